@@ -1,0 +1,22 @@
+# The language and warnings for everything that the project compiles.
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wformat=2 -Wvla
+    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
+    $<$<BOOL:${TERRANE_WERROR}>:-Werror>)
+
+# The same bits everywhere: no fused multiply-add and no fast-math, whatever a parent project set.
+add_compile_options(-fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math)
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    set(TERRANE_SIMD_SETS avx2 sse2 generic)
+else()
+    set(TERRANE_SIMD_SETS neon generic)
+endif()
+set(TERRANE_SIMD_FLAGS_avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)

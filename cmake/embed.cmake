@@ -1,0 +1,29 @@
+# terrane_embed(TARGET TABLE FILE...) compiles files into a target as `const trn_file TABLE[]`, each
+# under its name without folder or extension. See src/base/embedded.h.
+if(NOT CMAKE_SCRIPT_MODE_FILE)
+    function(terrane_embed target table)
+        set(output ${CMAKE_CURRENT_BINARY_DIR}/${table}.c)
+        add_custom_command(
+            OUTPUT ${output}
+            COMMAND ${CMAKE_COMMAND} -DTABLE=${table} "-DFILES=${ARGN}" -DOUTPUT=${output}
+                    -P ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
+            DEPENDS ${ARGN} ${CMAKE_CURRENT_FUNCTION_LIST_FILE}
+            VERBATIM)
+        target_sources(${target} PRIVATE ${output})
+    endfunction()
+    return()
+endif()
+
+set(arrays "")
+set(rows "")
+set(index 0)
+foreach(path IN LISTS FILES)
+    get_filename_component(name "${path}" NAME_WLE)
+    file(READ "${path}" bytes HEX)
+    string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+    string(APPEND arrays "static const unsigned char file_${index}[] = {${bytes}0};\n")
+    string(APPEND rows "    {\"${name}\", file_${index}, sizeof file_${index} - 1},\n")
+    math(EXPR index "${index} + 1")
+endforeach()
+file(WRITE "${OUTPUT}"
+     "#include <terrane/world.h>\n${arrays}const trn_file ${TABLE}[] = {\n${rows}    {0, 0, 0},\n};\n")

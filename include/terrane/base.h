@@ -1,0 +1,115 @@
+// Types that every part of the API uses: errors, positions, and what a host may supply.
+//
+// Y is up, the axes are right-handed, and a block is a metre. Block (x, y, z) fills the space from
+// that point to (x + 1, y + 1, z + 1).
+//
+// A struct that begins with `size` only ever grows at its end. Set `size` to its sizeof and leave
+// the members that you do not need at zero.
+#ifndef TERRANE_BASE_H
+#define TERRANE_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+#define TRN_LINKAGE extern "C"
+#else
+#define TRN_LINKAGE extern
+#endif
+#ifdef __GNUC__
+#define TRN_API TRN_LINKAGE __attribute__((visibility("default")))
+#else
+#define TRN_API TRN_LINKAGE
+#endif
+
+// Blocks lie at -limit <= coordinate < limit.
+#define TRN_HORIZONTAL_LIMIT (INT64_C(1) << 40)
+#define TRN_VERTICAL_LIMIT 32768
+
+// A chunk is a cube with this many blocks along each edge.
+#define TRN_CHUNK_SIZE 32
+
+typedef enum trn_status {
+    TRN_OK,
+    TRN_BAD_ARGUMENT,
+    TRN_BAD_RECIPE, // the recipe, or a file that it names
+    TRN_BEYOND_LIMIT,
+    TRN_OUT_OF_MEMORY,
+    TRN_FILE_ERROR,
+    TRN_DAMAGED,
+    TRN_BUSY,
+    TRN_NOT_FOUND,
+    TRN_CANCELLED,
+} trn_status;
+
+// A call that can fail returns false or NULL and fills in the error that it was given, unless that
+// is NULL. The message is UTF-8, and begins with "FILE:LINE:COLUMN: " where a place exists.
+typedef struct trn_error {
+    trn_status status;
+    int32_t line; // from 1; 0 where there is no place
+    int32_t column;
+    char message[1012];
+} trn_error;
+
+// A block's id: its place in the recipe's list of blocks. Air is always 0.
+typedef uint16_t trn_block;
+
+typedef struct trn_position {
+    int64_t x, y, z;
+} trn_position;
+
+// A place or a direction, in blocks.
+typedef struct trn_vector {
+    double x, y, z;
+} trn_vector;
+
+// The lowest corner, then the size along x, y and z. An array of a box's blocks is indexed
+// [y][z][x].
+typedef struct trn_box {
+    int64_t x, y, z;
+    int64_t width, height, depth;
+} trn_box;
+
+// Evenly spaced samples from a lowest corner. An array of their values is indexed [y][z][x].
+typedef struct trn_grid {
+    int64_t x, y, z;
+    int32_t width, height, depth; // samples along x, y and z; a height of 0 counts as 1
+    int32_t step;                 // blocks between samples; 0 counts as 1
+} trn_grid;
+
+// An sRGB colour.
+typedef struct trn_color {
+    uint8_t red, green, blue, alpha;
+} trn_color;
+
+// A host's memory. Both functions are called from any thread. `allocate` aligns as malloc does and
+// returns NULL on failure.
+typedef struct trn_allocator {
+    void *(*allocate)(void *context, size_t bytes);
+    void (*release)(void *context, void *memory);
+    void *context;
+} trn_allocator;
+
+// A host's job system. `submit` is called from any thread, and must see that `task(argument)` runs
+// once, later, on some other thread or after `submit` has returned.
+typedef struct trn_job_system {
+    void (*submit)(void *context, void (*task)(void *argument), void *argument);
+    void *context;
+} trn_job_system;
+
+// Follows long work. `report` gets the share that is done, from 0 to 1, from one thread at a time,
+// and returns false to end the work with TRN_CANCELLED.
+typedef struct trn_progress {
+    bool (*report)(void *context, double done);
+    void *context;
+} trn_progress;
+
+// The library's version, such as "0.1.0".
+TRN_API const char *trn_version(void);
+
+// The seed that a person means by `text`: the number itself for any 64-bit integer, signed or not,
+// and a hash for anything else.
+TRN_API uint64_t trn_seed_from_text(const char *text);
+
+#endif

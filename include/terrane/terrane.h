@@ -1,0 +1,16 @@
+// Terrane: endless voxel terrain from a seed and a recipe. This header includes the whole core.
+#ifndef TERRANE_TERRANE_H
+#define TERRANE_TERRANE_H
+
+#include "base.h"
+#include "blocks.h"
+#include "features.h"
+#include "materials.h"
+#include "mesh.h"
+#include "physics.h"
+#include "rivers.h"
+#include "stream.h"
+#include "terrain.h"
+#include "world.h"
+
+#endif

@@ -1,0 +1,125 @@
+// A world: a recipe and a seed, and what the recipe defines.
+//
+// Every function that takes a world may be called from any thread at any time, except
+// trn_world_destroy. Pointers that a world returns live as long as it does.
+#ifndef TERRANE_WORLD_H
+#define TERRANE_WORLD_H
+
+#include "base.h"
+
+typedef struct trn_world trn_world;
+typedef struct trn_edit_store trn_edit_store;
+
+// A named piece of bytes: a recipe, or a model or an image that one names.
+typedef struct trn_file {
+    const char *name;
+    const void *bytes;
+    size_t byte_count;
+} trn_file;
+
+// A value for one of the recipe's `params`.
+typedef struct trn_setting {
+    const char *name;
+    double value;
+} trn_setting;
+
+// For `threads`: start none, and do all work inside the calls that need it.
+#define TRN_NO_THREADS (-1)
+
+// Nothing here needs to outlive trn_world_create but the contexts of the host's callbacks.
+typedef struct trn_world_options {
+    size_t size;
+    uint64_t seed;
+
+    // The recipe: at most one of these three. With none, the first preset.
+    const char *preset;
+    const char *recipe_path; // the files that it names are read from its folder
+    const trn_file *recipe;  // YAML in memory; its name is used in messages
+
+    // Files for the recipe to name. These are tried before the recipe's folder.
+    const trn_file *files;
+    size_t file_count;
+    bool allow_outside_files; // let a recipe name files outside its own folder
+
+    const trn_setting *settings;
+    size_t setting_count;
+
+    int32_t threads;    // how many work at once; 0 for one a core
+    size_t cache_bytes; // for results kept to save time, which never change a block; 0 for 256 MiB
+
+    const trn_allocator *allocator;   // NULL for malloc
+    const trn_job_system *job_system; // NULL for the world's own threads
+    const trn_edit_store *edit_store; // NULL keeps edits in memory
+} trn_world_options;
+
+// Reads and compiles the recipe. Generates nothing yet. NULL options give the default world.
+TRN_API trn_world *trn_world_create(const trn_world_options *options, trn_error *error);
+
+// Waits for the world's workers and frees it. Destroy its streams first. Accepts NULL.
+TRN_API void trn_world_destroy(trn_world *world);
+
+// A recipe compiled into the library.
+typedef struct trn_preset {
+    const char *name;
+    const char *text; // YAML, whose first line is a comment that sums it up
+} trn_preset;
+
+// The presets in turn from 0, then NULL.
+TRN_API const trn_preset *trn_preset_at(size_t index);
+
+// What a world was made from: enough to make it again with no other file at hand.
+typedef struct trn_world_info {
+    uint64_t seed;
+    trn_file recipe;       // as UTF-8
+    const trn_file *files; // those that the recipe names, built-in ones aside
+    size_t file_count;
+    const trn_setting *settings; // every parameter, with the value in force
+    size_t setting_count;
+    size_t block_count;
+    size_t biome_count;
+    const char *const *field_names;
+    size_t field_count;
+    bool has_sea;
+    int32_t sea_level; // the sea fills open air below this y
+} trn_world_info;
+
+TRN_API const trn_world_info *trn_world_describe(const trn_world *world);
+
+typedef enum trn_block_class {
+    TRN_AIR,
+    TRN_SOLID,
+    TRN_CLEAR, // collides but is seen through, such as leaves
+    TRN_PLANT,
+    TRN_LIQUID,
+} trn_block_class;
+
+// Which of a column's colours multiplies a block's own.
+typedef enum trn_tint { TRN_TINT_NONE, TRN_TINT_FOLIAGE, TRN_TINT_WATER } trn_tint;
+
+typedef struct trn_block_info {
+    const char *name;
+    trn_block_class block_class;
+    trn_color color; // seen from above and afar, before its tint
+    trn_tint tint;
+    float glow;       // the light that it gives off, from 0 to 1
+    bool falling;     // a liquid that may have air beside it
+    trn_block liquid; // what fills the rest of its space: itself for a liquid, the water around an
+                      // underwater plant, otherwise air
+} trn_block_info;
+
+// NULL for an id that the recipe does not have.
+TRN_API const trn_block_info *trn_world_block_info(const trn_world *world, trn_block block);
+
+// Finds a block by name. The error suggests the nearest name.
+TRN_API bool trn_world_block_named(const trn_world *world, const char *name, trn_block *block,
+                                   trn_error *error);
+
+typedef struct trn_biome_info {
+    const char *name;
+    trn_color color; // on a map of biomes
+} trn_biome_info;
+
+// A biome's id is its place in the recipe's list. NULL for an id that the recipe does not have.
+TRN_API const trn_biome_info *trn_world_biome_info(const trn_world *world, uint32_t biome);
+
+#endif

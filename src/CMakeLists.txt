@@ -1,0 +1,31 @@
+# libterrane: everything under src/ but io/.
+pkg_check_modules(TERRANE_CORE_NEEDS REQUIRED IMPORTED_TARGET yaml-0.1 spng)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/src/io/[^.]*\\.c$")
+set(simd_sources ${sources})
+list(FILTER simd_sources INCLUDE REGEX "_simd\\.c$")
+list(FILTER sources EXCLUDE REGEX "_simd\\.c$")
+
+add_library(terrane STATIC ${sources})
+add_library(terrane::terrane ALIAS terrane)
+target_include_directories(terrane PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE .)
+target_link_libraries(terrane PRIVATE PkgConfig::TERRANE_CORE_NEEDS Threads::Threads m)
+set_source_files_properties(base/version.c PROPERTIES
+                            COMPILE_DEFINITIONS TERRANE_VERSION="${PROJECT_VERSION}")
+
+if(simd_sources)
+    foreach(set IN LISTS TERRANE_SIMD_SETS)
+        string(TOUPPER ${set} upper_set)
+        add_library(terrane_${set} OBJECT ${simd_sources})
+        target_include_directories(terrane_${set} PRIVATE ${PROJECT_SOURCE_DIR}/include .)
+        target_compile_definitions(terrane_${set} PRIVATE SIMD_SET=${set} SIMD_IS_${upper_set})
+        target_compile_options(terrane_${set} PRIVATE ${TERRANE_SIMD_FLAGS_${set}})
+        target_sources(terrane PRIVATE $<TARGET_OBJECTS:terrane_${set}>)
+    endforeach()
+endif()
+
+file(GLOB presets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/recipes/*.yaml)
+terrane_embed(terrane embedded_presets ${presets})
+file(GLOB models CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/recipes/models/*.vox)
+terrane_embed(terrane embedded_models ${models})

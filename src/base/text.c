@@ -1,0 +1,150 @@
+#include "base/text.h"
+
+#include "base/hash.h"
+#include "base/scalar.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { COMPARED_LENGTH = 64, EXPONENT_LIMIT = 400 };
+
+static bool is_digit(char character) {
+    return character >= '0' && character <= '9';
+}
+
+static bool is_space(char character) {
+    return character == ' ' || (character >= '\t' && character <= '\r');
+}
+
+static const char *read_exponent(const char *text, int *exponent) {
+    if (*text != 'e' && *text != 'E') {
+        return text;
+    }
+    const char *digit = text + 1 + (text[1] == '-' || text[1] == '+');
+    if (!is_digit(*digit)) {
+        return text;
+    }
+    int size = 0;
+    for (; is_digit(*digit); digit++) {
+        size = min_int(size * 10 + (*digit - '0'), EXPONENT_LIMIT);
+    }
+    *exponent += text[1] == '-' ? -size : size;
+    return digit;
+}
+
+// Correctly rounded for up to 15 digits and exponents up to 22, and the same everywhere beyond.
+size_t text_read_number(const char *text, double *value) {
+    if (!is_digit(text[*text == '.'])) {
+        return 0;
+    }
+    uint64_t digits = 0;
+    int exponent = 0;
+    bool after_point = false;
+    const char *end = text;
+    for (; is_digit(*end) || (*end == '.' && !after_point); end++) {
+        if (*end == '.') {
+            after_point = true;
+        } else if (digits < UINT64_MAX / 10 - 1) {
+            digits = digits * 10 + (uint64_t)(*end - '0');
+            exponent -= after_point;
+        } else {
+            exponent += !after_point;
+        }
+    }
+    end = read_exponent(end, &exponent);
+    double scale = 1;
+    for (int i = min_int(exponent < 0 ? -exponent : exponent, EXPONENT_LIMIT); i > 0; i--) {
+        scale *= 10;
+    }
+    *value = exponent < 0 || digits == 0 ? (double)digits / scale : (double)digits * scale;
+    return (size_t)(end - text);
+}
+
+struct number_text text_from_number(double value) {
+    struct number_text number;
+    snprintf(number.text, sizeof number.text, value == floor(value) ? "%.15g" : "%.7g", value);
+    char *comma = strchr(number.text, ',');
+    if (comma) {
+        *comma = '.';
+    }
+    return number;
+}
+
+static int fold_case(char character) {
+    return character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character;
+}
+
+// Edits from one name to the other, where swapping two neighbours is one edit and case is free.
+static int edit_distance(const char *from, const char *to) {
+    int from_length = (int)strnlen(from, COMPARED_LENGTH);
+    int to_length = (int)strnlen(to, COMPARED_LENGTH);
+    int cost[COMPARED_LENGTH + 1][COMPARED_LENGTH + 1];
+    int best = 0;
+    for (int i = 0; i <= from_length; i++) {
+        for (int j = 0; j <= to_length; j++) {
+            best = i + j;
+            if (i > 0 && j > 0) {
+                best = cost[i - 1][j - 1] + (fold_case(from[i - 1]) != fold_case(to[j - 1]));
+                best = min_int(best, min_int(cost[i - 1][j], cost[i][j - 1]) + 1);
+            }
+            if (i > 1 && j > 1 && from[i - 1] == to[j - 2] && from[i - 2] == to[j - 1]) {
+                best = min_int(best, cost[i - 2][j - 2] + 1);
+            }
+            cost[i][j] = best;
+        }
+    }
+    return best;
+}
+
+struct suggestion suggestion_for(const char *wrong) {
+    return (struct suggestion){.wrong = wrong, .distance = INT_MAX};
+}
+
+void suggestion_offer(struct suggestion *suggestion, const char *name) {
+    int distance = edit_distance(suggestion->wrong, name);
+    if (distance < suggestion->distance) {
+        suggestion->distance = distance;
+        snprintf(suggestion->hint, sizeof suggestion->hint, "; did you mean \"%.100s\"?", name);
+    }
+}
+
+// Quoting and folding change only white space and escapes, so the two texts are walked side by
+// side, and each visible character of the value is matched with its next appearance in the file.
+struct place source_locate(const struct source_text *source, size_t offset) {
+    const char *written = source->written ? source->written : source->text;
+    struct place place = source->place;
+    for (size_t i = 0; i <= offset && source->text[i]; i++) {
+        if (is_space(source->text[i])) {
+            continue;
+        }
+        const char *match = strchr(written, source->text[i]);
+        if (!match) {
+            return source->place;
+        }
+        for (; written < match + (i < offset); written++) {
+            if (*written == '\n') {
+                place.line++;
+                place.column = 1;
+            } else if ((*written & 0xc0) != 0x80) {
+                place.column++;
+            }
+        }
+    }
+    return place;
+}
+
+uint64_t trn_seed_from_text(const char *text) {
+    bool negative = *text == '-';
+    const char *digit = text + (negative || *text == '+');
+    uint64_t number = 0;
+    bool fits = *digit != '\0';
+    for (; fits && *digit; digit++) {
+        fits = is_digit(*digit) && !__builtin_mul_overflow(number, 10, &number) &&
+               !__builtin_add_overflow(number, (unsigned)(*digit - '0'), &number);
+    }
+    if (!fits || (negative && number > (UINT64_C(1) << 63))) {
+        return hash_text(0, text);
+    }
+    return negative ? 0 - number : number;
+}

@@ -1,0 +1,92 @@
+// Fields: the recipe's expressions, compiled into one graph and evaluated in batches.
+//
+// A field's value at a position depends on the seed, the position and the inputs there, and on
+// nothing else: not the batch that it is in, the grid's step, or the instruction set.
+#ifndef TERRANE_FIELD_FIELD_H
+#define TERRANE_FIELD_FIELD_H
+
+#include "base/memory.h"
+#include "base/simd.h"
+#include "base/text.h"
+
+// A node of the graph. Equal expressions have equal ids.
+typedef int32_t field_id;
+enum { FIELD_NONE = -1 };
+
+// ---- Building. One thread; everything lives in the graph's arena.
+
+struct field_graph;
+
+struct curve_point {
+    float input, output;
+};
+
+// NULL when out of memory.
+struct field_graph *field_graph_create(struct arena *arena, uint64_t seed, enum simd_set simd);
+
+// Names may be defined in any order, and each only once. What is passed must outlive the graph.
+bool field_define_constant(struct field_graph *graph, const char *name, struct place place,
+                           double value, trn_error *error);
+// The points' inputs rise.
+bool field_define_curve(struct field_graph *graph, const char *name, struct place place,
+                        const struct curve_point *points, int count, trn_error *error);
+// A value that differs by column and that the caller supplies. `index` is below 32.
+bool field_define_input(struct field_graph *graph, const char *name, int index, trn_error *error);
+bool field_define(struct field_graph *graph, const char *name, struct place place,
+                  struct source_text expression, trn_error *error);
+
+// Compiles a defined field, constant or input. `place` is where it was asked for.
+bool field_named(struct field_graph *graph, const char *name, struct place place, field_id *field,
+                 trn_error *error);
+// Compiles an expression that has no name. Its noises take their salt from `label`.
+bool field_compile(struct field_graph *graph, const char *label, struct source_text expression,
+                   field_id *field, trn_error *error);
+// FIELD_NONE when out of memory.
+field_id field_constant(struct field_graph *graph, float value);
+
+struct field_facts {
+    float low, high;  // proven bounds
+    bool is_constant; // then both bounds are its value
+    bool varies_with_y;
+    uint32_t inputs; // bit i: it reads input i
+};
+
+struct field_facts field_facts(const struct field_graph *graph, field_id field);
+
+// ---- Running. A program is immutable, and any number of threads may run it.
+
+struct field_program;
+
+struct field_plan {
+    const field_id *outputs; // may repeat, and may be constants or given fields
+    int output_count;
+    // Fields that the caller has already, one value a column. They are read and not computed.
+    const field_id *given;
+    int given_count;
+};
+
+// The program lives in `arena`. This only reads the graph. NULL when out of memory.
+const struct field_program *field_program_create(const struct field_graph *graph,
+                                                 struct field_plan plan, struct arena *arena);
+
+// The largest parts of `fields` that read no input and are not constant. A caller that runs
+// `fields` again with other inputs computes these once and passes them as given. Returns their
+// count, with the list in `arena`, or -1 when out of memory.
+int field_parts_without_inputs(const struct field_graph *graph, const field_id *fields, int count,
+                               struct arena *arena, field_id **parts);
+
+// Arrays are packed, with no padding or alignment. On a grid, inputs and given fields have
+// width * depth values and outputs have width * height * depth; at points, each has one a point.
+struct field_arrays {
+    const float *const *inputs; // by index; those that the program does not read may be NULL
+    const float *const *given;  // as in the plan
+    float *const *outputs;      // as in the plan; always finite
+};
+
+// Any size and alignment. These fail only when out of memory, and leave the scratch as it was.
+bool field_run_grid(const struct field_program *program, const trn_grid *grid,
+                    struct field_arrays arrays, struct arena *scratch);
+bool field_run_points(const struct field_program *program, const trn_position *points, size_t count,
+                      struct field_arrays arrays, struct arena *scratch);
+
+#endif

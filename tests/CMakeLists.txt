@@ -1,0 +1,37 @@
+# tests/FOLDER/NAME_test.c becomes the program FOLDER_NAME_test and the test FOLDER/NAME.
+# tests/FOLDER/NAME_test.sh becomes a test that gets the terrane program as its argument.
+# A test that exits with 77 counts as skipped.
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support})
+target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(test_support PUBLIC SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC terrane PkgConfig::CMOCKA Threads::Threads m)
+
+# What a folder's tests need beyond the core library. They are left out where it is not built.
+set(needs_io terrane_io)
+set(needs_cli terrane_program)
+set(needs_view terrane_view)
+set(needs_play terrane_view)
+
+file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.c */*_test.sh)
+foreach(file IN LISTS tests)
+    string(REGEX MATCH "^(.*)/(.*)_test\\.(.*)$" matched ${file})
+    set(folder ${CMAKE_MATCH_1})
+    set(name ${CMAKE_MATCH_1}/${CMAKE_MATCH_2})
+    set(program ${CMAKE_MATCH_1}_${CMAKE_MATCH_2}_test)
+    if(needs_${folder} AND NOT TARGET ${needs_${folder}})
+        continue()
+    elseif(CMAKE_MATCH_3 STREQUAL "c")
+        add_executable(${program} ${file})
+        target_link_libraries(${program} PRIVATE ${needs_${folder}} test_support)
+        add_test(NAME ${name} COMMAND ${program})
+    elseif(TARGET terrane_program)
+        add_test(NAME ${name}
+                 COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${file} $<TARGET_FILE:terrane_program>)
+    else()
+        continue()
+    endif()
+    set_tests_properties(${name} PROPERTIES LABELS ${folder} SKIP_RETURN_CODE 77 TIMEOUT 600)
+endforeach()
