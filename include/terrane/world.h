@@ -105,6 +105,7 @@ typedef struct trn_block_info {
     bool falling;     // a liquid that may have air beside it
     trn_block liquid; // what fills the rest of its space: itself for a liquid, the water around an
                       // underwater plant, otherwise air
+    const char *minecraft_name, *luanti_name; // for exports; NULL where the recipe gives none
 } trn_block_info;
 
 // NULL for an id that the recipe does not have.

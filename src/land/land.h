@@ -1,0 +1,21 @@
+// The land before water: the recipe's height, reshaped by the biomes' own height curves.
+// Reads only fields, at the samples themselves.
+#ifndef TERRANE_LAND_LAND_H
+#define TERRANE_LAND_LAND_H
+
+#include "land/samples.h"
+#include "recipe/recipe.h"
+
+struct land;
+
+// Prepares to sample the height, and `fields` with it. The result lives in `arena`, and any number
+// of threads may use it. NULL when out of memory.
+const struct land *land_create(const struct recipe *recipe, const field_id *fields, int count,
+                               struct arena *arena);
+
+// Writes a height, within the world's limits, and a value of each field for every sample. The
+// fields see the inputs of flat, dry, uneroded land at that height. Fails only when out of memory.
+bool land_sample(const struct land *land, struct samples samples, float *height,
+                 float *const *values, struct arena *scratch);
+
+#endif

@@ -1,0 +1,39 @@
+// A set of columns to evaluate fields on: a grid, or scattered points.
+#ifndef TERRANE_LAND_SAMPLES_H
+#define TERRANE_LAND_SAMPLES_H
+
+#include "field/field.h"
+
+struct samples {
+    const trn_grid *grid; // of height 1; or NULL, and then:
+    const trn_position *points;
+    size_t count;
+};
+
+static inline struct samples samples_on_grid(const trn_grid *grid) {
+    return (struct samples){.grid = grid, .count = (size_t)grid->width * (size_t)grid->depth};
+}
+
+static inline struct samples samples_at(const trn_position *points, size_t count) {
+    return (struct samples){.points = points, .count = count};
+}
+
+static inline trn_position samples_position(struct samples samples, size_t index) {
+    const trn_grid *grid = samples.grid;
+    if (!grid) {
+        return samples.points[index];
+    }
+    return (trn_position){.x = grid->x + (int64_t)(index % (size_t)grid->width) * grid->step,
+                          .z = grid->z + (int64_t)(index / (size_t)grid->width) * grid->step};
+}
+
+static inline bool samples_run(struct samples samples, const struct field_program *program,
+                               struct field_arrays arrays, struct arena *scratch) {
+    return samples.grid ? field_run_grid(program, samples.grid, arrays, scratch)
+                        : field_run_points(program, samples.points, samples.count, arrays, scratch);
+}
+
+// `array_count` arrays of `count` floats, not cleared. NULL when out of memory.
+float **samples_arrays(struct arena *arena, int array_count, size_t count);
+
+#endif

@@ -1,0 +1,37 @@
+// A YAML file as a tree in which every value knows its place.
+#ifndef TERRANE_RECIPE_DOCUMENT_H
+#define TERRANE_RECIPE_DOCUMENT_H
+
+#include "base/memory.h"
+#include "base/text.h"
+
+#include <terrane/world.h>
+
+enum {
+    DOCUMENT_BYTE_LIMIT = 4 << 20,
+    DOCUMENT_NODE_LIMIT = 200000, // after aliases are expanded
+    DOCUMENT_DEPTH_LIMIT = 32,
+};
+
+enum node_kind { NODE_EMPTY, NODE_TEXT, NODE_LIST, NODE_MAPPING };
+
+struct node {
+    enum node_kind kind;
+    struct source_text source; // only the place, unless it is text
+    struct node *parent;
+    struct node *key; // in a mapping
+    int index;        // among its parent's children
+    struct node **children;
+    int child_count;
+    bool in_braces; // a mapping or list written with {} or []
+
+    // For finding keys that mean nothing.
+    bool was_read;
+    struct asked_key *asked; // of a mapping
+};
+
+// Decodes UTF-8 or UTF-16 and parses it. `file` is changed to hold the UTF-8 text, in the arena.
+// Refuses duplicate keys. Aliases become copies, and `<<` merges mappings.
+struct node *document_parse(struct arena *arena, trn_file *file, trn_error *error);
+
+#endif

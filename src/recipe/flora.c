@@ -1,0 +1,5 @@
+#include "recipe/sections.h"
+
+void flora_read(struct entry root) {
+    (void)root;
+}

@@ -1,0 +1,108 @@
+// A recipe, checked and compiled for one seed and one set of parameters. Immutable once read.
+#ifndef TERRANE_RECIPE_RECIPE_H
+#define TERRANE_RECIPE_RECIPE_H
+
+#include "field/field.h"
+
+#include <terrane/world.h>
+
+enum { AIR = 0, BLOCK_LIMIT = 4096, BIOME_LIMIT = 128, GROUND_LIMIT = 1024, AXIS_LIMIT = 8 };
+
+// What the stages find out about a column, which fields may read under these names in lower case.
+enum input {
+    INPUT_ELEVATION,      // the heightmap after water has shaped it
+    INPUT_SLOPE,          // rise over run
+    INPUT_EROSION,        // blocks that water has taken away
+    INPUT_DISCHARGE,      // of the nearest river, in cubic metres a second
+    INPUT_WATER_DISTANCE, // blocks to the nearest river or lake, at most WATER_DISTANCE_LIMIT
+    INPUT_WATER_DEPTH,    // blocks of water on the ground
+    INPUT_ABOVE_WATER,    // elevation less the level of the nearest water; negative under it
+    INPUT_COUNT
+};
+enum { WATER_DISTANCE_LIMIT = 96 };
+
+struct range {
+    float low, high;
+};
+
+struct biome_set {
+    uint64_t bits[BIOME_LIMIT / 64];
+};
+
+static inline bool biome_set_has(const struct biome_set *set, int biome) {
+    return set->bits[biome / 64] >> (biome % 64) & 1;
+}
+
+struct block {
+    trn_block_info info;
+    const struct material *material; // NULL for a plain colour
+};
+
+struct layer {
+    trn_block block;
+    field_id thickness;
+};
+
+// Layers from the top down. Under the last of them lies rock, all the way.
+struct ground {
+    const struct layer *layers;
+    int layer_count;
+    trn_block rock;
+};
+
+// A ground that takes the place of a biome's usual one where a field is above 0.
+struct cover {
+    field_id where;
+    int ground;
+};
+
+struct biome {
+    trn_biome_info info;
+    field_id where;                   // it may be chosen where this is above 0
+    uint32_t axes;                    // bit i: its climate names axis i
+    struct range climate[AXIS_LIMIT]; // where it is at home on each
+    field_id height;                  // its own version of the field `height`, or FIELD_NONE
+    int ground;
+    const struct cover *covers; // tried before the recipe's
+    int cover_count;
+    trn_color foliage_color, water_color, sky_color;
+};
+
+// How biomes share out the land.
+struct climate {
+    field_id axes[AXIS_LIMIT];
+    int axis_count;
+    float blend;       // the distance in climate over which heights blend
+    float region_size; // above 0: one climate for each warped cell of about this many blocks
+    field_id region_shift_x, region_shift_z;
+    uint64_t region_salt;
+};
+
+struct recipe {
+    trn_world_info info; // the seed, the sources, the sea's level
+    struct field_graph *graph;
+    const field_id *fields; // in the order of info.field_names
+    field_id height, temperature, moisture;
+    trn_block sea_block;
+
+    struct block *blocks; // with room for BLOCK_LIMIT
+    int block_count;
+    struct biome *biomes;
+    int biome_count;
+    struct climate climate;
+    struct ground *grounds;
+    int ground_count;
+    const struct cover *covers;
+    int cover_count;
+
+    // Each is NULL where the recipe has none.
+    const struct water_recipe *water;
+    const struct flora_recipe *flora;
+    const struct underground_recipe *underground;
+};
+
+// Reads the recipe that the options name. It lives in `arena`.
+const struct recipe *recipe_load(struct arena *arena, const trn_world_options *options,
+                                 enum simd_set simd, trn_error *error);
+
+#endif

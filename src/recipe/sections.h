@@ -1,0 +1,25 @@
+// The readers of a recipe's sections, in the order in which they run. Each takes the document's
+// root and fills in its part of the recipe.
+#ifndef TERRANE_RECIPE_SECTIONS_H
+#define TERRANE_RECIPE_SECTIONS_H
+
+#include "recipe/entry.h"
+
+void fields_read(struct entry root, const trn_world_options *options);
+void blocks_read(struct entry root);
+void biomes_read(struct entry root);
+void water_read(struct entry root);
+void flora_read(struct entry root);
+void underground_read(struct entry root);
+
+// Reads the keys of one block that say how it looks, once its class and colour are known.
+void material_read(struct entry entry, struct block *block);
+
+// Adds a block that the recipe does not list, such as a model's own colour, unless one of that name
+// is there already. The name must live with the recipe.
+trn_block blocks_add(struct entry cause, trn_block_info info);
+
+// Reads layers such as [grass, {dirt: 3}, stone]. Returns an index into the recipe's grounds.
+int ground_read(struct entry entry);
+
+#endif

@@ -1,0 +1,5 @@
+#include "recipe/sections.h"
+
+void underground_read(struct entry root) {
+    (void)root;
+}

@@ -1,0 +1,51 @@
+// Columns: the heightmap after water, with each column's climate, biome and ground.
+// Reads land and water up to WATER_MARGIN + 1 samples beyond the grid.
+#ifndef TERRANE_TERRAIN_COLUMNS_H
+#define TERRANE_TERRAIN_COLUMNS_H
+
+#include "base/cache.h"
+#include "terrain/generator.h"
+#include "water/water.h"
+
+enum { LAYER_LIMIT = 8 };
+
+// An array for each, indexed [z][x].
+struct columns {
+    trn_grid grid;
+    float *inputs[INPUT_COUNT];
+    float *temperature, *moisture;
+    int32_t *top;                   // one above the heightmap's highest ground block
+    int32_t *water_top, *still_top; // see water/water.h
+    float *flow_x, *flow_z;
+    uint8_t *biome;
+    uint16_t *ground;                     // an index into the recipe's grounds
+    uint8_t (*layer_depths)[LAYER_LIMIT]; // how far below `top` each of that ground's layers ends
+
+    int32_t lowest_top, highest_top;
+    int32_t highest_water_top; // NO_WATER if all are dry
+    int32_t deepest_layer;     // below this y every column is its ground's rock
+    struct biome_set biomes;   // those that occur
+};
+
+struct column_stage *column_stage_create(const struct generator *generator, struct arena *arena,
+                                         size_t cache_bytes);
+void column_stage_destroy(struct column_stage *stage);
+
+// The `struct columns` of a tile, from the cache.
+struct cache_hold columns_of_tile(const struct generator *generator, int64_t tile_x, int64_t tile_z,
+                                  struct arena *scratch);
+
+// The columns of any grid of up to about 128 x 128, uncached. They are left in the scratch.
+const struct columns *columns_sample(const struct generator *generator, trn_grid grid,
+                                     enum water_detail detail, struct arena *scratch);
+
+// The ground block `depth` blocks below a column's highest one.
+trn_block columns_ground_block(const struct recipe *recipe, const struct columns *columns,
+                               int index, int depth);
+
+// Runs a program at some of the columns, with their inputs, and y at their tops.
+bool columns_run_at(const struct columns *columns, const int *indices, int count,
+                    const struct field_program *program, float *const *outputs,
+                    struct arena *scratch);
+
+#endif

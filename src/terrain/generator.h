@@ -1,0 +1,32 @@
+// The stages that turn a recipe into blocks, and their caches.
+//
+// Any number of threads may generate at once, each with its own scratch arena from base/jobs.h.
+// Unless it says otherwise, a function of these stages fails only when out of memory, and leaves
+// the scratch as it found it.
+#ifndef TERRANE_TERRAIN_GENERATOR_H
+#define TERRANE_TERRAIN_GENERATOR_H
+
+#include "base/jobs.h"
+#include "recipe/recipe.h"
+
+struct generator {
+    const struct recipe *recipe;
+    const trn_allocator *allocator;
+    struct jobs *jobs;
+    enum simd_set simd;
+    // For tests: do the work that proven bounds would skip. The blocks must be the same.
+    bool skips_nothing;
+
+    struct water *water;
+    struct column_stage *columns;
+    struct underground *underground;
+    struct surface_stage *surface;
+    struct flora *flora;
+};
+
+// Builds the stages of a generator whose first four members are set. `arena` outlives it, and is
+// used only during this call. Destroy the generator even if this fails.
+bool generator_start(struct generator *generator, struct arena *arena, size_t cache_bytes);
+void generator_destroy(struct generator *generator);
+
+#endif

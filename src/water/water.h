@@ -1,0 +1,44 @@
+// What water does to the land: the sea, and the recipe's erosion, rivers and lakes.
+#ifndef TERRANE_WATER_WATER_H
+#define TERRANE_WATER_WATER_H
+
+#include "base/jobs.h"
+#include "recipe/recipe.h"
+
+#define NO_WATER INT32_MIN
+
+// Results may be wrong this many samples in from a grid's edge. Callers ask for that much more.
+enum { WATER_MARGIN = 1 };
+
+// Blocks always use the exact result. Wide maps and distant terrain may ask for a cheaper one.
+enum water_detail { WATER_EXACT, WATER_ROUGH };
+
+// An array for each, with a value for every column of the grid.
+struct water_columns {
+    trn_grid grid;
+    // On entry the elevation holds the land's height. Water writes every input but the slope. The
+    // ground then fills each y below floor(elevation).
+    float *inputs[INPUT_COUNT];
+    int32_t *water_top; // one above the highest water block, which is above the ground; or NO_WATER
+    int32_t *still_top; // water at this y and above is falling
+    float *flow_x, *flow_z; // blocks a second
+};
+
+struct water;
+
+// `arena` outlives the water, and is used only during this call. NULL when out of memory.
+struct water *water_create(const struct recipe *recipe, struct jobs *jobs, struct arena *arena,
+                           size_t cache_bytes);
+// Accepts NULL.
+void water_destroy(struct water *water);
+
+// Any thread. At step 1 a column's result does not depend on the grid. At larger steps, rivers too
+// narrow for the grid may be drawn wider. Fails only when out of memory.
+bool water_apply(struct water *water, struct water_columns *columns, enum water_detail detail,
+                 struct arena *scratch);
+
+// The blocks that still and falling water are made of.
+trn_block water_still_block(const struct water *water);
+trn_block water_falling_block(const struct water *water);
+
+#endif

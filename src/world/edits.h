@@ -1,0 +1,33 @@
+// The player's edits, laid over the generated chunks.
+#ifndef TERRANE_WORLD_EDITS_H
+#define TERRANE_WORLD_EDITS_H
+
+#include "terrain/chunk.h"
+#include "world/world.h"
+
+// `store` may be NULL.
+struct edits *edits_create(trn_world *world, const trn_edit_store *store, trn_error *error);
+// Called while the generator and the workers still exist. Accepts NULL.
+void edits_destroy(struct edits *edits);
+
+// A chunk as it is now: the edited one, or else the generated one. Any thread. Set the chunk's
+// `position` and `blocks` first.
+bool world_chunk(trn_world *world, struct chunk *chunk, struct arena *scratch, trn_error *error);
+
+// As chunk_stack_span, widened to hold the tile's edited chunks.
+bool world_stack_span(trn_world *world, int64_t tile_x, int64_t tile_z, struct stack_span *span,
+                      struct arena *scratch, trn_error *error);
+
+// Hears of each box of blocks that an edit has changed, on the editing thread, once world_chunk
+// gives the new blocks. `changed` must return quickly and must not call the world.
+struct edit_watcher {
+    void (*changed)(void *context, trn_box box);
+    void *context;
+    struct edit_watcher *next;
+};
+
+void edits_watch(struct edits *edits, struct edit_watcher *watcher);
+// No call to the watcher is under way once this returns.
+void edits_unwatch(struct edits *edits, struct edit_watcher *watcher);
+
+#endif

@@ -1,0 +1,15 @@
+// What stands behind a trn_world.
+#ifndef TERRANE_WORLD_WORLD_H
+#define TERRANE_WORLD_WORLD_H
+
+#include "terrain/generator.h"
+
+struct trn_world {
+    trn_allocator allocator;
+    struct arena arena; // the recipe and all else that is fixed at creation
+    struct generator generator;
+    struct edits *edits;
+    struct field_programs *field_programs;
+};
+
+#endif
