@@ -1,7 +1,172 @@
-// Meshes of chunks and of distant terrain.
+// Meshes of chunks and of distant terrain. Most hosts get them from stream.h.
+//
+// A chunk's mesh is packed quads, which a shader can draw as they are, and plant instances. A
+// distant tile's is coloured triangles. trn_geometry_create turns either into the plain arrays that
+// an engine wants.
 #ifndef TERRANE_MESH_H
 #define TERRANE_MESH_H
 
 #include "world.h"
+
+// face / 2 is the axis, and face ^ 1 the opposite face.
+typedef enum trn_face {
+    TRN_NEGATIVE_X,
+    TRN_POSITIVE_X,
+    TRN_NEGATIVE_Y,
+    TRN_POSITIVE_Y,
+    TRN_NEGATIVE_Z,
+    TRN_POSITIVE_Z,
+    TRN_FACE_COUNT
+} trn_face;
+
+// Solid blocks, clear blocks, and liquids. Draw a liquid's faces from both sides.
+typedef enum trn_pass { TRN_OPAQUE, TRN_CUTOUT, TRN_WATER, TRN_PASS_COUNT } trn_pass;
+
+// A rectangle of like faces. It spreads from its lowest block along two axes, u and v: z and y for
+// a face along x, x and z for one along y, x and y for one along z. Its corners 0 to 3 lie at
+// (u, v) = (0, 0), (width, 0), (0, height) and (width, height). Fields begin at the lowest bit:
+//
+//   low    x:5  y:5  z:5  width-1:5  block:12
+//   high   height-1:5  face:3  occlusion:2 for each corner  daylight:4 for each corner
+//   high   height-1:5  face:3  depth:8  flow_x:6  flow_z:6  daylight:4      (in TRN_WATER)
+//
+// Occlusion runs from 0, in the open, to 3, in a corner. Daylight runs from 0, deep in a cave, to
+// 15, under the sky or a tree. Depth is in blocks. Flow is signed, in quarter blocks a second.
+typedef struct trn_quad {
+    uint32_t low, high;
+} trn_quad;
+
+typedef struct trn_plant {
+    uint8_t x, y, z;  // its block within the chunk
+    uint8_t daylight; // from 0 to 15
+    trn_block block;
+    uint8_t turn;  // about y, in 256ths; the same for a whole stalk
+    uint8_t reach; // leave it out beyond this many blocks, and plants thin evenly with distance
+} trn_plant;
+
+// A corner of distant terrain.
+typedef struct trn_vertex {
+    float x, y, z; // blocks from the mesh's origin
+    int8_t normal[3];
+    uint8_t depth;   // of water, in blocks
+    trn_color color; // tinted already; alpha is the ambient light that reaches it
+} trn_vertex;
+
+// Part of an array.
+typedef struct trn_span {
+    uint32_t first, count;
+} trn_span;
+
+// A mesh's tints are sampled this many times along x and z, from edge to edge: every 8 blocks.
+#define TRN_TINT_SAMPLES 5
+
+// Distant tiles have levels from 1 to this.
+#define TRN_LEVEL_LIMIT 12
+
+typedef struct trn_mesh {
+    // 0 for a chunk. Above that, a distant tile: TRN_CHUNK_SIZE << level blocks along x and z.
+    int32_t level;
+    trn_position origin; // a chunk's lowest corner; the same for a tile, but with y = 0
+    trn_box bounds;      // holds all of it
+    trn_color sky_color; // of the biomes at its middle
+    size_t byte_count;   // of all its arrays
+
+    // A chunk has these.
+    const trn_quad *quads; // by pass, then by face
+    uint32_t quad_count;
+    trn_span quad_spans[TRN_PASS_COUNT][TRN_FACE_COUNT];
+    const trn_plant *plants; // those of the longest reach first
+    uint32_t plant_count;
+    trn_color foliage_colors[TRN_TINT_SAMPLES][TRN_TINT_SAMPLES]; // [z][x]; blend between them
+    trn_color water_colors[TRN_TINT_SAMPLES][TRN_TINT_SAMPLES];
+    // Bit b of sight[a] is set if open space joins face a to face b. To cull caves, walk outward
+    // from the camera's chunk through joined faces. A chunk with no mesh joins them all.
+    uint8_t sight[TRN_FACE_COUNT];
+
+    // A distant tile has these. Triangles are counter-clockwise, and none is in TRN_CUTOUT.
+    const trn_vertex *vertices;
+    uint32_t vertex_count;
+    const uint32_t *indices;
+    uint32_t index_count;
+    trn_span index_spans[TRN_PASS_COUNT];
+} trn_mesh;
+
+// How many of a mesh's plants, from the first, to draw at a distance in blocks.
+TRN_API uint32_t trn_mesh_plants_within(const trn_mesh *mesh, double distance);
+
+typedef struct trn_mesh_options {
+    size_t size;
+    trn_position at; // any block in the chunk or the tile
+    int32_t level;
+    bool no_occlusion;   // leave ambient occlusion out of a chunk, which then has fewer quads
+    const trn_box *clip; // for a chunk: treat all outside this box as air; may be NULL
+} trn_mesh_options;
+
+// Meshes one chunk, edits included, or one distant tile, on the calling thread. The mesh may be
+// empty. Destroy it before the world.
+TRN_API trn_mesh *trn_mesh_create(trn_world *world, const trn_mesh_options *options,
+                                  trn_error *error);
+// Only for a mesh from trn_mesh_create. Accepts NULL.
+TRN_API void trn_mesh_destroy(trn_mesh *mesh);
+
+// An engine's axes, units and winding. None of them mirrors the world.
+typedef enum trn_convention {
+    TRN_GLTF,   // (x, y, z) in metres, counter-clockwise: Terrane's own, and OpenGL's
+    TRN_GODOT,  // (x, y, z) in metres, clockwise
+    TRN_UNITY,  // (x, y, -z) in metres, clockwise
+    TRN_UNREAL, // (x, z, y) in centimetres, wound for CreateMeshSection
+} trn_convention;
+
+// A place in Terrane's blocks as the engine has it, and back.
+TRN_API trn_vector trn_vector_to_host(trn_convention convention, trn_vector vector);
+TRN_API trn_vector trn_vector_from_host(trn_convention convention, trn_vector vector);
+
+// Which of a block's textures a face shows.
+typedef enum trn_facing { TRN_FACING_UP, TRN_FACING_SIDEWAYS, TRN_FACING_DOWN } trn_facing;
+
+// Triangles that share a material. Collide with all but those in TRN_WATER.
+typedef struct trn_section {
+    trn_pass pass;
+    trn_block block; // air unless the geometry is textured, and in a distant tile
+    trn_facing facing;
+    uint32_t vertex_count, index_count;
+    const float *positions; // 3 a vertex, from the geometry's origin
+    const float *normals;   // 3 a vertex
+    const float *uvs;       // 2 a vertex; they repeat each block, and v grows down a wall
+    const float *colors;    // 4 a vertex: linear RGBA, with tint, occlusion and daylight
+    const float *water;     // 3 a vertex in TRN_WATER, or NULL: flow along u and v, then depth
+    const uint32_t *indices;
+} trn_section;
+
+typedef struct trn_instance {
+    float position[3]; // the middle of its foot, from the geometry's origin
+    float turn;        // about the upward axis, in radians
+    float color[4];    // as a section's
+    float reach;       // as trn_plant's, in the engine's units
+    trn_block block;
+} trn_instance;
+
+typedef struct trn_geometry {
+    trn_vector origin; // the mesh's, as the engine has it
+    const trn_section *sections;
+    uint32_t section_count;
+    const trn_instance *plants; // by block, and then those of the longest reach first
+    uint32_t plant_count;
+} trn_geometry;
+
+typedef struct trn_geometry_options {
+    size_t size;
+    trn_convention convention;
+    // False gives a section for each pass, with the blocks' colours in the vertices. True gives one
+    // for each block and facing, with colours to multiply its texture by.
+    bool textured;
+} trn_geometry_options;
+
+// Expands a mesh, which it does not keep. NULL options give glTF's convention, untextured. Destroy
+// the geometry before the world.
+TRN_API trn_geometry *trn_geometry_create(const trn_world *world, const trn_mesh *mesh,
+                                          const trn_geometry_options *options, trn_error *error);
+// Accepts NULL.
+TRN_API void trn_geometry_destroy(trn_geometry *geometry);
 
 #endif
