@@ -1,4 +1,6 @@
-// Reading and editing a world's blocks.
+// Reading and editing a world's blocks. These calls generate what they need before they return, and
+// are safe beside each other and beside a stream. One that meets a stored chunk that cannot be read
+// fails with the store's error.
 #ifndef TERRANE_BLOCKS_H
 #define TERRANE_BLOCKS_H
 
@@ -16,6 +18,7 @@ TRN_API bool trn_world_read(trn_world *world, const trn_box *box, trn_block *blo
 typedef struct trn_piece {
     trn_box box;
     const trn_block *blocks; // [y][z][x] over `box`; valid during the callback
+    bool is_uniform;         // if set, all of them are the same
 } trn_piece;
 
 typedef struct trn_batch {
@@ -30,5 +33,49 @@ typedef struct trn_batch {
 
 // Generates a box of any size in bounded memory, edits included, and returns when it is complete.
 TRN_API bool trn_world_generate(trn_world *world, const trn_batch *batch, trn_error *error);
+
+// Reads one block. Recent chunks are kept, so reads near each other are quick.
+TRN_API bool trn_world_get(trn_world *world, trn_position position, trn_block *block,
+                           trn_error *error);
+
+// Changes one block. When air or liquid takes the place of what a plant stood on, the plant goes
+// too, and leaves its `liquid`.
+TRN_API bool trn_world_set(trn_world *world, trn_position position, trn_block block,
+                           trn_error *error);
+
+// The most chunks that one fill may touch: a box of 8192 x 128 x 8192 blocks.
+#define TRN_FILL_CHUNK_LIMIT 262144
+
+// Changes every block of a box, with plants as in trn_world_set. It is all or nothing, in memory
+// and in the store. `progress` may be NULL, and must not edit the world.
+TRN_API bool trn_world_fill(trn_world *world, const trn_box *box, trn_block block,
+                            const trn_progress *progress, trn_error *error);
+
+// Writes to the world's edit store, on this thread, every edit made before the call. Others may
+// edit meanwhile. After a failure the edits stay in memory, and the next flush tries them again.
+// Does nothing in a world with no store. trn_world_destroy does not flush.
+TRN_API bool trn_world_flush(trn_world *world, trn_error *error);
+
+// Where a host keeps edited chunks. Positions count chunks, and `blocks` is a whole chunk indexed
+// [y][z][x]. A function that fails fills in `error`, which is never NULL. None may edit or flush
+// the world. Chunks that the store holds are dropped from memory when they have not been used.
+struct trn_edit_store {
+    size_t size;
+    void *context;
+
+    // Gives every stored chunk's position, once, during trn_world_create. The world has copied the
+    // array by the time that call returns.
+    bool (*list)(void *context, const trn_position **chunks, size_t *count, trn_error *error);
+
+    // Reads a chunk that was listed or committed. Called from several threads, and during a flush.
+    bool (*load)(void *context, trn_position chunk, trn_block *blocks, trn_error *error);
+
+    // A flush calls `save` for each changed chunk and then `commit`, which must make them durable,
+    // all or none. If either fails it calls `abandon`. Flushes never overlap. `commit` and
+    // `abandon` may be NULL; so may `save`, and then a flush with edits to write fails.
+    bool (*save)(void *context, trn_position chunk, const trn_block *blocks, trn_error *error);
+    bool (*commit)(void *context, trn_error *error);
+    void (*abandon)(void *context);
+};
 
 #endif

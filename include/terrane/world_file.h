@@ -1,0 +1,76 @@
+// World files: a recipe, a seed, a player and the edited chunks in one SQLite database, as
+// docs/world-format.md describes it. This header belongs to libterrane-io.
+//
+// Every function that takes a file may be called from any thread, except trn_world_file_close.
+#ifndef TERRANE_WORLD_FILE_H
+#define TERRANE_WORLD_FILE_H
+
+#include "blocks.h"
+
+typedef struct trn_world_file trn_world_file;
+
+typedef enum trn_file_access {
+    // Sees the file as it was when opened, whatever a writer does meanwhile.
+    TRN_FILE_READ,
+    // Saves edits on a thread of its own, within a second. A second writer gets TRN_BUSY.
+    TRN_FILE_WRITE,
+} trn_file_access;
+
+// Makes a file with a world's recipe, the files that it names, its settings and its seed, and with
+// no edits. The file appears whole or not at all, and never takes the place of another.
+TRN_API bool trn_world_file_create(const char *path, const trn_world *world, trn_error *error);
+
+// Opens a file and makes its world. Of `options`, which may be NULL, only the threads, the cache,
+// the allocator and the job system are used. A missing file gives TRN_NOT_FOUND. A file that is not
+// a world, or is of a newer version, is refused and left untouched.
+TRN_API trn_world_file *trn_world_file_open(const char *path, trn_file_access access,
+                                            const trn_world_options *options, trn_error *error);
+
+// The file's world, which lives until the file is closed. Do not destroy it.
+TRN_API trn_world *trn_world_file_world(const trn_world_file *file);
+
+// Once this returns true, the player and every edit made before the call are on the disk. After a
+// failure the file is as it was, and the edits stay in memory for the next try.
+TRN_API bool trn_world_file_flush(trn_world_file *file, trn_error *error);
+
+// False, with the cause, while the latest attempt to save has failed. Never waits for the disk.
+TRN_API bool trn_world_file_is_saving(trn_world_file *file, trn_error *error);
+
+// Flushes a writer, then frees the file and its world whether or not that succeeded. Destroy the
+// world's streams first. Accepts NULL.
+TRN_API bool trn_world_file_close(trn_world_file *file, trn_error *error);
+
+typedef struct trn_player {
+    size_t size;
+    trn_vector feet;
+    double yaw, pitch; // degrees
+    bool is_flying;
+} trn_player;
+
+// False if the file has no player yet. Set `player->size` first.
+TRN_API bool trn_world_file_player(trn_world_file *file, trn_player *player);
+
+// A writer saves the player along with the edits. Never waits for the disk.
+TRN_API void trn_world_file_set_player(trn_world_file *file, const trn_player *player);
+
+typedef struct trn_world_file_info {
+    size_t size;
+    int32_t format_version;
+    uint64_t chunk_count; // saved chunks
+    uint64_t chunk_bytes; // what they take in the file
+    trn_box bounds;       // in blocks, around them all; zero if there are none
+} trn_world_file_info;
+
+// Set `info->size` first.
+TRN_API bool trn_world_file_describe(trn_world_file *file, trn_world_file_info *info,
+                                     trn_error *error);
+
+// Hears of a fault. `chunk` counts chunks, and is NULL for a fault in the database itself.
+typedef void trn_fault_listener(void *context, const trn_position *chunk, const char *message);
+
+// Reads the whole file and every saved chunk. Tells `listener`, which may be NULL and must not use
+// the file or its world, of each fault, and fails with TRN_DAMAGED if there was any.
+TRN_API bool trn_world_file_check(trn_world_file *file, trn_fault_listener *listener, void *context,
+                                  trn_error *error);
+
+#endif
