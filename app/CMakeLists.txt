@@ -1,0 +1,31 @@
+# The terrane program. Each cli/NAME.c defines `const struct command NAME_commands[]`, and the
+# folders under cli/ hold what the commands share. See cli/frame/command.h.
+file(GLOB commands CONFIGURE_DEPENDS cli/*.c)
+file(GLOB shared CONFIGURE_DEPENDS cli/*/*.c)
+
+set(viewer_libraries "")
+if(TERRANE_VIEWER)
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/view/CMakeLists.txt)
+        add_subdirectory(view)
+        set(viewer_libraries terrane_view)
+    endif()
+else()
+    list(FILTER commands EXCLUDE REGEX "/(shot|play)\\.c$")
+endif()
+
+set(tables "")
+foreach(file IN LISTS commands)
+    get_filename_component(name ${file} NAME_WE)
+    string(APPEND tables "COMMAND_TABLE(${name}_commands)\n")
+endforeach()
+file(CONFIGURE OUTPUT command_tables.inc CONTENT "${tables}")
+
+add_executable(terrane_program ${commands} ${shared})
+set_target_properties(terrane_program PROPERTIES
+                      OUTPUT_NAME terrane RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_include_directories(terrane_program PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(terrane_program PRIVATE
+                      ${viewer_libraries} terrane_io PkgConfig::TERRANE_IO_NEEDS Threads::Threads m)
+if(NOT EXISTS ${PROJECT_SOURCE_DIR}/src/world/world.c)
+    set_target_properties(terrane_program PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
