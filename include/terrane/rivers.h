@@ -1,7 +1,53 @@
-// The river network.
+// The river network of a recipe whose water model is `watersheds`. Other recipes have none.
+//
+// These calls solve the watersheds that they need before they return, but generate no columns.
 #ifndef TERRANE_RIVERS_H
 #define TERRANE_RIVERS_H
 
 #include "world.h"
+
+// The longest side of a box, and the largest radius, that these calls accept, in blocks.
+#define TRN_RIVER_SEARCH_LIMIT (INT64_C(1) << 20)
+
+typedef enum trn_reach_end {
+    TRN_ENDS_IN_RIVER,
+    TRN_ENDS_IN_LAKE,
+    TRN_ENDS_IN_SEA,
+    TRN_ENDS_DRY, // evaporation takes the last of it
+} trn_reach_end;
+
+// A stretch of river from a spring, a confluence or a lake to the next of these, or to its end.
+typedef struct trn_reach {
+    uint64_t id;   // never 0, and the same in every box
+    uint64_t next; // the reach that it flows into, through a lake if need be; 0 for none
+    trn_reach_end ends;
+    float discharge; // at its lower end, in cubic metres a second
+    float width;     // there, in blocks
+    // The middle of the river, upstream first. y is the level of its surface, which never rises.
+    const trn_vector *points;
+    size_t point_count; // at least 2
+} trn_reach;
+
+// Gets a reach that is valid until it returns. Returning false ends the walk with TRN_CANCELLED.
+typedef bool trn_reach_visitor(void *context, const trn_reach *reach);
+
+// Visits, once and whole, each reach that touches the box's footprint. The box's y and height are
+// ignored. The order is always the same, and `visit` runs on the calling thread.
+TRN_API bool trn_world_rivers(trn_world *world, trn_box box, trn_reach_visitor *visit,
+                              void *context, trn_error *error);
+
+// A place in the middle of a river.
+typedef struct trn_river_place {
+    size_t size;
+    trn_position position; // y is one above the highest water block
+    uint64_t reach;
+    float discharge, width; // of that reach
+} trn_river_place;
+
+// Finds the place nearest to x and z on a reach of at least `least_discharge`. Set `place->size`
+// first. Fails with TRN_NOT_FOUND if there is none within `radius` blocks.
+TRN_API bool trn_world_nearest_river(trn_world *world, int64_t x, int64_t z, int64_t radius,
+                                     float least_discharge, trn_river_place *place,
+                                     trn_error *error);
 
 #endif

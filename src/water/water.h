@@ -10,7 +10,10 @@
 // Results may be wrong this many samples in from a grid's edge. Callers ask for that much more.
 enum { WATER_MARGIN = 1 };
 
-// Blocks always use the exact result. Wide maps and distant terrain may ask for a cheaper one.
+// Blocks always use the exact result. Maps and distant terrain should always ask for the rough one,
+// which suits its cost to the grid's step. Up to a step of 16 it is the exact one. Up to 256 it has
+// the same rivers, lakes and valleys, without the gullies that the grid could not show. Beyond that
+// it has only the sea.
 enum water_detail { WATER_EXACT, WATER_ROUGH };
 
 // An array for each, with a value for every column of the grid.
