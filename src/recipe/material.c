@@ -1,6 +1,156 @@
+// Reads the keys of a block that say how it looks: `texture`, `top`, `side` and `bottom`, `sway`,
+// and a plant's `shape`, `width` and `height`.
+#include "recipe/material.h"
+
+#include "base/scalar.h"
 #include "recipe/sections.h"
 
+#include <string.h>
+
+#define AS_NAME(name, accent) #name,
+static const char *const pattern_names[] = {SURFACE_PATTERNS(AS_NAME) PLANT_PATTERNS(AS_NAME) NULL};
+#define AS_ACCENT(name, accent) accent,
+static const uint32_t pattern_accents[] = {SURFACE_PATTERNS(AS_ACCENT) PLANT_PATTERNS(AS_ACCENT)};
+
+static const char *const shape_names[] = {"upright", "hanging", "flat", NULL};
+static const char *const tinted_names[] = {"grey", "all", "none", NULL};
+
+static enum pattern usual_pattern(const trn_block_info *block) {
+    if (block->block_class == TRN_PLANT) {
+        return PATTERN_blades;
+    }
+    if (block->block_class == TRN_LIQUID) {
+        return block->glow > 0 ? PATTERN_molten : PATTERN_plain;
+    }
+    if (block->tint == TRN_TINT_FOLIAGE) {
+        return block->block_class == TRN_CLEAR ? PATTERN_leaves : PATTERN_turf;
+    }
+    return PATTERN_grain;
+}
+
+static float usual_sway(const struct texture *texture) {
+    switch (texture->pattern) {
+    case PATTERN_blades:
+    case PATTERN_blossoms:
+    case PATTERN_spires:
+    case PATTERN_stalks:
+    case PATTERN_ribbons:
+        return 1;
+    case PATTERN_fronds:
+    case PATTERN_bush:
+    case PATTERN_leaves:
+        return 0.6f;
+    case PATTERN_twigs:
+    case PATTERN_needles:
+        return 0.3f;
+    default:
+        return 0;
+    }
+}
+
+static struct texture texture_of_pattern(enum pattern pattern, const trn_block_info *block) {
+    struct ink own = {block->color, block->tint != TRN_TINT_NONE};
+    struct texture texture = {.pattern = pattern, .main = own, .accent = own, .contrast = 1};
+    uint32_t accent = pattern_accents[pattern];
+    if (accent) {
+        trn_color color = {(uint8_t)(accent >> 16), (uint8_t)(accent >> 8), (uint8_t)accent, 255};
+        texture.accent = (struct ink){color, false};
+    }
+    return texture;
+}
+
+struct material material_default(const trn_block_info *block) {
+    struct texture texture = texture_of_pattern(usual_pattern(block), block);
+    return (struct material){
+        .info = {.resolution = PATTERN_SIZE, .sway = usual_sway(&texture), .width = 1, .height = 1},
+        .sides = {texture, texture, texture},
+    };
+}
+
+static struct ink read_ink(struct entry entry, struct ink fallback) {
+    return entry_exists(entry) ? (struct ink){entry_color(entry, fallback.color), false} : fallback;
+}
+
+static struct texture read_texture_mapping(struct entry entry, const struct texture *fallback,
+                                           const trn_block_info *block) {
+    struct entry pattern = entry_key(entry, "pattern");
+    struct entry image = entry_key(entry, "image");
+    if (entry_exists(pattern) && entry_exists(image)) {
+        entry_fail_at_key(image, "a texture has a pattern or an image, not both");
+    }
+    struct texture texture = texture_of_pattern(
+        (enum pattern)entry_choice(pattern, (int)fallback->pattern, pattern_names), block);
+    texture.main = read_ink(entry_key(entry, "color"), texture.main);
+    // Only a fringe, which is the top seen from the side, keeps the block's colour as its accent.
+    if (!pattern_accents[texture.pattern] && texture.pattern != PATTERN_fringe) {
+        texture.accent = texture.main;
+    }
+    texture.accent = read_ink(entry_key(entry, "accent"), texture.accent);
+    texture.contrast = entry_number(entry_key(entry, "contrast"), 1, 0, 4);
+    texture.image = image_read(image, TRN_TEXTURE_LIMIT);
+    texture.tinted_pixels =
+        (enum tinted_pixels)entry_choice(entry_key(entry, "tinted"), TINTED_GREY, tinted_names);
+    return texture;
+}
+
+// A texture is a pattern's name, a file's name or a mapping.
+static struct texture read_texture(struct entry entry, const struct texture *fallback,
+                                   const trn_block_info *block) {
+    if (!entry_exists(entry)) {
+        return *fallback;
+    }
+    if (entry_is_mapping(entry)) {
+        return read_texture_mapping(entry, fallback, block);
+    }
+    if (strchr(entry_text(entry, ""), '.')) {
+        struct texture texture = *fallback;
+        texture.image = image_read(entry, TRN_TEXTURE_LIMIT);
+        return texture;
+    }
+    return texture_of_pattern((enum pattern)entry_choice(entry, 0, pattern_names), block);
+}
+
+static int resolution_of(const struct material *material) {
+    int resolution = 1;
+    for (size_t side = 0; side < COUNT_OF(material->sides); side++) {
+        const struct image *image = &material->sides[side].image;
+        int needed = image->pixels ? max_int(image->width, image->height) : PATTERN_SIZE;
+        resolution = max_int(resolution, needed);
+    }
+    return resolution;
+}
+
 void material_read(struct entry entry, struct block *block) {
-    (void)entry;
-    (void)block;
+    struct material *material = ENTRY_NEW(entry, struct material, 1);
+    if (!material) {
+        return;
+    }
+    const trn_block_info *info = &block->info;
+    *material = material_default(info);
+    block->material = material;
+    if (!entry_is_mapping(entry)) {
+        return;
+    }
+
+    struct texture *sides = material->sides;
+    struct texture all = read_texture(entry_key(entry, "texture"), &sides[TRN_FACING_UP], info);
+    sides[TRN_FACING_UP] = read_texture(entry_key(entry, "top"), &all, info);
+    sides[TRN_FACING_SIDEWAYS] = read_texture(entry_key(entry, "side"), &all, info);
+    struct texture underside = sides[TRN_FACING_UP];
+    if (sides[TRN_FACING_SIDEWAYS].pattern == PATTERN_fringe) {
+        underside = sides[TRN_FACING_SIDEWAYS];
+        underside.pattern = PATTERN_soil;
+        underside.accent = underside.main;
+    }
+    sides[TRN_FACING_DOWN] = read_texture(entry_key(entry, "bottom"), &underside, info);
+
+    trn_material *look = &material->info;
+    const struct texture *wall = &sides[TRN_FACING_SIDEWAYS];
+    int usual_shape = wall->pattern == PATTERN_pad ? TRN_SHAPE_FLAT : TRN_SHAPE_UPRIGHT;
+    look->resolution = resolution_of(material);
+    look->sway = entry_number(entry_key(entry, "sway"), usual_sway(wall), 0, 1);
+    look->shape =
+        (trn_plant_shape)entry_choice(entry_key(entry, "shape"), usual_shape, shape_names);
+    look->width = entry_number(entry_key(entry, "width"), 1, 0.1f, 2);
+    look->height = entry_number(entry_key(entry, "height"), 1, 0.1f, 2);
 }
