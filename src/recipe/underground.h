@@ -1,0 +1,165 @@
+// What a recipe says about the third dimension: strata, ores, overhangs, caves and their regions.
+#ifndef TERRANE_RECIPE_UNDERGROUND_H
+#define TERRANE_RECIPE_UNDERGROUND_H
+
+#include "recipe/entry.h"
+
+enum {
+    STRATUM_LIMIT = 32,
+    ORE_LIMIT = 64,
+    OVERHANG_LIMIT = 8,
+    CAVE_LIMIT = 32,
+    REGION_LIMIT = 32,
+    HOST_LIMIT = 16,
+    BAND_LIMIT = 4,
+    SPACING_SHIFT_LIMIT = 4,
+    VEIN_SIZE_LIMIT = 512,
+    FORMATION_LENGTH_LIMIT = 24,
+    OVERHANG_HEIGHT_LIMIT = 512,
+};
+
+// Whole numbers from `low` to `high`, both included.
+struct interval {
+    int32_t low, high;
+};
+
+static inline bool interval_has(struct interval interval, int32_t value) {
+    return value >= interval.low && value <= interval.high;
+}
+
+// Where something may be. The heightmap's highest block is at depth 0, as is all that is above it.
+struct zone {
+    struct interval y, depth;
+    struct biome_set biomes;
+};
+
+// The blocks that something takes the place of.
+struct hosts {
+    trn_block blocks[HOST_LIMIT];
+    int count;
+};
+
+// Blocks, each repeated as often as the recipe says.
+struct palette {
+    const trn_block *blocks;
+    int count;
+};
+
+struct stratum {
+    struct zone zone;
+    struct hosts hosts;
+    struct palette pattern; // one block for each y, repeating upward from y = 0
+    int fold;               // how many blocks the pattern and the zone's y rise and fall
+};
+
+struct ore {
+    struct zone zone;
+    struct hosts hosts;
+    trn_block block;
+    float veins;       // in a chunk's volume
+    struct range size; // blocks in a vein
+    uint64_t salt;
+};
+
+// Where a field is above `low` and not above `high`.
+struct band {
+    field_id field;
+    float low, high;
+};
+
+// The space that lies within all of some bands, whose fields are sampled on a lattice.
+struct shape {
+    struct band bands[BAND_LIMIT];
+    int band_count;
+    int spacing_shift; // the lattice's points are 1 << this apart
+};
+
+struct overhang {
+    struct shape shape; // of one band
+    field_id where, from, to;
+    struct biome_set biomes;
+    bool floats;
+    struct palette ground; // by depth, with rock last; empty for the column's own ground
+};
+
+// How worms and ravines start and wander.
+struct wandering {
+    float per_block; // how many start over a square block
+    field_id where;
+    float least_slope;
+    struct range depth, length, radius;
+    float segment, wavelength;
+    float turn, pitch, climb; // in turns
+    float branches, rooms;    // for each block of length
+    struct range room_radius;
+    uint64_t salt;
+};
+
+enum cave_kind { CAVE_BAND, CAVE_CAVERN, CAVE_WORM, CAVE_RAVINE };
+
+struct cave {
+    enum cave_kind kind;
+    struct interval y;
+    int cover; // the least ground above it; with 0 it opens to the sky
+
+    struct shape shape; // of band caves and caverns, as is the lake
+    trn_block lake;     // air for none
+    int32_t lake_level;
+
+    struct wandering wandering; // of worms and ravines
+};
+
+static inline bool cave_wanders(const struct cave *cave) {
+    return cave->kind == CAVE_WORM || cave->kind == CAVE_RAVINE;
+}
+
+// What grows from a floor or a ceiling: single columns, or cones where there is a radius.
+struct formation {
+    trn_block block, tip;
+    float chance;
+    struct range length;
+    float radius;
+    float fill; // the greatest share of the cave's height that it takes
+    uint64_t salt;
+};
+
+struct formations {
+    const struct formation *items;
+    int count;
+};
+
+struct region {
+    struct zone zone;
+    field_id where;
+    struct palette floor, wall, ceiling;
+    float bare; // the share of each that stays as it was
+    struct formations standing, hanging;
+    trn_block pool; // air for none
+    float pool_share;
+};
+
+struct underground_recipe {
+    const struct stratum *strata;
+    const struct ore *ores;
+    const struct overhang *overhangs;
+    const struct cave *caves;
+    const struct region *regions;
+    int stratum_count, ore_count, overhang_count, cave_count, region_count;
+};
+
+// ---- Shared by the readers of these sections.
+
+struct interval interval_read(struct entry entry);
+struct zone zone_read(struct entry owner);
+// The name of a block that holds water back and can be stood on.
+trn_block firm_block_read(struct entry entry);
+// A list such as [moss, {clay: 3}].
+struct palette palette_read(struct entry entry);
+int spacing_shift_read(struct entry owner);
+// A shape from the keys `density`, `threshold` and `spacing`.
+struct shape density_read(struct entry owner);
+
+void caves_read(struct entry section, struct underground_recipe *recipe);
+void cave_regions_read(struct entry section, struct underground_recipe *recipe);
+
+#endif

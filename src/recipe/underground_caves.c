@@ -1,0 +1,164 @@
+// Reads the sections `caves` and `cave_regions`.
+#include "recipe/underground.h"
+
+#include "base/hash.h"
+
+enum { FORMATION_LIMIT = 16 };
+
+static const float DEGREE = 1.0f / 360;
+
+static struct shape bands_read(struct entry owner) {
+    struct entry list = entry_required(owner, "bands");
+    struct shape shape = {.band_count = entry_list(list, BAND_LIMIT)};
+    if (shape.band_count == 0 && entry_exists(list)) {
+        entry_fail(list, "a band cave needs at least one band");
+    }
+    for (int i = 0; i < shape.band_count; i++) {
+        struct entry item = entry_item(list, i);
+        field_id field = entry_field(entry_required(item, "field"), 0, USES_INPUTS | USES_Y);
+        struct entry between = entry_required(item, "between");
+        struct range range = entry_range(between, (struct range){0, 1}, -1e9f, 1e9f);
+        if (range.low >= range.high && entry_exists(between)) {
+            entry_fail(between, "a band lies between two different values, such as [-0.1, 0.1]");
+        }
+        shape.bands[i] = (struct band){field, range.low, range.high};
+    }
+    shape.spacing_shift = spacing_shift_read(owner);
+    return shape;
+}
+
+static trn_block liquid_read(struct entry entry) {
+    trn_block block = entry_block(entry, AIR);
+    if (entry_exists(entry)) {
+        const trn_block_info *info = &entry.reader->recipe->blocks[block].info;
+        if (info->block_class != TRN_LIQUID) {
+            entry_fail(entry, "a liquid is needed here, and \"%s\" is not one", info->name);
+        }
+    }
+    return block;
+}
+
+static void lake_read(struct entry lake, struct cave *cave) {
+    cave->lake = liquid_read(entry_required(lake, "block"));
+    cave->lake_level =
+        entry_integer(entry_required(lake, "level"), 0, -TRN_VERTICAL_LIMIT, TRN_VERTICAL_LIMIT);
+}
+
+// The keys that worms and ravines share.
+static struct wandering path_read(struct entry entry, struct wandering usual) {
+    struct wandering path = {.salt = entry_ok(entry) ? entry_salt(entry) : 0};
+    float every = entry_number(entry_key(entry, "every"), 200, 16, 100000);
+    path.per_block = 1 / (every * every);
+    path.where = entry_field(entry_key(entry, "where"), 1, USES_POSITION);
+    path.length = entry_range(entry_key(entry, "length"), usual.length, 8, 1024);
+    path.radius = entry_range(entry_key(entry, "radius"), usual.radius, 1.5f, 24);
+    path.segment = entry_number(entry_key(entry, "segment"), 6, 1, 32);
+    path.wavelength = entry_number(entry_key(entry, "wavelength"), 100, 8, 4096);
+    path.turn = entry_number(entry_key(entry, "turn"), usual.turn, 0, 720) * DEGREE;
+    return path;
+}
+
+static struct wandering worm_read(struct entry entry) {
+    struct wandering worm =
+        path_read(entry, (struct wandering){.length = {150, 300}, .radius = {2, 4}, .turn = 160});
+    worm.depth = entry_range(entry_key(entry, "depth"), (struct range){20, 200}, -64, 65536);
+    worm.least_slope = entry_number(entry_key(entry, "slope"), 0, 0, 10);
+    worm.pitch = entry_number(entry_key(entry, "pitch"), 0, -90, 90) * DEGREE;
+    worm.climb = entry_number(entry_key(entry, "climb"), 30, 0, 90) * DEGREE;
+    worm.branches = entry_number(entry_key(entry, "branches"), 0.5f, 0, 4) / 100;
+    worm.rooms = entry_number(entry_key(entry, "rooms"), 0, 0, 4) / 100;
+    worm.room_radius = entry_range(entry_key(entry, "room_radius"), (struct range){6, 12}, 2, 32);
+    return worm;
+}
+
+static struct wandering ravine_read(struct entry entry) {
+    struct wandering ravine =
+        path_read(entry, (struct wandering){.length = {80, 160}, .radius = {3, 6}, .turn = 60});
+    ravine.depth = entry_range(entry_key(entry, "depth"), (struct range){25, 50}, 2, 512);
+    return ravine;
+}
+
+static void cave_read(struct entry entry, struct cave *cave) {
+    static const char *const kinds[] = {"band", "cavern", "worm", "ravine", NULL};
+    cave->kind = (enum cave_kind)entry_choice(entry_required(entry, "kind"), CAVE_BAND, kinds);
+    cave->y = interval_read(entry_key(entry, "y"));
+    if (cave->kind == CAVE_RAVINE) {
+        cave->wandering = ravine_read(entry);
+        return;
+    }
+    cave->cover = entry_integer(entry_key(entry, "cover"), 6, 0, 4096);
+    if (cave->kind == CAVE_WORM) {
+        cave->wandering = worm_read(entry);
+        return;
+    }
+    cave->shape = cave->kind == CAVE_BAND ? bands_read(entry) : density_read(entry);
+    lake_read(entry_key(entry, "lake"), cave);
+}
+
+void caves_read(struct entry section, struct underground_recipe *recipe) {
+    int count = entry_members(section, CAVE_LIMIT);
+    struct cave *caves = count ? ENTRY_NEW(section, struct cave, count) : NULL;
+    for (int i = 0; caves && i < count; i++) {
+        cave_read(entry_member(section, i), &caves[i]);
+    }
+    recipe->caves = caves;
+    recipe->cave_count = count;
+}
+
+// Still liquid would spill, and air would open the wall of a pool.
+static trn_block formation_block_read(struct entry entry, trn_block fallback) {
+    trn_block block = entry_block(entry, fallback);
+    if (entry_exists(entry)) {
+        const trn_block_info *info = &entry.reader->recipe->blocks[block].info;
+        if (info->block_class == TRN_AIR || (info->block_class == TRN_LIQUID && !info->falling)) {
+            entry_fail(entry, "\"%s\" cannot stand or hang in a cave", info->name);
+        }
+    }
+    return block;
+}
+
+static struct formations formations_read(struct entry list) {
+    int count = entry_list(list, FORMATION_LIMIT);
+    struct formation *items = count ? ENTRY_NEW(list, struct formation, count) : NULL;
+    for (int i = 0; items && i < count; i++) {
+        struct entry entry = entry_item(list, i);
+        struct formation *item = &items[i];
+        item->block = formation_block_read(entry_required(entry, "block"), AIR);
+        item->tip = formation_block_read(entry_key(entry, "tip"), item->block);
+        item->chance = entry_number(entry_key(entry, "chance"), 0.05f, 0, 1);
+        item->length = entry_range(entry_key(entry, "length"), (struct range){1, 1}, 1,
+                                   FORMATION_LENGTH_LIMIT);
+        item->radius = entry_number(entry_key(entry, "radius"), 0, 0, 15);
+        item->fill = entry_number(entry_key(entry, "fill"), 0.4f, 0, 1);
+        // One block and radius give one salt, so that a stalagmite stands under its stalactite.
+        const struct recipe *recipe = list.reader->recipe;
+        item->salt =
+            hash_combine(hash_text(recipe->info.seed, recipe->blocks[item->block].info.name),
+                         (uint64_t)(item->radius * 16));
+    }
+    return (struct formations){items, count};
+}
+
+static void region_read(struct entry entry, struct region *region) {
+    region->zone = zone_read(entry);
+    region->where = entry_field(entry_key(entry, "where"), 1, USES_INPUTS | USES_Y);
+    region->floor = palette_read(entry_key(entry, "floor"));
+    region->wall = palette_read(entry_key(entry, "wall"));
+    region->ceiling = palette_read(entry_key(entry, "ceiling"));
+    region->bare = entry_number(entry_key(entry, "bare"), 0, 0, 1);
+    region->standing = formations_read(entry_key(entry, "standing"));
+    region->hanging = formations_read(entry_key(entry, "hanging"));
+    struct entry pools = entry_key(entry, "pools");
+    region->pool = liquid_read(entry_required(pools, "block"));
+    region->pool_share = entry_number(entry_key(pools, "share"), 0.3f, 0, 1);
+}
+
+void cave_regions_read(struct entry section, struct underground_recipe *recipe) {
+    int count = entry_members(section, REGION_LIMIT);
+    struct region *regions = count ? ENTRY_NEW(section, struct region, count) : NULL;
+    for (int i = 0; regions && i < count; i++) {
+        region_read(entry_member(section, i), &regions[i]);
+    }
+    recipe->regions = regions;
+    recipe->region_count = count;
+}
