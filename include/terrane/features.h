@@ -1,7 +1,52 @@
-// Finding biomes and structures.
+// Finding biomes and structures, and looking into MagicaVoxel models.
 #ifndef TERRANE_FEATURES_H
 #define TERRANE_FEATURES_H
 
 #include "world.h"
+
+// The largest radius that a search accepts, in blocks.
+#define TRN_SEARCH_LIMIT (INT64_C(1) << 20)
+
+typedef struct trn_search {
+    size_t size;
+    int64_t x, z;   // where to start
+    int64_t radius; // how far to look, in blocks; 0 for 30,000
+    // For biomes: pass over places where it does not fill most of the square that reaches this many
+    // blocks each way. At most 4,096.
+    int32_t margin;
+    trn_progress progress;
+} trn_search;
+
+// Finds a column of the biome, with y one above its ground. The search samples the land at about
+// a fiftieth of the distance covered, so it may pass over a patch that is smaller than that.
+// Fails with TRN_NOT_FOUND, or with TRN_BAD_ARGUMENT and the nearest name.
+TRN_API bool trn_world_nearest_biome(trn_world *world, const char *name, const trn_search *search,
+                                     trn_position *found, trn_error *error);
+
+// The names of the recipe's structures in turn from 0, then NULL.
+TRN_API const char *trn_world_structure_name(const trn_world *world, size_t index);
+
+// Finds the nearest structure of that name, and gives the box that its model fills. Fails as
+// trn_world_nearest_biome does.
+TRN_API bool trn_world_nearest_structure(trn_world *world, const char *name,
+                                         const trn_search *search, trn_box *found,
+                                         trn_error *error);
+
+// The first frame of a .vox file's visible scene, with Y up.
+typedef struct trn_model_info {
+    size_t size;
+    int32_t version;
+    int32_t width, height, depth; // of its filled cells
+    uint32_t voxel_count;
+    uint32_t model_count, instance_count;
+    bool has_palette;           // if not, `colors` are the format's defaults
+    trn_color colors[256];      // by MagicaVoxel's own numbers, which start at 1
+    uint32_t color_counts[256]; // how many voxels have each
+} trn_model_info;
+
+// Reads a .vox file from `file->bytes`, or from the path `file->name` if those are NULL. Set
+// `info->size` first. `allocator` is NULL for malloc. Any thread.
+TRN_API bool trn_model_describe(const trn_file *file, const trn_allocator *allocator,
+                                trn_model_info *info, trn_error *error);
 
 #endif

@@ -1,0 +1,28 @@
+// A MagicaVoxel model as a recipe uses it: its colours turned into blocks, ready to stamp.
+#ifndef TERRANE_RECIPE_MODEL_H
+#define TERRANE_RECIPE_MODEL_H
+
+#include "base/hash.h"
+#include "recipe/entry.h"
+#include "recipe/model_shape.h"
+
+struct model {
+    const struct shape *shape; // clear and plant blocks are its foliage
+    const trn_block *blocks;   // each one that it holds
+    int block_count;
+    uint8_t turns[TURN_COUNT]; // the ways in which it may stand
+    int turn_count;
+};
+
+// Reads the keys `model`, `colors`, `turn` and `mirror` of a mapping. NULL after a mistake.
+const struct model *model_read(struct entry mapping);
+
+static inline int model_random_turn(const struct model *model, struct random *random) {
+    return model->turns[random_below(random, model->turn_count)];
+}
+
+// Writes the whole model over whatever is in a chunk. Its empty cells change nothing.
+void model_stamp(const struct model *model, struct pose pose, trn_position chunk,
+                 trn_block *blocks);
+
+#endif
