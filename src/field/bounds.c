@@ -1,0 +1,114 @@
+// Proven bounds for each operation.
+//
+// Rounding never reverses an order, so where a result only rises or only falls with each operand
+// the kernel's own values at the corners of the operands' box are exact bounds.
+#include "field/operations.h"
+
+#include "base/scalar.h"
+
+// Far more than the relative error of any kernel.
+#define ROUNDING_MARGIN 4e-6f
+
+static const struct bounds unbounded = {-INFINITY, INFINITY};
+
+float operation_apply(enum operation operation, const float operands[OPERAND_LIMIT],
+                      const void *detail) {
+    float lanes[OPERAND_LIMIT][NOISE_PADDING];
+    float results[NOISE_PADDING];
+    struct arithmetic_call call = {.detail = detail, .results = results, .count = NOISE_PADDING};
+    for (int i = 0; i < OPERAND_LIMIT; i++) {
+        for (int lane = 0; lane < NOISE_PADDING; lane++) {
+            lanes[i][lane] = operands[i];
+        }
+        call.operands[i].values = lanes[i];
+    }
+    arithmetic_kernels_generic.run[operation](&call);
+    return results[0];
+}
+
+static struct bounds at_corners(enum operation operation, const struct bounds *operands) {
+    struct bounds bounds = {INFINITY, -INFINITY};
+    for (int corner = 0; corner < 1 << OPERAND_LIMIT; corner++) {
+        float values[OPERAND_LIMIT];
+        for (int i = 0; i < OPERAND_LIMIT; i++) {
+            values[i] = corner >> i & 1 ? operands[i].high : operands[i].low;
+        }
+        float result = operation_apply(operation, values, NULL);
+        if (isnan(result)) {
+            return unbounded;
+        }
+        bounds = (struct bounds){min_float(bounds.low, result), max_float(bounds.high, result)};
+    }
+    return bounds;
+}
+
+static float magnitude(struct bounds bounds) {
+    return max_float(fabsf(bounds.low), fabsf(bounds.high));
+}
+
+static struct bounds mix_bounds(const struct bounds *operands) {
+    float size = max_float(magnitude(operands[0]), magnitude(operands[1]));
+    float margin = size * (1 + magnitude(operands[2])) * ROUNDING_MARGIN;
+    if (margin > FIELD_VALUE_LIMIT) {
+        return unbounded;
+    }
+    struct bounds bounds = at_corners(OP_MIX, operands);
+    return (struct bounds){bounds.low - margin, bounds.high + margin};
+}
+
+// For a series, which may wobble in its last bits. The margin keeps each bound's sign.
+static struct bounds series_bounds(enum operation operation, const struct bounds *operands) {
+    struct bounds bounds = at_corners(operation, operands);
+    return (struct bounds){bounds.low - fabsf(bounds.low) * ROUNDING_MARGIN,
+                           bounds.high + fabsf(bounds.high) * ROUNDING_MARGIN};
+}
+
+static struct bounds quotient_bounds(const struct bounds *operands) {
+    if (operands[1].low > 0 || operands[1].high < 0) {
+        return at_corners(OP_DIVIDE, operands);
+    }
+    return unbounded;
+}
+
+// Where both edges are fixed, a value that stays beyond one of them gives a constant.
+static struct bounds smoothstep_bounds(const struct bounds *operands) {
+    struct bounds from = operands[0], to = operands[1], value = operands[2];
+    bool is_fixed = from.low == from.high && to.low == to.high;
+    if (is_fixed &&
+        (value.high < min_float(from.low, to.low) || value.low > max_float(from.low, to.low))) {
+        return at_corners(OP_SMOOTHSTEP, operands);
+    }
+    return (struct bounds){0, 1};
+}
+
+struct bounds operation_bounds(enum operation operation,
+                               const struct bounds operands[OPERAND_LIMIT], const void *detail) {
+    struct bounds a = operands[0], b = operands[1];
+    switch (operation) {
+    case OP_DIVIDE:
+        return quotient_bounds(operands);
+    case OP_MODULO:
+        return (struct bounds){min_float(b.low, 0), max_float(b.high, 0)};
+    case OP_ABS:
+        return (struct bounds){max_float(max_float(a.low, -a.high), 0), magnitude(a)};
+    case OP_EXP2:
+    case OP_LOG2:
+        return series_bounds(operation, operands);
+    case OP_SINE:
+        return (struct bounds){-1, 1};
+    case OP_EQUAL:
+        return (struct bounds){0, a.low <= b.high && b.low <= a.high ? 1.0f : 0.0f};
+    case OP_MIX:
+        return mix_bounds(operands);
+    case OP_SMOOTHSTEP:
+        return smoothstep_bounds(operands);
+    case OP_RIDGE:
+        return (struct bounds){0, 1};
+    case OP_CURVE: {
+        const struct curve *curve = detail;
+        return (struct bounds){curve->low, curve->high};
+    }
+    default:
+        return at_corners(operation, operands);
+    }
+}

@@ -1,0 +1,258 @@
+// Noises and fractals as nodes. An fBm with fixed settings is one node that sums its octaves in the
+// kernel. Anything else is a node for each octave, joined by arithmetic.
+#include "field/functions.h"
+
+#include "base/hash.h"
+#include "base/scalar.h"
+
+#include <string.h>
+
+// A wavelength that varies is blended from noises whose wavelengths are these powers of two.
+enum { FINEST_LEVEL = 0, COARSEST_LEVEL = 24 };
+
+// With the amplitude in the kernel, larger ones could overflow there.
+#define FUSED_AMPLITUDE_LIMIT 1e9f
+
+struct fractal_plan {
+    struct field_graph *graph;
+    struct noise_shape shape;
+    uint64_t salt;
+    bool is_signed; // carries each octave to -1..1, whatever the noise's own range
+    bool is_centred;
+    double centre[AXIS_COUNT];
+    field_id amplitude;
+    int octave_count;
+    field_id frequencies[OCTAVE_LIMIT], weights[OCTAVE_LIMIT];
+    field_id total_weight;
+};
+
+struct octave_setting {
+    uint64_t salt;
+    float frequency, amplitude;
+};
+
+static uint64_t hash_float(uint64_t hash, float value) {
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return hash_combine(hash, bits);
+}
+
+// The octaves' amplitudes sum to `amplitude`.
+static struct node noise_node(const struct fractal_plan *plan, const struct octave_setting *octaves,
+                              int count, float amplitude) {
+    const struct noise_shape *shape = &plan->shape;
+    struct noise *noise =
+        graph_take(plan->graph, sizeof *noise + (size_t)count * sizeof noise->octaves[0]);
+    struct node node = {.operation = OP_NOISE, .detail = noise};
+    if (!noise) {
+        return node;
+    }
+    struct noise_range range = noise_range(shape);
+    float gain = 1, base = 0;
+    if (plan->is_signed && range.low == 0) {
+        gain = 2 / range.high;
+        base = -amplitude;
+        range = (struct noise_range){-1, 1};
+    }
+    float ends[] = {range.low * amplitude, range.high * amplitude};
+    *noise = (struct noise){*shape, base, min_float(ends[0], ends[1]), max_float(ends[0], ends[1]),
+                            count};
+    node.key = hash_cell3(0, shape->kind, shape->dimensions, shape->returns);
+    node.key = hash_float(hash_float(hash_float(node.key, shape->stretch), shape->jitter), base);
+    for (int i = 0; i < count; i++) {
+        struct octave_setting octave = octaves[i];
+        noise->octaves[i] =
+            noise_octave_make(shape, octave.salt, octave.frequency, octave.amplitude * gain);
+        node.key = hash_combine(node.key, octave.salt);
+        node.key = hash_float(hash_float(node.key, octave.frequency), octave.amplitude);
+    }
+    for (int axis = 0; axis < shape->dimensions; axis++) {
+        node.operands[axis] = node_offset(axis);
+    }
+    return node;
+}
+
+static field_id fixed_octave(const struct fractal_plan *plan, uint64_t salt, float frequency) {
+    struct octave_setting octave = {salt, frequency, 1};
+    return graph_add(plan->graph, noise_node(plan, &octave, 1, 1));
+}
+
+// noise((position - centre) * frequency): true scaling, which turns to static far from the centre.
+static field_id centred_octave(const struct fractal_plan *plan, uint64_t salt, field_id frequency) {
+    struct field_graph *graph = plan->graph;
+    struct node node = noise_node(plan, &(struct octave_setting){salt, 1, 1}, 1, 1);
+    node.operation = OP_FREE_NOISE;
+    for (int axis = 0; axis < plan->shape.dimensions; axis++) {
+        field_id blocks = graph_coordinate(graph, axis, plan->centre[axis]);
+        field_id cells = graph_op2(graph, OP_MULTIPLY, blocks, frequency);
+        node.operands[axis] = graph_clamp(graph, cells, -NOISE_OFFSET_LIMIT, NOISE_OFFSET_LIMIT);
+    }
+    return graph_add(graph, node);
+}
+
+// Fades from each fixed scale to the next. A scale's salt does not depend on the octave, so the
+// octaves of a fractal share their noises.
+static field_id blended_octave(const struct fractal_plan *plan, field_id frequency) {
+    struct field_graph *graph = plan->graph;
+    field_id level = graph_op2(graph, OP_SUBTRACT, NODE_ZERO, graph_op1(graph, OP_LOG2, frequency));
+    level = graph_clamp(graph, level, FINEST_LEVEL, COARSEST_LEVEL);
+    // The slack keeps the bounds' own margin from costing a noise at each end.
+    int first = floor_to_int(node_bounds(graph, level).low + 0.001f);
+    int last = -floor_to_int(0.001f - node_bounds(graph, level).high);
+    field_id blend = NODE_ZERO;
+    for (int at = first; at <= last; at++) {
+        uint64_t salt = hash_combine(plan->salt, (uint64_t)(OCTAVE_LIMIT + at));
+        field_id noise = fixed_octave(plan, salt, 1 / (float)(1 << at));
+        field_id from = graph_constant(graph, (float)(at - 1));
+        field_id to = graph_constant(graph, (float)at);
+        field_id share = graph_op3(graph, OP_SMOOTHSTEP, from, to, level);
+        blend = at == first ? noise : graph_op3(graph, OP_MIX, blend, noise, share);
+    }
+    struct noise_range range =
+        plan->is_signed ? (struct noise_range){-1, 1} : noise_range(&plan->shape);
+    return graph_clamp(graph, blend, range.low, range.high);
+}
+
+static field_id octave_node(const struct fractal_plan *plan, int octave) {
+    field_id frequency = plan->frequencies[octave];
+    uint64_t salt = hash_combine(plan->salt, (uint64_t)octave);
+    if (plan->is_centred) {
+        return centred_octave(plan, salt, frequency);
+    }
+    return node_is_constant(plan->graph, frequency)
+               ? fixed_octave(plan, salt, node_value(plan->graph, frequency))
+               : blended_octave(plan, frequency);
+}
+
+static bool is_fixed(const struct fractal_plan *plan) {
+    bool is_fixed = !plan->is_centred;
+    for (int i = 0; i < plan->octave_count; i++) {
+        is_fixed &= node_is_constant(plan->graph, plan->frequencies[i]) &&
+                    node_is_constant(plan->graph, plan->weights[i]);
+    }
+    return is_fixed;
+}
+
+static field_id fused_sum(const struct fractal_plan *plan) {
+    struct field_graph *graph = plan->graph;
+    bool holds_amplitude = node_is_constant(graph, plan->amplitude) &&
+                           fabsf(node_value(graph, plan->amplitude)) <= FUSED_AMPLITUDE_LIMIT;
+    float amplitude = holds_amplitude ? node_value(graph, plan->amplitude) : 1;
+    struct octave_setting octaves[OCTAVE_LIMIT];
+    for (int i = 0; i < plan->octave_count; i++) {
+        float share = node_value(graph, plan->weights[i]) / node_value(graph, plan->total_weight);
+        octaves[i] =
+            (struct octave_setting){hash_combine(plan->salt, (uint64_t)i),
+                                    node_value(graph, plan->frequencies[i]), share * amplitude};
+    }
+    field_id sum = graph_add(graph, noise_node(plan, octaves, plan->octave_count, amplitude));
+    return holds_amplitude ? sum : graph_op2(graph, OP_MULTIPLY, sum, plan->amplitude);
+}
+
+static field_id joined_sum(const struct fractal_plan *plan, enum fractal fractal, field_id gain) {
+    struct field_graph *graph = plan->graph;
+    field_id one = graph_constant(graph, 1), sum = NODE_ZERO, signal = one;
+    for (int i = 0; i < plan->octave_count; i++) {
+        field_id noise = octave_node(plan, i);
+        if (fractal == FRACTAL_RIDGED) {
+            signal = graph_op3(graph, OP_RIDGE, noise, signal, i == 0 ? one : gain);
+        } else {
+            signal = fractal == FRACTAL_BILLOW ? graph_op1(graph, OP_ABS, noise) : noise;
+        }
+        sum = i == 0 ? signal : graph_op3(graph, OP_MULTIPLY_ADD, signal, plan->weights[i], sum);
+    }
+    sum = graph_op2(graph, OP_DIVIDE, sum, plan->total_weight);
+    if (fractal == FRACTAL_BILLOW) {
+        sum = graph_op_by(graph, OP_SUBTRACT, graph_op2(graph, OP_ADD, sum, sum), 1);
+    }
+    if (plan->is_signed) {
+        sum = graph_clamp(graph, sum, fractal == FRACTAL_RIDGED ? 0 : -1, 1);
+    }
+    return graph_op2(graph, OP_MULTIPLY, sum, plan->amplitude);
+}
+
+static double number_or(const struct call *call, const char *name, double otherwise) {
+    const struct argument *argument = call_argument(call, name);
+    return argument && argument->is_given ? argument->value.number : otherwise;
+}
+
+// Plans the first octave.
+static struct fractal_plan plan_noise(const struct call *call, int variant) {
+    struct field_graph *graph = call->graph;
+    const struct argument *returns = call_argument(call, "returns");
+    field_id one = graph_constant(graph, 1);
+    struct fractal_plan plan = {
+        .graph = graph,
+        .shape = {.kind = (enum noise_kind)(variant % VARIANT_3D),
+                  .dimensions = variant < VARIANT_3D ? 2 : 3,
+                  .stretch = (float)number_or(call, "stretch", 1),
+                  .returns = returns ? (enum noise_returns)returns->word : CELL_DISTANCE,
+                  .jitter = (float)number_or(call, "jitter", 1)},
+        .salt = call->salt,
+        .is_centred = !isnan(number_or(call, "center_x", number_or(call, "center_z", NAN))),
+        .centre = {number_or(call, "center_x", 0), number_or(call, "center_z", 0)},
+        .amplitude = call_field(call, "amplitude"),
+        .octave_count = 1,
+        .frequencies = {graph_op2(graph, OP_DIVIDE, one, call_field(call, "wavelength"))},
+        .weights = {one},
+        .total_weight = one,
+    };
+    return plan;
+}
+
+static void plan_later_octaves(struct fractal_plan *plan, const struct call *call) {
+    struct field_graph *graph = plan->graph;
+    field_id octaves = call_field(call, "octaves"), strength = plan->weights[0];
+    for (int i = 1; i < OCTAVE_LIMIT; i++) {
+        strength = graph_op2(graph, OP_MULTIPLY, strength, call_field(call, "persistence"));
+        field_id fade =
+            graph_clamp(graph, graph_op_by(graph, OP_SUBTRACT, octaves, (float)i), 0, 1);
+        plan->weights[i] = graph_op2(graph, OP_MULTIPLY, strength, fade);
+        if (plan->weights[i] == NODE_ZERO) {
+            break;
+        }
+        plan->frequencies[i] =
+            graph_op2(graph, OP_MULTIPLY, plan->frequencies[i - 1], call_field(call, "lacunarity"));
+        plan->total_weight = graph_op2(graph, OP_ADD, plan->total_weight, plan->weights[i]);
+        plan->octave_count++;
+    }
+}
+
+static void refuse_if_given(struct call *call, const char *name, const char *mistake) {
+    const struct argument *argument = call_argument(call, name);
+    if (argument && argument->is_given) {
+        call->mistake = mistake;
+        call->mistake_offset = argument->offset;
+    }
+}
+
+field_id build_noise(struct call *call) {
+    struct fractal_plan plan = plan_noise(call, call->function->variant);
+    return is_fixed(&plan) ? fused_sum(&plan) : joined_sum(&plan, FRACTAL_FBM, NODE_ZERO);
+}
+
+field_id build_fractal(struct call *call) {
+    struct fractal_plan plan = plan_noise(call, call->arguments[0].word);
+    if (plan.shape.dimensions == 2) {
+        refuse_if_given(call, "stretch", "stretch is for 3D noises, such as perlin3");
+    }
+    if (plan.shape.kind != NOISE_CELLULAR) {
+        refuse_if_given(call, "returns", "returns is for cellular noise");
+        refuse_if_given(call, "jitter", "jitter is for cellular noise");
+    }
+    plan.is_signed = true;
+    plan_later_octaves(&plan, call);
+    enum fractal fractal = (enum fractal)call->function->variant;
+    return fractal == FRACTAL_FBM && is_fixed(&plan)
+               ? fused_sum(&plan)
+               : joined_sum(&plan, fractal, call_field(call, "gain"));
+}
+
+// The variant is the number of dimensions.
+field_id build_scatter(struct call *call) {
+    struct fractal_plan plan = {
+        .graph = call->graph,
+        .shape = {.kind = NOISE_WHITE, .dimensions = call->function->variant, .stretch = 1},
+    };
+    return fixed_octave(&plan, call->salt, 1);
+}

@@ -1,0 +1,108 @@
+// The functions of the recipe language. One table describes them to the parser, to its messages
+// and to the reference page.
+//
+// A function is built from operations, and takes its evaluator and its bounds from theirs.
+#ifndef TERRANE_FIELD_FUNCTIONS_H
+#define TERRANE_FIELD_FUNCTIONS_H
+
+#include "field/graph.h"
+
+enum { PARAMETER_LIMIT = 14, OCTAVE_LIMIT = 24 };
+
+enum parameter_kind {
+    PARAMETER_FIELD,  // any expression
+    PARAMETER_NUMBER, // an expression that is the same everywhere
+    PARAMETER_WORD,   // one of `words`
+    PARAMETER_SALT,   // any word or number
+};
+
+struct parameter {
+    const char *name;
+    const char *help; // NULL where the function's own says enough
+    enum parameter_kind kind;
+    bool is_optional;
+    double usual; // the default; NAN where leaving it out has a meaning of its own
+    // Both 0 for any value. A number beyond them is a mistake, and a field is clamped to them.
+    double low, high;
+    const char *const *words; // NULL ends them, and the first is the default
+};
+
+// What an expression comes to.
+struct value {
+    field_id node;
+    double number; // of a constant: with more digits than its node has, for far centres
+};
+
+struct argument {
+    struct value value;
+    int word;      // its place in the parameter's words
+    bool is_given; // otherwise it holds the default
+    size_t offset; // in the expression's text
+};
+
+struct call {
+    struct field_graph *graph;
+    const struct function *function;
+    struct argument arguments[PARAMETER_LIMIT]; // in the order of the parameters
+    int count;                                  // of values given to a function of any number
+    uint64_t salt;
+    const struct definition *curve;
+
+    // A builder that refuses the call sets these.
+    const char *mistake;
+    size_t mistake_offset;
+};
+
+struct function {
+    const char *name;
+    const char *group; // its heading in the reference
+    const char *help;
+    const struct parameter *parameters[PARAMETER_LIMIT + 1]; // NULL ends them
+    field_id (*build)(struct call *call);
+    enum operation operation; // for builders that serve several functions
+    int variant;              // likewise
+    // Takes any number of values. The parser joins them into the first argument with `operation`.
+    bool takes_any_number;
+};
+
+// A NULL name ends the table.
+extern const struct function field_functions[];
+// How any of a recipe's curves is called.
+extern const struct function field_curve_function;
+
+// The argument for the parameter of that name. NULL if the function has none.
+const struct argument *call_argument(const struct call *call, const char *name);
+// The same, for a parameter that the function has.
+field_id call_field(const struct call *call, const char *name);
+
+// In the order of the fractals' `noise` words: each kind in 2D, then each in 3D.
+enum { VARIANT_3D = NOISE_WHITE };
+enum fractal { FRACTAL_FBM, FRACTAL_RIDGED, FRACTAL_BILLOW };
+
+field_id build_noise(struct call *call);
+field_id build_fractal(struct call *call);
+field_id build_scatter(struct call *call);
+field_id build_random(struct call *call);
+field_id build_curve(struct call *call);
+field_id build_operation(struct call *call);
+field_id build_joined(struct call *call);
+field_id build_average(struct call *call);
+field_id build_smooth_extreme(struct call *call);
+field_id build_round(struct call *call);
+field_id build_ceil(struct call *call);
+field_id build_sign(struct call *call);
+field_id build_power(struct call *call);
+field_id build_exp(struct call *call);
+field_id build_log(struct call *call);
+field_id build_sine(struct call *call);
+field_id build_length(struct call *call);
+field_id build_remap(struct call *call);
+field_id build_terrace(struct call *call);
+field_id build_warp(struct call *call);
+field_id build_slope(struct call *call);
+field_id build_distance(struct call *call);
+field_id build_radial(struct call *call);
+
+field_id graph_power(struct field_graph *graph, field_id base, field_id exponent);
+
+#endif

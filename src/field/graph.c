@@ -1,0 +1,268 @@
+// Makes nodes: folds constants, drops steps that bounds show to be idle, and shares equal nodes.
+#include "field/graph.h"
+
+#include "base/hash.h"
+#include "base/scalar.h"
+
+#include <string.h>
+
+// Each warp reads the graph below it, so many warps of a large graph need a limit of their own.
+enum { MOVE_LIMIT = 500 * GRAPH_NODE_LIMIT };
+
+// From any centre to any sample, with room for grids that reach beyond the world.
+#define COORDINATE_REACH (4.0f * (float)TRN_HORIZONTAL_LIMIT)
+
+struct node_search {
+    const struct field_graph *graph;
+    const struct node *wanted;
+};
+
+static bool is_same_node(const void *context, int32_t item) {
+    const struct node_search *search = context;
+    const struct node *node = &search->graph->nodes[item], *wanted = search->wanted;
+    return node->operation == wanted->operation && node->key == wanted->key &&
+           memcmp(node->operands, wanted->operands, sizeof node->operands) == 0;
+}
+
+static field_id fail(struct field_graph *graph, trn_status failure) {
+    graph->failure = graph->failure ? graph->failure : failure;
+    return NODE_ZERO;
+}
+
+static field_id intern(struct field_graph *graph, const struct node *node) {
+    uint64_t hash = hash_combine(node->key, node->operation);
+    hash = hash_cell3(hash, node->operands[0], node->operands[1], node->operands[2]);
+    struct node_search search = {graph, node};
+    field_id found = hash_index_find(&graph->node_index, hash, is_same_node, &search);
+    if (found >= 0) {
+        return found;
+    }
+    if (graph->failure || graph->node_count == GRAPH_NODE_LIMIT) {
+        return fail(graph, TRN_BEYOND_LIMIT);
+    }
+    struct node *nodes = arena_reserve(graph->arena, graph->nodes, &graph->node_capacity,
+                                       graph->node_count + 1, sizeof *nodes);
+    if (!nodes) {
+        return fail(graph, TRN_OUT_OF_MEMORY);
+    }
+    graph->nodes = nodes;
+    if (!hash_index_add(&graph->node_index, hash, (field_id)graph->node_count, graph->arena)) {
+        return fail(graph, TRN_OUT_OF_MEMORY);
+    }
+    nodes[graph->node_count] = *node;
+    return (field_id)graph->node_count++;
+}
+
+struct field_graph *field_graph_create(struct arena *arena, uint64_t seed, enum simd_set simd) {
+    struct field_graph *graph = ARENA_TAKE(arena, struct field_graph, 1);
+    if (!graph) {
+        return NULL;
+    }
+    *graph =
+        (struct field_graph){.arena = arena, .seed = seed, .simd = simd, .moves_left = MOVE_LIMIT};
+    graph_constant(graph, 0);
+    for (int axis = 0; axis < AXIS_COUNT; axis++) {
+        float reach = 0.5f * NOISE_ANCHOR_SPACING;
+        intern(graph, &(struct node){.operation = OP_OFFSET,
+                                     .key = (uint64_t)axis,
+                                     .bounds = {-reach, reach},
+                                     .axes = (uint8_t)(1 << axis)});
+    }
+    return graph->failure ? NULL : graph;
+}
+
+void *graph_take(struct field_graph *graph, size_t bytes) {
+    void *memory = graph->failure ? NULL : arena_take(graph->arena, 1, bytes);
+    if (!memory) {
+        fail(graph, TRN_OUT_OF_MEMORY);
+    }
+    return memory;
+}
+
+field_id graph_constant(struct field_graph *graph, float value) {
+    value = isnan(value) ? 0 : clamp_float(value, -FIELD_VALUE_LIMIT, FIELD_VALUE_LIMIT) + 0.0f;
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return intern(graph,
+                  &(struct node){.operation = OP_CONSTANT, .key = bits, .bounds = {value, value}});
+}
+
+field_id field_constant(struct field_graph *graph, float value) {
+    field_id node = graph_constant(graph, value);
+    return graph->failure ? FIELD_NONE : node;
+}
+
+struct field_facts field_facts(const struct field_graph *graph, field_id field) {
+    const struct node *node = &graph->nodes[field];
+    return (struct field_facts){.low = node->bounds.low,
+                                .high = node->bounds.high,
+                                .is_constant = node->operation == OP_CONSTANT,
+                                .varies_with_y = node->axes >> AXIS_Y & 1,
+                                .inputs = node->inputs};
+}
+
+static bool is_exactly(struct bounds bounds, float value) {
+    return bounds.low == value && bounds.high == value;
+}
+
+// Which operand an operation would return unchanged, or -1.
+static int idle_operand(enum operation operation, const struct bounds *operands) {
+    struct bounds a = operands[0], b = operands[1], c = operands[2];
+    switch (operation) {
+    case OP_ADD:
+        return is_exactly(b, 0) ? 0 : is_exactly(a, 0) ? 1 : -1;
+    case OP_SUBTRACT:
+        return is_exactly(b, 0) ? 0 : -1;
+    case OP_MULTIPLY:
+        return is_exactly(b, 1) ? 0 : is_exactly(a, 1) ? 1 : -1;
+    case OP_MULTIPLY_ADD:
+        return is_exactly(a, 0) || is_exactly(b, 0) ? 2 : -1;
+    case OP_DIVIDE:
+        return is_exactly(b, 1) ? 0 : -1;
+    case OP_MIN:
+        return a.high <= b.low ? 0 : b.high <= a.low ? 1 : -1;
+    case OP_MAX:
+        return a.low >= b.high ? 0 : b.low >= a.high ? 1 : -1;
+    case OP_CLAMP:
+        return a.low >= b.high && a.high <= c.low ? 0 : -1;
+    case OP_ABS:
+        return a.low >= 0 ? 0 : -1;
+    case OP_SELECT:
+        return a.low > 0 ? 1 : a.high <= 0 ? 2 : -1;
+    case OP_MIX:
+        return is_exactly(c, 0) ? 0 : is_exactly(c, 1) ? 1 : -1;
+    default:
+        return -1;
+    }
+}
+
+static struct bounds bounds_of(const struct node *node, const struct bounds *operands) {
+    if (node->operation == OP_INPUT) {
+        return (struct bounds){-FIELD_INPUT_LIMIT, FIELD_INPUT_LIMIT};
+    }
+    if (node->operation == OP_COORDINATE) {
+        return (struct bounds){-COORDINATE_REACH, COORDINATE_REACH};
+    }
+    if (node->operation == OP_NOISE || node->operation == OP_FREE_NOISE) {
+        const struct noise *noise = node->detail;
+        return (struct bounds){noise->low, noise->high};
+    }
+    struct bounds bounds = operation_bounds(node->operation, operands, node->detail);
+    if (node->operation == OP_MULTIPLY && node->operands[0] == node->operands[1]) {
+        bounds.low = max_float(bounds.low, 0);
+    }
+    return bounds;
+}
+
+// Follows a node that may overflow, or give NaN, with one that cannot.
+static field_id add_limited(struct field_graph *graph, struct node node) {
+    field_id unlimited = intern(graph, &node);
+    node.operation = OP_LIMIT;
+    node.operands[0] = unlimited;
+    node.operands[1] = graph_constant(graph, -FIELD_VALUE_LIMIT);
+    node.operands[2] = graph_constant(graph, FIELD_VALUE_LIMIT);
+    node.bounds.low = clamp_float(node.bounds.low, -FIELD_VALUE_LIMIT, FIELD_VALUE_LIMIT);
+    node.bounds.high = clamp_float(node.bounds.high, -FIELD_VALUE_LIMIT, FIELD_VALUE_LIMIT);
+    return intern(graph, &node);
+}
+
+field_id graph_add(struct field_graph *graph, struct node node) {
+    if (graph->failure) {
+        return NODE_ZERO;
+    }
+    struct bounds operands[OPERAND_LIMIT];
+    float values[OPERAND_LIMIT];
+    bool is_constant = node.operation < ARITHMETIC_COUNT;
+    node.inputs = node.operation == OP_INPUT ? UINT32_C(1) << node.key : 0;
+    node.axes = 0;
+    for (int i = 0; i < OPERAND_LIMIT; i++) {
+        const struct node *operand = &graph->nodes[node.operands[i]];
+        operands[i] = operand->bounds;
+        values[i] = operand->bounds.low;
+        is_constant &= operand->operation == OP_CONSTANT;
+        node.inputs |= operand->inputs;
+        node.axes |= operand->axes;
+    }
+    if (is_constant) {
+        return graph_constant(graph, operation_apply(node.operation, values, node.detail));
+    }
+    int idle = idle_operand(node.operation, operands);
+    if (idle >= 0) {
+        return node.operands[idle];
+    }
+    node.bounds = bounds_of(&node, operands);
+    if (node.bounds.low == node.bounds.high) {
+        return graph_constant(graph, node.bounds.low);
+    }
+    bool is_safe = node.bounds.low >= -FIELD_VALUE_LIMIT && node.bounds.high <= FIELD_VALUE_LIMIT;
+    return is_safe ? intern(graph, &node) : add_limited(graph, node);
+}
+
+field_id graph_clamp(struct field_graph *graph, field_id value, float low, float high) {
+    field_id floor = graph_constant(graph, low);
+    return graph_op3(graph, OP_CLAMP, value, floor, graph_constant(graph, high));
+}
+
+field_id graph_coordinate(struct field_graph *graph, int axis, double centre) {
+    struct centre *detail = graph_take(graph, sizeof *detail);
+    if (!detail) {
+        return NODE_ZERO;
+    }
+    double whole = floor(centre);
+    *detail = (struct centre){axis, (int64_t)whole};
+    struct node node = {.operation = OP_COORDINATE,
+                        .operands = {node_offset(axis)},
+                        .key = (uint64_t)detail->coordinate * AXIS_COUNT + (uint64_t)axis,
+                        .detail = detail};
+    return graph_op_by(graph, OP_SUBTRACT, graph_add(graph, node), (float)(centre - whole));
+}
+
+// Marks with FIELD_NONE the nodes below `root` that vary along the axes. Others stay themselves.
+static void mark_moving(struct field_graph *graph, field_id root, unsigned axes) {
+    struct node *nodes = graph->nodes;
+    for (field_id id = 0; id <= root; id++) {
+        nodes[id].moved = id;
+    }
+    nodes[root].moved = FIELD_NONE;
+    for (field_id id = root; id > 0; id--) {
+        for (int i = 0; i < OPERAND_LIMIT && nodes[id].moved == FIELD_NONE; i++) {
+            struct node *operand = &nodes[nodes[id].operands[i]];
+            operand->moved = operand->axes & axes ? FIELD_NONE : operand->moved;
+        }
+    }
+}
+
+static field_id moved_copy(struct field_graph *graph, field_id id, const field_id *shifts) {
+    struct node node = graph->nodes[id];
+    if (node.operation == OP_OFFSET) {
+        field_id shifted = graph_op2(graph, OP_ADD, id, shifts[node.key]);
+        return graph_clamp(graph, shifted, -NOISE_OFFSET_LIMIT, NOISE_OFFSET_LIMIT);
+    }
+    for (int i = 0; i < OPERAND_LIMIT; i++) {
+        node.operands[i] = graph->nodes[node.operands[i]].moved;
+    }
+    // The copy of the operand has got a limit of its own, if it needs one.
+    return node.operation == OP_LIMIT ? node.operands[0] : graph_add(graph, node);
+}
+
+field_id graph_move(struct field_graph *graph, field_id root, const field_id shifts[AXIS_COUNT]) {
+    unsigned axes = 0;
+    for (int axis = 0; axis < AXIS_COUNT; axis++) {
+        axes |= (unsigned)(shifts[axis] != NODE_ZERO) << axis;
+    }
+    if (!(graph->nodes[root].axes & axes)) {
+        return root;
+    }
+    if (graph->moves_left < (size_t)root) {
+        return fail(graph, TRN_BEYOND_LIMIT);
+    }
+    graph->moves_left -= (size_t)root;
+    mark_moving(graph, root, axes);
+    for (field_id id = 0; id <= root; id++) {
+        if (graph->nodes[id].moved == FIELD_NONE) {
+            field_id copy = moved_copy(graph, id, shifts);
+            graph->nodes[id].moved = copy;
+        }
+    }
+    return graph->nodes[root].moved;
+}

@@ -1,0 +1,32 @@
+// The names that a recipe defines.
+#ifndef TERRANE_FIELD_NAMES_H
+#define TERRANE_FIELD_NAMES_H
+
+#include "field/functions.h"
+
+enum definition_kind { DEFINED_CONSTANT, DEFINED_INPUT, DEFINED_FIELD, DEFINED_CURVE };
+
+struct definition {
+    const char *name;
+    struct place place;
+    enum definition_kind kind;
+    struct value value; // its node is FIELD_NONE until a field has been compiled
+    struct source_text expression;
+    const struct curve *curves[2]; // straight and smooth
+};
+
+// NULL if there is none.
+struct definition *definition_find(const struct field_graph *graph, const char *name,
+                                   size_t length);
+
+// Offers the names of curves, or of everything else.
+void definitions_offer(const struct field_graph *graph, bool curves, struct suggestion *suggestion);
+
+// NULL when out of memory.
+const struct curve *curve_create(struct arena *arena, const struct curve_point *points, int count,
+                                 bool is_smooth);
+
+// Reports the graph's failure, if it has one.
+bool graph_check(const struct field_graph *graph, struct place place, trn_error *error);
+
+#endif

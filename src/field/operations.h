@@ -1,0 +1,108 @@
+// The operations that a graph is made of, and the kernels that run them on arrays.
+//
+// Operands are always finite. An operation whose bounds allow a result beyond FIELD_VALUE_LIMIT is
+// followed by OP_LIMIT, so neither infinity nor NaN ever reaches another.
+#ifndef TERRANE_FIELD_OPERATIONS_H
+#define TERRANE_FIELD_OPERATIONS_H
+
+#include "noise/noise.h"
+
+#define FIELD_VALUE_LIMIT 1e30f
+#define FIELD_INPUT_LIMIT 1e12f
+
+enum { OPERAND_LIMIT = 3 };
+
+enum operation {
+    // Arithmetic, lane by lane, on operands a, b and c.
+    OP_ADD,
+    OP_SUBTRACT,
+    OP_MULTIPLY,
+    OP_MULTIPLY_ADD, // a * b + c, rounded twice
+    OP_DIVIDE,
+    OP_MODULO,
+    OP_MIN,
+    OP_MAX,
+    OP_CLAMP,
+    OP_ABS,
+    OP_FLOOR,
+    OP_SQRT,
+    OP_EXP2,
+    OP_LOG2,
+    OP_SINE, // of turns
+    OP_LESS,
+    OP_LESS_OR_EQUAL,
+    OP_EQUAL,
+    OP_SELECT,
+    OP_MIX,
+    OP_SMOOTHSTEP,
+    OP_RIDGE, // one octave of a ridged fractal, from the noise, the octave before, and the gain
+    OP_LIMIT, // NaN becomes 0; then clamps to b and c
+    OP_COPY,
+    OP_CURVE, // the detail is a struct curve
+    ARITHMETIC_COUNT,
+
+    // What the evaluator does itself.
+    OP_CONSTANT = ARITHMETIC_COUNT,
+    OP_INPUT,      // the key is its index
+    OP_OFFSET,     // a sample's distance from its anchor; the key is the axis
+    OP_COORDINATE, // the offset a, as a distance from the struct centre in the detail
+    OP_NOISE,      // at the offsets a, b and c; the detail is a struct noise
+    OP_FREE_NOISE, // the same, with the anchor left out
+
+    // Only in programs.
+    OP_GIVEN,  // the key is its index
+    OP_SPREAD, // repeats a flat operand on each layer
+    OP_OUTPUT, // the key is its index
+};
+
+struct centre {
+    int axis;
+    int64_t coordinate;
+};
+
+// From `start` on, the curve is a cubic in t = (value - start) * scale.
+struct curve_segment {
+    float start, scale;
+    float terms[4];
+};
+
+// The last segment is flat.
+struct curve {
+    float low, high;
+    bool is_smooth;
+    int segment_count;
+    struct curve_segment segments[];
+};
+
+struct operand {
+    const float *values;
+    bool varies; // if not, it has only NOISE_PADDING values, all equal
+};
+
+struct arithmetic_call {
+    struct operand operands[OPERAND_LIMIT]; // all valid, even those that go unused
+    const void *detail;
+    float *results; // may be an operand's values
+    int count;      // padded
+};
+
+typedef void arithmetic_kernel(const struct arithmetic_call *call);
+
+struct arithmetic_kernels {
+    arithmetic_kernel *run[ARITHMETIC_COUNT];
+};
+SIMD_DECLARE(const struct arithmetic_kernels, arithmetic_kernels);
+
+// One value, by the same kernel that runs arrays.
+float operation_apply(enum operation operation, const float operands[OPERAND_LIMIT],
+                      const void *detail);
+
+struct bounds {
+    float low, high;
+};
+
+// Bounds that hold after rounding. They are infinite where the result may be infinite or NaN.
+struct bounds operation_bounds(enum operation operation,
+                               const struct bounds operands[OPERAND_LIMIT], const void *detail);
+
+#endif

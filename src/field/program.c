@@ -1,0 +1,269 @@
+// Turns part of a graph into a program. A register is used again as soon as its last reader has
+// run, so that a batch's values stay in the processor's cache.
+#include "field/program.h"
+
+// What is known about one node of the graph.
+struct usage {
+    int readers;      // that have yet to run
+    int given;        // one more than its place among the given fields, or 0
+    int first_output; // one more than the first output that it is, or 0
+    struct slot slot;
+    int spread; // the tall register that holds a flat node's copy, or 0
+};
+
+struct builder {
+    const struct field_graph *graph;
+    struct field_program *program;
+    struct instruction *instructions;
+    struct usage *usages; // by node
+    int *next_output;     // by output: one more than the next that is the same node, or 0
+    int *free_registers[BANK_COUNT];
+    int free_count[BANK_COUNT];
+};
+
+static field_id last_of(const field_id *fields, int count) {
+    field_id last = node_offset(AXIS_COUNT - 1);
+    for (int i = 0; i < count; i++) {
+        last = fields[i] > last ? fields[i] : last;
+    }
+    return last;
+}
+
+static bool is_needed(const struct usage *usage) {
+    return usage->readers > 0 || usage->first_output > 0;
+}
+
+// Returns how many nodes are needed.
+static int count_readers(struct builder *builder, field_id last) {
+    int needed = 0;
+    for (field_id id = last; id >= 0; id--) {
+        const struct usage *usage = &builder->usages[id];
+        needed += is_needed(usage);
+        for (int i = 0; i < OPERAND_LIMIT && is_needed(usage) && !usage->given; i++) {
+            builder->usages[builder->graph->nodes[id].operands[i]].readers++;
+        }
+    }
+    return needed;
+}
+
+static struct slot take_register(struct builder *builder, enum bank bank) {
+    if (builder->free_count[bank] > 0) {
+        return (struct slot){bank, builder->free_registers[bank][--builder->free_count[bank]]};
+    }
+    return (struct slot){bank, builder->program->register_count[bank]++};
+}
+
+static void free_register(struct builder *builder, struct slot slot) {
+    if (slot.bank != BANK_CONSTANT && slot.index >= AXIS_COUNT) {
+        builder->free_registers[slot.bank][builder->free_count[slot.bank]++] = slot.index;
+    }
+}
+
+static void free_if_unread(struct builder *builder, const struct usage *usage) {
+    if (usage->readers == 0) {
+        free_register(builder, usage->slot);
+        free_register(builder, (struct slot){BANK_TALL, usage->spread});
+    }
+}
+
+static void emit(struct builder *builder, struct instruction instruction) {
+    for (int i = 0; i < OPERAND_LIMIT && !instruction.uses_grid_kernel; i++) {
+        struct slot slot = instruction.operands[i];
+        if (slot.bank != BANK_CONSTANT && slot.index < AXIS_COUNT) {
+            builder->program->grid_offsets[slot.bank] |= (uint8_t)(1 << slot.index);
+        }
+    }
+    builder->instructions[builder->program->instruction_count++] = instruction;
+}
+
+static struct instruction one_operand(enum operation operation, struct slot target,
+                                      struct slot operand) {
+    struct slot zero = {BANK_CONSTANT, 0};
+    return (struct instruction){operation, target, {operand, zero, zero}, false, 0, NULL};
+}
+
+static struct slot add_constant(struct builder *builder, float value) {
+    struct slot slot = take_register(builder, BANK_CONSTANT);
+    for (int lane = 0; lane < NOISE_PADDING; lane++) {
+        builder->program->constants[slot.index * NOISE_PADDING + lane] = value;
+    }
+    return slot;
+}
+
+// Where an instruction that works in `bank` finds a node's values.
+static struct slot operand_slot(struct builder *builder, field_id id, enum bank bank) {
+    struct usage *usage = &builder->usages[id];
+    if (bank == BANK_FLAT || usage->slot.bank != BANK_FLAT) {
+        return usage->slot;
+    }
+    if (usage->slot.index < AXIS_COUNT) {
+        return (struct slot){BANK_TALL, usage->slot.index};
+    }
+    if (!usage->spread) {
+        struct slot copy = take_register(builder, BANK_TALL);
+        emit(builder, one_operand(OP_SPREAD, copy, usage->slot));
+        usage->spread = copy.index;
+    }
+    return (struct slot){BANK_TALL, usage->spread};
+}
+
+static bool uses_grid_kernel(const struct node *node) {
+    if (node->operation != OP_NOISE) {
+        return false;
+    }
+    const struct noise *noise = node->detail;
+    for (int axis = 0; axis < noise->shape.dimensions; axis++) {
+        if (node->operands[axis] != node_offset(axis)) {
+            return false;
+        }
+    }
+    return noise_has_grid_kernel(&noise->shape);
+}
+
+static struct slot add_computed(struct builder *builder, const struct node *node) {
+    struct instruction instruction = {.operation = node->operation,
+                                      .uses_grid_kernel = uses_grid_kernel(node),
+                                      .detail = node->detail};
+    enum bank bank = BANK_FLAT;
+    for (int i = 0; i < OPERAND_LIMIT; i++) {
+        bank = builder->usages[node->operands[i]].slot.bank == BANK_TALL ? BANK_TALL : bank;
+    }
+    for (int i = 0; i < OPERAND_LIMIT; i++) {
+        instruction.operands[i] = operand_slot(builder, node->operands[i], bank);
+    }
+    instruction.target = take_register(builder, bank);
+    emit(builder, instruction);
+    for (int i = 0; i < OPERAND_LIMIT; i++) {
+        builder->usages[node->operands[i]].readers--;
+        free_if_unread(builder, &builder->usages[node->operands[i]]);
+    }
+    return instruction.target;
+}
+
+// The caller's values are held to the node's bounds, on which everything after it relies.
+static struct slot add_supplied(struct builder *builder, enum operation operation, int index,
+                                struct bounds bounds) {
+    struct instruction instruction =
+        one_operand(operation, take_register(builder, BANK_FLAT), (struct slot){BANK_CONSTANT, 0});
+    instruction.index = index;
+    instruction.operands[1] = add_constant(builder, bounds.low);
+    instruction.operands[2] = add_constant(builder, bounds.high);
+    emit(builder, instruction);
+    return instruction.target;
+}
+
+static struct slot add_node(struct builder *builder, field_id id) {
+    const struct node *node = &builder->graph->nodes[id];
+    if (builder->usages[id].given) {
+        return add_supplied(builder, OP_GIVEN, builder->usages[id].given - 1, node->bounds);
+    }
+    switch (node->operation) {
+    case OP_CONSTANT:
+        return add_constant(builder, node->bounds.low);
+    case OP_INPUT:
+        return add_supplied(builder, OP_INPUT, (int)node->key, node->bounds);
+    case OP_OFFSET:
+        return (struct slot){node->key == AXIS_Y ? BANK_TALL : BANK_FLAT, (int)node->key};
+    default:
+        return add_computed(builder, node);
+    }
+}
+
+static void add_outputs(struct builder *builder, const struct usage *usage) {
+    struct slot slot = usage->slot;
+    if (slot.bank == BANK_CONSTANT && usage->first_output) {
+        slot = take_register(builder, BANK_FLAT);
+        emit(builder, one_operand(OP_COPY, slot, usage->slot));
+        free_register(builder, slot);
+    }
+    for (int output = usage->first_output; output; output = builder->next_output[output - 1]) {
+        struct instruction instruction = one_operand(OP_OUTPUT, slot, slot);
+        instruction.index = output - 1;
+        emit(builder, instruction);
+    }
+}
+
+static void note_plan(struct builder *builder, struct field_plan plan, field_id last) {
+    for (int i = 0; i < plan.given_count; i++) {
+        if (plan.given[i] <= last && !node_is_constant(builder->graph, plan.given[i])) {
+            builder->usages[plan.given[i]].given = i + 1;
+        }
+    }
+    for (int i = 0; i < plan.output_count; i++) {
+        builder->next_output[i] = builder->usages[plan.outputs[i]].first_output;
+        builder->usages[plan.outputs[i]].first_output = i + 1;
+    }
+    builder->usages[NODE_ZERO].readers = 1; // so that constant 0 is always the number 0
+}
+
+const struct field_program *field_program_create(const struct field_graph *graph,
+                                                 struct field_plan plan, struct arena *arena) {
+    field_id last = last_of(plan.outputs, plan.output_count);
+    struct field_program *program = ARENA_TAKE(arena, struct field_program, 1);
+    struct builder builder = {.graph = graph, .program = program};
+    builder.usages = ARENA_NEW(arena, struct usage, last + 1);
+    builder.next_output = ARENA_TAKE(arena, int, plan.output_count + 1);
+    if (!program || !builder.usages || !builder.next_output) {
+        return NULL;
+    }
+    note_plan(&builder, plan, last);
+    // A node takes at most two instructions, two constants and one register of each bank.
+    int needed = count_readers(&builder, last);
+    builder.instructions = ARENA_TAKE(arena, struct instruction, 2 * needed + plan.output_count);
+    builder.free_registers[BANK_FLAT] = ARENA_TAKE(arena, int, needed);
+    builder.free_registers[BANK_TALL] = ARENA_TAKE(arena, int, needed);
+    *program = (struct field_program){
+        .instructions = builder.instructions,
+        .register_count = {[BANK_FLAT] = AXIS_COUNT, [BANK_TALL] = AXIS_COUNT},
+        .constants = ARENA_TAKE(arena, float, 2 * needed * NOISE_PADDING),
+        .arithmetic = SIMD_PICK(graph->simd, arithmetic_kernels),
+        .noise_at_points = SIMD_PICK(graph->simd, noise_at_points),
+        .noise_on_grid = SIMD_PICK(graph->simd, noise_on_grid),
+    };
+    if (!builder.instructions || !builder.free_registers[BANK_FLAT] ||
+        !builder.free_registers[BANK_TALL] || !program->constants) {
+        return NULL;
+    }
+    for (field_id id = 0; id <= last; id++) {
+        struct usage *usage = &builder.usages[id];
+        if (is_needed(usage)) {
+            usage->slot = add_node(&builder, id);
+            program->varies_with_y |= usage->slot.bank == BANK_TALL;
+            add_outputs(&builder, usage);
+            free_if_unread(&builder, usage);
+        }
+    }
+    return program;
+}
+
+// A caller can hold a part only if it has one finite value a column. Offsets depend on the anchor,
+// and cost nothing anyway.
+static bool can_be_given(const struct node *node) {
+    return !node->inputs && !(node->axes >> AXIS_Y & 1) && node->operation != OP_CONSTANT &&
+           node->operation != OP_OFFSET && node->bounds.low >= -FIELD_VALUE_LIMIT &&
+           node->bounds.high <= FIELD_VALUE_LIMIT;
+}
+
+int field_parts_without_inputs(const struct field_graph *graph, const field_id *fields, int count,
+                               struct arena *arena, field_id **parts) {
+    field_id last = last_of(fields, count);
+    bool *is_read = ARENA_NEW(arena, bool, last + 1);
+    *parts = ARENA_TAKE(arena, field_id, last + 1);
+    if (!is_read || !*parts) {
+        return -1;
+    }
+    for (int i = 0; i < count; i++) {
+        is_read[fields[i]] = true;
+    }
+    int part_count = 0;
+    for (field_id id = last; id > 0; id--) {
+        if (is_read[id] && can_be_given(&graph->nodes[id])) {
+            (*parts)[part_count++] = id;
+        } else if (is_read[id]) {
+            for (int i = 0; i < OPERAND_LIMIT; i++) {
+                is_read[graph->nodes[id].operands[i]] = true;
+            }
+        }
+    }
+    return part_count;
+}

@@ -1,0 +1,37 @@
+// A program: the nodes that some outputs need, in order, each with a register for its values.
+#ifndef TERRANE_FIELD_PROGRAM_H
+#define TERRANE_FIELD_PROGRAM_H
+
+#include "field/graph.h"
+
+// A flat register has a value for each column of a batch, and a tall one for each sample.
+enum bank { BANK_FLAT, BANK_TALL, BANK_CONSTANT, BANK_COUNT };
+
+// The first registers of the flat and tall banks hold the samples' offsets, by axis.
+struct slot {
+    enum bank bank;
+    int index;
+};
+
+struct instruction {
+    enum operation operation;
+    struct slot target, operands[OPERAND_LIMIT];
+    bool uses_grid_kernel; // a noise that needs no offsets on a grid
+    int index;             // of an input, a given field or an output
+    const void *detail;
+};
+
+struct field_program {
+    const struct instruction *instructions;
+    int instruction_count;
+    int register_count[BANK_COUNT];
+    float *constants; // NOISE_PADDING copies of each
+    bool varies_with_y;
+    uint8_t grid_offsets[BANK_COUNT]; // bit i: on a grid, something reads the offsets along axis i
+
+    const struct arithmetic_kernels *arithmetic;
+    noise_points_kernel *noise_at_points;
+    noise_grid_kernel *noise_on_grid;
+};
+
+#endif

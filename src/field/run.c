@@ -1,0 +1,351 @@
+// Runs a program. Samples are taken in batches that share an anchor and fit the processor's cache,
+// and each instruction runs over a whole batch.
+#include "field/program.h"
+
+#include "base/scalar.h"
+
+#include <string.h>
+
+enum {
+    POINT_BATCH = 256,
+    FLAT_BATCH = 1536, // holds a tile with its margin
+    TALL_BATCH = 4096,
+    LAYER_BATCH = 32,
+};
+
+// A list of points is run as one row.
+struct batch {
+    const struct field_program *program;
+    struct field_arrays arrays;
+    float *banks[BANK_COUNT];
+    size_t register_size[BANK_COUNT];
+
+    bool is_grid;
+    struct noise_grid grid;
+
+    // Its place in the caller's arrays, and their shape.
+    size_t first_column, first_layer;
+    size_t row_length, layer_size;
+};
+
+static float *register_at(const struct batch *batch, struct slot slot) {
+    return batch->banks[slot.bank] + (size_t)slot.index * batch->register_size[slot.bank];
+}
+
+static int column_count(const struct batch *batch) {
+    return batch->grid.count[AXIS_X] * batch->grid.count[AXIS_Z];
+}
+
+static int layer_count(const struct batch *batch, enum bank bank) {
+    return bank == BANK_TALL ? batch->grid.count[AXIS_Y] : 1;
+}
+
+// Lanes beyond a layer's last sample repeat it, so they hold nothing that a kernel does not expect.
+static void pad_layers(const struct batch *batch, float *values, int layers) {
+    int columns = column_count(batch), stride = batch->grid.layer_stride;
+    for (int y = 0; y < layers; y++, values += stride) {
+        for (int i = columns; i < stride; i++) {
+            values[i] = values[columns - 1];
+        }
+    }
+}
+
+static void copy_rows(const struct batch *batch, float *to, size_t to_stride, const float *from,
+                      size_t from_stride) {
+    size_t width = (size_t)batch->grid.count[AXIS_X], depth = (size_t)batch->grid.count[AXIS_Z];
+    if (to_stride == from_stride) {
+        memcpy(to, from, width * depth * sizeof *to);
+        return;
+    }
+    for (size_t z = 0; z < depth; z++) {
+        memcpy(to + z * to_stride, from + z * from_stride, width * sizeof *to);
+    }
+}
+
+static void load(const struct batch *batch, const float *columns, struct arithmetic_call *call) {
+    copy_rows(batch, call->results, (size_t)batch->grid.count[AXIS_X],
+              columns + batch->first_column, batch->row_length);
+    pad_layers(batch, call->results, 1);
+    call->operands[0] = (struct operand){call->results, true};
+    batch->program->arithmetic->run[OP_LIMIT](call);
+}
+
+static void store(const struct batch *batch, struct slot slot, float *output) {
+    const float *values = register_at(batch, slot);
+    output += batch->first_layer * batch->layer_size + batch->first_column;
+    for (int y = 0; y < batch->grid.count[AXIS_Y]; y++) {
+        copy_rows(batch, output + (size_t)y * batch->layer_size, batch->row_length,
+                  values + (slot.bank == BANK_TALL ? y * batch->grid.layer_stride : 0),
+                  (size_t)batch->grid.count[AXIS_X]);
+    }
+}
+
+static void spread(const struct batch *batch, float *tall, const float *flat, int first_layer) {
+    size_t stride = (size_t)batch->grid.layer_stride;
+    for (int y = first_layer; y < batch->grid.count[AXIS_Y]; y++) {
+        memcpy(tall + (size_t)y * stride, flat, stride * sizeof *flat);
+    }
+}
+
+static void run_coordinate(const struct batch *batch, struct arithmetic_call *call) {
+    const struct centre *centre = call->detail;
+    const trn_position *anchor = &batch->grid.anchor;
+    const int64_t anchors[AXIS_COUNT] = {anchor->x, anchor->z, anchor->y};
+    float distance[NOISE_PADDING];
+    for (int lane = 0; lane < NOISE_PADDING; lane++) {
+        distance[lane] = (float)(anchors[centre->axis] - centre->coordinate);
+    }
+    struct arithmetic_call sum = *call;
+    sum.operands[1] = (struct operand){distance, false};
+    batch->program->arithmetic->run[OP_ADD](&sum);
+}
+
+static void run_noise(const struct batch *batch, const struct instruction *instruction,
+                      const struct arithmetic_call *call) {
+    if (batch->is_grid && instruction->uses_grid_kernel) {
+        struct noise_grid grid = batch->grid;
+        grid.count[AXIS_Y] = layer_count(batch, instruction->target.bank);
+        batch->program->noise_on_grid(call->detail, &grid, call->results);
+        pad_layers(batch, call->results, grid.count[AXIS_Y]);
+        return;
+    }
+    struct noise_points points = {.count = call->count};
+    if (instruction->operation == OP_NOISE) {
+        points.anchor = batch->grid.anchor;
+    }
+    const struct noise *noise = call->detail;
+    for (int axis = 0; axis < noise->shape.dimensions; axis++) {
+        points.offsets[axis] = call->operands[axis].values;
+        if (!call->operands[axis].varies) {
+            // Rare: a fold has made the offset a constant.
+            float *copy = batch->grid.work + axis * call->count;
+            for (int i = 0; i < call->count; i++) {
+                copy[i] = call->operands[axis].values[0];
+            }
+            points.offsets[axis] = copy;
+        }
+    }
+    batch->program->noise_at_points(noise, &points, call->results);
+}
+
+static void run_instruction(const struct batch *batch, const struct instruction *instruction) {
+    struct arithmetic_call call = {
+        .detail = instruction->detail,
+        .results = register_at(batch, instruction->target),
+        .count = batch->grid.layer_stride * layer_count(batch, instruction->target.bank),
+    };
+    for (int i = 0; i < OPERAND_LIMIT; i++) {
+        struct slot slot = instruction->operands[i];
+        call.operands[i] = (struct operand){register_at(batch, slot), slot.bank != BANK_CONSTANT};
+    }
+    switch (instruction->operation) {
+    case OP_INPUT:
+        load(batch, batch->arrays.inputs[instruction->index], &call);
+        break;
+    case OP_GIVEN:
+        load(batch, batch->arrays.given[instruction->index], &call);
+        break;
+    case OP_OUTPUT:
+        store(batch, instruction->target, batch->arrays.outputs[instruction->index]);
+        break;
+    case OP_SPREAD:
+        spread(batch, call.results, call.operands[0].values, 0);
+        break;
+    case OP_COORDINATE:
+        run_coordinate(batch, &call);
+        break;
+    case OP_NOISE:
+    case OP_FREE_NOISE:
+        run_noise(batch, instruction, &call);
+        break;
+    default:
+        batch->program->arithmetic->run[instruction->operation](&call);
+    }
+}
+
+static void run_batch(const struct batch *batch) {
+    for (int i = 0; i < batch->program->instruction_count; i++) {
+        run_instruction(batch, &batch->program->instructions[i]);
+    }
+}
+
+// Takes registers for batches of up to `most` samples along each axis.
+static bool prepare(struct batch *batch, const int most[AXIS_COUNT], struct arena *scratch) {
+    const struct field_program *program = batch->program;
+    size_t layers = program->varies_with_y ? (size_t)most[AXIS_Y] : 1;
+    size_t layer_size = (size_t)noise_padded(most[AXIS_X] * most[AXIS_Z]);
+    batch->register_size[BANK_FLAT] = layer_size + NOISE_PADDING;
+    batch->register_size[BANK_TALL] =
+        program->varies_with_y ? layer_size * layers + NOISE_PADDING : 0;
+    batch->register_size[BANK_CONSTANT] = NOISE_PADDING;
+    size_t flat = batch->register_size[BANK_FLAT] * (size_t)program->register_count[BANK_FLAT];
+    size_t tall = batch->register_size[BANK_TALL] * (size_t)program->register_count[BANK_TALL];
+    size_t work = (size_t)(noise_padded(most[AXIS_X]) * most[AXIS_Z]) * layers * AXIS_COUNT;
+    float *memory = ARENA_TAKE(scratch, float, flat + tall + work);
+    if (!memory) {
+        return false;
+    }
+    batch->banks[BANK_FLAT] = memory;
+    batch->banks[BANK_TALL] = memory + flat;
+    batch->banks[BANK_CONSTANT] = program->constants;
+    batch->grid.work = memory + flat + tall;
+    return true;
+}
+
+// Rows are written in whole groups of lanes, each running over into the next.
+static void fill_layer_offsets(const struct batch *batch, float *values, int axis, int layer) {
+    const struct noise_grid *grid = &batch->grid;
+    int width = grid->count[AXIS_X];
+    int step_x = axis == AXIS_X ? grid->step : 0;
+    for (int z = 0; z < grid->count[AXIS_Z]; z++) {
+        int first = grid->first[axis] + grid->step * (axis == AXIS_Z ? z : layer);
+        for (int x = 0; x < width; x += NOISE_PADDING) {
+            for (int lane = 0; lane < NOISE_PADDING; lane++) {
+                values[z * width + x + lane] = (float)(first + (x + lane) * step_x);
+            }
+        }
+    }
+    pad_layers(batch, values, 1);
+}
+
+static void fill_grid_offsets(const struct batch *batch) {
+    for (enum bank bank = BANK_FLAT; bank <= BANK_TALL; bank++) {
+        for (int axis = 0; axis < AXIS_COUNT; axis++) {
+            if (!(batch->program->grid_offsets[bank] >> axis & 1)) {
+                continue;
+            }
+            float *values = register_at(batch, (struct slot){bank, axis});
+            for (int y = 0; y < (axis == AXIS_Y ? batch->grid.count[AXIS_Y] : 1); y++) {
+                fill_layer_offsets(batch, values + y * batch->grid.layer_stride, axis, y);
+            }
+            if (bank == BANK_TALL && axis != AXIS_Y) {
+                spread(batch, values, values, 1);
+            }
+        }
+    }
+}
+
+// One axis of a grid, cut into pieces.
+struct cutter {
+    int64_t start, step;
+    int count, most;
+};
+
+// Gives the batch the piece that begins at sample `first`, and returns its anchor.
+static int64_t cut(struct batch *batch, const struct cutter *cutter, int axis, int first) {
+    int64_t coordinate = cutter->start + first * cutter->step;
+    int64_t anchor = noise_anchor(coordinate);
+    int64_t room = anchor + NOISE_ANCHOR_SPACING / 2 - coordinate;
+    int count = min_int(cutter->count - first, cutter->most);
+    if ((count - 1) * cutter->step >= room) {
+        count = (int)((room - 1) / cutter->step) + 1;
+    }
+    batch->grid.first[axis] = (int)(coordinate - anchor);
+    batch->grid.count[axis] = count;
+    return anchor;
+}
+
+static void run_columns(struct batch *batch, const struct cutter *up) {
+    batch->grid.layer_stride = noise_padded(column_count(batch));
+    for (int y = 0; y < up->count; y += batch->grid.count[AXIS_Y]) {
+        if (batch->program->varies_with_y) {
+            batch->grid.anchor.y = cut(batch, up, AXIS_Y, y);
+        } else {
+            batch->grid.count[AXIS_Y] = up->count;
+        }
+        batch->first_layer = (size_t)y;
+        fill_grid_offsets(batch);
+        run_batch(batch);
+    }
+}
+
+bool field_run_grid(const struct field_program *program, const trn_grid *grid,
+                    struct field_arrays arrays, struct arena *scratch) {
+    if (grid->width <= 0 || grid->depth <= 0) {
+        return true;
+    }
+    int step = max_int(grid->step, 1), height = max_int(grid->height, 1);
+    int most[AXIS_COUNT] = {[AXIS_X] = min_int(grid->width, NOISE_GRID_LIMIT),
+                            [AXIS_Y] = program->varies_with_y ? min_int(height, LAYER_BATCH) : 1};
+    int columns = min_int(FLAT_BATCH, TALL_BATCH / most[AXIS_Y]);
+    most[AXIS_Z] = min_int(min_int(grid->depth, NOISE_GRID_LIMIT), columns / most[AXIS_X]);
+    const struct cutter across = {grid->x, step, grid->width, most[AXIS_X]};
+    const struct cutter along = {grid->z, step, grid->depth, most[AXIS_Z]};
+    const struct cutter up = {grid->y, step, height, most[AXIS_Y]};
+
+    // With a longer step, each piece is one sample.
+    struct batch batch = {.program = program,
+                          .arrays = arrays,
+                          .is_grid = true,
+                          .grid.step = min_int(step, NOISE_ANCHOR_SPACING),
+                          .row_length = (size_t)grid->width,
+                          .layer_size = (size_t)grid->width * (size_t)grid->depth};
+    struct arena_mark mark = arena_mark(scratch);
+    if (!prepare(&batch, most, scratch)) {
+        return false;
+    }
+    for (int z = 0; z < grid->depth; z += batch.grid.count[AXIS_Z]) {
+        batch.grid.anchor.z = cut(&batch, &along, AXIS_Z, z);
+        for (int x = 0; x < grid->width; x += batch.grid.count[AXIS_X]) {
+            batch.grid.anchor.x = cut(&batch, &across, AXIS_X, x);
+            batch.first_column = (size_t)z * batch.row_length + (size_t)x;
+            run_columns(&batch, &up);
+        }
+    }
+    arena_rewind(scratch, mark);
+    return true;
+}
+
+static bool is_offset(int64_t distance) {
+    return (uint64_t)distance + NOISE_ANCHOR_SPACING / 2 < NOISE_ANCHOR_SPACING;
+}
+
+// Makes a batch of the first points that share an anchor.
+static void take_points(struct batch *batch, const trn_position *points, int most) {
+    trn_position anchor = {noise_anchor(points->x), noise_anchor(points->y),
+                           noise_anchor(points->z)};
+    bool is_tall = batch->program->varies_with_y;
+    float *offsets[AXIS_COUNT];
+    for (int axis = 0; axis < AXIS_COUNT; axis++) {
+        offsets[axis] = register_at(batch, (struct slot){BANK_FLAT, axis});
+    }
+    int count = 0;
+    for (; count < most; count++) {
+        int64_t x = points[count].x - anchor.x, z = points[count].z - anchor.z;
+        int64_t y = is_tall ? points[count].y - anchor.y : 0;
+        if (!is_offset(x) || !is_offset(z) || !is_offset(y)) {
+            break;
+        }
+        offsets[AXIS_X][count] = (float)x;
+        offsets[AXIS_Z][count] = (float)z;
+        offsets[AXIS_Y][count] = (float)y;
+    }
+    batch->grid.anchor = anchor;
+    batch->grid.count[AXIS_X] = count;
+    batch->grid.layer_stride = noise_padded(count);
+    batch->row_length = (size_t)count;
+    for (int axis = 0; axis < AXIS_COUNT; axis++) {
+        pad_layers(batch, offsets[axis], 1);
+        if (is_tall) {
+            spread(batch, register_at(batch, (struct slot){BANK_TALL, axis}), offsets[axis], 0);
+        }
+    }
+}
+
+bool field_run_points(const struct field_program *program, const trn_position *points, size_t count,
+                      struct field_arrays arrays, struct arena *scratch) {
+    int most = count < POINT_BATCH ? (int)count : POINT_BATCH;
+    struct batch batch = {.program = program, .arrays = arrays, .grid.count = {most, 1, 1}};
+    struct arena_mark mark = arena_mark(scratch);
+    if (!prepare(&batch, batch.grid.count, scratch)) {
+        return false;
+    }
+    while (batch.first_column < count) {
+        size_t left = count - batch.first_column;
+        take_points(&batch, points + batch.first_column, left < (size_t)most ? (int)left : most);
+        run_batch(&batch);
+        batch.first_column += (size_t)batch.grid.count[AXIS_X];
+    }
+    arena_rewind(scratch, mark);
+    return true;
+}
