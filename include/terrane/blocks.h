@@ -4,7 +4,7 @@
 #ifndef TERRANE_BLOCKS_H
 #define TERRANE_BLOCKS_H
 
-#include "world.h"
+#include "terrain.h"
 
 // Checks that a box has a size and lies within the world. The error names the limit.
 TRN_API bool trn_box_check(const trn_box *box, trn_error *error);
@@ -37,6 +37,11 @@ TRN_API bool trn_world_generate(trn_world *world, const trn_batch *batch, trn_er
 // Reads one block. Recent chunks are kept, so reads near each other are quick.
 TRN_API bool trn_world_get(trn_world *world, trn_position position, trn_block *block,
                            trn_error *error);
+
+// As trn_world_columns, but where a column has been edited its `y`, `height`, `ground` and water
+// follow the edits. Solid and clear blocks that were placed count as ground.
+TRN_API bool trn_world_edited_columns(trn_world *world, const trn_grid *grid, trn_column *columns,
+                                      trn_error *error);
 
 // Changes one block. When air or liquid takes the place of what a plant stood on, the plant goes
 // too, and leaves its `liquid`.

@@ -12,7 +12,8 @@ typedef struct trn_world_file trn_world_file;
 typedef enum trn_file_access {
     // Sees the file as it was when opened, whatever a writer does meanwhile.
     TRN_FILE_READ,
-    // Saves edits on a thread of its own, within a second. A second writer gets TRN_BUSY.
+    // Saves edits on a thread of its own, within a second; with TRN_NO_THREADS, only at a flush. A
+    // second writer gets TRN_BUSY.
     TRN_FILE_WRITE,
 } trn_file_access;
 
@@ -50,7 +51,8 @@ typedef struct trn_player {
 // False if the file has no player yet. Set `player->size` first.
 TRN_API bool trn_world_file_player(trn_world_file *file, trn_player *player);
 
-// A writer saves the player along with the edits. Never waits for the disk.
+// A writer saves the player along with the edits. Never waits for the disk. Ignores a player who is
+// outside the world.
 TRN_API void trn_world_file_set_player(trn_world_file *file, const trn_player *player);
 
 typedef struct trn_world_file_info {

@@ -68,7 +68,6 @@ static bool sweep_run(void *context, size_t run, struct arena *scratch) {
     int64_t end = min_int64(first + sweep->run_length, sweep->chunk_count);
     trn_error cause;
     for (int64_t index = first; index < end && !sweep->has_failed; index++) {
-        step.index = (size_t)index;
         step.chunk = (struct chunk){.position = chunk_at(sweep->chunks, index), .blocks = blocks};
         step.part = box_overlap(sweep->box, chunk_box(step.chunk.position));
         if (!world_chunk(sweep->world, &step.chunk, scratch, &cause) ||

@@ -5,7 +5,6 @@
 #include "world/edits.h"
 
 struct sweep_step {
-    size_t index;       // counts the chunks from 0
     trn_box part;       // the blocks that the chunk and the box share
     struct chunk chunk; // as it is now; the visitor may change this copy
     struct arena *scratch;

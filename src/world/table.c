@@ -26,6 +26,7 @@ struct chunk_table {
     size_t bucket_count, entry_count;
     struct entry unsaved, droppable; // the rings' heads: `newer` is the least recently used
     size_t unsaved_count;
+    bool has_edits;
     size_t droppable_bytes, budget_bytes;
 };
 
@@ -163,11 +164,16 @@ static void keep_budget(struct chunk_table *table) {
     }
 }
 
+static void note_edit(struct chunk_table *table, struct entry *entry) {
+    entry->revision++;
+    table->has_edits = true;
+}
+
 bool table_add_stored(struct chunk_table *table, trn_position position) {
     mutex_lock(&table->mutex);
     struct entry *entry = find_or_add(table, position);
     if (entry) {
-        entry->revision++;
+        note_edit(table, entry);
     }
     mutex_unlock(&table->mutex);
     return entry != NULL;
@@ -206,7 +212,7 @@ bool table_try_set(struct chunk_table *table, trn_position position, int index, 
     struct entry *entry = *find_link(table, position);
     bool is_set = entry && entry->packed && packed_try_set(entry->packed, index, block);
     if (is_set) {
-        entry->revision++;
+        note_edit(table, entry);
         if (!entry->is_unsaved) {
             leave_ring(table, entry);
             join_ring(table, entry, true);
@@ -223,7 +229,7 @@ static void replace_blocks(struct chunk_table *table, struct entry *entry,
         packed_release(entry->packed);
     }
     entry->packed = packed_hold(packed);
-    entry->revision++;
+    note_edit(table, entry);
     join_ring(table, entry, true);
 }
 
@@ -266,6 +272,13 @@ void table_mark_saved(struct chunk_table *table, struct held_chunk chunk) {
         keep_budget(table);
     }
     mutex_unlock(&table->mutex);
+}
+
+bool table_has_edits(struct chunk_table *table) {
+    mutex_lock(&table->mutex);
+    bool has_edits = table->has_edits;
+    mutex_unlock(&table->mutex);
+    return has_edits;
 }
 
 void table_widen_span(struct chunk_table *table, int64_t tile_x, int64_t tile_z,

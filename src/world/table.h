@@ -46,6 +46,8 @@ bool table_hold_unsaved(struct chunk_table *table, struct held_chunk **chunks, s
 // Notes that the store has these blocks. A chunk that has changed since stays unsaved.
 void table_mark_saved(struct chunk_table *table, struct held_chunk chunk);
 
+bool table_has_edits(struct chunk_table *table);
+
 // Widens a span to hold a tile's edited chunks.
 void table_widen_span(struct chunk_table *table, int64_t tile_x, int64_t tile_z,
                       struct stack_span *span);

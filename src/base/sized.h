@@ -1,0 +1,17 @@
+// Handing results back in a caller's struct that begins with its size.
+#ifndef TERRANE_BASE_SIZED_H
+#define TERRANE_BASE_SIZED_H
+
+#include <string.h>
+
+// Writes as much of ours as theirs has room for, and leaves their `size` alone.
+static inline void sized_return(void *theirs, const void *ours, size_t our_bytes) {
+    size_t their_bytes = *(const size_t *)theirs;
+    size_t bytes = their_bytes < our_bytes ? their_bytes : our_bytes;
+    if (bytes > sizeof(size_t)) {
+        memcpy((char *)theirs + sizeof(size_t), (const char *)ours + sizeof(size_t),
+               bytes - sizeof(size_t));
+    }
+}
+
+#endif

@@ -1,0 +1,131 @@
+#include "io/world_file/codec.h"
+
+#include "base/coordinates.h"
+#include "io/world_file/checksum.h"
+
+#include <string.h>
+#include <zstd.h>
+
+enum { COMPRESSION_LEVEL = 1, COUNT_BYTES = 2, SHORT_PALETTE = 256 };
+
+struct codec {
+    const trn_world *world;
+    size_t block_count;
+    ZSTD_CCtx *compressor;
+    ZSTD_DCtx *decompressor;
+    uint16_t *palette; // one for each block: ids to indices in encoding, and back in decoding
+    uint8_t *plain, *compressed;
+    size_t plain_capacity, compressed_capacity;
+};
+
+struct codec *codec_create(const trn_world *world, struct arena *arena) {
+    struct codec *codec = ARENA_NEW(arena, struct codec, 1);
+    if (!codec) {
+        return NULL;
+    }
+    codec->world = world;
+    codec->block_count = trn_world_describe(world)->block_count;
+    codec->plain_capacity = COUNT_BYTES + 2 * CHUNK_VOLUME;
+    for (size_t block = 0; block < codec->block_count; block++) {
+        codec->plain_capacity += strlen(trn_world_block_info(world, (trn_block)block)->name) + 1;
+    }
+    codec->compressed_capacity = ZSTD_compressBound(codec->plain_capacity);
+    codec->palette = ARENA_TAKE(arena, uint16_t, codec->block_count);
+    codec->plain = ARENA_TAKE(arena, uint8_t, codec->plain_capacity);
+    codec->compressed = ARENA_TAKE(arena, uint8_t, codec->compressed_capacity);
+    codec->compressor = ZSTD_createCCtx();
+    codec->decompressor = ZSTD_createDCtx();
+    if (!codec->palette || !codec->plain || !codec->compressed || !codec->compressor ||
+        !codec->decompressor) {
+        codec_destroy(codec);
+        return NULL;
+    }
+    return codec;
+}
+
+void codec_destroy(struct codec *codec) {
+    if (codec) {
+        ZSTD_freeCCtx(codec->compressor);
+        ZSTD_freeDCtx(codec->decompressor);
+    }
+}
+
+// The position counts, so that a chunk that has strayed to another place is noticed.
+static uint32_t checksum_chunk(const struct stored_chunk *stored) {
+    uint32_t checksum = checksum_integer(0, (uint64_t)stored->position.x);
+    checksum = checksum_integer(checksum, (uint64_t)stored->position.y);
+    checksum = checksum_integer(checksum, (uint64_t)stored->position.z);
+    return checksum_bytes(checksum, stored->data, stored->byte_count);
+}
+
+bool codec_encode(struct codec *codec, const trn_block *blocks, struct stored_chunk *stored) {
+    uint16_t *index_of = codec->palette;
+    memset(index_of, 0, codec->block_count * sizeof *index_of);
+    for (int i = 0; i < CHUNK_VOLUME; i++) {
+        index_of[blocks[i]] = 1;
+    }
+    uint8_t *at = codec->plain + COUNT_BYTES;
+    int count = 0;
+    for (size_t block = 0; block < codec->block_count; block++) {
+        if (index_of[block]) {
+            index_of[block] = (uint16_t)count++;
+            const char *name = trn_world_block_info(codec->world, (trn_block)block)->name;
+            at = (uint8_t *)stpcpy((char *)at, name) + 1;
+        }
+    }
+    codec->plain[0] = (uint8_t)count;
+    codec->plain[1] = (uint8_t)(count >> 8);
+    for (int shift = 0; shift < (count > SHORT_PALETTE ? 16 : 8); shift += 8) {
+        for (int i = 0; i < CHUNK_VOLUME; i++) {
+            *at++ = (uint8_t)(index_of[blocks[i]] >> shift);
+        }
+    }
+
+    size_t byte_count =
+        ZSTD_compressCCtx(codec->compressor, codec->compressed, codec->compressed_capacity,
+                          codec->plain, (size_t)(at - codec->plain), COMPRESSION_LEVEL);
+    if (ZSTD_isError(byte_count)) {
+        return false;
+    }
+    stored->data = codec->compressed;
+    stored->byte_count = byte_count;
+    stored->checksum = checksum_chunk(stored);
+    return true;
+}
+
+const char *codec_decode(struct codec *codec, const struct stored_chunk *stored,
+                         trn_block *blocks) {
+    if (stored->checksum != checksum_chunk(stored)) {
+        return "its checksum is wrong";
+    }
+    size_t length = ZSTD_decompressDCtx(codec->decompressor, codec->plain, codec->plain_capacity,
+                                        stored->data, stored->byte_count);
+    if (ZSTD_isError(length) || length < COUNT_BYTES) {
+        return "it does not decompress";
+    }
+    const uint8_t *at = codec->plain + COUNT_BYTES, *end = codec->plain + length;
+    size_t count = codec->plain[0] | (size_t)codec->plain[1] << 8;
+    if (count > codec->block_count) {
+        return "it names more blocks than the recipe has";
+    }
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t *zero = memchr(at, 0, (size_t)(end - at));
+        if (!zero ||
+            !trn_world_block_named(codec->world, (const char *)at, &codec->palette[i], NULL)) {
+            return "it names a block that the recipe does not have";
+        }
+        at = zero + 1;
+    }
+    bool is_wide = count > SHORT_PALETTE;
+    if (end - at != (is_wide ? 2 : 1) * CHUNK_VOLUME) {
+        return "it has the wrong number of blocks";
+    }
+    for (int i = 0; i < CHUNK_VOLUME; i++) {
+        size_t index = at[i] | (is_wide ? (size_t)at[CHUNK_VOLUME + i] << 8 : 0);
+        if (index >= count) {
+            return "a block lies beyond its list of names";
+        }
+        blocks[i] = codec->palette[index];
+    }
+    return NULL;
+}

@@ -1,0 +1,195 @@
+#include "io/world_file/database.h"
+
+#include "base/error.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+// Another process holds SQLite's locks only while it recovers or removes the log.
+enum { BUSY_MILLISECONDS = 30000 };
+
+// Places in SQLite's file header.
+enum { HEADER_BYTES = 100, USER_VERSION_AT = 60, APPLICATION_ID_AT = 68 };
+
+bool database_fail(const struct database *database, trn_error *error) {
+    const char *name = database->path->shown, *message = sqlite3_errmsg(database->handle);
+    int cause = sqlite3_system_errno(database->handle);
+    switch (sqlite3_errcode(database->handle)) {
+    case SQLITE_NOMEM:
+        return error_out_of_memory(error);
+    case SQLITE_FULL:
+        return error_set(error, TRN_FILE_ERROR, "%s: cannot write: the disk is full", name);
+    case SQLITE_READONLY:
+        return error_set(error, TRN_FILE_ERROR, "%s: cannot write: the file is read-only", name);
+    case SQLITE_BUSY:
+    case SQLITE_LOCKED:
+        return error_set(error, TRN_BUSY, "%s: another program has locked this world", name);
+    case SQLITE_IOERR:
+    case SQLITE_CANTOPEN:
+        return error_set(error, TRN_FILE_ERROR, "%s: %s: %s", name, message,
+                         cause ? strerror(cause) : "the disk may be full or failing");
+    default:
+        return error_set(error, TRN_DAMAGED, "%s: the world is damaged: %s", name, message);
+    }
+}
+
+bool database_run(const struct database *database, const char *sql, trn_error *error) {
+    return sqlite3_exec(database->handle, sql, NULL, NULL, NULL) == SQLITE_OK ||
+           database_fail(database, error);
+}
+
+sqlite3_stmt *database_prepare(const struct database *database, const char *sql, trn_error *error) {
+    sqlite3_stmt *statement = NULL;
+    if (sqlite3_prepare_v2(database->handle, sql, -1, &statement, NULL) != SQLITE_OK) {
+        database_fail(database, error);
+    }
+    return statement;
+}
+
+bool database_write(const struct database *database, sqlite3_stmt *statement, trn_error *error) {
+    bool is_done = sqlite3_step(statement) == SQLITE_DONE || database_fail(database, error);
+    sqlite3_reset(statement);
+    return is_done;
+}
+
+bool database_each(const struct database *database, const char *sql, row_visitor *visit,
+                   void *context, trn_error *error) {
+    sqlite3_stmt *statement = database_prepare(database, sql, error);
+    if (!statement) {
+        return false;
+    }
+    int result;
+    do {
+        result = sqlite3_step(statement);
+    } while (result == SQLITE_ROW && visit(context, statement, error));
+    bool is_done =
+        result == SQLITE_DONE || (result != SQLITE_ROW && database_fail(database, error));
+    sqlite3_finalize(statement);
+    return is_done;
+}
+
+static bool check_version(const struct database *database, int64_t version, trn_error *error) {
+    if (version > FORMAT_VERSION) {
+        return error_set(error, TRN_FILE_ERROR,
+                         "%s: has format version %" PRId64 ", and needs a newer Terrane than this "
+                         "one, which reads version %d",
+                         database->path->shown, version, FORMAT_VERSION);
+    }
+    return version > 0 || error_set(error, TRN_DAMAGED, "%s: the world is damaged: no version",
+                                    database->path->shown);
+}
+
+static bool check_version_row(void *context, sqlite3_stmt *row, trn_error *error) {
+    return check_version(context, sqlite3_column_int64(row, 0), error);
+}
+
+static uint32_t read_big_endian(const uint8_t *bytes) {
+    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
+}
+
+// Reads the raw header, since the first query could already roll back another program's journal.
+static bool check_header(const struct database *database, trn_error *error) {
+    sqlite3_file *file = NULL;
+    uint8_t header[HEADER_BYTES];
+    sqlite3_file_control(database->handle, "main", SQLITE_FCNTL_FILE_POINTER, &file);
+    if (!file || !file->pMethods ||
+        file->pMethods->xRead(file, header, sizeof header, 0) != SQLITE_OK ||
+        memcmp(header, "SQLite format 3", 16) != 0 ||
+        read_big_endian(header + APPLICATION_ID_AT) != APPLICATION_ID) {
+        return error_set(error, TRN_FILE_ERROR, "%s: is not a Terrane world",
+                         database->path->shown);
+    }
+    return check_version(database, read_big_endian(header + USER_VERSION_AT), error);
+}
+
+static bool open_handle(struct database *database, const char *name, int flags, trn_error *error) {
+    if (sqlite3_open_v2(name, &database->handle, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK) {
+        return database_fail(database, error);
+    }
+    sqlite3_busy_timeout(database->handle, BUSY_MILLISECONDS);
+    // A world may come from a stranger, and has no need to run code of its own.
+    sqlite3_db_config(database->handle, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
+    sqlite3_db_config(database->handle, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+    sqlite3_db_config(database->handle, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
+    sqlite3_db_config(database->handle, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
+    return true;
+}
+
+// Runs `setup`, and then the first query, which fixes a snapshot if `setup` began one.
+static bool open_world(struct database *database, const char *name, int flags, const char *setup,
+                       trn_error *error) {
+    if (!open_handle(database, name, flags, error) || !check_header(database, error)) {
+        return false;
+    }
+    // The log may hold a newer version than the header does, and then it is not ours to fold in.
+    sqlite3_db_config(database->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    if (!database_run(database, setup, error) ||
+        !database_each(database, "PRAGMA user_version", check_version_row, database, error)) {
+        return false;
+    }
+    sqlite3_db_config(database->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
+    return true;
+}
+
+// Reads the main file alone, with no locks and no files beside it.
+static bool open_immutable(struct database *database, trn_error *error) {
+    char uri[3 * PATH_MAX + 32] = "file:";
+    size_t length = strlen(uri);
+    for (const char *at = database->path->real; *at; at++) {
+        const unsigned char byte = (unsigned char)*at;
+        length += byte == '/' ? snprintf(uri + length, 4, "/")
+                              : snprintf(uri + length, 4, "%%%02x", byte);
+    }
+    snprintf(uri + length, sizeof uri - length, "?immutable=1");
+    return open_world(database, uri, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, "BEGIN", error);
+}
+
+// A reader asks for write access so that the last one to leave can fold the log in and remove it.
+// It shares an index with the writer through a file, for which a disk may have no room or no leave.
+static bool open_snapshot(struct database *database, trn_error *error) {
+    const struct disk_path *path = database->path;
+    bool is_writable = disk_check_writable(path, NULL);
+    if (is_writable || disk_has_log(path)) {
+        int flags = is_writable ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY;
+        if (open_world(database, path->real, flags, "PRAGMA query_only = ON; BEGIN", error)) {
+            return true;
+        }
+        if (disk_has_log(path) || sqlite3_errcode(database->handle) == SQLITE_BUSY) {
+            return false;
+        }
+        database_close(database);
+    }
+    return open_immutable(database, error);
+}
+
+bool database_open(struct database *database, const struct disk_path *path, enum database_use use,
+                   trn_error *error) {
+    *database = (struct database){.path = path};
+    switch (use) {
+    case DATABASE_SNAPSHOT:
+        return open_snapshot(database, error);
+    case DATABASE_READ:
+        return open_world(database, path->real, SQLITE_OPEN_READWRITE, "PRAGMA query_only = ON",
+                          error);
+    case DATABASE_WRITE:
+        // Folding the log in after each commit keeps the main file whole for those who copy it.
+        return open_world(database, path->real, SQLITE_OPEN_READWRITE, "", error) &&
+               database_run(database,
+                            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
+                            "PRAGMA wal_autocheckpoint = 1; PRAGMA journal_size_limit = 4194304",
+                            error);
+    default:
+        return open_handle(database, disk_beside(path, DRAFT_SUFFIX).text,
+                           SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error);
+    }
+}
+
+void database_close(struct database *database) {
+    sqlite3_stmt *statement;
+    while (database->handle && (statement = sqlite3_next_stmt(database->handle, NULL))) {
+        sqlite3_finalize(statement);
+    }
+    sqlite3_close(database->handle);
+    database->handle = NULL;
+}

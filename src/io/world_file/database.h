@@ -1,0 +1,47 @@
+// A connection to a world file, with SQLite's failures put into a user's words.
+#ifndef TERRANE_IO_WORLD_FILE_DATABASE_H
+#define TERRANE_IO_WORLD_FILE_DATABASE_H
+
+#include "io/world_file/disk.h"
+
+#include <sqlite3.h>
+
+enum {
+    APPLICATION_ID = 0x54524e57, // "TRNW"
+    FORMAT_VERSION = 1,
+};
+
+// For one thread at a time.
+struct database {
+    sqlite3 *handle;
+    const struct disk_path *path;
+};
+
+enum database_use {
+    DATABASE_SNAPSHOT, // reads the world as it is now, until closed
+    DATABASE_READ,     // reads what was last committed
+    DATABASE_WRITE,
+    DATABASE_DRAFT, // makes an empty database under the draft's name
+};
+
+// Refuses a foreign or newer file before anything can write to it. Close it even if this fails.
+bool database_open(struct database *database, const struct disk_path *path, enum database_use use,
+                   trn_error *error);
+// Finalises its statements too. Accepts one that is zeroed.
+void database_close(struct database *database);
+
+// Fills in the error for the call that has just failed. Returns false.
+bool database_fail(const struct database *database, trn_error *error);
+
+bool database_run(const struct database *database, const char *sql, trn_error *error);
+// NULL on failure.
+sqlite3_stmt *database_prepare(const struct database *database, const char *sql, trn_error *error);
+// Runs a statement that gives no rows, and resets it.
+bool database_write(const struct database *database, sqlite3_stmt *statement, trn_error *error);
+
+// Calls `visit` for each row until it returns false.
+typedef bool row_visitor(void *context, sqlite3_stmt *row, trn_error *error);
+bool database_each(const struct database *database, const char *sql, row_visitor *visit,
+                   void *context, trn_error *error);
+
+#endif

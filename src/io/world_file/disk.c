@@ -1,0 +1,164 @@
+#include "io/world_file/disk.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool fail_with_errno(const char *name, const char *action, trn_error *error) {
+    return error_set(error, errno == ENOENT ? TRN_NOT_FOUND : TRN_FILE_ERROR, "%s: cannot %s: %s",
+                     name, action, strerror(errno));
+}
+
+static bool fail_as_existing(const char *name, trn_error *error) {
+    return error_set(error, TRN_FILE_ERROR,
+                     "%s: already exists, and a new world never takes the place of a file", name);
+}
+
+struct disk_name disk_beside(const struct disk_path *path, const char *suffix) {
+    struct disk_name name;
+    snprintf(name.text, sizeof name.text, "%s%s", path->real, suffix);
+    return name;
+}
+
+static struct disk_name folder_of(const char *path) {
+    struct disk_name folder = {"."};
+    const char *slash = strrchr(path, '/');
+    if (slash) {
+        snprintf(folder.text, sizeof folder.text, "%.*s/", (int)(slash - path), path);
+    }
+    return folder;
+}
+
+bool disk_find(struct disk_path *path, const char *name, trn_error *error) {
+    snprintf(path->shown, sizeof path->shown, "%s", name);
+    struct stat status;
+    if (!realpath(name, path->real) || stat(path->real, &status) != 0 ||
+        access(path->real, R_OK) != 0) {
+        return fail_with_errno(name, "open the world", error);
+    }
+    if (!S_ISREG(status.st_mode)) {
+        return error_set(error, TRN_FILE_ERROR, "%s: is %s, not a Terrane world", name,
+                         S_ISDIR(status.st_mode) ? "a folder" : "a device or a pipe");
+    }
+    return true;
+}
+
+bool disk_find_new(struct disk_path *path, const char *name, trn_error *error) {
+    snprintf(path->shown, sizeof path->shown, "%s", name);
+    struct stat status;
+    if (lstat(name, &status) == 0) {
+        return fail_as_existing(name, error);
+    }
+    const char *slash = strrchr(name, '/');
+    const char *last_part = slash ? slash + 1 : name;
+    if (errno != ENOENT || !*last_part || !realpath(folder_of(name).text, path->real)) {
+        return fail_with_errno(name, "make the world", error);
+    }
+    size_t length = strlen(path->real), room = sizeof path->real - length;
+    if ((size_t)snprintf(path->real + length, room, "/%s", last_part) >= room) {
+        errno = ENAMETOOLONG;
+        return fail_with_errno(name, "make the world", error);
+    }
+    return true;
+}
+
+bool disk_check_writable(const struct disk_path *path, trn_error *error) {
+    // The superuser may write anything, but a file that nobody may write is meant to be kept.
+    struct stat status;
+    if (access(path->real, W_OK) != 0 || stat(path->real, &status) != 0 ||
+        !(status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH))) {
+        return error_set(error, TRN_FILE_ERROR, "%s: cannot write: the file is read-only",
+                         path->shown);
+    }
+    if (access(folder_of(path->real).text, W_OK) != 0) {
+        return error_set(error, TRN_FILE_ERROR, "%s: cannot write: its folder is read-only",
+                         path->shown);
+    }
+    return true;
+}
+
+bool disk_has_log(const struct disk_path *path) {
+    struct stat status;
+    return stat(disk_beside(path, "-wal").text, &status) == 0 && status.st_size > 0;
+}
+
+// The lock is on a file of its own: closing any descriptor of the database would drop the POSIX
+// locks that SQLite holds on it in this process.
+int disk_lock(const struct disk_path *path, trn_error *error) {
+    struct disk_name name = disk_beside(path, "-lock");
+    for (;;) {
+        int lock = open(name.text, O_RDONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
+        if (lock < 0) {
+            fail_with_errno(path->shown, "write", error);
+            return -1;
+        }
+        if (flock(lock, LOCK_EX | LOCK_NB) != 0) {
+            if (errno == EWOULDBLOCK) {
+                error_write(error, TRN_BUSY, "%s: another writer has this world open", path->shown);
+            } else {
+                fail_with_errno(path->shown, "lock the world", error);
+            }
+            close(lock);
+            return -1;
+        }
+        // The last writer may have removed the file between our opening and our locking it.
+        struct stat held, named;
+        if (fstat(lock, &held) == 0 && stat(name.text, &named) == 0 &&
+            held.st_ino == named.st_ino) {
+            return lock;
+        }
+        close(lock);
+    }
+}
+
+void disk_unlock(const struct disk_path *path, int lock) {
+    if (lock >= 0) {
+        unlink(disk_beside(path, "-lock").text);
+        close(lock);
+    }
+}
+
+// SQLite would replay a log that it found under a new database's name.
+static void remove_logs(const char *database) {
+    const char *const suffixes[] = {"-wal", "-shm", "-journal"};
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
+        char name[sizeof(struct disk_name) + 16];
+        snprintf(name, sizeof name, "%s%s", database, suffixes[i]);
+        unlink(name);
+    }
+}
+
+void disk_remove_draft(const struct disk_path *path) {
+    struct disk_name draft = disk_beside(path, DRAFT_SUFFIX);
+    unlink(draft.text);
+    remove_logs(draft.text);
+}
+
+bool disk_publish_draft(const struct disk_path *path, trn_error *error) {
+    struct stat status;
+    if (lstat(path->real, &status) == 0) {
+        return fail_as_existing(path->shown, error);
+    }
+    remove_logs(path->real);
+    // Neither call replaces a file, and most file systems have at least one of them.
+    struct disk_name draft = disk_beside(path, DRAFT_SUFFIX);
+    if (renameat2(AT_FDCWD, draft.text, AT_FDCWD, path->real, RENAME_NOREPLACE) != 0 &&
+        link(draft.text, path->real) != 0) {
+        return errno == EEXIST ? fail_as_existing(path->shown, error)
+                               : fail_with_errno(path->shown, "make the world", error);
+    }
+    int folder = open(folder_of(path->real).text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder >= 0) {
+        fsync(folder);
+        close(folder);
+    }
+    return true;
+}

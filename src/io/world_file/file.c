@@ -1,0 +1,238 @@
+// Opening and closing a world file, its player, and the thread that saves.
+#include "io/world_file/file.h"
+
+#include "base/error.h"
+#include "base/sized.h"
+#include "io/world_file/sources.h"
+
+#include <math.h>
+
+// Half of the second within which an edit is to be on the disk. The rest is for the writing.
+#define SAVE_INTERVAL_SECONDS 0.5
+
+static bool is_valid_player(const trn_player *player) {
+    return fabs(player->feet.x) <= (double)TRN_HORIZONTAL_LIMIT &&
+           fabs(player->feet.z) <= (double)TRN_HORIZONTAL_LIMIT &&
+           fabs(player->feet.y) <= TRN_VERTICAL_LIMIT && isfinite(player->yaw) &&
+           isfinite(player->pitch);
+}
+
+static bool is_same_player(const trn_player *a, const trn_player *b) {
+    return a->size == b->size && a->feet.x == b->feet.x && a->feet.y == b->feet.y &&
+           a->feet.z == b->feet.z && a->yaw == b->yaw && a->pitch == b->pitch &&
+           a->is_flying == b->is_flying;
+}
+
+bool trn_world_file_player(trn_world_file *file, trn_player *player) {
+    mutex_lock(&file->mutex);
+    bool has_player = file->player.size > 0;
+    sized_return(player, &file->player, sizeof file->player);
+    mutex_unlock(&file->mutex);
+    return has_player;
+}
+
+void trn_world_file_set_player(trn_world_file *file, const trn_player *player) {
+    trn_player ours;
+    if (!memory_copy_sized(&ours, sizeof ours, player, "trn_player", NULL) ||
+        !is_valid_player(&ours)) {
+        return;
+    }
+    ours.size = sizeof ours;
+    mutex_lock(&file->mutex);
+    file->is_player_unsaved |= !is_same_player(&ours, &file->player);
+    file->player = ours;
+    mutex_unlock(&file->mutex);
+}
+
+static bool read_player(void *context, sqlite3_stmt *row, trn_error *error) {
+    (void)error;
+    trn_player player = {.size = sizeof player,
+                         .feet = {sqlite3_column_double(row, 0), sqlite3_column_double(row, 1),
+                                  sqlite3_column_double(row, 2)},
+                         .yaw = sqlite3_column_double(row, 3),
+                         .pitch = sqlite3_column_double(row, 4),
+                         .is_flying = sqlite3_column_int(row, 5) != 0};
+    if (is_valid_player(&player)) {
+        ((trn_world_file *)context)->player = player;
+    }
+    return true;
+}
+
+static bool write_player(const struct database *database, const trn_player *player,
+                         trn_error *error) {
+    sqlite3_stmt *statement =
+        database_prepare(database, "REPLACE INTO player VALUES (1, ?, ?, ?, ?, ?, ?)", error);
+    if (!statement) {
+        return false;
+    }
+    const double values[] = {player->feet.x, player->feet.y, player->feet.z,
+                             player->yaw,    player->pitch,  player->is_flying};
+    for (size_t i = 0; i < COUNT_OF(values); i++) {
+        sqlite3_bind_double(statement, (int)i + 1, values[i]);
+    }
+    bool is_written = database_write(database, statement, error);
+    sqlite3_finalize(statement);
+    return is_written;
+}
+
+static bool save_player(trn_world_file *file, trn_error *error) {
+    mutex_lock(&file->mutex);
+    trn_player player = file->player;
+    bool is_wanted = file->is_player_unsaved && file->access == TRN_FILE_WRITE;
+    mutex_unlock(&file->mutex);
+    if (!is_wanted) {
+        return true;
+    }
+    mutex_lock(&file->writing.mutex);
+    bool is_saved =
+        store_check_in_place(file, error) && write_player(&file->writing.database, &player, error);
+    mutex_unlock(&file->writing.mutex);
+
+    mutex_lock(&file->mutex);
+    file->is_player_unsaved = !is_saved || !is_same_player(&player, &file->player);
+    mutex_unlock(&file->mutex);
+    return is_saved;
+}
+
+bool trn_world_file_flush(trn_world_file *file, trn_error *error) {
+    trn_error outcome = {.status = TRN_OK};
+    mutex_lock(&file->flushing);
+    bool is_saved = trn_world_flush(file->world, &outcome) && save_player(file, &outcome);
+    mutex_lock(&file->mutex);
+    file->last_failure = outcome;
+    mutex_unlock(&file->mutex);
+    mutex_unlock(&file->flushing);
+    return is_saved || error_set(error, outcome.status, "%s", outcome.message);
+}
+
+bool trn_world_file_is_saving(trn_world_file *file, trn_error *error) {
+    mutex_lock(&file->mutex);
+    const trn_error *last = &file->last_failure;
+    bool is_saving = last->status == TRN_OK || error_set(error, last->status, "%s", last->message);
+    mutex_unlock(&file->mutex);
+    return is_saving;
+}
+
+static void keep_saving(void *argument) {
+    trn_world_file *file = argument;
+    mutex_lock(&file->mutex);
+    while (!file->is_closing) {
+        double deadline = platform_seconds() + SAVE_INTERVAL_SECONDS;
+        condition_wait_until(&file->closing, &file->mutex, deadline);
+        if (!file->is_closing) {
+            mutex_unlock(&file->mutex);
+            trn_world_file_flush(file, NULL);
+            mutex_lock(&file->mutex);
+        }
+    }
+    mutex_unlock(&file->mutex);
+}
+
+static void stop_saver(trn_world_file *file) {
+    mutex_lock(&file->mutex);
+    file->is_closing = true;
+    condition_wake_all(&file->closing);
+    mutex_unlock(&file->mutex);
+    if (file->has_saver) {
+        thread_join(&file->saver);
+    }
+}
+
+static void close_channel(struct channel *channel) {
+    codec_destroy(channel->codec);
+    database_close(&channel->database);
+    mutex_destroy(&channel->mutex);
+}
+
+static void destroy(trn_world_file *file) {
+    trn_world_destroy(file->world);
+    close_channel(&file->reading);
+    close_channel(&file->writing);
+    disk_unlock(&file->path, file->lock);
+    mutex_destroy(&file->flushing);
+    mutex_destroy(&file->mutex);
+    condition_destroy(&file->closing);
+    arena_destroy(&file->arena);
+    trn_allocator allocator = file->allocator;
+    memory_release(&allocator, file->listed);
+    memory_release(&allocator, file);
+}
+
+static bool connect_channels(trn_world_file *file, trn_error *error) {
+    if (file->access != TRN_FILE_WRITE) {
+        return database_open(&file->reading.database, &file->path, DATABASE_SNAPSHOT, error);
+    }
+    if (!disk_check_writable(&file->path, error) ||
+        !database_open(&file->writing.database, &file->path, DATABASE_WRITE, error)) {
+        return false;
+    }
+    file->lock = disk_lock(&file->path, error);
+    return file->lock >= 0 &&
+           database_open(&file->reading.database, &file->path, DATABASE_READ, error);
+}
+
+static bool make_world(trn_world_file *file, trn_world_options options, trn_error *error) {
+    struct arena sources = arena_make(&file->allocator, 4096);
+    trn_edit_store store = store_for(file);
+    options.size = sizeof options;
+    options.edit_store = &store;
+    if (sources_read(&file->reading.database, &sources, &options, error)) {
+        file->world = trn_world_create(&options, error);
+    }
+    arena_destroy(&sources);
+    return file->world && store_start(file, error) &&
+           database_each(&file->reading.database, "SELECT x, y, z, yaw, pitch, flying FROM player",
+                         read_player, file, error);
+}
+
+static bool start_saver(trn_world_file *file, const trn_world_options *options, trn_error *error) {
+    if (file->access != TRN_FILE_WRITE || options->threads == TRN_NO_THREADS) {
+        return true;
+    }
+    file->has_saver = thread_start(&file->saver, keep_saving, file);
+    return file->has_saver ||
+           error_set(error, TRN_OUT_OF_MEMORY, "cannot start the thread that saves the world");
+}
+
+trn_world_file *trn_world_file_open(const char *path, trn_file_access access,
+                                    const trn_world_options *options, trn_error *error) {
+    trn_world_options ours;
+    if (!memory_copy_sized(&ours, sizeof ours, options, "trn_world_options", error)) {
+        return NULL;
+    }
+    const trn_allocator *allocator = ours.allocator ? ours.allocator : &memory_default;
+    trn_world_file *file = MEMORY_NEW(allocator, trn_world_file, 1);
+    if (!file) {
+        error_out_of_memory(error);
+        return NULL;
+    }
+    file->allocator = *allocator;
+    file->arena = arena_make(&file->allocator, 0);
+    file->access = access;
+    file->lock = -1;
+    mutex_init(&file->reading.mutex);
+    mutex_init(&file->writing.mutex);
+    mutex_init(&file->flushing);
+    mutex_init(&file->mutex);
+    condition_init(&file->closing);
+    if (!disk_find(&file->path, path, error) || !connect_channels(file, error) ||
+        !make_world(file, ours, error) || !start_saver(file, &ours, error)) {
+        destroy(file);
+        return NULL;
+    }
+    return file;
+}
+
+trn_world *trn_world_file_world(const trn_world_file *file) {
+    return file->world;
+}
+
+bool trn_world_file_close(trn_world_file *file, trn_error *error) {
+    if (!file) {
+        return true;
+    }
+    stop_saver(file);
+    bool is_saved = file->access != TRN_FILE_WRITE || trn_world_file_flush(file, error);
+    destroy(file);
+    return is_saved;
+}

@@ -1,0 +1,184 @@
+// Making a world file, and reading back what its world is made from.
+#include "io/world_file/sources.h"
+
+#include "base/error.h"
+#include "io/world_file/checksum.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <terrane/world_file.h>
+
+static const char schema[] =
+    "CREATE TABLE world (seed INTEGER NOT NULL, recipe_name TEXT NOT NULL, recipe TEXT NOT NULL,"
+    " checksum INTEGER NOT NULL);"
+    "CREATE TABLE files (id INTEGER PRIMARY KEY, name TEXT NOT NULL, bytes BLOB NOT NULL);"
+    "CREATE TABLE settings (id INTEGER PRIMARY KEY, name TEXT NOT NULL, value NOT NULL);"
+    "CREATE TABLE player (id INTEGER PRIMARY KEY, x REAL NOT NULL, y REAL NOT NULL,"
+    " z REAL NOT NULL, yaw REAL NOT NULL, pitch REAL NOT NULL, flying INTEGER NOT NULL);"
+    "CREATE TABLE chunks (x INTEGER NOT NULL, y INTEGER NOT NULL, z INTEGER NOT NULL,"
+    " checksum INTEGER NOT NULL, data BLOB NOT NULL, PRIMARY KEY (x, z, y));";
+
+static uint32_t checksum_name(uint32_t checksum, const char *name) {
+    return checksum_bytes(checksum, name, strlen(name) + 1);
+}
+
+// A changed bit in any of these would quietly give another world around the same edits.
+static uint32_t checksum_sources(const trn_world_info *info) {
+    uint32_t checksum = checksum_integer(0, info->seed);
+    checksum = checksum_bytes(checksum, info->recipe.bytes, info->recipe.byte_count);
+    for (size_t i = 0; i < info->file_count; i++) {
+        checksum = checksum_name(checksum, info->files[i].name);
+        checksum = checksum_bytes(checksum, info->files[i].bytes, info->files[i].byte_count);
+    }
+    for (size_t i = 0; i < info->setting_count; i++) {
+        uint64_t bits;
+        memcpy(&bits, &info->settings[i].value, sizeof bits);
+        checksum = checksum_integer(checksum_name(checksum, info->settings[i].name), bits);
+    }
+    return checksum;
+}
+
+static bool write_sources(const struct database *database, const trn_world_info *info,
+                          trn_error *error) {
+    sqlite3_stmt *world = database_prepare(database, "INSERT INTO world VALUES (?,?,?,?)", error);
+    sqlite3_stmt *file = database_prepare(database, "INSERT INTO files VALUES (NULL,?,?)", error);
+    sqlite3_stmt *setting =
+        database_prepare(database, "INSERT INTO settings VALUES (NULL,?,?)", error);
+    if (!world || !file || !setting) {
+        return false;
+    }
+    sqlite3_bind_int64(world, 1, (int64_t)info->seed);
+    sqlite3_bind_text(world, 2, info->recipe.name, -1, SQLITE_STATIC);
+    sqlite3_bind_text64(world, 3, info->recipe.bytes, info->recipe.byte_count, SQLITE_STATIC,
+                        SQLITE_UTF8);
+    sqlite3_bind_int64(world, 4, checksum_sources(info));
+    bool is_written = database_write(database, world, error);
+    for (size_t i = 0; i < info->file_count && is_written; i++) {
+        sqlite3_bind_text(file, 1, info->files[i].name, -1, SQLITE_STATIC);
+        sqlite3_bind_blob64(file, 2, info->files[i].bytes, info->files[i].byte_count,
+                            SQLITE_STATIC);
+        is_written = database_write(database, file, error);
+    }
+    for (size_t i = 0; i < info->setting_count && is_written; i++) {
+        sqlite3_bind_text(setting, 1, info->settings[i].name, -1, SQLITE_STATIC);
+        sqlite3_bind_double(setting, 2, info->settings[i].value);
+        is_written = database_write(database, setting, error);
+    }
+    return is_written;
+}
+
+static bool write_draft(const struct disk_path *path, const trn_world *world, trn_error *error) {
+    char begin[128];
+    snprintf(begin, sizeof begin, "BEGIN; PRAGMA application_id = %d; PRAGMA user_version = %d",
+             APPLICATION_ID, FORMAT_VERSION);
+    // The log is turned on last, so that all of the draft is in its main file.
+    struct database database;
+    bool is_written = database_open(&database, path, DATABASE_DRAFT, error) &&
+                      database_run(&database, begin, error) &&
+                      database_run(&database, schema, error) &&
+                      write_sources(&database, trn_world_describe(world), error) &&
+                      database_run(&database, "COMMIT; PRAGMA journal_mode = WAL", error);
+    database_close(&database);
+    return is_written;
+}
+
+bool trn_world_file_create(const char *path, const trn_world *world, trn_error *error) {
+    struct disk_path place;
+    int lock = disk_find_new(&place, path, error) ? disk_lock(&place, error) : -1;
+    if (lock < 0) {
+        return false;
+    }
+    disk_remove_draft(&place);
+    bool is_made = write_draft(&place, world, error) && disk_publish_draft(&place, error);
+    disk_remove_draft(&place);
+    disk_unlock(&place, lock);
+    return is_made;
+}
+
+struct source_reader {
+    struct arena *arena;
+    trn_world_info info;
+    int world_count;
+    int64_t checksum;
+    trn_file *files;
+    trn_setting *settings;
+    size_t file_capacity, setting_capacity;
+};
+
+// A copy with a zero after it, or NULL.
+static const char *copy_column(struct arena *arena, sqlite3_stmt *row, int column) {
+    const char *bytes = sqlite3_column_blob(row, column);
+    size_t count = (size_t)sqlite3_column_bytes(row, column);
+    return bytes || count == 0 ? arena_copy_text(arena, bytes ? bytes : "", count) : NULL;
+}
+
+// From the row's first two columns.
+static bool copy_file(struct arena *arena, sqlite3_stmt *row, trn_file *file, trn_error *error) {
+    file->name = copy_column(arena, row, 0);
+    file->bytes = copy_column(arena, row, 1);
+    file->byte_count = (size_t)sqlite3_column_bytes(row, 1);
+    return (file->name && file->bytes) || error_out_of_memory(error);
+}
+
+static bool read_world(void *context, sqlite3_stmt *row, trn_error *error) {
+    struct source_reader *reader = context;
+    reader->world_count++;
+    reader->info.seed = (uint64_t)sqlite3_column_int64(row, 2);
+    reader->checksum = sqlite3_column_int64(row, 3);
+    return copy_file(reader->arena, row, &reader->info.recipe, error);
+}
+
+static bool read_file(void *context, sqlite3_stmt *row, trn_error *error) {
+    struct source_reader *reader = context;
+    size_t index = reader->info.file_count++;
+    reader->info.files = reader->files = arena_reserve(
+        reader->arena, reader->files, &reader->file_capacity, index + 1, sizeof(trn_file));
+    return reader->files ? copy_file(reader->arena, row, &reader->files[index], error)
+                         : error_out_of_memory(error);
+}
+
+static bool read_setting(void *context, sqlite3_stmt *row, trn_error *error) {
+    struct source_reader *reader = context;
+    size_t index = reader->info.setting_count++;
+    reader->info.settings = reader->settings = arena_reserve(
+        reader->arena, reader->settings, &reader->setting_capacity, index + 1, sizeof(trn_setting));
+    const char *name = copy_column(reader->arena, row, 0);
+    if (!reader->settings || !name) {
+        return error_out_of_memory(error);
+    }
+    reader->settings[index] = (trn_setting){name, sqlite3_column_double(row, 1)};
+    return true;
+}
+
+bool sources_read(const struct database *database, struct arena *arena, trn_world_options *options,
+                  trn_error *error) {
+    struct source_reader *reader = ARENA_NEW(arena, struct source_reader, 1);
+    if (!reader) {
+        return error_out_of_memory(error);
+    }
+    reader->arena = arena;
+    if (!database_each(database, "SELECT recipe_name, recipe, seed, checksum FROM world",
+                       read_world, reader, error) ||
+        !database_each(database, "SELECT name, bytes FROM files ORDER BY id", read_file, reader,
+                       error) ||
+        !database_each(database, "SELECT name, value FROM settings ORDER BY id", read_setting,
+                       reader, error)) {
+        return false;
+    }
+    const trn_world_info *info = &reader->info;
+    if (reader->world_count != 1 || reader->checksum != checksum_sources(info)) {
+        return error_set(error, TRN_DAMAGED,
+                         "%s: the world is damaged: its seed, recipe, files or settings do not "
+                         "match their checksum",
+                         database->path->shown);
+    }
+    options->seed = info->seed;
+    options->preset = options->recipe_path = NULL;
+    options->recipe = &info->recipe;
+    options->files = info->files;
+    options->file_count = info->file_count;
+    options->allow_outside_files = false;
+    options->settings = info->settings;
+    options->setting_count = info->setting_count;
+    return true;
+}
