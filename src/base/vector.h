@@ -28,6 +28,13 @@ typedef uint32_t bit_lanes __attribute__((vector_size(4 * LANES)));
 // For the parts of an inner loop: a constant argument then selects code at compile time.
 #define LANES_INLINE static inline __attribute__((always_inline))
 
+// Before a short loop whose length is known at compile time.
+#ifdef __clang__
+#define LANES_UNROLL _Pragma("unroll")
+#else
+#define LANES_UNROLL _Pragma("GCC unroll 8")
+#endif
+
 #define SIGN_BIT 0x80000000u
 
 LANES_INLINE float_lanes lanes_of(float value) {
@@ -56,6 +63,10 @@ LANES_INLINE float_lanes lanes_load(const float *values) {
 LANES_INLINE void lanes_store(float *values, float_lanes lanes) {
     typedef float_lanes unaligned __attribute__((aligned(4)));
     *(unaligned *)values = lanes;
+}
+
+LANES_INLINE void lanes_add_to(float *sums, float_lanes lanes) {
+    lanes_store(sums, lanes_load(sums) + lanes);
 }
 
 LANES_INLINE float_lanes lanes_to_float(int_lanes values) {

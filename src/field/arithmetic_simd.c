@@ -25,7 +25,7 @@ LANES_INLINE float_lanes exp2_lanes(float_lanes exponent) {
     float_lanes whole = lanes_floor_small(exponent + 0.5f);
     float_lanes rest = (exponent - whole) * LN_2;
     float_lanes series = lanes_of(1);
-#pragma GCC unroll 6
+    LANES_UNROLL
     for (int order = 6; order > 0; order--) {
         series = 1 + series * (rest * (1.0f / (float)order));
     }
@@ -49,7 +49,7 @@ LANES_INLINE float_lanes sine(float_lanes turns) {
     float_lanes size = lanes_abs(reduced);
     float_lanes angle = lanes_flip(lanes_min(size, 0.5f - size), (bit_lanes)reduced) * TURN;
     float_lanes series = lanes_of(1);
-#pragma GCC unroll 5
+    LANES_UNROLL
     for (int order = 11; order > 1; order -= 2) {
         series = 1 - series * (angle * angle * (1.0f / (float)(order * (order - 1))));
     }
@@ -165,30 +165,45 @@ static void run_curve(const struct arithmetic_call *call) {
     }
 }
 
-const struct arithmetic_kernels SIMD_NAME(arithmetic_kernels) = {{
-    [OP_ADD] = run_add,
-    [OP_SUBTRACT] = run_subtract,
-    [OP_MULTIPLY] = run_multiply,
-    [OP_MULTIPLY_ADD] = run_multiply_add,
-    [OP_DIVIDE] = run_divide,
-    [OP_MODULO] = run_modulo,
-    [OP_MIN] = run_min,
-    [OP_MAX] = run_max,
-    [OP_CLAMP] = run_clamp,
-    [OP_ABS] = run_abs,
-    [OP_FLOOR] = run_floor,
-    [OP_SQRT] = run_sqrt,
-    [OP_EXP2] = run_exp2,
-    [OP_LOG2] = run_log2,
-    [OP_SINE] = run_sine,
-    [OP_LESS] = run_less,
-    [OP_LESS_OR_EQUAL] = run_less_or_equal,
-    [OP_EQUAL] = run_equal,
-    [OP_SELECT] = run_select,
-    [OP_MIX] = run_mix,
-    [OP_SMOOTHSTEP] = run_smoothstep,
-    [OP_RIDGE] = run_ridge,
-    [OP_LIMIT] = run_limit,
-    [OP_COPY] = run_copy,
-    [OP_CURVE] = run_curve,
-}};
+// A row's last lanes run over into the next row, which is written after it.
+static void fill_ramp(struct ramp ramp, float *values) {
+    float_lanes row = ramp.first + lanes_counting() * ramp.step_x;
+    for (int z = 0; z < ramp.depth; z++, values += ramp.width, row += ramp.step_z) {
+        float_lanes lanes = row;
+        for (int x = 0; x < ramp.width; x += LANES, lanes += LANES * ramp.step_x) {
+            lanes_store(values + x, lanes);
+        }
+    }
+}
+
+const struct arithmetic_kernels SIMD_NAME(arithmetic_kernels) = {
+    .fill_ramp = fill_ramp,
+    .run =
+        {
+            [OP_ADD] = run_add,
+            [OP_SUBTRACT] = run_subtract,
+            [OP_MULTIPLY] = run_multiply,
+            [OP_MULTIPLY_ADD] = run_multiply_add,
+            [OP_DIVIDE] = run_divide,
+            [OP_MODULO] = run_modulo,
+            [OP_MIN] = run_min,
+            [OP_MAX] = run_max,
+            [OP_CLAMP] = run_clamp,
+            [OP_ABS] = run_abs,
+            [OP_FLOOR] = run_floor,
+            [OP_SQRT] = run_sqrt,
+            [OP_EXP2] = run_exp2,
+            [OP_LOG2] = run_log2,
+            [OP_SINE] = run_sine,
+            [OP_LESS] = run_less,
+            [OP_LESS_OR_EQUAL] = run_less_or_equal,
+            [OP_EQUAL] = run_equal,
+            [OP_SELECT] = run_select,
+            [OP_MIX] = run_mix,
+            [OP_SMOOTHSTEP] = run_smoothstep,
+            [OP_RIDGE] = run_ridge,
+            [OP_LIMIT] = run_limit,
+            [OP_COPY] = run_copy,
+            [OP_CURVE] = run_curve,
+        },
+};

@@ -88,8 +88,16 @@ struct arithmetic_call {
 
 typedef void arithmetic_kernel(const struct arithmetic_call *call);
 
+// The values first + x * step_x + z * step_z, which are whole numbers and so exact.
+struct ramp {
+    int width, depth;
+    float first, step_x, step_z;
+};
+
 struct arithmetic_kernels {
     arithmetic_kernel *run[ARITHMETIC_COUNT];
+    // It may write up to NOISE_PADDING values past the last.
+    void (*fill_ramp)(struct ramp ramp, float *values);
 };
 SIMD_DECLARE(const struct arithmetic_kernels, arithmetic_kernels);
 

@@ -8,8 +8,8 @@
 
 enum {
     POINT_BATCH = 256,
-    FLAT_BATCH = 1536, // holds a tile with its margin
-    TALL_BATCH = 4096,
+    FLAT_BATCH = 2048, // holds a tile with its margin
+    TALL_BATCH = 8192,
     LAYER_BATCH = 32,
 };
 
@@ -192,19 +192,14 @@ static bool prepare(struct batch *batch, const int most[AXIS_COUNT], struct aren
     return true;
 }
 
-// Rows are written in whole groups of lanes, each running over into the next.
 static void fill_layer_offsets(const struct batch *batch, float *values, int axis, int layer) {
     const struct noise_grid *grid = &batch->grid;
-    int width = grid->count[AXIS_X];
-    int step_x = axis == AXIS_X ? grid->step : 0;
-    for (int z = 0; z < grid->count[AXIS_Z]; z++) {
-        int first = grid->first[axis] + grid->step * (axis == AXIS_Z ? z : layer);
-        for (int x = 0; x < width; x += NOISE_PADDING) {
-            for (int lane = 0; lane < NOISE_PADDING; lane++) {
-                values[z * width + x + lane] = (float)(first + (x + lane) * step_x);
-            }
-        }
-    }
+    struct ramp ramp = {.width = grid->count[AXIS_X],
+                        .depth = grid->count[AXIS_Z],
+                        .first = (float)(grid->first[axis] + layer * grid->step),
+                        .step_x = axis == AXIS_X ? (float)grid->step : 0,
+                        .step_z = axis == AXIS_Z ? (float)grid->step : 0};
+    batch->program->arithmetic->fill_ramp(ramp, values);
     pad_layers(batch, values, 1);
 }
 

@@ -3,13 +3,15 @@
 // the blend along z, so a sample costs little more than the last blend.
 #include "noise/lattice.h"
 
-// One octave's cells and blends along z or y.
+// One octave along z or y. Each sample's blend fills whole lanes, ready to multiply by.
 struct axis_table {
-    uint32_t key[NOISE_GRID_LIMIT];
-    float near[NOISE_GRID_LIMIT], far[NOISE_GRID_LIMIT];
-    float near_slope[NOISE_GRID_LIMIT], far_slope[NOISE_GRID_LIMIT];
-    int count;
-    uint8_t run_end[NOISE_GRID_LIMIT]; // the first sample that lies in a later cell
+    struct blend blends[NOISE_GRID_LIMIT];
+    // A run is the samples that lie in one cell.
+    struct run {
+        uint32_t key;
+        int first;
+    } runs[NOISE_GRID_LIMIT + 1];
+    int run_count;
 };
 
 // An octave laid over the grid.
@@ -27,68 +29,73 @@ LANES_INLINE struct axis_place place_of_samples(const struct layout *layout, int
 }
 
 LANES_INLINE void fill_table(struct axis_table *table, const struct layout *layout, int axis,
-                             enum noise_kind kind, int dimensions) {
-    int count = table->count = layout->grid->count[axis];
+                             enum noise_kind kind) {
+    int count = layout->grid->count[axis], run_count = 0;
+    uint32_t keys[NOISE_GRID_LIMIT];
+    float far[NOISE_GRID_LIMIT], near_slope[NOISE_GRID_LIMIT], far_slope[NOISE_GRID_LIMIT];
     for (int i = 0; i < count; i += LANES) {
         struct axis_place place = place_of_samples(layout, axis, i);
-        struct blend blend =
-            axis == dimensions - 1
-                ? last_blend_at(place.fraction, kind, dimensions, layout->octave->amplitude)
-                : blend_at(place.fraction, kind);
-        memcpy(table->key + i, &place.key, sizeof place.key);
-        lanes_store(table->near + i, blend.near);
-        lanes_store(table->far + i, blend.far);
-        lanes_store(table->near_slope + i, blend.near_slope);
-        lanes_store(table->far_slope + i, blend.far_slope);
+        struct blend blend = blend_at(place.fraction, kind, 1);
+        memcpy(keys + i, &place.key, sizeof place.key);
+        lanes_store(far + i, blend.far);
+        lanes_store(near_slope + i, blend.near_slope);
+        lanes_store(far_slope + i, blend.far_slope);
     }
-    for (int i = count - 1, end = count; i >= 0; i--) {
-        table->run_end[i] = (uint8_t)end;
-        end = i > 0 && table->key[i - 1] != table->key[i] ? i : end;
+    uint32_t key = 0;
+    for (int i = 0; i < count; i++) {
+        table->blends[i].far = lanes_of(far[i]);
+        if (kind == NOISE_PERLIN) {
+            table->blends[i].near_slope = lanes_of(near_slope[i]);
+            table->blends[i].far_slope = lanes_of(far_slope[i]);
+        }
+        if (keys[i] != key || i == 0) {
+            key = keys[i];
+            table->runs[run_count++] = (struct run){key, i};
+        }
     }
+    table->runs[run_count].first = count;
+    table->run_count = run_count;
 }
 
-LANES_INLINE struct blend table_blend(const struct axis_table *table, int i) {
-    return (struct blend){lanes_of(table->near[i]), lanes_of(table->far[i]),
-                          lanes_of(table->near_slope[i]), lanes_of(table->far_slope[i])};
-}
-
-LANES_INLINE void add_to(float *sums, float_lanes value) {
-    lanes_store(sums, lanes_load(sums) + value);
-}
-
-LANES_INLINE void add_strip2(float *sums, const struct blend *x, bit_lanes strip_key,
-                             const struct axis_table *rows, enum noise_kind kind) {
-    for (int z = 0; z < rows->count;) {
-        bit_lanes key = strip_key + rows->key[z];
-        struct partial near = blend_x(x, key, kind, 2);
-        struct partial far = blend_x(x, key + KEY_Z, kind, 2);
-        for (int end = rows->run_end[z]; z < end; z++) {
-            struct blend blend = table_blend(rows, z);
-            add_to(sums + z * LANES, blend_z(&blend, near, far, kind).value);
+LANES_INLINE void add_strip(float *sums, const struct blend *x, bit_lanes strip_key,
+                            const struct axis_table *rows, enum noise_kind kind) {
+    struct partial far = {0};
+    for (const struct run *run = rows->runs; run < rows->runs + rows->run_count; run++) {
+        bit_lanes key = strip_key + run->key;
+        bool adjoins = run > rows->runs && run->key == run[-1].key + KEY_Z;
+        struct partial near = adjoins ? far : blend_x(x, key, kind, 2);
+        far = blend_x(x, key + KEY_Z, kind, 2);
+#pragma GCC unroll 4
+        for (ptrdiff_t z = run->first, end = run[1].first; z < end; z++) {
+            lanes_add_to(sums + z * LANES, blend_z(&rows->blends[z], near, far, kind).value);
         }
     }
 }
 
-// The part of a strip that lies in one cell along y, from the layer `bottom` up.
-LANES_INLINE void add_slab(float *sums, const struct blend *x, bit_lanes slab_key,
-                           const struct axis_table *rows, const struct axis_table *layers,
-                           int bottom, enum noise_kind kind) {
-    int top = layers->run_end[bottom];
-    for (int z = 0; z < rows->count;) {
-        bit_lanes key = slab_key + rows->key[z];
+// The samples of a strip that lie in one cell along y.
+struct slab {
+    float *sums;
+    int row_stride, height;
+    const struct blend *ups;
+    bit_lanes key;
+};
+
+LANES_INLINE void add_slab(struct slab slab, const struct blend *x, const struct axis_table *rows,
+                           enum noise_kind kind) {
+    for (const struct run *run = rows->runs; run < rows->runs + rows->run_count; run++) {
+        bit_lanes key = slab.key + run->key;
         struct partial low_near = blend_x(x, key, kind, 3);
         struct partial low_far = blend_x(x, key + KEY_Z, kind, 3);
         struct partial high_near = blend_x(x, key + KEY_Y, kind, 3);
         struct partial high_far = blend_x(x, key + (KEY_Y + KEY_Z), kind, 3);
-        for (int end = rows->run_end[z]; z < end; z++) {
-            struct blend across = table_blend(rows, z);
-            struct partial low = blend_z(&across, low_near, low_far, kind);
-            struct partial high = blend_z(&across, high_near, high_far, kind);
-            float *column = sums + z * layers->count * LANES;
-            for (int y = bottom; y < top; y++) {
-                struct blend up = table_blend(layers, y);
-                add_to(column + y * LANES, blend_y(&up, low, high, kind));
+        for (ptrdiff_t z = run->first, end = run[1].first; z < end; z++) {
+            struct partial low = blend_z(&rows->blends[z], low_near, low_far, kind);
+            struct partial high = blend_z(&rows->blends[z], high_near, high_far, kind);
+#pragma GCC unroll 4
+            for (ptrdiff_t y = 0; y < slab.height; y++) {
+                lanes_add_to(slab.sums + y * LANES, blend_y(&slab.ups[y], low, high, kind));
             }
+            slab.sums += slab.row_stride;
         }
     }
 }
@@ -101,21 +108,25 @@ LANES_INLINE void add_octaves(const struct noise *noise, const struct noise_grid
         const struct noise_octave *octave = &noise->octaves[i];
         struct layout layout = {grid, octave, lattice_start(octave, grid->anchor, dimensions)};
         struct axis_table rows, layers;
-        fill_table(&rows, &layout, AXIS_Z, kind, dimensions);
+        fill_table(&rows, &layout, AXIS_Z, kind);
         if (dimensions == 3) {
-            fill_table(&layers, &layout, AXIS_Y, kind, dimensions);
+            fill_table(&layers, &layout, AXIS_Y, kind);
         }
         for (int x = 0; x < grid->count[AXIS_X]; x += LANES) {
             struct axis_place place = place_of_samples(&layout, AXIS_X, x);
-            struct blend blend = blend_at(place.fraction, kind);
+            struct blend blend =
+                first_blend_at(place.fraction, kind, dimensions, octave->amplitude);
             bit_lanes key = place.key + layout.start.key;
             float *sums = grid->work + x * strip_samples;
             if (dimensions == 2) {
-                add_strip2(sums, &blend, key, &rows, kind);
+                add_strip(sums, &blend, key, &rows, kind);
                 continue;
             }
-            for (int y = 0; y < layers.count; y = layers.run_end[y]) {
-                add_slab(sums, &blend, key + layers.key[y], &rows, &layers, y, kind);
+            for (const struct run *run = layers.runs; run < layers.runs + layers.run_count; run++) {
+                struct slab slab = {sums + run->first * LANES, grid->count[AXIS_Y] * LANES,
+                                    run[1].first - run->first, layers.blends + run->first,
+                                    key + run->key};
+                add_slab(slab, &blend, &rows, kind);
             }
         }
     }

@@ -16,7 +16,7 @@
 // Turns a hash, read as a signed number, into -1..1.
 #define HASH_TO_UNIT 0x1p-31f
 
-// 2D noise just reaches -1 and 1. 3D noise has a long tail, of which about 0.1% is clamped.
+// 2D noise stays within -1 and 1. 3D noise has a long tail, of which about 0.1% is clamped.
 #define PERLIN2_GAIN 1.4142135f
 #define PERLIN3_GAIN (1.65f * HASH_TO_UNIT)
 
@@ -34,12 +34,12 @@ LANES_INLINE struct lattice_start lattice_start(const struct noise_octave *octav
                                                 trn_position anchor, int dimensions) {
     const int64_t blocks[AXIS_COUNT] = {anchor.x, anchor.z, anchor.y};
     struct lattice_start start = {0};
-#pragma GCC unroll 3
+    LANES_UNROLL
     for (int axis = 0; axis < dimensions; axis++) {
         uint64_t place = octave->origin[axis];
-#pragma GCC unroll 3
+        LANES_UNROLL
         for (int along = 0; along < dimensions; along++) {
-            uint64_t anchors = (uint64_t)(blocks[along] / NOISE_ANCHOR_SPACING);
+            uint64_t anchors = (uint64_t)(blocks[along] >> NOISE_ANCHOR_BITS);
             place += anchors * octave->anchor_scale[axis][along];
         }
         start.key += (uint32_t)(place >> 32) * axis_key(axis);
@@ -91,20 +91,19 @@ struct blend {
     float_lanes near, far, near_slope, far_slope;
 };
 
-LANES_INLINE struct blend blend_at(float_lanes t, enum noise_kind kind) {
-    float_lanes far =
-        kind == NOISE_PERLIN ? t * t * t * (t * (t * 6 - 15) + 10) : t * t * (3 - (t + t));
-    float_lanes near = 1 - far;
+LANES_INLINE struct blend blend_at(float_lanes t, enum noise_kind kind, float gain) {
+    float_lanes far = kind == NOISE_PERLIN
+                          ? t * t * t * (t * (t * (6 * gain) - 15 * gain) + 10 * gain)
+                          : t * t * (3 * gain - t * (2 * gain));
+    float_lanes near = gain - far;
     return (struct blend){near, far, near * t, far * (t - 1)};
 }
 
-// The last axis also carries the amplitude, which saves a grid one multiplication a sample.
-LANES_INLINE struct blend last_blend_at(float_lanes t, enum noise_kind kind, int dimensions,
-                                        float amplitude) {
+// The blend along x also carries the amplitude, which then costs a grid nothing.
+LANES_INLINE struct blend first_blend_at(float_lanes t, enum noise_kind kind, int dimensions,
+                                         float amplitude) {
     float gain = kind == NOISE_VALUE ? HASH_TO_UNIT : dimensions == 2 ? PERLIN2_GAIN : PERLIN3_GAIN;
-    float_lanes far = blend_at(t, kind).far * (gain * amplitude);
-    float_lanes near = gain * amplitude - far;
-    return (struct blend){near, far, near * t, far * (t - 1)};
+    return blend_at(t, kind, gain * amplitude);
 }
 
 // The noise after some axes have been blended away: a value, and its slopes along the others.
@@ -121,6 +120,12 @@ LANES_INLINE float_lanes blend_values(const struct blend *blend, float_lanes nea
 LANES_INLINE float_lanes blend_slopes(const struct blend *blend, float_lanes near,
                                       float_lanes far) {
     return near * blend->near_slope + far * blend->far_slope;
+}
+
+// For a blend with a gain of 1. A grid finds the difference once for many samples.
+LANES_INLINE float_lanes blend_between(const struct blend *blend, float_lanes near,
+                                       float_lanes far) {
+    return near + (far - near) * blend->far;
 }
 
 // Along the cell edge that starts at the corner `key`.
@@ -146,17 +151,17 @@ LANES_INLINE struct partial blend_x(const struct blend *x, bit_lanes key, enum n
 
 LANES_INLINE struct partial blend_z(const struct blend *z, struct partial near, struct partial far,
                                     enum noise_kind kind) {
-    struct partial face = {.value = blend_values(z, near.value, far.value)};
+    struct partial face = {.value = blend_between(z, near.value, far.value)};
     if (kind == NOISE_PERLIN) {
         face.value += blend_slopes(z, near.slope_z, far.slope_z);
-        face.slope_y = blend_values(z, near.slope_y, far.slope_y);
+        face.slope_y = blend_between(z, near.slope_y, far.slope_y);
     }
     return face;
 }
 
 LANES_INLINE float_lanes blend_y(const struct blend *y, struct partial near, struct partial far,
                                  enum noise_kind kind) {
-    float_lanes value = blend_values(y, near.value, far.value);
+    float_lanes value = blend_between(y, near.value, far.value);
     return kind == NOISE_PERLIN ? value + blend_slopes(y, near.slope_y, far.slope_y) : value;
 }
 

@@ -9,7 +9,8 @@
 #include "base/simd.h"
 
 enum {
-    NOISE_ANCHOR_SPACING = 4096,
+    NOISE_ANCHOR_BITS = 12,
+    NOISE_ANCHOR_SPACING = 1 << NOISE_ANCHOR_BITS,
     NOISE_PADDING = 8,     // arrays hold a multiple of this many values: the widest set's lanes
     NOISE_GRID_LIMIT = 64, // samples along one axis of a grid
 };

@@ -2,12 +2,18 @@
 // quintic fade of 2002), value, cellular (Worley, 1996) and white.
 #include "noise/lattice.h"
 
+#include "base/scalar.h"
+
 #define SIMPLEX2_GAIN 16.0f
 #define SIMPLEX3_GAIN (85.0f * HASH_TO_UNIT)
 #define TRIANGLE_HEIGHT 0.8660254f
 
 // How far a cell's point may lie from its middle, along each axis.
 #define CELL_STRAY 0.4f
+
+// Cells are found for this many groups of lanes before any is used. Two short chains of dependent
+// steps keep the processor busier than one long one.
+enum { CELL_BLOCK = 32 };
 
 // Samples on the lattice: their cells' lowest corners, and their places within the cells.
 struct cell {
@@ -16,10 +22,10 @@ struct cell {
 };
 
 LANES_INLINE float_lanes separable2(struct cell cell, enum noise_kind kind, float amplitude) {
-    struct blend x = blend_at(cell.x, kind);
+    struct blend x = first_blend_at(cell.x, kind, 2, amplitude);
     struct partial near = blend_x(&x, cell.key, kind, 2);
     struct partial far = blend_x(&x, cell.key + KEY_Z, kind, 2);
-    struct blend z = last_blend_at(cell.z, kind, 2, amplitude);
+    struct blend z = blend_at(cell.z, kind, 1);
     return blend_z(&z, near, far, kind).value;
 }
 
@@ -29,11 +35,11 @@ LANES_INLINE struct partial separable_face(const struct blend *x, const struct b
 }
 
 LANES_INLINE float_lanes separable3(struct cell cell, enum noise_kind kind, float amplitude) {
-    struct blend x = blend_at(cell.x, kind);
-    struct blend z = blend_at(cell.z, kind);
+    struct blend x = first_blend_at(cell.x, kind, 3, amplitude);
+    struct blend z = blend_at(cell.z, kind, 1);
     struct partial low = separable_face(&x, &z, cell.key, kind);
     struct partial high = separable_face(&x, &z, cell.key + KEY_Y, kind);
-    struct blend y = last_blend_at(cell.y, kind, 3, amplitude);
+    struct blend y = blend_at(cell.y, kind, 1);
     return blend_y(&y, low, high, kind);
 }
 
@@ -103,7 +109,7 @@ struct nearest {
 
 // Offers the points of three cells in a row along x. `row` is measured from the first one's middle.
 LANES_INLINE void offer_row(struct nearest *nearest, struct cell row, float stray, int dimensions) {
-#pragma GCC unroll 3
+    LANES_UNROLL
     for (int i = 0; i < 3; i++) {
         bit_lanes key = row.key + (uint32_t)i * KEY_X;
         bit_lanes hash = corner_hash(key);
@@ -140,7 +146,7 @@ LANES_INLINE float_lanes cellular(struct cell cell, float jitter, enum noise_ret
     struct nearest nearest = {lanes_of(9), lanes_of(9), lanes_of(0)};
     int layers = dimensions == 3;
     for (int y = -layers; y <= layers; y++) {
-#pragma GCC unroll 3
+        LANES_UNROLL
         for (int z = -1; z <= 1; z++) {
             struct cell row = {cell.key + ((uint32_t)y * KEY_Y + (uint32_t)z * KEY_Z - KEY_X),
                                cell.x + 0.5f, cell.z - ((float)z + 0.5f),
@@ -169,10 +175,10 @@ LANES_INLINE struct cell find_cell(const struct noise_octave *octave, struct lat
                                    struct noise_shape shape) {
     float_lanes fractions[AXIS_COUNT] = {0};
     bit_lanes key = lanes_of_bits(start.key);
-#pragma GCC unroll 3
+    LANES_UNROLL
     for (int axis = 0; axis < shape.dimensions; axis++) {
         float_lanes coordinate = lanes_of(start.fraction[axis]);
-#pragma GCC unroll 3
+        LANES_UNROLL
         for (int along = 0; along < shape.dimensions; along++) {
             if (along == axis || shape.kind == NOISE_SIMPLEX) {
                 coordinate += lanes_load(offsets[along] + index) * octave->scale[axis][along];
@@ -207,10 +213,16 @@ LANES_INLINE void add_octaves(const struct noise *noise, const struct noise_poin
     for (int i = 0; i < noise->octave_count; i++) {
         const struct noise_octave *octave = &noise->octaves[i];
         struct lattice_start start = lattice_start(octave, points->anchor, shape.dimensions);
-        for (int at = 0; at < points->count; at += LANES) {
-            struct cell cell = find_cell(octave, start, points->offsets, at, shape);
-            float_lanes value = octave_at(cell, shape, octave->amplitude);
-            lanes_store(sums + at, lanes_load(sums + at) + value);
+        for (int first = 0; first < points->count; first += CELL_BLOCK * LANES) {
+            int count = min_int((points->count - first) / LANES, CELL_BLOCK);
+            struct cell cells[CELL_BLOCK];
+            for (int at = 0; at < count; at++) {
+                cells[at] = find_cell(octave, start, points->offsets, first + at * LANES, shape);
+            }
+            for (int at = 0; at < count; at++) {
+                lanes_add_to(sums + first + at * LANES,
+                             octave_at(cells[at], shape, octave->amplitude));
+            }
         }
     }
 }
