@@ -81,8 +81,17 @@ __attribute__((format(printf, 2, 3))) void call_notice(struct call *call, const 
 
 // Prints the value on standard output and frees it. Returns the exit status; NULL is a failure.
 int call_print_json(struct call *call, json_t *value);
+// The same for an object, which without --json is printed a member a line.
+int call_print_record(struct call *call, json_t *record);
+// As printf, once the progress line is out of the way.
+__attribute__((format(printf, 2, 3))) void call_print(struct call *call, const char *format, ...);
+
 // A JSON string for text that need not be valid UTF-8, such as a path.
 json_t *json_from_text(const char *text);
+// A number with no more digits than a float has.
+json_t *json_from_float(float value);
+// The world's seed in decimal, as a string, since many readers of JSON keep only 53 bits.
+json_t *json_from_seed(const trn_world *world);
 
 // The path from OPTION_PNG_OUTPUT. NULL, after a message, if it asks for another format: return
 // EXIT_USAGE.
@@ -90,6 +99,9 @@ const char *call_png_path(struct call *call);
 
 // What --recipe, --seed, --set and --threads ask for. Its pointers live as long as the call.
 trn_world_options call_world_options(const struct call *call);
+
+// Points the options at a preset or a file, as --recipe does.
+void world_options_name_recipe(trn_world_options *options, const char *recipe);
 
 // The world that the common options name, which is closed when the command returns. NULL after a
 // message: return EXIT_FAILED.

@@ -1,6 +1,7 @@
 // What the program says: errors and notices on standard error, JSON on standard output.
 #include "cli/frame/call.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -56,6 +57,69 @@ int call_print_json(struct call *call, json_t *value) {
     putchar('\n');
     json_decref(value);
     return EXIT_DONE;
+}
+
+void call_print(struct call *call, const char *format, ...) {
+    meter_erase(&call->meter);
+    va_list arguments;
+    va_start(arguments, format);
+    vprintf(format, arguments);
+    va_end(arguments);
+}
+
+static void print_plainly(const json_t *value) {
+    if (json_is_string(value) || json_is_null(value)) {
+        fputs(json_is_null(value) ? "none" : json_string_value(value), stdout);
+    } else if (json_is_real(value)) {
+        printf("%.15g", json_real_value(value));
+    } else if (json_is_array(value)) {
+        for (size_t i = 0; i < json_array_size(value); i++) {
+            fputs(i ? "," : "", stdout);
+            print_plainly(json_array_get(value, i));
+        }
+    } else {
+        json_dumpf(value, stdout, JSON_ENCODE_ANY);
+    }
+}
+
+static void print_members(json_t *record, int indent) {
+    const char *name;
+    json_t *value;
+    int widest = 0;
+    json_object_foreach(record, name, value) {
+        widest = (int)strlen(name) > widest ? (int)strlen(name) : widest;
+    }
+    json_object_foreach(record, name, value) {
+        if (json_is_object(value)) {
+            printf("%*s%s\n", indent, "", name);
+            print_members(value, indent + 2);
+        } else {
+            printf("%*s%-*s  ", indent, "", widest, name);
+            print_plainly(value);
+            putchar('\n');
+        }
+    }
+}
+
+int call_print_record(struct call *call, json_t *record) {
+    if (!record || call_wants_json(call)) {
+        return call_print_json(call, record);
+    }
+    meter_erase(&call->meter);
+    print_members(record, 0);
+    json_decref(record);
+    return EXIT_DONE;
+}
+
+json_t *json_from_float(float value) {
+    char text[32];
+    snprintf(text, sizeof text, "%.7g", (double)value);
+    json_t *number = json_real(strtod(text, NULL));
+    return number ? number : json_null();
+}
+
+json_t *json_from_seed(const trn_world *world) {
+    return json_sprintf("%" PRId64, (int64_t)trn_world_describe(world)->seed);
 }
 
 json_t *json_from_text(const char *text) {

@@ -16,14 +16,19 @@ static bool names_file(const char *recipe) {
     return strpbrk(recipe, "./") || stat(recipe, &status) == 0;
 }
 
+void world_options_name_recipe(trn_world_options *options, const char *recipe) {
+    bool is_file = names_file(recipe);
+    options->recipe_path = is_file ? recipe : NULL;
+    options->preset = is_file ? NULL : recipe;
+}
+
 trn_world_options call_world_options(const struct call *call) {
     trn_world_options options = {
         .size = sizeof options,
         .threads = (int32_t)call_value(call, "threads")->integers[0],
     };
     if (call->command->takes_world) {
-        const char *recipe = call_value(call, "recipe")->text;
-        *(names_file(recipe) ? &options.recipe_path : &options.preset) = recipe;
+        world_options_name_recipe(&options, call_value(call, "recipe")->text);
         options.seed = trn_seed_from_text(call_value(call, "seed")->text);
         options.settings = call->settings;
         options.setting_count = call->setting_count;

@@ -1,0 +1,112 @@
+// terrane recipe: the presets, and checking a recipe of one's own.
+#include "cli/frame/command.h"
+
+#include <string.h>
+#include <terrane/tools_text.h>
+
+static int list(struct call *call) {
+    json_t *presets = json_array();
+    const trn_preset *preset;
+    for (size_t i = 0; (preset = trn_preset_at(i)); i++) {
+        const char *summary = preset->text + strspn(preset->text, "# ");
+        size_t length = strcspn(summary, "\n");
+        json_array_append_new(
+            presets, json_pack("{ss ss%}", "name", preset->name, "summary", summary, length));
+        if (!call_wants_json(call)) {
+            call_print(call, "%-10s %.*s\n", preset->name, (int)length, summary);
+        }
+    }
+    if (call_wants_json(call)) {
+        return call_print_json(call, presets);
+    }
+    json_decref(presets);
+    return EXIT_DONE;
+}
+
+static int show(struct call *call) {
+    const char *name = call_operand(call, 0);
+    struct name_hint hint = name_hint_for(name);
+    const trn_preset *preset;
+    for (size_t i = 0; (preset = trn_preset_at(i)) && strcmp(preset->name, name) != 0; i++) {
+        name_hint_offer(&hint, preset->name);
+    }
+    if (!preset) {
+        return call_fail_with(call, "there is no preset \"%s\"%s", name, hint.text);
+    }
+    if (call_wants_json(call)) {
+        return call_print_json(call, json_pack("{ss ss}", "name", name, "text", preset->text));
+    }
+    call_print(call, "%s", preset->text);
+    return EXIT_DONE;
+}
+
+static json_t *describe(const trn_world *world) {
+    const trn_world_info *info = trn_world_describe(world);
+    json_t *params = json_object(), *fields = json_array();
+    json_t *biomes = json_array(), *blocks = json_array();
+    for (size_t i = 0; i < info->setting_count; i++) {
+        json_object_set_new(params, info->settings[i].name, json_real(info->settings[i].value));
+    }
+    for (size_t i = 0; i < info->field_count; i++) {
+        json_array_append_new(fields, json_from_text(info->field_names[i]));
+    }
+    for (uint32_t i = 0; i < info->biome_count; i++) {
+        json_array_append_new(biomes, json_from_text(trn_world_biome_info(world, i)->name));
+    }
+    for (size_t i = 0; i < info->block_count; i++) {
+        json_array_append_new(blocks,
+                              json_from_text(trn_world_block_info(world, (trn_block)i)->name));
+    }
+    return json_pack("{sb so so so so}", "valid", true, "params", params, "fields", fields,
+                     "biomes", biomes, "blocks", blocks);
+}
+
+static int check(struct call *call) {
+    const char *name = call_operand(call, 0);
+    if (call_value(call, "recipe")->given || call_value(call, "world")->given) {
+        return call_misuse(call, "recipe check reads its FILE, and not --recipe or --world");
+    }
+    trn_world_options options = call_world_options(call);
+    world_options_name_recipe(&options, name);
+    trn_error error;
+    trn_world *world = trn_world_create(&options, &error);
+    if (!world) {
+        if (call_wants_json(call)) {
+            call_print_json(call,
+                            json_pack("{sb si si so}", "valid", false, "line", error.line, "column",
+                                      error.column, "message", json_from_text(error.message)));
+        }
+        return call_fail(call, &error);
+    }
+    int status = EXIT_DONE;
+    if (call_wants_json(call)) {
+        status = call_print_json(call, describe(world));
+    } else {
+        const trn_world_info *info = trn_world_describe(world);
+        call_print(call, "%s is valid (parameters: %zu, fields: %zu, biomes: %zu, blocks: %zu)\n",
+                   name, info->setting_count, info->field_count, info->biome_count,
+                   info->block_count);
+    }
+    trn_world_destroy(world);
+    return status;
+}
+
+const struct command recipe_commands[] = {
+    {.name = "recipe list", .summary = "list the presets", .run = list},
+    {
+        .name = "recipe show",
+        .operands = "NAME",
+        .summary = "print a preset's YAML, to read or to start from",
+        .example = "earth > mine.yaml",
+        .run = show,
+    },
+    {
+        .name = "recipe check",
+        .operands = "FILE",
+        .summary = "find the first mistake in a recipe or in the files that it names",
+        .details = "With --json it lists the recipe's parameters, fields, biomes and blocks.",
+        .takes_world = true,
+        .run = check,
+    },
+    {0},
+};

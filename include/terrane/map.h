@@ -1,0 +1,44 @@
+// Maps of a world, from above or sliced through. This header belongs to libterrane-io.
+#ifndef TERRANE_MAP_H
+#define TERRANE_MAP_H
+
+#include "world.h"
+
+// The most pixels along a map's edge, and the finest and coarsest scales.
+#define TRN_MAP_SIZE_LIMIT 65536
+#define TRN_MAP_FINEST_SCALE (1.0 / 64)
+#define TRN_MAP_COARSEST_SCALE 1048576
+// A slice of blocks builds every chunk that it crosses, so it may be no coarser than this.
+#define TRN_MAP_COARSEST_SLICE 32
+
+typedef enum trn_map_view {
+    TRN_MAP_ABOVE,   // x grows to the right and z downward
+    TRN_MAP_SLICE_X, // the plane at the centre's x: z grows to the right and y upward
+    TRN_MAP_SLICE_Y, // the plane at its y: x to the right and z downward
+    TRN_MAP_SLICE_Z, // the plane at its z: x to the right and y upward
+} trn_map_view;
+
+typedef struct trn_map_options {
+    size_t size;
+    trn_position center;     // the block at pixel (width / 2, height / 2)
+    int32_t width, height;   // pixels
+    double blocks_per_pixel; // 0 counts as 1
+    trn_map_view view;
+    // From above: "relief", which NULL also means, "biome", "height" or "rivers". In a slice:
+    // "blocks", or NULL. In either, a field's name, after "field:" if it is one of those words.
+    const char *layer;
+    double low,
+        high;       // the ends of the colour scale for heights and fields; if equal, the map's own
+    bool no_legend; // otherwise one covers the bottom left corner, if there is room
+    trn_progress progress;
+} trn_map_options;
+
+// Draws width * height pixels, top row first, on the world's workers and the calling thread.
+TRN_API bool trn_map_draw(trn_world *world, const trn_map_options *options, trn_color *pixels,
+                          trn_error *error);
+
+// Draws into a PNG file in bounded memory. The file appears whole or not at all.
+TRN_API bool trn_map_save(trn_world *world, const trn_map_options *options, const char *path,
+                          trn_error *error);
+
+#endif

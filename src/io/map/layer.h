@@ -1,0 +1,111 @@
+// What the parts of a map share. A map is painted in cells, a whole number of blocks apart, one
+// patch at a time, and each pixel then takes the colour of its cell.
+#ifndef TERRANE_IO_MAP_LAYER_H
+#define TERRANE_IO_MAP_LAYER_H
+
+#include "base/memory.h"
+#include "base/scalar.h"
+
+#include <terrane/map.h>
+#include <terrane/terrain.h>
+#include <terrane/tools_picture.h>
+
+enum {
+    SHADING_REACH = 4,   // cells that a layer may read beyond its patch
+    LEGEND_HEIGHT = 256, // pixels at the bottom that a legend may cover
+};
+
+// A colour while it is being mixed: sRGB from 0 to 255.
+struct shade {
+    float red, green, blue;
+};
+
+struct map {
+    trn_world *world;
+    trn_map_options options;
+    const struct map_layer *layer;
+    const char *field;  // NULL unless the layer shows one
+    int step;           // blocks between cells
+    float low, high;    // the ends of the colour scale
+    uint64_t *tallies;  // cells painted so far, by biome or by block
+    struct arena arena; // rewound after each patch
+    trn_error *error;
+};
+
+struct patch {
+    trn_grid grid;     // one of its three sizes is 1
+    int width, height; // cells across and down the picture
+    trn_color *colors; // top row first, which in an upright slice is the grid's last
+};
+
+struct map_layer {
+    const char *name;
+    bool (*paint)(struct map *map, const struct patch *patch);
+    // For a layer with a colour scale: the values that it shows, in the grid's order.
+    bool (*measure)(struct map *map, const trn_grid *grid, float *values);
+    bool (*draw_key)(struct map *map, const struct picture *picture); // may be NULL
+};
+
+extern const struct map_layer relief_layer, rivers_layer;             // relief.c
+extern const struct map_layer biome_layer, height_layer, field_layer; // values.c
+extern const struct map_layer blocks_layer;                           // slice.c
+
+// map.c: a grid's columns, in the map's arena. NULL on failure.
+const trn_column *map_read_columns(struct map *map, const trn_grid *grid);
+
+static inline bool map_is_upright(const struct map *map) {
+    return map->options.view == TRN_MAP_SLICE_X || map->options.view == TRN_MAP_SLICE_Z;
+}
+
+// legend.c. Each draws in a corner of the map's last rows, unless they are too small for it.
+struct key_entry {
+    const char *name;
+    trn_color color;
+    uint64_t tally;
+};
+// Lists the entries that occur, the commonest first, and reorders them to do so.
+void legend_draw_list(const struct map *map, const struct picture *picture,
+                      struct key_entry *entries, size_t count);
+void legend_draw_ramp(const struct map *map, const struct picture *picture, const char *title,
+                      trn_color (*color_of)(const struct map *map, float value));
+void legend_draw_distance(const struct map *map, const struct picture *picture);
+
+static inline struct shade shade_of(trn_color color) {
+    return (struct shade){color.red, color.green, color.blue};
+}
+
+static inline struct shade shade_mix(struct shade from, struct shade to, float share) {
+    return (struct shade){mix_float(from.red, to.red, share),
+                          mix_float(from.green, to.green, share),
+                          mix_float(from.blue, to.blue, share)};
+}
+
+static inline struct shade shade_multiply(struct shade shade, struct shade filter) {
+    return (struct shade){shade.red * filter.red / 255, shade.green * filter.green / 255,
+                          shade.blue * filter.blue / 255};
+}
+
+static inline trn_color shade_color(struct shade shade) {
+    return (trn_color){(uint8_t)clamp_float(shade.red + 0.5f, 0, 255),
+                       (uint8_t)clamp_float(shade.green + 0.5f, 0, 255),
+                       (uint8_t)clamp_float(shade.blue + 0.5f, 0, 255), 255};
+}
+
+// The colour at `share`, from 0 to 1, of the way along evenly spaced stops.
+static inline struct shade shade_along(const struct shade *stops, int count, float share) {
+    float place = clamp_float(share, 0, 1) * (float)(count - 1);
+    int first = min_int((int)place, count - 2);
+    return shade_mix(stops[first], stops[first + 1], place - (float)first);
+}
+
+// A block's colour in a column, tint included.
+static inline struct shade shade_of_block(const trn_block_info *block, const trn_column *column) {
+    struct shade own = shade_of(block->color);
+    if (block->tint == TRN_TINT_NONE) {
+        return own;
+    }
+    return shade_multiply(own, shade_of(block->tint == TRN_TINT_FOLIAGE ? column->foliage_color
+                                                                        : column->water_color));
+}
+
+#endif
