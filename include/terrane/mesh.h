@@ -132,7 +132,7 @@ typedef struct trn_section {
     uint32_t vertex_count, index_count;
     const float *positions; // 3 a vertex, from the geometry's origin
     const float *normals;   // 3 a vertex
-    const float *uvs;       // 2 a vertex; they repeat each block, and v grows down a wall
+    const float *uvs;       // 2 a vertex; they repeat each block, upright on a wall
     const float *colors;    // 4 a vertex: linear RGBA, with tint, occlusion and daylight
     const float *water;     // 3 a vertex in TRN_WATER, or NULL: flow along u and v, then depth
     const uint32_t *indices;

@@ -1,0 +1,47 @@
+#include "mesh/storage.h"
+
+#include "base/memory.h"
+
+#include <string.h>
+
+struct stored_mesh {
+    trn_mesh mesh; // first, so that a pointer to it is a pointer to the whole
+    const trn_allocator *allocator;
+    uint32_t arrays[];
+};
+
+static const void *append(unsigned char **end, const void *items, size_t bytes) {
+    if (bytes == 0) {
+        return NULL;
+    }
+    *end += bytes;
+    return memcpy(*end - bytes, items, bytes);
+}
+
+trn_mesh *mesh_store(const trn_allocator *allocator, const trn_mesh *draft) {
+    size_t quad_bytes = draft->quad_count * sizeof *draft->quads;
+    size_t vertex_bytes = draft->vertex_count * sizeof *draft->vertices;
+    size_t index_bytes = draft->index_count * sizeof *draft->indices;
+    size_t plant_bytes = draft->plant_count * sizeof *draft->plants;
+    size_t bytes = quad_bytes + vertex_bytes + index_bytes + plant_bytes;
+    struct stored_mesh *stored = memory_allocate(allocator, 1, sizeof *stored + bytes);
+    if (!stored) {
+        return NULL;
+    }
+    stored->allocator = allocator;
+    trn_mesh *mesh = &stored->mesh;
+    *mesh = *draft;
+    mesh->byte_count = bytes;
+    unsigned char *end = (unsigned char *)stored->arrays;
+    mesh->quads = append(&end, draft->quads, quad_bytes);
+    mesh->vertices = append(&end, draft->vertices, vertex_bytes);
+    mesh->indices = append(&end, draft->indices, index_bytes);
+    mesh->plants = append(&end, draft->plants, plant_bytes);
+    return mesh;
+}
+
+void trn_mesh_destroy(trn_mesh *mesh) {
+    if (mesh) {
+        memory_release(((struct stored_mesh *)mesh)->allocator, mesh);
+    }
+}
