@@ -1,5 +1,132 @@
+// Reads what grows in each biome: its keys `trees`, `leaves` and `plants`.
+#include "recipe/flora.h"
+
 #include "recipe/sections.h"
 
+// A weighted list is a mapping from names to weights, or plain names that weigh 1 each.
+struct choice {
+    struct entry name, weight;
+};
+
+static int choice_count(struct entry entry) {
+    return entry_is_mapping(entry) ? entry_members(entry, FLORA_CHOICE_LIMIT)
+                                   : entry_list(entry, FLORA_CHOICE_LIMIT);
+}
+
+static struct choice choice_at(struct entry entry, int index) {
+    if (!entry_is_mapping(entry)) {
+        return (struct choice){entry_item(entry, index), {.reader = entry.reader}};
+    }
+    struct entry member = entry_member(entry, index);
+    return (struct choice){entry_name_entry(member), member};
+}
+
+static void read_stand(struct entry entry, const struct flora_recipe *flora, struct stand *stand) {
+    struct entry kinds = entry_required(entry, "kinds");
+    stand->density = entry_field(entry_required(entry, "density"), 0, USES_INPUTS);
+    stand->size = entry_field(entry_key(entry, "size"), 1, USES_INPUTS);
+    stand->spacing = entry_number(entry_key(entry, "spacing"), 0, 0, 4);
+    stand->kind_count = choice_count(kinds);
+    for (int i = 0; i < stand->kind_count; i++) {
+        struct choice choice = choice_at(kinds, i);
+        stand->kinds[i] = entry_lookup(choice.name, "tree", flora->trees, flora->tree_count,
+                                       sizeof *flora->trees);
+        stand->weights[i] = entry_field(choice.weight, 1, USES_INPUTS);
+    }
+    if (!stand->kind_count) {
+        entry_fail(kinds, "`kinds` needs at least one tree");
+    }
+}
+
+static void read_swap(struct entry entry, struct leaf_swap *swap) {
+    swap->from = entry_block(entry_name_entry(entry), AIR);
+    swap->count = choice_count(entry);
+    float total = 0;
+    for (int i = 0; i < swap->count; i++) {
+        struct choice choice = choice_at(entry, i);
+        swap->to[i] = entry_block(choice.name, AIR);
+        swap->weights[i] = entry_number(choice.weight, 1, 0, 1e6f);
+        total += swap->weights[i];
+    }
+    if (total <= 0) {
+        entry_fail(entry, "name a block, with a weight above 0, to take this one's place");
+    }
+}
+
+static bool lists_plant(const struct biome_flora *biome, int plant) {
+    for (int i = 0; i < biome->plant_count; i++) {
+        if (biome->plants[i] == plant) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void read_biome(struct entry entry, const struct flora_recipe *flora,
+                       struct biome_flora *biome) {
+    struct entry stands = entry_key(entry, "trees");
+    biome->stand_count = entry_list(stands, STAND_LIMIT);
+    biome->stands = ENTRY_NEW(entry, struct stand, biome->stand_count);
+    for (int i = 0; i < biome->stand_count && entry_ok(entry); i++) {
+        read_stand(entry_item(stands, i), flora, &biome->stands[i]);
+    }
+
+    struct entry swaps = entry_key(entry, "leaves");
+    biome->swap_count = entry_members(swaps, FLORA_CHOICE_LIMIT);
+    biome->swaps = ENTRY_NEW(entry, struct leaf_swap, biome->swap_count);
+    for (int i = 0; i < biome->swap_count && entry_ok(entry); i++) {
+        read_swap(entry_member(swaps, i), &biome->swaps[i]);
+    }
+
+    struct entry plants = entry_key(entry, "plants");
+    biome->plant_count = entry_members(plants, FLORA_CHOICE_LIMIT);
+    for (int i = 0; i < biome->plant_count; i++) {
+        struct entry member = entry_member(plants, i);
+        biome->plants[i] = entry_lookup(entry_name_entry(member), "plant", flora->plants,
+                                        flora->plant_count, sizeof *flora->plants);
+        biome->plant_densities[i] = entry_field(member, 0, USES_INPUTS);
+    }
+}
+
+// Gives each biome the plants that have a density of their own, unless it lists them itself.
+static void spread_plants(struct entry plants, struct flora_recipe *flora) {
+    const struct recipe *recipe = plants.reader->recipe;
+    for (int index = 0; index < recipe->biome_count; index++) {
+        struct biome_flora *biome = &flora->biomes[index];
+        for (int i = 0; i < flora->plant_count; i++) {
+            const struct plant_kind *plant = &flora->plants[i];
+            if (plant->density == FIELD_NONE || !biome_set_has(&plant->biomes, index) ||
+                lists_plant(biome, i)) {
+                continue;
+            }
+            if (biome->plant_count == FLORA_CHOICE_LIMIT) {
+                entry_fail_at_key(entry_member(plants, i),
+                                  "this gives the biome \"%s\" more than %d plants",
+                                  recipe->biomes[index].info.name, FLORA_CHOICE_LIMIT);
+                return;
+            }
+            biome->plants[biome->plant_count] = i;
+            biome->plant_densities[biome->plant_count++] = plant->density;
+        }
+    }
+}
+
 void flora_read(struct entry root) {
-    (void)root;
+    struct recipe *recipe = root.reader->recipe;
+    struct flora_recipe *flora = ENTRY_NEW(root, struct flora_recipe, 1);
+    if (!flora) {
+        return;
+    }
+    flora_read_kinds(root, flora);
+    flora->biomes = ENTRY_NEW(root, struct biome_flora, recipe->biome_count);
+    struct entry biomes = entry_key(root, "biomes");
+    for (int i = 0; i < entry_members(biomes, BIOME_LIMIT); i++) {
+        read_biome(entry_member(biomes, i), flora, &flora->biomes[i]);
+    }
+    if (entry_ok(root)) {
+        spread_plants(entry_key(root, "plants"), flora);
+    }
+    if (flora->tree_count || flora->plant_count || flora->structure_count) {
+        recipe->flora = flora;
+    }
 }

@@ -33,6 +33,11 @@ struct shape {
     struct strips strips[SHAPE_PART_COUNT][2]; // along x, then along z
 };
 
+// From the anchor to the farthest side.
+static inline int shape_reach(const struct shape *shape) {
+    return max_int(max_int(-shape->low_x, shape->high_x), max_int(-shape->low_z, shape->high_z));
+}
+
 // A cell is 0 for nothing, or a block with these flags. Air needs CELL_FILLED.
 enum { CELL_BLOCK = 0x3fff, CELL_FILLED = 0x4000, CELL_FOLIAGE = 0x8000 };
 

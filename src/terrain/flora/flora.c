@@ -1,32 +1,152 @@
-#include "terrain/flora/flora.h"
+// Stamping flora into a chunk. Structures replace what they meet. Then come all trunks, then all
+// leaves, then plants, and each of those fills only what is still empty.
+#include "terrain/flora/cover.h"
+#include "terrain/flora/structures.h"
 
-#include <string.h>
+struct stamping {
+    const struct generator *generator;
+    const struct tile *tile;
+    struct chunk *chunk;
+    trn_box bounds;
+    trn_block water; // which trunks and foundations may stand in
+};
 
-struct flora *flora_create(const struct generator *generator, struct arena *arena,
-                           size_t cache_bytes) {
-    (void)generator, (void)cache_bytes;
-    return arena_take(arena, 1, 1);
+static bool reaches_into(const struct stamping *stamping, int64_t low, int64_t high) {
+    return low < stamping->bounds.y + CHUNK_SIZE && high > stamping->bounds.y;
 }
 
-void flora_destroy(struct flora *flora) {
-    (void)flora;
+static void stamp_part(const struct stamping *stamping, const struct placement *placement,
+                       enum shape_part part, struct stamp_rule rule) {
+    rule.swap_from = placement->swap_from;
+    rule.swap_to = placement->swap_to;
+    shape_stamp(placement->shape, part, placement->pose, rule, stamping->chunk->position,
+                chunk_blocks(stamping->chunk));
+}
+
+// Carries each column of the lowest layer down to ground that is at most `depth` below it: in
+// `block`, or in the column's own block if that is air.
+static void stamp_footing(const struct stamping *stamping, const struct placement *placement,
+                          trn_block block, int depth) {
+    struct pose pose = placement->pose;
+    int floor = (int)stamping->bounds.y;
+    int high = min_int((int)pose.anchor.y, floor + CHUNK_SIZE);
+    int anchor_x = (int)(pose.anchor.x - stamping->bounds.x);
+    int anchor_z = (int)(pose.anchor.z - stamping->bounds.z);
+    struct strip_list list = shape_layer(placement->shape, SHAPE_BODY, pose.turn, 0);
+    for (const struct strip *strip = list.first; high > floor && strip < list.end; strip++) {
+        struct tile_row row = strip_in_tile(*strip, pose.turn, anchor_x, anchor_z);
+        for (uint32_t columns = strip->block ? row.columns : 0; columns; columns &= columns - 1) {
+            int x = __builtin_ctz(columns);
+            int top = stamping->tile->surface.top[tile_index(x, row.z)];
+            for (int y = max_int(top, floor); y < high && pose.anchor.y - top <= depth; y++) {
+                trn_block *cell = &chunk_blocks(stamping->chunk)[chunk_index(x, y - floor, row.z)];
+                *cell = *cell != AIR && *cell != stamping->water ? *cell
+                        : block                                  ? block
+                                                                 : strip->block;
+            }
+        }
+    }
+}
+
+static bool stamp_structures(const struct stamping *stamping, struct arena *scratch) {
+    struct arena_mark mark = arena_mark(scratch);
+    struct sites sites;
+    bool ok = structures_meeting((struct flora_work){stamping->generator, scratch},
+                                 stamping->bounds, false, &sites);
+    for (size_t i = 0; ok && i < sites.count; i++) {
+        const struct site *site = &sites.items[i];
+        if (site->kind->foundation) {
+            stamp_footing(stamping, &site->placement, site->kind->foundation, INT32_MAX);
+        }
+        if (reaches_into(stamping, site->box.y, site->box.y + site->box.height)) {
+            struct stamp_rule rule = {.replaces_all = true};
+            stamp_part(stamping, &site->placement, SHAPE_BODY, rule);
+            stamp_part(stamping, &site->placement, SHAPE_FOLIAGE, rule);
+        }
+    }
+    arena_rewind(scratch, mark);
+    return ok;
+}
+
+static void stamp_trees(const struct stamping *stamping, const struct flora_cover *cover) {
+    const struct cover_tree *end = cover->trees + cover->tree_count;
+    for (const struct cover_tree *tree = cover->trees; tree < end; tree++) {
+        if (reaches_into(stamping, tree->low, tree->high)) {
+            stamp_footing(stamping, &tree->placement, AIR, ROOT_DEPTH);
+            stamp_part(stamping, &tree->placement, SHAPE_BODY,
+                       (struct stamp_rule){.replaces = stamping->water});
+        }
+    }
+    for (const struct cover_tree *tree = cover->trees; tree < end; tree++) {
+        if (reaches_into(stamping, tree->low + ROOT_DEPTH, tree->high)) {
+            stamp_part(stamping, &tree->placement, SHAPE_FOLIAGE, (struct stamp_rule){0});
+        }
+    }
+}
+
+static void stamp_plants(const struct stamping *stamping, const struct flora_cover *cover) {
+    const struct recipe *recipe = stamping->generator->recipe;
+    trn_block *blocks = chunk_blocks(stamping->chunk);
+    for (int i = 0; i < cover->plant_count; i++) {
+        struct plant plant = cover->plants[i];
+        const struct plant_kind *kind = &recipe->flora->plants[plant.kind];
+        trn_block medium = recipe->blocks[kind->block].info.liquid;
+        int foot = plant.y - (int)stamping->bounds.y;
+        int tip = foot + plant.height - 1;
+        for (int y = max_int(foot, 0); y <= min_int(tip, CHUNK_SIZE - 1); y++) {
+            trn_block *cell = &blocks[y * CHUNK_AREA + plant.column];
+            if (*cell == medium) {
+                *cell = y == tip ? kind->tip : kind->block;
+            }
+        }
+    }
+}
+
+static struct cache_hold cover_of(const struct generator *generator, const struct tile *tile,
+                                  struct arena *scratch) {
+    trn_position key = {.x = chunk_of(tile->columns->grid.x), .z = chunk_of(tile->columns->grid.z)};
+    return cache_get(generator->flora->covers, key, &(struct flora_work){generator, scratch});
 }
 
 bool flora_apply(const struct generator *generator, const struct tile *tile, struct chunk *chunk,
                  struct arena *scratch) {
-    (void)generator, (void)tile, (void)chunk, (void)scratch;
+    if (!generator->flora->recipe) {
+        return true;
+    }
+    struct stamping stamping = {generator, tile, chunk, chunk_box(chunk->position),
+                                water_still_block(generator->water)};
+    if (!stamp_structures(&stamping, scratch)) {
+        return false;
+    }
+    // Trees keep out of the depths, so that chunks there need none of their neighbours' columns.
+    int32_t lowest = min_int(tile->columns->lowest_top, tile->surface.lowest_top);
+    if (stamping.bounds.y + 2 * (int64_t)CHUNK_SIZE <= lowest) {
+        return true;
+    }
+    struct cache_hold hold = cover_of(generator, tile, scratch);
+    const struct flora_cover *cover = hold.value;
+    if (!cover) {
+        return false;
+    }
+    stamp_trees(&stamping, cover);
+    if (reaches_into(&stamping, cover->plants_low, cover->plants_high)) {
+        stamp_plants(&stamping, cover);
+    }
+    cache_release(hold);
     return true;
 }
 
 bool flora_raise_to_top(const struct generator *generator, const struct tile *tile, int32_t *high,
                         struct arena *scratch) {
-    (void)generator, (void)tile, (void)high, (void)scratch;
-    return true;
-}
-
-bool flora_canopy(const struct generator *generator, const struct columns *columns,
-                  struct canopy *canopies, struct arena *scratch) {
-    (void)generator, (void)scratch;
-    memset(canopies, 0, sizeof *canopies * columns->grid.width * columns->grid.depth);
+    if (!generator->flora->recipe) {
+        return true;
+    }
+    struct cache_hold hold = cover_of(generator, tile, scratch);
+    const struct flora_cover *cover = hold.value;
+    if (!cover) {
+        return false;
+    }
+    *high = max_int(*high, cover->high);
+    cache_release(hold);
     return true;
 }

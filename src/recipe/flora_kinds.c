@@ -1,0 +1,216 @@
+// Reads the kinds of tree, plant and structure that a recipe defines.
+#include "recipe/flora.h"
+
+enum { WORLD_HEIGHT = 2 * TRN_VERTICAL_LIMIT, SPACING_LIMIT = 1 << 20 };
+
+static const trn_block_info *info_of(struct entry entry, trn_block block) {
+    return &entry.reader->recipe->blocks[block].info;
+}
+
+// When absent, every solid block.
+static void read_soil(struct entry list, struct block_set *soil) {
+    for (int i = 0; i < entry_list(list, BLOCK_LIMIT); i++) {
+        trn_block block = entry_block(entry_item(list, i), AIR);
+        soil->bits[block / 64] |= UINT64_C(1) << (block % 64);
+    }
+    for (int block = 0; !entry_exists(list) && block < list.reader->recipe->block_count; block++) {
+        bool is_solid = info_of(list, (trn_block)block)->block_class == TRN_SOLID;
+        soil->bits[block / 64] |= (uint64_t)is_solid << (block % 64);
+    }
+}
+
+static trn_block read_firm_block(struct entry entry) {
+    trn_block block = entry_block(entry, AIR);
+    const trn_block_info *info = info_of(entry, block);
+    if (entry_exists(entry) && info->block_class != TRN_SOLID && info->block_class != TRN_CLEAR) {
+        entry_fail(entry, "\"%s\" cannot be built with: its class must be solid or clear",
+                   info->name);
+    }
+    return block;
+}
+
+// ---- Trees.
+
+static const char *const crown_names[] = {"clumps", "tiers", "fronds", "arms", NULL};
+
+// clang-format off
+static const struct tree_form usual_forms[] = {
+    [CROWN_CLUMPS] = {.trunk = 0.09f, .lean = 0.06f, .fork = 0.8f, .bare = 0.3f, .width = 0.85f,
+                      .branches = 7, .rise = 0.7f, .clump = 0.2f, .flat = 0.75f, .ragged = 0.2f},
+    [CROWN_TIERS] = {.trunk = 0.05f, .bare = 0.18f, .width = 0.45f, .branches = 6, .rise = -0.3f,
+                     .ragged = 0.25f},
+    [CROWN_FRONDS] = {.trunk = 0.05f, .lean = 0.3f, .width = 0.9f, .branches = 8, .rise = 0.7f},
+    [CROWN_ARMS] = {.trunk = 0.05f, .bare = 0.3f, .width = 0.6f, .branches = 3},
+};
+// clang-format on
+
+static void read_share(struct entry entry, const char *key, float *value, float low, float high) {
+    *value = entry_number(entry_key(entry, key), *value, low, high);
+}
+
+static struct tree_form read_form(struct entry entry) {
+    enum crown crown = (enum crown)entry_choice(entry_key(entry, "crown"), 0, crown_names);
+    struct tree_form form = usual_forms[crown];
+    form.crown = crown;
+    form.wood = read_firm_block(entry_required(entry, "wood"));
+    read_share(entry, "trunk", &form.trunk, 0, 0.5f);
+    read_share(entry, "lean", &form.lean, 0, 0.6f);
+    read_share(entry, "roots", &form.roots, 0, 0.5f);
+    read_share(entry, "width", &form.width, 0, 3);
+    form.branches = entry_integer(entry_key(entry, "branches"), form.branches, 0, 64);
+    // Only the keys that the crown uses are asked for, so that any other is reported.
+    if (crown != CROWN_FRONDS) {
+        read_share(entry, "bare", &form.bare, 0, 0.95f);
+    }
+    if (crown == CROWN_ARMS) {
+        return form;
+    }
+    form.leaves = read_firm_block(entry_key(entry, "leaves"));
+    form.strands = 0.25f;
+    read_share(entry, "rise", &form.rise, -1, 4);
+    read_share(entry, "hang", &form.hang, 0, 1);
+    read_share(entry, "strands", &form.strands, 0, 1);
+    if (crown != CROWN_FRONDS) {
+        read_share(entry, "ragged", &form.ragged, 0, 0.6f);
+    }
+    if (crown == CROWN_CLUMPS) {
+        read_share(entry, "fork", &form.fork, 0, 1);
+        read_share(entry, "clump", &form.clump, 0, 1);
+        read_share(entry, "flat", &form.flat, 0.1f, 3);
+    }
+    return form;
+}
+
+static void read_tree(struct entry entry, struct tree_kind *tree) {
+    tree->name = entry_name(entry);
+    tree->salt = entry_salt(entry);
+    if (entry_exists(entry_key(entry, "model"))) {
+        tree->model = model_read(entry);
+        tree->sink = entry_integer(entry_key(entry, "sink"), 0, 0, 16);
+    } else {
+        tree->form = read_form(entry);
+        tree->height =
+            entry_range(entry_required(entry, "height"), (struct range){0}, 2, TREE_HEIGHT_LIMIT);
+    }
+    tree->wades = entry_integer(entry_key(entry, "wades"), 0, 0, 64);
+    read_soil(entry_key(entry, "soil"), &tree->soil);
+}
+
+// ---- Plants.
+
+static trn_block read_plant_block(struct entry entry, trn_block fallback) {
+    trn_block block = entry_block(entry, fallback);
+    const trn_block_info *info = info_of(entry, block);
+    if (entry_exists(entry) && info->block_class != TRN_PLANT) {
+        entry_fail(entry, "the block \"%s\" needs `class: plant`", info->name);
+    }
+    return block;
+}
+
+static void read_plant(struct entry entry, struct plant_kind *plant) {
+    plant->name = entry_name(entry);
+    struct entry block = entry_key(entry, "block");
+    plant->block = read_plant_block(entry_exists(block) ? block : entry_name_entry(entry), AIR);
+    struct entry tip = entry_key(entry, "tip");
+    plant->tip = read_plant_block(tip, plant->block);
+    if (info_of(tip, plant->tip)->liquid != info_of(tip, plant->block)->liquid) {
+        entry_fail(tip, "a plant's tip needs the same `liquid` as its block");
+    }
+    struct range height =
+        entry_range(entry_key(entry, "height"), (struct range){1, 1}, 1, PLANT_HEIGHT_LIMIT);
+    plant->least_height = round_to_int(height.low);
+    plant->most_height = round_to_int(height.high);
+    read_soil(entry_key(entry, "soil"), &plant->soil);
+
+    struct entry density = entry_key(entry, "density");
+    struct entry biomes = entry_key(entry, "biomes");
+    plant->density = entry_exists(density) ? entry_field(density, 0, USES_INPUTS) : FIELD_NONE;
+    plant->biomes = entry_biomes(biomes);
+    if (entry_exists(biomes) && !entry_exists(density)) {
+        entry_fail_at_key(biomes, "`biomes` says where `density` applies, and there is none");
+    }
+}
+
+// ---- Structures.
+
+static void add_model(struct entry entry, float weight, struct structure_kind *structure) {
+    const struct model *model = model_read(entry);
+    if (!model) {
+        return;
+    }
+    structure->reach = max_int(structure->reach, shape_reach(model->shape));
+    structure->weights[structure->model_count] = weight;
+    structure->models[structure->model_count++] = model;
+}
+
+static void read_models(struct entry entry, struct structure_kind *structure) {
+    struct entry list = entry_key(entry, "models");
+    if (!entry_exists(list)) {
+        add_model(entry, 1, structure);
+        return;
+    }
+    float total = 0;
+    for (int i = 0; i < entry_list(list, FLORA_CHOICE_LIMIT); i++) {
+        struct entry item = entry_item(list, i);
+        float weight = entry_number(entry_key(item, "weight"), 1, 0, 1e6f);
+        add_model(item, weight, structure);
+        total += weight;
+    }
+    if (total <= 0) {
+        entry_fail(list, "a structure needs a model with a weight above 0");
+    }
+}
+
+static void read_spacing(struct entry entry, struct structure_kind *structure) {
+    int least = 2 * structure->reach + 1;
+    structure->spacing = entry_integer(entry, max_int(256, 2 * least), 8, SPACING_LIMIT);
+    if (structure->spacing < least) {
+        entry_fail(entry, "the model needs a spacing of at least %d", least);
+    }
+}
+
+static void read_structure(struct entry entry, struct structure_kind *structure) {
+    const struct range any = {-WORLD_HEIGHT, WORLD_HEIGHT};
+    structure->name = entry_name(entry);
+    structure->salt = entry_salt(entry);
+    read_models(entry, structure);
+    read_spacing(entry_key(entry, "spacing"), structure);
+    structure->chance = entry_number(entry_key(entry, "chance"), 1, 0, 1);
+    structure->biomes = entry_biomes(entry_key(entry, "biomes"));
+    read_soil(entry_key(entry, "soil"), &structure->soil);
+    structure->elevation = entry_range(entry_key(entry, "elevation"), any, any.low, any.high);
+    structure->water_distance =
+        entry_range(entry_key(entry, "water_distance"), any, 0, WATER_DISTANCE_LIMIT);
+    structure->water_depth =
+        entry_range(entry_key(entry, "water_depth"), (struct range){0}, 0, WORLD_HEIGHT);
+    structure->slope = entry_number(entry_key(entry, "slope"), 0.5f, 0, 100);
+    structure->where = entry_field(entry_key(entry, "where"), 1, USES_INPUTS);
+    structure->foundation = read_firm_block(entry_key(entry, "foundation"));
+    structure->sink = entry_integer(entry_key(entry, "sink"), 0, 0, SHAPE_SIZE_LIMIT);
+    structure->clearing = entry_integer(entry_key(entry, "clearing"), 0, 0, 64);
+}
+
+void flora_read_kinds(struct entry root, struct flora_recipe *flora) {
+    struct entry trees = entry_key(root, "trees");
+    flora->tree_salt = entry_salt(root) ^ hash_text(0, "trees");
+    flora->tree_count = entry_members(trees, FLORA_KIND_LIMIT);
+    flora->trees = ENTRY_NEW(root, struct tree_kind, flora->tree_count);
+    for (int i = 0; i < flora->tree_count && entry_ok(root); i++) {
+        read_tree(entry_member(trees, i), &flora->trees[i]);
+    }
+
+    struct entry plants = entry_key(root, "plants");
+    flora->plant_salt = entry_salt(root) ^ hash_text(0, "plants");
+    flora->plant_count = entry_members(plants, FLORA_KIND_LIMIT);
+    flora->plants = ENTRY_NEW(root, struct plant_kind, flora->plant_count);
+    for (int i = 0; i < flora->plant_count && entry_ok(root); i++) {
+        read_plant(entry_member(plants, i), &flora->plants[i]);
+    }
+
+    struct entry structures = entry_key(root, "structures");
+    flora->structure_count = entry_members(structures, FLORA_KIND_LIMIT);
+    flora->structures = ENTRY_NEW(root, struct structure_kind, flora->structure_count);
+    for (int i = 0; i < flora->structure_count && entry_ok(root); i++) {
+        read_structure(entry_member(structures, i), &flora->structures[i]);
+    }
+}

@@ -1,0 +1,226 @@
+#include "terrain/flora/cover.h"
+
+#include "terrain/flora/structures.h"
+
+// Cells that meet at a corner have centres this far apart, and a little less.
+#define TOUCHING 1.5f
+
+struct gathering {
+    struct surroundings surroundings;
+    struct tile tile;
+    trn_box area;
+    struct cover_tree *trees;
+    size_t tree_count, tree_capacity;
+    trn_box crowns; // holds the tile and all of its trees
+    struct plant plants[CHUNK_AREA];
+    int plant_count;
+    int32_t structures_high;
+};
+
+// ---- Trees.
+
+// How far away a rival may stand, along x or z.
+static int rivalry_reach(const struct flora *flora, float spacing, float radius) {
+    return (int)(spacing * (radius + flora->tree_radius) + TOUCHING);
+}
+
+static bool comes_before(const struct seedling *a, const struct seedling *b) {
+    trn_position at = a->placement.pose.anchor;
+    trn_position other = b->placement.pose.anchor;
+    if (a->priority != b->priority) {
+        return a->priority > b->priority;
+    }
+    return at.x != other.x ? at.x < other.x : at.z < other.z;
+}
+
+static bool has_rival_in(const struct seedlings *others, const struct seedling *seedling) {
+    const struct placement *own = &seedling->placement;
+    for (const struct seedling *other = others->items; other < others->items + others->count;
+         other++) {
+        float x = (float)(other->placement.pose.anchor.x - own->pose.anchor.x);
+        float z = (float)(other->placement.pose.anchor.z - own->pose.anchor.z);
+        float gap =
+            seedling->spacing * (own->shape->radius + other->placement.shape->radius) + TOUCHING;
+        if (x * x + z * z < gap * gap && other->stand == seedling->stand &&
+            comes_before(other, seedling)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// A rival counts whether or not it survives itself, which keeps the rule local.
+static bool find_rival(struct surroundings *surroundings, const struct seedling *seedling,
+                       bool *found) {
+    trn_position foot = seedling->placement.pose.anchor;
+    int reach = rivalry_reach(surroundings->work.generator->flora, seedling->spacing,
+                              seedling->placement.shape->radius);
+    trn_box tiles = box_chunks(footprint_widened((trn_box){foot.x, 0, foot.z, 1, 1, 1}, reach));
+    for (int64_t z = tiles.z; z < tiles.z + tiles.depth; z++) {
+        for (int64_t x = tiles.x; x < tiles.x + tiles.width && !*found; x++) {
+            const struct seedlings *others = surroundings_at(surroundings, x, z);
+            if (!others) {
+                return false;
+            }
+            *found = has_rival_in(others, seedling);
+        }
+    }
+    return true;
+}
+
+static trn_box footprint_union(trn_box a, trn_box b) {
+    trn_box both = {.x = min_int64(a.x, b.x), .z = min_int64(a.z, b.z), .height = 1};
+    both.width = max_int64(a.x + a.width, b.x + b.width) - both.x;
+    both.depth = max_int64(a.z + a.depth, b.z + b.depth) - both.z;
+    return both;
+}
+
+static bool consider_tree(struct gathering *gathering, const struct seedling *seedling) {
+    trn_box box = shape_box(seedling->placement.shape, seedling->placement.pose);
+    if (!footprints_meet(box, gathering->area, 0)) {
+        return true;
+    }
+    bool has_rival = false;
+    if (seedling->spacing > 0 && !find_rival(&gathering->surroundings, seedling, &has_rival)) {
+        return false;
+    }
+    if (has_rival) {
+        return true;
+    }
+    gathering->trees = arena_reserve(gathering->surroundings.work.scratch, gathering->trees,
+                                     &gathering->tree_capacity, gathering->tree_count + 1,
+                                     sizeof *gathering->trees);
+    if (!gathering->trees) {
+        return false;
+    }
+    gathering->trees[gathering->tree_count++] = (struct cover_tree){
+        seedling->placement, (int32_t)box.y - ROOT_DEPTH, (int32_t)(box.y + box.height)};
+    gathering->crowns = footprint_union(gathering->crowns, box);
+    return true;
+}
+
+static bool gather_trees(struct gathering *gathering) {
+    const struct flora *flora = gathering->surroundings.work.generator->flora;
+    trn_box tiles = box_chunks(footprint_widened(gathering->area, flora->tree_reach));
+    for (int64_t i = 0; flora->most_stands && i < tiles.width * tiles.depth; i++) {
+        const struct seedlings *seedlings = surroundings_at(
+            &gathering->surroundings, tiles.x + i % tiles.width, tiles.z + i / tiles.width);
+        if (!seedlings) {
+            return false;
+        }
+        for (int j = 0; j < seedlings->count; j++) {
+            if (!consider_tree(gathering, &seedlings->items[j])) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+// ---- Making room for structures.
+
+static void fell_trees_around(struct gathering *gathering, const struct site *site) {
+    size_t kept = 0;
+    for (size_t i = 0; i < gathering->tree_count; i++) {
+        const struct placement *tree = &gathering->trees[i].placement;
+        if (!footprints_meet(shape_box(tree->shape, tree->pose), site->box, site->kind->clearing)) {
+            gathering->trees[kept++] = gathering->trees[i];
+        }
+    }
+    gathering->tree_count = kept;
+}
+
+// Marks the columns whose ground the structure stands on or takes the place of.
+static void mark_covered(const struct gathering *gathering, const struct site *site,
+                         enum shape_part part, uint32_t *covered) {
+    struct pose pose = site->placement.pose;
+    const struct surface *surface = &gathering->tile.surface;
+    int anchor_x = (int)(pose.anchor.x - gathering->area.x);
+    int anchor_z = (int)(pose.anchor.z - gathering->area.z);
+    int layers = clamp_int(surface->highest_top + 1 - (int)pose.anchor.y, 1, (int)site->box.height);
+    for (int layer = 0; layer < layers; layer++) {
+        struct strip_list list = shape_layer(site->placement.shape, part, pose.turn, layer);
+        for (const struct strip *strip = list.first; strip < list.end; strip++) {
+            struct tile_row row = strip_in_tile(*strip, pose.turn, anchor_x, anchor_z);
+            for (uint32_t columns = row.columns; columns; columns &= columns - 1) {
+                int x = __builtin_ctz(columns);
+                bool is_low =
+                    layer == 0 || pose.anchor.y + layer <= surface->top[tile_index(x, row.z)];
+                covered[row.z] |= (uint32_t)is_low << x;
+            }
+        }
+    }
+}
+
+static bool make_room(struct gathering *gathering, uint32_t *covered) {
+    struct sites sites;
+    if (!structures_meeting(gathering->surroundings.work, gathering->crowns, true, &sites)) {
+        return false;
+    }
+    for (size_t i = 0; i < sites.count; i++) {
+        const struct site *site = &sites.items[i];
+        fell_trees_around(gathering, site);
+        if (footprints_meet(site->box, gathering->area, 0)) {
+            mark_covered(gathering, site, SHAPE_BODY, covered);
+            mark_covered(gathering, site, SHAPE_FOLIAGE, covered);
+            gathering->structures_high =
+                max_int(gathering->structures_high, (int)(site->box.y + site->box.height));
+        }
+    }
+    return true;
+}
+
+// ---- The whole.
+
+static bool gather(struct gathering *gathering, struct flora_work work, trn_position position) {
+    const struct flora *flora = work.generator->flora;
+    int reach = flora->tree_reach + rivalry_reach(flora, flora->most_spacing, flora->tree_radius);
+    uint32_t covered[CHUNK_SIZE] = {0};
+    if (!surroundings_open(&gathering->surroundings, work, position, max_int(reach, PLANT_STRAY)) ||
+        !tile_get(work.generator, position.x, position.z, &gathering->tile, work.scratch) ||
+        !gather_trees(gathering) || !make_room(gathering, covered)) {
+        return false;
+    }
+    gathering->plant_count =
+        plants_choose(&gathering->surroundings, &gathering->tile, covered, gathering->plants);
+    return gathering->plant_count >= 0;
+}
+
+static const struct flora_cover *keep(const struct gathering *gathering, struct arena *storage) {
+    struct flora_cover *cover = ARENA_TAKE(storage, struct flora_cover, 1);
+    struct cover_tree *trees = ARENA_TAKE(storage, struct cover_tree, gathering->tree_count + 1);
+    struct plant *plants = ARENA_TAKE(storage, struct plant, gathering->plant_count + 1);
+    if (!cover || !trees || !plants) {
+        return NULL;
+    }
+    *cover = (struct flora_cover){.trees = trees,
+                                  .plants = plants,
+                                  .tree_count = (int)gathering->tree_count,
+                                  .plant_count = gathering->plant_count,
+                                  .plants_low = INT32_MAX,
+                                  .plants_high = INT32_MIN};
+    for (int i = 0; i < cover->plant_count; i++) {
+        plants[i] = gathering->plants[i];
+        cover->plants_low = min_int(cover->plants_low, plants[i].y);
+        cover->plants_high = max_int(cover->plants_high, plants[i].y + plants[i].height);
+    }
+    cover->high = max_int(cover->plants_high, gathering->structures_high);
+    for (int i = 0; i < cover->tree_count; i++) {
+        trees[i] = gathering->trees[i];
+        cover->high = max_int(cover->high, trees[i].high);
+    }
+    return cover;
+}
+
+const void *cover_make(void *context, trn_position position, struct arena *storage) {
+    struct flora_work work = *(const struct flora_work *)context;
+    struct arena_mark mark = arena_mark(work.scratch);
+    struct gathering gathering = {
+        .area = chunk_box(position), .crowns = chunk_box(position), .structures_high = INT32_MIN};
+    const struct flora_cover *cover =
+        gather(&gathering, work, position) ? keep(&gathering, storage) : NULL;
+    tile_release(&gathering.tile);
+    surroundings_close(&gathering.surroundings);
+    arena_rewind(work.scratch, mark);
+    return cover;
+}

@@ -1,0 +1,83 @@
+#include "terrain/flora/nursery.h"
+
+#include "base/platform.h"
+#include "terrain/flora/growth.h"
+
+#include <stdatomic.h>
+
+// Every height up to 15, then steps of an eighth.
+static const uint8_t ladder[] = {
+    2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,  17,  19,
+    21, 24, 27, 30, 34, 38, 43, 48, 54, 61, 69, 78, 88, 100, 113, TREE_HEIGHT_LIMIT};
+
+struct variants {
+    const struct shape *_Atomic shapes[COUNT_OF(ladder)][TREE_VARIANTS];
+};
+
+struct nursery {
+    const struct flora_recipe *recipe;
+    struct variants *kinds;
+    struct mutex mutex; // for growing; reading a grown shape takes no lock
+    struct arena shapes;
+};
+
+struct nursery *nursery_create(const struct flora_recipe *recipe, struct arena *arena) {
+    struct nursery *nursery = ARENA_NEW(arena, struct nursery, 1);
+    struct variants *kinds = ARENA_NEW(arena, struct variants, recipe->tree_count + 1);
+    if (!nursery || !kinds) {
+        return NULL;
+    }
+    nursery->recipe = recipe;
+    nursery->kinds = kinds;
+    nursery->shapes = arena_make(arena->allocator, 1 << 16);
+    mutex_init(&nursery->mutex);
+    return nursery;
+}
+
+void nursery_destroy(struct nursery *nursery) {
+    if (nursery) {
+        mutex_destroy(&nursery->mutex);
+        arena_destroy(&nursery->shapes);
+    }
+}
+
+// The highest rung that is not above the rounded height.
+static int rung_of(float height) {
+    int rounded = round_to_int(height);
+    int rung = 0;
+    while (rung + 1 < (int)COUNT_OF(ladder) && ladder[rung + 1] <= rounded) {
+        rung++;
+    }
+    return rung;
+}
+
+const struct shape *nursery_shape(struct nursery *nursery, int kind, float height, int variant,
+                                  struct arena *scratch) {
+    const struct tree_kind *tree = &nursery->recipe->trees[kind];
+    int rung = rung_of(height);
+    const struct shape *_Atomic *slot = &nursery->kinds[kind].shapes[rung][variant];
+    const struct shape *shape = atomic_load(slot);
+    if (shape) {
+        return shape;
+    }
+    struct arena_mark mark = arena_mark(scratch);
+    struct canvas canvas;
+    if (growth_draw(&tree->form, ladder[rung], hash_cell2(tree->salt, rung, variant), &canvas,
+                    scratch)) {
+        mutex_lock(&nursery->mutex);
+        shape = atomic_load(slot);
+        if (!shape) {
+            shape = canvas_to_shape(&canvas, tree->form.wood, tree->form.leaves, &nursery->shapes,
+                                    scratch);
+            atomic_store(slot, shape);
+        }
+        mutex_unlock(&nursery->mutex);
+    }
+    arena_rewind(scratch, mark);
+    return shape;
+}
+
+int nursery_reach(const struct tree_kind *kind, float height) {
+    return kind->model ? shape_reach(kind->model->shape)
+                       : growth_reach(&kind->form, ladder[rung_of(height)]);
+}

@@ -1,0 +1,25 @@
+// The shapes of a recipe's trees. Each kind has a few variants at each of a ladder of heights, and
+// a variant is grown when the world first needs it, so that creating a world grows nothing.
+#ifndef TERRANE_TERRAIN_FLORA_NURSERY_H
+#define TERRANE_TERRAIN_FLORA_NURSERY_H
+
+#include "recipe/flora.h"
+
+enum { TREE_LEAST_HEIGHT = 2, TREE_VARIANTS = 6 };
+
+struct nursery;
+
+// `arena` outlives the nursery, and is used only during this call. NULL when out of memory.
+struct nursery *nursery_create(const struct flora_recipe *recipe, struct arena *arena);
+// Accepts NULL.
+void nursery_destroy(struct nursery *nursery);
+
+// A variant of a kind at about that height, which lives as long as the nursery. Any thread. NULL
+// when out of memory.
+const struct shape *nursery_shape(struct nursery *nursery, int kind, float height, int variant,
+                                  struct arena *scratch);
+
+// How far from its foot, along x or z, a tree of the kind may reach at up to that height.
+int nursery_reach(const struct tree_kind *kind, float height);
+
+#endif

@@ -1,0 +1,171 @@
+#include "terrain/flora/plants.h"
+
+#include "land/samples.h"
+
+#include <string.h>
+
+enum { NO_PLANT = 0xff };
+
+// Each column's hash gives its roll in the top 24 bits, its straying in the lowest 12, and its
+// plant's height in the 16 above those.
+struct bed {
+    uint64_t hashes[CHUNK_AREA];
+    float rolls[CHUNK_AREA]; // from 0 up to 100
+    uint8_t biomes[CHUNK_AREA];
+    uint8_t kinds[CHUNK_AREA];
+    struct biome_set biome_set;
+};
+
+static void roll_columns(uint64_t salt, struct bed *bed) {
+    for (int column = 0; column < CHUNK_AREA; column++) {
+        bed->hashes[column] = hash_combine(salt, (uint64_t)column);
+        bed->rolls[column] = 100 * hash_unit(bed->hashes[column]);
+    }
+}
+
+// The difference of two dice, so that short ways are the likeliest.
+static int stray_of(uint64_t bits) {
+    return (int)(bits & PLANT_STRAY) - (int)(bits >> 3 & PLANT_STRAY);
+}
+
+static bool find_biomes(struct surroundings *surroundings, trn_position tile, struct bed *bed) {
+    const struct seedlings *near[3][3];
+    bool is_uniform = true;
+    bed->biome_set = (struct biome_set){0};
+    for (int i = 0; i < 9; i++) {
+        const struct seedlings *one =
+            surroundings_at(surroundings, tile.x + i % 3 - 1, tile.z + i / 3 - 1);
+        if (!one) {
+            return false;
+        }
+        near[i / 3][i % 3] = one;
+        int biome_count = 0;
+        for (size_t word = 0; word < COUNT_OF(one->biome_set.bits); word++) {
+            biome_count += __builtin_popcountll(one->biome_set.bits[word]);
+        }
+        is_uniform = is_uniform && biome_count == 1 && one->biomes[0] == near[0][0]->biomes[0];
+    }
+    if (is_uniform && !surroundings->work.generator->skips_nothing) {
+        memcpy(bed->biomes, near[1][1]->biomes, sizeof bed->biomes);
+        bed->biome_set = near[1][1]->biome_set;
+        return true;
+    }
+    bool occurs[BIOME_LIMIT] = {0};
+    for (int column = 0; column < CHUNK_AREA; column++) {
+        int x = column % CHUNK_SIZE + stray_of(bed->hashes[column]);
+        int z = column / CHUNK_SIZE + stray_of(bed->hashes[column] >> 6);
+        const struct seedlings *owner = near[chunk_of(z) + 1][chunk_of(x) + 1];
+        bed->biomes[column] = owner->biomes[tile_index(within_chunk(x), within_chunk(z))];
+        occurs[bed->biomes[column]] = true;
+    }
+    for (int biome = 0; biome < BIOME_LIMIT; biome++) {
+        bed->biome_set.bits[biome / 64] |= (uint64_t)occurs[biome] << (biome % 64);
+    }
+    return true;
+}
+
+// The plants' densities are laid end to end, and the one that holds the roll wins. These loops have
+// no branches, so that the compiler can turn them into vector code.
+static void pass_over(float *restrict left, int32_t *restrict passed,
+                      const float *restrict density) {
+    for (int column = 0; column < CHUNK_AREA; column++) {
+        left[column] -= max_float(density[column], 0);
+        passed[column] += left[column] >= 0;
+    }
+}
+
+static bool choose_in_biome(struct flora_work work, const struct columns *columns, int index,
+                            struct bed *bed) {
+    const struct flora *flora = work.generator->flora;
+    const struct biome_flora *biome = &flora->recipe->biomes[index];
+    float **densities = samples_arrays(work.scratch, biome->plant_count, CHUNK_AREA);
+    struct field_arrays arrays = {.inputs = (const float *const *)columns->inputs,
+                                  .outputs = densities};
+    if (!densities ||
+        !field_run_grid(flora->biomes[index].plants, &columns->grid, arrays, work.scratch)) {
+        return false;
+    }
+    float left[CHUNK_AREA];
+    int32_t passed[CHUNK_AREA] = {0};
+    memcpy(left, bed->rolls, sizeof left);
+    uint8_t kinds[FLORA_CHOICE_LIMIT + 1];
+    memset(kinds, NO_PLANT, sizeof kinds);
+    for (int i = 0; i < biome->plant_count; i++) {
+        pass_over(left, passed, densities[i]);
+        kinds[i] = (uint8_t)biome->plants[i];
+    }
+    for (int column = 0; column < CHUNK_AREA; column++) {
+        uint8_t is_elsewhere = bed->biomes[column] == index ? 0 : NO_PLANT;
+        bed->kinds[column] &= kinds[passed[column]] | is_elsewhere;
+    }
+    return true;
+}
+
+// How tall a plant of that block may be. A land plant needs dry ground. One that lives in water
+// keeps to still water and leaves its top block alone, so that the surface stays whole.
+static int room_for(const struct generator *generator, const struct tile *tile, int column,
+                    trn_block block) {
+    const struct columns *columns = tile->columns;
+    int32_t top = tile->surface.top[column];
+    bool is_wet = flora_water_depth(columns, column, top) > 0;
+    trn_block liquid = generator->recipe->blocks[block].info.liquid;
+    if (liquid == AIR) {
+        return is_wet ? 0 : PLANT_HEIGHT_LIMIT;
+    }
+    if (!is_wet || columns->still_top[column] <= top) {
+        return 0;
+    }
+    return min_int(columns->still_top[column], columns->water_top[column]) - 1 - top;
+}
+
+static int list_plants(const struct generator *generator, const struct tile *tile,
+                       const struct bed *bed, const uint32_t *covered, struct plant *plants) {
+    uint16_t chosen[CHUNK_AREA];
+    int chosen_count = 0;
+    for (int column = 0; column < CHUNK_AREA; column++) {
+        chosen[chosen_count] = (uint16_t)column;
+        chosen_count += bed->kinds[column] != NO_PLANT;
+    }
+    int count = 0;
+    for (int i = 0; i < chosen_count; i++) {
+        int column = chosen[i];
+        const struct plant_kind *kind = &generator->flora->recipe->plants[bed->kinds[column]];
+        int choices = kind->most_height - kind->least_height + 1;
+        int height =
+            kind->least_height + ((int)(bed->hashes[column] >> 12 & 0xffff) * choices >> 16);
+        height = min_int(height, room_for(generator, tile, column, kind->block));
+        if (height >= kind->least_height &&
+            !(covered[column / CHUNK_SIZE] >> column % CHUNK_SIZE & 1) &&
+            flora_can_stand(generator, tile, column, &kind->soil)) {
+            plants[count++] = (struct plant){tile->surface.top[column], (uint16_t)column,
+                                             bed->kinds[column], (uint8_t)height};
+        }
+    }
+    return count;
+}
+
+int plants_choose(struct surroundings *surroundings, const struct tile *tile,
+                  const uint32_t *covered, struct plant *plants) {
+    struct flora_work work = surroundings->work;
+    const struct flora_recipe *recipe = work.generator->flora->recipe;
+    if (!recipe->plant_count) {
+        return 0;
+    }
+    struct bed *bed = ARENA_TAKE(work.scratch, struct bed, 1);
+    if (!bed) {
+        return -1;
+    }
+    trn_position position = {.x = chunk_of(tile->columns->grid.x),
+                             .z = chunk_of(tile->columns->grid.z)};
+    roll_columns(hash_cell2(recipe->plant_salt, position.x, position.z), bed);
+    memset(bed->kinds, NO_PLANT, sizeof bed->kinds);
+    bool ok = find_biomes(surroundings, position, bed);
+    for (int biome = 0; ok && biome < work.generator->recipe->biome_count; biome++) {
+        if (biome_set_has(&bed->biome_set, biome) && recipe->biomes[biome].plant_count) {
+            struct arena_mark mark = arena_mark(work.scratch);
+            ok = choose_in_biome(work, tile->columns, biome, bed);
+            arena_rewind(work.scratch, mark);
+        }
+    }
+    return ok ? list_plants(work.generator, tile, bed, covered, plants) : -1;
+}

@@ -1,0 +1,43 @@
+// Seedlings: the trees that would grow in one tile if they had no rivals. Each stand has one try
+// in every cell of 4 x 4 columns. Reads only the tile's own columns and surface.
+#ifndef TERRANE_TERRAIN_FLORA_SEEDLINGS_H
+#define TERRANE_TERRAIN_FLORA_SEEDLINGS_H
+
+#include "terrain/flora/stage.h"
+
+enum { SEEDLING_CELL = 4 };
+
+struct seedling {
+    struct placement placement;
+    float spacing;
+    uint32_t priority;
+    int stand; // its place in its biome's list
+};
+
+struct seedlings {
+    const struct seedling *items;
+    int count;
+    uint8_t biomes[CHUNK_AREA]; // kept here so that plants can stray without holding the columns
+    struct biome_set biome_set;
+};
+
+// Makes a `struct seedlings` for a tile. The context is a `struct flora_work`.
+const void *seedlings_make(void *context, trn_position tile, struct arena *storage);
+
+// The seedlings of the tiles around one, each fetched when it is first wanted.
+struct surroundings {
+    struct flora_work work;
+    trn_box tiles;
+    struct cache_hold *holds;
+};
+
+// Covers the columns within `reach` of the tile, and uses the scratch until it is closed.
+bool surroundings_open(struct surroundings *surroundings, struct flora_work work, trn_position tile,
+                       int reach);
+// Accepts one that failed to open.
+void surroundings_close(struct surroundings *surroundings);
+// NULL when out of memory.
+const struct seedlings *surroundings_at(struct surroundings *surroundings, int64_t tile_x,
+                                        int64_t tile_z);
+
+#endif

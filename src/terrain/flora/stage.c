@@ -1,0 +1,132 @@
+// Preparing the flora stage, and the small choices that its parts have in common.
+#include "terrain/flora/stage.h"
+
+#include "terrain/flora/cover.h"
+#include "terrain/flora/nursery.h"
+#include "terrain/flora/seedlings.h"
+#include "terrain/flora/structures.h"
+
+#include <string.h>
+
+static const struct field_program *program_of(const struct generator *generator,
+                                              const field_id *outputs, int count,
+                                              struct arena *arena) {
+    struct field_plan plan = {.outputs = outputs, .output_count = count};
+    return field_program_create(generator->recipe->graph, plan, arena);
+}
+
+static bool prepare_stand(const struct generator *generator, struct flora *flora, int biome,
+                          int index, struct arena *arena) {
+    const struct stand *stand = &flora->recipe->biomes[biome].stands[index];
+    const struct field_graph *graph = generator->recipe->graph;
+    float size = clamp_float(field_facts(graph, stand->size).high, 0, TREE_SIZE_LIMIT);
+    for (int i = 0; i < stand->kind_count; i++) {
+        const struct tree_kind *kind = &flora->recipe->trees[stand->kinds[i]];
+        // The half block covers any rounding in a tree's own height.
+        int reach = nursery_reach(kind, kind->height.high * size + 0.5f);
+        flora->tree_reach = max_int(flora->tree_reach, reach);
+        float radius = kind->model ? kind->model->shape->radius : (float)reach + 0.5f;
+        flora->tree_radius = max_float(flora->tree_radius, radius);
+    }
+    flora->most_spacing = max_float(flora->most_spacing, stand->spacing);
+
+    field_id outputs[STAND_WEIGHTS + FLORA_CHOICE_LIMIT] = {stand->density, stand->size};
+    memcpy(outputs + STAND_WEIGHTS, stand->weights, sizeof stand->weights);
+    struct biome_programs *programs = &flora->biomes[biome];
+    programs->most_densities[index] = field_facts(graph, stand->density).high;
+    programs->stands[index] =
+        program_of(generator, outputs, STAND_WEIGHTS + stand->kind_count, arena);
+    return programs->stands[index];
+}
+
+static bool prepare_biome(const struct generator *generator, struct flora *flora, int index,
+                          struct arena *arena) {
+    const struct biome_flora *biome = &flora->recipe->biomes[index];
+    flora->most_stands = max_int(flora->most_stands, biome->stand_count);
+    for (int i = 0; i < biome->stand_count; i++) {
+        if (!prepare_stand(generator, flora, index, i, arena)) {
+            return false;
+        }
+    }
+    if (!biome->plant_count) {
+        return true;
+    }
+    flora->biomes[index].plants =
+        program_of(generator, biome->plant_densities, biome->plant_count, arena);
+    return flora->biomes[index].plants;
+}
+
+static bool prepare_programs(const struct generator *generator, struct flora *flora,
+                             struct arena *arena) {
+    const struct flora_recipe *recipe = flora->recipe;
+    flora->biomes = ARENA_NEW(arena, struct biome_programs, generator->recipe->biome_count);
+    flora->structure_conditions = arena_take(arena, recipe->structure_count + 1, sizeof(void *));
+    bool ok = flora->biomes && flora->structure_conditions;
+    for (int i = 0; ok && i < generator->recipe->biome_count; i++) {
+        ok = prepare_biome(generator, flora, i, arena);
+    }
+    for (int i = 0; ok && i < recipe->structure_count; i++) {
+        flora->structure_conditions[i] =
+            program_of(generator, &recipe->structures[i].where, 1, arena);
+        ok = flora->structure_conditions[i];
+    }
+    return ok;
+}
+
+struct flora *flora_create(const struct generator *generator, struct arena *arena,
+                           size_t cache_bytes) {
+    struct flora *flora = ARENA_NEW(arena, struct flora, 1);
+    if (!flora || !generator->recipe->flora) {
+        return flora;
+    }
+    flora->recipe = generator->recipe->flora;
+    flora->nursery = nursery_create(flora->recipe, arena);
+    flora->seedlings = cache_create(generator->allocator, cache_bytes / 8 * 3, seedlings_make);
+    flora->sites = cache_create(generator->allocator, cache_bytes / 8, structure_site_make);
+    flora->covers = cache_create(generator->allocator, cache_bytes / 2, cover_make);
+    if (!flora->nursery || !flora->seedlings || !flora->sites || !flora->covers ||
+        !prepare_programs(generator, flora, arena)) {
+        flora_destroy(flora);
+        return NULL;
+    }
+    return flora;
+}
+
+void flora_destroy(struct flora *flora) {
+    if (flora) {
+        cache_destroy(flora->covers);
+        cache_destroy(flora->sites);
+        cache_destroy(flora->seedlings);
+        nursery_destroy(flora->nursery);
+    }
+}
+
+int flora_pick(const float *weights, int count, float roll) {
+    float total = 0;
+    for (int i = 0; i < count; i++) {
+        total += max_float(weights[i], 0);
+    }
+    float left = roll * total;
+    int picked = -1;
+    for (int i = 0; i < count && left >= 0; i++) {
+        if (weights[i] > 0) {
+            picked = i;
+            left -= weights[i];
+        }
+    }
+    return picked;
+}
+
+void flora_swap_leaves(const struct biome_flora *biome, const trn_block *blocks, int count,
+                       float roll, struct placement *placement) {
+    for (const struct leaf_swap *swap = biome->swaps; swap < biome->swaps + biome->swap_count;
+         swap++) {
+        for (int i = 0; i < count; i++) {
+            if (blocks[i] == swap->from) {
+                placement->swap_from = swap->from;
+                placement->swap_to = swap->to[flora_pick(swap->weights, swap->count, roll)];
+                return;
+            }
+        }
+    }
+}

@@ -1,0 +1,71 @@
+// What the files of the flora stage share.
+#ifndef TERRANE_TERRAIN_FLORA_STAGE_H
+#define TERRANE_TERRAIN_FLORA_STAGE_H
+
+#include "recipe/flora.h"
+#include "terrain/flora/flora.h"
+
+struct biome_programs {
+    // A stand's outputs are its density, its size, and then the weight of each kind.
+    const struct field_program *stands[STAND_LIMIT];
+    float most_densities[STAND_LIMIT];
+    const struct field_program *plants; // a density for each
+};
+
+enum { STAND_DENSITY, STAND_SIZE, STAND_WEIGHTS };
+
+struct flora {
+    const struct flora_recipe *recipe; // if NULL, so is all the rest
+    struct biome_programs *biomes;
+    const struct field_program **structure_conditions;
+    int most_stands; // in any biome
+    int tree_reach;  // of the widest tree, along x or z
+    float tree_radius, most_spacing;
+    struct nursery *nursery;
+    struct cache *seedlings, *sites, *covers;
+};
+
+// What a cache's maker gets.
+struct flora_work {
+    const struct generator *generator;
+    struct arena *scratch;
+};
+
+// A tree or a structure in its place.
+struct placement {
+    const struct shape *shape;
+    struct pose pose;
+    trn_block swap_from, swap_to; // its biome's choice of leaves
+};
+
+// The index of one of `count` weights, for a roll from 0 up to 1. Negative weights count as 0, and
+// the result is -1 if all do.
+int flora_pick(const float *weights, int count, float roll);
+
+// Applies the first of the biome's swaps that names one of the blocks.
+void flora_swap_leaves(const struct biome_flora *biome, const trn_block *blocks, int count,
+                       float roll, struct placement *placement);
+
+// Blocks of water on a column's surface.
+static inline int flora_water_depth(const struct columns *columns, int index, int32_t top) {
+    return columns->water_top[index] > top ? columns->water_top[index] - top : 0;
+}
+
+static inline bool flora_can_stand(const struct generator *generator, const struct tile *tile,
+                                   int index, const struct block_set *soil) {
+    return tile->surface.kind[index] != SURFACE_CAVE_FLOOR &&
+           block_set_has(soil, surface_block(generator, tile->columns, &tile->surface, index));
+}
+
+// Whether two boxes come within `margin` of overlapping, as seen from above.
+static inline bool footprints_meet(trn_box a, trn_box b, int margin) {
+    return a.x < b.x + b.width + margin && b.x < a.x + a.width + margin &&
+           a.z < b.z + b.depth + margin && b.z < a.z + a.depth + margin;
+}
+
+static inline trn_box footprint_widened(trn_box box, int64_t margin) {
+    return (trn_box){box.x - margin,         0, box.z - margin,
+                     box.width + 2 * margin, 1, box.depth + 2 * margin};
+}
+
+#endif
