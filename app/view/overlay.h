@@ -27,8 +27,8 @@ void overlay_end(struct overlay *overlay);
 
 void overlay_rectangle(struct overlay *overlay, struct rectangle where, trn_color color);
 
-// Text with a shadow, from its top left corner. '\n' starts a line, and a character outside ASCII
-// shows as '?'. Whole scales are the sharpest.
+// UTF-8 with a shadow, from its top left corner, in the font of tools_picture.h. '\n' starts a
+// line. Whole scales are the sharpest.
 void overlay_text(struct overlay *overlay, float x, float y, float scale, trn_color color,
                   const char *text);
 float overlay_text_width(float scale, const char *text);

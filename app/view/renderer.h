@@ -7,7 +7,6 @@
 #include <terrane/terrane.h>
 
 struct renderer;
-struct trn_stream;
 
 enum quality { QUALITY_LOW, QUALITY_MEDIUM, QUALITY_HIGH, QUALITY_COUNT };
 
@@ -63,7 +62,7 @@ enum { UPLOAD_BYTES_PER_FRAME = 4 << 20 };
 
 // Polls the stream and keeps its meshes, until it has no more events or about `budget_bytes` have
 // been uploaded. Fails only for lack of memory.
-bool renderer_receive(struct renderer *renderer, struct trn_stream *stream, size_t budget_bytes,
+bool renderer_receive(struct renderer *renderer, trn_stream *stream, size_t budget_bytes,
                       trn_error *error);
 
 // Drops every mesh, before taking those of another stream.
@@ -74,5 +73,8 @@ bool renderer_draw(struct renderer *renderer, const struct scene *scene, struct 
                    trn_error *error);
 
 struct render_statistics renderer_statistics(const struct renderer *renderer);
+
+// Straight after a frame: how many of the pixels that it was drawn at show no terrain or water.
+size_t renderer_count_sky(struct renderer *renderer);
 
 #endif

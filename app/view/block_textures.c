@@ -1,0 +1,150 @@
+// Asks the library for each block's pixels, and stacks them in texture arrays.
+#include "view/block_textures.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <terrane/materials.h>
+
+enum { FACING_COUNT = 3, RESOLUTION_LIMIT = 512, BYTE_LIMIT = 256 << 20 };
+
+// As `struct Block` in shaders/materials.glsl.
+struct block_row {
+    float layers[FACING_COUNT], tint;
+    float color[3], glow;
+    float width, height, shape, sway;
+    float is_submerged, unused[3];
+};
+
+struct painter {
+    const trn_world *world;
+    int size, layer_count, layer_limit;
+    trn_color *pixels[FACING_COUNT], *part;
+    uint8_t *masks[FACING_COUNT];
+};
+
+static int choose_size(const trn_world *world, int layer_count) {
+    int wanted = 1;
+    for (trn_block block = 0; trn_world_material(world, block); block++) {
+        int resolution = trn_world_material(world, block)->resolution;
+        wanted = resolution > wanted ? resolution : wanted;
+    }
+    int size = 1;
+    while (size < wanted && size < RESOLUTION_LIMIT &&
+           (size_t)layer_count * (size_t)(4 * size * size) * 2 * sizeof(trn_color) <= BYTE_LIMIT) {
+        size *= 2;
+    }
+    return size;
+}
+
+static void upload_part(const struct painter *painter, int facing, bool tinted) {
+    for (int i = 0; i < painter->size * painter->size; i++) {
+        trn_color pixel = painter->pixels[facing][i];
+        bool belongs = (painter->masks[facing][i] > 127) == tinted;
+        painter->part[i] = belongs ? pixel : (trn_color){.alpha = pixel.alpha};
+    }
+    glActiveTexture(GL_TEXTURE0 + (tinted ? UNIT_TINTED_TEXELS : UNIT_PLAIN_TEXELS));
+    glTexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, 0, 0, painter->layer_count, painter->size,
+                    painter->size, 1, GL_RGBA, GL_UNSIGNED_BYTE, painter->part);
+}
+
+// Returns the layer, or -1 when the driver has no more: the block is then drawn in a flat colour.
+static float add_layer(struct painter *painter, trn_block block, int facing, const float *layers) {
+    size_t count = (size_t)painter->size * (size_t)painter->size;
+    trn_world_texture(painter->world, block, (trn_facing)facing, painter->size,
+                      painter->pixels[facing], painter->masks[facing], NULL);
+    for (int other = 0; other < facing; other++) {
+        if (!memcmp(painter->pixels[other], painter->pixels[facing], count * sizeof(trn_color)) &&
+            !memcmp(painter->masks[other], painter->masks[facing], count)) {
+            return layers[other];
+        }
+    }
+    if (painter->layer_count == painter->layer_limit) {
+        return -1;
+    }
+    upload_part(painter, facing, false);
+    upload_part(painter, facing, true);
+    return (float)painter->layer_count++;
+}
+
+static struct block_row paint_block(struct painter *painter, trn_block block) {
+    const trn_block_info *info = trn_world_block_info(painter->world, block);
+    const trn_material *material = trn_world_material(painter->world, block);
+    struct block_row row = {
+        .tint = (float)info->tint,
+        .color = {(float)info->color.red / 255, (float)info->color.green / 255,
+                  (float)info->color.blue / 255},
+        .glow = info->glow,
+        .width = material->width,
+        .height = material->height,
+        .shape = (float)material->shape,
+        .sway = material->sway,
+        .is_submerged = info->liquid ? 1 : 0,
+    };
+    for (int facing = 0; facing < FACING_COUNT; facing++) {
+        row.layers[facing] = add_layer(painter, block, facing, row.layers);
+    }
+    return row;
+}
+
+static GLuint create_array(enum unit unit, const struct painter *painter) {
+    GLuint array = texture_create(unit, GL_TEXTURE_2D_ARRAY, GL_NEAREST_MIPMAP_LINEAR, GL_REPEAT);
+    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_SRGB8_ALPHA8, painter->size, painter->size,
+                 painter->layer_limit, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    return array;
+}
+
+static void paint_all(struct block_textures *textures, struct painter *painter,
+                      struct block_row *rows, int block_count) {
+    textures->plain = create_array(UNIT_PLAIN_TEXELS, painter);
+    textures->tinted = create_array(UNIT_TINTED_TEXELS, painter);
+    for (int block = 0; block < block_count; block++) {
+        rows[block] = paint_block(painter, (trn_block)block);
+    }
+    for (int unit = UNIT_PLAIN_TEXELS; unit <= UNIT_TINTED_TEXELS; unit++) {
+        glActiveTexture(GL_TEXTURE0 + unit);
+        glGenerateMipmap(GL_TEXTURE_2D_ARRAY);
+    }
+    textures->table = texture_create(UNIT_BLOCKS, GL_TEXTURE_2D, GL_NEAREST, GL_CLAMP_TO_EDGE);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, sizeof *rows / sizeof(float[4]), block_count, 0,
+                 GL_RGBA, GL_FLOAT, rows);
+}
+
+bool block_textures_create(struct block_textures *textures, const trn_world *world,
+                           trn_error *error) {
+    int block_count = (int)trn_world_describe(world)->block_count;
+    struct painter painter = {.world = world};
+    glGetIntegerv(GL_MAX_ARRAY_TEXTURE_LAYERS, &painter.layer_limit);
+    if (painter.layer_limit > FACING_COUNT * block_count) {
+        painter.layer_limit = FACING_COUNT * block_count;
+    }
+    painter.size = choose_size(world, painter.layer_limit);
+
+    size_t count = (size_t)painter.size * (size_t)painter.size;
+    trn_color *pixels = calloc((FACING_COUNT + 1) * count, sizeof *pixels);
+    uint8_t *masks = calloc(FACING_COUNT, count);
+    struct block_row *rows = calloc((size_t)block_count, sizeof *rows);
+    bool has_memory = pixels && masks && rows;
+    if (has_memory) {
+        for (int facing = 0; facing < FACING_COUNT; facing++) {
+            painter.pixels[facing] = pixels + facing * count;
+            painter.masks[facing] = masks + facing * count;
+        }
+        painter.part = pixels + FACING_COUNT * count;
+        paint_all(textures, &painter, rows, block_count);
+    }
+    free(pixels);
+    free(masks);
+    free(rows);
+    return has_memory ? graphics_check("load the textures", error) : view_out_of_memory(error);
+}
+
+void block_textures_destroy(struct block_textures *textures) {
+    glDeleteTextures(3, (GLuint[]){textures->table, textures->plain, textures->tinted});
+}
+
+void block_textures_bind(const struct block_textures *textures) {
+    texture_bind(UNIT_BLOCKS, GL_TEXTURE_2D, textures->table);
+    texture_bind(UNIT_PLAIN_TEXELS, GL_TEXTURE_2D_ARRAY, textures->plain);
+    texture_bind(UNIT_TINTED_TEXELS, GL_TEXTURE_2D_ARRAY, textures->tinted);
+}

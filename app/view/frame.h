@@ -1,0 +1,55 @@
+// The numbers that every shader of a frame shares: the camera, the light and the air.
+#ifndef TERRANE_VIEW_FRAME_H
+#define TERRANE_VIEW_FRAME_H
+
+#include "view/culling.h"
+#include "view/renderer.h"
+
+enum { CASCADE_LIMIT = 4, GLOW_LIMIT = 24 };
+
+// Laid out as the block `Frame` in shaders/frame.glsl, which says what each member means.
+struct frame {
+    mat4 camera_matrix;
+    mat4 shadow_matrices[CASCADE_LIMIT];
+    float shadow_texels[CASCADE_LIMIT];
+    vec4 glow_places[GLOW_LIMIT], glow_colors[GLOW_LIMIT];
+    uint32_t camera_block[3];
+    int32_t glow_count;
+    vec3 camera_fraction;
+    float seconds;
+    vec3 camera_right;
+    float pixel_angle;
+    vec3 camera_up;
+    float reach;
+    vec3 camera_forward;
+    float underwater;
+    vec3 wide_place;
+    float lamp;
+    vec3 close_place;
+    float night;
+    vec3 toward_sun;
+    float exposure;
+    vec3 toward_light;
+    float cloud_base;
+    vec3 light_color;
+    float cloud_drift;
+    vec3 zenith_color;
+    float plant_reach;
+    vec3 horizon_color;
+    float width;
+    vec3 sunward_color;
+    float height;
+    vec3 ambient_color;
+    float unused;
+    vec3 water_color;
+    float also_unused;
+};
+
+// Fills in all but the shadows, the glows and `plant_reach`, for a picture of that many pixels.
+void frame_describe(struct frame *frame, const struct scene *scene, const trn_world *world,
+                    int width, int height);
+
+// Picks the glowing blocks that matter most to the camera.
+void frame_gather_glows(struct frame *frame, const struct store *store, trn_vector eye);
+
+#endif

@@ -1,0 +1,137 @@
+// The sky, the haze, and the shadows of terrain and clouds: what light.glsl, sky.glsl and
+// water.glsl have in common.
+#ifdef FRAGMENT
+
+// ---- Sky and haze.
+
+vec3 sky_color(vec3 direction) {
+    float height = max(direction.y, 0.0);
+    float low = exp(-5.0 * height);
+    float sunward = 0.5 + 0.5 * dot(direction, toward_sun);
+    float squared = sunward * sunward;
+    float halo = 0.7 * squared * squared * low + 0.6 * pow(sunward, 24.0);
+    return mix(zenith_color, horizon_color, low) + sunward_color * halo;
+}
+
+// The mean density, along the way to a point, of air that thins by e every `scale` blocks up.
+float mean_density(float rise, float scale) {
+    float start = max(wide_place.y, 0.0) / scale, end = max(wide_place.y + rise, 0.0) / scale;
+    float span = abs(end - start) + 1e-3;
+    return exp(-min(start, end)) * (1.0 - exp(-span)) / span;
+}
+
+// How much of each colour survives some blocks of water.
+vec3 water_clarity(vec3 color, float blocks) {
+    vec3 hue = color / max(max(color.r, color.g), max(color.b, 0.001));
+    return exp(-blocks * (0.07 + 0.3 * (1.0 - sqrt(hue))));
+}
+
+// The light that deep water sends back.
+vec3 water_glow(vec3 color) {
+    return color * (0.5 * ambient_color + 0.3 * light_color * max(toward_light.y, 0.0));
+}
+
+vec3 murk(vec3 direction) {
+    return water_glow(water_color) * (1.1 + 0.8 * direction.y);
+}
+
+// A colour as it looks from the camera. Air scatters blue first; mist lies low and is grey.
+vec3 through_air(vec3 color, vec3 position, float daylight) {
+    float distance = length(position);
+    vec3 direction = position / distance;
+    if (underwater > 0.0) {
+        return mix(murk(direction) * (0.1 + 0.9 * daylight), color,
+                   water_clarity(water_color, 0.36 * distance));
+    }
+    vec3 thickness = vec3(4.2e-5, 6.6e-5, 11.5e-5) * mean_density(position.y, 2600.0) +
+                     7e-5 * mean_density(position.y, 240.0);
+    float ending = smoothstep(0.72, 0.98, length(position.xz) / reach);
+    vec3 clarity = exp(-distance * thickness) * (1.0 - ending);
+    float lit = max(daylight, smoothstep(200.0, 500.0, distance));
+    return mix(sky_color(direction) * lit, color, clarity);
+}
+
+// ---- Clouds.
+
+const float CLOUD_THICKNESS = 900.0;
+
+vec2 cloud_place(vec3 position) {
+    return position.xz + wide_place.xz - vec2(cloud_drift, 0.0);
+}
+
+// Above 0 where there is cloud, and about 1 where it is tallest.
+float cloud_cover(vec2 place) {
+    return (textureLod(noise, place / (WIDE_PERIOD / 3.0), 0.0).r - 0.545) * 4.2;
+}
+
+// Where a ray from a point meets a height above the sea.
+vec3 ray_at_height(vec3 position, vec3 direction, float height) {
+    return position + direction * (height - wide_place.y - position.y) / max(direction.y, 0.01);
+}
+
+vec3 cloud_light(float sunlit) {
+    return 0.95 * ambient_color + 0.1 * luminance(ambient_color) + 0.5 * light_color * sunlit;
+}
+
+// The sky with its clouds as one flat layer: for reflections, and for the lowest quality.
+vec3 simple_sky(vec3 position, vec3 direction) {
+    vec3 point = ray_at_height(position, direction, cloud_base + 150.0);
+    float cover = cloud_cover(cloud_place(point));
+    float opacity = smoothstep(0.0, 0.3, cover) * exp(-length(point) / 24000.0);
+    return mix(sky_color(direction), cloud_light(saturate(0.9 - cover)), opacity);
+}
+
+// ---- Shadows.
+
+#if CASCADES > 0
+uniform sampler2DArrayShadow shadows;
+
+float terrain_shadow(vec3 position, vec3 normal) {
+    // The finest cascade that holds the point. Dithering blends each into the next.
+    float chance = dither();
+    int cascade = CASCADES;
+    for (int i = CASCADES - 1; i >= 0; i--) {
+        vec3 clip = abs((shadow_matrices[i] * vec4(position, 1.0)).xyz);
+        cascade = max(max(clip.x, clip.y), clip.z) < 0.98 - 0.1 * chance ? i : cascade;
+    }
+    int layer = min(cascade, CASCADES - 1);
+    float texel = shadow_texels[layer];
+    vec3 lifted = position + texel * (1.8 * normal + 1.2 * toward_light);
+    vec3 place = 0.5 + 0.5 * (shadow_matrices[layer] * vec4(lifted, 1.0)).xyz;
+
+    vec2 offset = vec2(0.8, 0.35) / vec2(textureSize(shadows, 0).xy);
+    float sum = 0.0;
+    for (int tap = 0; tap < SHADOW_TAPS; tap++) {
+        sum += texture(shadows, vec4(place.xy + offset, float(layer), place.z));
+        offset = SHADOW_TAPS == 2 ? -offset : vec2(-offset.y, offset.x);
+    }
+    return cascade == CASCADES ? 1.0 : sum / float(SHADOW_TAPS);
+}
+
+// The share of the sun's light that reaches a point.
+float sunshine(vec3 position, vec3 normal, float daylight) {
+    float cover = cloud_cover(cloud_place(ray_at_height(position, toward_light, cloud_base)));
+    // The camera keeps a clearing in the clouds, so that the foreground is never dull.
+    float shade = smoothstep(0.05, 0.4, cover) * smoothstep(250.0, 900.0, length(position.xz));
+    return terrain_shadow(position, normal) * (1.0 - 0.8 * shade) * smoothstep(0.0, 0.3, daylight);
+}
+#else
+float sunshine(vec3 position, vec3 normal, float daylight) {
+    return smoothstep(0.6, 1.0, daylight);
+}
+#endif
+
+// The player's lamp and the blocks that glow. They show only where the day does not outshine them.
+vec3 local_light(vec3 position, vec3 normal, float daylight) {
+    float distance = length(position);
+    float facing = 0.35 + 0.65 * saturate(-dot(normal, position) / distance);
+    vec3 sum = lamp * vec3(1.0, 0.74, 0.46) * facing * 1.5 / (1.0 + distance * distance / 45.0);
+    sum /= exposure;
+    for (int i = 0; i < glow_count; i++) {
+        vec3 toward = glow_places[i].xyz - position;
+        float gap = length(toward) + 0.01, left = saturate(1.0 - gap / glow_places[i].w);
+        sum += glow_colors[i].rgb * left * left * saturate(0.4 + 0.6 * dot(normal, toward) / gap);
+    }
+    return sum * (1.0 - daylight * daylight * (1.0 - night));
+}
+#endif

@@ -1,0 +1,74 @@
+// The quads of chunks: solid blocks, or with CUTOUT those that have holes.
+#include "frame.glsl"
+#include "materials.glsl"
+#include "quads.glsl"
+#include "surface.glsl"
+
+#if CUTOUT || !SHADOW
+varies vec2 uv;
+flat varies vec4 paint;
+#endif
+#if !SHADOW
+varies vec3 position;
+varies vec4 share_and_tint;
+flat varies uvec2 lighting_and_glow;
+flat varies vec4 normal_and_thinness;
+#endif
+
+#ifdef VERTEX
+void main() {
+    uvec2 quad = texelFetch(quads, gl_VertexID >> 2).xy;
+    Owner owner = owner_of(gl_VertexID >> 2);
+    Corner corner = quad_corner(quad, owner);
+    Block block = read_block(int(field(quad.x, 20, 12)));
+#if CUTOUT && FINE_DETAIL && !SHADOW
+    corner.position.xz += 0.06 * block.sway * wind(corner.position);
+#endif
+    project(corner.position);
+#if CUTOUT || !SHADOW
+    uv = corner.uv;
+    paint = vec4(block.layers[corner.facing], to_linear(block.color));
+#endif
+#if !SHADOW
+    position = corner.position;
+    share_and_tint = vec4(corner.share, tint_place(owner, corner.local, block.tint));
+    lighting_and_glow = uvec2(quad.y, 255.0 * block.glow);
+    normal_and_thinness = vec4(corner.normal, CUTOUT == 1 && block.sway > 0.0 ? 0.5 : 0.0);
+#endif
+}
+#elif SHADOW
+void main() {
+#if CUTOUT
+    if (texture(plain_texels, vec3(uv, paint.x)).a < 0.7) {
+        discard;
+    }
+#endif
+}
+#else
+layout(location = 0) out vec4 first_output;
+layout(location = 1) out vec4 second_output;
+
+// Blending all four corners here avoids the crease along a quad's diagonal.
+float blend_corners(int first_bit, int bits) {
+    uint mask = (1u << bits) - 1u;
+    uvec4 shifts = uvec4(first_bit + bits * ivec4(0, 1, 2, 3));
+    vec4 corners = vec4((uvec4(lighting_and_glow.x) >> shifts) & mask) / float(mask);
+    vec2 edges = mix(corners.xz, corners.yw, share_and_tint.x);
+    return mix(edges.x, edges.y, share_and_tint.y);
+}
+
+void main() {
+    vec4 texel = block_texel(paint, uv, tint_at(share_and_tint.zw));
+#if CUTOUT
+    if (texel.a < 0.5) {
+        discard;
+    }
+#endif
+    float openness = 1.0 - 0.8 * blend_corners(8, 2);
+    Surface surface = Surface(mottle(texel.rgb, position), normal_and_thinness.xyz, openness,
+                              blend_corners(16, 4), float(lighting_and_glow.y) / 255.0,
+                              normal_and_thinness.w);
+    pack_surface(surface, first_output, second_output);
+    write_depth();
+}
+#endif

@@ -1,0 +1,87 @@
+// What every pass knows. Positions in all shaders are relative to the camera, in blocks.
+
+const float PI = 3.14159265;
+const float NEAR_PLANE = 0.05;
+// Patterns fixed to the world repeat after one of these, so that they stay exact at any distance.
+const float WIDE_PERIOD = 65536.0;
+const float CLOSE_PERIOD = 256.0;
+// The dry picture keeps the distance ahead in a half float, in units of this many blocks.
+const float DISTANCE_UNIT = 16.0;
+const float SKY_DISTANCE = 60000.0 * DISTANCE_UNIT;
+
+layout(std140) uniform Frame {
+    mat4 camera_matrix;
+    mat4 shadow_matrices[4];
+    vec4 shadow_texels;    // blocks across a texel of each cascade
+    vec4 glow_places[24];  // with the radius that each lights
+    vec4 glow_colors[24];
+    uvec3 camera_block;    // its low 32 bits
+    int glow_count;
+    vec3 camera_fraction;  // where it is within that block
+    float seconds;         // wraps after 1024
+    vec3 camera_right;     // to the picture's edge, one block ahead
+    float pixel_angle;
+    vec3 camera_up;
+    float reach;           // blocks to the end of the terrain
+    vec3 camera_forward;
+    float underwater;      // 0 or 1
+    vec3 wide_place;       // the camera modulo WIDE_PERIOD; y is its height above the sea
+    float lamp;            // 0 or 1
+    vec3 close_place;      // the camera modulo CLOSE_PERIOD
+    float night;           // from 0 to 1
+    vec3 toward_sun;
+    float exposure;
+    vec3 toward_light;     // the sun or the moon
+    float cloud_base;      // above the sea
+    vec3 light_color;
+    float cloud_drift;     // blocks along x
+    vec3 zenith_color;
+    float plant_reach;
+    vec3 horizon_color;
+    float picture_width;
+    vec3 sunward_color;    // added to the sky around the sun
+    float picture_height;
+    vec3 ambient_color;
+    vec3 water_color;      // around the camera
+};
+
+uniform sampler2D noise;
+
+float saturate(float value) {
+    return clamp(value, 0.0, 1.0);
+}
+
+float luminance(vec3 color) {
+    return dot(color, vec3(0.2126, 0.7152, 0.0722));
+}
+
+// The ray through a point of the picture, from 0 to 1 each way, scaled to go one block ahead.
+vec3 ray_through(vec2 uv) {
+    return camera_forward + (2.0 * uv.x - 1.0) * camera_right + (2.0 * uv.y - 1.0) * camera_up;
+}
+
+#ifdef VERTEX
+// One triangle that covers the picture, as far away as can be.
+vec2 cover_picture() {
+    vec2 uv = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0;
+    gl_Position = vec4(2.0 * uv - 1.0, CLIP_CONTROL == 1 ? 0.0 : -1.0, 1.0);
+    return uv;
+}
+
+uniform mat4 shadow_matrix;
+
+void project(vec3 position) {
+    gl_Position = (SHADOW == 1 ? shadow_matrix : camera_matrix) * vec4(position, 1.0);
+}
+#else
+void write_depth() {
+#if !CLIP_CONTROL && !SHADOW
+    gl_FragDepth = NEAR_PLANE * gl_FragCoord.w;
+#endif
+}
+
+// From 0 to 1, and evenly spread among neighbouring pixels: Jimenez's interleaved gradient noise.
+float dither() {
+    return fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))));
+}
+#endif

@@ -1,0 +1,84 @@
+// The pixels that no terrain covers: sky, sun, moon, stars and clouds.
+#include "frame.glsl"
+#include "air.glsl"
+
+varies vec2 uv;
+
+#ifdef VERTEX
+void main() {
+    uv = cover_picture();
+}
+#else
+uniform sampler3D billows;
+
+out vec4 result;
+
+// At most one star in each cell of a grid around the camera.
+float stars(vec3 direction) {
+    vec3 cell = floor(direction * 90.0);
+    vec3 chance = fract(sin(cell * mat3(12.9, 78.2, 37.7, 39.3, 11.1, 83.2, 73.2, 52.2, 9.2)) * 4375.85);
+    float gap = length(direction - normalize(cell + 0.25 + 0.5 * chance));
+    float brightness = pow(fract(91.0 * chance.x + 57.0 * chance.y), 14.0);
+    return brightness * saturate(1.0 - gap / max(pixel_angle, 0.0012));
+}
+
+vec3 heavens(vec3 direction) {
+    float gap = length(direction - toward_light);
+    float disc = 1.0 - smoothstep(0.013, 0.016, gap);
+    vec3 body = light_color * (12.0 * disc + 0.5 * exp(-22.0 * gap));
+    return (body + 0.7 * night * night * stars(direction)) * smoothstep(-0.01, 0.03, direction.y);
+}
+
+#if CLOUD_STEPS > 0
+// Heaps with flat bases: the cover decides how high each reaches, and billows eat into it.
+float cloud_density(vec3 point) {
+    float height = (point.y + wide_place.y - cloud_base) / CLOUD_THICKNESS;
+    vec2 place = cloud_place(point);
+    float shape = cloud_cover(place) - 0.95 * height * height - 0.35 * saturate(1.0 - 9.0 * height);
+    float lumps = textureLod(billows, vec3(place, height * CLOUD_THICKNESS) / 1024.0, 0.0).r;
+    return shape - 0.3 * (1.0 - lumps) + 0.1;
+}
+
+// Thin streaks, far above the heaps.
+vec3 behind_streaks(vec3 color, vec3 direction) {
+    vec2 place = cloud_place(ray_at_height(vec3(0.0), direction, cloud_base + 6000.0)) / WIDE_PERIOD;
+    vec4 wide = textureLod(noise, place, 1.0);
+    float streaks = textureLod(noise, vec2(place.x + place.y, 4.0 * place.y + 0.1 * wide.r), 0.0).a;
+    float opacity = smoothstep(0.45, 0.85, streaks) * smoothstep(0.4, 0.7, wide.r);
+    return mix(color, cloud_light(0.6), 0.4 * opacity * smoothstep(0.03, 0.25, direction.y));
+}
+
+vec3 behind_clouds(vec3 color, vec3 direction) {
+    vec3 start = ray_at_height(vec3(0.0), direction, cloud_base);
+    float stride = min(CLOUD_THICKNESS / max(direction.y, 0.01), 6000.0) / float(CLOUD_STEPS);
+    float silver = 1.0 + 1.2 * pow(saturate(dot(direction, toward_light)), 8.0);
+    vec3 point = start + direction * stride * dither();
+    vec3 gathered = vec3(0.0);
+    float clear = 1.0;
+    for (int i = 0; i < CLOUD_STEPS && clear > 0.02 && direction.y > 0.01; i++) {
+        float density = cloud_density(point);
+        float opacity = 1.0 - exp(-0.03 * stride * saturate(density));
+        float buried = max(cloud_density(point + 130.0 * toward_light), 0.0);
+        float height = (point.y + wide_place.y - cloud_base) / CLOUD_THICKNESS;
+        float sunlit = silver * exp(-5.5 * buried) * (0.45 + 0.9 * sqrt(max(height, 0.0)));
+        gathered += clear * opacity * cloud_light(sunlit) * (1.0 - 0.25 * saturate(2.0 * density));
+        clear *= 1.0 - opacity;
+        point += direction * stride;
+    }
+    float visible = exp(-length(start) / 30000.0) * smoothstep(0.01, 0.05, direction.y);
+    vec3 hazy = mix(sky_color(direction) * (1.0 - clear), gathered, visible);
+    return color * max(clear - 0.02, 0.0) / 0.98 + hazy;
+}
+#endif
+
+void main() {
+    vec3 direction = normalize(ray_through(uv));
+#if CLOUD_STEPS > 0
+    vec3 color = behind_streaks(sky_color(direction) + heavens(direction), direction);
+    color = behind_clouds(color, direction);
+#else
+    vec3 color = simple_sky(vec3(0.0), direction) + heavens(direction);
+#endif
+    result = vec4(underwater > 0.0 ? murk(direction) : color, SKY_DISTANCE / DISTANCE_UNIT);
+}
+#endif

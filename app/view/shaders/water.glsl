@@ -1,0 +1,187 @@
+// Liquids, in chunks or with TILE in distant tiles. Water shows the dry picture through itself and
+// mirrored in itself. A liquid that glows is opaque.
+#include "frame.glsl"
+#include "materials.glsl"
+#include "quads.glsl"
+#include "air.glsl"
+
+varies vec3 position;
+varies vec4 color_and_depth;
+flat varies vec4 normal_and_daylight;
+flat varies vec4 flow_and_glow; // along x and z; its glow; 1 if it has a tint
+#if !TILE
+varies vec4 uv_and_tint;
+flat varies vec4 paint;
+#endif
+
+// The surface lies a little below the top of its block, so that it has a bank.
+const float SINKING = 0.12;
+
+#if defined(VERTEX) && TILE
+layout(location = 0) in vec3 vertex_position;
+layout(location = 2) in float vertex_depth;
+layout(location = 3) in vec4 vertex_color;
+
+void main() {
+    position = from_camera(owner_of(gl_VertexID), vertex_position) - vec3(0.0, SINKING, 0.0);
+    project(position);
+    color_and_depth = vec4(to_linear(vertex_color.rgb), 255.0 * vertex_depth);
+    normal_and_daylight = vec4(0.0, 1.0, 0.0, 1.0);
+    flow_and_glow = vec4(0.0);
+}
+#elif defined(VERTEX)
+void main() {
+    uvec2 quad = texelFetch(quads, gl_VertexID >> 2).xy;
+    Owner owner = owner_of(gl_VertexID >> 2);
+    Corner corner = quad_corner(quad, owner);
+    Block block = read_block(int(field(quad.x, 20, 12)));
+    position = corner.position - vec3(0.0, SINKING, 0.0);
+    project(position);
+    ivec2 quarters = ivec2(quad.y << 10, quad.y << 4) >> 26;
+    color_and_depth = vec4(to_linear(block.color), field(quad.y, 8, 8));
+    normal_and_daylight = vec4(corner.normal, float(field(quad.y, 28, 4)) / 15.0);
+    flow_and_glow = vec4(vec2(quarters) / 4.0, block.glow, block.tint != TINT_NONE);
+    uv_and_tint = vec4(corner.uv, tint_place(owner, corner.local, block.tint));
+    paint = vec4(block.layers[corner.facing], color_and_depth.rgb);
+}
+#else
+uniform sampler2D picture;
+
+out vec4 result;
+
+struct Ripples {
+    vec3 normal;
+    float froth; // a pattern from 0 to 1 that moves with the water
+};
+
+// Two copies of the pattern drift with the flow, and each starts again while the other shows.
+vec4 drifting_noise(vec2 place, vec2 flow) {
+    float phase = fract(seconds / 2.0), other = fract(phase + 0.5);
+    return mix(texture(noise, (place - 2.0 * phase * flow) / 32.0),
+               texture(noise, (place - 2.0 * other * flow) / 32.0 + 0.37), abs(2.0 * phase - 1.0));
+}
+
+Ripples ripples(vec3 face) {
+    vec3 place = position + close_place;
+    bool is_level = abs(face.y) > 0.5;
+    // A wall of water runs down, in long streaks.
+    vec2 spot = is_level ? place.xz : vec2(2.0 * (place.x + place.z), place.y / 4.0);
+    vec4 fine = drifting_noise(spot, is_level ? flow_and_glow.xy + 0.15 : vec2(0.0, -1.2));
+    vec2 slope = (fine.gb - 0.5) * (0.22 + 0.14 * min(length(flow_and_glow.xy), 2.0));
+#if FINE_DETAIL
+    vec2 wide = (position + wide_place).xz;
+    slope += 0.16 * (texture(noise, wide / vec2(128.0, 256.0) + seconds / 256.0).gb - 0.5);
+    // The wind ruffles some stretches and leaves others like glass.
+    slope *= 0.3 + 1.1 * smoothstep(0.35, 0.7, texture(noise, wide / 2048.0).r);
+#endif
+    return Ripples(normalize(face + vec3(slope.x, 0.0, slope.y)), fine.a);
+}
+
+vec2 place_in_picture(vec3 point) {
+    vec4 clip = camera_matrix * vec4(point, 1.0);
+    return 0.5 + 0.5 * clip.xy / clip.w;
+}
+
+// Follows the ray in ever longer strides until it passes behind the picture, then closes in.
+vec3 reflection(vec3 direction, float daylight) {
+    vec3 sky = simple_sky(position, direction) * daylight * daylight;
+#if REFLECTION_STEPS > 0
+    float near = 0.0, far = 0.3 + 0.004 * length(position);
+    float growth = pow(20000.0 / far, 1.0 / float(REFLECTION_STEPS));
+    far *= pow(growth, dither());
+    bool has_hit = false;
+    for (int i = 0; i < REFLECTION_STEPS && !has_hit; i++) {
+        vec3 point = position + far * direction;
+        float ahead = dot(point, camera_forward);
+        float shown = textureLod(picture, place_in_picture(point), 0.0).a * DISTANCE_UNIT;
+        // What is much nearer than the ray only stands in front of it.
+        has_hit = ahead > shown && ahead - shown < 1.5 * (far - near) + 1.0;
+        near = has_hit ? near : far;
+        far *= has_hit ? 1.0 : growth;
+    }
+    for (int i = 0; i < 4; i++) {
+        float middle = 0.5 * (near + far);
+        vec3 point = position + middle * direction;
+        float shown = textureLod(picture, place_in_picture(point), 0.0).a * DISTANCE_UNIT;
+        bool is_behind = dot(point, camera_forward) > shown;
+        far = is_behind ? middle : far;
+        near = is_behind ? near : middle;
+    }
+    vec2 at = place_in_picture(position + far * direction);
+    float inside = saturate(12.0 * (1.0 - at.y)) * saturate(2.0 + 30.0 * min(at.x, 1.0 - at.x));
+    return has_hit ? mix(sky, textureLod(picture, at, 0.0).rgb, inside) : sky;
+#else
+    return sky;
+#endif
+}
+
+vec3 glitter(vec3 normal, vec3 view) {
+    // Ripples too small to see spread the sun's image out.
+    float sharpness = mix(900.0, 120.0, saturate(length(position) / 900.0));
+    float alignment = saturate(dot(normal, normalize(toward_light - view)));
+    return light_color * pow(alignment, sharpness) * sharpness / 220.0;
+}
+
+// From below, the sky shows through a round window, and beyond it the surface mirrors the depths.
+vec3 from_below(vec3 normal, vec3 view, float daylight) {
+    vec3 outward = refract(view, normalize(normal * vec3(2.0, 1.0, 2.0)), 1.25);
+    vec3 sky = simple_sky(position, normalize(outward + vec3(0.0, 0.001, 0.0)));
+    sky += light_color * pow(saturate(dot(outward, toward_light)), 40.0);
+    vec3 depths = murk(view) * (1.0 + 3.0 * (normal.x + normal.z));
+    vec3 color = mix(depths, sky, smoothstep(0.0, 0.4, outward.y)) * daylight;
+    return through_air(color, position, daylight);
+}
+
+vec3 from_above(vec3 color, vec3 face, Ripples surface, vec3 view, float daylight) {
+    float ahead = dot(position, camera_forward);
+    vec2 at = gl_FragCoord.xy / vec2(picture_width, picture_height);
+    vec4 straight = texture(picture, at);
+    float behind = max(straight.a * DISTANCE_UNIT - ahead, 0.0);
+    vec4 bent = texture(picture, at + (surface.normal - face).xz * min(behind, 2.0) / (ahead + 4.0));
+    vec3 bed = bent.a * DISTANCE_UNIT > ahead ? bent.rgb : straight.rgb;
+
+    // Far away the picture's distances are too coarse, and the mesh's own depth takes over.
+    float path = behind * length(position) / ahead;
+    float depth = mix(path * abs(dot(view, face)), color_and_depth.a,
+                      smoothstep(300.0, 900.0, ahead));
+    vec3 clarity = water_clarity(color, 2.3 * depth + 0.5);
+
+    float sun = sunshine(position, face, daylight);
+    vec3 nearby = local_light(position, face, daylight);
+    vec3 body = water_glow(color) * (0.6 + 0.4 * sun) * daylight * daylight + 0.3 * color * nearby;
+    vec3 seen = mix(through_air(body, position, daylight), bed, clarity);
+
+    vec3 mirrored = reflect(view, surface.normal);
+    mirrored.y = abs(mirrored.y);
+    float grazing = 1.0 - saturate(-dot(view, surface.normal));
+    float fresnel = 0.04 + 0.76 * pow(grazing, 4.5);
+    seen = mix(seen, reflection(mirrored, daylight), fresnel);
+    seen += sun * glitter(surface.normal, view) * (0.15 + fresnel);
+
+    // Falls and rapids are white.
+    float churn = abs(face.y) < 0.5 ? 0.5 : 0.12 * max(length(flow_and_glow.xy) - 1.5, 0.0);
+    float foam = smoothstep(0.0, 0.35, surface.froth + min(churn, 0.5) - 0.85);
+    vec3 white = 0.7 * (ambient_color * daylight + 0.4 * light_color * sun + nearby);
+    return mix(seen, through_air(white, position, daylight), 0.8 * foam);
+}
+
+void main() {
+    vec3 view = normalize(position), color = color_and_depth.rgb;
+    vec3 face = faceforward(normal_and_daylight.xyz, view, normal_and_daylight.xyz);
+    float daylight = normal_and_daylight.w;
+    Ripples surface = ripples(face);
+#if !TILE
+    color *= mix(vec3(1.0), tint_at(uv_and_tint.zw), flow_and_glow.w);
+#endif
+    vec3 seen = underwater > 0.0 ? from_below(surface.normal, view, daylight)
+                                 : from_above(color, face, surface, view, daylight);
+#if !TILE
+    vec2 creep = vec2(1.0, 2.0) * seconds / 32.0;
+    vec3 molten = block_texel(paint, uv_and_tint.xy + creep, vec3(1.0)).rgb;
+    molten *= flow_and_glow.z * (0.4 + 9.0 * surface.froth * surface.froth);
+    seen = flow_and_glow.z > 0.0 ? through_air(molten, position, daylight) : seen;
+#endif
+    result = vec4(seen, 1.0);
+    write_depth();
+}
+#endif

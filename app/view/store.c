@@ -1,0 +1,258 @@
+// Copies meshes into the pools, and finds them again by key.
+#include "view/store.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// A slot of the tint texture holds a chunk's foliage colours, with its water colours to their
+// right. shaders/quads.glsl has the same numbers.
+enum {
+    TINT_TEXTURE_SIZE = 2048,
+    SLOTS_ACROSS = TINT_TEXTURE_SIZE / (2 * TRN_TINT_SAMPLES),
+    SLOT_LIMIT = SLOTS_ACROSS * (TINT_TEXTURE_SIZE / TRN_TINT_SAMPLES),
+};
+
+_Static_assert(sizeof(trn_plant) == sizeof(trn_quad), "plants share the quads' pool");
+
+bool store_create(struct store *store, const trn_world *world, trn_error *error) {
+    *store = (struct store){
+        .world = world,
+        .quads = {.item_bytes = sizeof(trn_quad), .has_owners = true},
+        .vertices = {.item_bytes = sizeof(trn_vertex), .has_owners = true},
+        .indices = {.item_bytes = sizeof(uint32_t)},
+        .free_slots = malloc(SLOT_LIMIT * sizeof(uint32_t)),
+    };
+    store->tints = texture_create(UNIT_TINTS, GL_TEXTURE_2D, GL_LINEAR, GL_CLAMP_TO_EDGE);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, TINT_TEXTURE_SIZE, TINT_TEXTURE_SIZE, 0, GL_RGBA,
+                 GL_UNSIGNED_BYTE, NULL);
+    return store->free_slots || view_out_of_memory(error);
+}
+
+void store_destroy(struct store *store) {
+    store_clear(store);
+    pool_destroy(&store->quads);
+    pool_destroy(&store->vertices);
+    pool_destroy(&store->indices);
+    glDeleteTextures(1, &store->tints);
+    free(store->meshes);
+    free(store->table);
+    free(store->free_slots);
+}
+
+// ---- Finding by key: linear probing.
+
+static size_t home_of(const struct store *store, uint64_t key) {
+    key = (key ^ key >> 32) * UINT64_C(0x9e3779b97f4a7c15);
+    return (size_t)(key >> 32) & (2 * store->capacity - 1);
+}
+
+// The place in the table that has the key, or where it would go.
+static size_t place_of(const struct store *store, uint64_t key) {
+    size_t place = home_of(store, key);
+    while (store->table[place] && store->meshes[store->table[place] - 1].key != key) {
+        place = (place + 1) & (2 * store->capacity - 1);
+    }
+    return place;
+}
+
+// Empties a place, and enters again the keys that had probed past it.
+static void forget_place(struct store *store, size_t place) {
+    size_t mask = 2 * store->capacity - 1;
+    store->table[place] = 0;
+    for (size_t next = (place + 1) & mask; store->table[next]; next = (next + 1) & mask) {
+        uint32_t entry = store->table[next];
+        store->table[next] = 0;
+        store->table[place_of(store, store->meshes[entry - 1].key)] = entry;
+    }
+}
+
+static bool make_room(struct store *store) {
+    if (store->count < store->capacity) {
+        return true;
+    }
+    size_t capacity = store->capacity ? 2 * store->capacity : 256;
+    uint32_t *table = calloc(2 * capacity, sizeof *table);
+    struct held_mesh *meshes = table ? realloc(store->meshes, capacity * sizeof *meshes) : NULL;
+    if (!meshes) {
+        free(table);
+        return false;
+    }
+    free(store->table);
+    store->table = table;
+    store->meshes = meshes;
+    store->capacity = capacity;
+    for (size_t i = 0; i < store->count; i++) {
+        table[place_of(store, meshes[i].key)] = (uint32_t)i + 1;
+    }
+    return true;
+}
+
+// ---- Uploading.
+
+// Past the limit, chunks share the last slot, and with it their tints.
+static uint32_t upload_tints(struct store *store, const trn_mesh *mesh) {
+    uint32_t slot = SLOT_LIMIT - 1;
+    if (store->free_slot_count) {
+        slot = store->free_slots[--store->free_slot_count];
+    } else if (store->slot_count < SLOT_LIMIT - 1) {
+        slot = store->slot_count++;
+    }
+    int size = TRN_TINT_SAMPLES;
+    int x = (int)(slot % SLOTS_ACROSS) * 2 * size, y = (int)(slot / SLOTS_ACROSS) * size;
+    texture_bind(UNIT_TINTS, GL_TEXTURE_2D, store->tints);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, x, y, size, size, GL_RGBA, GL_UNSIGNED_BYTE,
+                    mesh->foliage_colors);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, x + size, y, size, size, GL_RGBA, GL_UNSIGNED_BYTE,
+                    mesh->water_colors);
+    return slot;
+}
+
+// Keeps a running mean, weighted by strength. Without memory for it, the block lights only itself.
+static void add_glow(struct held_mesh *held, const trn_block_info *info, trn_vector at,
+                     float area) {
+    if (!held->glows && !(held->glows = calloc(GLOWS_PER_CHUNK, sizeof *held->glows))) {
+        return;
+    }
+    int half = TRN_CHUNK_SIZE / 2;
+    struct glow *glow = &held->glows[(at.x >= half) + 2 * (at.y >= half) + 4 * (at.z >= half)];
+    glow->strength += info->glow * area;
+    float share = info->glow * area / glow->strength;
+    glow->x += share * ((float)at.x - glow->x);
+    glow->y += share * ((float)at.y - glow->y);
+    glow->z += share * ((float)at.z - glow->z);
+    const uint8_t channels[] = {info->color.red, info->color.green, info->color.blue};
+    for (int i = 0; i < 3; i++) {
+        glow->color[i] += share * ((float)channels[i] / 255 - glow->color[i]);
+    }
+}
+
+static void survey_quad(const struct store *store, struct held_mesh *held, trn_quad quad,
+                        bool is_liquid) {
+    held->sees_daylight |= quad.high >> (is_liquid ? 28 : 16) != 0;
+    const trn_block_info *info = trn_world_block_info(store->world, (trn_block)(quad.low >> 20));
+    if (info && info->glow > 0) {
+        double width = (quad.low >> 15 & 31) + 1, height = (quad.high & 31) + 1;
+        uint32_t axis = (quad.high >> 5 & 7) / 2;
+        trn_vector middle = {(quad.low & 31) + (axis == 0 ? 1 : width) / 2,
+                             (quad.low >> 5 & 31) + (axis == 1 ? 3 : height) / 2,
+                             (quad.low >> 10 & 31) + (axis == 0   ? width
+                                                      : axis == 1 ? height
+                                                                  : 1) /
+                                                         2};
+        add_glow(held, info, middle, (float)(width * height));
+    }
+}
+
+static void survey_chunk(const struct store *store, struct held_mesh *held, const trn_mesh *mesh) {
+    for (int pass = 0; pass < TRN_PASS_COUNT; pass++) {
+        for (int face = 0; face < TRN_FACE_COUNT; face++) {
+            trn_span span = mesh->quad_spans[pass][face];
+            for (uint32_t i = span.first; i < span.first + span.count; i++) {
+                survey_quad(store, held, mesh->quads[i], pass == TRN_WATER);
+            }
+        }
+    }
+    for (uint32_t i = 0; i < mesh->plant_count; i++) {
+        trn_plant plant = mesh->plants[i];
+        const trn_block_info *info = trn_world_block_info(store->world, plant.block);
+        if (info && info->glow > 0) {
+            add_glow(held, info, (trn_vector){plant.x + 0.5, plant.y + 0.5, plant.z + 0.5}, 1);
+        }
+    }
+    for (int band = 0; band < PLANT_BANDS; band++) {
+        held->plants_within[band] =
+            (uint16_t)trn_mesh_plants_within(mesh, band * PLANT_BAND_BLOCKS);
+    }
+}
+
+static struct owner owner_of(const trn_mesh *mesh, uint32_t detail) {
+    trn_position origin = mesh->origin;
+    return (struct owner){(uint32_t)origin.x, (uint32_t)origin.y, (uint32_t)origin.z, detail};
+}
+
+static bool upload_chunk(struct store *store, struct held_mesh *held, const trn_mesh *mesh,
+                         trn_error *error) {
+    held->tint_slot = upload_tints(store, mesh);
+    if (!pool_take(&store->quads, mesh->quad_count + mesh->plant_count,
+                   owner_of(mesh, held->tint_slot), &held->quad_piece, error)) {
+        return false;
+    }
+    uint32_t first = held->quad_piece.first;
+    held->first_plant = first + mesh->quad_count;
+    pool_write(&store->quads, first, mesh->quad_count, mesh->quads);
+    pool_write(&store->quads, held->first_plant, mesh->plant_count, mesh->plants);
+    memcpy(held->quad_spans, mesh->quad_spans, sizeof held->quad_spans);
+    memcpy(held->sight, mesh->sight, sizeof held->sight);
+    survey_chunk(store, held, mesh);
+    return true;
+}
+
+static bool upload_tile(struct store *store, struct held_mesh *held, const trn_mesh *mesh,
+                        trn_error *error) {
+    struct owner owner = owner_of(mesh, (uint32_t)mesh->level);
+    if (!pool_take(&store->vertices, mesh->vertex_count, owner, &held->vertex_piece, error) ||
+        !pool_take(&store->indices, mesh->index_count, owner, &held->index_piece, error)) {
+        return false;
+    }
+    pool_write(&store->vertices, held->vertex_piece.first, mesh->vertex_count, mesh->vertices);
+    pool_write(&store->indices, held->index_piece.first, mesh->index_count, mesh->indices);
+    memcpy(held->index_spans, mesh->index_spans, sizeof held->index_spans);
+    held->sees_daylight = true;
+    return true;
+}
+
+static void release(struct store *store, struct held_mesh *held) {
+    pool_give_back(&store->quads, held->quad_piece);
+    pool_give_back(&store->vertices, held->vertex_piece);
+    pool_give_back(&store->indices, held->index_piece);
+    if (held->level == 0 && held->tint_slot != SLOT_LIMIT - 1) {
+        store->free_slots[store->free_slot_count++] = held->tint_slot;
+    }
+    free(held->glows);
+}
+
+bool store_add(struct store *store, uint64_t key, const trn_mesh *mesh, trn_error *error) {
+    store_remove(store, key);
+    if (!make_room(store)) {
+        return view_out_of_memory(error);
+    }
+    struct held_mesh held = {key, mesh->level, mesh->origin, .bounds = mesh->bounds};
+    if (!(mesh->level ? upload_tile : upload_chunk)(store, &held, mesh, error)) {
+        release(store, &held);
+        return false;
+    }
+    store->meshes[store->count++] = held;
+    store->table[place_of(store, key)] = (uint32_t)store->count;
+    store->revision++;
+    return true;
+}
+
+void store_remove(struct store *store, uint64_t key) {
+    size_t place = store->count ? place_of(store, key) : 0;
+    if (!store->count || !store->table[place]) {
+        return;
+    }
+    uint32_t entry = store->table[place];
+    release(store, &store->meshes[entry - 1]);
+    forget_place(store, place);
+    const struct held_mesh *last = &store->meshes[--store->count];
+    if (entry - 1 != store->count) {
+        store->table[place_of(store, last->key)] = entry;
+        store->meshes[entry - 1] = *last;
+    }
+    store->revision++;
+}
+
+void store_clear(struct store *store) {
+    while (store->count) {
+        store_remove(store, store->meshes[store->count - 1].key);
+    }
+}
+
+static size_t used_bytes(const struct pool *pool) {
+    return (size_t)pool->used_pages * PAGE_ITEMS * pool->item_bytes;
+}
+
+size_t store_bytes(const struct store *store) {
+    return used_bytes(&store->quads) + used_bytes(&store->vertices) + used_bytes(&store->indices);
+}

@@ -1,0 +1,61 @@
+// The meshes that the renderer holds: their data in graphics memory, and what culling needs.
+#ifndef TERRANE_VIEW_STORE_H
+#define TERRANE_VIEW_STORE_H
+
+#include "view/pool.h"
+
+// Plants are counted at this many distances, so that their list need not be kept.
+enum { PLANT_BANDS = 32, PLANT_BAND_BLOCKS = 8 };
+
+// The glowing blocks in one eighth of a chunk, as a single light.
+struct glow {
+    float x, y, z; // from the mesh's origin
+    float color[3];
+    float strength; // 0 where there are none
+};
+enum { GLOWS_PER_CHUNK = 8 };
+
+struct held_mesh {
+    uint64_t key;
+    int level;
+    trn_position origin;
+    trn_box bounds;
+
+    // A chunk: its quads and then its plants. Spans count from the start of the piece.
+    trn_span quad_piece;
+    trn_span quad_spans[TRN_PASS_COUNT][TRN_FACE_COUNT];
+    uint32_t first_plant;
+    uint16_t plants_within[PLANT_BANDS];
+    uint32_t tint_slot;
+    uint8_t sight[TRN_FACE_COUNT];
+    bool sees_daylight;
+    struct glow *glows; // GLOWS_PER_CHUNK of them, or NULL
+
+    // A distant tile.
+    trn_span vertex_piece, index_piece;
+    trn_span index_spans[TRN_PASS_COUNT];
+};
+
+struct store {
+    const trn_world *world;
+    struct held_mesh *meshes; // in no order
+    size_t count, capacity;
+    uint32_t *table;   // from a key's hash to one more than its index; twice `capacity` long
+    uint64_t revision; // grows with every change
+
+    struct pool quads, vertices, indices;
+    GLuint tints; // a texture with a slot for each chunk
+    uint32_t *free_slots, free_slot_count, slot_count;
+};
+
+bool store_create(struct store *store, const trn_world *world, trn_error *error);
+void store_destroy(struct store *store);
+
+// Takes the place of any mesh with the same key.
+bool store_add(struct store *store, uint64_t key, const trn_mesh *mesh, trn_error *error);
+void store_remove(struct store *store, uint64_t key);
+void store_clear(struct store *store);
+
+size_t store_bytes(const struct store *store);
+
+#endif

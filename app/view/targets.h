@@ -1,0 +1,35 @@
+// The pictures that a frame passes through on its way to the viewport.
+#ifndef TERRANE_VIEW_TARGETS_H
+#define TERRANE_VIEW_TARGETS_H
+
+#include "view/graphics.h"
+
+enum target_texture {
+    TEXTURE_ALBEDO, // with TEXTURE_SURFACE, what shaders/surface.glsl packs
+    TEXTURE_SURFACE,
+    TEXTURE_DEPTH,
+    TEXTURE_DRY, // the lit scene without water; alpha is the distance ahead
+    TEXTURE_WET, // the same with water
+    TEXTURE_COUNT
+};
+
+enum target {
+    TARGET_SURFACES,
+    TARGET_LIGHT, // TEXTURE_DRY alone, so that the depth can be read meanwhile
+    TARGET_SKY,   // TEXTURE_DRY and the depth
+    TARGET_WATER, // TEXTURE_WET and the depth
+    TARGET_COUNT
+};
+
+struct targets {
+    int width, height;
+    GLuint textures[TEXTURE_COUNT], framebuffers[TARGET_COUNT];
+};
+
+// Does nothing if they have this size already. Zeroed targets have none.
+bool targets_resize(struct targets *targets, int width, int height, trn_error *error);
+void targets_destroy(struct targets *targets);
+
+void targets_bind(const struct targets *targets, enum target target);
+
+#endif
