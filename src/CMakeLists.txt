@@ -26,6 +26,8 @@ if(simd_sources)
 endif()
 
 file(GLOB presets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/recipes/*.yaml)
-terrane_embed(terrane embedded_presets ${presets})
+list(PREPEND presets ${PROJECT_SOURCE_DIR}/recipes/earth.yaml) # the first is the default
+list(REMOVE_DUPLICATES presets)
+terrane_embed(terrane embedded_presets TEXT ${presets})
 file(GLOB models CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/recipes/models/*.vox)
 terrane_embed(terrane embedded_models ${models})

@@ -80,7 +80,8 @@ typedef struct trn_world_info {
     const char *const *field_names;
     size_t field_count;
     bool has_sea;
-    int32_t sea_level; // the sea fills open air below this y
+    int32_t sea_level;    // the sea fills open air below this y
+    bool tramples_plants; // a plant goes when it is walked over
 } trn_world_info;
 
 TRN_API const trn_world_info *trn_world_describe(const trn_world *world);

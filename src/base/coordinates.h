@@ -30,6 +30,13 @@ static inline int chunk_index(int x, int y, int z) {
     return y * CHUNK_AREA + tile_index(x, z);
 }
 
+static inline bool position_is_in_world(trn_position at) {
+    uint64_t across =
+        ((uint64_t)at.x + TRN_HORIZONTAL_LIMIT) | ((uint64_t)at.z + TRN_HORIZONTAL_LIMIT);
+    return across < 2 * TRN_HORIZONTAL_LIMIT &&
+           (uint64_t)at.y + TRN_VERTICAL_LIMIT < 2 * TRN_VERTICAL_LIMIT;
+}
+
 static inline trn_box chunk_box(trn_position chunk) {
     return (trn_box){chunk.x * CHUNK_SIZE, chunk.y * CHUNK_SIZE, chunk.z * CHUNK_SIZE,
                      CHUNK_SIZE,           CHUNK_SIZE,           CHUNK_SIZE};

@@ -162,14 +162,20 @@ bool platform_read_file(struct arena *arena, const char *path, size_t limit_byte
     return read;
 }
 
-bool platform_file_is_within(const char *path, const char *folder) {
+enum file_standing platform_file_standing(const char *path, const char *folder) {
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        return FILE_IS_MISSING;
+    }
+    if (!S_ISREG(status.st_mode)) {
+        return FILE_IS_SPECIAL;
+    }
     char real_path[PATH_MAX];
     char real_folder[PATH_MAX];
-    struct stat status;
-    if (!realpath(path, real_path) || !realpath(folder, real_folder) ||
-        stat(real_path, &status) != 0 || !S_ISREG(status.st_mode)) {
-        return false;
+    if (!realpath(path, real_path) || !realpath(folder, real_folder)) {
+        return FILE_IS_OUTSIDE;
     }
     size_t length = strcmp(real_folder, "/") == 0 ? 0 : strlen(real_folder);
-    return strncmp(real_path, real_folder, length) == 0 && real_path[length] == '/';
+    bool within = strncmp(real_path, real_folder, length) == 0 && real_path[length] == '/';
+    return within ? FILE_IS_WITHIN : FILE_IS_OUTSIDE;
 }

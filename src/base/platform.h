@@ -54,7 +54,9 @@ void platform_float_leave(uint64_t saved);
 bool platform_read_file(struct arena *arena, const char *path, size_t limit_bytes, trn_file *file,
                         trn_error *error);
 
-// True for a regular file that lies in `folder` or below it once links are followed.
-bool platform_file_is_within(const char *path, const char *folder);
+enum file_standing { FILE_IS_MISSING, FILE_IS_SPECIAL, FILE_IS_OUTSIDE, FILE_IS_WITHIN };
+
+// Whether a path leads to an ordinary file in `folder` or below it, once links are followed.
+enum file_standing platform_file_standing(const char *path, const char *folder);
 
 #endif

@@ -109,6 +109,24 @@ void suggestion_offer(struct suggestion *suggestion, const char *name) {
     }
 }
 
+static const char *name_of_item(const void *items, int index, size_t item_bytes) {
+    return *(const char *const *)((const char *)items + (size_t)index * item_bytes);
+}
+
+int text_find_name(const char *name, const void *items, int count, size_t item_bytes,
+                   struct suggestion *suggestion) {
+    for (int i = 0; i < count; i++) {
+        if (strcmp(name, name_of_item(items, i, item_bytes)) == 0) {
+            return i;
+        }
+    }
+    *suggestion = suggestion_for(name);
+    for (int i = 0; i < count; i++) {
+        suggestion_offer(suggestion, name_of_item(items, i, item_bytes));
+    }
+    return -1;
+}
+
 // Quoting and folding change only white space and escapes, so the two texts are walked side by
 // side, and each visible character of the value is matched with its next appearance in the file.
 struct place source_locate(const struct source_text *source, size_t offset) {

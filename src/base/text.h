@@ -23,6 +23,11 @@ struct suggestion {
 struct suggestion suggestion_for(const char *wrong);
 void suggestion_offer(struct suggestion *suggestion, const char *name);
 
+// The index of `name` among `count` structs that begin with a `const char *`. Otherwise -1, and
+// the suggestion has been offered them all.
+int text_find_name(const char *name, const void *items, int count, size_t item_bytes,
+                   struct suggestion *suggestion);
+
 // A value from a recipe, which may have been quoted or folded over several lines there.
 struct source_text {
     const char *text;    // as its reader sees it

@@ -36,4 +36,6 @@ static inline bool samples_run(struct samples samples, const struct field_progra
 // `array_count` arrays of `count` floats, not cleared. NULL when out of memory.
 float **samples_arrays(struct arena *arena, int array_count, size_t count);
 
+bool samples_any_above_zero(const float *values, size_t count);
+
 #endif

@@ -23,7 +23,7 @@ struct node {
     int index;        // among its parent's children
     struct node **children;
     int child_count;
-    bool in_braces; // a mapping or list written with {} or []
+    size_t child_capacity;
 
     // For finding keys that mean nothing.
     bool was_read;
@@ -33,5 +33,8 @@ struct node {
 // Decodes UTF-8 or UTF-16 and parses it. `file` is changed to hold the UTF-8 text, in the arena.
 // Refuses duplicate keys. Aliases become copies, and `<<` merges mappings.
 struct node *document_parse(struct arena *arena, trn_file *file, trn_error *error);
+
+// The member under that key, or NULL.
+struct node *node_find(const struct node *mapping, const char *key);
 
 #endif

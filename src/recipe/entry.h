@@ -39,6 +39,12 @@ bool entry_is_list(struct entry entry);
 PRINTF_LIKE(2, 3) void entry_fail(struct entry entry, const char *format, ...);
 PRINTF_LIKE(2, 3) void entry_fail_at_key(struct entry entry, const char *format, ...);
 
+// Records the outcome of a call that was given the reader's error.
+static inline bool entry_note(struct entry entry, bool succeeded) {
+    entry.reader->failed |= !succeeded;
+    return succeeded;
+}
+
 // Zeroed memory that lives with the recipe. NULL, and a recorded failure, when there is none.
 void *entry_allocate(struct entry entry, size_t count, size_t item_bytes);
 #define ENTRY_NEW(entry, type, count) ((type *)entry_allocate(entry, (size_t)(count), sizeof(type)))
@@ -48,6 +54,9 @@ void *entry_allocate(struct entry entry, size_t count, size_t item_bytes);
 struct entry entry_key(struct entry mapping, const char *key);
 // Absent only if the mapping is, or after a mistake.
 struct entry entry_required(struct entry mapping, const char *key);
+
+// Records a mistake for the first key, at any depth, that nobody asked for.
+void entry_check_keys(struct entry entry);
 
 // ---- Lists, and mappings whose keys are the user's own names.
 
@@ -65,6 +74,7 @@ struct entry entry_name_entry(struct entry entry);
 const char *entry_text(struct entry entry, const char *fallback);
 bool entry_flag(struct entry entry, bool fallback);
 float entry_number(struct entry entry, float fallback, float low, float high);
+double entry_double(struct entry entry, double fallback, double low, double high);
 int entry_integer(struct entry entry, int fallback, int low, int high);
 // `[from, to]`, or one number for both.
 struct range entry_range(struct entry entry, struct range fallback, float low, float high);
@@ -75,6 +85,9 @@ trn_color entry_color(struct entry entry, trn_color fallback);
 
 // What an expression may depend on beyond x and z.
 enum field_uses { USES_POSITION = 0, USES_INPUTS = 1, USES_Y = 2 };
+
+// Records a mistake at the entry if the field depends on more than `uses` allows.
+void entry_check_uses(struct entry entry, field_id field, int uses);
 
 // An expression. When absent, the constant `fallback`. Usable only while `entry_ok`.
 field_id entry_field(struct entry entry, float fallback, int uses);

@@ -6,7 +6,14 @@
 
 #include <terrane/world.h>
 
-enum { AIR = 0, BLOCK_LIMIT = 4096, BIOME_LIMIT = 128, GROUND_LIMIT = 1024, AXIS_LIMIT = 8 };
+enum {
+    AIR = 0,
+    BLOCK_LIMIT = 4096,
+    BIOME_LIMIT = 128,
+    GROUND_LIMIT = 1024,
+    LAYER_LIMIT = 8, // in one ground, above its rock
+    AXIS_LIMIT = 8,
+};
 
 // What the stages find out about a column, which fields may read under these names in lower case.
 enum input {
@@ -31,6 +38,10 @@ struct biome_set {
 
 static inline bool biome_set_has(const struct biome_set *set, int biome) {
     return set->bits[biome / 64] >> (biome % 64) & 1;
+}
+
+static inline void biome_set_add(struct biome_set *set, int biome) {
+    set->bits[biome / 64] |= UINT64_C(1) << (biome % 64);
 }
 
 struct block {
@@ -62,6 +73,7 @@ struct biome {
     uint32_t axes;                    // bit i: its climate names axis i
     struct range climate[AXIS_LIMIT]; // where it is at home on each
     field_id height;                  // its own version of the field `height`, or FIELD_NONE
+    bool shapes_land;                 // it has a share when heights are blended
     int ground;
     const struct cover *covers; // tried before the recipe's
     int cover_count;
@@ -72,8 +84,8 @@ struct biome {
 struct climate {
     field_id axes[AXIS_LIMIT];
     int axis_count;
-    float blend;       // the distance in climate over which heights blend
-    float region_size; // above 0: one climate for each warped cell of about this many blocks
+    float blend;     // the distance in climate over which heights blend
+    int region_size; // above 0: one climate for each warped cell of about this many blocks
     field_id region_shift_x, region_shift_z;
     uint64_t region_salt;
 };
@@ -83,6 +95,7 @@ struct recipe {
     struct field_graph *graph;
     const field_id *fields; // in the order of info.field_names
     field_id height, temperature, moisture;
+    field_id spawn; // above 0 where players should start
     trn_block sea_block;
 
     struct block *blocks; // with room for BLOCK_LIMIT
@@ -100,6 +113,9 @@ struct recipe {
     const struct flora_recipe *flora;
     const struct underground_recipe *underground;
 };
+
+// The name by which fields read an input.
+const char *recipe_input_name(enum input input);
 
 // Reads the recipe that the options name. It lives in `arena`.
 const struct recipe *recipe_load(struct arena *arena, const trn_world_options *options,

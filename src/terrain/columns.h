@@ -7,8 +7,6 @@
 #include "terrain/generator.h"
 #include "water/water.h"
 
-enum { LAYER_LIMIT = 8 };
-
 // An array for each, indexed [z][x].
 struct columns {
     trn_grid grid;
@@ -24,6 +22,7 @@ struct columns {
     int32_t lowest_top, highest_top;
     int32_t highest_water_top; // NO_WATER if all are dry
     int32_t deepest_layer;     // below this y every column is its ground's rock
+    int32_t common_rock;       // the rock of every column, or -1 if they differ
     struct biome_set biomes;   // those that occur
 };
 

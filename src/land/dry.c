@@ -1,0 +1,27 @@
+#include "land/dry.h"
+
+#include "base/scalar.h"
+
+const float *const *dry_inputs(const struct recipe *recipe, const float *height, size_t count,
+                               struct arena *scratch) {
+    const float **inputs = ARENA_TAKE(scratch, const float *, INPUT_COUNT);
+    float *zero = ARENA_NEW(scratch, float, count);
+    float *distance = ARENA_TAKE(scratch, float, count);
+    float *depth = ARENA_TAKE(scratch, float, count);
+    float *above = ARENA_TAKE(scratch, float, count);
+    if (!inputs || !zero || !distance || !depth || !above) {
+        return NULL;
+    }
+    float sea_level = (float)recipe->info.sea_level;
+    for (size_t i = 0; i < count; i++) {
+        distance[i] = WATER_DISTANCE_LIMIT;
+        above[i] = height[i] - sea_level;
+        depth[i] = max_float(sea_level - height[i], 0);
+    }
+    inputs[INPUT_ELEVATION] = height;
+    inputs[INPUT_SLOPE] = inputs[INPUT_EROSION] = inputs[INPUT_DISCHARGE] = zero;
+    inputs[INPUT_WATER_DISTANCE] = distance;
+    inputs[INPUT_WATER_DEPTH] = recipe->info.has_sea ? depth : zero;
+    inputs[INPUT_ABOVE_WATER] = above;
+    return inputs;
+}

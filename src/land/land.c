@@ -1,0 +1,178 @@
+// Fields that read inputs are run twice: on the recipe's height to find the biomes' weights, and on
+// the blended height for the caller. The parts that read no input, which hold nearly all of the
+// noise, are computed once.
+#include "land/land.h"
+
+#include "land/climate.h"
+#include "land/dry.h"
+#include "land/regions.h"
+
+// Leaves room for what stands on the ground, and keeps differences of heights small.
+#define HEIGHT_LIMIT ((float)TRN_VERTICAL_LIMIT - 2)
+
+struct land {
+    const struct recipe *recipe;
+    bool blends; // some biome has its own height
+    const struct regions *regions;
+
+    int shared_count;
+    const struct field_program *shared; // the height, then the parts that read no input
+    // These are given what `shared` writes.
+    const struct field_program *axes, *fields;
+    const struct field_program *biome_heights[BIOME_LIMIT];
+};
+
+// The recipe's height, then the input-free parts of everything else that is wanted.
+static field_id *list_shared(struct land *land, const field_id *fields, int count,
+                             struct arena *arena) {
+    const struct recipe *recipe = land->recipe;
+    int axis_count = land->blends && !land->regions ? recipe->climate.axis_count : 0;
+    field_id *wanted = ARENA_TAKE(arena, field_id, axis_count + count);
+    if (!wanted) {
+        return NULL;
+    }
+    for (int i = 0; i < axis_count + count; i++) {
+        wanted[i] = i < axis_count ? recipe->climate.axes[i] : fields[i - axis_count];
+    }
+    field_id *parts;
+    int part_count =
+        field_parts_without_inputs(recipe->graph, wanted, axis_count + count, arena, &parts);
+    field_id *shared = part_count < 0 ? NULL : ARENA_TAKE(arena, field_id, part_count + 1);
+    if (!shared) {
+        return NULL;
+    }
+    shared[land->shared_count++] = recipe->height;
+    for (int i = 0; i < part_count; i++) {
+        if (parts[i] != recipe->height) {
+            shared[land->shared_count++] = parts[i];
+        }
+    }
+    return shared;
+}
+
+static bool compile(struct land *land, const field_id *fields, int count, struct arena *arena) {
+    const struct recipe *recipe = land->recipe;
+    const field_id *shared = list_shared(land, fields, count, arena);
+    if (!shared) {
+        return false;
+    }
+    struct field_plan plan = {.outputs = shared, .output_count = land->shared_count};
+    land->shared = field_program_create(recipe->graph, plan, arena);
+    plan = (struct field_plan){fields, count, shared, land->shared_count};
+    land->fields = field_program_create(recipe->graph, plan, arena);
+    plan.outputs = recipe->climate.axes;
+    plan.output_count = recipe->climate.axis_count;
+    land->axes = field_program_create(recipe->graph, plan, arena);
+    plan.output_count = 1;
+    for (int biome = 0; biome < recipe->biome_count; biome++) {
+        plan.outputs = &recipe->biomes[biome].height;
+        if (*plan.outputs != FIELD_NONE &&
+            !(land->biome_heights[biome] = field_program_create(recipe->graph, plan, arena))) {
+            return false;
+        }
+    }
+    return land->shared && land->fields && land->axes;
+}
+
+const struct land *land_create(const struct recipe *recipe, const field_id *fields, int count,
+                               struct arena *arena) {
+    struct land *land = ARENA_NEW(arena, struct land, 1);
+    if (!land) {
+        return NULL;
+    }
+    land->recipe = recipe;
+    for (int biome = 0; biome < recipe->biome_count; biome++) {
+        land->blends |= recipe->biomes[biome].height != FIELD_NONE;
+    }
+    if (land->blends && recipe->climate.region_size > 0 &&
+        !(land->regions = regions_create(recipe, arena))) {
+        return NULL;
+    }
+    return compile(land, fields, count, arena) ? land : NULL;
+}
+
+// Runs a program that is given the shared arrays, on dry land of that height.
+static bool run_dry(const struct land *land, const struct field_program *program,
+                    struct samples samples, float *const *shared, const float *height,
+                    float *const *outputs, struct arena *scratch) {
+    struct field_arrays arrays = {dry_inputs(land->recipe, height, samples.count, scratch),
+                                  (const float *const *)shared, outputs};
+    return arrays.inputs && samples_run(samples, program, arrays, scratch);
+}
+
+static float **find_weights(const struct land *land, struct samples samples, float *const *shared,
+                            const float *height, struct arena *scratch) {
+    const struct recipe *recipe = land->recipe;
+    float **weights = samples_arrays(scratch, recipe->biome_count, samples.count);
+    float **axes = samples_arrays(scratch, recipe->climate.axis_count, samples.count);
+    if (!weights || !axes) {
+        return NULL;
+    }
+    bool found = land->regions
+                     ? regions_sample(land->regions, samples, NULL, weights, scratch)
+                     : run_dry(land, land->axes, samples, shared, height, axes, scratch) &&
+                           climate_weights(recipe, axes, samples.count, weights, scratch);
+    return found ? weights : NULL;
+}
+
+// Each biome adds its weighted difference from the recipe's height. One with no weight adds exactly
+// zero, so leaving it out of a batch changes nothing.
+static bool blend_heights(const struct land *land, struct samples samples, float *const *shared,
+                          float *height, struct arena *scratch) {
+    const struct recipe *recipe = land->recipe;
+    size_t count = samples.count;
+    float **weights = find_weights(land, samples, shared, height, scratch);
+    float *total = ARENA_NEW(scratch, float, count);
+    float *change = ARENA_NEW(scratch, float, count);
+    float *own = ARENA_TAKE(scratch, float, count);
+    if (!weights || !total || !change || !own) {
+        return false;
+    }
+    for (int biome = 0; biome < recipe->biome_count; biome++) {
+        const float *weight = weights[biome];
+        if (!recipe->biomes[biome].shapes_land || !samples_any_above_zero(weight, count)) {
+            continue;
+        }
+        for (size_t i = 0; i < count; i++) {
+            total[i] += weight[i];
+        }
+        if (!land->biome_heights[biome]) {
+            continue;
+        }
+        struct field_arrays arrays = {.given = (const float *const *)shared, .outputs = &own};
+        if (!samples_run(samples, land->biome_heights[biome], arrays, scratch)) {
+            return false;
+        }
+        for (size_t i = 0; i < count; i++) {
+            change[i] += weight[i] * (clamp_float(own[i], -HEIGHT_LIMIT, HEIGHT_LIMIT) - height[i]);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        height[i] += change[i] / total[i];
+    }
+    return true;
+}
+
+static bool sample(const struct land *land, struct samples samples, float *height,
+                   float *const *values, struct arena *scratch) {
+    float **shared = samples_arrays(scratch, land->shared_count, samples.count);
+    if (!shared ||
+        !samples_run(samples, land->shared, (struct field_arrays){.outputs = shared}, scratch)) {
+        return false;
+    }
+    for (size_t i = 0; i < samples.count; i++) {
+        height[i] = clamp_float(shared[0][i], -HEIGHT_LIMIT, HEIGHT_LIMIT);
+    }
+    if (land->blends && !blend_heights(land, samples, shared, height, scratch)) {
+        return false;
+    }
+    return !values || run_dry(land, land->fields, samples, shared, height, values, scratch);
+}
+
+bool land_sample(const struct land *land, struct samples samples, float *height,
+                 float *const *values, struct arena *scratch) {
+    struct arena_mark mark = arena_mark(scratch);
+    bool sampled = sample(land, samples, height, values, scratch);
+    arena_rewind(scratch, mark);
+    return sampled;
+}

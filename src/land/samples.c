@@ -1,0 +1,20 @@
+#include "land/samples.h"
+
+float **samples_arrays(struct arena *arena, int array_count, size_t count) {
+    float **arrays = ARENA_TAKE(arena, float *, array_count);
+    for (int i = 0; arrays && i < array_count; i++) {
+        arrays[i] = ARENA_TAKE(arena, float, count);
+        if (!arrays[i]) {
+            return NULL;
+        }
+    }
+    return arrays;
+}
+
+bool samples_any_above_zero(const float *values, size_t count) {
+    int found = 0;
+    for (size_t i = 0; i < count; i++) {
+        found |= values[i] > 0;
+    }
+    return found;
+}

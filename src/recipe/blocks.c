@@ -1,0 +1,90 @@
+// The sections `blocks` and `sea`.
+#include "recipe/sections.h"
+
+#include "base/scalar.h"
+
+#include <string.h>
+
+trn_block blocks_add(struct entry cause, trn_block_info info) {
+    struct recipe *recipe = cause.reader->recipe;
+    for (int i = 0; i < recipe->block_count; i++) {
+        if (strcmp(recipe->blocks[i].info.name, info.name) == 0) {
+            return (trn_block)i;
+        }
+    }
+    if (recipe->block_count == BLOCK_LIMIT) {
+        entry_fail(cause, "this takes the recipe past the limit of %d blocks", BLOCK_LIMIT);
+        return AIR;
+    }
+    recipe->blocks[recipe->block_count].info = info;
+    return (trn_block)recipe->block_count++;
+}
+
+static void read_block(struct entry entry, trn_block id) {
+    static const char *const classes[] = {"solid", "clear", "plant", "liquid", NULL};
+    static const char *const tints[] = {"none", "foliage", "water", NULL};
+    struct block *block = &entry.reader->recipe->blocks[id];
+    trn_block_info *info = &block->info;
+    info->block_class =
+        (trn_block_class)(TRN_SOLID + entry_choice(entry_key(entry, "class"), 0, classes));
+    info->color = entry_color(entry_key(entry, "color"), (trn_color){200, 200, 200, 255});
+    info->tint = (trn_tint)entry_choice(entry_key(entry, "tint"), TRN_TINT_NONE, tints);
+    info->glow = entry_number(entry_key(entry, "glow"), 0, 0, 1);
+    info->falling = entry_flag(entry_key(entry, "falling"), false);
+    info->liquid = info->block_class == TRN_LIQUID ? id : AIR;
+    info->minecraft_name = entry_text(entry_key(entry, "minecraft"), NULL);
+    info->luanti_name = entry_text(entry_key(entry, "luanti"), NULL);
+    if (info->falling && info->block_class != TRN_LIQUID) {
+        entry_fail_at_key(entry_key(entry, "falling"), "only a liquid can be falling");
+    }
+    material_read(entry, block);
+}
+
+static trn_block read_liquid(struct entry entry) {
+    trn_block block = entry_block(entry, AIR);
+    const trn_block_info *info = &entry.reader->recipe->blocks[block].info;
+    if (entry_exists(entry) && info->block_class != TRN_LIQUID) {
+        entry_fail(entry, "%s is not a liquid; give it `class: liquid`", info->name);
+    }
+    return block;
+}
+
+static void read_sea(struct entry sea) {
+    struct recipe *recipe = sea.reader->recipe;
+    recipe->info.has_sea = entry_exists(sea);
+    recipe->sea_block = read_liquid(entry_required(sea, "block"));
+    float limit = TRN_VERTICAL_LIMIT - 1;
+    recipe->info.sea_level = floor_to_int(entry_number(entry_key(sea, "level"), 0, -limit, limit));
+}
+
+void blocks_read(struct entry root) {
+    struct recipe *recipe = root.reader->recipe;
+    struct entry section = entry_required(root, "blocks");
+    recipe->blocks = ENTRY_NEW(root, struct block, BLOCK_LIMIT);
+    if (!entry_ok(root)) {
+        return;
+    }
+    blocks_add(root, (trn_block_info){
+                         .name = "air", .minecraft_name = "minecraft:air", .luanti_name = "air"});
+
+    int count = entry_members(section, BLOCK_LIMIT - 1);
+    for (int i = 0; i < count && entry_ok(section); i++) {
+        struct entry entry = entry_member(section, i);
+        trn_block id = blocks_add(entry, (trn_block_info){.name = entry_name(entry)});
+        if (id == AIR) {
+            entry_fail_at_key(entry, "every recipe has air already");
+        }
+        read_block(entry, id);
+    }
+    // A second pass, since a plant may name a liquid that is listed after it.
+    for (int i = 0; i < count && entry_ok(section); i++) {
+        struct entry liquid = entry_key(entry_member(section, i), "liquid");
+        trn_block_info *info = &recipe->blocks[i + 1].info;
+        if (entry_exists(liquid) && info->block_class != TRN_PLANT) {
+            entry_fail_at_key(liquid, "only a plant can stand in a liquid");
+        } else if (entry_exists(liquid)) {
+            info->liquid = read_liquid(liquid);
+        }
+    }
+    read_sea(entry_key(root, "sea"));
+}

@@ -1,0 +1,167 @@
+// The sections `params`, `curves` and `fields`.
+#include "recipe/sections.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+enum { PARAMETER_LIMIT = 256, CURVE_LIMIT = 256, CURVE_POINT_LIMIT = 256, FIELD_LIMIT = 1024 };
+
+const char *recipe_input_name(enum input input) {
+    static const char *const names[INPUT_COUNT] = {
+        [INPUT_ELEVATION] = "elevation",
+        [INPUT_SLOPE] = "slope",
+        [INPUT_EROSION] = "erosion",
+        [INPUT_DISCHARGE] = "discharge",
+        [INPUT_WATER_DISTANCE] = "water_distance",
+        [INPUT_WATER_DEPTH] = "water_depth",
+        [INPUT_ABOVE_WATER] = "above_water",
+    };
+    return names[input];
+}
+
+static struct place place_of_name(struct entry entry) {
+    return entry.node->key->source.place;
+}
+
+// `relief: 420`, or `relief: {value: 420, min: 0, max: 900}`.
+static double read_parameter(struct entry entry, const trn_world_options *options) {
+    double low = -FLT_MAX;
+    double high = FLT_MAX;
+    struct entry value_entry = entry;
+    if (entry_is_mapping(entry)) {
+        low = entry_double(entry_key(entry, "min"), low, low, high);
+        high = entry_double(entry_key(entry, "max"), high, low, high);
+        value_entry = entry_required(entry, "value");
+    }
+    double value = entry_double(value_entry, 0, low, high);
+    for (size_t i = 0; entry_ok(entry) && i < options->setting_count; i++) {
+        if (strcmp(options->settings[i].name, entry_name(entry)) != 0) {
+            continue;
+        }
+        value = options->settings[i].value;
+        if (!((float)value >= (float)low && (float)value <= (float)high)) {
+            entry_note(entry, error_set(entry.reader->error, TRN_BAD_ARGUMENT,
+                                        "%s is set to %s, and must be from %s to %s",
+                                        entry_name(entry), text_from_number(value).text,
+                                        text_from_number(low).text, text_from_number(high).text));
+        }
+    }
+    return value;
+}
+
+static void read_parameters(struct entry section, const trn_world_options *options) {
+    struct reader *reader = section.reader;
+    int count = entry_members(section, PARAMETER_LIMIT);
+    trn_setting *settings = ENTRY_NEW(section, trn_setting, count);
+    for (int i = 0; i < count && entry_ok(section); i++) {
+        struct entry entry = entry_member(section, i);
+        settings[i] = (trn_setting){entry_name(entry), read_parameter(entry, options)};
+        if (entry_ok(entry)) {
+            entry_note(entry, field_define_constant(reader->recipe->graph, settings[i].name,
+                                                    place_of_name(entry), settings[i].value,
+                                                    reader->error));
+        }
+    }
+    for (size_t i = 0; i < options->setting_count && entry_ok(section); i++) {
+        struct suggestion suggestion;
+        const char *name = options->settings[i].name;
+        if (text_find_name(name, settings, count, sizeof *settings, &suggestion) < 0) {
+            entry_note(section,
+                       error_set(reader->error, TRN_BAD_ARGUMENT, "%s has no parameter \"%s\"%s",
+                                 reader->recipe->info.recipe.name, name, suggestion.hint));
+        }
+    }
+    reader->recipe->info.settings = settings;
+    reader->recipe->info.setting_count = (size_t)count;
+}
+
+static void read_curve(struct entry entry) {
+    int count = entry_list(entry, CURVE_POINT_LIMIT);
+    if (count < 2) {
+        entry_fail(entry, "a curve needs two points or more, such as [[0, 0], [1, 40]]");
+    }
+    struct curve_point *points = ENTRY_NEW(entry, struct curve_point, count);
+    for (int i = 0; i < count && entry_ok(entry); i++) {
+        struct entry point = entry_item(entry, i);
+        if (!entry_is_list(point) || point.node->child_count != 2) {
+            entry_fail(point, "a curve's point is two numbers, [input, output], written with "
+                              "decimal points");
+        }
+        points[i].input = entry_number(entry_item(point, 0), 0, -FLT_MAX, FLT_MAX);
+        points[i].output = entry_number(entry_item(point, 1), 0, -FLT_MAX, FLT_MAX);
+        if (i > 0 && points[i].input <= points[i - 1].input) {
+            entry_fail(point, "a curve's inputs must rise, and %s follows %s",
+                       text_from_number(points[i].input).text,
+                       text_from_number(points[i - 1].input).text);
+        }
+    }
+    if (entry_ok(entry)) {
+        entry_note(entry,
+                   field_define_curve(entry.reader->recipe->graph, entry_name(entry),
+                                      place_of_name(entry), points, count, entry.reader->error));
+    }
+}
+
+static void define_fields(struct entry section, int count) {
+    struct reader *reader = section.reader;
+    const char **names = ENTRY_NEW(section, const char *, count);
+    for (int i = 0; i < count && entry_ok(section); i++) {
+        struct entry entry = entry_member(section, i);
+        names[i] = entry_name(entry);
+        if (entry.node->kind != NODE_TEXT) {
+            entry_fail(entry, "%s needs a number or an expression", names[i]);
+        } else {
+            entry_note(entry, field_define(reader->recipe->graph, names[i], place_of_name(entry),
+                                           entry.node->source, reader->error));
+        }
+    }
+    reader->recipe->info.field_names = names;
+    reader->recipe->info.field_count = (size_t)count;
+}
+
+static void compile_fields(struct entry section, int count) {
+    struct reader *reader = section.reader;
+    field_id *fields = ENTRY_NEW(section, field_id, count);
+    for (int i = 0; i < count && entry_ok(section); i++) {
+        struct entry entry = entry_member(section, i);
+        entry_note(entry, field_named(reader->recipe->graph, entry_name(entry),
+                                      place_of_name(entry), &fields[i], reader->error));
+    }
+    reader->recipe->fields = fields;
+}
+
+// One of the fields that the engine itself reads.
+static field_id special_field(struct entry entry, float fallback, int uses) {
+    if (!entry_exists(entry)) {
+        return entry_field(entry, fallback, uses);
+    }
+    field_id field = entry.reader->recipe->fields[entry.node->index];
+    entry_check_uses(entry, field, uses);
+    return field;
+}
+
+void fields_read(struct entry root, const trn_world_options *options) {
+    struct recipe *recipe = root.reader->recipe;
+    for (int i = 0; i < INPUT_COUNT && entry_ok(root); i++) {
+        entry_note(root, field_define_input(recipe->graph, recipe_input_name((enum input)i), i,
+                                            root.reader->error));
+    }
+    read_parameters(entry_key(root, "params"), options);
+
+    // Fields are named before curves are read, so that a curve's points may use constant ones.
+    struct entry section = entry_required(root, "fields");
+    struct entry height = entry_required(section, "height");
+    int count = entry_members(section, FIELD_LIMIT);
+    define_fields(section, count);
+    struct entry curves = entry_key(root, "curves");
+    for (int i = 0, curve_count = entry_members(curves, CURVE_LIMIT); i < curve_count; i++) {
+        read_curve(entry_member(curves, i));
+    }
+    compile_fields(section, count);
+
+    recipe->height = special_field(height, 0, USES_POSITION);
+    recipe->temperature = special_field(entry_key(section, "temperature"), 0.5f, USES_INPUTS);
+    recipe->moisture = special_field(entry_key(section, "moisture"), 0.5f, USES_INPUTS);
+    recipe->spawn = special_field(entry_key(section, "spawn"), 1, USES_INPUTS);
+}

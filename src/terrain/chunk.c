@@ -1,0 +1,49 @@
+#include "terrain/chunk.h"
+
+#include "terrain/flora/flora.h"
+#include "terrain/ground.h"
+#include "terrain/underground/underground.h"
+
+trn_block *chunk_blocks(struct chunk *chunk) {
+    if (chunk->is_uniform) {
+        trn_block *blocks = chunk->blocks;
+        trn_block fill = chunk->fill;
+        for (int i = 0; i < CHUNK_VOLUME; i++) {
+            blocks[i] = fill;
+        }
+        chunk->is_uniform = false;
+    }
+    return chunk->blocks;
+}
+
+bool chunk_generate(const struct generator *generator, struct chunk *chunk, struct arena *scratch) {
+    if (chunk->position.y >= TRN_VERTICAL_LIMIT / CHUNK_SIZE) {
+        chunk->is_uniform = true;
+        chunk->fill = AIR;
+        return true;
+    }
+    struct tile tile;
+    bool generated = tile_get(generator, chunk->position.x, chunk->position.z, &tile, scratch);
+    if (generated) {
+        ground_fill(generator, tile.columns, chunk);
+        generated = underground_apply(generator, &tile, chunk, scratch) &&
+                    flora_apply(generator, &tile, chunk, scratch);
+    }
+    tile_release(&tile);
+    return generated;
+}
+
+bool chunk_stack_span(const struct generator *generator, int64_t tile_x, int64_t tile_z,
+                      struct stack_span *span, struct arena *scratch) {
+    struct tile tile;
+    bool found = tile_get(generator, tile_x, tile_z, &tile, scratch);
+    if (found) {
+        const struct columns *columns = tile.columns;
+        span->low = min_int(columns->lowest_top, tile.surface.lowest_top);
+        span->high = max_int(columns->highest_top, tile.surface.highest_top);
+        span->high = max_int(span->high, columns->highest_water_top);
+        found = flora_raise_to_top(generator, &tile, &span->high, scratch);
+    }
+    tile_release(&tile);
+    return found;
+}

@@ -1,0 +1,240 @@
+#include "terrain/columns.h"
+
+#include "base/coordinates.h"
+#include "land/land.h"
+#include "terrain/biomes.h"
+
+#include <string.h>
+
+// Slopes need one sample on each side, beyond what water needs.
+enum { MARGIN = WATER_MARGIN + 1 };
+
+struct column_stage {
+    const struct biome_rules *rules;
+    const struct land *land;
+    struct cache *tiles;
+};
+
+struct tile_request {
+    const struct generator *generator;
+    struct arena *scratch;
+};
+
+// Carves arrays out of one piece of memory. With no memory it only adds up their size.
+struct carving {
+    unsigned char *memory;
+    size_t count, bytes;
+};
+
+static void *carve(struct carving *carving, size_t item_bytes) {
+    void *array = carving->memory ? carving->memory + carving->bytes : NULL;
+    carving->bytes += (carving->count * item_bytes + 31) / 32 * 32;
+    return array;
+}
+
+static void carve_arrays(struct columns *columns, struct carving *carving) {
+    for (int input = 0; input < INPUT_COUNT; input++) {
+        columns->inputs[input] = carve(carving, sizeof(float));
+    }
+    columns->temperature = carve(carving, sizeof(float));
+    columns->moisture = carve(carving, sizeof(float));
+    columns->top = carve(carving, sizeof(int32_t));
+    columns->water_top = carve(carving, sizeof(int32_t));
+    columns->still_top = carve(carving, sizeof(int32_t));
+    columns->flow_x = carve(carving, sizeof(float));
+    columns->flow_z = carve(carving, sizeof(float));
+    columns->biome = carve(carving, sizeof(uint8_t));
+    columns->ground = carve(carving, sizeof(uint16_t));
+    columns->layer_depths = carve(carving, LAYER_LIMIT);
+}
+
+static struct columns *allocate_columns(trn_grid grid, struct arena *arena) {
+    struct columns *columns = ARENA_NEW(arena, struct columns, 1);
+    if (!columns) {
+        return NULL;
+    }
+    columns->grid = grid;
+    struct carving carving = {.count = samples_on_grid(&grid).count};
+    carve_arrays(columns, &carving);
+    carving = (struct carving){arena_take(arena, carving.bytes, 1), carving.count, 0};
+    carve_arrays(columns, &carving);
+    return carving.memory ? columns : NULL;
+}
+
+static bool allocate_water(struct water_columns *wide, struct arena *scratch) {
+    size_t count = samples_on_grid(&wide->grid).count;
+    float **inputs = samples_arrays(scratch, INPUT_COUNT, count);
+    if (inputs) {
+        memcpy(wide->inputs, inputs, sizeof wide->inputs);
+    }
+    wide->water_top = ARENA_TAKE(scratch, int32_t, count);
+    wide->still_top = ARENA_TAKE(scratch, int32_t, count);
+    wide->flow_x = ARENA_TAKE(scratch, float, count);
+    wide->flow_z = ARENA_TAKE(scratch, float, count);
+    return inputs && wide->water_top && wide->still_top && wide->flow_x && wide->flow_z;
+}
+
+// Copies an array of four-byte values without its margin. The two may be the same array.
+static void crop(const trn_grid *grid, void *narrow, const void *wide) {
+    size_t row_bytes = (size_t)grid->width * 4;
+    size_t wide_row_bytes = row_bytes + 2 * MARGIN * sizeof(float);
+    const char *from = (const char *)wide + MARGIN * (wide_row_bytes + 4);
+    for (int z = 0; z < grid->depth; z++) {
+        memmove((char *)narrow + z * row_bytes, from + z * wide_row_bytes, row_bytes);
+    }
+}
+
+static void measure_slopes(struct columns *columns, const float *wide_elevation) {
+    int width = columns->grid.width;
+    int stride = width + 2 * MARGIN;
+    float scale = 0.5f / (float)columns->grid.step;
+    for (int z = 0; z < columns->grid.depth; z++) {
+        const float *row = wide_elevation + (z + MARGIN) * stride + MARGIN;
+        float *restrict slopes = columns->inputs[INPUT_SLOPE] + z * width;
+        for (int x = 0; x < width; x++) {
+            float along_x = row[x + 1] - row[x - 1];
+            float along_z = row[x + stride] - row[x - stride];
+            slopes[x] = sqrtf(along_x * along_x + along_z * along_z) * scale;
+        }
+    }
+}
+
+static void find_tops(struct columns *columns) {
+    int count = columns->grid.width * columns->grid.depth;
+    const float *elevation = columns->inputs[INPUT_ELEVATION];
+    const int32_t *water_top = columns->water_top;
+    int32_t *restrict top = columns->top;
+    int32_t lowest = INT32_MAX;
+    int32_t highest = INT32_MIN;
+    int32_t highest_water = NO_WATER;
+    for (int i = 0; i < count; i++) {
+        top[i] = floor_to_int(elevation[i]);
+        lowest = min_int(lowest, top[i]);
+        highest = max_int(highest, top[i]);
+        highest_water = max_int(highest_water, water_top[i]);
+    }
+    columns->lowest_top = lowest;
+    columns->highest_top = highest;
+    columns->highest_water_top = highest_water;
+}
+
+static void take_water(struct columns *columns, const struct water_columns *wide) {
+    for (int input = 0; input < INPUT_COUNT; input++) {
+        if (input != INPUT_SLOPE) {
+            crop(&columns->grid, columns->inputs[input], wide->inputs[input]);
+        }
+    }
+    crop(&columns->grid, columns->water_top, wide->water_top);
+    crop(&columns->grid, columns->still_top, wide->still_top);
+    crop(&columns->grid, columns->flow_x, wide->flow_x);
+    crop(&columns->grid, columns->flow_z, wide->flow_z);
+    measure_slopes(columns, wide->inputs[INPUT_ELEVATION]);
+    find_tops(columns);
+}
+
+static bool fill_columns(const struct generator *generator, struct columns *columns,
+                         enum water_detail detail, struct arena *scratch) {
+    const struct column_stage *stage = generator->columns;
+    struct water_columns wide = {.grid = columns->grid};
+    wide.grid.x -= (int64_t)MARGIN * wide.grid.step;
+    wide.grid.z -= (int64_t)MARGIN * wide.grid.step;
+    wide.grid.width += 2 * MARGIN;
+    wide.grid.depth += 2 * MARGIN;
+    struct samples samples = samples_on_grid(&wide.grid);
+
+    int given_count;
+    biome_rules_given(stage->rules, &given_count);
+    float **given = samples_arrays(scratch, given_count, samples.count);
+    if (!given || !allocate_water(&wide, scratch) ||
+        !land_sample(stage->land, samples, wide.inputs[INPUT_ELEVATION], given, scratch) ||
+        !water_apply(generator->water, &wide, detail, scratch)) {
+        return false;
+    }
+    take_water(columns, &wide);
+    for (int i = 0; i < given_count; i++) {
+        crop(&columns->grid, given[i], given[i]);
+    }
+    return biome_rules_apply(stage->rules, given, columns, scratch);
+}
+
+// `storage` may be the scratch itself.
+static const struct columns *make_columns(const struct generator *generator, trn_grid grid,
+                                          enum water_detail detail, struct arena *storage,
+                                          struct arena *scratch) {
+    grid.y = 0;
+    grid.height = 1;
+    grid.step = max_int(grid.step, 1);
+    struct columns *columns = allocate_columns(grid, storage);
+    struct arena_mark mark = arena_mark(scratch);
+    bool filled = columns && fill_columns(generator, columns, detail, scratch);
+    arena_rewind(scratch, mark);
+    return filled ? columns : NULL;
+}
+
+static const void *make_tile(void *context, trn_position tile, struct arena *storage) {
+    const struct tile_request *request = context;
+    trn_grid grid = {.x = tile.x * CHUNK_SIZE,
+                     .z = tile.z * CHUNK_SIZE,
+                     .width = CHUNK_SIZE,
+                     .depth = CHUNK_SIZE};
+    return make_columns(request->generator, grid, WATER_EXACT, storage, request->scratch);
+}
+
+struct column_stage *column_stage_create(const struct generator *generator, struct arena *arena,
+                                         size_t cache_bytes) {
+    struct column_stage *stage = ARENA_NEW(arena, struct column_stage, 1);
+    if (!stage || !(stage->rules = biome_rules_create(generator->recipe, arena))) {
+        return NULL;
+    }
+    int given_count;
+    const field_id *given = biome_rules_given(stage->rules, &given_count);
+    stage->land = land_create(generator->recipe, given, given_count, arena);
+    stage->tiles = stage->land ? cache_create(generator->allocator, cache_bytes, make_tile) : NULL;
+    return stage->tiles ? stage : NULL;
+}
+
+void column_stage_destroy(struct column_stage *stage) {
+    cache_destroy(stage->tiles);
+}
+
+struct cache_hold columns_of_tile(const struct generator *generator, int64_t tile_x, int64_t tile_z,
+                                  struct arena *scratch) {
+    return cache_get(generator->columns->tiles, (trn_position){.x = tile_x, .z = tile_z},
+                     &(struct tile_request){generator, scratch});
+}
+
+const struct columns *columns_sample(const struct generator *generator, trn_grid grid,
+                                     enum water_detail detail, struct arena *scratch) {
+    return make_columns(generator, grid, detail, scratch, scratch);
+}
+
+trn_block columns_ground_block(const struct recipe *recipe, const struct columns *columns,
+                               int index, int depth) {
+    const struct ground *ground = &recipe->grounds[columns->ground[index]];
+    for (int layer = 0; layer < ground->layer_count; layer++) {
+        if (depth < columns->layer_depths[index][layer]) {
+            return ground->layers[layer].block;
+        }
+    }
+    return ground->rock;
+}
+
+bool columns_run_at(const struct columns *columns, const int *indices, int count,
+                    const struct field_program *program, float *const *outputs,
+                    struct arena *scratch) {
+    struct arena_mark mark = arena_mark(scratch);
+    trn_position *points = ARENA_TAKE(scratch, trn_position, count);
+    float **inputs = samples_arrays(scratch, INPUT_COUNT, (size_t)count);
+    bool ran = points && inputs;
+    for (int i = 0; ran && i < count; i++) {
+        points[i] = samples_position(samples_on_grid(&columns->grid), (size_t)indices[i]);
+        points[i].y = columns->top[indices[i]];
+        for (int input = 0; input < INPUT_COUNT; input++) {
+            inputs[input][i] = columns->inputs[input][indices[i]];
+        }
+    }
+    struct field_arrays arrays = {.inputs = (const float *const *)inputs, .outputs = outputs};
+    ran = ran && field_run_points(program, points, (size_t)count, arrays, scratch);
+    arena_rewind(scratch, mark);
+    return ran;
+}

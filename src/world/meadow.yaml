@@ -1,0 +1,29 @@
+# The smallest world that is still a place: one Perlin noise, and a water level drawn from the seed.
+terrane: 1
+
+params:
+  frequency: {value: 5, min: 0.1, max: 20}
+  resolution: {value: 100, min: 10, max: 1000}
+  magnitude: {value: 15, min: 1, max: 100}
+  extra: {value: 15, min: 0, max: 100}
+
+fields:
+  # perlin() spans -1 to 1. Halved, n lies between 0 and 1.
+  n: perlin(wavelength=resolution / frequency, amplitude=0.5) + 0.5
+  # One number for the whole world: some seeds are dry, and some are all but drowned.
+  w: random(0, 1)
+  height: extra + n * magnitude
+
+sea: {level: extra + w * magnitude, block: water}
+
+blocks:
+  stone: {color: 868686, texture: rock}
+  dirt: {color: 80593a, texture: soil}
+  sand: {color: e0d29c, texture: sand}
+  grass: {color: e0e0e0, tint: foliage, top: turf, side: {pattern: fringe, color: 80593a}}
+  water: {class: liquid, color: e0e0e0, tint: water}
+
+biomes:
+  pond: {where: n < w, color: 3a86b8, water: 3290bd, ground: [{dirt: 4}, stone]}
+  shore: {where: n < w + 0.1, color: e8d9a2, water: 3290bd, ground: [{sand: 3}, stone]}
+  meadow: {color: 7cb84c, foliage: 78b444, water: 3290bd, ground: [grass, {dirt: 3}, stone]}
