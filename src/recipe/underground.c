@@ -81,12 +81,12 @@ int spacing_shift_read(struct entry owner) {
     return __builtin_ctz((unsigned)spacing);
 }
 
-struct shape density_read(struct entry owner) {
-    struct shape shape = {.band_count = 1, .bands = {{.high = FLT_MAX}}};
-    shape.bands[0].field = entry_field(entry_required(owner, "density"), 0, USES_INPUTS | USES_Y);
-    shape.bands[0].low = entry_number(entry_key(owner, "threshold"), 0, -1e9f, 1e9f);
-    shape.spacing_shift = spacing_shift_read(owner);
-    return shape;
+struct volume density_read(struct entry owner) {
+    struct volume volume = {.band_count = 1, .bands = {{.high = FLT_MAX}}};
+    volume.bands[0].field = entry_field(entry_required(owner, "density"), 0, USES_INPUTS | USES_Y);
+    volume.bands[0].low = entry_number(entry_key(owner, "threshold"), 0, -1e9f, 1e9f);
+    volume.spacing_shift = spacing_shift_read(owner);
+    return volume;
 }
 
 static struct hosts hosts_read(struct entry owner) {
@@ -135,7 +135,7 @@ static void overhangs_read(struct entry section, struct underground_recipe *reci
     for (int i = 0; overhangs && i < count; i++) {
         struct entry entry = entry_member(section, i);
         struct overhang *overhang = &overhangs[i];
-        overhang->shape = density_read(entry);
+        overhang->volume = density_read(entry);
         overhang->where = entry_field(entry_key(entry, "where"), 1, USES_INPUTS);
         overhang->from = entry_field(entry_key(entry, "from"), -FAR, USES_INPUTS);
         overhang->to = entry_field(entry_required(entry, "to"), 0, USES_INPUTS);

@@ -68,14 +68,14 @@ struct band {
 };
 
 // The space that lies within all of some bands, whose fields are sampled on a lattice.
-struct shape {
+struct volume {
     struct band bands[BAND_LIMIT];
     int band_count;
     int spacing_shift; // the lattice's points are 1 << this apart
 };
 
 struct overhang {
-    struct shape shape; // of one band
+    struct volume volume; // of one band
     field_id where, from, to;
     struct biome_set biomes;
     bool floats;
@@ -102,8 +102,8 @@ struct cave {
     struct interval y;
     int cover; // the least ground above it; with 0 it opens to the sky
 
-    struct shape shape; // of band caves and caverns, as is the lake
-    trn_block lake;     // air for none
+    struct volume volume; // of band caves and caverns, as is the lake
+    trn_block lake;       // air for none
     int32_t lake_level;
 
     struct wandering wandering; // of worms and ravines
@@ -128,6 +128,13 @@ struct formations {
     int count;
 };
 
+// A model that stands on a cave's floor.
+struct cave_structure {
+    const struct model *model;
+    float tries; // in a chunk's volume
+    uint64_t salt;
+};
+
 struct region {
     struct zone zone;
     field_id where;
@@ -136,6 +143,8 @@ struct region {
     struct formations standing, hanging;
     trn_block pool; // air for none
     float pool_share;
+    const struct cave_structure *structures;
+    int structure_count;
 };
 
 struct underground_recipe {
@@ -156,8 +165,8 @@ trn_block firm_block_read(struct entry entry);
 // A list such as [moss, {clay: 3}].
 struct palette palette_read(struct entry entry);
 int spacing_shift_read(struct entry owner);
-// A shape from the keys `density`, `threshold` and `spacing`.
-struct shape density_read(struct entry owner);
+// A volume from the keys `density`, `threshold` and `spacing`.
+struct volume density_read(struct entry owner);
 
 void caves_read(struct entry section, struct underground_recipe *recipe);
 void cave_regions_read(struct entry section, struct underground_recipe *recipe);

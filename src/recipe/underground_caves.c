@@ -1,19 +1,19 @@
 // Reads the sections `caves` and `cave_regions`.
 #include "recipe/underground.h"
 
-#include "base/hash.h"
+#include "recipe/model.h"
 
-enum { FORMATION_LIMIT = 16 };
+enum { FORMATION_LIMIT = 16, STRUCTURE_LIMIT = 16 };
 
 static const float DEGREE = 1.0f / 360;
 
-static struct shape bands_read(struct entry owner) {
+static struct volume bands_read(struct entry owner) {
     struct entry list = entry_required(owner, "bands");
-    struct shape shape = {.band_count = entry_list(list, BAND_LIMIT)};
-    if (shape.band_count == 0 && entry_exists(list)) {
+    struct volume volume = {.band_count = entry_list(list, BAND_LIMIT)};
+    if (volume.band_count == 0 && entry_exists(list)) {
         entry_fail(list, "a band cave needs at least one band");
     }
-    for (int i = 0; i < shape.band_count; i++) {
+    for (int i = 0; i < volume.band_count; i++) {
         struct entry item = entry_item(list, i);
         field_id field = entry_field(entry_required(item, "field"), 0, USES_INPUTS | USES_Y);
         struct entry between = entry_required(item, "between");
@@ -21,10 +21,10 @@ static struct shape bands_read(struct entry owner) {
         if (range.low >= range.high && entry_exists(between)) {
             entry_fail(between, "a band lies between two different values, such as [-0.1, 0.1]");
         }
-        shape.bands[i] = (struct band){field, range.low, range.high};
+        volume.bands[i] = (struct band){field, range.low, range.high};
     }
-    shape.spacing_shift = spacing_shift_read(owner);
-    return shape;
+    volume.spacing_shift = spacing_shift_read(owner);
+    return volume;
 }
 
 static trn_block liquid_read(struct entry entry) {
@@ -91,7 +91,7 @@ static void cave_read(struct entry entry, struct cave *cave) {
         cave->wandering = worm_read(entry);
         return;
     }
-    cave->shape = cave->kind == CAVE_BAND ? bands_read(entry) : density_read(entry);
+    cave->volume = cave->kind == CAVE_BAND ? bands_read(entry) : density_read(entry);
     lake_read(entry_key(entry, "lake"), cave);
 }
 
@@ -139,6 +139,34 @@ static struct formations formations_read(struct entry list) {
     return (struct formations){items, count};
 }
 
+static const struct model *cave_model_read(struct entry entry) {
+    const struct model *model = model_read(entry);
+    if (!model) {
+        return NULL;
+    }
+    trn_box box = shape_box(model->shape, (struct pose){0});
+    if (box.width > CHUNK_SIZE || box.height > CHUNK_SIZE || box.depth > CHUNK_SIZE) {
+        entry_fail(
+            entry_key(entry, "model"),
+            "this model is %d x %d x %d blocks, and one in a cave may be at most %d each way",
+            (int)box.width, (int)box.height, (int)box.depth, CHUNK_SIZE);
+    }
+    return model;
+}
+
+static void structures_read(struct entry list, struct region *region) {
+    int count = entry_list(list, STRUCTURE_LIMIT);
+    struct cave_structure *items = count ? ENTRY_NEW(list, struct cave_structure, count) : NULL;
+    for (int i = 0; items && i < count; i++) {
+        struct entry entry = entry_item(list, i);
+        items[i].model = cave_model_read(entry);
+        items[i].tries = entry_number(entry_key(entry, "tries"), 1, 0, 64);
+        items[i].salt = entry_ok(entry) ? entry_salt(entry) : 0;
+    }
+    region->structures = items;
+    region->structure_count = count;
+}
+
 static void region_read(struct entry entry, struct region *region) {
     region->zone = zone_read(entry);
     region->where = entry_field(entry_key(entry, "where"), 1, USES_INPUTS | USES_Y);
@@ -148,6 +176,7 @@ static void region_read(struct entry entry, struct region *region) {
     region->bare = entry_number(entry_key(entry, "bare"), 0, 0, 1);
     region->standing = formations_read(entry_key(entry, "standing"));
     region->hanging = formations_read(entry_key(entry, "hanging"));
+    structures_read(entry_key(entry, "structures"), region);
     struct entry pools = entry_key(entry, "pools");
     region->pool = liquid_read(entry_required(pools, "block"));
     region->pool_share = entry_number(entry_key(pools, "share"), 0.3f, 0, 1);

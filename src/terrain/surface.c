@@ -1,35 +1,183 @@
+// The surface comes from the same runs and masks that chunks are painted from, so the two agree.
 #include "terrain/surface.h"
 
-#include "base/coordinates.h"
+#include "terrain/underground/hollow.h"
+#include "terrain/underground/rock.h"
+
+#include <string.h>
 
 struct surface_stage {
-    uint8_t plain[CHUNK_AREA];
+    struct cache *tiles;
+    uint8_t plain[CHUNK_AREA]; // SURFACE_PLAIN throughout
 };
+
+// A surface that differs from the heightmap.
+struct reshaped {
+    int32_t *top, *bottom;
+    uint8_t *kind, *overhang;
+    int count;
+};
+
+// What the cache holds for a tile whose surface is its heightmap.
+static const struct surface same_as_columns = {0};
+
+static struct surface plain_surface(const struct columns *columns, const uint8_t *plain) {
+    return (struct surface){.top = columns->top,
+                            .kind = plain,
+                            .bottom = columns->top,
+                            .lowest_top = columns->lowest_top,
+                            .highest_top = columns->highest_top,
+                            .overhang = plain};
+}
+
+// Starts as the heightmap.
+static bool reshaped_begin(struct reshaped *reshaped, const struct columns *columns,
+                           struct arena *arena) {
+    int count = columns->grid.width * columns->grid.depth;
+    int32_t *heights = ARENA_TAKE(arena, int32_t, 2 * count);
+    uint8_t *labels = ARENA_NEW(arena, uint8_t, 2 * count);
+    if (!heights || !labels) {
+        return false;
+    }
+    *reshaped = (struct reshaped){heights, heights + count, labels, labels + count, count};
+    memcpy(reshaped->top, columns->top, count * sizeof *heights);
+    memcpy(reshaped->bottom, columns->top, count * sizeof *heights);
+    return true;
+}
+
+static void reshaped_raise(struct reshaped *reshaped, int index, struct raised run) {
+    reshaped->top[index] = run.top;
+    reshaped->bottom[index] = run.bottom;
+    reshaped->kind[index] = SURFACE_RAISED;
+    reshaped->overhang[index] = run.overhang;
+}
+
+static struct surface reshaped_end(const struct reshaped *reshaped) {
+    struct surface surface = {reshaped->top, reshaped->kind, reshaped->bottom,
+                              INT32_MAX,     INT32_MIN,      reshaped->overhang};
+    for (int i = 0; i < reshaped->count; i++) {
+        surface.lowest_top = min_int(surface.lowest_top, reshaped->top[i]);
+        surface.highest_top = max_int(surface.highest_top, reshaped->top[i]);
+    }
+    return surface;
+}
+
+// Lowers each top through the open blocks under it. Returns the lowest top.
+static int sink_tops(const struct hollow *hollow, int y, int32_t *tops) {
+    int lowest = INT32_MAX;
+    for (int i = 0; i < CHUNK_AREA; i++) {
+        uint32_t open = hollow->open[ring_index(i % CHUNK_SIZE, i / CHUNK_SIZE)];
+        if (open && tops[i] > y && tops[i] <= y + CHUNK_SIZE) {
+            uint32_t ground = ~open & bits_below(tops[i] - y);
+            tops[i] = ground ? y + CHUNK_SIZE - __builtin_clz(ground) : y;
+        }
+        lowest = min_int(lowest, tops[i]);
+    }
+    return lowest;
+}
+
+// Follows the caves that open to the sky down to their floors.
+static bool find_floors(const struct maker *maker, const struct site *site,
+                        const struct columns *columns, int32_t *tops) {
+    int lowest = columns->lowest_top;
+    for (int chunk_y = (int)chunk_of(columns->highest_top - 1);
+         chunk_y >= chunk_of(max_int(lowest - 1, -TRN_VERTICAL_LIMIT)); chunk_y--) {
+        struct cache_hold hold = hollow_of_chunk(maker->generator, site, chunk_y, maker->scratch);
+        const struct hollow *hollow = hold.value;
+        if (!hollow) {
+            return false;
+        }
+        lowest = hollow->is_empty ? lowest : sink_tops(hollow, chunk_y * CHUNK_SIZE, tops);
+        cache_release(hold);
+    }
+    return true;
+}
+
+static const struct surface *surface_of_site(const struct maker *maker, const struct site *site,
+                                             const struct columns *columns, struct arena *storage) {
+    int32_t tops[CHUNK_AREA];
+    memcpy(tops, columns->top, sizeof tops);
+    if (site->may_open && !find_floors(maker, site, columns, tops)) {
+        return NULL;
+    }
+    const struct relief *relief = &site->relief;
+    if (!relief->runs && memcmp(tops, columns->top, sizeof tops) == 0) {
+        return &same_as_columns;
+    }
+    struct reshaped reshaped;
+    struct surface *surface = ARENA_TAKE(storage, struct surface, 1);
+    if (!surface || !reshaped_begin(&reshaped, columns, storage)) {
+        return NULL;
+    }
+    for (int i = 0; i < CHUNK_AREA; i++) {
+        if (relief->runs && relief->starts[i] < relief->starts[i + 1]) {
+            reshaped_raise(&reshaped, i, relief->runs[relief->starts[i + 1] - 1]);
+        } else if (tops[i] < columns->top[i]) {
+            reshaped.top[i] = reshaped.bottom[i] = tops[i];
+            reshaped.kind[i] = SURFACE_CAVE_FLOOR;
+        }
+    }
+    *surface = reshaped_end(&reshaped);
+    return surface;
+}
+
+struct surface_maker {
+    struct maker maker;
+    const struct columns *columns;
+};
+
+static const void *surface_make(void *context, trn_position key, struct arena *storage) {
+    const struct surface_maker *given = context;
+    struct cache_hold site =
+        site_of_tile(given->maker.generator, key.x, key.z, given->maker.scratch);
+    const struct surface *surface =
+        site.value ? surface_of_site(&given->maker, site.value, given->columns, storage) : NULL;
+    cache_release(site);
+    return surface;
+}
 
 struct surface_stage *surface_stage_create(const struct generator *generator, struct arena *arena,
                                            size_t cache_bytes) {
-    (void)generator;
-    (void)cache_bytes;
-    return ARENA_NEW(arena, struct surface_stage, 1);
+    struct surface_stage *stage = ARENA_NEW(arena, struct surface_stage, 1);
+    if (stage) {
+        stage->tiles = cache_create(generator->allocator, cache_bytes, surface_make);
+    }
+    return stage && stage->tiles ? stage : NULL;
 }
 
 void surface_stage_destroy(struct surface_stage *stage) {
-    (void)stage;
+    if (stage) {
+        cache_destroy(stage->tiles);
+    }
 }
 
-static struct surface plain_surface(const struct columns *columns, const uint8_t *kind) {
-    return (struct surface){columns->top, kind, columns->top, columns->lowest_top,
-                            columns->highest_top};
+static bool may_reshape(const struct recipe *recipe) {
+    return recipe->underground &&
+           (recipe->underground->cave_count || recipe->underground->overhang_count);
 }
 
 bool tile_get(const struct generator *generator, int64_t tile_x, int64_t tile_z, struct tile *tile,
               struct arena *scratch) {
     *tile = (struct tile){.holds = {columns_of_tile(generator, tile_x, tile_z, scratch)}};
     tile->columns = tile->holds[0].value;
-    if (tile->columns) {
-        tile->surface = plain_surface(tile->columns, generator->surface->plain);
+    if (!tile->columns) {
+        return false;
     }
-    return tile->columns;
+    const struct surface *surface = &same_as_columns;
+    if (may_reshape(generator->recipe)) {
+        tile->holds[1] =
+            cache_get(generator->surface->tiles, (trn_position){.x = tile_x, .z = tile_z},
+                      &(struct surface_maker){{generator, scratch}, tile->columns});
+        surface = tile->holds[1].value;
+    }
+    if (!surface) {
+        tile_release(tile);
+        *tile = (struct tile){0};
+        return false;
+    }
+    tile->surface =
+        surface->top ? *surface : plain_surface(tile->columns, generator->surface->plain);
+    return true;
 }
 
 void tile_release(struct tile *tile) {
@@ -37,16 +185,66 @@ void tile_release(struct tile *tile) {
     cache_release(tile->holds[1]);
 }
 
+// At step 1 the answer must be exact, so it comes from the tiles.
+static bool copy_from_tiles(const struct generator *generator, trn_grid grid,
+                            struct reshaped *reshaped, struct arena *scratch) {
+    trn_box area = {grid.x, 0, grid.z, grid.width, 1, grid.depth}, tiles = box_chunks(area);
+    for (int64_t i = 0; i < tiles.width * tiles.depth; i++) {
+        trn_position position = {.x = tiles.x + i % tiles.width, .z = tiles.z + i / tiles.width};
+        struct tile tile;
+        if (!tile_get(generator, position.x, position.z, &tile, scratch)) {
+            return false;
+        }
+        trn_box part = box_overlap(area, chunk_box(position));
+        for (int64_t z = part.z; z < part.z + part.depth; z++) {
+            int from = tile_index(within_chunk(part.x), within_chunk(z));
+            int64_t to = (z - grid.z) * grid.width + part.x - grid.x;
+            size_t count = (size_t)part.width;
+            memcpy(reshaped->top + to, tile.surface.top + from, count * sizeof(int32_t));
+            memcpy(reshaped->bottom + to, tile.surface.bottom + from, count * sizeof(int32_t));
+            memcpy(reshaped->kind + to, tile.surface.kind + from, count);
+            memcpy(reshaped->overhang + to, tile.surface.overhang + from, count);
+        }
+        tile_release(&tile);
+    }
+    return true;
+}
+
 bool surface_sample(const struct generator *generator, const struct columns *columns,
                     struct surface *surface, struct arena *scratch) {
-    (void)generator;
-    *surface = plain_surface(
-        columns, ARENA_NEW(scratch, uint8_t, columns->grid.width * columns->grid.depth));
-    return surface->kind;
+    bool reshapes = may_reshape(generator->recipe), is_exact = columns->grid.step <= 1;
+    struct raised *runs = NULL;
+    if (reshapes && !is_exact && !relief_estimate(generator, columns, &runs, scratch)) {
+        return false;
+    }
+    if (!runs && !(reshapes && is_exact)) {
+        *surface = plain_surface(
+            columns, ARENA_NEW(scratch, uint8_t, columns->grid.width * columns->grid.depth));
+        return surface->kind;
+    }
+    struct reshaped reshaped;
+    if (!reshaped_begin(&reshaped, columns, scratch) ||
+        (is_exact && !copy_from_tiles(generator, columns->grid, &reshaped, scratch))) {
+        return false;
+    }
+    for (int i = 0; runs && i < reshaped.count; i++) {
+        if (runs[i].top != INT32_MIN) {
+            reshaped_raise(&reshaped, i, runs[i]);
+        }
+    }
+    *surface = reshaped_end(&reshaped);
+    return true;
 }
 
 trn_block surface_block(const struct generator *generator, const struct columns *columns,
                         const struct surface *surface, int index) {
-    (void)surface;
-    return columns_ground_block(generator->recipe, columns, index, 0);
+    const struct recipe *recipe = generator->recipe;
+    int top = surface->top[index];
+    struct raised run = {surface->bottom[index], top, surface->overhang[index]};
+    trn_block block = surface->kind[index] == SURFACE_RAISED
+                          ? relief_block(recipe, columns, index, run, 0)
+                          : columns_ground_block(recipe, columns, index, columns->top[index] - top);
+    return recipe->underground
+               ? strata_block(generator->underground, columns, index, top - 1, block)
+               : block;
 }

@@ -1,17 +1,189 @@
+// The underground stage's programs and caches, and the order in which it changes a chunk.
 #include "terrain/underground/underground.h"
+
+#include "land/land.h"
+#include "terrain/underground/regions.h"
+#include "terrain/underground/rock.h"
+
+static float grain_octave(uint64_t salt, int x, int z, int wavelength) {
+    int cells = GRAIN_SIZE / wavelength;
+    float corners[2][2];
+    for (int i = 0; i < 4; i++) {
+        corners[i / 2][i % 2] = hash_unit(hash_cell2(
+            salt + wavelength, (x / wavelength + i % 2) % cells, (z / wavelength + i / 2) % cells));
+    }
+    float east = smoothstep(0, (float)wavelength, (float)(x % wavelength));
+    float south = smoothstep(0, (float)wavelength, (float)(z % wavelength));
+    return 2 * mix_float(mix_float(corners[0][0], corners[0][1], east),
+                         mix_float(corners[1][0], corners[1][1], east), south) -
+           1;
+}
+
+static void make_grain(struct underground *stage) {
+    for (int z = 0; z < GRAIN_SIZE; z++) {
+        for (int x = 0; x < GRAIN_SIZE; x++) {
+            float sum =
+                grain_octave(stage->salt, x, z, 4) + 0.6f * grain_octave(stage->salt, x, z, 8);
+            stage->grain[z][x] = clamp_float(sum, -1, 1);
+        }
+    }
+}
+
+static const struct field_program *program_of(const struct generator *generator,
+                                              const field_id *fields, int count,
+                                              struct arena *arena) {
+    return field_program_create(generator->recipe->graph,
+                                (struct field_plan){.outputs = fields, .output_count = count},
+                                arena);
+}
+
+static bool prepare_caves(const struct generator *generator, struct underground *stage,
+                          struct arena *arena) {
+    const struct underground_recipe *recipe = stage->recipe;
+    for (int i = 0; i < recipe->cave_count; i++) {
+        const struct cave *cave = &recipe->caves[i];
+        if (cave_wanders(cave)) {
+            stage->cave_starts[i] =
+                land_create(generator->recipe, &cave->wandering.where, 1, arena);
+            if (!stage->cave_starts[i]) {
+                return false;
+            }
+        } else if (volume_programs_create(generator, &cave->volume, &stage->cave_volumes[i],
+                                          arena)) {
+            stage->cave_spacings |= 1u << cave->volume.spacing_shift;
+        } else {
+            return false;
+        }
+    }
+    if (recipe->region_count == 0) {
+        return true;
+    }
+    field_id where[REGION_LIMIT];
+    for (int i = 0; i < recipe->region_count; i++) {
+        where[i] = recipe->regions[i].where;
+    }
+    stage->cave_spacings |= 1u << REGION_SPACING_SHIFT;
+    stage->regions = program_of(generator, where, recipe->region_count, arena);
+    return stage->regions;
+}
+
+static bool prepare_rock(const struct generator *generator, struct underground *stage,
+                         struct arena *arena) {
+    for (int i = 0; i < stage->recipe->overhang_count; i++) {
+        const struct overhang *overhang = &stage->recipe->overhangs[i];
+        struct overhang_programs *programs = &stage->overhangs[i];
+        programs->where = program_of(generator, &overhang->where, 1, arena);
+        programs->heights =
+            program_of(generator, (const field_id[]){overhang->from, overhang->to}, 2, arena);
+        if (!programs->where || !programs->heights ||
+            !volume_programs_create(generator, &overhang->volume, &programs->volume, arena)) {
+            return false;
+        }
+        programs->volume.is_empty |=
+            field_facts(generator->recipe->graph, overhang->where).high <= 0;
+    }
+    for (int i = 0; i < stage->recipe->ore_count; i++) {
+        stage->veins[i] = veins_create(&stage->recipe->ores[i], arena);
+        if (!stage->veins[i]) {
+            return false;
+        }
+    }
+    return true;
+}
 
 struct underground *underground_create(const struct generator *generator, struct arena *arena,
                                        size_t cache_bytes) {
-    (void)generator, (void)cache_bytes;
-    return arena_take(arena, 1, 1);
+    struct underground *stage = ARENA_NEW(arena, struct underground, 1);
+    if (!stage || !generator->recipe->underground) {
+        return stage;
+    }
+    stage->recipe = generator->recipe->underground;
+    stage->kernels = SIMD_PICK(generator->simd, mask_kernels);
+    stage->salt = hash_text(generator->recipe->info.seed, "underground");
+    make_grain(stage);
+    stage->paths = cache_create(generator->allocator, cache_bytes / 4, paths_make);
+    stage->sites = cache_create(generator->allocator, cache_bytes / 2, site_make);
+    stage->hollows = cache_create(generator->allocator, cache_bytes / 4, hollow_make);
+    if (!stage->paths || !stage->sites || !stage->hollows ||
+        !prepare_caves(generator, stage, arena) || !prepare_rock(generator, stage, arena)) {
+        underground_destroy(stage);
+        return NULL;
+    }
+    return stage;
 }
 
 void underground_destroy(struct underground *underground) {
-    (void)underground;
+    if (underground) {
+        cache_destroy(underground->paths);
+        cache_destroy(underground->sites);
+        cache_destroy(underground->hollows);
+    }
+}
+
+static void paint_masks(const struct interior *interior, const uint32_t *masks, trn_block block) {
+    interior->stage->kernels->paint(masks + ring_index(0, 0), RING_SIZE, block,
+                                    chunk_blocks(interior->chunk));
+}
+
+static void open_caves(const struct interior *interior) {
+    const struct hollow *own = interior->hollows[1];
+    if (!own->is_empty) {
+        paint_masks(interior, own->open, AIR);
+    }
+    for (const struct lake *lake = own->lakes; lake; lake = lake->next) {
+        paint_masks(interior, lake->masks, lake->block);
+    }
+    if (interior->hollows[0]->present_regions | own->present_regions |
+        interior->hollows[2]->present_regions) {
+        regions_line(interior);
+        structures_stamp(interior);
+        formations_grow(interior);
+    }
+}
+
+static bool apply_caves(const struct generator *generator, const struct tile *tile,
+                        const struct site *site, struct chunk *chunk, struct arena *scratch) {
+    struct interior interior = {.stage = generator->underground,
+                                .recipe = generator->recipe,
+                                .tile = tile,
+                                .site = site,
+                                .chunk = chunk,
+                                .y = (int)chunk->position.y * CHUNK_SIZE};
+    struct cache_hold holds[3] = {0};
+    bool found = true;
+    for (int i = 0; i < 3 && found; i++) {
+        // Only regions look above and below.
+        int up = generator->underground->regions ? i - 1 : 0;
+        holds[i] = hollow_of_chunk(generator, site, chunk->position.y + up, scratch);
+        interior.hollows[i] = holds[i].value;
+        found = holds[i].value;
+    }
+    if (found) {
+        open_caves(&interior);
+    }
+    for (int i = 0; i < 3; i++) {
+        cache_release(holds[i]);
+    }
+    return found;
 }
 
 bool underground_apply(const struct generator *generator, const struct tile *tile,
                        struct chunk *chunk, struct arena *scratch) {
-    (void)generator, (void)tile, (void)chunk, (void)scratch;
-    return true;
+    const struct underground_recipe *recipe = generator->recipe->underground;
+    int64_t y = chunk->position.y * CHUNK_SIZE;
+    int highest = max_int(tile->columns->highest_top, tile->surface.highest_top);
+    if (!recipe || (y >= highest && !generator->skips_nothing)) {
+        return true;
+    }
+    struct cache_hold hold = site_of_tile(generator, chunk->position.x, chunk->position.z, scratch);
+    const struct site *site = hold.value;
+    if (!site) {
+        return false;
+    }
+    relief_paint(generator->recipe, tile->columns, &site->relief, chunk);
+    strata_paint(generator, tile->columns, site->folds, chunk);
+    ores_paint(generator, tile, chunk);
+    bool made = recipe->cave_count == 0 || apply_caves(generator, tile, site, chunk, scratch);
+    cache_release(hold);
+    return made;
 }

@@ -1,0 +1,35 @@
+// A hollow: what the caves take out of one chunk, and the regions that it lies in.
+#ifndef TERRANE_TERRAIN_UNDERGROUND_HOLLOW_H
+#define TERRANE_TERRAIN_UNDERGROUND_HOLLOW_H
+
+#include "terrain/underground/site.h"
+
+enum {
+    NO_REGION = UINT8_MAX,
+    // The regions' lattice has a point before the tile, for the ring.
+    REGION_POINTS = (CHUNK_SIZE >> REGION_SPACING_SHIFT) + 2,
+    REGION_LAYERS = (CHUNK_SIZE >> REGION_SPACING_SHIFT) + 1,
+};
+
+struct lake {
+    trn_block block;
+    uint32_t masks[RING_AREA];
+    struct lake *next;
+};
+
+struct hollow {
+    bool is_empty;
+    uint32_t present_regions; // a bit for each
+    // Air and lakes. In the ring it may also hold blocks that the next tile keeps as a dam.
+    uint32_t open[RING_AREA];
+    struct lake *lakes;
+    uint8_t regions[REGION_LAYERS][REGION_POINTS][REGION_POINTS];
+};
+
+// The `struct hollow` of a chunk in a site's stack. Release it as any value from a cache.
+struct cache_hold hollow_of_chunk(const struct generator *generator, const struct site *site,
+                                  int64_t chunk_y, struct arena *scratch);
+
+cache_maker hollow_make;
+
+#endif

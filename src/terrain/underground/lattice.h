@@ -1,0 +1,49 @@
+// 3D fields, sampled on a lattice that is aligned to the world, and turned into masks.
+#ifndef TERRANE_TERRAIN_UNDERGROUND_LATTICE_H
+#define TERRANE_TERRAIN_UNDERGROUND_LATTICE_H
+
+#include "terrain/underground/masks.h"
+#include "terrain/underground/stage.h"
+
+// The columns of a tile and of the eight around it.
+struct neighbourhood {
+    int64_t x, z; // of the middle tile's corner, in blocks
+    struct cache_hold tiles[3][3];
+};
+
+// Release it even if this fails.
+bool neighbourhood_get(const struct generator *generator, int64_t tile_x, int64_t tile_z,
+                       struct neighbourhood *around, struct arena *scratch);
+void neighbourhood_release(const struct neighbourhood *around);
+
+// The tile that holds a column. `x` and `z` count from the middle tile's corner.
+static inline const struct columns *neighbourhood_tile(const struct neighbourhood *around, int x,
+                                                       int z) {
+    return around->tiles[chunk_of(z) + 1][chunk_of(x) + 1].value;
+}
+
+// The columns that a lattice's points stand in.
+struct footing {
+    struct lattice lattice;
+    trn_grid grid; // of one layer
+    const float *inputs[INPUT_COUNT];
+    const int32_t *top;
+    const uint8_t *biome;
+};
+
+// For a tile and `margin` columns around it, which is at most 16. The arrays live in `arena`.
+bool footing_gather(const struct neighbourhood *around, int shift, int margin,
+                    struct footing *footing, struct arena *arena);
+
+// Runs a program at a lattice's points over the height of the chunks at `chunk_y`.
+bool footing_run(const struct footing *footing, const struct field_program *program,
+                 int64_t chunk_y, float *const *outputs, struct arena *scratch);
+
+// A band test with room for its values, which the caller fills in. NULL when out of memory.
+float *band_test_begin(const struct generator *generator, struct lattice lattice, struct band band,
+                       struct band_test *test, struct arena *scratch);
+
+bool volume_programs_create(const struct generator *generator, const struct volume *volume,
+                            struct volume_programs *programs, struct arena *arena);
+
+#endif

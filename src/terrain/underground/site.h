@@ -1,0 +1,38 @@
+// A site: all that the chunks of one tile's stack share under the ground and above it.
+#ifndef TERRANE_TERRAIN_UNDERGROUND_SITE_H
+#define TERRANE_TERRAIN_UNDERGROUND_SITE_H
+
+#include "terrain/underground/lattice.h"
+#include "terrain/underground/overhangs.h"
+#include "terrain/underground/worms.h"
+
+// A tile with a ring of one column around it, so that a wall can see the air beside it.
+enum { RING_SIZE = CHUNK_SIZE + 2, RING_AREA = RING_SIZE * RING_SIZE };
+
+static inline int ring_index(int x, int z) {
+    return (z + 1) * RING_SIZE + x + 1;
+}
+
+struct site {
+    int64_t x, z; // of the tile's corner, in blocks
+    struct relief relief;
+    int8_t folds[CHUNK_AREA];
+
+    // The rest is filled in only where the recipe has caves.
+    int16_t top[RING_AREA];        // the heightmap's
+    int16_t nearby_top[RING_AREA]; // the lowest within a few columns: cover is measured from it
+    int16_t roof[RING_AREA];       // no cave reaches this y, for the sake of water and overhangs
+    int lowest_top, highest_top, highest_nearby_top;
+    int lowest_roof; // or nearby top
+    bool may_open;   // false if no cave reaches the surface
+    struct footing footings[SPACING_SHIFT_LIMIT + 1];
+    struct beads beads[CAVE_LIMIT];
+};
+
+// The `struct site` of a tile, from the cache.
+struct cache_hold site_of_tile(const struct generator *generator, int64_t tile_x, int64_t tile_z,
+                               struct arena *scratch);
+
+cache_maker site_make;
+
+#endif

@@ -1,0 +1,77 @@
+// What the files of this folder share.
+//
+// The work is done on masks: one 32-bit word for each column of a chunk, in which bit y stands for
+// the block at that height. Floors and ceilings are then shifts, walls are the neighbours' words,
+// and the surface is a count of leading zeros.
+//
+//   site     what a tile's whole stack shares; reads the columns of 3 x 3 tiles       (cached)
+//   hollow   the cave air of one chunk and of the ring of columns around it           (cached)
+//   surface  reads the site, and hollows from the top down                            (cached)
+//   chunk    reads the site, its own hollow, and those above and below
+#ifndef TERRANE_TERRAIN_UNDERGROUND_STAGE_H
+#define TERRANE_TERRAIN_UNDERGROUND_STAGE_H
+
+#include "base/hash.h"
+#include "recipe/underground.h"
+#include "terrain/chunk.h"
+#include "terrain/columns.h"
+
+enum { GRAIN_SIZE = 64, REGION_SPACING_SHIFT = 3 };
+
+// One for each of a volume's bands.
+struct volume_programs {
+    const struct field_program *bands[BAND_LIMIT];
+    bool is_empty; // by the proven bounds of its fields
+};
+
+struct overhang_programs {
+    struct volume_programs volume;
+    const struct field_program *where, *heights; // the heights are `from` and `to`
+};
+
+struct underground {
+    const struct underground_recipe *recipe;
+    const struct mask_kernels *kernels;
+    struct cache *paths, *sites, *hollows;
+
+    struct volume_programs cave_volumes[CAVE_LIMIT];
+    const struct land *cave_starts[CAVE_LIMIT]; // gives a worm's `where` with the land's height
+    struct overhang_programs overhangs[OVERHANG_LIMIT];
+    const struct field_program *regions; // gives the `where` of each
+    const struct vein *veins[ORE_LIMIT];
+    uint32_t cave_spacings; // bit i: a cave or the regions use the lattice of spacing 1 << i
+
+    uint64_t salt;
+    float grain[GRAIN_SIZE][GRAIN_SIZE];
+};
+
+// What a cache's maker is given.
+struct maker {
+    const struct generator *generator;
+    struct arena *scratch;
+};
+
+// A small, smooth, repeating noise from -1 to 1, which roughens walls and borders.
+static inline float grain_at(const struct underground *stage, int64_t x, int64_t z) {
+    return stage->grain[z & (GRAIN_SIZE - 1)][x & (GRAIN_SIZE - 1)];
+}
+
+static inline bool biomes_overlap(const struct biome_set *a, const struct biome_set *b) {
+    uint64_t shared = 0;
+    for (size_t i = 0; i < COUNT_OF(a->bits); i++) {
+        shared |= a->bits[i] & b->bits[i];
+    }
+    return shared;
+}
+
+// The bits below `count`, which may be any number.
+static inline uint32_t bits_below(int count) {
+    return (uint32_t)((UINT64_C(1) << clamp_int(count, 0, CHUNK_SIZE)) - 1);
+}
+
+// The bits from `low` up to but not including `high`.
+static inline uint32_t bits_between(int low, int high) {
+    return bits_below(high) & ~bits_below(low);
+}
+
+#endif
