@@ -61,6 +61,7 @@ typedef struct trn_world_file_info {
     uint64_t chunk_count; // saved chunks
     uint64_t chunk_bytes; // what they take in the file
     trn_box bounds;       // in blocks, around them all; zero if there are none
+    uint64_t digest;      // of them all, to tell whether a world has been edited since
 } trn_world_file_info;
 
 // Set `info->size` first.

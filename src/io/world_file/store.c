@@ -173,6 +173,7 @@ static bool describe_row(void *context, sqlite3_stmt *row, trn_error *error) {
     trn_world_file_info *info = context;
     info->chunk_count = (uint64_t)sqlite3_column_int64(row, 6);
     info->chunk_bytes = (uint64_t)sqlite3_column_int64(row, 7);
+    info->digest = (uint64_t)sqlite3_column_int64(row, 8);
     trn_position lowest = position_in(row);
     info->bounds = (trn_box){corner_of(lowest.x),
                              corner_of(lowest.y),
@@ -189,7 +190,8 @@ bool trn_world_file_describe(trn_world_file *file, trn_world_file_info *info, tr
     bool is_read =
         database_each(&file->reading.database,
                       "SELECT min(x), min(y), min(z), max(x) - min(x) + 1, max(y) - min(y) + 1,"
-                      " max(z) - min(z) + 1, count(*), sum(length(data)) FROM chunks",
+                      " max(z) - min(z) + 1, count(*), sum(length(data)),"
+                      " sum(checksum & 0xffffffff) FROM chunks",
                       describe_row, &ours, error);
     mutex_unlock(&file->reading.mutex);
     sized_return(info, &ours, sizeof ours);
