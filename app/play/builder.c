@@ -1,0 +1,176 @@
+#include "play/builder.h"
+
+#include <stdio.h>
+
+static const trn_block_info *info_of(const struct builder *builder, trn_block block) {
+    return trn_world_block_info(builder->world, block);
+}
+
+static bool collides(const struct builder *builder, trn_block block) {
+    trn_block_class block_class = info_of(builder, block)->block_class;
+    return block_class == TRN_SOLID || block_class == TRN_CLEAR;
+}
+
+static bool is_plant(const struct builder *builder, trn_block block) {
+    return info_of(builder, block)->block_class == TRN_PLANT;
+}
+
+static trn_position offset(trn_position position, trn_position by) {
+    return (trn_position){position.x + by.x, position.y + by.y, position.z + by.z};
+}
+
+static bool refuse(trn_error *error, const char *reason) {
+    *error = (trn_error){.status = TRN_BAD_ARGUMENT};
+    snprintf(error->message, sizeof error->message, "%s", reason);
+    return false;
+}
+
+// Beyond the world's limits there is air.
+static bool read_block(const struct builder *builder, trn_position position, trn_block *block,
+                       trn_error *error) {
+    *block = 0;
+    return trn_world_get(builder->world, position, block, error) ||
+           error->status == TRN_BEYOND_LIMIT;
+}
+
+void builder_start(struct builder *builder, trn_world *world) {
+    *builder = (struct builder){.world = world, .aim.size = sizeof(trn_hit)};
+    size_t block_count = trn_world_describe(world)->block_count;
+    int filled = 0;
+    for (trn_block_class wanted = TRN_SOLID; wanted <= TRN_LIQUID; wanted++) {
+        for (size_t block = 1; block < block_count && filled < BAR_SLOTS; block++) {
+            if (info_of(builder, (trn_block)block)->block_class == wanted) {
+                builder->bar[filled++] = (trn_block)block;
+            }
+        }
+    }
+}
+
+bool builder_aim(struct builder *builder, const struct player *player, trn_error *error) {
+    trn_ray ray = {.size = sizeof ray,
+                   .origin = player_eyes(player),
+                   .direction = player_gaze(player),
+                   .reach = ARM_REACH,
+                   .classes = 1 << TRN_SOLID | 1 << TRN_CLEAR | 1 << TRN_PLANT};
+    if (!trn_world_raycast(builder->world, &ray, &builder->aim, error)) {
+        builder->aim.found = false;
+        return false;
+    }
+    return true;
+}
+
+static bool change(struct builder *builder, trn_position position, trn_block block,
+                   trn_error *error) {
+    struct deed deed = {.position = position};
+    for (; deed.height < DEED_HEIGHT_LIMIT; deed.height++) {
+        trn_block *before = &deed.before[deed.height];
+        if (!read_block(builder, offset(position, (trn_position){.y = deed.height}), before,
+                        error)) {
+            return false;
+        }
+        if (deed.height > 0 && !is_plant(builder, *before)) {
+            break;
+        }
+    }
+    if (deed.before[0] == block) {
+        return true;
+    }
+    if (!trn_world_set(builder->world, position, block, error)) {
+        return false;
+    }
+    builder->deeds[builder->next_deed] = deed;
+    builder->next_deed = (builder->next_deed + 1) % UNDO_LIMIT;
+    builder->deed_count += builder->deed_count < UNDO_LIMIT;
+    return true;
+}
+
+// Still water above or beside a hole fills it, so that digging a sea bed leaves no bubbles.
+bool builder_remove(struct builder *builder, trn_error *error) {
+    if (!builder->aim.found) {
+        return true;
+    }
+    const trn_position sides[] = {{0, 1, 0}, {1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}};
+    size_t side_count = is_plant(builder, builder->aim.block) ? 0 : sizeof sides / sizeof *sides;
+    trn_block left = info_of(builder, builder->aim.block)->liquid;
+    for (size_t i = 0; i < side_count && !left; i++) {
+        trn_block neighbour;
+        if (!read_block(builder, offset(builder->aim.position, sides[i]), &neighbour, error)) {
+            return false;
+        }
+        left = info_of(builder, neighbour)->falling ? 0 : info_of(builder, neighbour)->liquid;
+    }
+    return change(builder, builder->aim.position, left, error);
+}
+
+static bool check_planting(const struct builder *builder, trn_position position, trn_block plant,
+                           trn_error *error) {
+    trn_block there, below;
+    if (!read_block(builder, position, &there, error) ||
+        !read_block(builder, offset(position, (trn_position){.y = -1}), &below, error)) {
+        return false;
+    }
+    if (info_of(builder, there)->liquid != info_of(builder, plant)->liquid) {
+        return refuse(error, info_of(builder, plant)->liquid ? "That plant grows under water"
+                                                             : "That plant grows on dry land");
+    }
+    return below != 0 || refuse(error, "A plant needs something to stand on");
+}
+
+bool builder_place(struct builder *builder, const struct player *player, trn_error *error) {
+    trn_block block = builder->bar[builder->slot];
+    const trn_hit *aim = &builder->aim;
+    if (!aim->found || !block) {
+        return true;
+    }
+    // A block takes a plant's place, but a plant can be stacked on its own kind.
+    bool replaces = is_plant(builder, aim->block) && aim->block != block;
+    trn_position position = replaces ? aim->position : offset(aim->position, aim->face);
+    if (collides(builder, block) && trn_body_overlaps(&player->body, position)) {
+        return refuse(error, "You are in the way");
+    }
+    return (!is_plant(builder, block) || check_planting(builder, position, block, error)) &&
+           change(builder, position, block, error);
+}
+
+bool builder_undo(struct builder *builder, const struct player *player, trn_error *error) {
+    if (builder->deed_count == 0) {
+        return refuse(error, "Nothing to undo");
+    }
+    int newest = (builder->next_deed + UNDO_LIMIT - 1) % UNDO_LIMIT;
+    const struct deed *deed = &builder->deeds[newest];
+    if (collides(builder, deed->before[0]) && trn_body_overlaps(&player->body, deed->position)) {
+        return refuse(error, "You are in the way");
+    }
+    for (int y = 0; y < deed->height; y++) {
+        if (!trn_world_set(builder->world, offset(deed->position, (trn_position){.y = y}),
+                           deed->before[y], error)) {
+            return false;
+        }
+    }
+    builder->next_deed = newest;
+    builder->deed_count--;
+    return true;
+}
+
+void builder_pick(struct builder *builder) {
+    if (!builder->aim.found) {
+        return;
+    }
+    for (int slot = 0; slot < BAR_SLOTS && builder->bar[builder->slot] != builder->aim.block;
+         slot++) {
+        if (builder->bar[slot] == builder->aim.block) {
+            builder->slot = slot;
+        }
+    }
+    builder->bar[builder->slot] = builder->aim.block;
+}
+
+void builder_scroll(struct builder *builder, int slots) {
+    builder->slot = (builder->slot + slots % BAR_SLOTS + BAR_SLOTS) % BAR_SLOTS;
+}
+
+void builder_cycle(struct builder *builder, int direction) {
+    int last = (int)trn_world_describe(builder->world)->block_count - 1;
+    int block = builder->bar[builder->slot] + direction;
+    builder->bar[builder->slot] = (trn_block)(block < 1 ? last : block > last ? last > 0 : block);
+}

@@ -1,0 +1,46 @@
+// Aiming, removing, placing and picking blocks, with the block bar and undo. Knows nothing of
+// windows.
+#ifndef TERRANE_PLAY_BUILDER_H
+#define TERRANE_PLAY_BUILDER_H
+
+#include "play/player.h"
+
+enum { BAR_SLOTS = 9, UNDO_LIMIT = 1024, DEED_HEIGHT_LIMIT = 64 };
+#define ARM_REACH 7.0
+
+// What one action replaced: a block, and above it the plants that may have gone with it.
+struct deed {
+    trn_position position;
+    int height;
+    trn_block before[DEED_HEIGHT_LIMIT];
+};
+
+struct builder {
+    trn_world *world;
+    trn_hit aim;
+    trn_block bar[BAR_SLOTS]; // air in a slot for which the recipe has no block
+    int slot;
+    struct deed deeds[UNDO_LIMIT]; // a ring, whose newest is before `next_deed`
+    int next_deed, deed_count;
+};
+
+// Fills the bar from the recipe, solid blocks first.
+void builder_start(struct builder *builder, trn_world *world);
+
+// Finds the block that the player looks at, which the actions below work on.
+bool builder_aim(struct builder *builder, const struct player *player, trn_error *error);
+
+// An action that is not allowed fails with TRN_BAD_ARGUMENT and a message for the player. One with
+// nothing to aim at does nothing.
+bool builder_remove(struct builder *builder, trn_error *error);
+bool builder_place(struct builder *builder, const struct player *player, trn_error *error);
+bool builder_undo(struct builder *builder, const struct player *player, trn_error *error);
+
+// Selects the aimed block, putting it in the current slot if the bar lacks it.
+void builder_pick(struct builder *builder);
+// Moves along the bar, and around its ends.
+void builder_scroll(struct builder *builder, int slots);
+// Puts the recipe's next block (1) or previous one (-1) in the current slot.
+void builder_cycle(struct builder *builder, int direction);
+
+#endif

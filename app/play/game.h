@@ -1,0 +1,68 @@
+// The state of a running game, which input.c changes, hud.c shows and play.c advances.
+#ifndef TERRANE_PLAY_GAME_H
+#define TERRANE_PLAY_GAME_H
+
+#include "play/atlas.h"
+#include "play/builder.h"
+#include "play/play.h"
+
+#include <SDL.h>
+
+// A line of text that fades.
+struct notice {
+    char text[sizeof(trn_error)];
+    double until; // on the game's clock
+    bool is_failure;
+};
+
+struct input {
+    bool has_mouse;
+    // Keys that went down since the last step of physics, so that a quick tap is never lost.
+    bool tapped[SDL_NUM_SCANCODES];
+    uint8_t held_button; // 0 for none
+    double repeat_at;
+};
+
+struct game {
+    struct window *window;
+    trn_world_file *file;
+    trn_world *world;
+    trn_stream *stream;
+    struct renderer *renderer;
+    struct overlay *overlay;
+    struct atlas *atlas;
+    struct play_options options; // as the player has changed them
+
+    struct player player;
+    struct builder builder;
+    struct input input;
+    trn_column column; // the last one that the player stood in on loaded ground
+    bool has_ground;
+
+    double seconds;       // since the game began
+    double frame_seconds; // smoothed
+    struct notice notice;
+    bool shows_help, shows_read_out, shows_map, has_lamp;
+    int map_blocks_per_pixel;
+    bool wants_screenshot;
+    bool was_warned_unsaved, is_over;
+};
+
+__attribute__((format(printf, 2, 3))) void game_notify(struct game *game, const char *format, ...);
+// Shows the error unless the call `succeeded`. A new one also goes to standard error.
+void game_report(struct game *game, bool succeeded, const trn_error *error);
+
+void game_set_range(struct game *game, int range);
+void game_next_quality(struct game *game);
+// Ends the game, unless the edits cannot be saved and the player has not yet been told so.
+void game_quit(struct game *game);
+
+// Handles the events that have come, and returns what the keys ask of the player's body.
+struct controls input_read(struct game *game, double frame_seconds);
+void input_grab_mouse(struct game *game, bool has_mouse);
+// Writes one row of the help, with the keys named as this keyboard names them. NULL after the last.
+const char *input_help_row(int row, char *keys, size_t capacity);
+
+void hud_draw(const struct game *game, struct viewport viewport);
+
+#endif

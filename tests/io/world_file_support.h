@@ -1,0 +1,73 @@
+// What the tests of world files share. Each runs in a temporary folder of its own.
+#ifndef TERRANE_TESTS_WORLD_FILE_SUPPORT_H
+#define TERRANE_TESTS_WORLD_FILE_SUPPORT_H
+
+#include "support/sandbox.h"
+
+#include <dirent.h>
+#include <stdio.h>
+#include <terrane/world_file.h>
+#include <unistd.h>
+
+#define PATH "test.terrane"
+
+static inline int enter_folder(void **state) {
+    const char *temporary = getenv("TMPDIR");
+    char *folder = NULL;
+    if (asprintf(&folder, "%s/terrane-XXXXXX", temporary ? temporary : "/tmp") < 0) {
+        return -1;
+    }
+    *state = folder;
+    return mkdtemp(folder) ? chdir(folder) : -1;
+}
+
+// Returns how many files there were.
+static inline int remove_files(void) {
+    int count = 0;
+    DIR *folder = opendir(".");
+    for (const struct dirent *entry; folder && (entry = readdir(folder));) {
+        count += unlink(entry->d_name) == 0;
+    }
+    return folder && closedir(folder) == 0 ? count : -1;
+}
+
+static inline int leave_folder(void **state) {
+    remove_files();
+    int result = chdir("/") || rmdir(*state);
+    free(*state);
+    return result;
+}
+
+static inline void create_file(const char *path) {
+    trn_world *world = sandbox_create();
+    trn_error error;
+    expect(trn_world_file_create(path, world, &error), "%s", error.message);
+    trn_world_destroy(world);
+}
+
+// With no threads, so that only a flush saves.
+static inline trn_world_file *try_open(const char *path, trn_file_access access, trn_error *error) {
+    trn_world_options options = {.size = sizeof options, .threads = TRN_NO_THREADS};
+    return trn_world_file_open(path, access, &options, error);
+}
+
+static inline trn_world_file *open_file(trn_file_access access) {
+    trn_error error;
+    trn_world_file *file = try_open(PATH, access, &error);
+    expect(file, "%s", error.message);
+    return file;
+}
+
+static inline void close_file(trn_world_file *file) {
+    trn_error error;
+    expect(trn_world_file_close(file, &error), "%s", error.message);
+}
+
+static inline trn_block saved_block(int64_t x, int64_t y, int64_t z) {
+    trn_world_file *file = open_file(TRN_FILE_READ);
+    trn_block block = sandbox_get(trn_world_file_world(file), x, y, z);
+    close_file(file);
+    return block;
+}
+
+#endif

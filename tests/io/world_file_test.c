@@ -1,0 +1,405 @@
+#include "io/world_file_support.h"
+
+#include "base/hash.h"
+#include "base/memory.h"
+
+#include <signal.h>
+#include <sqlite3.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <zlib.h>
+#include <zstd.h>
+
+static void run_sql(const char *sql) {
+    sqlite3 *database;
+    assert_int_equal(sqlite3_open(PATH, &database), SQLITE_OK);
+    expect(sqlite3_exec(database, sql, NULL, NULL, NULL) == SQLITE_OK, "%s",
+           sqlite3_errmsg(database));
+    sqlite3_close(database);
+}
+
+struct contents {
+    size_t count;
+    uint8_t bytes[1 << 16];
+};
+
+static void read_contents(struct contents *contents) {
+    FILE *stream = fopen(PATH, "rb");
+    expect(stream, "cannot read the file");
+    *contents = (struct contents){0};
+    contents->count = fread(contents->bytes, 1, sizeof contents->bytes, stream);
+    assert_true(feof(stream) && fclose(stream) == 0);
+}
+
+static void write_contents(const void *bytes, size_t count) {
+    FILE *stream = fopen(PATH, "wb");
+    expect(stream && fwrite(bytes, 1, count, stream) == count && fclose(stream) == 0,
+           "cannot write the file");
+}
+
+static void expect_contents(const struct contents *expected) {
+    static struct contents now;
+    read_contents(&now);
+    assert_memory_equal(&now, expected, sizeof now);
+}
+
+static void create_with_glass(void) {
+    create_file(PATH);
+    trn_world_file *file = open_file(TRN_FILE_WRITE);
+    sandbox_set(trn_world_file_world(file), -1, -33, 40, GLASS);
+    close_file(file);
+}
+
+TEST(a_world_comes_back_with_its_seed_settings_edits_and_player) {
+    enum { KINDS = 300 };
+    char more[KINDS * 16] = "";
+    for (int i = 0; i < KINDS; i++) {
+        snprintf(more + strlen(more), 16, "  b%d: {}\n", i);
+    }
+    trn_world *source = sandbox_create_with(
+        (trn_world_options){
+            .seed = UINT64_MAX - 5, .settings = &(trn_setting){"depth", 4}, .setting_count = 1},
+        more);
+    assert_true(trn_world_file_create(PATH, source, NULL));
+    trn_world_destroy(source);
+
+    trn_world_file *file = open_file(TRN_FILE_WRITE);
+    trn_player player = {.size = sizeof player};
+    assert_false(trn_world_file_player(file, &player));
+    for (int i = 0; i < KINDS; i++) {
+        sandbox_set(trn_world_file_world(file), i % 32 - TRN_HORIZONTAL_LIMIT, -32768, i / 32,
+                    (trn_block)(SANDBOX_BLOCK_COUNT + i));
+    }
+    trn_world_file_set_player(file,
+                              &(trn_player){sizeof player, {1e12 + 0.25, -3, 7}, 9, -5, true});
+    close_file(file);
+
+    file = open_file(TRN_FILE_READ);
+    trn_world *world = trn_world_file_world(file);
+    assert_true(trn_world_describe(world)->seed == UINT64_MAX - 5);
+    assert_int_equal(sandbox_get(world, 0, -5, SHORE_Z), GRASS);
+    for (int i = 0; i < KINDS; i++) {
+        assert_int_equal(sandbox_get(world, i % 32 - TRN_HORIZONTAL_LIMIT, -32768, i / 32),
+                         SANDBOX_BLOCK_COUNT + i);
+    }
+    assert_true(trn_world_file_player(file, &player));
+    assert_true(player.feet.x == 1e12 + 0.25 && player.pitch == -5 && player.is_flying);
+    trn_world_file_info info = {.size = sizeof info};
+    assert_true(trn_world_file_describe(file, &info, NULL));
+    assert_true(info.chunk_count == 1 && info.bounds.y == -32768 && info.bounds.width == 32);
+    close_file(file);
+    assert_int_equal(remove_files(), 1);
+}
+
+// Follows docs/world-format.md, and shares no code with the library.
+TEST(a_chunk_is_stored_as_the_format_page_says) {
+    create_with_glass();
+    sqlite3 *database;
+    sqlite3_stmt *row;
+    assert_int_equal(sqlite3_open(PATH, &database), SQLITE_OK);
+    sqlite3_prepare_v2(database, "SELECT checksum, data FROM chunks WHERE x=-1 AND y=-2 AND z=1",
+                       -1, &row, NULL);
+    assert_int_equal(sqlite3_step(row), SQLITE_ROW);
+    const uint8_t *data = sqlite3_column_blob(row, 1);
+    unsigned count = (unsigned)sqlite3_column_bytes(row, 1);
+    const int64_t position[] = {-1, -2, 1};
+    assert_int_equal(sqlite3_column_int64(row, 0),
+                     crc32(crc32(0, (const uint8_t *)position, sizeof position), data, count));
+
+    static uint8_t plain[1 << 16];
+    static const char names[] = "\2\0stone\0glass";
+    assert_int_equal(ZSTD_decompress(plain, sizeof plain, data, count), sizeof names + 32768);
+    assert_memory_equal(plain, names, sizeof names);
+    for (int i = 0; i < 32768; i++) {
+        assert_int_equal(plain[sizeof names + i], i == (31 * 32 + 8) * 32 + 31);
+    }
+    sqlite3_finalize(row);
+    sqlite3_close(database);
+}
+
+TEST(edits_reach_the_disk_with_no_flush) {
+    create_file(PATH);
+    trn_world_file *file = trn_world_file_open(PATH, TRN_FILE_WRITE, NULL, NULL);
+    sandbox_set(trn_world_file_world(file), 0, 0, 0, GLASS);
+    for (int tries = 0; saved_block(0, 0, 0) != GLASS; tries++) {
+        expect(tries < 1200, "the edit was never saved");
+        usleep(100000);
+    }
+    close_file(file);
+}
+
+TEST(a_second_writer_is_refused_and_a_reader_keeps_its_view) {
+    create_with_glass();
+    trn_world_file *reader = open_file(TRN_FILE_READ), *writer = open_file(TRN_FILE_WRITE);
+    assert_int_equal(symlink(PATH, "alias"), 0);
+    trn_error error;
+    assert_null(try_open("alias", TRN_FILE_WRITE, &error));
+    assert_int_equal(error.status, TRN_BUSY);
+
+    sandbox_set(trn_world_file_world(writer), -1, -33, 40, DIRT);
+    assert_true(trn_world_file_flush(writer, NULL));
+    assert_int_equal(saved_block(-1, -33, 40), DIRT);
+    assert_int_equal(sandbox_get(trn_world_file_world(reader), -1, -33, 40), GLASS);
+    close_file(writer);
+    close_file(open_file(TRN_FILE_WRITE));
+    close_file(reader);
+    assert_int_equal(remove_files(), 2);
+}
+
+static void limit_file_size(rlim_t bytes) {
+    signal(SIGXFSZ, SIG_IGN);
+    struct rlimit limit;
+    assert_int_equal(getrlimit(RLIMIT_FSIZE, &limit), 0);
+    limit.rlim_cur = bytes < limit.rlim_max ? bytes : limit.rlim_max;
+    assert_int_equal(setrlimit(RLIMIT_FSIZE, &limit), 0);
+}
+
+TEST(with_no_room_a_flush_fails_whole_and_the_edits_wait_in_memory) {
+    create_with_glass();
+    trn_world_file *file = open_file(TRN_FILE_WRITE);
+    trn_world *world = trn_world_file_world(file);
+    sandbox_fill(world, (trn_box){-1, -33, 40, 3200, 1, 1}, WATER);
+    rlim_t room = 0;
+    for (;; room += 1500) {
+        trn_error error, noted;
+        limit_file_size(room);
+        bool is_flushed = trn_world_file_flush(file, &error);
+        limit_file_size(RLIM_INFINITY);
+        assert_int_equal(trn_world_file_is_saving(file, &noted), is_flushed);
+        assert_int_equal(saved_block(-1, -33, 40), is_flushed ? WATER : GLASS);
+        assert_int_equal(saved_block(3198, -33, 40), is_flushed ? WATER : STONE);
+        if (is_flushed) {
+            break;
+        }
+        assert_int_equal(error.status, TRN_FILE_ERROR);
+        expect_text(error.message, PATH);
+        assert_string_equal(noted.message, error.message);
+        assert_int_equal(sandbox_get(world, 3198, -33, 40), WATER);
+    }
+    assert_true(room > 6000 && trn_world_file_check(file, NULL, NULL, NULL));
+    close_file(file);
+}
+
+TEST(with_no_room_a_world_can_be_read_and_a_new_one_leaves_nothing) {
+    create_with_glass();
+    trn_world *world = sandbox_create();
+    trn_error error;
+    limit_file_size(5000);
+    bool is_made = trn_world_file_create("other", world, &error);
+    trn_world_file *file = try_open(PATH, TRN_FILE_READ, NULL);
+    limit_file_size(RLIM_INFINITY);
+    assert_true(!is_made && error.status == TRN_FILE_ERROR && file);
+    assert_int_equal(sandbox_get(trn_world_file_world(file), -1, -33, 40), GLASS);
+    close_file(file);
+    trn_world_destroy(world);
+    close_file(open_file(TRN_FILE_READ));
+    assert_int_equal(remove_files(), 1);
+}
+
+TEST(a_read_only_file_is_read_and_never_written) {
+    create_with_glass();
+    assert_int_equal(chmod(PATH, 0444), 0);
+    static struct contents before;
+    read_contents(&before);
+    trn_error error;
+    assert_null(try_open(PATH, TRN_FILE_WRITE, &error));
+    expect_text(error.message, "read-only");
+
+    trn_world_file *file = open_file(TRN_FILE_READ);
+    trn_world *world = trn_world_file_world(file);
+    assert_int_equal(sandbox_get(world, -1, -33, 40), GLASS);
+    sandbox_set(world, -1, -33, 40, DIRT);
+    assert_false(trn_world_file_flush(file, &error));
+    expect_text(error.message, "read-only");
+    assert_int_equal(sandbox_get(world, -1, -33, 40), DIRT);
+    close_file(file);
+    expect_contents(&before);
+    assert_int_equal(remove_files(), 1);
+}
+
+TEST(a_file_that_was_removed_acknowledges_nothing) {
+    create_file(PATH);
+    trn_world_file *file = open_file(TRN_FILE_WRITE);
+    sandbox_set(trn_world_file_world(file), 0, 0, 0, GLASS);
+    assert_int_equal(unlink(PATH), 0);
+    trn_error error;
+    assert_false(trn_world_file_close(file, &error));
+    expect_text(error.message, "removed");
+}
+
+static void note_fault(void *context, const trn_position *chunk, const char *message) {
+    (void)message;
+    if (chunk) {
+        *(trn_position *)context = *chunk;
+    }
+}
+
+TEST(a_damaged_chunk_is_reported_by_position_and_never_replaced) {
+    const char *const harms[] = {"UPDATE chunks SET data = substr(data, 1, length(data) - 1)",
+                                 "UPDATE chunks SET data = x''", "UPDATE chunks SET data = 7",
+                                 "UPDATE chunks SET checksum = checksum + 1"};
+    for (size_t i = 0; i < COUNT_OF(harms); i++) {
+        create_with_glass();
+        run_sql(harms[i]);
+        static struct contents before;
+        read_contents(&before);
+        trn_world_file *file = open_file(TRN_FILE_WRITE);
+        trn_world *world = trn_world_file_world(file);
+        trn_error error;
+        trn_block block;
+        assert_false(trn_world_get(world, (trn_position){-5, -40, 33}, &block, &error));
+        assert_int_equal(error.status, TRN_DAMAGED);
+        expect_text(error.message, "chunk -1,-2,1 (the blocks from -32,-64,32)");
+        assert_false(trn_world_set(world, (trn_position){-5, -40, 33}, DIRT, NULL));
+        assert_false(trn_world_fill(world, &(trn_box){-32, -64, 32, 64, 32, 32}, DIRT, NULL, NULL));
+        assert_int_equal(sandbox_get(world, 0, -40, 33), STONE);
+        trn_position faulty = {0};
+        assert_false(trn_world_file_check(file, note_fault, &faulty, &error));
+        assert_true(faulty.x == -1 && faulty.y == -2 && faulty.z == 1);
+        close_file(file);
+        expect_contents(&before);
+        remove_files();
+    }
+}
+
+// Either an error, or the right block: never the generated one.
+static bool notices_damage(void) {
+    trn_world_file *file = try_open(PATH, TRN_FILE_READ, NULL);
+    trn_block block = GLASS;
+    bool is_read = file && trn_world_get(trn_world_file_world(file), (trn_position){-1, -33, 40},
+                                         &block, NULL);
+    assert_true(!is_read || block == GLASS);
+    bool is_sound = file && trn_world_file_check(file, NULL, NULL, NULL);
+    assert_true(is_read || !is_sound);
+    trn_world_file_close(file, NULL);
+    return !is_sound;
+}
+
+TEST(no_flipped_bit_or_lost_tail_quietly_undoes_an_edit) {
+    create_with_glass();
+    static struct contents sound;
+    read_contents(&sound);
+    assert_int_equal(chmod(PATH, 0644), 0);
+    struct random random = {9};
+    int noticed = 0;
+    // The last two pages are the chunks and their index, and hold bytes only at their ends.
+    for (size_t at = sound.count - 8192; at < sound.count; at++) {
+        if (sound.bytes[at] != 0) {
+            uint8_t bit = (uint8_t)(1 << random_below(&random, 8));
+            sound.bytes[at] ^= bit;
+            write_contents(sound.bytes, sound.count);
+            sound.bytes[at] ^= bit;
+            noticed += notices_damage();
+        }
+    }
+    assert_true(noticed > 40);
+    for (size_t count = 50; count < sound.count; count += 3000) {
+        write_contents(sound.bytes, count);
+        assert_true(notices_damage());
+    }
+}
+
+static void expect_refusal(const char *reason) {
+    static struct contents before;
+    read_contents(&before);
+    trn_error error;
+    for (trn_file_access access = TRN_FILE_READ; access <= TRN_FILE_WRITE; access++) {
+        assert_null(try_open(PATH, access, &error));
+        expect_text(error.message, reason);
+    }
+    trn_world *world = sandbox_create();
+    assert_false(trn_world_file_create(PATH, world, &error));
+    expect_text(error.message, "already exists");
+    trn_world_destroy(world);
+    expect_contents(&before);
+    assert_int_equal(remove_files(), 1);
+}
+
+TEST(foreign_newer_and_altered_files_are_refused_and_untouched) {
+    write_contents("", 0);
+    expect_refusal("not a Terrane world");
+    write_contents(sandbox_recipe.bytes, sandbox_recipe.byte_count);
+    expect_refusal("not a Terrane world");
+    run_sql("CREATE TABLE world (seed)");
+    expect_refusal("not a Terrane world");
+    create_file(PATH);
+    run_sql("PRAGMA user_version = 2");
+    expect_refusal("newer");
+    create_file(PATH);
+    run_sql("UPDATE world SET seed = seed + 1");
+    expect_refusal("checksum");
+
+    trn_error error;
+    assert_null(try_open(PATH, TRN_FILE_WRITE, &error));
+    assert_int_equal(error.status, TRN_NOT_FOUND);
+    assert_null(try_open(".", TRN_FILE_READ, &error));
+    expect_text(error.message, "folder");
+    assert_int_equal(remove_files(), 0);
+}
+
+TEST(any_name_is_only_a_name) {
+    const char *const names[] = {":memory:", "file:a?mode=memory", "100%41 'é\"#;.db"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        create_file(names[i]);
+        assert_int_equal(chmod(names[i], 0444), 0);
+        trn_world_file *file = try_open(names[i], TRN_FILE_READ, NULL);
+        assert_non_null(file);
+        close_file(file);
+    }
+    assert_int_equal(remove_files(), COUNT_OF(names));
+}
+
+TEST(any_allocation_may_fail_while_a_file_is_opened_and_edited) {
+    create_with_glass();
+    bool has_failed = true;
+    for (long call = 1; has_failed; call++) {
+        struct test_allocator allocator;
+        test_allocator_init(&allocator, call);
+        trn_world_options options = {
+            .size = sizeof options, .threads = TRN_NO_THREADS, .allocator = &allocator.allocator};
+        trn_error error = {0};
+        trn_world_file *file = trn_world_file_open(PATH, TRN_FILE_WRITE, &options, &error);
+        bool is_saved =
+            file &&
+            trn_world_set(trn_world_file_world(file), (trn_position){-1, -33, 40}, DIRT, &error) &&
+            trn_world_file_flush(file, &error);
+        has_failed = allocator.calls >= call;
+        expect(is_saved || error.status == TRN_OUT_OF_MEMORY, "%s", error.message);
+        trn_world_file_close(file, NULL);
+        assert_int_equal(allocator.live, 0);
+    }
+    assert_int_equal(saved_block(-1, -33, 40), DIRT);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup_teardown(a_world_comes_back_with_its_seed_settings_edits_and_player,
+                                        enter_folder, leave_folder),
+        cmocka_unit_test_setup_teardown(a_chunk_is_stored_as_the_format_page_says, enter_folder,
+                                        leave_folder),
+        cmocka_unit_test_setup_teardown(edits_reach_the_disk_with_no_flush, enter_folder,
+                                        leave_folder),
+        cmocka_unit_test_setup_teardown(a_second_writer_is_refused_and_a_reader_keeps_its_view,
+                                        enter_folder, leave_folder),
+        cmocka_unit_test_setup_teardown(
+            with_no_room_a_flush_fails_whole_and_the_edits_wait_in_memory, enter_folder,
+            leave_folder),
+        cmocka_unit_test_setup_teardown(
+            with_no_room_a_world_can_be_read_and_a_new_one_leaves_nothing, enter_folder,
+            leave_folder),
+        cmocka_unit_test_setup_teardown(a_read_only_file_is_read_and_never_written, enter_folder,
+                                        leave_folder),
+        cmocka_unit_test_setup_teardown(a_file_that_was_removed_acknowledges_nothing, enter_folder,
+                                        leave_folder),
+        cmocka_unit_test_setup_teardown(a_damaged_chunk_is_reported_by_position_and_never_replaced,
+                                        enter_folder, leave_folder),
+        cmocka_unit_test_setup_teardown(no_flipped_bit_or_lost_tail_quietly_undoes_an_edit,
+                                        enter_folder, leave_folder),
+        cmocka_unit_test_setup_teardown(foreign_newer_and_altered_files_are_refused_and_untouched,
+                                        enter_folder, leave_folder),
+        cmocka_unit_test_setup_teardown(any_name_is_only_a_name, enter_folder, leave_folder),
+        cmocka_unit_test_setup_teardown(any_allocation_may_fail_while_a_file_is_opened_and_edited,
+                                        enter_folder, leave_folder),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
