@@ -3,9 +3,10 @@ project(terrane VERSION 0.0.0 LANGUAGES C DESCRIPTION "Endless voxel terrain fro
 
 option(TERRANE_PROGRAM "Build libterrane-io and the terrane program" ${PROJECT_IS_TOP_LEVEL})
 option(TERRANE_VIEWER "Give the program its window and renderer" ${PROJECT_IS_TOP_LEVEL})
-option(TERRANE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TERRANE_TESTS "Build the tests" OFF)
 option(TERRANE_BENCH "Build the benchmarks" OFF)
 option(TERRANE_WERROR "Treat warnings as errors" OFF)
+set(TERRANE_SANITIZE "" CACHE STRING "Sanitizers for clang, such as address,undefined")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)

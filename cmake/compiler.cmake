@@ -20,3 +20,8 @@ else()
     set(TERRANE_SIMD_SETS neon generic)
 endif()
 set(TERRANE_SIMD_FLAGS_avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
+
+if(TERRANE_SANITIZE)
+    add_compile_options(-O1 -gline-tables-only -fsanitize=${TERRANE_SANITIZE} -fno-sanitize-recover=all)
+    add_link_options(-fsanitize=${TERRANE_SANITIZE})
+endif()

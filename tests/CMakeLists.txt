@@ -35,3 +35,7 @@ foreach(file IN LISTS tests)
     endif()
     set_tests_properties(${name} PROPERTIES LABELS ${folder} SKIP_RETURN_CODE 77 TIMEOUT 600)
 endforeach()
+
+# Prints digests of every preset, for .ci/run to compare between builds.
+add_executable(digests digests.c)
+target_link_libraries(digests PRIVATE test_support)

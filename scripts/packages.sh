@@ -1,0 +1,47 @@
+# shellcheck shell=bash disable=SC2034
+# The Debian packages behind each script, and a way to install those that are missing.
+
+build_packages=(
+    gcc g++ libc6-dev cmake ninja-build pkg-config
+    libyaml-dev libspng-dev libsqlite3-dev libzstd-dev libjansson-dev zlib1g-dev
+    libsdl2-dev libepoxy-dev libcglm-dev libgl1 libegl1 libegl-mesa0 libgl1-mesa-dri
+)
+test_packages=(libcmocka-dev jq sqlite3 zstd xvfb xdotool)
+bench_packages=(libstb-dev minetest-server jq)
+
+as_root() {
+    if ((EUID == 0)); then
+        "$@"
+    elif command -v sudo >/dev/null; then
+        sudo "$@"
+    else
+        echo "There is no sudo here. Run this as root, then try again: $*" >&2
+        return 1
+    fi
+}
+
+is_installed() {
+    local package=$1
+    [[ $package == *:* ]] || package+=":$(dpkg --print-architecture)"
+    # Two questions, since a package for all architectures does not answer to a particular one.
+    dpkg-query --show --showformat='${db:Status-Status}\n' "$package" "${1%%:*}:all" 2>/dev/null |
+        grep -x installed >/dev/null
+    ((PIPESTATUS[1] == 0))
+}
+
+install_packages() {
+    if ! command -v apt-get >/dev/null; then
+        echo "This system has no apt. Terrane needs its equivalents of: $*" >&2
+        return
+    fi
+    local package missing=()
+    for package; do
+        is_installed "$package" || missing+=("$package")
+    done
+    if ((${#missing[@]})); then
+        echo "Installing ${missing[*]}" >&2
+        as_root apt-get update -qq >&2
+        as_root env DEBIAN_FRONTEND=noninteractive \
+            apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+    fi
+}
