@@ -1,5 +1,93 @@
+// Reads the `water` section. docs/rivers.md describes its keys.
+#include "recipe/water.h"
+
 #include "recipe/sections.h"
 
+static trn_block read_liquid(struct entry entry, trn_block fallback, bool falling) {
+    trn_block block = entry_block(entry, fallback);
+    if (entry_exists(entry)) {
+        const trn_block_info *info = &entry.reader->recipe->blocks[block].info;
+        if (info->block_class != TRN_LIQUID || info->falling != falling) {
+            entry_fail(entry, "\"%s\" must be a liquid %s `falling: true`", info->name,
+                       falling ? "with" : "without");
+        }
+    }
+    return block;
+}
+
+static struct watersheds_recipe read_watersheds(struct entry section) {
+    struct watersheds_recipe model;
+    model.erosion = entry_field(entry_key(section, "erosion"), 1, USES_INPUTS);
+    model.bumps = entry_field(entry_key(section, "bumps"), 0, USES_POSITION);
+    model.spring_discharge =
+        entry_number(entry_key(section, "spring_discharge"), 0.3f, 0.05f, 1e3f);
+    model.steepest_slope = entry_number(entry_key(section, "steepest_slope"), 1.3f, 0.1f, 4);
+    model.river_width = entry_number(entry_key(section, "river_width"), 1, 0.25f, 3);
+    model.valley_width = entry_number(entry_key(section, "valley_width"), 1, 0, 3);
+    model.meanders = entry_number(entry_key(section, "meanders"), 1, 0, 1.5f);
+    model.lakes = entry_number(entry_key(section, "lakes"), 1, 0, 10);
+    return model;
+}
+
+static struct rainfall_recipe read_rainfall(struct entry section) {
+    enum {
+        CORNER_LIMIT = 1 << 24,
+        SIDE_LIMIT = 1 << 16,
+        CELL_LIMIT = 1 << 20,
+        WORK_LIMIT = 1 << 30
+    };
+    struct rainfall_recipe model = {0};
+    model.cell_size = entry_integer(entry_key(section, "cell_size"), 4, 1, 64);
+    model.steps = entry_integer(entry_key(section, "steps"), 500, 1, 100000);
+    model.rain_per_step = entry_number(entry_key(section, "rain_per_step"), 0.001f, 0, 1);
+    model.flow = entry_number(entry_key(section, "flow"), 0.5f, 0.01f, 1);
+    model.threshold = entry_number(entry_key(section, "threshold"), 0.25f, 0.001f, 100);
+
+    struct entry area = entry_required(section, "area");
+    if (entry_exists(area) && entry_list(area, 1000) != 4) {
+        entry_fail(area, "the area must be four numbers: [x, z, width, depth]");
+    }
+    model.x = entry_integer(entry_item(area, 0), 0, -CORNER_LIMIT, CORNER_LIMIT);
+    model.z = entry_integer(entry_item(area, 1), 0, -CORNER_LIMIT, CORNER_LIMIT);
+    model.width =
+        entry_integer(entry_item(area, 2), 1, model.cell_size, SIDE_LIMIT) / model.cell_size + 1;
+    model.depth =
+        entry_integer(entry_item(area, 3), 1, model.cell_size, SIDE_LIMIT) / model.cell_size + 1;
+    int64_t cells = (int64_t)(model.width - 1) * (model.depth - 1);
+    if (entry_ok(area) && (cells > CELL_LIMIT || cells * model.steps > WORK_LIMIT)) {
+        entry_fail(area,
+                   "this is %lld cells for %d steps, and the limits are %d cells and %d cells "
+                   "times steps; raise `cell_size`",
+                   (long long)cells, model.steps, CELL_LIMIT, WORK_LIMIT);
+    }
+    return model;
+}
+
 void water_read(struct entry root) {
-    (void)root;
+    static const char *const models[] = {"watersheds", "rainfall", NULL};
+    struct recipe *recipe = root.reader->recipe;
+    struct entry section = entry_key(root, "water");
+    struct water_recipe *water =
+        entry_exists(section) ? ENTRY_NEW(section, struct water_recipe, 1) : NULL;
+    if (!water) {
+        return;
+    }
+    water->model = (enum water_model)entry_choice(entry_key(section, "model"), 0, models);
+    water->salt = entry_salt(section);
+
+    struct entry still =
+        recipe->info.has_sea ? entry_key(section, "block") : entry_required(section, "block");
+    water->still_block = read_liquid(still, recipe->sea_block, false);
+    water->falling_block = read_liquid(entry_required(section, "falling_block"), AIR, true);
+
+    struct entry rain = entry_key(section, "rain");
+    water->rain = entry_exists(rain) ? entry_field(rain, 0, USES_INPUTS) : recipe->moisture;
+    water->evaporation = entry_field(entry_key(section, "evaporation"), 0, USES_INPUTS);
+    water->rain_doubles_at = entry_number(entry_key(section, "rain_doubles_at"), 400, 1, 1e9f);
+    if (water->model == WATER_WATERSHEDS) {
+        water->watersheds = read_watersheds(section);
+    } else {
+        water->rainfall = read_rainfall(section);
+    }
+    recipe->water = water;
 }

@@ -1,48 +1,167 @@
+// Runs the recipe's model of water, adds the sea, and sees to it that all water is held in.
 #include "water/water.h"
 
-#include "base/scalar.h"
+#include "water/channels.h"
+#include "water/rainfall.h"
+
+// Beyond this step, rough results leave out all but the sea.
+enum { ROUGH_STEP_LIMIT = 256 };
 
 struct water {
     const struct recipe *recipe;
+    struct basins *basins;     // NULL unless the model is `watersheds`
+    struct rainfall *rainfall; // NULL unless it is `rainfall`
 };
+
+// Each cache keeps at least what one place needs, or it would solve that again for every tile.
+static bool start_basins(struct basins *basins, const struct recipe *recipe, struct arena *arena,
+                         size_t cache_bytes) {
+    enum { LEAST_BYTES = 8 << 20 };
+    const struct water_recipe *model = recipe->water;
+    field_id fields[LAND_FIELD_COUNT] = {model->watersheds.erosion, model->rain,
+                                         model->evaporation};
+    size_t share = (cache_bytes > LEAST_BYTES ? cache_bytes : LEAST_BYTES) / 16;
+    basins->recipe = model;
+    basins->has_sea = recipe->info.has_sea;
+    basins->sea_level = (float)recipe->info.sea_level;
+    basins->land = land_create(recipe, NULL, 0, arena);
+    basins->land_with_erosion = land_create(recipe, fields, 1, arena);
+    basins->land_with_weather = land_create(recipe, fields, LAND_FIELD_COUNT, arena);
+    basins->bumps = field_program_create(
+        recipe->graph, (struct field_plan){.outputs = &model->watersheds.bumps, .output_count = 1},
+        arena);
+    basins->regions = cache_create(arena->allocator, share, divides_make_region);
+    basins->watersheds = cache_create(arena->allocator, 6 * share, watershed_make);
+    basins->reliefs = cache_create(arena->allocator, 9 * share, relief_make);
+    return basins->land && basins->land_with_erosion && basins->land_with_weather &&
+           basins->bumps && basins->regions && basins->watersheds && basins->reliefs;
+}
 
 struct water *water_create(const struct recipe *recipe, struct jobs *jobs, struct arena *arena,
                            size_t cache_bytes) {
-    (void)jobs;
-    (void)cache_bytes;
     struct water *water = ARENA_NEW(arena, struct water, 1);
-    if (water) {
-        water->recipe = recipe;
+    if (!water) {
+        return NULL;
+    }
+    water->recipe = recipe;
+    if (recipe->water && recipe->water->model == WATER_RAINFALL) {
+        water->rainfall = rainfall_create(recipe, arena);
+        return water->rainfall ? water : NULL;
+    }
+    if (recipe->water) {
+        water->basins = ARENA_NEW(arena, struct basins, 1);
+        if (!water->basins || !start_basins(water->basins, recipe, arena, cache_bytes)) {
+            water_destroy(water);
+            return NULL;
+        }
+        water->basins->jobs = jobs;
     }
     return water;
 }
 
 void water_destroy(struct water *water) {
-    (void)water;
+    if (water && water->rainfall) {
+        rainfall_destroy(water->rainfall);
+    }
+    if (water && water->basins) {
+        cache_destroy(water->basins->reliefs);
+        cache_destroy(water->basins->watersheds);
+        cache_destroy(water->basins->regions);
+    }
+}
+
+static void leave_dry(const trn_world_info *info, struct water_columns *columns) {
+    float *const *inputs = columns->inputs;
+    for (int i = 0; i < columns->grid.width * columns->grid.depth; i++) {
+        columns->water_top[i] = NO_WATER;
+        columns->flow_x[i] = columns->flow_z[i] = 0;
+        inputs[INPUT_EROSION][i] = inputs[INPUT_DISCHARGE][i] = 0;
+        inputs[INPUT_WATER_DISTANCE][i] = WATER_DISTANCE_LIMIT;
+        inputs[INPUT_ABOVE_WATER][i] = inputs[INPUT_ELEVATION][i] - (float)info->sea_level;
+    }
+}
+
+// Adds the sea, and measures each column's water. Returns whether any stands above the sea.
+static bool fill(const trn_world_info *info, struct water_columns *columns) {
+    int32_t sea_top = info->has_sea ? info->sea_level : NO_WATER;
+    float *const *inputs = columns->inputs;
+    bool any_inland = false;
+    for (int i = 0; i < columns->grid.width * columns->grid.depth; i++) {
+        float ground =
+            clamp_float(inputs[INPUT_ELEVATION][i], 1 - TRN_VERTICAL_LIMIT, TRN_VERTICAL_LIMIT - 1);
+        int32_t top = min_int(max_int(columns->water_top[i], sea_top), TRN_VERTICAL_LIMIT - 1);
+        float depth = (float)top - ground;
+        bool is_wet = depth > 0;
+        inputs[INPUT_ELEVATION][i] = ground;
+        inputs[INPUT_WATER_DEPTH][i] = is_wet ? depth : 0;
+        inputs[INPUT_ABOVE_WATER][i] = is_wet ? -depth : inputs[INPUT_ABOVE_WATER][i];
+        columns->water_top[i] = columns->still_top[i] = is_wet ? top : NO_WATER;
+        any_inland |= is_wet && top != sea_top;
+    }
+    return any_inland;
+}
+
+// The models shape their banks to hold their water, and this makes it certain: dry ground rises to
+// the water beside it, and water that stands above its neighbour's is falling.
+static void hold_in(struct water_columns *columns) {
+    int width = columns->grid.width;
+    for (int z = 1; z < columns->grid.depth - 1; z++) {
+        for (int i = z * width + 1; i < (z + 1) * width - 1; i++) {
+            const int32_t *tops = columns->water_top + i;
+            int32_t beside[] = {tops[-1], tops[1], tops[-width], tops[width]};
+            float *ground = &columns->inputs[INPUT_ELEVATION][i];
+            for (int side = 0; side < 4; side++) {
+                if (beside[side] == NO_WATER) {
+                    continue;
+                }
+                if (*tops == NO_WATER) {
+                    *ground = max_float(*ground, (float)beside[side]);
+                } else {
+                    columns->still_top[i] = min_int(columns->still_top[i], beside[side]);
+                }
+            }
+        }
+    }
+}
+
+static int spacing_for(int step, enum water_detail detail) {
+    int spacing = FINEST_SPACING;
+    while (detail == WATER_ROUGH && spacing < NODE_SPACING && spacing * 2 <= step) {
+        spacing *= 2;
+    }
+    return spacing;
 }
 
 bool water_apply(struct water *water, struct water_columns *columns, enum water_detail detail,
                  struct arena *scratch) {
-    (void)detail;
-    (void)scratch;
-    const trn_world_info *info = &water->recipe->info;
-    for (int i = 0; i < columns->grid.width * columns->grid.depth; i++) {
-        float above = columns->inputs[INPUT_ELEVATION][i] - (float)info->sea_level;
-        bool wet = info->has_sea && above < 0;
-        columns->water_top[i] = columns->still_top[i] = wet ? info->sea_level : NO_WATER;
-        columns->flow_x[i] = columns->flow_z[i] = 0;
-        columns->inputs[INPUT_EROSION][i] = columns->inputs[INPUT_DISCHARGE][i] = 0;
-        columns->inputs[INPUT_WATER_DISTANCE][i] = WATER_DISTANCE_LIMIT;
-        columns->inputs[INPUT_WATER_DEPTH][i] = wet ? -above : 0;
-        columns->inputs[INPUT_ABOVE_WATER][i] = above;
+    int step = columns->grid.step;
+    if (water->basins && (detail == WATER_EXACT || step <= ROUGH_STEP_LIMIT)) {
+        struct arena_mark mark = arena_mark(scratch);
+        bool succeeded = channels_apply(water->basins, columns, spacing_for(step, detail), scratch);
+        arena_rewind(scratch, mark);
+        if (!succeeded) {
+            return false;
+        }
+    } else {
+        leave_dry(&water->recipe->info, columns);
+    }
+    if (water->rainfall && !rainfall_apply(water->rainfall, columns, scratch)) {
+        return false;
+    }
+    if (fill(&water->recipe->info, columns) && step == 1) {
+        hold_in(columns);
     }
     return true;
 }
 
+const struct basins *water_basins(const struct water *water) {
+    return water->basins;
+}
+
 trn_block water_still_block(const struct water *water) {
-    return water->recipe->sea_block;
+    return water->recipe->water ? water->recipe->water->still_block : water->recipe->sea_block;
 }
 
 trn_block water_falling_block(const struct water *water) {
-    return water->recipe->sea_block;
+    return water->recipe->water ? water->recipe->water->falling_block : water->recipe->sea_block;
 }

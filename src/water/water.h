@@ -40,6 +40,9 @@ void water_destroy(struct water *water);
 bool water_apply(struct water *water, struct water_columns *columns, enum water_detail detail,
                  struct arena *scratch);
 
+// The recipe's watersheds, for network.h. NULL if it has none.
+const struct basins *water_basins(const struct water *water);
+
 // The blocks that still and falling water are made of.
 trn_block water_still_block(const struct water *water);
 trn_block water_falling_block(const struct water *water);

@@ -1,0 +1,63 @@
+// Writes one feature a line, as the reaches are found, so that a box of any size takes little
+// memory.
+#include "io/geojson.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+struct writer {
+    const trn_box *box;
+    struct output *output;
+    trn_progress progress;
+    double done;
+    bool has_features;
+};
+
+// To a thousandth, with a point in every locale. Rounding down keeps a level's block.
+static bool write_number(struct output *output, const char *before, double value) {
+    int64_t thousandths = (int64_t)floor(value * 1000);
+    return output_print(output, "%s%s%" PRId64 ".%03d", before, thousandths < 0 ? "-" : "",
+                        imaxabs(thousandths) / 1000, (int)(imaxabs(thousandths) % 1000));
+}
+
+static bool write_reach(void *context, const trn_reach *reach) {
+    static const char *const endings[] = {[TRN_ENDS_IN_RIVER] = "river",
+                                          [TRN_ENDS_IN_LAKE] = "lake",
+                                          [TRN_ENDS_IN_SEA] = "sea",
+                                          [TRN_ENDS_DRY] = "dry"};
+    struct writer *writer = context;
+    struct output *output = writer->output;
+    char next[24] = "null";
+    if (reach->next) {
+        snprintf(next, sizeof next, "\"%016" PRIx64 "\"", reach->next);
+    }
+    output_print(output,
+                 "%s\n{\"type\":\"Feature\",\"properties\":{\"id\":\"%016" PRIx64
+                 "\",\"next\":%s,\"ends\":\"%s\"",
+                 writer->has_features ? "," : "", reach->id, next, endings[reach->ends]);
+    writer->has_features = true;
+    write_number(output, ",\"discharge\":", reach->discharge);
+    write_number(output, ",\"width\":", reach->width);
+    output_print(output, "},\"geometry\":{\"type\":\"LineString\",\"coordinates\":[");
+    for (size_t i = 0; i < reach->point_count; i++) {
+        write_number(output, i == 0 ? "[" : "],[", reach->points[i].x);
+        write_number(output, ",", reach->points[i].z);
+        write_number(output, ",", reach->points[i].y);
+    }
+    // Reaches come roughly in order of z.
+    double share = (reach->points[0].z - (double)writer->box->z) / (double)writer->box->depth;
+    writer->done = fmax(writer->done, fmin(share, 1));
+    return output_print(output, "]]}}") &&
+           (!writer->progress.report ||
+            writer->progress.report(writer->progress.context, writer->done));
+}
+
+bool geojson_write_rivers(trn_world *world, const trn_box *box, struct output *output,
+                          trn_progress progress, trn_error *error) {
+    struct writer writer = {.box = box, .output = output, .progress = progress};
+    return output_print(output, "{\"type\":\"FeatureCollection\",\"features\":[") &&
+           trn_world_rivers(world, *box, write_reach, &writer, error) &&
+           output_print(output, "\n]}\n");
+}

@@ -1,0 +1,70 @@
+// The watershed model: what its stages share. Each stage reads only the one before it.
+//
+//   divides.h     cuts the endless plane into finite watersheds     512 blocks a node, by region
+//   watershed.h   erodes one, and lays out its rivers and lakes     128 blocks a node, by watershed
+//   relief.h      erodes the hillsides between the rivers           16 blocks a node, by square
+//   channels.h    cuts beds and banks, and fills them               every column, not cached
+//
+// docs/rivers.md explains the method.
+#ifndef TERRANE_WATER_BASINS_H
+#define TERRANE_WATER_BASINS_H
+
+#include "base/cache.h"
+#include "base/jobs.h"
+#include "land/land.h"
+#include "recipe/water.h"
+#include "water/lattice.h"
+
+enum { NODE_SPACING = 128, NODES_PER_CELL = 4, CELL_SIZE = NODE_SPACING * NODES_PER_CELL };
+
+// The fields of `land_with_weather`. The first is also that of `land_with_erosion`.
+enum { LAND_EROSION, LAND_RAIN, LAND_EVAPORATION, LAND_FIELD_COUNT };
+
+struct basins {
+    const struct water_recipe *recipe;
+    float sea_level; // heights count from here even if there is no sea
+    bool has_sea;
+    struct jobs *jobs;
+    const struct land *land, *land_with_erosion, *land_with_weather;
+    const struct field_program *bumps;
+    struct cache *regions, *watersheds, *reliefs;
+};
+
+// The context of each of the caches' makers.
+struct basin_work {
+    const struct basins *basins;
+    struct arena *scratch;
+};
+
+static inline bool is_under_sea(const struct basins *basins, float height) {
+    return basins->has_sea && height < basins->sea_level;
+}
+
+// Every use of chance has a salt of its own.
+enum chance {
+    CHANCE_JITTER,
+    CHANCE_SINK,
+    CHANCE_DIVIDE_X,
+    CHANCE_DIVIDE_Z,
+    CHANCE_ROUTE,
+    CHANCE_HOLLOW,
+    CHANCE_LAKE,
+    CHANCE_COURSE,
+    CHANCE_ROCK,
+    CHANCE_SHORE,
+    CHANCE_REACH,
+};
+
+static inline uint64_t basins_salt(const struct basins *basins, enum chance chance) {
+    return hash_combine(basins->recipe->salt, chance);
+}
+
+// Where a node of the watersheds' lattice lies. Nodes are shifted so that no direction is favoured.
+static inline trn_position node_position(const struct basins *basins, int64_t x, int64_t z) {
+    const float jitter = 0.38f * NODE_SPACING;
+    uint64_t hash = node_hash(basins_salt(basins, CHANCE_JITTER), x, z);
+    return (trn_position){.x = x * NODE_SPACING + round_to_int(jitter * hash_part(hash, 0)),
+                          .z = z * NODE_SPACING + round_to_int(jitter * hash_part(hash, 1))};
+}
+
+#endif

@@ -1,0 +1,296 @@
+// Each cell drains to the outlet that is cheapest to reach, where a step costs least down the
+// steepest slope and most uphill. The sea is a free outlet, and inland sinks have a price, so they
+// are used only where the sea is far. Every few cells there is a sink, which bounds every cost and
+// with it the length of every path: a finite window gives the answer of the endless plane.
+#include "water/divides.h"
+
+#include <string.h>
+
+enum {
+    REGION_CELLS = 64,
+    REGION_SHIFT = REGION_CELLS / 2, // puts the origin, where most worlds are entered, in a middle
+    SEA_SQUARE = 16,
+    SMALL_BLOCK = 8,
+    LARGE_BLOCK = 32,
+
+    CHEAPEST_STEP = 10,
+    DEAREST_STEP = 40,
+    LARGE_SINK_COST = 640,
+    SMALL_SINK_COST = 1200,
+    COST_LIMIT = SMALL_SINK_COST + 2 * SMALL_BLOCK * DEAREST_STEP,
+};
+
+// An outlet, by its place in the window. Windows order their labels alike, so ties fall alike.
+enum { LABEL_BITS = 12, LABEL_MASK = (1 << LABEL_BITS) - 1 };
+
+struct region {
+    int64_t window_x, window_z;
+    int32_t labels[REGION_CELLS * REGION_CELLS];
+};
+
+struct search {
+    const struct basins *basins;
+    struct plot window; // whole large blocks
+    float *height;
+    int32_t *cost, *label;
+    // Dial's queue: a list of entries for each cost.
+    int32_t first_entry[COST_LIMIT + 1];
+    struct queued {
+        int32_t cell, next;
+    } * entries;
+    int32_t entry_count;
+};
+
+static int32_t label_of(enum outlet_kind kind, int x, int z) {
+    return ((int32_t)kind << LABEL_BITS | z) << LABEL_BITS | x;
+}
+
+static void offer(struct search *search, int cell, int32_t cost, int32_t label) {
+    if (cost < search->cost[cell]) {
+        search->cost[cell] = cost;
+        search->label[cell] = label;
+        search->entries[search->entry_count] = (struct queued){cell, search->first_entry[cost]};
+        search->first_entry[cost] = search->entry_count++;
+    } else if (cost == search->cost[cell] && label < search->label[cell]) {
+        search->label[cell] = label;
+    }
+}
+
+// Cells on the window's edge lack neighbours, and take no part.
+static bool is_inner(const struct search *search, int x, int z) {
+    return x > 0 && z > 0 && x < search->window.width - 1 && z < search->window.depth - 1;
+}
+
+static float lowest_neighbor(const struct search *search, int cell) {
+    const float *height = search->height + cell;
+    int width = search->window.width;
+    return min_float(min_float(height[-1], height[1]), min_float(height[-width], height[width]));
+}
+
+// A block's sink is its lowest pit, or failing that its lowest cell. Its own edge is left out, so
+// that the choice reads nothing beyond the block.
+static void offer_sink(struct search *search, int left, int top, int size, int32_t cost) {
+    uint64_t salt = basins_salt(search->basins, CHANCE_SINK);
+    int best_x = 0, best_z = 0;
+    double best = INFINITY;
+    for (int z = top + 1; z < top + size - 1; z++) {
+        for (int x = left + 1; x < left + size - 1; x++) {
+            int cell = z * search->window.width + x;
+            bool is_pit = search->height[cell] <= lowest_neighbor(search, cell);
+            float tie = hash_unit(node_hash(salt, search->window.x + x, search->window.z + z));
+            double rank =
+                (double)search->height[cell] + tie + (is_pit ? 0 : 4 * TRN_VERTICAL_LIMIT);
+            if (rank < best) {
+                best = rank;
+                best_x = x;
+                best_z = z;
+            }
+        }
+    }
+    offer(search, best_z * search->window.width + best_x, cost,
+          label_of(OUTLET_SINK, best_x, best_z));
+}
+
+static void offer_outlets(struct search *search) {
+    struct plot window = search->window;
+    for (int z = 0; z < window.depth; z++) {
+        for (int x = 0; x < window.width; x++) {
+            int cell = z * window.width + x;
+            if (is_inner(search, x, z) && is_under_sea(search->basins, search->height[cell])) {
+                offer(search, cell, 0,
+                      label_of(OUTLET_SEA, x - x % SEA_SQUARE, z - z % SEA_SQUARE));
+            }
+            if (x % SMALL_BLOCK == 0 && z % SMALL_BLOCK == 0) {
+                offer_sink(search, x, z, SMALL_BLOCK, SMALL_SINK_COST);
+            }
+            if (x % LARGE_BLOCK == 0 && z % LARGE_BLOCK == 0) {
+                offer_sink(search, x, z, LARGE_BLOCK, LARGE_SINK_COST);
+            }
+        }
+    }
+}
+
+// Only the ratios of slopes count, so that plains and mountains are treated alike.
+static int32_t step_cost(const struct search *search, int from, int to) {
+    float lowest = lowest_neighbor(search, from);
+    float detour = search->height[to] - lowest;
+    float share = detour / (detour + 2 * fabsf(search->height[from] - lowest) + 4);
+    return CHEAPEST_STEP + (int32_t)(share * (DEAREST_STEP - CHEAPEST_STEP));
+}
+
+static void spread(struct search *search) {
+    static const int steps[4][2] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
+    int width = search->window.width;
+    for (int32_t cost = 0; cost <= COST_LIMIT; cost++) {
+        for (int32_t at = search->first_entry[cost]; at >= 0; at = search->entries[at].next) {
+            int cell = search->entries[at].cell;
+            for (int i = 0; i < 4 && search->cost[cell] == cost; i++) {
+                int x = cell % width + steps[i][0], z = cell / width + steps[i][1];
+                int donor = z * width + x;
+                if (is_inner(search, x, z) && search->cost[donor] > cost) {
+                    offer(search, donor, cost + step_cost(search, donor, cell),
+                          search->label[cell]);
+                }
+            }
+        }
+    }
+}
+
+static bool search_window(struct search *search, struct plot window, struct arena *scratch) {
+    int count = plot_count(window);
+    search->window = window;
+    search->height = ARENA_TAKE(scratch, float, count);
+    search->cost = ARENA_TAKE(scratch, int32_t, count);
+    search->label = ARENA_NEW(scratch, int32_t, count);
+    // A cell is offered by four neighbours at most, and by two outlets that lower its cost.
+    search->entries = ARENA_TAKE(scratch, struct queued, 6 * count);
+    trn_grid grid = {.x = window.x * CELL_SIZE + CELL_SIZE / 2,
+                     .z = window.z * CELL_SIZE + CELL_SIZE / 2,
+                     .width = window.width,
+                     .height = 1,
+                     .depth = window.depth,
+                     .step = CELL_SIZE};
+    if (!search->height || !search->cost || !search->label || !search->entries ||
+        !land_sample(search->basins->land, samples_on_grid(&grid), search->height, NULL, scratch)) {
+        return false;
+    }
+    for (int i = 0; i < count; i++) {
+        search->cost[i] = COST_LIMIT + 1;
+    }
+    memset(search->first_entry, -1, sizeof search->first_entry);
+    search->entry_count = 0;
+    offer_outlets(search);
+    spread(search);
+    return true;
+}
+
+// Copies the region's labels. False if a path from beyond the window could have changed one.
+static bool settle_region(const struct search *search, int margin, struct region *region) {
+    region->window_x = search->window.x;
+    region->window_z = search->window.z;
+    for (int z = 0; z < REGION_CELLS; z++) {
+        for (int x = 0; x < REGION_CELLS; x++) {
+            int cell = (z + margin) * search->window.width + x + margin;
+            int inset = min_int(min_int(x, z), REGION_CELLS - 1 - max_int(x, z));
+            if (search->cost[cell] >= (margin + inset) * CHEAPEST_STEP) {
+                return false;
+            }
+            region->labels[z * REGION_CELLS + x] = search->label[cell];
+        }
+    }
+    return true;
+}
+
+const void *divides_make_region(void *context, trn_position key, struct arena *storage) {
+    const struct basin_work *work = context;
+    struct region *region = ARENA_TAKE(storage, struct region, 1);
+    struct plot cells = {key.x * REGION_CELLS - REGION_SHIFT, key.z * REGION_CELLS - REGION_SHIFT,
+                         REGION_CELLS, REGION_CELLS};
+    // Near a sea the first margin is enough, and one above COST_LIMIT / CHEAPEST_STEP always is.
+    for (int margin = LARGE_BLOCK; region; margin *= 2) {
+        struct arena_mark mark = arena_mark(work->scratch);
+        struct search search = {.basins = work->basins};
+        bool searched = search_window(&search, plot_grown(cells, margin), work->scratch);
+        bool settled = searched && settle_region(&search, margin, region);
+        arena_rewind(work->scratch, mark);
+        if (settled || !searched) {
+            return settled ? region : NULL;
+        }
+    }
+    return NULL;
+}
+
+static void copy_watersheds(const struct region *region, struct plot whole, struct plot cells,
+                            trn_position *watersheds) {
+    struct plot both = plot_overlap(whole, cells);
+    for (int64_t z = both.z; z < both.z + both.depth; z++) {
+        for (int64_t x = both.x; x < both.x + both.width; x++) {
+            int32_t label = region->labels[plot_index(whole, x, z)];
+            watersheds[plot_index(cells, x, z)] =
+                (trn_position){.x = region->window_x + (label & LABEL_MASK),
+                               .y = label >> 2 * LABEL_BITS,
+                               .z = region->window_z + (label >> LABEL_BITS & LABEL_MASK)};
+        }
+    }
+}
+
+trn_position *divides_read(const struct basins *basins, struct plot cells, struct arena *scratch) {
+    trn_position *watersheds = ARENA_NEW(scratch, trn_position, plot_count(cells));
+    struct plot shifted = {cells.x + REGION_SHIFT, cells.z + REGION_SHIFT, cells.width,
+                           cells.depth};
+    struct plot regions = plot_in_squares(shifted, REGION_CELLS);
+    for (int i = 0; watersheds && i < plot_count(regions); i++) {
+        trn_position key = {.x = regions.x + i % regions.width, .z = regions.z + i / regions.width};
+        struct cache_hold hold =
+            cache_get(basins->regions, key, &(struct basin_work){basins, scratch});
+        if (!hold.value) {
+            return NULL;
+        }
+        struct plot whole = {key.x * REGION_CELLS, key.z * REGION_CELLS, REGION_CELLS,
+                             REGION_CELLS};
+        copy_watersheds(hold.value, whole, shifted, watersheds);
+        cache_release(hold);
+    }
+    return watersheds;
+}
+
+// A watershed is joined to its outlet, so it is enough to grow a plot from there.
+bool divides_extent(const struct basins *basins, trn_position watershed, struct plot *cells,
+                    struct arena *scratch) {
+    enum { GROWTH = 3 };
+    int size = watershed.y == OUTLET_SEA ? SEA_SQUARE : 1;
+    *cells = plot_grown((struct plot){watershed.x, watershed.z, size, size}, 1);
+    for (;;) {
+        struct arena_mark mark = arena_mark(scratch);
+        const trn_position *owners = divides_read(basins, *cells, scratch);
+        if (!owners) {
+            return false;
+        }
+        int left = 0, right = 0, top = 0, bottom = 0;
+        for (int i = 0; i < plot_count(*cells); i++) {
+            if (same_watershed(owners[i], watershed)) {
+                left = i % cells->width == 0 ? GROWTH : left;
+                right = i % cells->width == cells->width - 1 ? GROWTH : right;
+                top = i / cells->width == 0 ? GROWTH : top;
+                bottom = i / cells->width == cells->depth - 1 ? GROWTH : bottom;
+            }
+        }
+        arena_rewind(scratch, mark);
+        if (left + right + top + bottom == 0) {
+            return true;
+        }
+        *cells = (struct plot){cells->x - left, cells->z - top, cells->width + left + right,
+                               cells->depth + top + bottom};
+    }
+}
+
+// The warp is gentle enough to leave neighbouring cells joined.
+trn_position divides_cell_of_node(const struct basins *basins, int64_t x, int64_t z) {
+    enum { WAVE = 7 };
+    const float warp = 2.4f;
+    int shift_x = round_to_int(warp * node_noise(basins_salt(basins, CHANCE_DIVIDE_X), x, z, WAVE));
+    int shift_z = round_to_int(warp * node_noise(basins_salt(basins, CHANCE_DIVIDE_Z), x, z, WAVE));
+    return (trn_position){.x = floor_divide(x + shift_x, NODES_PER_CELL),
+                          .z = floor_divide(z + shift_z, NODES_PER_CELL)};
+}
+
+int divides_list(const struct basins *basins, struct plot blocks, trn_position **watersheds,
+                 struct arena *scratch) {
+    struct plot cells = plot_in_squares(plot_grown(blocks, CELL_SIZE), CELL_SIZE);
+    trn_position *list = divides_read(basins, cells, scratch);
+    if (!list) {
+        return -1;
+    }
+    int count = 0;
+    for (int i = 0; i < plot_count(cells); i++) {
+        int known = count - 1;
+        while (known >= 0 && !same_watershed(list[known], list[i])) {
+            known--;
+        }
+        if (known < 0) {
+            list[count++] = list[i];
+        }
+    }
+    *watersheds = list;
+    return count;
+}

@@ -1,0 +1,32 @@
+// Who drains where: the endless plane, cut into finite watersheds along its ridges.
+#ifndef TERRANE_WATER_DIVIDES_H
+#define TERRANE_WATER_DIVIDES_H
+
+#include "water/basins.h"
+
+// A watershed is named by where it ends, in a trn_position whose y is one of these. Its x and z are
+// the lowest corner of a square of sea, or the cell of an inland sink.
+enum outlet_kind { OUTLET_SEA, OUTLET_SINK };
+
+static inline bool same_watershed(trn_position a, trn_position b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+cache_maker divides_make_region;
+
+// The watershed of each cell of a plot, in the scratch. NULL when out of memory.
+trn_position *divides_read(const struct basins *basins, struct plot cells, struct arena *scratch);
+
+// Finds a plot of cells that holds the whole watershed, with others all along its edge.
+bool divides_extent(const struct basins *basins, trn_position watershed, struct plot *cells,
+                    struct arena *scratch);
+
+// The cell whose watershed a node belongs to: the one that it lies in, or one next to that.
+trn_position divides_cell_of_node(const struct basins *basins, int64_t x, int64_t z);
+
+// Lists the watersheds that may have water in a plot of blocks, once each, in the scratch.
+// Returns their count, or -1 when out of memory.
+int divides_list(const struct basins *basins, struct plot blocks, trn_position **watersheds,
+                 struct arena *scratch);
+
+#endif

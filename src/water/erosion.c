@@ -1,0 +1,191 @@
+// Rivers cut down at a rate that grows with their slope and the area that they drain (the stream
+// power law), while the land rises back toward the recipe's height. In balance,
+//
+//     slope = (target - height) / reach,   where the reach grows with the area.
+//
+// One pass upstream from the outlets solves that exactly for given routes, as in Braun and
+// Willett's implicit scheme. The routes then follow the new slopes, and a few rounds of both make a
+// network.
+#include "water/erosion.h"
+
+#include "water/heap.h"
+
+// Water always has some fall, so that it always has a way down.
+#define LEAST_SLOPE 0.0004f
+#define LEAST_SLOPE_AREA 0.0006f
+
+const int8_t directions[DIRECTION_COUNT][2] = {{1, 0}, {-1, 0},  {0, 1},  {0, -1},
+                                               {1, 1}, {-1, -1}, {-1, 1}, {1, -1}};
+
+bool terrain_create(struct terrain *terrain, int width, int depth, float spacing,
+                    struct arena *scratch) {
+    *terrain = (struct terrain){.width = width, .depth = depth, .spacing = spacing};
+    for (int i = 0; i < DIRECTION_COUNT; i++) {
+        terrain->offsets[i] = directions[i][1] * width + directions[i][0];
+    }
+    terrain->nodes = ARENA_NEW(scratch, struct node, width * depth);
+    terrain->order = ARENA_TAKE(scratch, int32_t, width * depth);
+    terrain->donors = ARENA_TAKE(scratch, uint8_t, width * depth);
+    return terrain->nodes && terrain->order && terrain->donors;
+}
+
+static float cell_area(const struct terrain *terrain) {
+    return terrain->spacing * terrain->spacing * 1e-6f;
+}
+
+static float distance_between(const struct node *a, const struct node *b) {
+    return length_of(a->x - b->x, a->z - b->z);
+}
+
+// Priority-flood (Barnes, Lehman and Mulla, 2014), in the form that carves rather than fills.
+bool terrain_flood(struct terrain *terrain, struct arena *scratch) {
+    struct arena_mark mark = arena_mark(scratch);
+    struct node *nodes = terrain->nodes;
+    int count = terrain->width * terrain->depth;
+    struct heap heap = {.keys = ARENA_TAKE(scratch, uint64_t, count)};
+    if (!heap.keys) {
+        return false;
+    }
+    uint8_t *seen = terrain->donors;
+    for (int i = 0; i < count; i++) {
+        nodes[i].receiver = NO_NODE;
+        nodes[i].area = cell_area(terrain);
+        seen[i] = nodes[i].is_outlet;
+    }
+    terrain->order_count = 0;
+    for (int i = 0; i < count; i++) {
+        if (nodes[i].is_outlet) {
+            terrain->order[terrain->order_count++] = i;
+            bool has_donor = false;
+            for (unsigned links = nodes[i].links; links; links &= links - 1) {
+                has_donor |= !seen[i + terrain->offsets[__builtin_ctz(links)]];
+            }
+            if (has_donor) {
+                heap_push(&heap, nodes[i].height, i);
+            }
+        }
+    }
+    while (heap.count > 0) {
+        int lowest = heap_pop(&heap);
+        for (unsigned links = nodes[lowest].links; links; links &= links - 1) {
+            int donor = lowest + terrain->offsets[__builtin_ctz(links)];
+            if (!seen[donor]) {
+                seen[donor] = true;
+                nodes[donor].receiver = lowest;
+                nodes[donor].length = distance_between(&nodes[donor], &nodes[lowest]);
+                terrain->order[terrain->order_count++] = donor;
+                heap_push(&heap, nodes[donor].height, donor);
+            }
+        }
+    }
+    for (int i = terrain->order_count - 1; i >= 0; i--) {
+        const struct node *node = &nodes[terrain->order[i]];
+        if (node->receiver != NO_NODE) {
+            nodes[node->receiver].area += node->area;
+        }
+    }
+    arena_rewind(scratch, mark);
+    return true;
+}
+
+// A node with no lower neighbour keeps its receiver, which is level with it.
+static void choose_receiver(const struct terrain *terrain, int index) {
+    struct node *node = &terrain->nodes[index];
+    float best = 0;
+    int receiver = node->receiver;
+    for (unsigned links = node->links; links; links &= links - 1) {
+        int neighbor = index + terrain->offsets[__builtin_ctz(links)];
+        const struct node *other = &terrain->nodes[neighbor];
+        float drop = node->height - other->height, x = node->x - other->x, z = node->z - other->z;
+        float slope_squared = drop * fabsf(drop) / (x * x + z * z);
+        receiver = slope_squared > best ? neighbor : receiver;
+        best = max_float(best, slope_squared);
+    }
+    node->receiver = receiver;
+    node->length = distance_between(node, &terrain->nodes[receiver]);
+}
+
+void terrain_reroute(struct terrain *terrain) {
+    enum { DONE = UINT8_MAX };
+    struct node *nodes = terrain->nodes;
+    int count = terrain->width * terrain->depth;
+    uint8_t *waiting = memset(terrain->donors, 0, (size_t)count);
+    for (int i = 0; i < count; i++) {
+        nodes[i].area = cell_area(terrain);
+        if (nodes[i].receiver != NO_NODE) {
+            choose_receiver(terrain, i);
+            waiting[nodes[i].receiver]++;
+        } else if (!nodes[i].is_outlet) {
+            waiting[i] = DONE;
+        }
+    }
+    // A node passes its water on once all of its donors have, which fills the order from its end.
+    int place = terrain->order_count;
+    for (int i = 0; i < count; i++) {
+        for (int at = i; waiting[at] == 0;) {
+            waiting[at] = DONE;
+            terrain->order[--place] = at;
+            int receiver = nodes[at].receiver;
+            if (receiver != NO_NODE) {
+                nodes[receiver].area += nodes[at].area;
+                waiting[receiver]--;
+                at = receiver;
+            }
+        }
+    }
+}
+
+void terrain_settle(struct terrain *terrain) {
+    for (int i = 0; i < terrain->order_count; i++) {
+        struct node *node = &terrain->nodes[terrain->order[i]];
+        if (node->receiver == NO_NODE) {
+            continue;
+        }
+        float root = sqrtf(node->area);
+        float reach = node->strength * (90 + 1500 * root + 600 * node->area);
+        float below = terrain->nodes[node->receiver].height;
+        float slope = (node->target - below) / (reach + node->length);
+        slope = max_float(slope, LEAST_SLOPE + LEAST_SLOPE_AREA / root);
+        // Gullies give way sooner than open slopes, or the steepest faces would be smooth.
+        float limit = node->steepest / (1 + 7 * root / (1 + 2 * root));
+        node->height = below + node->length * min_float(slope, limit);
+    }
+}
+
+static void slump_node(const struct terrain *terrain, int index, unsigned links) {
+    struct node *node = &terrain->nodes[index];
+    for (links &= node->receiver == NO_NODE ? 0 : node->links; links; links &= links - 1) {
+        const struct node *other = node + terrain->offsets[__builtin_ctz(links)];
+        float limit = other->height + node->steepest * distance_between(node, other);
+        node->height = min_float(node->height, limit);
+    }
+}
+
+// A chamfer transform: one sweep each way, looking back at the nodes that it has passed.
+void terrain_slump(struct terrain *terrain) {
+    enum { BACKWARD_LINKS = 0xaa, FORWARD_LINKS = 0x55 };
+    int count = terrain->width * terrain->depth;
+    for (int i = 0; i < count; i++) {
+        slump_node(terrain, i, BACKWARD_LINKS);
+    }
+    for (int i = count - 1; i >= 0; i--) {
+        slump_node(terrain, i, FORWARD_LINKS);
+    }
+}
+
+void terrain_open_valley(struct terrain *terrain, float x, float z, float radius) {
+    const float floor_slope = 0.02f;
+    float rim = 2.5f * radius;
+    struct span across = span_between(x - rim, x + rim, terrain->spacing, terrain->width);
+    struct span down = span_between(z - rim, z + rim, terrain->spacing, terrain->depth);
+    for (int row = down.first; row <= down.last; row++) {
+        for (int column = across.first; column <= across.last; column++) {
+            struct node *node = &terrain->nodes[row * terrain->width + column];
+            float wall =
+                max_float(length_of(node->x - x, node->z - z) - radius, 0) / (rim - radius);
+            if (wall < 1) {
+                node->steepest = min_float(node->steepest, floor_slope + wall * (0.4f + wall));
+            }
+        }
+    }
+}

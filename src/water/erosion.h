@@ -1,0 +1,58 @@
+// Stream-power erosion on a lattice. Whole watersheds use it, and so do the hillsides between
+// rivers.
+#ifndef TERRANE_WATER_EROSION_H
+#define TERRANE_WATER_EROSION_H
+
+#include "base/memory.h"
+#include "water/lattice.h"
+
+enum { DIRECTION_COUNT = 8, NO_NODE = -1 };
+
+struct node {
+    // The caller sets these.
+    float x, z;     // in blocks from the first node's place on the lattice
+    float target;   // the height that the land would have without water
+    float strength; // of erosion; 1 is usual and 0 is none
+    float steepest; // the slope beyond which the ground gives way
+    uint8_t links;  // bit i: water may flow in direction i
+    bool is_outlet; // water leaves here, and the height is fixed
+    float height;   // at first, a guess that steers the water
+    // Erosion finds these.
+    int32_t receiver; // where its water goes; NO_NODE for an outlet, or a node cut off from all
+    float length;     // of the way there
+    float area;       // that drains through it, in square kilometres
+};
+
+struct terrain {
+    int width, depth;
+    float spacing;
+    int offsets[DIRECTION_COUNT]; // from a node's index to its neighbours'
+    struct node *nodes;
+    int32_t *order; // the nodes that reach an outlet, each after its receiver
+    int order_count;
+    uint8_t *donors;
+};
+
+// The x and z of each direction. The first four lie along the axes, and i ^ 1 is opposite to i.
+extern const int8_t directions[DIRECTION_COUNT][2];
+
+// The nodes are zeroed. False when out of memory.
+bool terrain_create(struct terrain *terrain, int width, int depth, float spacing,
+                    struct arena *scratch);
+
+// Finds a way to an outlet from every node, out of any hollow by its lowest pass.
+bool terrain_flood(struct terrain *terrain, struct arena *scratch);
+
+// Sends each node's water down its steepest slope. The heights must have been settled.
+void terrain_reroute(struct terrain *terrain);
+
+// Gives each node the height at which erosion is in balance, for the present routes.
+void terrain_settle(struct terrain *terrain);
+
+// Lets every slope that is too steep collapse, across divides too.
+void terrain_slump(struct terrain *terrain);
+
+// Limits the slopes around a point to those of a U-shaped valley whose floor has this radius.
+void terrain_open_valley(struct terrain *terrain, float x, float z, float radius);
+
+#endif

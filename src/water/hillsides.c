@@ -1,0 +1,169 @@
+// Erodes the land between the courses, which stay as their watersheds laid them out.
+//
+// The window is solved on a coarse lattice, and again on each finer one from the result before. It
+// knows nothing of divides, so ridges form wherever two hillsides meet, and no seam can show.
+#include "water/hillsides.h"
+
+#include <string.h>
+
+// How far a floodplain stands above its river.
+#define BANK_HEIGHT 0.8f
+
+static float refined(const float *coarse, int coarse_size, int column, int row) {
+    const float *corner = coarse + row / 2 * coarse_size + column / 2;
+    int right = column % 2, below = row % 2 * coarse_size;
+    return (corner[0] + corner[right] + corner[below] + corner[below + right]) / 4;
+}
+
+static uint8_t links_within(int size, int column, int row) {
+    enum { RIGHT = 0x91, LEFT = 0x62, DOWN = 0x54, UP = 0xa8 };
+    return (uint8_t) ~((column == 0 ? LEFT : 0) | (column == size - 1 ? RIGHT : 0) |
+                       (row == 0 ? UP : 0) | (row == size - 1 ? DOWN : 0));
+}
+
+static void place_node(const struct window *window, struct terrain *terrain, int column, int row,
+                       float guess) {
+    const struct basins *basins = window->basins;
+    int spacing = (int)terrain->spacing, stride = spacing / window->spacing;
+    int sample = (row * window->size + column) * stride;
+    int64_t x = window->x + column * spacing, z = window->z + row * spacing;
+    uint64_t salt = basins_salt(basins, CHANCE_ROCK),
+             hash = node_hash(salt + (uint64_t)spacing, x, z);
+    const struct shore *shore = &window->shores[sample];
+    struct node *node = &terrain->nodes[row * terrain->width + column];
+
+    node->links = links_within(terrain->width, column, row);
+    node->x = terrain->spacing * ((float)column + 0.33f * hash_part(hash, 0));
+    node->z = terrain->spacing * ((float)row + 0.33f * hash_part(hash, 1));
+    node->target = window->land[sample];
+    node->is_outlet = true;
+    if (is_under_sea(basins, node->target)) {
+        node->height = basins->sea_level + BANK_HEIGHT;
+    } else if (shore->lake_distance < 0) {
+        node->height = shore->lake_level + BANK_HEIGHT;
+    } else if (node->links != UINT8_MAX) {
+        node->height = guess;
+    } else {
+        float softness = node_noise(salt, x + z / 2, z - x / 2, 190);
+        node->is_outlet = false;
+        node->strength = clamp_float(window->strength[sample], 0, 10);
+        node->steepest = basins->recipe->watersheds.steepest_slope * (1 - 0.3f * softness) /
+                         clamp_float(node->strength, 0.01f, 1);
+        node->height = guess + terrain->spacing * hash_part(hash, 2) *
+                                   min_float(0.8f, 0.008f * (fabsf(node->target - guess) + 2));
+    }
+}
+
+static void fix_course(struct terrain *terrain, const struct stretch *stretch) {
+    float run_x = stretch->to_x - stretch->x, run_z = stretch->to_z - stretch->z;
+    int steps = 1 + (int)(length_of(run_x, run_z) * 2 / terrain->spacing);
+    for (int i = 0; i < steps; i++) {
+        float along = (float)i / (float)steps;
+        int column = round_to_int((stretch->x + along * run_x) / terrain->spacing);
+        int row = round_to_int((stretch->z + along * run_z) / terrain->spacing);
+        if (column >= 0 && row >= 0 && column < terrain->width && row < terrain->depth) {
+            struct node *node = &terrain->nodes[row * terrain->width + column];
+            float height = mix_float(stretch->level, stretch->to_level, along) + BANK_HEIGHT;
+            node->height = node->is_outlet ? min_float(node->height, height) : height;
+            node->is_outlet = true;
+        }
+    }
+    float radius = stretch->floor_radius * (stretch->kind == COURSE_LAKE ? 0.8f : 1);
+    if (stretch->kind != COURSE_SEA && radius > terrain->spacing / 3 &&
+        stretch->count % (1 + (int)(radius / 24)) == 0) {
+        terrain_open_valley(terrain, stretch->x, stretch->z, radius);
+    }
+}
+
+// Solves one lattice. `heights` holds those of the lattice before, and gets this one's.
+static bool solve(const struct window *window, struct terrain *terrain, float *heights,
+                  struct arena *scratch) {
+    int size = terrain->width;
+    for (int row = 0; row < size; row++) {
+        for (int column = 0; column < size; column++) {
+            float guess = size == COARSE_SIZE ? window->coarse_heights[row * size + column]
+                                              : refined(heights, size / 2 + 1, column, row);
+            place_node(window, terrain, column, row, guess);
+        }
+    }
+    for (int i = 0; i < window->stretch_count; i++) {
+        fix_course(terrain, &window->stretches[i]);
+    }
+    if (!terrain_flood(terrain, scratch)) {
+        return false;
+    }
+    terrain_settle(terrain);
+    for (int round = 0; round < (terrain->spacing > FINEST_SPACING ? 5 : 2); round++) {
+        terrain_reroute(terrain);
+        terrain_settle(terrain);
+    }
+    terrain_slump(terrain);
+    for (int i = 0; i < size * size; i++) {
+        heights[i] = terrain->nodes[i].height;
+    }
+    return true;
+}
+
+// One pass of a 1-2-1 filter each way. The window's edge is left as it is.
+static void blur(float *values, int size, float *spare) {
+    memcpy(spare, values, (size_t)size * (size_t)size * sizeof *spare);
+    for (int row = 1; row < size - 1; row++) {
+        for (int i = row * size + 1; i < (row + 1) * size - 1; i++) {
+            const float *above = spare + i - size, *middle = spare + i, *below = spare + i + size;
+            values[i] = (above[-1] + above[1] + below[-1] + below[1] + 4 * middle[0] +
+                         2 * (above[0] + below[0] + middle[-1] + middle[1])) /
+                        16;
+        }
+    }
+}
+
+// Follows each node's water down to a course, a lake or the sea.
+static void find_drains(struct window *window, const struct terrain *terrain, float *spare) {
+    for (int i = 0; i < terrain->order_count; i++) {
+        int at = terrain->order[i], receiver = terrain->nodes[at].receiver;
+        window->drain[at] =
+            receiver == NO_NODE ? terrain->nodes[at].height - BANK_HEIGHT : window->drain[receiver];
+    }
+    blur(window->drain, window->size, spare);
+    blur(window->drain, window->size, spare);
+}
+
+// Soil creep rounds gentle ground, and leaves steep ground its edges.
+static void creep(struct window *window, float *spare, float *smooth) {
+    int size = window->size;
+    memcpy(smooth, window->ground, (size_t)size * (size_t)size * sizeof *smooth);
+    for (int pass = 0; pass < 2 * FINEST_SPACING / window->spacing; pass++) {
+        blur(smooth, size, spare);
+    }
+    for (int i = 0; i < size * size; i++) {
+        float relief = smooth[i] - window->drain[i];
+        float share =
+            smoothstep(60, 5, relief) * min_float(clamp_float(window->strength[i], 0, 1), 1);
+        window->ground[i] = mix_float(window->ground[i], smooth[i], share);
+    }
+}
+
+bool hillsides_erode(struct window *window, struct arena *scratch) {
+    int count = window->size * window->size;
+    float **arrays = samples_arrays(scratch, 4, (size_t)count);
+    if (!arrays) {
+        return false;
+    }
+    window->ground = arrays[0];
+    window->drain = arrays[1];
+    for (int spacing = NODE_SPACING; spacing >= window->spacing; spacing /= 2) {
+        struct arena_mark mark = arena_mark(scratch);
+        struct terrain terrain;
+        int size = WINDOW_SIZE / spacing + 1;
+        if (!terrain_create(&terrain, size, size, (float)spacing, scratch) ||
+            !solve(window, &terrain, window->ground, scratch)) {
+            return false;
+        }
+        if (spacing == window->spacing) {
+            find_drains(window, &terrain, arrays[2]);
+        }
+        arena_rewind(scratch, mark);
+    }
+    creep(window, arrays[2], arrays[3]);
+    return true;
+}

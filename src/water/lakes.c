@@ -1,0 +1,111 @@
+// Lakes: at an inland sink, in a hollow of the recipe's height, and here and there where a valley
+// has been scooped out. Each grows upstream from its outlet, and its nodes are lowered to the
+// outlet's level. Nothing is dammed, so the land around a lake always stands above it.
+#include "water/drainage.h"
+
+enum { LAKE_NODE_LIMIT = 160 };
+
+struct lake {
+    int outlet;
+    float depth; // ground up to this far above the outlet is scooped out
+    int least_nodes, most_nodes;
+};
+
+// A lake keeps clear of the divide, of other lakes, and of lower ground but for its outflow.
+static bool can_hold(const struct drainage *drainage, const struct lake *lake, int index) {
+    const struct terrain *terrain = &drainage->terrain;
+    const struct site *site = &drainage->sites[index];
+    float level = terrain->nodes[lake->outlet].height;
+    if (site->is_rim || site->is_sea || site->lake != NO_NODE ||
+        min_float(site->land, terrain->nodes[index].height - lake->depth) > level) {
+        return false;
+    }
+    for (int way = 0; way < DIRECTION_COUNT; way++) {
+        int neighbor = index + terrain->offsets[way];
+        const struct site *other = &drainage->sites[neighbor];
+        bool is_lower = terrain->nodes[neighbor].height < level - 4 && index != lake->outlet;
+        if (other->is_sea || is_lower || (other->lake != NO_NODE && other->lake != lake->outlet)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// How high above the lake a node stands, which decides the order of flooding.
+static float rank_of(const struct drainage *drainage, int index) {
+    return min_float(drainage->sites[index].land, drainage->terrain.nodes[index].height);
+}
+
+static void grow(struct drainage *drainage, struct lake lake) {
+    struct terrain *terrain = &drainage->terrain;
+    int32_t nodes[LAKE_NODE_LIMIT * DIRECTION_COUNT] = {lake.outlet};
+    int flooded = 0, count = 1;
+    while (flooded < count && flooded < lake.most_nodes) {
+        int lowest = flooded;
+        for (int i = flooded + 1; i < count; i++) {
+            lowest = rank_of(drainage, nodes[i]) < rank_of(drainage, nodes[lowest]) ? i : lowest;
+        }
+        int index = nodes[lowest];
+        nodes[lowest] = nodes[flooded];
+        if (!can_hold(drainage, &lake, index)) {
+            nodes[flooded] = nodes[--count];
+            continue;
+        }
+        nodes[flooded++] = index;
+        drainage->sites[index].lake = lake.outlet;
+        for (int way = 0; way < DIRECTION_COUNT; way++) {
+            if (terrain->nodes[index + terrain->offsets[way]].receiver == index) {
+                nodes[count++] = index + terrain->offsets[way];
+            }
+        }
+    }
+    for (int i = 0; i < flooded; i++) {
+        if (flooded < lake.least_nodes) {
+            drainage->sites[nodes[i]].lake = NO_NODE;
+        } else if (i > 0) {
+            terrain->nodes[nodes[i]].steepest = 0;
+        }
+    }
+}
+
+// With no outflow, a lake spreads until evaporation from its surface takes all that flows in.
+static void fill_sink(struct drainage *drainage, int index) {
+    struct site *site = &drainage->sites[index];
+    if (site->discharge > 0.1f * drainage->basins->recipe->watersheds.spring_discharge) {
+        float nodes = 3 * site->discharge / (site->evaporation + 0.5f);
+        grow(drainage, (struct lake){index, 30, 0, (int)min_float(nodes + 1, LAKE_NODE_LIMIT)});
+        site->lake = index;
+    }
+}
+
+static void consider(struct drainage *drainage, int index) {
+    const struct watersheds_recipe *recipe = &drainage->basins->recipe->watersheds;
+    const struct node *node = &drainage->terrain.nodes[index];
+    const struct site *site = &drainage->sites[index];
+    if (recipe->lakes == 0 || site->discharge < recipe->spring_discharge ||
+        drainage->sites[node->receiver].lake != NO_NODE) {
+        return;
+    }
+    uint64_t hash = drainage_hash(drainage, CHANCE_LAKE, index);
+    float eroded = site->land - node->height;
+    float chance = recipe->lakes * (0.003f + 0.012f * smoothstep(20, 200, eroded));
+    if (eroded < -1.5f) {
+        grow(drainage, (struct lake){index, 0, 4, LAKE_NODE_LIMIT / 2});
+    } else if (hash_unit(hash) < chance) {
+        float size = (5 + 5 * site->discharge) * (1 + 0.6f * hash_part(hash, 0));
+        grow(drainage, (struct lake){index, 3 + 0.12f * eroded, 3, (int)min_float(size, 60)});
+    }
+}
+
+void lakes_flood(struct drainage *drainage) {
+    struct terrain *terrain = &drainage->terrain;
+    for (int i = 0; i < terrain->order_count; i++) {
+        int index = terrain->order[i];
+        if (!terrain->nodes[index].is_outlet) {
+            consider(drainage, index);
+        } else if (!drainage->sites[index].is_sea) {
+            fill_sink(drainage, index);
+        }
+    }
+    terrain_settle(terrain);
+}

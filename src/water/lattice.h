@@ -1,0 +1,84 @@
+// What the lattices of the water models share: rectangles of nodes, and cheap noise at nodes.
+#ifndef TERRANE_WATER_LATTICE_H
+#define TERRANE_WATER_LATTICE_H
+
+#include "base/hash.h"
+#include "base/scalar.h"
+
+#include <terrane/base.h>
+
+// A rectangle of nodes or of blocks. An array of its values is indexed [z][x].
+struct plot {
+    int64_t x, z;
+    int width, depth;
+};
+
+static inline int plot_count(struct plot plot) {
+    return plot.width * plot.depth;
+}
+
+static inline struct plot plot_grown(struct plot plot, int margin) {
+    return (struct plot){plot.x - margin, plot.z - margin, plot.width + 2 * margin,
+                         plot.depth + 2 * margin};
+}
+
+// The squares of `size` that a plot touches.
+static inline struct plot plot_in_squares(struct plot plot, int size) {
+    int64_t x = floor_divide(plot.x, size), z = floor_divide(plot.z, size);
+    return (struct plot){x, z, (int)(floor_divide(plot.x + plot.width - 1, size) - x + 1),
+                         (int)(floor_divide(plot.z + plot.depth - 1, size) - z + 1)};
+}
+
+// Its width and depth may be negative.
+static inline struct plot plot_overlap(struct plot a, struct plot b) {
+    int64_t x = max_int64(a.x, b.x), z = max_int64(a.z, b.z);
+    return (struct plot){x, z, (int)(min_int64(a.x + a.width, b.x + b.width) - x),
+                         (int)(min_int64(a.z + a.depth, b.z + b.depth) - z)};
+}
+
+static inline bool plot_holds(struct plot plot, int64_t x, int64_t z) {
+    return x >= plot.x && x < plot.x + plot.width && z >= plot.z && z < plot.z + plot.depth;
+}
+
+static inline int plot_index(struct plot plot, int64_t x, int64_t z) {
+    return (int)(z - plot.z) * plot.width + (int)(x - plot.x);
+}
+
+// The nodes from first to last, inclusive, along one axis. Empty when first > last.
+struct span {
+    int first, last;
+};
+
+// Which of `count` nodes, at multiples of `spacing`, lie from `low` to `high`.
+static inline struct span span_between(float low, float high, float spacing, int count) {
+    return (struct span){max_int(-floor_to_int(-low / spacing), 0),
+                         min_int(floor_to_int(high / spacing), count - 1)};
+}
+
+static inline float length_of(float x, float z) {
+    return sqrtf(x * x + z * z);
+}
+
+static inline uint64_t node_hash(uint64_t salt, int64_t x, int64_t z) {
+    return hash_mix(salt + (uint64_t)x * HASH_GOLDEN + (uint64_t)z * UINT64_C(0xc2b2ae3d27d4eb4f));
+}
+
+// One of a hash's four independent numbers, from -1 to 1.
+static inline float hash_part(uint64_t hash, int part) {
+    return (float)(int32_t)(hash >> (16 * part) & 0xffff) * 0x1p-15f - 1;
+}
+
+// Value noise from -1 to 1, whose bumps are `size` apart.
+static inline float node_noise(uint64_t salt, int64_t x, int64_t z, int size) {
+    int64_t cell_x = floor_divide(x, size), cell_z = floor_divide(z, size);
+    float across = smoothstep(0, 1, (float)(x - cell_x * size) / (float)size);
+    float down = smoothstep(0, 1, (float)(z - cell_z * size) / (float)size);
+    float rows[2];
+    for (int row = 0; row < 2; row++) {
+        rows[row] = mix_float(hash_part(node_hash(salt, cell_x, cell_z + row), 0),
+                              hash_part(node_hash(salt, cell_x + 1, cell_z + row), 0), across);
+    }
+    return mix_float(rows[0], rows[1], down);
+}
+
+#endif

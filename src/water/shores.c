@@ -1,0 +1,129 @@
+// Measures, for each node of a window, the way to the nearest river and the nearest lake.
+#include "water/hillsides.h"
+
+struct spot {
+    struct span across, down;
+};
+
+static struct spot spot_around(const struct window *window, float x, float z, float radius) {
+    float spacing = (float)window->spacing;
+    return (struct spot){span_between(x - radius, x + radius, spacing, window->size),
+                         span_between(z - radius, z + radius, spacing, window->size)};
+}
+
+static float distance_to(const struct window *window, int column, int row, float x, float z) {
+    return length_of((float)(column * window->spacing) - x, (float)(row * window->spacing) - z);
+}
+
+// A lake is a chain of discs.
+static void add_lake(struct window *window, const struct stretch *disc) {
+    struct spot spot = spot_around(window, disc->x, disc->z, disc->floor_radius + FAR_FROM_WATER);
+    for (int row = spot.down.first; row <= spot.down.last; row++) {
+        for (int column = spot.across.first; column <= spot.across.last; column++) {
+            struct shore *shore = &window->shores[row * window->size + column];
+            float distance =
+                distance_to(window, column, row, disc->x, disc->z) - disc->floor_radius;
+            if (distance < shore->lake_distance) {
+                shore->lake_distance = distance;
+                shore->lake_level = disc->level;
+            }
+        }
+    }
+}
+
+// The discs give the distance to the shore only near it. Two sweeps carry that to the middle.
+static void deepen_lakes(struct window *window) {
+    const float shallows = -12;
+    int size = window->size, count = size * size;
+    struct shore *shores = window->shores;
+    for (int i = size + 1; i < count - size - 1; i++) {
+        shores[i].lake_distance = shores[i].lake_distance < shallows - (float)window->spacing
+                                      ? -2 * FAR_FROM_WATER
+                                      : shores[i].lake_distance;
+    }
+    for (int way = 1; way >= -1; way -= 2) {
+        int behind[] = {way, way * (size + 1), way * size, way * (size - 1)};
+        for (int i = way > 0 ? size + 1 : count - size - 2; i > size && i < count - size - 1;
+             i += way) {
+            for (int side = 0; side < 4 && shores[i].lake_distance < shallows; side++) {
+                float step = (float)window->spacing * (side % 2 ? 1.414f : 1);
+                float distance = min_float(shores[i - behind[side]].lake_distance - step, shallows);
+                shores[i].lake_distance = max_float(shores[i].lake_distance, distance);
+            }
+        }
+    }
+}
+
+// Bays and points.
+static void roughen_lakes(struct window *window) {
+    uint64_t salt = basins_salt(window->basins, CHANCE_SHORE);
+    for (int i = 0; i < window->size * window->size; i++) {
+        float *distance = &window->shores[i].lake_distance;
+        if (*distance < FAR_FROM_WATER) {
+            int64_t x = window->x + i % window->size * window->spacing;
+            int64_t z = window->z + i / window->size * window->spacing;
+            float noise =
+                24 * node_noise(salt, x + z / 2, z - x / 2, 110) + 12 * node_noise(~salt, x, z, 37);
+            *distance += noise * smoothstep(FAR_FROM_WATER, 30, *distance);
+        }
+    }
+}
+
+// `weights` gathers what the discharge is later divided by.
+static void add_river(struct window *window, const struct stretch *river, float *weights) {
+    struct spot spot = spot_around(window, river->x, river->z, river->half_width + FAR_FROM_WATER);
+    for (int row = spot.down.first; row <= spot.down.last; row++) {
+        for (int column = spot.across.first; column <= spot.across.last; column++) {
+            int index = row * window->size + column;
+            struct shore *shore = &window->shores[index];
+            float distance =
+                distance_to(window, column, row, river->x, river->z) - river->half_width;
+            if (distance < shore->river_distance) {
+                shore->river_distance = distance;
+                shore->river_level = river->level;
+            }
+            float weight = max_float(1 - distance * (1.0f / FAR_FROM_WATER), 0);
+            weight *= weight;
+            weight *= weight;
+            shore->discharge += weight * weight * river->discharge;
+            weights[index] += weight * weight;
+        }
+    }
+}
+
+bool shores_measure(struct window *window, struct arena *scratch) {
+    int count = window->size * window->size;
+    window->shores = ARENA_TAKE(scratch, struct shore, count);
+    float *weights = ARENA_NEW(scratch, float, count);
+    if (!window->shores || !weights) {
+        return false;
+    }
+    for (int i = 0; i < count; i++) {
+        window->shores[i] =
+            (struct shore){.river_distance = FAR_FROM_WATER, .lake_distance = FAR_FROM_WATER};
+    }
+    for (int i = 0; i < window->stretch_count; i++) {
+        const struct stretch *stretch = &window->stretches[i];
+        if (stretch->kind == COURSE_LAKE) {
+            add_lake(window, stretch);
+        } else if (stretch->kind == COURSE_RIVER && stretch->count % (window->spacing / 8) == 0) {
+            add_river(window, stretch, weights);
+        }
+    }
+    roughen_lakes(window);
+    deepen_lakes(window);
+    for (int i = 0; i < count; i++) {
+        struct shore *shore = &window->shores[i];
+        shore->discharge *=
+            smoothstep(WATER_DISTANCE_LIMIT, WATER_DISTANCE_LIMIT / 2.0f, shore->river_distance) /
+            (weights[i] + 1e-12f);
+        // A lake draws back from a river at another level, and so narrows into its inlets and
+        // outlet.
+        if (shore->lake_distance < FAR_FROM_WATER && shore->river_distance < FAR_FROM_WATER) {
+            float step = fabsf(shore->river_level - shore->lake_level);
+            float clearance = min_float(step * 40 - 50, 30) - shore->river_distance;
+            shore->lake_distance = max_float(shore->lake_distance, clearance);
+        }
+    }
+    return true;
+}

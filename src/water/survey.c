@@ -1,0 +1,273 @@
+// The nodes of a relief are interpolated by a cubic B-spline, which shows no facets. Neighbouring
+// squares nearly agree where they overlap, and are blended there. Beds and lakes come from the one
+// square that a column lies in. Every sum has an order that does not depend on the grid.
+#include "water/survey.h"
+
+// How a row or a column of the grid reads a square.
+struct tap {
+    int node; // the first of four
+    float weights[4];
+    float blend;
+};
+
+// One square's part of the grid.
+struct visit {
+    const struct relief *relief;
+    struct survey *surveys;
+    int width;
+    int step;
+    int64_t x, z; // of the grid's first column, from the square's corner
+    struct span across, down;
+};
+
+// The samples along one axis that lie in the square, or within `margin` of it.
+static struct span samples_within(int64_t start, int step, int count, int margin) {
+    int64_t first = -floor_divide(start + margin, step);
+    int64_t last = floor_divide(SQUARE_SIZE - 1 + margin - start, step);
+    return (struct span){(int)min_int64(max_int64(first, 0), count),
+                         (int)max_int64(min_int64(last, count - 1), -1)};
+}
+
+static float blend_at(int place) {
+    return smoothstep(-SQUARE_BLEND, SQUARE_BLEND, (float)min_int(place, SQUARE_SIZE - place));
+}
+
+static struct tap tap_at(const struct relief *relief, int place) {
+    int shifted = place + relief->border * relief->spacing;
+    float t = (float)(shifted % relief->spacing) / (float)relief->spacing, u = 1 - t;
+    return (struct tap){.node = shifted / relief->spacing - 1,
+                        .weights = {u * u * u / 6, (4 + t * t * (3 * t - 6)) / 6,
+                                    (4 + u * u * (3 * u - 6)) / 6, t * t * t / 6},
+                        .blend = blend_at(place)};
+}
+
+static inline struct relief_node interpolate(const struct relief_node *nodes, ptrdiff_t stride,
+                                             const float weights[4]) {
+    struct relief_node sum;
+    for (int i = 0; i < RELIEF_COUNT; i++) {
+        sum.values[i] = weights[0] * nodes[0].values[i] + weights[1] * nodes[stride].values[i] +
+                        weights[2] * nodes[2 * stride].values[i] +
+                        weights[3] * nodes[3 * stride].values[i];
+    }
+    return sum;
+}
+
+static inline void add_share(struct survey *survey, struct relief_node node, float share) {
+    for (int i = 0; i < RELIEF_COUNT; i++) {
+        survey->relief.values[i] += share * node.values[i];
+    }
+}
+
+static void add_open_sea(const struct visit *visit, float sea_level) {
+    struct relief_node sea = {{[RELIEF_DETAIL] = 1,
+                               [RELIEF_DRAIN] = sea_level,
+                               [RELIEF_DISTANCE] = FAR_FROM_WATER,
+                               [RELIEF_SHORE] = FAR_FROM_WATER}};
+    for (int row = visit->down.first; row <= visit->down.last; row++) {
+        float blend = blend_at((int)(visit->z + (int64_t)row * visit->step));
+        for (int column = visit->across.first; column <= visit->across.last; column++) {
+            add_share(&visit->surveys[row * visit->width + column], sea,
+                      blend * blend_at((int)(visit->x + (int64_t)column * visit->step)));
+        }
+    }
+}
+
+static void add_nodes(const struct visit *visit, struct tap *taps) {
+    enum { LINE_LIMIT = (SQUARE_SIZE + 2 * SQUARE_BLEND) / FINEST_SPACING + 8 };
+    const struct relief *relief = visit->relief;
+    struct span across = visit->across;
+    struct relief_node line[LINE_LIMIT];
+    for (int column = across.first; column <= across.last; column++) {
+        taps[column] = tap_at(relief, (int)(visit->x + (int64_t)column * visit->step));
+    }
+    for (int row = visit->down.first; row <= visit->down.last; row++) {
+        struct tap down = tap_at(relief, (int)(visit->z + (int64_t)row * visit->step));
+        for (int node = taps[across.first].node; node < taps[across.last].node + 4; node++) {
+            line[node] = interpolate(&relief->nodes[down.node * relief->size + node], relief->size,
+                                     down.weights);
+        }
+        for (int column = across.first; column <= across.last; column++) {
+            const struct tap *tap = &taps[column];
+            add_share(&visit->surveys[row * visit->width + column],
+                      interpolate(&line[tap->node], 1, tap->weights), down.blend * tap->blend);
+        }
+    }
+}
+
+// Of the four nodes around a column, the one nearest to a lake gives its level.
+static void add_lakes(const struct visit *visit) {
+    const struct relief *relief = visit->relief;
+    for (int row = visit->down.first; row <= visit->down.last; row++) {
+        int node_z =
+            (int)(visit->z + (int64_t)row * visit->step) / relief->spacing + relief->border;
+        for (int column = visit->across.first; column <= visit->across.last; column++) {
+            int node_x =
+                (int)(visit->x + (int64_t)column * visit->step) / relief->spacing + relief->border;
+            struct survey *survey = &visit->surveys[row * visit->width + column];
+            float nearest = FAR_FROM_WATER / 2.0f;
+            for (int corner = 0; corner < 4; corner++) {
+                int node = (node_z + corner / 2) * relief->size + node_x + corner % 2;
+                if (relief->nodes[node].values[RELIEF_SHORE] < nearest) {
+                    nearest = relief->nodes[node].values[RELIEF_SHORE];
+                    survey->has_lake = true;
+                    survey->lake_level = relief->lake_levels[node];
+                }
+            }
+        }
+    }
+}
+
+static void add_bed(struct survey *survey, const struct stretch *stretch, float edge, float along) {
+    float out = max_float(edge, 0) / bank_width(stretch->half_width);
+    float level = mix_float(stretch->level, stretch->to_level, along);
+    float near = (1 - out) / (out + 0.03f), weight = near * near * near + 1e-9f;
+    float wildness = smoothstep(0, 1, out);
+    if (survey->weight == 0) {
+        survey->edge = INFINITY;
+        survey->wildness = 1;
+    }
+    survey->weight += weight;
+    survey->weighted_level += weight * level;
+    survey->wildness = min_float(survey->wildness, wildness);
+    bool is_wet = stretch->kind != COURSE_DRY_BED;
+    if (is_wet) {
+        survey->weighted_discharge += weight * stretch->discharge;
+        survey->river_wildness = min_float(survey->river_wildness, wildness);
+        survey->river_distance = min_float(survey->river_distance, edge);
+    }
+    // A bed with water wins over a dry one that it overlaps.
+    bool holds_water = survey->edge < 0 && survey->stretch.kind != COURSE_DRY_BED;
+    if (is_wet ? edge < survey->edge || (edge < 0 && !holds_water)
+               : edge < survey->edge && !holds_water) {
+        survey->stretch = *stretch;
+        survey->edge = edge;
+        survey->level = level;
+    }
+}
+
+static struct span samples_between(const struct visit *visit, struct span limit, int64_t start,
+                                   float low, float high) {
+    int64_t first = -floor_divide(start - floor_to_int(low), visit->step);
+    int64_t last = floor_divide(floor_to_int(high) - start, visit->step);
+    return (struct span){(int)max_int64(first, limit.first), (int)min_int64(last, limit.last)};
+}
+
+static void add_stretch(const struct visit *visit, struct stretch stretch) {
+    // A river that would slip between the samples is drawn wider, if it is not far too small.
+    float step = (float)visit->step;
+    if (stretch.kind == COURSE_RIVER && stretch.half_width * 12 > step) {
+        stretch.half_width = max_float(stretch.half_width, step / 2);
+    }
+    struct bundle bounds = stretch_bounds(&stretch);
+    float bank = bank_width(stretch.half_width);
+    struct span across = samples_between(visit, visit->across, visit->x, bounds.left, bounds.right);
+    struct span down = samples_between(visit, visit->down, visit->z, bounds.top, bounds.bottom);
+    for (int row = down.first; row <= down.last; row++) {
+        float z = (float)(visit->z + (int64_t)row * visit->step) + 0.5f;
+        for (int column = across.first; column <= across.last; column++) {
+            float x = (float)(visit->x + (int64_t)column * visit->step) + 0.5f, distance;
+            float along = stretch_nearest(&stretch, x, z, &distance);
+            if (distance - stretch.half_width < bank) {
+                add_bed(&visit->surveys[row * visit->width + column], &stretch,
+                        distance - stretch.half_width, along);
+            }
+        }
+    }
+}
+
+static void add_stretches(const struct visit *visit) {
+    const struct relief *relief = visit->relief;
+    int64_t step = visit->step;
+    struct bundle grid = {(float)(visit->x + (visit->across.first - 1) * step),
+                          (float)(visit->z + (visit->down.first - 1) * step),
+                          (float)(visit->x + (visit->across.last + 1) * step),
+                          (float)(visit->z + (visit->down.last + 1) * step)};
+    for (int first = 0; first < relief->stretch_count; first += STRETCHES_PER_BUNDLE) {
+        const struct bundle *bundle = &relief->bundles[first / STRETCHES_PER_BUNDLE];
+        if (bundle->right < grid.left || bundle->left > grid.right || bundle->bottom < grid.top ||
+            bundle->top > grid.bottom) {
+            continue;
+        }
+        for (int i = first; i < min_int(first + STRETCHES_PER_BUNDLE, relief->stretch_count); i++) {
+            add_stretch(visit, relief->stretches[i]);
+        }
+    }
+}
+
+// Limits a visit to the samples within `margin` of its square. False if there are none.
+static bool visit_within(struct visit *visit, const trn_grid *grid, int margin) {
+    visit->across = samples_within(visit->x, grid->step, grid->width, margin);
+    visit->down = samples_within(visit->z, grid->step, grid->depth, margin);
+    return visit->across.first <= visit->across.last && visit->down.first <= visit->down.last;
+}
+
+static void read_square(const struct basins *basins, struct visit *visit, const trn_grid *grid,
+                        struct tap *taps) {
+    if (!visit->relief->nodes) {
+        add_open_sea(visit, basins->sea_level);
+        return;
+    }
+    add_nodes(visit, taps);
+    if (visit_within(visit, grid, 0)) {
+        if (visit->relief->lake_levels) {
+            add_lakes(visit);
+        }
+        add_stretches(visit);
+    }
+}
+
+// The squares along one axis that some sample reads, in order. Returns their count.
+static int list_squares(int64_t start, int step, int count, int64_t *squares) {
+    int listed = 0;
+    for (int i = 0; i < 2 * count; i++) {
+        int64_t place = start + (int64_t)(i / 2) * step + (i % 2 ? SQUARE_BLEND : -SQUARE_BLEND);
+        int64_t square = floor_divide(place + SQUARE_SHIFT, SQUARE_SIZE);
+        if (listed == 0 || square > squares[listed - 1]) {
+            squares[listed++] = square;
+        }
+    }
+    return listed;
+}
+
+struct survey *survey_grid(const struct basins *basins, const trn_grid *grid, int spacing,
+                           struct arena *scratch) {
+    struct survey *surveys = ARENA_NEW(scratch, struct survey, grid->width * grid->depth);
+    struct tap *taps = ARENA_NEW(scratch, struct tap, grid->width);
+    int64_t *xs = ARENA_TAKE(scratch, int64_t, 2 * grid->width);
+    int64_t *zs = ARENA_TAKE(scratch, int64_t, 2 * grid->depth);
+    if (!surveys || !taps || !xs || !zs) {
+        return NULL;
+    }
+    for (int i = 0; i < grid->width * grid->depth; i++) {
+        surveys[i].river_wildness = 1;
+        surveys[i].river_distance = FAR_FROM_WATER;
+    }
+    int width = list_squares(grid->x, grid->step, grid->width, xs);
+    int count = width * list_squares(grid->z, grid->step, grid->depth, zs);
+    struct basin_work work = {basins, scratch};
+    for (int i = 0; i < count; i++) {
+        trn_position key = {xs[i % width], spacing, zs[i / width]};
+        struct cache_hold hold = cache_get_unless_busy(basins->reliefs, key, &work);
+        // While another thread makes this square, make one that will be needed later.
+        for (int later = i + 1; !hold.value && later < count; later++) {
+            trn_position other = {xs[later % width], spacing, zs[later / width]};
+            cache_release(cache_get_unless_busy(basins->reliefs, other, &work));
+            hold = cache_peek(basins->reliefs, key);
+        }
+        hold = hold.value ? hold : cache_get(basins->reliefs, key, &work);
+        if (!hold.value) {
+            return NULL;
+        }
+        struct visit visit = {.relief = hold.value,
+                              .surveys = surveys,
+                              .width = grid->width,
+                              .step = grid->step,
+                              .x = grid->x + SQUARE_SHIFT - key.x * SQUARE_SIZE,
+                              .z = grid->z + SQUARE_SHIFT - key.z * SQUARE_SIZE};
+        if (visit_within(&visit, grid, SQUARE_BLEND)) {
+            read_square(basins, &visit, grid, taps);
+        }
+        cache_release(hold);
+    }
+    return surveys;
+}

@@ -1,0 +1,27 @@
+// Reads the squares' reliefs at the columns of a grid.
+#ifndef TERRANE_WATER_SURVEY_H
+#define TERRANE_WATER_SURVEY_H
+
+#include "water/relief.h"
+
+struct survey {
+    struct relief_node relief;
+    bool has_lake;
+    float lake_level;
+
+    // Sums over the beds whose banks reach the column. The rest means nothing while `weight` is 0.
+    float weight, weighted_level, weighted_discharge;
+    float wildness; // 0 at the edge of a bed, and 1 beyond every bank
+    // The same, and the distance from the edge, for beds that have water.
+    float river_wildness, river_distance;
+    // The bed that the column is deepest in, or else nearest to.
+    struct stretch stretch;
+    float edge; // the distance from its edge; negative in the bed
+    float level;
+};
+
+// A survey for each column, in the scratch. NULL when out of memory.
+struct survey *survey_grid(const struct basins *basins, const trn_grid *grid, int spacing,
+                           struct arena *scratch);
+
+#endif

@@ -1,0 +1,60 @@
+// One watershed, solved whole: the eroded height at its nodes, and the courses of its water.
+#ifndef TERRANE_WATER_WATERSHED_H
+#define TERRANE_WATER_WATERSHED_H
+
+#include "water/divides.h"
+
+#define NOT_IN_WATERSHED INFINITY
+enum { NO_POINT = -1 };
+
+// What lies between a point and the next.
+enum course_kind {
+    COURSE_VALLEY, // only shapes the land
+    COURSE_DRY_BED,
+    COURSE_RIVER,
+    COURSE_LAKE,
+    COURSE_SEA,
+};
+
+// A point on the middle line of a valley. Points come after those that they flow to.
+struct course_point {
+    float x, z;  // in blocks from the watershed's origin
+    float level; // of the water's surface
+    float discharge;
+    float half_width;
+    float floor_radius; // of the valley's floor, or of the lake
+    int32_t next;       // downstream; NO_POINT at an outlet
+    uint8_t kind;
+    uint8_t inflows; // 0 at a spring, 2 at a confluence or below a lake, and otherwise 1
+};
+
+// Consecutive points, with bounds that hold them and the points that they flow to.
+struct course_run {
+    int32_t first, count;
+    float left, top, right, bottom;
+};
+
+struct watershed {
+    trn_position name;
+    struct plot nodes; // the first of them is the origin
+    const float *heights;
+    const struct course_point *points;
+    int point_count;
+    const struct course_run *runs;
+    int run_count;
+};
+
+cache_maker watershed_make;
+
+struct watershed_set {
+    struct cache_hold *holds;
+    int count;
+};
+
+// Holds the watersheds that may have water in a plot of blocks, solving them on all workers. The
+// list lies in the scratch. Release the set even if this fails.
+bool watersheds_hold(const struct basins *basins, struct plot blocks, struct watershed_set *set,
+                     struct arena *scratch);
+void watersheds_release(struct watershed_set set);
+
+#endif
