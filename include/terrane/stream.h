@@ -26,7 +26,7 @@ typedef struct trn_stream_options {
     // For the stream's own memory and the meshes that the host holds; 0 for 512 MiB. Rather than
     // exceed it, the stream draws in its range and its detail.
     size_t memory_bytes;
-    // In a world with TRN_NO_THREADS: how long the polls that follow a move may work; 0 for 0.004.
+    // In a world with TRN_NO_THREADS: how long a round of polls may work; 0 for 0.004.
     double work_seconds;
     bool no_occlusion; // as in trn_mesh_options
 } trn_stream_options;
@@ -70,14 +70,13 @@ typedef struct trn_stream_statistics {
     size_t size;
     bool loaded;           // nothing is left to do or to poll
     int32_t range;         // in force: less than was asked for if memory is short
-    size_t queued_chunks;  // stacks of chunks and single chunks still to mesh
+    size_t queued_chunks;  // stacks of chunks that still need meshing
     size_t queued_tiles;   // distant tiles still to build
     size_t queued_events;  // still to poll
     size_t chunks, tiles;  // meshes that the host holds, or is about to
     size_t mesh_bytes;     // of those
     size_t working_bytes;  // the stream's own memory
     uint64_t meshes_built; // since the stream was created, empty ones included
-    uint64_t chunks_generated;
 } trn_stream_statistics;
 
 // Set `statistics->size` first.

@@ -37,6 +37,10 @@ static inline uint8_t light_to_byte(const struct light_table *table, float value
     return (uint8_t)byte;
 }
 
+static inline struct light light_plus(struct light a, struct light b) {
+    return (struct light){a.red + b.red, a.green + b.green, a.blue + b.blue};
+}
+
 static inline struct light light_times(struct light a, struct light b) {
     return (struct light){a.red * b.red, a.green * b.green, a.blue * b.blue};
 }

@@ -179,8 +179,7 @@ static void write_quad(const struct expansion *expansion, const struct writer *w
                                       .light = light_scaled(light, unoccluded[occlusion[i]]),
                                       .depth = (float)look.depth});
     }
-    // From u to v is counter-clockwise on three of the faces, and clockwise on their opposites.
-    bool is_direct = (rectangle.face & 1) == (rectangle.face / 2 == 2);
+    bool is_direct = face_is_counter_clockwise(rectangle.face);
     uint32_t ring[4] = {first, first + (is_direct ? 1 : 2), first + 3, first + (is_direct ? 2 : 1)};
     // Cutting along the lighter diagonal keeps a dark corner from streaking across the quad.
     int start = occlusion[0] + occlusion[3] > occlusion[1] + occlusion[2];

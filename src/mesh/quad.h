@@ -18,6 +18,11 @@ static inline int face_v_axis(int face) {
     return face / 2 == 1 ? 2 : 1;
 }
 
+// Whether turning from u to v is counter-clockwise, seen from outside.
+static inline bool face_is_counter_clockwise(int face) {
+    return (face & 1) == (face / 2 == 2);
+}
+
 struct rectangle {
     int at[3]; // its lowest block
     int width, height;

@@ -21,6 +21,7 @@ struct mesh_source {
     const trn_allocator *allocator;
     trn_box clip;
     struct mesher mesher;
+    struct palette palette;
     struct cache *rims, *backdrops;
     struct rim uniform_rims[UNIFORM_RIM_COUNT];
     // A rim's key in the cache includes a count of its chunk's edits, so an old rim is never found
@@ -127,6 +128,7 @@ struct mesh_source *mesh_source_create(trn_world *world, const trn_allocator *al
     source->clip = clip ? *clip : everything;
     const struct recipe *recipe = world->generator.recipe;
     mesher_init(&source->mesher, recipe->blocks, recipe->block_count, world->generator.simd);
+    palette_init(&source->palette, recipe->blocks);
     for (unsigned kinds = 0; kinds < UNIFORM_RIM_COUNT; kinds++) {
         rim_fill(&source->uniform_rims[kinds], kinds);
     }
@@ -227,6 +229,20 @@ trn_mesh *mesh_source_chunk(struct mesh_source *source, trn_position position, b
     }
     trn_mesh *mesh = succeeded ? mesh_store(source->allocator, &draft) : NULL;
     if (succeeded && !mesh) {
+        error_out_of_memory(error);
+    }
+    arena_rewind(scratch, mark);
+    return mesh;
+}
+
+trn_mesh *mesh_source_tile(struct mesh_source *source, struct tile_place place,
+                           struct arena *scratch, trn_error *error) {
+    struct arena_mark mark = arena_mark(scratch);
+    trn_mesh draft, *mesh = NULL;
+    if (distant_tile_draft(&source->world->generator, &source->palette, place, &draft, scratch)) {
+        mesh = mesh_store(source->allocator, &draft);
+    }
+    if (!mesh) {
         error_out_of_memory(error);
     }
     arena_rewind(scratch, mark);

@@ -3,6 +3,7 @@
 #ifndef TERRANE_WORLD_MESH_SOURCE_H
 #define TERRANE_WORLD_MESH_SOURCE_H
 
+#include "mesh/distant/distant.h"
 #include "world/world.h"
 
 #include <terrane/mesh.h>
@@ -21,5 +22,7 @@ void mesh_source_forget(struct mesh_source *source, trn_box box);
 // `position` is in chunks. NULL on failure.
 trn_mesh *mesh_source_chunk(struct mesh_source *source, trn_position position, bool has_occlusion,
                             struct arena *scratch, trn_error *error);
+trn_mesh *mesh_source_tile(struct mesh_source *source, struct tile_place place,
+                           struct arena *scratch, trn_error *error);
 
 #endif

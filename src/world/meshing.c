@@ -6,8 +6,8 @@
 
 #include <terrane/blocks.h>
 
-static trn_mesh *create_chunk(trn_world *world, const trn_mesh_options *options,
-                              struct arena *scratch, trn_error *error) {
+static trn_mesh *create(trn_world *world, const trn_mesh_options *options, struct arena *scratch,
+                        trn_error *error) {
     struct mesh_source *source = mesh_source_create(world, &world->allocator, 0, options->clip);
     if (!source) {
         error_out_of_memory(error);
@@ -15,7 +15,11 @@ static trn_mesh *create_chunk(trn_world *world, const trn_mesh_options *options,
     }
     trn_position chunk = {chunk_of(options->at.x), chunk_of(options->at.y),
                           chunk_of(options->at.z)};
-    trn_mesh *mesh = mesh_source_chunk(source, chunk, !options->no_occlusion, scratch, error);
+    struct tile_place place = {options->level, chunk.x >> options->level,
+                               chunk.z >> options->level};
+    trn_mesh *mesh = options->level > 0
+                         ? mesh_source_tile(source, place, scratch, error)
+                         : mesh_source_chunk(source, chunk, !options->no_occlusion, scratch, error);
     mesh_source_destroy(source);
     return mesh;
 }
@@ -40,7 +44,7 @@ trn_mesh *trn_mesh_create(trn_world *world, const trn_mesh_options *options, trn
         error_out_of_memory(error);
         return NULL;
     }
-    trn_mesh *mesh = create_chunk(world, &ours, scratch, error);
+    trn_mesh *mesh = create(world, &ours, scratch, error);
     jobs_leave(world->generator.jobs, scratch);
     return mesh;
 }

@@ -1,0 +1,42 @@
+// A distant tile's triangles while they are drawn, and the three hands that draw them.
+#ifndef TERRANE_MESH_DISTANT_SKETCH_H
+#define TERRANE_MESH_DISTANT_SKETCH_H
+
+#include "mesh/distant/survey.h"
+
+// Once memory has run out, drawing does nothing more.
+struct sketch {
+    const struct survey *survey;
+    struct arena *scratch;
+    trn_vertex *vertices;
+    uint32_t *indices;
+    size_t vertex_count, vertex_capacity, index_count, index_capacity;
+    bool has_failed;
+};
+
+// Returns its index.
+uint32_t sketch_vertex(struct sketch *sketch, trn_vertex vertex);
+// The corners run counter-clockwise, and the cut goes from the first to the third.
+void sketch_quad(struct sketch *sketch, uint32_t a, uint32_t b, uint32_t c, uint32_t d);
+
+// One face of a box.
+struct panel {
+    float low[3], high[3];
+    trn_face face;
+    trn_color color;
+    float foot_shade; // of a wall: the share of its ambient light that its lower edge lacks
+    uint8_t depth;
+};
+
+void sketch_panel(struct sketch *sketch, const struct panel *panel);
+
+// The vector may have any length but zero.
+void vertex_set_normal(trn_vertex *vertex, float x, float y, float z);
+
+void blocky_draw_land(struct sketch *sketch);
+void blocky_draw_water(struct sketch *sketch);
+void smooth_draw_land(struct sketch *sketch);
+void smooth_draw_water(struct sketch *sketch);
+void trees_draw(struct sketch *sketch);
+
+#endif

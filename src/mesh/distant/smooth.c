@@ -1,0 +1,203 @@
+// The further distant tiles: sheets of triangles through the spots, for the ground, for the two
+// sides of floating islands, and for water.
+#include "mesh/distant/sketch.h"
+
+enum {
+    CORNERS = TILE_CELLS + 1,
+    OPEN_SEA_DEPTH = 24, // a tile that is this deep all over has few cells, as its bed is not seen
+    OPEN_SEA_STRIDE = 8,
+};
+
+enum sheet_kind { SHEET_GROUND, SHEET_ISLAND_TOP, SHEET_ISLAND_BOTTOM, SHEET_WATER };
+
+// Covers each cell that has the sheet's matter at one of its corners.
+struct sheet {
+    struct sketch *sketch;
+    enum sheet_kind kind;
+    int stride;
+    uint32_t vertices[CORNERS][CORNERS]; // one more than each one's index; 0 until it is made
+};
+
+static bool has_matter(enum sheet_kind kind, const struct spot *spot) {
+    return kind == SHEET_GROUND ||
+           (kind == SHEET_WATER ? spot->is_wet : spot->strata[ISLAND].exists);
+}
+
+static float own_height(enum sheet_kind kind, const struct spot *spot) {
+    return kind == SHEET_GROUND       ? spot->strata[GROUND].top
+           : kind == SHEET_WATER      ? spot->water_level
+           : kind == SHEET_ISLAND_TOP ? spot->strata[ISLAND].top
+                                      : spot->strata[ISLAND].bottom;
+}
+
+// The spot that a corner takes its looks from: its own, or else the lowest beside it with matter.
+static const struct spot *source_of(const struct sheet *sheet, int x, int z) {
+    const struct spot *best = survey_at(sheet->sketch->survey, x, z);
+    if (has_matter(sheet->kind, best)) {
+        return best;
+    }
+    enum sheet_kind kind = sheet->kind == SHEET_WATER ? SHEET_WATER : SHEET_ISLAND_TOP;
+    for (int i = 0; i < 9; i++) {
+        const struct spot *spot = survey_at(sheet->sketch->survey, x + i % 3 - 1, z + i / 3 - 1);
+        if (has_matter(kind, spot) &&
+            (!has_matter(kind, best) || own_height(kind, spot) < own_height(kind, best))) {
+            best = spot;
+        }
+    }
+    return best;
+}
+
+// Past a shore the water runs on level, and the ground cuts the shoreline out of it. Past an
+// island's rim its two sides meet.
+static float height_at(const struct sheet *sheet, int x, int z) {
+    const struct spot *own = survey_at(sheet->sketch->survey, x, z),
+                      *source = source_of(sheet, x, z);
+    if (source == own) {
+        return own_height(sheet->kind, own);
+    }
+    if (sheet->kind == SHEET_WATER) {
+        return min_float(source->water_level, own->strata[GROUND].top - 0.25f);
+    }
+    return mix_float(source->strata[ISLAND].top, source->strata[ISLAND].bottom, 0.25f);
+}
+
+static trn_vertex water_vertex(const struct sheet *sheet, int x, int z, trn_vertex vertex) {
+    const struct survey *survey = sheet->sketch->survey;
+    float depth = vertex.y - survey_at(survey, x, z)->strata[GROUND].top;
+    vertex.normal[1] = INT8_MAX;
+    vertex.depth = (uint8_t)clamp_float(ceilf(depth), 0, UINT8_MAX);
+    vertex.color = palette_encode(survey->palette, source_of(sheet, x, z)->water_color, 1);
+    return vertex;
+}
+
+// A hollow gets less of the sky than a ridge.
+static float ambient_at(const struct survey *survey, int x, int z) {
+    float height = survey_at(survey, x, z)->strata[GROUND].top, rise = 0;
+    for (int i = 0; i < 9; i++) {
+        const struct spot *spot =
+            survey_at(survey, x + (i % 3 - 1) * SURVEY_MARGIN, z + (i / 3 - 1) * SURVEY_MARGIN);
+        rise += (spot->strata[GROUND].top - height) / 8;
+    }
+    return 0.92f - clamp_float(1.2f * rise / (float)(SURVEY_MARGIN * survey->step), -0.08f, 0.4f);
+}
+
+static trn_vertex land_vertex(const struct sheet *sheet, int x, int z, trn_vertex vertex) {
+    const struct survey *survey = sheet->sketch->survey;
+    float around[4];
+    for (int i = 0; i < 4; i++) {
+        int at_x = x + (i < 2 ? 2 * i - 1 : 0), at_z = z + (i < 2 ? 0 : 2 * i - 5);
+        bool is_covered = has_matter(sheet->kind, source_of(sheet, at_x, at_z));
+        around[i] = is_covered ? height_at(sheet, at_x, at_z) : vertex.y;
+    }
+    float run = 2 * (float)survey->step;
+    float slope_x = (around[1] - around[0]) / run, slope_z = (around[3] - around[2]) / run;
+    float up = sheet->kind == SHEET_ISLAND_BOTTOM ? -1 : 1;
+    vertex_set_normal(&vertex, -slope_x * up, up, -slope_z * up);
+
+    // Blocks on a slope show their sides, and on a cliff what lies beneath them.
+    const struct stratum *stratum =
+        &source_of(sheet, x, z)->strata[sheet->kind == SHEET_GROUND ? GROUND : ISLAND];
+    float slope = sqrtf(slope_x * slope_x + slope_z * slope_z);
+    struct light side =
+        light_mix(stratum->deep_color, stratum->side_color, 1 / max_float(slope, 1));
+    struct light color = light_mix(stratum->top_color, side, slope / (slope + 0.7f));
+    vertex.color = palette_encode(survey->palette, up < 0 ? stratum->deep_color : color,
+                                  sheet->kind == SHEET_GROUND ? ambient_at(survey, x, z) : 0.9f);
+    return vertex;
+}
+
+static trn_vertex make_vertex(const struct sheet *sheet, int x, int z) {
+    int step = sheet->sketch->survey->step;
+    trn_vertex vertex = {
+        .x = (float)(x * step), .y = height_at(sheet, x, z), .z = (float)(z * step)};
+    return sheet->kind == SHEET_WATER ? water_vertex(sheet, x, z, vertex)
+                                      : land_vertex(sheet, x, z, vertex);
+}
+
+static uint32_t vertex_at(struct sheet *sheet, int x, int z) {
+    if (!sheet->vertices[z][x]) {
+        sheet->vertices[z][x] = 1 + sketch_vertex(sheet->sketch, make_vertex(sheet, x, z));
+    }
+    return sheet->vertices[z][x] - 1;
+}
+
+static uint32_t hem_at(struct sheet *sheet, int x, int z) {
+    struct sheet underside = {.sketch = sheet->sketch, .kind = SHEET_ISLAND_BOTTOM};
+    trn_vertex vertex = make_vertex(sheet, x, z);
+    vertex.y = sheet->kind == SHEET_GROUND ? survey_skirt_bottom(sheet->sketch->survey, x, z)
+                                           : height_at(&underside, x, z);
+    return sketch_vertex(sheet->sketch, vertex);
+}
+
+// `xs` and `zs` go round the cell counter-clockwise, as seen from above.
+static void draw_skirts(struct sheet *sheet, const int xs[4], const int zs[4]) {
+    for (int from = 0; from < 4; from++) {
+        int to = (from + 1) % 4;
+        if ((xs[from] == xs[to] && xs[to] % TILE_CELLS == 0) ||
+            (zs[from] == zs[to] && zs[to] % TILE_CELLS == 0)) {
+            uint32_t hem_from = hem_at(sheet, xs[from], zs[from]);
+            uint32_t hem_to = hem_at(sheet, xs[to], zs[to]);
+            sketch_quad(sheet->sketch, vertex_at(sheet, xs[to], zs[to]),
+                        vertex_at(sheet, xs[from], zs[from]), hem_from, hem_to);
+        }
+    }
+}
+
+static void draw_cell(struct sheet *sheet, int x, int z) {
+    const int xs[4] = {x, x, x + sheet->stride, x + sheet->stride};
+    const int zs[4] = {z, z + sheet->stride, z + sheet->stride, z};
+    bool is_covered = false;
+    for (int i = 0; i < 4; i++) {
+        is_covered |= has_matter(sheet->kind, survey_at(sheet->sketch->survey, xs[i], zs[i]));
+    }
+    if (!is_covered) {
+        return;
+    }
+    uint32_t ring[4];
+    float heights[4];
+    for (int i = 0; i < 4; i++) {
+        ring[i] = vertex_at(sheet, xs[i], zs[i]);
+        heights[i] = height_at(sheet, xs[i], zs[i]);
+    }
+    // Cutting along the more level diagonal follows ridges and valleys.
+    int first = fabsf(heights[0] - heights[2]) > fabsf(heights[1] - heights[3]);
+    int turn = sheet->kind == SHEET_ISLAND_BOTTOM ? 3 : 1;
+    sketch_quad(sheet->sketch, ring[first], ring[(first + turn) % 4], ring[first + 2],
+                ring[(first + 3 * turn) % 4]);
+    if (sheet->kind == SHEET_GROUND || sheet->kind == SHEET_ISLAND_TOP) {
+        draw_skirts(sheet, xs, zs);
+    }
+}
+
+static bool is_open_sea(const struct survey *survey) {
+    float level = survey_at(survey, 0, 0)->water_level;
+    for (int i = 0; i < CORNERS * CORNERS; i++) {
+        const struct spot *spot = survey_at(survey, i % CORNERS, i / CORNERS);
+        if (!spot->is_wet || spot->water_level != level ||
+            spot->strata[GROUND].top > level - OPEN_SEA_DEPTH) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void draw_sheet(struct sketch *sketch, enum sheet_kind kind) {
+    bool is_sparse = (kind == SHEET_GROUND || kind == SHEET_WATER) && is_open_sea(sketch->survey);
+    struct sheet sheet = {
+        .sketch = sketch, .kind = kind, .stride = is_sparse ? OPEN_SEA_STRIDE : 1};
+    for (int z = 0; z < TILE_CELLS; z += sheet.stride) {
+        for (int x = 0; x < TILE_CELLS; x += sheet.stride) {
+            draw_cell(&sheet, x, z);
+        }
+    }
+}
+
+void smooth_draw_land(struct sketch *sketch) {
+    draw_sheet(sketch, SHEET_GROUND);
+    draw_sheet(sketch, SHEET_ISLAND_TOP);
+    draw_sheet(sketch, SHEET_ISLAND_BOTTOM);
+}
+
+void smooth_draw_water(struct sketch *sketch) {
+    draw_sheet(sketch, SHEET_WATER);
+}

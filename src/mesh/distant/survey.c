@@ -1,0 +1,142 @@
+#include "mesh/distant/survey.h"
+
+#include "base/hash.h"
+#include "terrain/flora/flora.h"
+
+enum {
+    SPOT_COUNT = SURVEY_ACROSS * SURVEY_ACROSS,
+    DEEP_BLOCK_DEPTH = 3,
+    CROWN_WIDTH = 6, // of a typical tree
+};
+
+// The share of the light that a forest, with its gaps and shadows, gives back.
+static const float forest_brightness = 0.72f;
+
+struct readings {
+    const struct columns *columns;
+    struct surface surface;
+    struct column_colors *tints;
+    struct canopy *canopies; // NULL where trees are drawn one by one
+};
+
+static struct stratum stratum_of(const struct survey *survey, const struct readings *readings,
+                                 int index, trn_block top_block, float top) {
+    const struct column_colors *tints = &readings->tints[index];
+    trn_block deep_block =
+        columns_ground_block(survey->generator->recipe, readings->columns, index, DEEP_BLOCK_DEPTH);
+    return (struct stratum){.exists = true,
+                            .top = top,
+                            .top_color = palette_top(survey->palette, top_block, tints),
+                            .side_color = palette_side(survey->palette, top_block, tints),
+                            .deep_color = palette_side(survey->palette, deep_block, tints)};
+}
+
+// Raises the ground to the treetops. A spot stands for a crown or a gap while cells are as small as
+// trees, and for the mean of many when they are large.
+static void add_forest(const struct survey *survey, const struct readings *readings, int index,
+                       struct stratum *stratum) {
+    struct canopy canopy = readings->canopies[index];
+    if (canopy.leaves == AIR) {
+        return;
+    }
+    const trn_grid *grid = &readings->columns->grid;
+    struct random random = {hash_cell2(0, grid->x + (int64_t)(index % grid->width) * grid->step,
+                                       grid->z + (int64_t)(index / grid->width) * grid->step)};
+    float grain = min_float((float)CROWN_WIDTH / (float)survey->step * 1.2f, 1);
+    float is_crown = random_unit(&random) < canopy.cover ? 1 : 0;
+    float cover = mix_float(canopy.cover, is_crown, grain);
+    float size = 1 + 0.5f * grain * (random_unit(&random) - 0.5f);
+    float brightness =
+        forest_brightness * (1 + 0.5f * sqrtf(grain) * (random_unit(&random) - 0.5f));
+    struct light leaves = light_scaled(
+        palette_top(survey->palette, canopy.leaves, &readings->tints[index]), brightness);
+
+    // Seen from the side, trees hide more of the ground than they do from above.
+    float hidden = 1 - (1 - cover) * (1 - cover);
+    stratum->top += 0.85f * cover * size * canopy.height;
+    stratum->top_color = light_mix(stratum->top_color, leaves, hidden);
+    stratum->side_color = light_mix(stratum->side_color, leaves, hidden);
+    stratum->deep_color = light_mix(stratum->deep_color, leaves, hidden);
+}
+
+static struct spot read_spot(const struct survey *survey, const struct readings *readings,
+                             int index) {
+    const struct generator *generator = survey->generator;
+    const struct columns *columns = readings->columns;
+    const struct surface *surface = &readings->surface;
+    struct spot spot = {.tints = readings->tints[index]};
+
+    // A gap smaller than a cell would not show, so what lies over one counts as ground.
+    bool is_raised = surface->kind[index] == SURFACE_RAISED;
+    bool floats = is_raised && surface->bottom[index] > columns->top[index] + 4 + survey->step;
+    bool is_blocky = survey->level <= LAST_BLOCKY_LEVEL;
+    float height = is_blocky ? (float)columns->top[index] : columns->inputs[INPUT_ELEVATION][index];
+    struct stratum *highest = &spot.strata[floats ? ISLAND : GROUND];
+    if (floats || (!is_raised && !is_blocky)) {
+        spot.strata[GROUND] =
+            stratum_of(survey, readings, index,
+                       columns_ground_block(generator->recipe, columns, index, 0), height);
+    }
+    if (is_raised || is_blocky) {
+        *highest =
+            stratum_of(survey, readings, index, surface_block(generator, columns, surface, index),
+                       (float)surface->top[index]);
+        highest->bottom = floats ? (float)surface->bottom[index] : 0;
+    }
+
+    spot.is_wet = columns->water_top[index] != NO_WATER &&
+                  (float)columns->water_top[index] > spot.strata[GROUND].top;
+    if (spot.is_wet) {
+        spot.water_level = (float)columns->water_top[index];
+        spot.water_color =
+            palette_top(survey->palette, water_still_block(generator->water), &spot.tints);
+    }
+    if (readings->canopies) {
+        add_forest(survey, readings, index, highest);
+    }
+    return spot;
+}
+
+bool survey_take(struct survey *survey, struct arena *scratch) {
+    const struct generator *generator = survey->generator;
+    int shift =
+        (survey->level <= LAST_BLOCKY_LEVEL ? survey->step / 2 : 0) - SURVEY_MARGIN * survey->step;
+    trn_grid grid = {.x = survey->origin.x + shift,
+                     .z = survey->origin.z + shift,
+                     .width = SURVEY_ACROSS,
+                     .height = 1,
+                     .depth = SURVEY_ACROSS,
+                     .step = survey->step};
+    survey->spots = ARENA_TAKE(scratch, struct spot, SPOT_COUNT);
+    struct arena_mark mark = arena_mark(scratch);
+    struct readings readings = {.columns = columns_sample(generator, grid, WATER_ROUGH, scratch)};
+    readings.tints = ARENA_TAKE(scratch, struct column_colors, SPOT_COUNT);
+    if (!survey->spots || !readings.columns || !readings.tints ||
+        !surface_sample(generator, readings.columns, &readings.surface, scratch) ||
+        !colors_of_columns(generator, readings.columns, WATER_ROUGH, readings.tints, scratch)) {
+        return false;
+    }
+    if (survey->level > LAST_TREE_LEVEL) {
+        readings.canopies = ARENA_TAKE(scratch, struct canopy, SPOT_COUNT);
+        if (!readings.canopies ||
+            !flora_canopy(generator, readings.columns, readings.canopies, scratch)) {
+            return false;
+        }
+    }
+    for (int index = 0; index < SPOT_COUNT; index++) {
+        survey->spots[index] = read_spot(survey, &readings, index);
+    }
+    arena_rewind(scratch, mark);
+    return true;
+}
+
+// A coarser neighbour's edge lies among the spots nearby. A finer one's may dip between them.
+float survey_skirt_bottom(const struct survey *survey, int x, int z) {
+    float lowest = INFINITY;
+    for (int dz = -SURVEY_MARGIN; dz <= SURVEY_MARGIN; dz++) {
+        for (int dx = -SURVEY_MARGIN; dx <= SURVEY_MARGIN; dx++) {
+            lowest = min_float(lowest, survey_at(survey, x + dx, z + dz)->strata[GROUND].top);
+        }
+    }
+    return lowest - (float)(2 * survey->step + 32);
+}

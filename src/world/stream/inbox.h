@@ -1,0 +1,29 @@
+// Edits on their way from any thread to a stream's, as a short list of boxes of chunks.
+#ifndef TERRANE_WORLD_STREAM_INBOX_H
+#define TERRANE_WORLD_STREAM_INBOX_H
+
+#include "base/platform.h"
+#include "world/edits.h"
+#include "world/stream/tree.h"
+
+enum { INBOX_LIMIT = 256 };
+
+struct inbox {
+    trn_world *world;
+    struct mesh_source *source;
+    struct edit_watcher watcher;
+    struct mutex mutex;
+    trn_box boxes[INBOX_LIMIT];
+    int count;
+};
+
+// The inbox must stay where it is until it is closed.
+void inbox_open(struct inbox *inbox, trn_world *world, struct mesh_source *source);
+// Accepts a zeroed inbox.
+void inbox_close(struct inbox *inbox);
+
+bool inbox_is_empty(struct inbox *inbox);
+// Marks the meshes that the edits have put out of date. False if there were none.
+bool inbox_deliver(struct inbox *inbox, struct tree *tree);
+
+#endif

@@ -1,0 +1,243 @@
+#include "world/stream/plan.h"
+
+#include "base/scalar.h"
+
+// At a detail of 1, a tile gives way to its children within this many of its own widths.
+static const double split_widths = 3.5;
+// What lies behind the viewer waits as if it were this much further off.
+static const double behind_factor = 3;
+// Chunks under the ground wait as if they were this much further off.
+static const double cave_factor = 2;
+
+// A limit moves outward for what is inside it already, so that pacing to and fro costs nothing.
+static bool is_within(double distance, double limit, bool was_within) {
+    return distance < (was_within ? limit * 1.08 + 16 : limit);
+}
+
+// Along the ground, to the nearest point of a tile.
+static double distance_to(const struct plan *plan, int level, int64_t x, int64_t z) {
+    double half = (double)node_size(level) / 2;
+    double across = fabs((double)(2 * x + 1) * half - plan->viewer.position.x) - half;
+    double along = fabs((double)(2 * z + 1) * half - plan->viewer.position.z) - half;
+    across = across > 0 ? across : 0;
+    along = along > 0 ? along : 0;
+    return sqrt(across * across + along * along);
+}
+
+static double split_distance(const struct plan *plan, int level) {
+    if (level == 0) {
+        return -INFINITY;
+    }
+    if (plan->horizon <= plan->range) {
+        return INFINITY;
+    }
+    double for_detail = level > 1 ? split_widths * plan->detail * (double)node_size(level) : 0;
+    return for_detail > plan->range ? for_detail : plan->range;
+}
+
+static bool is_wanted(const struct plan *plan, int level, int64_t x, int64_t z, bool exists) {
+    double reach = plan->horizon > plan->range ? plan->horizon : plan->range;
+    return is_within(distance_to(plan, level, x, z), reach, exists);
+}
+
+// The node's distance, stretched by how far it lies from where the viewer looks.
+static double felt_distance(const struct plan *plan, const struct node *node) {
+    double half = (double)node_size(node->level) / 2;
+    double x = (double)(2 * node->x + 1) * half - plan->viewer.position.x;
+    double z = (double)(2 * node->z + 1) * half - plan->viewer.position.z;
+    double heading_x = plan->viewer.heading_x, heading_z = plan->viewer.heading_z;
+    double levelness = sqrt(heading_x * heading_x + heading_z * heading_z);
+    double ahead = (x * heading_x + z * heading_z) / (sqrt(x * x + z * z) + 1);
+    double aside = (levelness - ahead) / 2;
+    return distance_to(plan, node->level, node->x, node->z) * (1 + (behind_factor - 1) * aside);
+}
+
+static int rank_of(double distance) {
+    return min_int(URGENT_RANK + 1 + (int)(8 * log2_float((float)distance / 32 + 1)),
+                   RANK_COUNT - 1);
+}
+
+static void retry(struct tree *tree, struct node *node) {
+    node->has_failed = false;
+    for (size_t i = 0; i < node->part_count; i++) {
+        if (node->parts[i].has_failed) {
+            node->parts[i].freshness.changed_at = ++tree->clock;
+        }
+    }
+}
+
+enum need { NEEDS_NOTHING, NEEDS_CAVES, NEEDS_BUILDING, NEEDS_REMESHING };
+
+static enum need need_of(const struct node *node) {
+    if (node->has_failed) {
+        return NEEDS_NOTHING;
+    }
+    if (is_stale(node->freshness)) {
+        return node_is_built(node) ? NEEDS_REMESHING : NEEDS_BUILDING;
+    }
+    enum need need = NEEDS_NOTHING;
+    for (size_t i = 0; i < node->part_count && need != NEEDS_REMESHING; i++) {
+        struct freshness freshness = node->parts[i].freshness;
+        need = !is_stale(freshness) ? need : freshness.made_at ? NEEDS_REMESHING : NEEDS_CAVES;
+    }
+    return need;
+}
+
+// Ranks a node if it needs work. Siblings that must appear together pass their parent as `leader`.
+static void request(struct plan *plan, struct tree *tree, struct node *node,
+                    const struct node *leader, bool shrinks) {
+    if (plan->retries) {
+        retry(tree, node);
+    }
+    enum need need = need_of(node);
+    if (need == NEEDS_NOTHING) {
+        return;
+    }
+    ++*(node->level ? &plan->waiting_tiles : &plan->waiting_stacks);
+    plan->shrinking_count += shrinks;
+    if (node->task || (plan->only_shrinks && !shrinks && need != NEEDS_REMESHING)) {
+        return;
+    }
+    double distance = felt_distance(plan, leader);
+    if (shrinks) {
+        // The further behind the viewer leaves fine meshes, the sooner they must go.
+        double due = split_distance(plan, node->level);
+        distance = 2 * due * due / (distance_to(plan, node->level, node->x, node->z) + 1);
+    }
+    int rank = need == NEEDS_REMESHING
+                   ? URGENT_RANK
+                   : rank_of(distance * (need == NEEDS_CAVES ? cave_factor : 1));
+    node->next_in_rank = plan->ranks[rank];
+    plan->ranks[rank] = node;
+}
+
+// Adds the children that are wanted and removes the others. False if one is missing.
+static bool update_children(struct plan *plan, struct tree *tree, struct node *node) {
+    bool has_all = true;
+    for (int i = 0; i < 4; i++) {
+        int64_t x = 2 * node->x + i % 2, z = 2 * node->z + i / 2;
+        struct node **child = &node->children[i];
+        if (!is_wanted(plan, node->level - 1, x, z, *child != NULL)) {
+            tree_remove_node(tree, child);
+            tree_end_group(tree);
+        } else if (!*child) {
+            *child = tree_add_node(tree, node->level - 1, x, z);
+            has_all &= *child != NULL;
+        }
+    }
+    plan->lacks_memory |= !has_all;
+    return has_all;
+}
+
+// A shown node gives way only to all its children at once, and only by one level at a time.
+static void refine(struct plan *plan, struct tree *tree, struct node *node, bool has_all) {
+    for (int i = 0; i < 4; i++) {
+        has_all &= !node->children[i] || node_is_built(node->children[i]);
+    }
+    for (int i = 0; i < 4; i++) {
+        if (node->children[i] && has_all) {
+            tree_show_node(tree, node->children[i]);
+        } else if (node->children[i]) {
+            request(plan, tree, node->children[i], node, false);
+        }
+    }
+    if (has_all) {
+        tree_clear_node(tree, node);
+        tree_end_group(tree);
+    }
+}
+
+// Removes all below a node that is not shown to the host. True if anything is left.
+static bool prune(struct tree *tree, struct node *node) {
+    bool has_shown = false;
+    for (int i = 0; i < 4; i++) {
+        struct node **child = &node->children[i];
+        if (*child && ((*child)->is_shown || prune(tree, *child))) {
+            has_shown = true;
+        } else {
+            tree_remove_node(tree, child);
+        }
+    }
+    return has_shown;
+}
+
+// A node that is not split takes the place of whatever is shown below it, as soon as it is built.
+static void settle(struct plan *plan, struct tree *tree, struct node *node) {
+    if (!node->is_shown && node_is_built(node)) {
+        tree_show_node(tree, node);
+        for (int i = 0; i < 4; i++) {
+            tree_remove_node(tree, &node->children[i]);
+        }
+        tree_end_group(tree);
+    }
+    if (node->level == 0) {
+        caves_forget(tree, node, plan->viewer.position);
+    }
+    request(plan, tree, node, node, prune(tree, node));
+}
+
+static void visit(struct plan *plan, struct tree *tree, struct node *node) {
+    node->is_split = is_within(distance_to(plan, node->level, node->x, node->z),
+                               split_distance(plan, node->level), node->is_split);
+    if (!node->is_split) {
+        settle(plan, tree, node);
+        return;
+    }
+    bool has_all = update_children(plan, tree, node);
+    if (node->is_shown) {
+        refine(plan, tree, node, has_all);
+    } else if (node->task || node_is_built(node)) {
+        tree_clear_node(tree, node);
+    }
+    for (int i = 0; i < 4 && !node->is_shown; i++) {
+        if (node->children[i]) {
+            visit(plan, tree, node->children[i]);
+        }
+    }
+}
+
+static void add_root(struct plan *plan, struct tree *tree, int64_t x, int64_t z) {
+    for (const struct node *root = tree->roots; root; root = root->next) {
+        if (root->x == x && root->z == z) {
+            return;
+        }
+    }
+    struct node *root = tree_add_node(tree, TRN_LEVEL_LIMIT, x, z);
+    plan->lacks_memory |= !root;
+    if (root) {
+        root->next = tree->roots;
+        tree->roots = root;
+    }
+}
+
+static void update_roots(struct plan *plan, struct tree *tree) {
+    for (struct node **link = &tree->roots; *link;) {
+        if (is_wanted(plan, TRN_LEVEL_LIMIT, (*link)->x, (*link)->z, true)) {
+            link = &(*link)->next;
+        } else {
+            tree_remove_node(tree, link);
+            tree_end_group(tree);
+        }
+    }
+    const int64_t size = node_size(TRN_LEVEL_LIMIT), limit = TRN_HORIZONTAL_LIMIT / size;
+    int64_t around = (int64_t)plan->horizon / size + 1;
+    int64_t middle_x = (int64_t)floor(plan->viewer.position.x / (double)size);
+    int64_t middle_z = (int64_t)floor(plan->viewer.position.z / (double)size);
+    for (int64_t z = max_int64(middle_z - around, -limit); z <= middle_z + around && z < limit;
+         z++) {
+        for (int64_t x = max_int64(middle_x - around, -limit); x <= middle_x + around && x < limit;
+             x++) {
+            if (is_wanted(plan, TRN_LEVEL_LIMIT, x, z, false)) {
+                add_root(plan, tree, x, z);
+            }
+        }
+    }
+}
+
+void plan_make(struct plan *plan, struct tree *tree) {
+    plan->lacks_memory = !caves_discover(tree, plan->viewer.position);
+    update_roots(plan, tree);
+    for (struct node *root = tree->roots; root; root = root->next) {
+        visit(plan, tree, root);
+    }
+}

@@ -1,0 +1,36 @@
+// Brings a stream's tree as near to what the viewer needs as the meshes at hand allow, and ranks
+// the nodes that still need work.
+#ifndef TERRANE_WORLD_STREAM_PLAN_H
+#define TERRANE_WORLD_STREAM_PLAN_H
+
+#include "world/stream/tree.h"
+
+// Rank 0 is for edits. The others are steps of about a tenth in distance.
+enum { RANK_COUNT = 160, URGENT_RANK = 0 };
+
+struct viewpoint {
+    trn_vector position;
+    double heading_x, heading_z; // of length 1 when looking level, and 0 when looking up or down
+};
+
+struct plan {
+    struct viewpoint viewer;
+    double range, horizon, detail; // there are no tiles unless the horizon lies beyond the range
+    bool retries;                  // give what has failed another try
+    bool only_shrinks;             // memory is short: rank only edits, and work that frees some
+
+    struct node *ranks[RANK_COUNT];       // nodes with no task under way, linked by `next_in_rank`
+    size_t waiting_stacks, waiting_tiles; // that need work, whether or not they are ranked
+    size_t shrinking_count;               // of those, how many will free memory
+    bool lacks_memory;                    // an allocation failed
+};
+
+void plan_make(struct plan *plan, struct tree *tree);
+
+// Adds parts for the chunks under the ground that the viewer is near or may see. False when out of
+// memory.
+bool caves_discover(struct tree *tree, trn_vector viewer);
+// Removes the parts under the ground that the viewer has left well behind.
+void caves_forget(struct tree *tree, struct node *stack, trn_vector viewer);
+
+#endif

@@ -1,0 +1,399 @@
+// The calls of stream.h. Once in each round of polls, the host's thread takes in finished tasks and
+// edits, plans anew, and replaces the workers' queue. A request that has gone stale is thus dropped
+// by never being made again.
+#include "base/error.h"
+#include "world/stream/inbox.h"
+#include "world/stream/meter.h"
+#include "world/stream/plan.h"
+
+#include <terrane/stream.h>
+
+enum {
+    TASK_LIMIT = 256,
+    TASK_BYTES = 256 << 10, // more than a task's meshes are likely to take
+    BACKLOG_LIMIT = 256,    // with this many events unpolled, only edits add more
+    LEAST_MEMORY_MIB = 16,
+    CACHE_SHARE = 24, // of the memory, for rims and backdrops
+    GROUND_MARGIN = 4,
+};
+
+static const float least_detail = 0.25f, most_detail = 4;
+static const double least_scale = 0.1, scale_step = 0.9;
+
+struct trn_stream {
+    trn_world *world;
+    trn_stream_options options;
+    struct meter meter;
+    struct mesh_source *source;
+    struct work *work;
+    struct inbox inbox;
+    struct tree tree;
+
+    bool has_viewer;
+    struct viewpoint viewer;
+    struct plan plan;    // the latest
+    trn_vector retry_at; // where the viewer was when failures were last tried again
+    double scale;        // of the range and the detail; below 1 while memory is short
+    bool needs_plan, needs_retry;
+    bool may_update; // the next poll begins a round
+
+    trn_mesh *lent; // to the host, until the next poll
+    uint64_t meshes_built;
+    struct task *spare_tasks;
+    int task_count; // not spare
+    struct task tasks[TASK_LIMIT];
+};
+
+static bool read_options(const trn_stream_options *theirs, trn_stream_options *options,
+                         trn_error *error) {
+    if (!memory_copy_sized(options, sizeof *options, theirs, "trn_stream_options", error)) {
+        return false;
+    }
+    options->range = options->range ? options->range : 256;
+    options->horizon = options->horizon ? options->horizon : 16384;
+    options->detail = options->detail != 0 ? options->detail : 1;
+    options->memory_bytes = options->memory_bytes ? options->memory_bytes : 512 << 20;
+    options->work_seconds = options->work_seconds != 0 ? options->work_seconds : 0.004;
+    if (options->range < 0 || options->range > TRN_RANGE_LIMIT) {
+        return error_set(error, TRN_BEYOND_LIMIT, "the range must be from 1 to %d blocks, not %d",
+                         TRN_RANGE_LIMIT, options->range);
+    }
+    if (options->horizon < TRN_NO_HORIZON || options->horizon > TRN_HORIZON_LIMIT) {
+        return error_set(error, TRN_BEYOND_LIMIT, "the horizon must be from 1 to %d blocks, not %d",
+                         TRN_HORIZON_LIMIT, options->horizon);
+    }
+    if (!(options->detail >= least_detail && options->detail <= most_detail)) {
+        return error_set(error, TRN_BEYOND_LIMIT, "the detail must be from 0.25 to 4");
+    }
+    if (options->memory_bytes < LEAST_MEMORY_MIB << 20) {
+        return error_set(error, TRN_BEYOND_LIMIT, "a stream needs at least %d MiB, not %zu bytes",
+                         LEAST_MEMORY_MIB, options->memory_bytes);
+    }
+    return options->work_seconds > 0 ||
+           error_set(error, TRN_BAD_ARGUMENT, "`work_seconds` must be above 0");
+}
+
+static void spare_task(trn_stream *stream, struct task *task) {
+    if (task->node) {
+        task->node->task = NULL;
+    }
+    task_discard_parts(task, &stream->meter.allocator);
+    *task = (struct task){.next = stream->spare_tasks};
+    stream->spare_tasks = task;
+    stream->task_count--;
+}
+
+trn_stream *trn_stream_create(trn_world *world, const trn_stream_options *options,
+                              trn_error *error) {
+    trn_stream_options ours;
+    if (!read_options(options, &ours, error)) {
+        return NULL;
+    }
+    trn_stream *stream = MEMORY_NEW(&world->allocator, trn_stream, 1);
+    if (!stream) {
+        error_out_of_memory(error);
+        return NULL;
+    }
+    stream->world = world;
+    stream->options = ours;
+    stream->scale = 1;
+    meter_init(&stream->meter, &world->allocator);
+    const trn_allocator *allocator = &stream->meter.allocator;
+    stream->tree = tree_make(allocator);
+    stream->task_count = TASK_LIMIT;
+    for (int i = 0; i < TASK_LIMIT; i++) {
+        spare_task(stream, &stream->tasks[i]);
+    }
+    stream->source = mesh_source_create(world, allocator, ours.memory_bytes / CACHE_SHARE, NULL);
+    stream->work = stream->source ? work_create(world, stream->source, allocator) : NULL;
+    if (!stream->work) {
+        trn_stream_destroy(stream);
+        error_out_of_memory(error);
+        return NULL;
+    }
+    inbox_open(&stream->inbox, world, stream->source);
+    return stream;
+}
+
+void trn_stream_destroy(trn_stream *stream) {
+    if (!stream) {
+        return;
+    }
+    inbox_close(&stream->inbox);
+    work_destroy(stream->work);
+    tree_destroy(&stream->tree);
+    for (int i = 0; i < TASK_LIMIT; i++) {
+        task_discard_parts(&stream->tasks[i], &stream->meter.allocator);
+    }
+    trn_mesh_destroy(stream->lent);
+    mesh_source_destroy(stream->source);
+    memory_release(&stream->world->allocator, stream);
+}
+
+bool trn_stream_configure(trn_stream *stream, const trn_stream_options *options, trn_error *error) {
+    trn_stream_options ours;
+    if (!read_options(options, &ours, error)) {
+        return false;
+    }
+    if (ours.no_occlusion != stream->options.no_occlusion) {
+        const int64_t far = TRN_HORIZONTAL_LIMIT, up = TRN_VERTICAL_LIMIT;
+        tree_invalidate(&stream->tree, (trn_box){-far, -up, -far, 2 * far, 2 * up, 2 * far});
+    }
+    stream->options = ours;
+    stream->scale = 1;
+    stream->needs_plan = stream->needs_retry = stream->may_update = true;
+    return true;
+}
+
+// NaN becomes 0.
+static double within_limit(double value, double limit) {
+    return value >= limit ? limit - 1 : value < -limit ? -limit : isnan(value) ? 0 : value;
+}
+
+static bool lie_apart(trn_vector a, trn_vector b, double distance) {
+    return fabs(a.x - b.x) >= distance || fabs(a.y - b.y) >= distance ||
+           fabs(a.z - b.z) >= distance;
+}
+
+void trn_stream_move(trn_stream *stream, trn_vector position, trn_vector direction) {
+    struct viewpoint viewer = {
+        .position = {within_limit(position.x, (double)TRN_HORIZONTAL_LIMIT),
+                     within_limit(position.y, TRN_VERTICAL_LIMIT),
+                     within_limit(position.z, (double)TRN_HORIZONTAL_LIMIT)}};
+    double length = hypot(hypot(direction.x, direction.z), direction.y);
+    if (length > 0 && isfinite(length)) {
+        viewer.heading_x = direction.x / length;
+        viewer.heading_z = direction.z / length;
+    }
+    // Turning changes only the order of the work, and that is planned anew as each task ends.
+    stream->needs_plan |=
+        !stream->has_viewer || lie_apart(viewer.position, stream->plan.viewer.position, 2);
+    if (lie_apart(viewer.position, stream->retry_at, CHUNK_SIZE)) {
+        stream->retry_at = viewer.position;
+        stream->needs_retry = true;
+    }
+    stream->viewer = viewer;
+    stream->has_viewer = stream->may_update = true;
+}
+
+static void fail_for_memory(trn_stream *stream) {
+    trn_error error;
+    error_out_of_memory(&error);
+    work_fail(stream->work, &error);
+}
+
+static void take_results(trn_stream *stream) {
+    struct tree *tree = &stream->tree;
+    struct task *task = work_collect(stream->work, tree_event_count(tree) >= BACKLOG_LIMIT);
+    while (task) {
+        struct task *next = task->next;
+        stream->meshes_built += (uint64_t)task->part_count;
+        if (task->node && !task->parts) {
+            task->node->has_failed = true;
+        } else if (task->node && !tree_accept(tree, task->node, task)) {
+            task->node->has_failed = true;
+            fail_for_memory(stream);
+        }
+        if (!next || !next->is_urgent) {
+            tree_end_group(tree);
+        }
+        spare_task(stream, task);
+        stream->needs_plan = true;
+        task = next;
+    }
+}
+
+static struct task *make_task(trn_stream *stream, struct node *node, bool is_urgent) {
+    struct task *task = node->task = stream->spare_tasks;
+    stream->spare_tasks = task->next;
+    stream->task_count++;
+    *task = (struct task){.node = node,
+                          .clock = stream->tree.clock,
+                          .level = node->level,
+                          .x = node->x,
+                          .z = node->z,
+                          .is_urgent = is_urgent,
+                          .has_occlusion = !stream->options.no_occlusion,
+                          .wants_surface = is_stale(node->freshness),
+                          .surface = node->surface};
+    for (size_t i = 0; i < node->part_count && task->chunk_count < TASK_CHUNK_LIMIT; i++) {
+        struct freshness freshness = node->parts[i].freshness;
+        if (is_stale(freshness) && (freshness.made_at > 0 || !is_urgent)) {
+            task->chunks[task->chunk_count++] = node->parts[i].y;
+        }
+    }
+    return task;
+}
+
+// Queues the best of the ranked nodes. Some tasks are always kept back for edits.
+static void give_tasks(trn_stream *stream, int affordable_count) {
+    struct task *first = NULL, **end = &first;
+    for (int rank = 0; rank < RANK_COUNT; rank++) {
+        int limit =
+            rank == URGENT_RANK ? TASK_LIMIT : min_int(affordable_count, TASK_LIMIT * 7 / 8);
+        for (struct node *node = stream->plan.ranks[rank]; node && stream->task_count < limit;
+             node = node->next_in_rank) {
+            *end = make_task(stream, node, rank == URGENT_RANK);
+            end = &(*end)->next;
+        }
+    }
+    work_give(stream->work, first);
+}
+
+// A mesh that is yet to be polled counts twice, as it will while the host copies it.
+static size_t used_bytes(trn_stream *stream) {
+    return sizeof *stream + stream->meter.bytes + stream->tree.shown_bytes;
+}
+
+static double range_in_force(const trn_stream *stream) {
+    return ceil(stream->options.range * stream->scale);
+}
+
+static void plan(trn_stream *stream, bool only_shrinks) {
+    stream->plan = (struct plan){
+        .viewer = stream->viewer,
+        .range = range_in_force(stream),
+        .horizon = stream->options.horizon > stream->options.range ? stream->options.horizon : 0,
+        .detail = stream->options.detail * stream->scale,
+        .retries = stream->needs_retry,
+        .only_shrinks = only_shrinks};
+    plan_make(&stream->plan, &stream->tree);
+    stream->needs_plan = stream->needs_retry = false;
+    if (stream->plan.lacks_memory) {
+        fail_for_memory(stream);
+    }
+}
+
+// With memory short, waits for all that would free some, and only then draws in by another step.
+static void draw_in(trn_stream *stream) {
+    const struct plan *latest = &stream->plan;
+    if (latest->shrinking_count > 0 || tree_event_count(&stream->tree) > 0) {
+        stream->needs_plan |= tree_event_count(&stream->tree) > 0;
+    } else if (stream->scale > least_scale) {
+        stream->scale *= scale_step;
+        stream->needs_plan = true;
+    } else if (latest->waiting_stacks + latest->waiting_tiles > 0) {
+        trn_error error;
+        error_write(&error, TRN_OUT_OF_MEMORY, "the terrain does not fit the stream's %zu MiB",
+                    stream->options.memory_bytes >> 20);
+        work_fail(stream->work, &error);
+    }
+}
+
+static void replan(trn_stream *stream) {
+    for (struct task *task = work_recall(stream->work), *next; task; task = next) {
+        next = task->next;
+        spare_task(stream, task);
+    }
+    size_t budget = stream->options.memory_bytes, used = used_bytes(stream);
+    bool is_short = used > budget / 8 * 7;
+    if (stream->needs_retry && used < budget / 8 * 5 && stream->task_count == 0) {
+        stream->scale = fmin(stream->scale / scale_step, 1);
+    }
+    plan(stream, is_short);
+    size_t affordable_count = is_short ? 2 : (budget - used) / TASK_BYTES / 2;
+    give_tasks(stream, affordable_count < TASK_LIMIT ? (int)affordable_count : TASK_LIMIT);
+    if (is_short) {
+        draw_in(stream);
+    }
+}
+
+static void update(trn_stream *stream) {
+    take_results(stream);
+    stream->needs_plan |= inbox_deliver(&stream->inbox, &stream->tree);
+    if (stream->has_viewer && stream->needs_plan) {
+        replan(stream);
+    }
+}
+
+static void work_without_threads(trn_stream *stream) {
+    double deadline = platform_seconds() + stream->options.work_seconds;
+    while (work_help(stream->work) && platform_seconds() < deadline) {
+    }
+    update(stream);
+}
+
+bool trn_stream_poll(trn_stream *stream, trn_event *event) {
+    trn_mesh_destroy(stream->lent);
+    stream->lent = NULL;
+    if (stream->may_update) {
+        update(stream);
+        if (jobs_worker_count(stream->world->generator.jobs) == 0) {
+            work_without_threads(stream);
+        }
+    }
+    struct event next;
+    stream->may_update = !tree_take_event(&stream->tree, &next);
+    if (stream->may_update) {
+        return false;
+    }
+    stream->lent = next.mesh;
+    *event =
+        (trn_event){.size = event->size, .key = next.key, .mesh = next.mesh, .more = next.more};
+    return true;
+}
+
+static bool has_work(const trn_stream *stream) {
+    return stream->has_viewer && (stream->needs_plan || stream->task_count > 0);
+}
+
+bool trn_stream_wait(trn_stream *stream) {
+    update(stream);
+    while (tree_event_count(&stream->tree) == 0 && has_work(stream)) {
+        // A host's job system may be waiting for this very thread.
+        if (!work_help(stream->work)) {
+            work_wait(stream->work);
+        }
+        update(stream);
+    }
+    stream->may_update = false;
+    return tree_event_count(&stream->tree) > 0;
+}
+
+static bool has_chunk(const struct tree *tree, trn_position chunk) {
+    const struct node *stack = tree_find_stack(tree, chunk.x, chunk.z);
+    if (!stack || !stack->is_shown || stack->ready_from > tree->polled_count) {
+        return false;
+    }
+    const struct part *part = node_find_part(stack, (int)chunk.y);
+    return chunk.y >= stack->surface.high ||
+           (part && part->freshness.made_at > 0 && !part->has_failed &&
+            part->ready_from <= tree->polled_count);
+}
+
+bool trn_stream_has_ground(trn_stream *stream, trn_vector position) {
+    const double far = (double)(TRN_HORIZONTAL_LIMIT - GROUND_MARGIN);
+    position = (trn_vector){within_limit(position.x, far),
+                            within_limit(position.y, TRN_VERTICAL_LIMIT - GROUND_MARGIN),
+                            within_limit(position.z, far)};
+    for (int corner = 0; corner < 8; corner++) {
+        int64_t x = (int64_t)floor(position.x) + (corner & 1 ? GROUND_MARGIN : -GROUND_MARGIN);
+        int64_t y = (int64_t)floor(position.y) + (corner & 2 ? GROUND_MARGIN : -GROUND_MARGIN);
+        int64_t z = (int64_t)floor(position.z) + (corner & 4 ? GROUND_MARGIN : -GROUND_MARGIN);
+        if (!has_chunk(&stream->tree, (trn_position){chunk_of(x), chunk_of(y), chunk_of(z)})) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void trn_stream_measure(trn_stream *stream, trn_stream_statistics *statistics) {
+    const struct tree *tree = &stream->tree;
+    *statistics = (trn_stream_statistics){.size = statistics->size,
+                                          .loaded = stream->has_viewer && !has_work(stream) &&
+                                                    tree_event_count(tree) == 0 &&
+                                                    inbox_is_empty(&stream->inbox),
+                                          .range = (int32_t)range_in_force(stream),
+                                          .queued_chunks = stream->plan.waiting_stacks,
+                                          .queued_tiles = stream->plan.waiting_tiles,
+                                          .queued_events = tree_event_count(tree),
+                                          .chunks = tree->shown_chunks,
+                                          .tiles = tree->shown_tiles,
+                                          .mesh_bytes = tree->shown_bytes,
+                                          .working_bytes = used_bytes(stream) - tree->shown_bytes,
+                                          .meshes_built = stream->meshes_built};
+}
+
+bool trn_stream_check(trn_stream *stream, trn_error *error) {
+    return !work_take_failure(stream->work, error);
+}
