@@ -112,6 +112,7 @@ DEFINE_KERNEL(run_select, lanes_select(a > 0, b, c))
 DEFINE_KERNEL(run_mix, (a * (1 - c)) + b * c)
 DEFINE_KERNEL(run_smoothstep, smoothstep(a, b, c))
 DEFINE_KERNEL(run_ridge, ridge(a, b, c))
+DEFINE_KERNEL(run_shift, lanes_clamp(a + b, -NOISE_OFFSET_LIMIT, NOISE_OFFSET_LIMIT))
 DEFINE_KERNEL(run_limit, lanes_min(lanes_max(zero_if_nan(a), b), c))
 DEFINE_KERNEL(run_copy, a)
 
@@ -202,6 +203,7 @@ const struct arithmetic_kernels SIMD_NAME(arithmetic_kernels) = {
             [OP_MIX] = run_mix,
             [OP_SMOOTHSTEP] = run_smoothstep,
             [OP_RIDGE] = run_ridge,
+            [OP_SHIFT] = run_shift,
             [OP_LIMIT] = run_limit,
             [OP_COPY] = run_copy,
             [OP_CURVE] = run_curve,

@@ -104,6 +104,9 @@ struct bounds operation_bounds(enum operation operation,
         return smoothstep_bounds(operands);
     case OP_RIDGE:
         return (struct bounds){0, 1};
+    case OP_SHIFT:
+        // Never a constant, or a noise that reads it would seem not to depend on the anchor.
+        return (struct bounds){-NOISE_OFFSET_LIMIT, NOISE_OFFSET_LIMIT};
     case OP_CURVE: {
         const struct curve *curve = detail;
         return (struct bounds){curve->low, curve->high};

@@ -72,6 +72,18 @@ static field_id whole_power(struct field_graph *graph, field_id base, int expone
     return exponent < 0 ? graph_op2(graph, OP_DIVIDE, one, result) : result;
 }
 
+// The power of a base that is 0 or negative, given that of its absolute value.
+static field_id power_below_zero(struct field_graph *graph, field_id base, field_id exponent,
+                                 field_id size) {
+    field_id is_zeroth = graph_op2(graph, OP_EQUAL, exponent, NODE_ZERO);
+    field_id parity = graph_op_by(graph, OP_MODULO, exponent, 2);
+    field_id is_even = graph_op2(graph, OP_EQUAL, parity, NODE_ZERO);
+    field_id sign = graph_op2(graph, OP_SUBTRACT, is_even, graph_op_by(graph, OP_EQUAL, parity, 1));
+    field_id is_negative = graph_op2(graph, OP_LESS, base, NODE_ZERO);
+    return graph_op3(graph, OP_SELECT, is_negative, graph_op2(graph, OP_MULTIPLY, size, sign),
+                     is_zeroth);
+}
+
 field_id graph_power(struct field_graph *graph, field_id base, field_id exponent) {
     if (node_is_constant(graph, exponent)) {
         float value = node_value(graph, exponent);
@@ -82,8 +94,9 @@ field_id graph_power(struct field_graph *graph, field_id base, field_id exponent
             return graph_op1(graph, OP_SQRT, base);
         }
     }
-    field_id logarithm = graph_op2(graph, OP_MULTIPLY, graph_op1(graph, OP_LOG2, base), exponent);
-    return graph_op3(graph, OP_SELECT, base, graph_op1(graph, OP_EXP2, logarithm), NODE_ZERO);
+    field_id logarithm = graph_op1(graph, OP_LOG2, graph_op1(graph, OP_ABS, base));
+    field_id size = graph_op1(graph, OP_EXP2, graph_op2(graph, OP_MULTIPLY, logarithm, exponent));
+    return graph_op3(graph, OP_SELECT, base, size, power_below_zero(graph, base, exponent, size));
 }
 
 field_id build_power(struct call *call) {

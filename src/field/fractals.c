@@ -37,16 +37,10 @@ static uint64_t hash_float(uint64_t hash, float value) {
     return hash_combine(hash, bits);
 }
 
-// The octaves' amplitudes sum to `amplitude`.
-static struct node noise_node(const struct fractal_plan *plan, const struct octave_setting *octaves,
-                              int count, float amplitude) {
+// The octaves' amplitudes sum to `amplitude`. Returns a key that stands for all of it.
+static uint64_t fill_noise(struct noise *noise, const struct fractal_plan *plan,
+                           const struct octave_setting *octaves, int count, float amplitude) {
     const struct noise_shape *shape = &plan->shape;
-    struct noise *noise =
-        graph_take(plan->graph, sizeof *noise + (size_t)count * sizeof noise->octaves[0]);
-    struct node node = {.operation = OP_NOISE, .detail = noise};
-    if (!noise) {
-        return node;
-    }
     struct noise_range range = noise_range(shape);
     float gain = 1, base = 0;
     if (plan->is_signed && range.low == 0) {
@@ -57,37 +51,55 @@ static struct node noise_node(const struct fractal_plan *plan, const struct octa
     float ends[] = {range.low * amplitude, range.high * amplitude};
     *noise = (struct noise){*shape, base, min_float(ends[0], ends[1]), max_float(ends[0], ends[1]),
                             count};
-    node.key = hash_cell3(0, shape->kind, shape->dimensions, shape->returns);
-    node.key = hash_float(hash_float(hash_float(node.key, shape->stretch), shape->jitter), base);
+    uint64_t key = hash_cell3(0, shape->kind, shape->dimensions, shape->returns);
+    key = hash_float(hash_float(hash_float(key, shape->stretch), shape->jitter), base);
     for (int i = 0; i < count; i++) {
         struct octave_setting octave = octaves[i];
         noise->octaves[i] =
             noise_octave_make(shape, octave.salt, octave.frequency, octave.amplitude * gain);
-        node.key = hash_combine(node.key, octave.salt);
-        node.key = hash_float(hash_float(node.key, octave.frequency), octave.amplitude);
+        key = hash_combine(key, octave.salt);
+        key = hash_float(hash_float(key, octave.frequency), octave.amplitude);
     }
-    for (int axis = 0; axis < shape->dimensions; axis++) {
-        node.operands[axis] = node_offset(axis);
+    return key;
+}
+
+// At the sample's own position, or at `place` if that is not NULL.
+static field_id add_noise(const struct fractal_plan *plan, const struct octave_setting *octaves,
+                          int count, float amplitude, const field_id *place) {
+    struct field_graph *graph = plan->graph;
+    struct arena_mark mark = arena_mark(graph->arena);
+    struct noise *noise = graph_take(graph, sizeof *noise + (size_t)count * sizeof *noise->octaves);
+    if (!noise) {
+        return NODE_ZERO;
     }
-    return node;
+    struct node node = {.operation = place ? OP_FREE_NOISE : OP_NOISE,
+                        .key = fill_noise(noise, plan, octaves, count, amplitude),
+                        .detail = noise};
+    for (int axis = 0; axis < plan->shape.dimensions; axis++) {
+        node.operands[axis] = place ? place[axis] : node_offset(axis);
+    }
+    size_t count_before = graph->node_count;
+    field_id added = graph_add(graph, node);
+    if (graph->node_count == count_before && !graph->failure) {
+        arena_rewind(graph->arena, mark);
+    }
+    return added;
 }
 
 static field_id fixed_octave(const struct fractal_plan *plan, uint64_t salt, float frequency) {
-    struct octave_setting octave = {salt, frequency, 1};
-    return graph_add(plan->graph, noise_node(plan, &octave, 1, 1));
+    return add_noise(plan, &(struct octave_setting){salt, frequency, 1}, 1, 1, NULL);
 }
 
 // noise((position - centre) * frequency): true scaling, which turns to static far from the centre.
 static field_id centred_octave(const struct fractal_plan *plan, uint64_t salt, field_id frequency) {
     struct field_graph *graph = plan->graph;
-    struct node node = noise_node(plan, &(struct octave_setting){salt, 1, 1}, 1, 1);
-    node.operation = OP_FREE_NOISE;
+    field_id place[AXIS_COUNT] = {NODE_ZERO};
     for (int axis = 0; axis < plan->shape.dimensions; axis++) {
         field_id blocks = graph_coordinate(graph, axis, plan->centre[axis]);
         field_id cells = graph_op2(graph, OP_MULTIPLY, blocks, frequency);
-        node.operands[axis] = graph_clamp(graph, cells, -NOISE_OFFSET_LIMIT, NOISE_OFFSET_LIMIT);
+        place[axis] = graph_clamp(graph, cells, -NOISE_OFFSET_LIMIT, NOISE_OFFSET_LIMIT);
     }
-    return graph_add(graph, node);
+    return add_noise(plan, &(struct octave_setting){salt, 1, 1}, 1, 1, place);
 }
 
 // Fades from each fixed scale to the next. A scale's salt does not depend on the octave, so the
@@ -145,7 +157,7 @@ static field_id fused_sum(const struct fractal_plan *plan) {
             (struct octave_setting){hash_combine(plan->salt, (uint64_t)i),
                                     node_value(graph, plan->frequencies[i]), share * amplitude};
     }
-    field_id sum = graph_add(graph, noise_node(plan, octaves, plan->octave_count, amplitude));
+    field_id sum = add_noise(plan, octaves, plan->octave_count, amplitude, NULL);
     return holds_amplitude ? sum : graph_op2(graph, OP_MULTIPLY, sum, plan->amplitude);
 }
 

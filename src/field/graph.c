@@ -6,8 +6,9 @@
 
 #include <string.h>
 
-// Each warp reads the graph below it, so many warps of a large graph need a limit of their own.
-enum { MOVE_LIMIT = 500 * GRAPH_NODE_LIMIT };
+// Making a node that is there already takes time but adds none, and so does a warp's sweep over
+// older nodes. Work counts both, in nodes swept.
+enum { WORK_LIMIT = 500 * GRAPH_NODE_LIMIT, WORK_OF_MAKING = 40 };
 
 // From any centre to any sample, with room for grids that reach beyond the world.
 #define COORDINATE_REACH (4.0f * (float)TRN_HORIZONTAL_LIMIT)
@@ -27,6 +28,15 @@ static bool is_same_node(const void *context, int32_t item) {
 static field_id fail(struct field_graph *graph, trn_status failure) {
     graph->failure = graph->failure ? graph->failure : failure;
     return NODE_ZERO;
+}
+
+static bool spend(struct field_graph *graph, int work) {
+    if (work > graph->work_left) {
+        fail(graph, TRN_BEYOND_LIMIT);
+    } else {
+        graph->work_left -= work;
+    }
+    return !graph->failure;
 }
 
 static field_id intern(struct field_graph *graph, const struct node *node) {
@@ -59,7 +69,7 @@ struct field_graph *field_graph_create(struct arena *arena, uint64_t seed, enum 
         return NULL;
     }
     *graph =
-        (struct field_graph){.arena = arena, .seed = seed, .simd = simd, .moves_left = MOVE_LIMIT};
+        (struct field_graph){.arena = arena, .seed = seed, .simd = simd, .work_left = WORK_LIMIT};
     graph_constant(graph, 0);
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
         float reach = 0.5f * NOISE_ANCHOR_SPACING;
@@ -167,7 +177,7 @@ static field_id add_limited(struct field_graph *graph, struct node node) {
 }
 
 field_id graph_add(struct field_graph *graph, struct node node) {
-    if (graph->failure) {
+    if (!spend(graph, WORK_OF_MAKING)) {
         return NODE_ZERO;
     }
     struct bounds operands[OPERAND_LIMIT];
@@ -235,8 +245,8 @@ static void mark_moving(struct field_graph *graph, field_id root, unsigned axes)
 static field_id moved_copy(struct field_graph *graph, field_id id, const field_id *shifts) {
     struct node node = graph->nodes[id];
     if (node.operation == OP_OFFSET) {
-        field_id shifted = graph_op2(graph, OP_ADD, id, shifts[node.key]);
-        return graph_clamp(graph, shifted, -NOISE_OFFSET_LIMIT, NOISE_OFFSET_LIMIT);
+        return shifts[node.key] == NODE_ZERO ? id
+                                             : graph_op2(graph, OP_SHIFT, id, shifts[node.key]);
     }
     for (int i = 0; i < OPERAND_LIMIT; i++) {
         node.operands[i] = graph->nodes[node.operands[i]].moved;
@@ -253,10 +263,9 @@ field_id graph_move(struct field_graph *graph, field_id root, const field_id shi
     if (!(graph->nodes[root].axes & axes)) {
         return root;
     }
-    if (graph->moves_left < (size_t)root) {
-        return fail(graph, TRN_BEYOND_LIMIT);
+    if (!spend(graph, root)) {
+        return NODE_ZERO;
     }
-    graph->moves_left -= (size_t)root;
     mark_moving(graph, root, axes);
     for (field_id id = 0; id <= root; id++) {
         if (graph->nodes[id].moved == FIELD_NONE) {

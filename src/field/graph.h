@@ -51,7 +51,7 @@ struct field_graph {
     struct node *nodes;
     size_t node_count, node_capacity;
     struct hash_index node_index;
-    size_t moves_left; // nodes that graph_move may still visit
+    int work_left;
 
     struct definition *definitions;
     size_t definition_count, definition_capacity;

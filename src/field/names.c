@@ -7,6 +7,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { NAME_LIMIT = 100 };
+
 struct name_search {
     const struct field_graph *graph;
     const char *name;
@@ -57,6 +59,11 @@ bool graph_check(const struct field_graph *graph, struct place place, trn_error 
 static bool check_name(const struct field_graph *graph, const struct definition *definition,
                        trn_error *error) {
     const char *name = definition->name;
+    if (strlen(name) > NAME_LIMIT) {
+        return error_at(error, definition->place,
+                        "the name \"%s\" is longer than the limit of %d bytes",
+                        excerpt_of(name, strlen(name)).text, NAME_LIMIT);
+    }
     struct token token = token_at(name, 0);
     bool is_one_token = token.length == strlen(name);
     if (is_one_token && (token.kind == TOKEN_AND || token.kind == TOKEN_OR ||
@@ -67,18 +74,17 @@ static bool check_name(const struct field_graph *graph, const struct definition 
     }
     if (!is_one_token || token.kind != TOKEN_NAME) {
         return error_at(error, definition->place,
-                        "\"%.100s\" cannot be used in expressions: a name has only letters, digits "
+                        "\"%s\" cannot be used in expressions: a name has only letters, digits "
                         "and _, and does not begin with a digit",
                         name);
     }
     const struct definition *earlier = definition_find(graph, name, token.length);
     if (earlier && (earlier->kind == DEFINED_INPUT || definition->kind == DEFINED_INPUT)) {
         return error_at(error, earlier->kind == DEFINED_INPUT ? definition->place : earlier->place,
-                        "\"%.100s\" is a field that the engine supplies; choose another name",
-                        name);
+                        "\"%s\" is a field that the engine supplies; choose another name", name);
     }
     if (earlier) {
-        return error_at(error, definition->place, "\"%.100s\" is already defined on line %d", name,
+        return error_at(error, definition->place, "\"%s\" is already defined on line %d", name,
                         earlier->place.line);
     }
     return true;
@@ -107,7 +113,7 @@ static bool define(struct field_graph *graph, struct definition definition, trn_
 bool field_define_constant(struct field_graph *graph, const char *name, struct place place,
                            double value, trn_error *error) {
     if (!(fabs(value) <= FIELD_VALUE_LIMIT)) {
-        return error_at(error, place, "\"%.100s\" must lie between -1e30 and 1e30", name);
+        return error_at(error, place, "the value must lie between -1e30 and 1e30");
     }
     struct definition definition = {.name = name, .place = place, .kind = DEFINED_CONSTANT};
     definition.value = (struct value){graph_constant(graph, (float)value), value};
@@ -117,18 +123,18 @@ bool field_define_constant(struct field_graph *graph, const char *name, struct p
 bool field_define_curve(struct field_graph *graph, const char *name, struct place place,
                         const struct curve_point *points, int count, trn_error *error) {
     if (count < 1) {
-        return error_at(error, place, "the curve \"%.100s\" has no points", name);
+        return error_at(error, place, "the curve has no points");
     }
     for (int i = 0; i < count; i++) {
         if (!(fabsf(points[i].input) <= FIELD_VALUE_LIMIT &&
               fabsf(points[i].output) <= FIELD_VALUE_LIMIT)) {
-            return error_at(error, place, "point %d of \"%.100s\" must lie between -1e30 and 1e30",
-                            i + 1, name);
+            return error_at(error, place, "point %d of the curve must lie between -1e30 and 1e30",
+                            i + 1);
         }
         if (i > 0 && points[i].input <= points[i - 1].input) {
             return error_at(error, place,
-                            "point %d of \"%.100s\" must have a greater input than the one before",
-                            i + 1, name);
+                            "point %d of the curve must have a greater input than the one before",
+                            i + 1);
         }
     }
     struct definition definition = {.name = name, .place = place, .kind = DEFINED_CURVE};

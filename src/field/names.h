@@ -13,6 +13,10 @@ struct definition {
     struct value value; // its node is FIELD_NONE until a field has been compiled
     struct source_text expression;
     const struct curve *curves[2]; // straight and smooth
+
+    // While a field waits to be compiled: the field that it waits for, and the one that waits for
+    // it.
+    struct definition *awaited, *waiting;
 };
 
 // NULL if there is none.

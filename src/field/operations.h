@@ -36,6 +36,7 @@ enum operation {
     OP_MIX,
     OP_SMOOTHSTEP,
     OP_RIDGE, // one octave of a ridged fractal, from the noise, the octave before, and the gain
+    OP_SHIFT, // the offset a, moved by b and kept within NOISE_OFFSET_LIMIT
     OP_LIMIT, // NaN becomes 0; then clamps to b and c
     OP_COPY,
     OP_CURVE, // the detail is a struct curve

@@ -4,7 +4,6 @@
 #include "base/hash.h"
 #include "base/scalar.h"
 
-#include <stdio.h>
 #include <string.h>
 
 // Keeps the stack within about 200 KB.
@@ -15,18 +14,7 @@ enum precedence { NO_OPERATOR, EITHER, BOTH, NEGATION, COMPARISON, SUM, PRODUCT,
 static bool parse_above(struct parser *parser, enum precedence floor, struct value *value);
 
 struct excerpt parser_excerpt(const struct parser *parser, struct token token) {
-    struct excerpt excerpt;
-    const char *text = parser->source.text + token.offset;
-    size_t length = token.length;
-    if (length > sizeof excerpt.text - sizeof "...") {
-        length = sizeof excerpt.text - sizeof "...";
-        while (length > 0 && (text[length] & 0xc0) == 0x80) {
-            length--;
-        }
-    }
-    snprintf(excerpt.text, sizeof excerpt.text, "%.*s%s", (int)length, text,
-             length < token.length ? "..." : "");
-    return excerpt;
+    return excerpt_of(parser->source.text + token.offset, token.length);
 }
 
 struct token parser_peek(const struct parser *parser) {
@@ -102,60 +90,6 @@ bool parse_close(struct parser *parser, struct token open) {
     return true;
 }
 
-static bool parse_whole(struct parser *parser, const char *label, struct value *value) {
-    parser->salt = hash_text(parser->graph->seed, label);
-    parser->token = token_at(parser->source.text, 0);
-    if (!parse_expression(parser, value)) {
-        return false;
-    }
-    if (parser->token.kind == TOKEN_CLOSE) {
-        return parser_fail(parser, parser->token.offset, "this \")\" closes nothing");
-    }
-    return parser->token.kind == TOKEN_END || fail_unexpected(parser, "an operator");
-}
-
-// Writes the names from `first` down to the parser's own field.
-static void write_path(const struct parser *parser, const struct definition *first, char *path,
-                       size_t size) {
-    if (parser->field != first) {
-        write_path(parser->reader, first, path, size);
-    }
-    size_t used = strlen(path);
-    if (strlen(parser->field->name) + sizeof " -> ... -> " < size - used) {
-        snprintf(path + used, size - used, "%s -> ", parser->field->name);
-    } else if (!strstr(path, "...")) {
-        snprintf(path + used, size - used, "... -> ");
-    }
-}
-
-// Not inlined, to keep the path out of every level's stack frame.
-__attribute__((noinline)) static bool fail_cycle(const struct parser *parser,
-                                                 const struct definition *field) {
-    char path[600] = "";
-    write_path(parser, field, path, sizeof path);
-    return parser_fail(parser, parser->token.offset, "\"%.100s\" depends on itself: %s%.100s",
-                       field->name, path, field->name);
-}
-
-static bool compile_definition(struct parser parser, struct definition *definition) {
-    if (definition->value.node != FIELD_NONE) {
-        return true;
-    }
-    for (const struct parser *reader = parser.reader; reader; reader = reader->reader) {
-        if (reader->field == definition) {
-            return fail_cycle(parser.reader, definition);
-        }
-    }
-    parser.source = definition->expression;
-    parser.field = definition;
-    struct value value;
-    if (!parse_whole(&parser, definition->name, &value)) {
-        return false;
-    }
-    definition->value = value;
-    return true;
-}
-
 __attribute__((noinline)) static bool fail_unknown_name(const struct parser *parser) {
     struct excerpt name = parser_excerpt(parser, parser->token);
     const struct definition *definition =
@@ -181,9 +115,8 @@ static bool parse_name(struct parser *parser, struct value *value) {
     struct definition *definition = definition_find(graph, name, parser->token.length);
     const char *axis = memchr(axis_names, *name, sizeof axis_names);
     if (definition && definition->kind != DEFINED_CURVE) {
-        struct parser inner = {
-            .graph = graph, .error = parser->error, .depth = parser->depth, .reader = parser};
-        if (!compile_definition(inner, definition)) {
+        if (definition->value.node == FIELD_NONE) {
+            *parser->needed = (struct need){definition, parser->token.offset};
             return false;
         }
         *value = definition->value;
@@ -343,8 +276,7 @@ static bool parse_above(struct parser *parser, enum precedence floor, struct val
     size_t start = parser->token.offset;
     if (parser->depth == DEPTH_LIMIT) {
         return parser_fail(parser, start,
-                           "brackets, calls and fields that name other fields are nested deeper "
-                           "than the limit of %d",
+                           "brackets and calls are nested deeper than the limit of %d",
                            DEPTH_LIMIT);
     }
     parser->depth++;
@@ -360,28 +292,19 @@ bool parse_expression(struct parser *parser, struct value *value) {
     return parse_above(parser, NO_OPERATOR, value);
 }
 
-bool field_named(struct field_graph *graph, const char *name, struct place place, field_id *field,
-                 trn_error *error) {
-    struct definition *definition = definition_find(graph, name, strlen(name));
-    if (!definition || definition->kind == DEFINED_CURVE) {
-        struct suggestion suggestion = suggestion_for(name);
-        definitions_offer(graph, false, &suggestion);
-        return error_at(error, place, "there is no field \"%.100s\"%s", name, suggestion.hint);
-    }
-    if (!compile_definition((struct parser){.graph = graph, .error = error}, definition)) {
+bool parse_source(struct field_graph *graph, const char *label, struct source_text source,
+                  struct value *value, struct need *needed, trn_error *error) {
+    struct parser parser = {.graph = graph,
+                            .source = source,
+                            .token = token_at(source.text, 0),
+                            .error = error,
+                            .needed = needed,
+                            .salt = hash_text(graph->seed, label)};
+    if (!parse_expression(&parser, value)) {
         return false;
     }
-    *field = definition->value.node;
-    return true;
-}
-
-bool field_compile(struct field_graph *graph, const char *label, struct source_text expression,
-                   field_id *field, trn_error *error) {
-    struct parser parser = {.graph = graph, .source = expression, .error = error};
-    struct value value;
-    if (!parse_whole(&parser, label, &value)) {
-        return false;
+    if (parser.token.kind == TOKEN_CLOSE) {
+        return parser_fail(&parser, parser.token.offset, "this \")\" closes nothing");
     }
-    *field = value.node;
-    return true;
+    return parser.token.kind == TOKEN_END || fail_unexpected(&parser, "an operator");
 }

@@ -1,28 +1,29 @@
-// What the two halves of the parser share. It makes nodes as it reads, with no tree in between.
+// What the parts of the parser share. It makes nodes as it reads, with no tree in between.
 #ifndef TERRANE_FIELD_PARSER_H
 #define TERRANE_FIELD_PARSER_H
 
 #include "field/names.h"
 #include "field/tokens.h"
 
+// A field that an expression names and that has yet to be compiled.
+struct need {
+    struct definition *field;
+    size_t offset;
+};
+
 struct parser {
     struct field_graph *graph;
     struct source_text source;
     struct token token; // the next to be used
     trn_error *error;
+    struct need *needed;
 
     uint64_t salt;        // from the seed and the field's name
     uint64_t salts_drawn; // by the noises so far
 
-    int depth;                      // of nesting, counted through the fields that led here
-    const struct definition *field; // NULL for an expression with no name
-    const struct parser *reader;    // the expression that named this field, or NULL
+    int depth; // of nesting
 };
 
-// A token's text for a message, cut at a whole character if it is long.
-struct excerpt {
-    char text[72];
-};
 struct excerpt parser_excerpt(const struct parser *parser, struct token token);
 
 #define parser_fail(parser, offset, ...)                                                           \
@@ -34,6 +35,10 @@ struct token parser_peek(const struct parser *parser);
 // True if the comma at this offset has a digit on each side.
 bool parser_is_decimal_comma(const struct parser *parser, size_t offset);
 bool parser_fail_decimal_comma(const struct parser *parser, size_t offset);
+
+// Parses all of `source`. It fails with an error, or else with a field in `needed`.
+bool parse_source(struct field_graph *graph, const char *label, struct source_text source,
+                  struct value *value, struct need *needed, trn_error *error);
 
 // Takes the ")" that matches `open`.
 bool parse_close(struct parser *parser, struct token open);

@@ -117,7 +117,7 @@ static void run_noise(const struct batch *batch, const struct instruction *instr
     for (int axis = 0; axis < noise->shape.dimensions; axis++) {
         points.offsets[axis] = call->operands[axis].values;
         if (!call->operands[axis].varies) {
-            // Rare: a fold has made the offset a constant.
+            // A frequency of 0 about a centre.
             float *copy = batch->grid.work + axis * call->count;
             for (int i = 0; i < call->count; i++) {
                 copy[i] = call->operands[axis].values[0];

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 
+#include <stdio.h>
 #include <string.h>
 
 struct spelling {
@@ -70,6 +71,20 @@ static bool continues_name(const char *text) {
     }
     return (*text >= 'a' && *text <= 'z') || (*text >= 'A' && *text <= 'Z') ||
            (*text >= '0' && *text <= '9') || *text == '_';
+}
+
+struct excerpt excerpt_of(const char *text, size_t length) {
+    struct excerpt excerpt;
+    size_t kept = length;
+    if (kept > sizeof excerpt.text - sizeof "...") {
+        kept = sizeof excerpt.text - sizeof "...";
+        while (kept > 0 && (text[kept] & 0xc0) == 0x80) {
+            kept--;
+        }
+    }
+    snprintf(excerpt.text, sizeof excerpt.text, "%.*s%s", (int)kept, text,
+             kept < length ? "..." : "");
+    return excerpt;
 }
 
 bool token_is(const char *text, struct token token, const char *word) {

@@ -42,4 +42,10 @@ struct token token_at(const char *text, size_t offset);
 
 bool token_is(const char *text, struct token token, const char *word);
 
+// Text for a message, cut at a whole character if it is long.
+struct excerpt {
+    char text[104];
+};
+struct excerpt excerpt_of(const char *text, size_t length);
+
 #endif

@@ -57,17 +57,29 @@ LANES_INLINE void fill_table(struct axis_table *table, const struct layout *layo
     table->run_count = run_count;
 }
 
+// All but `base` is known at compile time.
+struct pass {
+    enum noise_kind kind;
+    int dimensions;
+    bool is_first; // the first octave adds to the base, so the sums need no clearing
+    float base;
+};
+
+LANES_INLINE void add_to(float *sums, float_lanes value, struct pass pass) {
+    lanes_store(sums, (pass.is_first ? lanes_of(pass.base) : lanes_load(sums)) + value);
+}
+
 LANES_INLINE void add_strip(float *sums, const struct blend *x, bit_lanes strip_key,
-                            const struct axis_table *rows, enum noise_kind kind) {
+                            const struct axis_table *rows, struct pass pass) {
     struct partial far = {0};
     for (const struct run *run = rows->runs; run < rows->runs + rows->run_count; run++) {
         bit_lanes key = strip_key + run->key;
         bool adjoins = run > rows->runs && run->key == run[-1].key + KEY_Z;
-        struct partial near = adjoins ? far : blend_x(x, key, kind, 2);
-        far = blend_x(x, key + KEY_Z, kind, 2);
+        struct partial near = adjoins ? far : blend_x(x, key, pass.kind, 2);
+        far = blend_x(x, key + KEY_Z, pass.kind, 2);
 #pragma GCC unroll 4
         for (ptrdiff_t z = run->first, end = run[1].first; z < end; z++) {
-            lanes_add_to(sums + z * LANES, blend_z(&rows->blends[z], near, far, kind).value);
+            add_to(sums + z * LANES, blend_z(&rows->blends[z], near, far, pass.kind).value, pass);
         }
     }
 }
@@ -81,7 +93,8 @@ struct slab {
 };
 
 LANES_INLINE void add_slab(struct slab slab, const struct blend *x, const struct axis_table *rows,
-                           enum noise_kind kind) {
+                           struct pass pass) {
+    enum noise_kind kind = pass.kind;
     for (const struct run *run = rows->runs; run < rows->runs + rows->run_count; run++) {
         bit_lanes key = slab.key + run->key;
         struct partial low_near = blend_x(x, key, kind, 3);
@@ -93,7 +106,7 @@ LANES_INLINE void add_slab(struct slab slab, const struct blend *x, const struct
             struct partial high = blend_z(&rows->blends[z], high_near, high_far, kind);
 #pragma GCC unroll 4
             for (ptrdiff_t y = 0; y < slab.height; y++) {
-                lanes_add_to(slab.sums + y * LANES, blend_y(&slab.ups[y], low, high, kind));
+                add_to(slab.sums + y * LANES, blend_y(&slab.ups[y], low, high, kind), pass);
             }
             slab.sums += slab.row_stride;
         }
@@ -101,34 +114,39 @@ LANES_INLINE void add_slab(struct slab slab, const struct blend *x, const struct
 }
 
 // The sums are kept as [strip][z][y][lane].
+LANES_INLINE void add_octave(const struct noise_octave *octave, const struct noise_grid *grid,
+                             struct axis_table tables[2], struct pass pass) {
+    struct layout layout = {grid, octave, lattice_start(octave, grid->anchor, pass.dimensions)};
+    struct axis_table *rows = &tables[0], *layers = &tables[1];
+    fill_table(rows, &layout, AXIS_Z, pass.kind);
+    if (pass.dimensions == 3) {
+        fill_table(layers, &layout, AXIS_Y, pass.kind);
+    }
+    for (int x = 0; x < grid->count[AXIS_X]; x += LANES) {
+        struct axis_place place = place_of_samples(&layout, AXIS_X, x);
+        struct blend blend =
+            first_blend_at(place.fraction, pass.kind, pass.dimensions, octave->amplitude);
+        bit_lanes key = place.key + layout.start.key;
+        float *sums = grid->work + x * grid->count[AXIS_Z] * grid->count[AXIS_Y];
+        if (pass.dimensions == 2) {
+            add_strip(sums, &blend, key, rows, pass);
+            continue;
+        }
+        for (const struct run *run = layers->runs; run < layers->runs + layers->run_count; run++) {
+            struct slab slab = {sums + run->first * LANES, grid->count[AXIS_Y] * LANES,
+                                run[1].first - run->first, layers->blends + run->first,
+                                key + run->key};
+            add_slab(slab, &blend, rows, pass);
+        }
+    }
+}
+
 LANES_INLINE void add_octaves(const struct noise *noise, const struct noise_grid *grid,
                               enum noise_kind kind, int dimensions) {
-    int strip_samples = grid->count[AXIS_Z] * grid->count[AXIS_Y];
-    for (int i = 0; i < noise->octave_count; i++) {
-        const struct noise_octave *octave = &noise->octaves[i];
-        struct layout layout = {grid, octave, lattice_start(octave, grid->anchor, dimensions)};
-        struct axis_table rows, layers;
-        fill_table(&rows, &layout, AXIS_Z, kind);
-        if (dimensions == 3) {
-            fill_table(&layers, &layout, AXIS_Y, kind);
-        }
-        for (int x = 0; x < grid->count[AXIS_X]; x += LANES) {
-            struct axis_place place = place_of_samples(&layout, AXIS_X, x);
-            struct blend blend =
-                first_blend_at(place.fraction, kind, dimensions, octave->amplitude);
-            bit_lanes key = place.key + layout.start.key;
-            float *sums = grid->work + x * strip_samples;
-            if (dimensions == 2) {
-                add_strip(sums, &blend, key, &rows, kind);
-                continue;
-            }
-            for (const struct run *run = layers.runs; run < layers.runs + layers.run_count; run++) {
-                struct slab slab = {sums + run->first * LANES, grid->count[AXIS_Y] * LANES,
-                                    run[1].first - run->first, layers.blends + run->first,
-                                    key + run->key};
-                add_slab(slab, &blend, &rows, kind);
-            }
-        }
+    struct axis_table tables[2];
+    add_octave(noise->octaves, grid, tables, (struct pass){kind, dimensions, true, noise->base});
+    for (int i = 1; i < noise->octave_count; i++) {
+        add_octave(noise->octaves + i, grid, tables, (struct pass){kind, dimensions, false, 0});
     }
 }
 
@@ -140,8 +158,8 @@ static void pack_rows(const struct noise *noise, const struct noise_grid *grid, 
         for (int z = 0; z < depth; z++) {
             const float *sums = grid->work + (z * height + y) * LANES;
             float *row = values + y * grid->layer_stride + z * width;
-            for (int x = 0; x < width; x += LANES) {
-                lanes_store(row + x, lanes_clamp(lanes_load(sums + x * depth * height), low, high));
+            for (int x = 0; x < width; x += LANES, sums += depth * height * LANES) {
+                lanes_store(row + x, lanes_clamp(lanes_load(sums), low, high));
             }
         }
     }
@@ -149,11 +167,6 @@ static void pack_rows(const struct noise *noise, const struct noise_grid *grid, 
 
 void SIMD_NAME(noise_on_grid)(const struct noise *noise, const struct noise_grid *grid,
                               float *values) {
-    int count = noise_padded(grid->count[AXIS_X]) * grid->count[AXIS_Z] * grid->count[AXIS_Y];
-    float_lanes base = lanes_of(noise->base);
-    for (int i = 0; i < count; i += LANES) {
-        lanes_store(grid->work + i, base);
-    }
     bool is_flat = noise->shape.dimensions == 2;
     if (noise->shape.kind == NOISE_PERLIN) {
         is_flat ? add_octaves(noise, grid, NOISE_PERLIN, 2)
