@@ -100,7 +100,7 @@ static void describe_sky(struct frame *frame, trn_color biome_color) {
         frame->zenith_color[i] = glm_lerp(zenith, night_zenith[i], night);
         frame->horizon_color[i] = glm_lerp(horizon, night_horizon[i], night);
         frame->sunward_color[i] = glm_lerp(dusk_sunward[i], day_sunward[i], day) * (1 - night);
-        frame->ambient_color[i] = 0.45f * frame->zenith_color[i] + 0.45f * frame->horizon_color[i] +
+        frame->ambient_color[i] = 0.5f * frame->zenith_color[i] + 0.7f * frame->horizon_color[i] +
                                   0.08f * frame->sunward_color[i];
     }
     frame->exposure = glm_lerp(glm_lerp(1.35f, 1, day), 2.6f, night);

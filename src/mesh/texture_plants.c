@@ -136,7 +136,7 @@ static void bush(struct canvas *canvas) {
         float turns = draw(canvas, -0.26f, 0.26f);
         float reach = sqrtf(draw(canvas, 0, 1));
         float y = 2 + 21 * reach * cos_turns(turns);
-        float shade = 0.72f + 0.016f * y + draw(canvas, -0.1f, 0.1f);
+        float shade = 0.82f + 0.016f * y + draw(canvas, -0.1f, 0.1f);
         bool berry = i >= 91;
         dab(canvas, MIDDLE + 13.5f * reach * sin_turns(turns), y, berry ? 1.1f : 1.6f,
             (struct mark){berry ? INK_ACCENT : INK_MAIN, shade});

@@ -70,7 +70,7 @@ vec3 ray_at_height(vec3 position, vec3 direction, float height) {
 }
 
 vec3 cloud_light(float sunlit) {
-    return 0.95 * ambient_color + 0.1 * luminance(ambient_color) + 0.5 * light_color * sunlit;
+    return 0.7 * ambient_color + 0.1 * luminance(ambient_color) + 0.5 * light_color * sunlit;
 }
 
 // The sky with its clouds as one flat layer: for reflections, and for the lowest quality.

@@ -13,10 +13,12 @@ uniform vec2 output_size;
 
 out vec4 result;
 
-// Narkowicz's fit to the ACES curve.
+// Film's response: a slight toe, a long shoulder, and colours that bleed a little into each other.
 vec3 tone_map(vec3 light) {
-    vec3 x = 0.62 * exposure * max(light, 0.0);
-    return min(x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14), 1.0);
+    vec3 x = exposure * max(light, 0.0);
+    x = mix(x, vec3(luminance(x)), 0.04);
+    x *= (x + 0.02) / (x + 0.04);
+    return x * inversesqrt(x * x + 0.35 * x + 0.85);
 }
 
 // Samples are blended after tone mapping, or the bright sky would swallow the edges before it.
