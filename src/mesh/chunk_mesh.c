@@ -79,8 +79,7 @@ static void finish_water(const struct mesher *mesher, const struct backdrop *bac
 static bool add_quads(const struct mesher *mesher, const struct chunk_scene *scene,
                       const struct masks *masks, trn_mesh *draft, struct extent *extent,
                       struct arena *scratch) {
-    struct quad_job job = {.kinds = &mesher->kinds,
-                           .blocks = scene->blocks,
+    struct quad_job job = {.blocks = scene->blocks,
                            .masks = masks,
                            .has_occlusion = scene->has_occlusion,
                            .water_joins_x = scene->backdrop->water_joins_x,

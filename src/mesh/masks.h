@@ -53,7 +53,6 @@ static inline int neighbour_index(int x, int y, int z) {
 enum { QUAD_LIMIT = 6 * CHUNK_VOLUME };
 
 struct quad_job {
-    const struct block_kinds *kinds;
     const trn_block *blocks;
     const struct masks *masks;
     const struct rim *rims[NEIGHBOURHOOD]; // the middle one is not read
