@@ -8,6 +8,7 @@ enum { PROBE_LIMIT = 12 }; // heights to a column
 struct probe {
     int index; // of its column
     int y, stride, last_y;
+    int step;     // the last one taken; 0 at first
     float before; // the density less the threshold, at the height before
     bool is_inside;
     struct raised run;
@@ -83,18 +84,22 @@ static void aim_probes(struct survey *survey, uint8_t overhang_index) {
 // Takes in one density, less its threshold. False once the probe's run is known.
 static bool advance(struct probe *probe, float value) {
     bool is_rock = value > 0, rises = probe->stride > 0;
+    // How far back, on a straight line through the last two values, the density crosses 0.
+    float change = value - probe->before;
+    float back = change != 0 ? clamp_float(value / change * (float)probe->step, -1e3f, 1e3f) : 0;
     if (is_rock != probe->is_inside) {
-        float back = value / (value - probe->before);
-        int edge = probe->y - floor_to_int(probe->before != 0 ? back * (float)probe->stride : 0);
-        *(is_rock == rises ? &probe->run.bottom : &probe->run.top) = edge;
+        *(is_rock == rises ? &probe->run.bottom : &probe->run.top) = probe->y - floor_to_int(back);
     }
     if (!is_rock && (rises || probe->is_inside)) {
         return false;
     }
+    probe->run.top = rises ? probe->y + 1 : probe->run.top;
     probe->is_inside = is_rock;
     probe->before = value;
-    probe->run.top = rises ? probe->y + 1 : probe->run.top;
-    probe->y += probe->stride;
+    // Stepping just past where rock is expected finds the thin rim of an island.
+    bool nears_rock = !is_rock && back > 0;
+    probe->step = nears_rock ? max_int(-floor_to_int(back) - 1, probe->stride) : probe->stride;
+    probe->y += probe->step;
     return rises ? probe->y <= probe->last_y : probe->y >= probe->last_y;
 }
 

@@ -1,0 +1,218 @@
+// Each kind of cave, and what regions put in caves.
+#include "terrain/underground_support.h"
+
+#include <stdio.h>
+
+// The plain way: the eight lattice points around a block, weighted in doubles.
+static double interpolated(const float *values, trn_grid grid, struct spot spot) {
+    const int at[3] = {spot.x, spot.y, spot.z};
+    const int strides[3] = {1, grid.width * grid.depth, grid.width};
+    double sum = 0;
+    for (int corner = 0; corner < 8; corner++) {
+        double weight = 1;
+        int index = 0;
+        for (int axis = 0; axis < 3; axis++) {
+            double share = (double)(at[axis] % grid.step) / grid.step;
+            weight *= corner >> axis & 1 ? share : 1 - share;
+            index += (at[axis] / grid.step + (corner >> axis & 1)) * strides[axis];
+        }
+        sum += weight * values[index];
+    }
+    return sum;
+}
+
+TEST(a_band_cave_is_air_where_its_interpolated_field_is_between_its_thresholds) {
+    for (int spacing = 1; spacing <= 16; spacing *= 2) {
+        char recipe[600];
+        snprintf(
+            recipe, sizeof recipe,
+            "terrane: 1\nfields: {height: 50, noise: simplex3(37)}\n" TEST_BLOCKS TEST_BIOME
+            "caves: {a: {kind: band, spacing: %d, bands: {field: noise, between: [-0.1, 0.2]}}}",
+            spacing);
+        struct sample sample =
+            sample_of(test_world(recipe, 7), (trn_box){-48, -48, -16, 64, 64, 32});
+        trn_grid grid = {-48,    -48, -16, 64 / spacing + 1, 64 / spacing + 1, 32 / spacing + 1,
+                         spacing};
+        float *values = calloc((size_t)grid.width * grid.height * grid.depth, sizeof *values);
+        assert_true(trn_world_field(sample.world, "noise", &grid, values, NULL));
+        for (int i = 0; i < sample.count; i++) {
+            double inside = 0.15 - fabs(interpolated(values, grid, spot_of(&sample, i)) - 0.05);
+            expect(fabs(inside) < 1e-5 || (inside > 0) == (sample.blocks[i] == 0),
+                   "block %d is wrong at spacing %d", i, spacing);
+        }
+        free(values);
+        sample_free(&sample);
+    }
+}
+
+TEST(a_cavern_has_the_volume_of_its_density_and_a_lake_up_to_its_level) {
+    struct sample sample = sample_of(
+        test_world(FLAT_RECIPE "caves: {ball: {kind: cavern, spacing: 1, threshold: -400,\n"
+                               "  density: -(x * x + (y + 63.5) ^ 2 + z * z),\n"
+                               "  lake: {block: water, level: -63}}}",
+                   1),
+        (trn_box){-24, -88, -24, 48, 48, 48});
+    double half = 2.0 / 3 * 3.14159265 * 20 * 20 * 20;
+    expect_near(count_of(&sample, "air"), half, half / 100);
+    assert_int_equal(count_of(&sample, "water"), count_of(&sample, "air"));
+    sample_free(&sample);
+}
+
+TEST(a_cave_keeps_to_its_cover_and_its_range_of_y) {
+    struct sample sample = sample_of(
+        test_world(FLAT_RECIPE "caves: {all: {kind: cavern, density: 1, cover: 7, y: [-33, 99]}}",
+                   1),
+        (trn_box){-1, -40, -1, 1, 40, 1});
+    for (int y = -40; y < 0; y++) {
+        assert_int_equal(sample.blocks[y + 40] == 0, y >= -33 && y < -7);
+    }
+    sample_free(&sample);
+}
+
+// A worm that was cut at a border would leave a piece smaller than its shortest, thinnest form.
+TEST(worms_are_whole_across_chunks_and_districts) {
+    const char *recipe =
+        FLAT_RECIPE "caves: {worms: {kind: worm, every: 70, depth: 64, climb: 12,\n"
+                    "  length: 84, radius: 2.5, branches: 0}}";
+    struct sample sample =
+        sample_of(test_world(recipe, 3), (trn_box){-220, -88, -220, 440, 48, 440});
+    int sizes[100], count = inner_pieces(&sample, true, sizes, 100);
+    expect(count >= 8 && count < 100, "%d worms", count);
+    for (int i = 0; i < count; i++) {
+        expect(sizes[i] > 84 * 10, "a worm of only %d blocks", sizes[i]);
+    }
+    sample_free(&sample);
+}
+
+TEST(branches_and_rooms_add_to_a_worm) {
+    const char *const extras[] = {"branches: 0", "branches: 3", "branches: 0, rooms: 3"};
+    int air[3];
+    for (int i = 0; i < 3; i++) {
+        char recipe[600];
+        snprintf(recipe, sizeof recipe,
+                 FLAT_RECIPE "caves: {worms: {kind: worm, every: 120, depth: 64, climb: 5, %s}}",
+                 extras[i]);
+        struct sample sample = sample_of(test_world(recipe, 3), (trn_box){0, -80, 0, 256, 32, 256});
+        air[i] = count_of(&sample, "air");
+        sample_free(&sample);
+    }
+    expect(air[0] > 0 && air[1] > 1.5 * air[0] && air[2] > 1.5 * air[0], "%d, %d and %d", air[0],
+           air[1], air[2]);
+}
+
+TEST(ravines_open_to_the_sky_down_to_their_depth) {
+    trn_world *world =
+        test_world(FLAT_RECIPE "caves: {cut: {kind: ravine, every: 128, depth: 40}}", 1);
+    trn_column *columns = test_columns(world, (trn_grid){-128, 0, -128, 256, 1, 256, 1});
+    int lowest = 0, open = 0;
+    for (int i = 0; i < 256 * 256; i++) {
+        lowest = columns[i].y < lowest ? columns[i].y : lowest;
+        open += columns[i].y < 0;
+    }
+    assert_in_range(-lowest, 36, 40);
+    assert_in_range(open, 256 * 256 / 100, 256 * 256 / 8);
+    free(columns);
+    trn_world_destroy(world);
+}
+
+#define CAVERNS "caves: {halls: {kind: cavern, density: perlin3(36), threshold: 0.1}}\n"
+static const trn_box DEEP = {-40, -140, -40, 80, 80, 80};
+
+TEST(a_region_lines_every_floor_wall_and_ceiling_and_nothing_else) {
+    struct sample sample = sample_of(
+        test_world(
+            FLAT_RECIPE CAVERNS "cave_regions: {a: {floor: green, wall: red, ceiling: blue}}", 1),
+        DEEP);
+    const char *const names[] = {"stone", "red", "blue", "green"};
+    trn_block blocks[4];
+    for (int i = 0; i < 4; i++) {
+        blocks[i] = test_block(sample.world, names[i]);
+        expect(count_of(&sample, names[i]) > 1000, "too little %s", names[i]);
+    }
+    for (int i = 0; i < sample.count; i++) {
+        struct spot spot = spot_of(&sample, i);
+        if (sample.blocks[i] == 0 || is_on_edge(&sample, spot)) {
+            continue;
+        }
+        int rank = 0;
+        for (int face = 0; face < 6; face++) {
+            int own = face == 5 ? 3 : face == 0 ? 2 : 1;
+            bool is_open = sample.blocks[step_from(&sample, spot, FACES[face])] == 0;
+            rank = is_open && own > rank ? own : rank;
+        }
+        assert_int_equal(sample.blocks[i], blocks[rank]);
+    }
+    sample_free(&sample);
+}
+
+TEST(regions_follow_depth_fields_and_the_biome_above) {
+    struct sample sample = sample_of(
+        test_world(
+            "terrane: 1\nfields: {height: 0}\nblocks: {stone: {}, red: {}, green: {}, blue: {}}\n"
+            "biomes: {east: {where: x > 0, ground: stone}, west: {ground: stone}}\n" CAVERNS
+            "cave_regions:\n  a: {biomes: east, floor: red}\n"
+            "  b: {depth: [0, 100], floor: green}\n  c: {where: z, floor: blue}\n",
+            1),
+        DEEP);
+    int checked[4] = {0};
+    for (int i = 0; i < sample.count - 80 * 80; i++) {
+        struct spot spot = spot_of(&sample, i);
+        bool is_near_border =
+            abs(spot.x - 40) <= 8 || abs(spot.y - 40) <= 9 || abs(spot.z - 40) <= 8;
+        if (sample.blocks[i] && !sample.blocks[i + 80 * 80] && !is_near_border) {
+            int expected = spot.x > 40 ? 1 : spot.y > 40 ? 2 : spot.z > 40 ? 3 : 0;
+            assert_int_equal(sample.blocks[i], 1 + expected);
+            checked[expected]++;
+        }
+    }
+    assert_true(checked[0] && checked[1] && checked[2] && checked[3]);
+    sample_free(&sample);
+}
+
+// Returns how many runs of a block there are.
+static int expect_runs_of(const struct sample *sample, const char *name, int toward_root,
+                          int length) {
+    trn_block block = test_block(sample->world, name), stone = test_block(sample->world, "stone");
+    int layer = 80 * 80, runs = 0;
+    for (int i = 12 * layer; i < sample->count - 12 * layer; i++) {
+        if (sample->blocks[i] != block || sample->blocks[i - toward_root * layer] == block) {
+            continue;
+        }
+        int found = 1;
+        while (found < 12 && sample->blocks[i + found * toward_root * layer] == block) {
+            found++;
+        }
+        assert_int_equal(sample->blocks[i + found * toward_root * layer], stone);
+        bool is_stopped = sample->blocks[i - toward_root * layer] != 0;
+        expect(is_stopped ? found <= length : found == length, "%d blocks of %s", found, name);
+        runs++;
+    }
+    return runs;
+}
+
+TEST(formations_are_rooted_and_whole_across_chunks) {
+    struct sample sample =
+        sample_of(test_world(FLAT_RECIPE CAVERNS
+                             "cave_regions: {a: {standing: {block: fern, length: 5, chance: 0.3},\n"
+                             "                   hanging: {block: vine, length: 9, chance: 0.3}}}",
+                             2),
+                  DEEP);
+    assert_true(expect_runs_of(&sample, "fern", -1, 5) > 500);
+    assert_true(expect_runs_of(&sample, "vine", 1, 9) > 500);
+    sample_free(&sample);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_band_cave_is_air_where_its_interpolated_field_is_between_its_thresholds),
+        cmocka_unit_test(a_cavern_has_the_volume_of_its_density_and_a_lake_up_to_its_level),
+        cmocka_unit_test(a_cave_keeps_to_its_cover_and_its_range_of_y),
+        cmocka_unit_test(worms_are_whole_across_chunks_and_districts),
+        cmocka_unit_test(branches_and_rooms_add_to_a_worm),
+        cmocka_unit_test(ravines_open_to_the_sky_down_to_their_depth),
+        cmocka_unit_test(a_region_lines_every_floor_wall_and_ceiling_and_nothing_else),
+        cmocka_unit_test(regions_follow_depth_fields_and_the_biome_above),
+        cmocka_unit_test(formations_are_rooted_and_whole_across_chunks),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
