@@ -1,0 +1,88 @@
+// What the presets promise.
+#include "support/worlds.h"
+
+enum { SEEDS = 20, BIOME_ROOM = 64 };
+
+static bool is_one_of(const trn_world *world, int biome, const char *const *names) {
+    for (; *names; names++) {
+        if (strcmp(trn_world_biome_info(world, (uint32_t)biome)->name, *names) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Samples 30 km around the spawn, and counts the seed for each biome that it finds.
+static void survey(trn_world *world, int *seeds_with_biome) {
+    enum { STEP = 384, RADIUS = 30000 / STEP, WIDTH = 2 * RADIUS + 1 };
+    static const char *const cold[] = {"snowfield", "tundra", "taiga", NULL};
+    static const char *const hot[] = {"desert", "savanna", "jungle", "badlands", NULL};
+    trn_position spawn;
+    assert_true(trn_world_spawn(world, &spawn, NULL));
+    trn_column *columns =
+        test_columns(world, (trn_grid){spawn.x - RADIUS * STEP, 0, spawn.z - RADIUS * STEP, WIDTH,
+                                       1, WIDTH, STEP});
+    bool found[BIOME_ROOM] = {0};
+    for (int i = 0; i < WIDTH * WIDTH; i++) {
+        int x = i % WIDTH - RADIUS, z = i / WIDTH - RADIUS;
+        found[columns[i].biome] |= x * x + z * z <= RADIUS * RADIUS;
+        // Temperature is continuous and changes by far less than this gap from block to block,
+        // so a gap between the two groups means that they never touch.
+        expect(!is_one_of(world, columns[i].biome, cold) || columns[i].temperature < 0.45f,
+               "cold at %g", columns[i].temperature);
+        expect(!is_one_of(world, columns[i].biome, hot) || columns[i].temperature > 0.58f,
+               "hot at %g", columns[i].temperature);
+    }
+    for (int biome = 0; biome < BIOME_ROOM; biome++) {
+        seeds_with_biome[biome] += found[biome];
+    }
+    free(columns);
+}
+
+TEST(earth_has_every_biome_near_most_spawns_and_keeps_cold_from_hot) {
+    int seeds_with_biome[BIOME_ROOM] = {0};
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+        trn_world *world = test_world("earth", seed);
+        survey(world, seeds_with_biome);
+        const trn_biome_info *info;
+        for (uint32_t biome = 0; seed == SEEDS && (info = trn_world_biome_info(world, biome));
+             biome++) {
+            print_message("%s: %d of %d seeds\n", info->name, seeds_with_biome[biome], SEEDS);
+            assert_true(seeds_with_biome[biome] > SEEDS * 3 / 4);
+        }
+        assert_in_range(trn_world_describe(world)->biome_count, 14, BIOME_ROOM);
+        trn_world_destroy(world);
+    }
+}
+
+TEST(meadow_lays_dirt_sand_and_grass_by_height_above_its_water) {
+    enum { WIDTH = 64 };
+    int counts[3] = {0};
+    for (uint64_t seed = 1; seed <= 8; seed++) {
+        trn_world *world = test_world("meadow", seed);
+        trn_grid grid = {.width = WIDTH, .depth = WIDTH};
+        float n[WIDTH * WIDTH], w;
+        assert_true(trn_world_field(world, "n", &grid, n, NULL));
+        assert_true(trn_world_field_at(world, "w", &(trn_position){0}, 1, &w, NULL));
+        assert_int_equal(trn_world_describe(world)->sea_level, (int)(15 + w * 15));
+        trn_column *columns = test_columns(world, grid);
+        for (int i = 0; i < WIDTH * WIDTH; i++) {
+            int band = (n[i] >= w) + (n[i] >= w + 0.1f);
+            expect_near(columns[i].height, 15 + n[i] * 15, 1e-4);
+            assert_int_equal(columns[i].ground,
+                             test_block(world, (const char *[]){"dirt", "sand", "grass"}[band]));
+            counts[band]++;
+        }
+        free(columns);
+        trn_world_destroy(world);
+    }
+    assert_true(counts[0] > 0 && counts[1] > 0 && counts[2] > 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(earth_has_every_biome_near_most_spawns_and_keeps_cold_from_hot),
+        cmocka_unit_test(meadow_lays_dirt_sand_and_grass_by_height_above_its_water),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
