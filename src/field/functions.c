@@ -25,7 +25,8 @@ static const struct parameter noise = {
 };
 static const struct parameter wavelength = {
     .name = "wavelength",
-    .help = "Blocks from one lattice point to the next, which is about the width of one hill.",
+    .help = "The lattice's spacing in blocks: about the width of a `perlin` hill or of a cell. "
+            "`simplex` hills are about two thirds as wide.",
     .low = 0.01,
     .high = INFINITY,
 };

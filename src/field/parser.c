@@ -256,7 +256,7 @@ static bool parse_operators(struct parser *parser, enum precedence floor, struct
         enum token_kind kind = parser->token.kind;
         enum precedence precedence = precedence_of(kind);
         parser_advance(parser);
-        struct value right;
+        struct value right = {0};
         if (!parse_above(parser, precedence == POWER ? SIGN : precedence, &right)) {
             return false;
         }

@@ -203,6 +203,36 @@ TEST(grids_of_many_batches_agree_with_points) {
     }
 }
 
+// Saved worlds rest on these bits, under every compiler and processor. The digest is a record of
+// them: other tests show that the values are right.
+TEST(every_operation_keeps_its_bits) {
+    static const char *const texts[] = {
+        "fbm(simplex, 90, 3) + fbm(perlin, 70, 3) + fbm(value, 50, 3) + cellular(30)",
+        "fbm(simplex3, 90, 3) + fbm(perlin3, 70, 3) + value3(50, stretch=0.4) + cellular3(30)",
+        "cellular(9, returns=second) + cellular(9, returns=edge) + cellular3(9, returns=value)",
+        "ridged(perlin, 200) + billow(simplex, 99) + scatter() + scatter3() + random()",
+        "perlin(60 + 40 * value(300)) + ridged(simplex, 50 + p % 9, center_x=far)",
+        "warp(shelf(perlin(40)), 9 * value(20), dy=q) + shelf(simplex(30), smooth=1)",
+        "sin(x - far) + exp(perlin(9)) + log(scatter()) + scatter() ^ 1.7 + radial(900, far)",
+        "terrace(mix(p, 3, smoothstep(-1, 1, perlin(9))), 0.3) / select(q > 0, sqrt(q), 3)",
+    };
+    uint64_t digest = 0;
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        struct fixture fixture;
+        fixture_open(&fixture);
+        trn_grid grid = {FAR - 300, -20, -300, 24, 3, 24, 23};
+        field_id field = fixture_compile(&fixture, texts[i]);
+        const float *values = evaluate(&fixture, plan_for(&field), grid, false, NULL);
+        for (size_t at = 0; at < grid_size(grid); at++) {
+            uint32_t bits;
+            memcpy(&bits, values + at, sizeof bits);
+            digest = hash_combine(digest, bits);
+        }
+        fixture_close(&fixture);
+    }
+    assert_int_equal(digest, UINT64_C(0x2526367065ee717));
+}
+
 TEST(outputs_may_repeat_be_constant_or_be_given) {
     struct fixture fixture;
     fixture_open(&fixture);
@@ -260,6 +290,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_expressions_agree_on_grids_at_points_and_on_every_instruction_set),
         cmocka_unit_test(grids_of_many_batches_agree_with_points),
+        cmocka_unit_test(every_operation_keeps_its_bits),
         cmocka_unit_test(outputs_may_repeat_be_constant_or_be_given),
         cmocka_unit_test(facts_are_tight_enough_to_skip_work_by),
         cmocka_unit_test(damaged_expressions_never_crash),
