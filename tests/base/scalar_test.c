@@ -15,7 +15,7 @@ TEST(powers_and_logarithms_match_the_c_library) {
         float value = (float)i * 0.0173f;
         expect_near(exp2_float(value - 17) / exp2((double)(value - 17)), 1, 1e-6);
         expect_near(log2_float(value), log2((double)value), 1e-6);
-        expect_near(power(value, 1.7f) / pow(value, 1.7f), 1, 3e-6);
+        expect_near(power(value, 1.7f) / pow((double)value, (double)1.7f), 1, 3e-6);
     }
     assert_true(power(0, 2) == 0 && power(-3, 2) == 0);
 }

@@ -77,8 +77,8 @@ TEST(deep_nesting_and_alias_bombs_are_refused) {
     expect_refused(text, 1, 36, "limit of 32 levels");
 
     int used = snprintf(text, sizeof text, "a: &a [1, 1, 1, 1, 1, 1]\n");
-    for (char name = 'b'; name < 'z'; name++) {
-        char last = (char)(name - 1);
+    for (int name = 'b'; name < 'z'; name++) {
+        int last = name - 1;
         used += snprintf(text + used, sizeof text - used, "%c: &%c [*%c, *%c, *%c, *%c]\n", name,
                          name, last, last, last, last);
     }
