@@ -13,6 +13,8 @@ params:
 curves:
   # From the deep sea, over the shelf and the beach, to the inland plains.
   shelf: [[-1, -130], [-0.3, -60], [-0.1, -14], [-0.02, -4], [0.015, 2], [0.1, 12], [0.35, 50], [1, 120]]
+  # Caverns come in storeys, each with a flat floor and a vault.
+  storey: [[0, -0.8], [5, -0.8], [12, 0.06], [26, 0.06], [52, -0.16], [76, -0.8]]
 
 fields:
   # Shape. Warping bends the noises' round blobs into peninsulas and winding ranges.
@@ -24,14 +26,14 @@ fields:
   inland: smoothstep(0, 0.25, continent)
   belts: warp(simplex(wavelength=17000), drift_x, drift_z)
   ranges: >
-    smoothstep(0.5, 0.02, abs(belts)) * smoothstep(-0.55, 0.25, perlin(wavelength=9000))
+    smoothstep(0.75, 0.05, abs(belts)) * smoothstep(-0.55, 0.25, perlin(wavelength=9000))
     * smoothstep(-0.03, 0.3, continent)
   peaks: ridged(perlin, wavelength=2600, octaves=6, persistence=0.48)
   hilly: inland * smoothstep(-0.25, 0.45, perlin(wavelength=3800) + ranges)
   hills: fbm(perlin, wavelength=620, octaves=4, persistence=0.45)
   bumps: fbm(perlin, wavelength=56, octaves=3)
   height: >
-    shelf(continent, smooth=1) + relief * ranges * (0.12 + 0.88 * peaks * peaks)
+    shelf(continent, smooth=1) + relief * ranges * (0.3 + 0.9 * peaks)
     + hilly * (34 + 70 * hills) + bumps * (1.6 + 2.5 * hilly + 7 * ranges)
 
   # Climate, from 0 to 1. The fray makes borders ragged; it is too slight to set ice beside desert.
@@ -47,7 +49,25 @@ fields:
   tree_line: snow_line - 130
   spawn: elevation > 20 and elevation < 110 and ranges > 0.1 and latitude > 0.4 and latitude < 0.7 and rain > 0.4
 
+  # Under the ground. These read y, and `depth` is how far below the heightmap a point lies.
+  depth: elevation - y
+  pillars: smoothstep(0.25, 0.7, perlin3(wavelength=27, stretch=5))
+  cave_walls: fbm(perlin3, wavelength=30, octaves=2, stretch=0.6, amplitude=0.09) - 0.4 * pillars
+  cave_damp: perlin3(wavelength=330, stretch=0.5)
+  cave_vigour: perlin3(wavelength=270, stretch=0.6)
+  craggy: smoothstep(0.5, 1, slope) * smoothstep(0.15, 0.4, ranges) * smoothstep(-0.05, 0.25, perlin(wavelength=380))
+  hoodoos: smoothstep(0.15, 0.4, perlin(wavelength=210))
+
 sea: {level: 0, block: water}
+
+water:
+  model: watersheds
+  falling_block: waterfall
+  rain: 2.8 * rain
+  evaporation: 1.2 * max(temperature, 0)
+  # Dry lowlands erode little, so they keep their dunes and mesas.
+  erosion: clamp(0.1 + smoothstep(0.25, 0.45, rain) + smoothstep(0.6, 0.5, latitude) + 4 * ranges)
+  bumps: 3.5 * bumps
 
 blocks:
   stone: {color: 85837f, texture: rock}
@@ -63,6 +83,46 @@ blocks:
   gravel: {color: 8c867d, texture: pebbles}
   snow: {color: f2f5fa, texture: sand}
   water: {class: liquid, color: e0e0e0, tint: water}
+  waterfall: {class: liquid, color: ffffff, tint: water, falling: true}
+
+  slate: {color: 55575e, texture: layers}
+  granite: {color: 9a7f73, texture: grain}
+  limestone: {color: b5ad98, texture: rock}
+  ochre_clay: {color: cf9448, texture: layers}
+  red_clay: {color: 8e3f2a, texture: layers}
+  white_clay: {color: dcc3a4, texture: layers}
+  brown_clay: {color: 6e4633, texture: layers}
+  coal_ore: {color: 4a4a4b, texture: {pattern: flecks, color: 202022, accent: 85837f}}
+  copper_ore: {color: 6f9a86, texture: {pattern: flecks, color: 3fae8e, accent: 85837f}}
+  iron_ore: {color: a8866e, texture: {pattern: flecks, color: d49a6c, accent: 85837f}}
+  gold_ore: {color: b09a4c, texture: {pattern: flecks, color: f7d040, accent: 6c6c6e}}
+  emerald_ore: {color: 55a070, texture: {pattern: flecks, color: 25d068, accent: 85837f}}
+  diamond_ore: {color: 6fb4b8, texture: {pattern: flecks, color: 8ff2f0, accent: 55575e}}
+  cave_moss: {color: 55852f, texture: turf}
+  mossy_rock: {color: 64774f, texture: rock}
+  cave_fern: {class: plant, color: 58a03a, texture: fronds}
+  cave_vine: {class: plant, color: 4a8c34, texture: ribbons, shape: hanging}
+  glow_berries: {class: plant, color: ffc860, texture: blossoms, shape: hanging, glow: 0.9}
+  dripstone: {color: b0946f, texture: bark}
+  stalagmite: {class: plant, color: a88a68, texture: spikes}
+  stalactite: {class: plant, color: a88a68, texture: spikes, shape: hanging}
+  glow_worms: {class: plant, color: bff0e0, texture: ribbons, shape: hanging, glow: 0.7, width: 0.4}
+  calcite: {color: dcdae2, texture: rock}
+  amethyst: {color: 7e58b8, texture: cracks}
+  crystal: {color: c49cff, texture: cracks, glow: 0.8}
+  crystal_bud: {class: plant, color: d8b4ff, texture: crystals, glow: 0.6}
+  mycelium: {color: 5d526e, texture: turf}
+  mushroom_stem: {color: d9d0ba, texture: bark}
+  mushroom_cap: {color: 2f6f94, texture: grain}
+  mushroom_gills: {color: 7fe8f0, texture: grain, glow: 0.85}
+  glow_caps: {class: plant, color: 62dce8, texture: caps, glow: 0.5}
+  blue_ice: {color: 8fbbe8, texture: cracks}
+  clear_ice: {color: c4e4fa, texture: cracks, glow: 0.35}
+  icicle: {class: plant, color: c4e4fa, texture: spikes, shape: hanging, glow: 0.3}
+  basalt: {color: 5c5557, texture: rock}
+  magma: {color: d8561a, texture: molten, glow: 0.6}
+  lava: {class: liquid, color: ff7a1c, glow: 1}
+  lantern: {color: ffd27a, texture: pane, glow: 1}
 
 # A biome with a `where` comes first where that holds. Elsewhere the nearest climate wins.
 biomes:
@@ -177,5 +237,146 @@ biomes:
 # Grounds that any biome gives way to. The first that holds is used.
 cover:
   - {where: slope > 1 + 0.5 * fray + 0.15 * grit, ground: stone}
-  - {where: above_water < 0 and temperature < 0.4, ground: [{gravel: 3}, stone]}
+  - {where: above_water < 0 and (temperature < 0.4 or erosion > 90), ground: [{gravel: 3}, stone]}
   - {where: above_water < 0, ground: [{sand: 3}, stone]}
+
+# Each stratum replaces the blocks that it is `in`. Its own repeat upward, gently folded.
+strata:
+  painted_cliffs:
+    in: terracotta
+    fold: 5
+    blocks:
+      [{terracotta: 3}, {ochre_clay: 2}, terracotta, white_clay, {red_clay: 2}, {terracotta: 4},
+       brown_clay, {ochre_clay: 3}, {white_clay: 2}, {terracotta: 2}, {red_clay: 3}, ochre_clay,
+       {terracotta: 3}, white_clay, brown_clay]
+  limestone_beds: {in: stone, y: [-110, 150], fold: 22, blocks: [{stone: 34}, {limestone: 5}, {stone: 3}, {limestone: 2}]}
+  bedrock: {in: stone, y: [-32768, -170], fold: 30, blocks: slate}
+
+# `veins` counts those in a chunk, and `size` the blocks in each.
+ores:
+  granite: {block: granite, in: stone, veins: 0.8, size: [60, 160], depth: [6, 600]}
+  coal: {block: coal_ore, in: [stone, limestone], veins: 7, size: [6, 18], depth: [2, 160]}
+  copper: {block: copper_ore, in: [stone, limestone], veins: 3, size: [4, 12], depth: [10, 200]}
+  iron: {block: iron_ore, in: [stone, slate], veins: 5, size: [4, 10], depth: [20, 600]}
+  gold: {block: gold_ore, in: [stone, slate], veins: 2, size: [3, 8], y: [-480, -120]}
+  badlands_gold: {block: gold_ore, in: stone, veins: 4, size: [3, 8], depth: [8, 140], biomes: badlands}
+  emerald: {block: emerald_ore, in: stone, veins: 3, size: [1, 3], y: [180, 2000], biomes: [snowy_peaks, alpine_meadow]}
+  diamond: {block: diamond_ore, in: slate, veins: 1, size: [2, 6], y: [-480, -270]}
+
+# Rock is added above the heightmap where a density is above 0. None of it can float.
+overhangs:
+  crags:
+    where: craggy > 0.05
+    to: elevation + 26
+    density: fbm(perlin3, wavelength=44, octaves=2, stretch=0.55) + 0.55 * craggy - 0.42 + depth / 60
+    ground: stone
+  arches:
+    biomes: badlands
+    where: hoodoos > 0 and above_water > 3
+    to: elevation + 30
+    density: fbm(perlin3, wavelength=30, octaves=2, stretch=0.7) + 0.5 * hoodoos - 0.62 + depth / 110
+    ground: [terracotta]
+
+caves:
+  # Worms that set out from a hillside, into the hill and down. Only these and ravines have no cover.
+  entrances: {kind: worm, every: 130, slope: 0.1, where: height > 12, cover: 0, depth: 0,
+              length: [200, 320], radius: [2.4, 4.4], pitch: -17, climb: 16, turn: 120, rooms: 0.4}
+  ravines: {kind: ravine, every: 640, where: height > 24 and ranges < 0.3, radius: [3.5, 8],
+            depth: [35, 64], length: [110, 200], turn: 85, wavelength: 70}
+  tunnels: {kind: worm, every: 105, depth: [20, 460], y: [-450, 2000], radius: [1.8, 4], length: [200, 320], branches: 0.7, rooms: 0.35}
+  # Where two sheets cross they make a tube, which never ends.
+  passages:
+    kind: band
+    y: [-450, 2000]
+    cover: 10
+    bands:
+      - {field: "fbm(perlin3, wavelength=120, octaves=2, persistence=0.3, stretch=0.5)", between: [-0.045, 0.045]}
+      - {field: "fbm(perlin3, wavelength=137, octaves=2, persistence=0.3, stretch=0.6)", between: [-0.04, 0.04]}
+  caverns:
+    kind: cavern
+    y: [-450, 2000]
+    cover: 12
+    threshold: 0.4
+    density: >
+      fbm(perlin3, wavelength=150, octaves=2, persistence=0.4, stretch=0.8) + cave_walls
+      + storey((y + perlin(wavelength=110, amplitude=16)) % 76)
+      - 0.4 * smoothstep(70, 10, depth) - smoothstep(-400, -460, y)
+  lakes:
+    kind: cavern
+    y: [-112, -32]
+    cover: 12
+    threshold: 0.45
+    density: perlin(wavelength=230) + cave_walls - ((y + 72) / 50) ^ 2 - 0.4 * smoothstep(60, 10, depth)
+    lake: {block: water, level: -80}
+  lava_lakes:
+    kind: cavern
+    y: [-400, -310]
+    threshold: 0.36
+    density: perlin(wavelength=210) + cave_walls - ((y + 356) / 52) ^ 2
+    lake: {block: lava, level: -367}
+
+# The first region whose `where`, depth, y and biomes all hold furnishes a cave.
+cave_regions:
+  volcanic:
+    where: y < -300 + 50 * cave_damp
+    floor: [{basalt: 14}, magma]
+    wall: basalt
+    ceiling: basalt
+    bare: 0.15
+    pools: {block: lava, share: 0.15}
+    standing: {block: basalt, radius: 2, length: [2, 9], chance: 0.15}
+    hanging: {block: basalt, radius: 3, length: [3, 16], chance: 0.35}
+  frozen:
+    biomes: [snowy_peaks, snowfield, tundra]
+    depth: [4, 150]
+    floor: [{snow: 3}, blue_ice]
+    wall: [{blue_ice: 5}, clear_ice]
+    ceiling: blue_ice
+    bare: 0.1
+    standing: {block: clear_ice, radius: 2, length: [3, 11], chance: 0.2}
+    hanging: [{block: clear_ice, radius: 2, length: [3, 14], chance: 0.4}, {block: icicle, chance: 0.12}]
+  lush:
+    where: cave_damp + 0.6 * (rain - 0.5) > 0.12
+    depth: [14, 170]
+    floor: [{cave_moss: 6}, clay]
+    wall: [{mossy_rock: 3}, cave_moss]
+    ceiling: [{cave_moss: 2}, mossy_rock]
+    bare: 0.12
+    pools: {block: water, share: 0.2}
+    standing: {block: cave_fern, chance: 0.25}
+    hanging:
+      - {block: cave_vine, tip: glow_berries, length: [1, 12], chance: 0.035}
+      - {block: cave_vine, length: [1, 5], chance: 0.06}
+  fungal:
+    where: cave_damp > 0.12
+    depth: [120, 32768]
+    floor: [{mycelium: 5}, mud]
+    wall: mycelium
+    bare: 0.12
+    pools: {block: water, share: 0.08}
+    standing: {block: glow_caps, chance: 0.05}
+    hanging: {block: glow_worms, length: [1, 5], chance: 0.02}
+  crystal:
+    where: cave_vigour > 0.24
+    depth: [80, 32768]
+    floor: [{calcite: 3}, {amethyst: 2}]
+    wall: [{amethyst: 3}, {calcite: 2}]
+    ceiling: amethyst
+    bare: 0.1
+    standing: {block: crystal_bud, chance: 0.04}
+    hanging: {block: crystal, radius: 1.5, length: [2, 9], chance: 0.16}
+  dripstone:
+    where: cave_vigour < -0.05
+    depth: [14, 32768]
+    floor: [{dripstone: 3}, limestone]
+    wall: [dripstone, limestone]
+    ceiling: [{dripstone: 3}, limestone]
+    bare: 0.15
+    pools: {block: water, share: 0.15}
+    standing:
+      - {block: dripstone, tip: stalagmite, radius: 3, length: [4, 16], chance: 0.4, fill: 0.45}
+      - {block: stalagmite, chance: 0.05}
+    hanging:
+      - {block: dripstone, tip: stalactite, radius: 3, length: [5, 20], chance: 0.65, fill: 0.55}
+      - {block: stalactite, chance: 0.08}
+      - {block: glow_worms, length: [1, 4], chance: 0.02}

@@ -6,7 +6,9 @@ build_packages=(
     libyaml-dev libspng-dev libsqlite3-dev libzstd-dev libjansson-dev zlib1g-dev
     libsdl2-dev libepoxy-dev libcglm-dev libgl1 libegl1 libegl-mesa0 libgl1-mesa-dri
 )
-test_packages=(libcmocka-dev jq sqlite3 zstd xvfb xdotool)
+test_packages=(
+    libcmocka-dev jq sqlite3 zstd xvfb xdotool minetest-server minetestmapper mpich
+)
 bench_packages=(libstb-dev minetest-server jq)
 
 as_root() {
