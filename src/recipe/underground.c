@@ -141,6 +141,7 @@ static void overhangs_read(struct entry section, struct underground_recipe *reci
         overhang->to = entry_field(entry_required(entry, "to"), 0, USES_INPUTS);
         overhang->biomes = entry_biomes(entry_key(entry, "biomes"));
         overhang->floats = entry_flag(entry_key(entry, "floats"), false);
+        overhang->has_bare_edges = entry_flag(entry_key(entry, "bare_edges"), false);
         overhang->ground = palette_read(entry_key(entry, "ground"));
     }
     recipe->overhangs = overhangs;

@@ -79,6 +79,7 @@ struct overhang {
     field_id where, from, to;
     struct biome_set biomes;
     bool floats;
+    bool has_bare_edges;   // no soil lies beside a drop of two blocks or more
     struct palette ground; // by depth, with rock last; empty for the column's own ground
 };
 

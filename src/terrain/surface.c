@@ -14,7 +14,9 @@ struct surface_stage {
 // A surface that differs from the heightmap.
 struct reshaped {
     int32_t *top, *bottom;
-    uint8_t *kind, *overhang;
+    uint8_t *kind;
+    trn_block *soil;
+    const struct columns *columns;
     int count;
 };
 
@@ -26,8 +28,7 @@ static struct surface plain_surface(const struct columns *columns, const uint8_t
                             .kind = plain,
                             .bottom = columns->top,
                             .lowest_top = columns->lowest_top,
-                            .highest_top = columns->highest_top,
-                            .overhang = plain};
+                            .highest_top = columns->highest_top};
 }
 
 // Starts as the heightmap.
@@ -35,26 +36,28 @@ static bool reshaped_begin(struct reshaped *reshaped, const struct columns *colu
                            struct arena *arena) {
     int count = columns->grid.width * columns->grid.depth;
     int32_t *heights = ARENA_TAKE(arena, int32_t, 2 * count);
-    uint8_t *labels = ARENA_NEW(arena, uint8_t, 2 * count);
-    if (!heights || !labels) {
+    uint8_t *kinds = ARENA_NEW(arena, uint8_t, count);
+    trn_block *soil = ARENA_NEW(arena, trn_block, count);
+    if (!heights || !kinds || !soil) {
         return false;
     }
-    *reshaped = (struct reshaped){heights, heights + count, labels, labels + count, count};
+    *reshaped = (struct reshaped){heights, heights + count, kinds, soil, columns, count};
     memcpy(reshaped->top, columns->top, count * sizeof *heights);
     memcpy(reshaped->bottom, columns->top, count * sizeof *heights);
     return true;
 }
 
-static void reshaped_raise(struct reshaped *reshaped, int index, struct raised run) {
+static void reshaped_raise(const struct recipe *recipe, struct reshaped *reshaped, int index,
+                           struct raised run) {
     reshaped->top[index] = run.top;
     reshaped->bottom[index] = run.bottom;
     reshaped->kind[index] = SURFACE_RAISED;
-    reshaped->overhang[index] = run.overhang;
+    reshaped->soil[index] = relief_block(recipe, reshaped->columns, index, run, 0);
 }
 
 static struct surface reshaped_end(const struct reshaped *reshaped) {
     struct surface surface = {reshaped->top, reshaped->kind, reshaped->bottom,
-                              INT32_MAX,     INT32_MIN,      reshaped->overhang};
+                              INT32_MAX,     INT32_MIN,      reshaped->soil};
     for (int i = 0; i < reshaped->count; i++) {
         surface.lowest_top = min_int(surface.lowest_top, reshaped->top[i]);
         surface.highest_top = max_int(surface.highest_top, reshaped->top[i]);
@@ -111,7 +114,8 @@ static const struct surface *surface_of_site(const struct maker *maker, const st
     }
     for (int i = 0; i < CHUNK_AREA; i++) {
         if (relief->runs && relief->starts[i] < relief->starts[i + 1]) {
-            reshaped_raise(&reshaped, i, relief->runs[relief->starts[i + 1] - 1]);
+            reshaped_raise(maker->generator->recipe, &reshaped, i,
+                           relief->runs[relief->starts[i + 1] - 1]);
         } else if (tops[i] < columns->top[i]) {
             reshaped.top[i] = reshaped.bottom[i] = tops[i];
             reshaped.kind[i] = SURFACE_CAVE_FLOOR;
@@ -203,7 +207,9 @@ static bool copy_from_tiles(const struct generator *generator, trn_grid grid,
             memcpy(reshaped->top + to, tile.surface.top + from, count * sizeof(int32_t));
             memcpy(reshaped->bottom + to, tile.surface.bottom + from, count * sizeof(int32_t));
             memcpy(reshaped->kind + to, tile.surface.kind + from, count);
-            memcpy(reshaped->overhang + to, tile.surface.overhang + from, count);
+            if (tile.surface.soil) {
+                memcpy(reshaped->soil + to, tile.surface.soil + from, count * sizeof(trn_block));
+            }
         }
         tile_release(&tile);
     }
@@ -229,7 +235,7 @@ bool surface_sample(const struct generator *generator, const struct columns *col
     }
     for (int i = 0; runs && i < reshaped.count; i++) {
         if (runs[i].top != INT32_MIN) {
-            reshaped_raise(&reshaped, i, runs[i]);
+            reshaped_raise(generator->recipe, &reshaped, i, runs[i]);
         }
     }
     *surface = reshaped_end(&reshaped);
@@ -240,9 +246,9 @@ trn_block surface_block(const struct generator *generator, const struct columns 
                         const struct surface *surface, int index) {
     const struct recipe *recipe = generator->recipe;
     int top = surface->top[index];
-    struct raised run = {surface->bottom[index], top, surface->overhang[index]};
+
     trn_block block = surface->kind[index] == SURFACE_RAISED
-                          ? relief_block(recipe, columns, index, run, 0)
+                          ? surface->soil[index]
                           : columns_ground_block(recipe, columns, index, columns->top[index] - top);
     return recipe->underground
                ? strata_block(generator->underground, columns, index, top - 1, block)

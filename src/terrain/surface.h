@@ -16,7 +16,7 @@ struct surface {
     const uint8_t *kind;   // enum surface_kind
     const int32_t *bottom; // of a raised top: the lowest y of the ground that it belongs to
     int32_t lowest_top, highest_top;
-    const uint8_t *overhang; // of a raised top: which of the recipe's it belongs to
+    const trn_block *soil; // of a raised top, before strata; NULL if there is no such top
 };
 
 struct surface_stage *surface_stage_create(const struct generator *generator, struct arena *arena,

@@ -69,6 +69,19 @@ TEST(every_top_has_turf_and_none_is_buried) {
     sample_free(&sample);
 }
 
+// A stepped pyramid on a plinth four blocks high.
+TEST(bare_edges_keep_soil_from_drops_but_not_from_steps) {
+    struct sample sample = sample_of(
+        test_world(FLAT_RECIPE
+                   "overhangs: {a: {spacing: 1, to: 20, bare_edges: true, ground: [green, blue],\n"
+                   "  density: abs(x) <= 3 and y <= 6 - abs(x)}}",
+                   1),
+        (trn_box){-3, 0, 0, 7, 7, 1});
+    assert_int_equal(count_of(&sample, "green"), 5);
+    assert_int_equal(sample.blocks[3 * 7], test_block(sample.world, "blue"));
+    sample_free(&sample);
+}
+
 TEST(an_island_may_have_a_ground_of_its_own) {
     struct sample sample = sample_of(
         test_world(FLAT_RECIPE "overhangs: {slab: {density: 4.5 - abs(y - 64), from: 40, to: 90,\n"
@@ -112,6 +125,7 @@ int main(void) {
         cmocka_unit_test(an_overhang_reaches_twelve_blocks_from_its_pillar_in_every_tile),
         cmocka_unit_test(overhangs_only_add_and_leave_water_alone),
         cmocka_unit_test(every_top_has_turf_and_none_is_buried),
+        cmocka_unit_test(bare_edges_keep_soil_from_drops_but_not_from_steps),
         cmocka_unit_test(an_island_may_have_a_ground_of_its_own),
         cmocka_unit_test(maps_show_islands_and_pillars_about_where_they_are),
     };

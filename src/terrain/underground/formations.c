@@ -47,7 +47,7 @@ static struct growth grow_column(const struct interior *interior, const struct f
 static struct growth grow_cone(const struct interior *interior, const struct formation *formation,
                                struct root root) {
     int64_t x = interior->site->x + root.x, z = interior->site->z + root.z;
-    int shift = 32 - __builtin_clz((unsigned)formation->radius * 2 + 2), size = 1 << shift;
+    int shift = 32 - __builtin_clz((unsigned)formation->radius * 2 + 1), size = 1 << shift;
     uint64_t hash = hash_spot(formation->salt, x >> shift, z >> shift);
     if (draw(hash, 0) >= formation->chance) {
         return (struct growth){0};

@@ -10,6 +10,7 @@ enum {
     SUPPORT_AREA = SUPPORT_SIZE * SUPPORT_SIZE,
     // Slabs lie a row apart, so that spreading may read past their edges.
     SLAB_STRIDE = SUPPORT_AREA + SUPPORT_SIZE,
+    ROCK_DEPTH = 1 << 20, // under every layer of soil
 };
 
 // One overhang's masks over a square of columns, for a range of chunks in y.
@@ -17,6 +18,8 @@ struct stack {
     uint32_t *masks;
     int first, count; // in chunks
     int margin, size;
+    const int32_t *tops; // the heightmap's
+    uint8_t overhang;
 };
 
 static uint32_t *slab_of(uint32_t *masks, int slab) {
@@ -184,7 +187,7 @@ static bool may_be_near(const struct proposal *proposal, const struct neighbourh
 // Leaves the stack's count at 0 if the overhang adds nothing here.
 static bool build_stack(struct proposal *proposal, const struct neighbourhood *around,
                         struct stack *stack, bool *loaded) {
-    int margin = proposal->overhang->floats ? 0 : SUPPORT_REACH, size = CHUNK_SIZE + 2 * margin;
+    int margin = proposal->overhang->floats ? 1 : SUPPORT_REACH, size = CHUNK_SIZE + 2 * margin;
     int shift = proposal->overhang->volume.spacing_shift;
     if (!footing_gather(around, shift, margin, &proposal->footing, proposal->scratch) ||
         !find_heights(proposal)) {
@@ -206,7 +209,8 @@ static bool build_stack(struct proposal *proposal, const struct neighbourhood *a
     if (count <= 0) {
         return true;
     }
-    *stack = (struct stack){slabs_take(count, proposal->scratch), first, count, margin, size};
+    *stack = (struct stack){
+        slabs_take(count, proposal->scratch), first, count, margin, size, .tops = proposal->tops};
     bool any = false;
     if (!stack->masks || !propose_rock(proposal, stack, &any)) {
         return false;
@@ -215,50 +219,69 @@ static bool build_stack(struct proposal *proposal, const struct neighbourhood *a
     return !any || proposal->overhang->floats || drop_unsupported(proposal, stack, loaded);
 }
 
-static uint32_t stack_mask(const struct stack *stack, int chunk_y, int index) {
+static uint32_t stack_mask(const struct stack *stack, int x, int chunk_y, int z) {
     if (chunk_y < stack->first || chunk_y >= stack->first + stack->count) {
         return 0;
     }
-    int x = index % CHUNK_SIZE + stack->margin, z = index / CHUNK_SIZE + stack->margin;
-    return slab_of(stack->masks, chunk_y - stack->first)[z * stack->size + x];
+    int index = (z + stack->margin) * stack->size + x + stack->margin;
+    return slab_of(stack->masks, chunk_y - stack->first)[index];
+}
+
+static bool stack_has(const struct stack *stack, int x, int y, int z) {
+    return stack_mask(stack, x, (int)chunk_of(y), z) >> within_chunk(y) & 1;
+}
+
+static bool is_beside_drop(const struct stack *stack, int x, int top, int z) {
+    bool drops = false;
+    for (int side = 0; side < 4; side++) {
+        int next_x = x + (side == 0) - (side == 1), next_z = z + (side == 2) - (side == 3);
+        int ground = stack->tops[(next_z + stack->margin) * stack->size + next_x + stack->margin];
+        drops |= ground < top - 1 && !stack_has(stack, next_x, top - 1, next_z) &&
+                 !stack_has(stack, next_x, top - 2, next_z);
+    }
+    return drops;
 }
 
 // The runs of all the overhangs together, as they are found.
 struct merger {
+    const struct underground_recipe *recipe;
     struct stack stacks[OVERHANG_LIMIT];
-    uint8_t overhangs[OVERHANG_LIMIT]; // that each stack comes from
     int stack_count;
     int first, end; // in chunks
     struct raised *runs;
     size_t count, capacity;
 };
 
-static uint8_t owner_of(const struct merger *merger, int chunk_y, int index, int bit) {
-    int i = 0;
-    while (i + 1 < merger->stack_count &&
-           !(stack_mask(&merger->stacks[i], chunk_y, index) >> bit & 1)) {
-        i++;
+static struct raised run_of(const struct merger *merger, int x, int z, int bottom, int top) {
+    const struct stack *owner = merger->stacks;
+    while (owner + 1 < merger->stacks + merger->stack_count && !stack_has(owner, x, top - 1, z)) {
+        owner++;
     }
-    return merger->overhangs[i];
+    return (struct raised){bottom, top, owner->overhang,
+                           merger->recipe->overhangs[owner->overhang].has_bare_edges &&
+                               is_beside_drop(owner, x, top, z)};
 }
 
 static bool merge_column(struct merger *merger, int index, struct arena *scratch) {
     size_t first_run = merger->count;
+    int x = index % CHUNK_SIZE, z = index / CHUNK_SIZE;
     for (int chunk_y = merger->first; chunk_y < merger->end; chunk_y++) {
         uint32_t mask = 0;
         for (int i = 0; i < merger->stack_count; i++) {
-            mask |= stack_mask(&merger->stacks[i], chunk_y, index);
+            mask |= stack_mask(&merger->stacks[i], x, chunk_y, z);
         }
         while (mask) {
             int low = __builtin_ctz(mask), high = low + __builtin_ctzll(~(uint64_t)(mask >> low));
             mask &= ~bits_below(high);
-            struct raised run = {chunk_y * CHUNK_SIZE + low, chunk_y * CHUNK_SIZE + high,
-                                 owner_of(merger, chunk_y, index, high - 1)};
+            struct raised run =
+                run_of(merger, x, z, chunk_y * CHUNK_SIZE + low, chunk_y * CHUNK_SIZE + high);
             if (merger->count > first_run && merger->runs[merger->count - 1].top == run.bottom) {
                 run.bottom = merger->runs[--merger->count].bottom;
             }
-            merger->runs = arena_reserve(scratch, merger->runs, &merger->capacity,
-                                         merger->count + 1, sizeof run);
+            if (merger->count == merger->capacity) {
+                merger->runs = arena_reserve(scratch, merger->runs, &merger->capacity,
+                                             merger->count + CHUNK_AREA, sizeof run);
+            }
             if (!merger->runs) {
                 return false;
             }
@@ -297,7 +320,7 @@ static bool merge(struct merger *merger, struct relief *relief, struct arena *sc
 bool relief_build(const struct maker *maker, const struct neighbourhood *around,
                   struct relief *relief, bool *loaded, struct arena *storage) {
     const struct underground *stage = maker->generator->underground;
-    struct merger merger = {.first = INT32_MAX, .end = INT32_MIN};
+    struct merger merger = {.recipe = stage->recipe, .first = INT32_MAX, .end = INT32_MIN};
     for (int i = 0; i < stage->recipe->overhang_count; i++) {
         struct proposal proposal = {.generator = maker->generator,
                                     .overhang = &stage->recipe->overhangs[i],
@@ -310,7 +333,7 @@ bool relief_build(const struct maker *maker, const struct neighbourhood *around,
         if (stack.count) {
             merger.first = min_int(merger.first, stack.first);
             merger.end = max_int(merger.end, stack.first + stack.count);
-            merger.overhangs[merger.stack_count] = (uint8_t)i;
+            stack.overhang = (uint8_t)i;
             merger.stacks[merger.stack_count++] = stack;
         }
     }
@@ -320,8 +343,9 @@ bool relief_build(const struct maker *maker, const struct neighbourhood *around,
 trn_block relief_block(const struct recipe *recipe, const struct columns *columns, int index,
                        struct raised run, int depth) {
     // An underside is bare rock, unless it is the top as well.
-    if (depth > 0 && depth == run.top - 1 - run.bottom && run.bottom > columns->top[index]) {
-        depth = UINT8_MAX;
+    bool is_underside = depth == run.top - 1 - run.bottom && run.bottom > columns->top[index];
+    if (run.is_bare || (is_underside && depth > 0)) {
+        depth = ROCK_DEPTH;
     }
     struct palette ground = recipe->underground->overhangs[run.overhang].ground;
     return ground.count ? ground.blocks[min_int(depth, ground.count - 1)]
@@ -338,7 +362,7 @@ static void paint_run(const struct recipe *recipe, const struct columns *columns
         return;
     }
     trn_block *column = chunk_blocks(chunk) + index;
-    trn_block rock = relief_block(recipe, columns, index, run, UINT16_MAX);
+    trn_block rock = relief_block(recipe, columns, index, run, ROCK_DEPTH);
     for (int y = from; y < to; y++) {
         column[y * CHUNK_AREA] = rock;
     }

@@ -11,6 +11,7 @@ enum { WATER_CLEARANCE = 2 };
 struct raised {
     int32_t bottom, top; // its lowest y, and one above its highest
     uint8_t overhang;    // the one that its highest block comes from
+    bool is_bare;        // of soil
 };
 
 // All the added ground of a tile.

@@ -72,11 +72,12 @@ static void aim_probes(struct survey *survey, uint8_t overhang_index) {
         }
         int stride =
             max_int(1 << survey->overhang->volume.spacing_shift, (high - low) / PROBE_LIMIT);
-        survey->probes[kept++] = (struct probe){.index = index,
-                                                .y = floats ? high : low,
-                                                .stride = floats ? -stride : stride,
-                                                .last_y = floats ? low : high,
-                                                .run = {low, low, overhang_index}};
+        survey->probes[kept++] = (struct probe){
+            .index = index,
+            .y = floats ? high : low,
+            .stride = floats ? -stride : stride,
+            .last_y = floats ? low : high,
+            .run = {low, low, overhang_index, !floats && survey->overhang->has_bare_edges}};
     }
     survey->count = kept;
 }
