@@ -22,18 +22,20 @@ fields:
   drift_z: fbm(perlin, wavelength=4200, octaves=3, amplitude=1300)
   continent: >
     land + warp(fbm(simplex, wavelength=19000, octaves=3), drift_x, drift_z)
-    + fbm(perlin, wavelength=2400, octaves=6, persistence=0.52, amplitude=0.2)
+    + fbm(perlin, wavelength=2600, octaves=6, persistence=0.55, amplitude=0.34)
   inland: smoothstep(0, 0.25, continent)
   belts: warp(simplex(wavelength=17000), drift_x, drift_z)
   ranges: >
     smoothstep(0.75, 0.05, abs(belts)) * smoothstep(-0.55, 0.25, perlin(wavelength=9000))
-    * smoothstep(-0.03, 0.3, continent)
+    * smoothstep(-0.3, 0.2, continent)
+  # Inland a range stands on a plinth. At the coast it sinks, into fjords and chains of islands.
+  plinth: mix(-0.62, 0.3, smoothstep(-0.12, 0.33, continent))
   peaks: ridged(perlin, wavelength=2600, octaves=6, persistence=0.48)
   hilly: inland * smoothstep(-0.25, 0.45, perlin(wavelength=3800) + ranges)
   hills: fbm(perlin, wavelength=620, octaves=4, persistence=0.45)
   bumps: fbm(perlin, wavelength=56, octaves=3)
   height: >
-    shelf(continent, smooth=1) + relief * ranges * (0.3 + 0.9 * peaks)
+    shelf(continent, smooth=1) + relief * ranges * max(plinth + 0.9 * peaks, -0.08)
     + hilly * (34 + 70 * hills) + bumps * (1.6 + 2.5 * hilly + 7 * ranges)
 
   # Climate, from 0 to 1. The fray makes borders ragged; it is too slight to set ice beside desert.
@@ -151,7 +153,7 @@ biomes:
     ground: [{snow: 3}, stone]
     cover: {where: slope < 1.15 + 0.5 * fray, ground: [{snow: 2}, stone]}
   alpine_meadow:
-    where: elevation > max(tree_line, 150) and moisture > 0.3
+    where: elevation > max(tree_line, 150) and moisture > 0.3 and temperature > 0.12
     color: a5c48b
     foliage: 86a850
     water: 3a93ad
@@ -179,7 +181,7 @@ biomes:
     ground: [grass, {dirt: 3}, stone]
     cover: {where: bumps + 0.3 * grit > 0.25 and slope < 0.7 and above_water > 1, ground: [podzol, {dirt: 3}, stone]}
   plains:
-    climate: {temperature: 0.52, moisture: [-9, 0.38]}
+    climate: {temperature: [0.48, 0.58], moisture: [-9, 0.38]}
     color: a4c461
     foliage: 8bb046
     ground: [grass, {dirt: 3}, stone]
@@ -196,7 +198,7 @@ biomes:
   swamp:
     where: elevation < 14 + 10 * fray
     climate: {temperature: 0.65, moisture: [0.76, 9]}
-    height: mix(0.4 + 4 * bumps, height, smoothstep(6, 30, abs(height)))
+    height: mix(height, 0.5 + 4 * bumps, smoothstep(-2, 1, height) * smoothstep(30, 8, height))
     color: 5c6e46
     foliage: 66783a
     water: 47684a
@@ -211,7 +213,7 @@ biomes:
     sky: 93c4e0
     ground: [grass, {dirt: 4}, stone]
   savanna:
-    climate: {temperature: [0.78, 9], moisture: 0.5}
+    climate: {temperature: [0.76, 9], moisture: 0.47}
     color: c4b657
     foliage: b0a646
     sky: 9cc0e6
@@ -226,7 +228,7 @@ biomes:
     ground: [{sand: 4}, {sandstone: 12}, stone]
     cover: {where: slope > 0.9, ground: [{sandstone: 16}, stone]}
   badlands:
-    climate: {temperature: 0.72, moisture: [-9, 0.27]}
+    climate: {temperature: 0.76, moisture: [-9, 0.2]}
     height: terrace(height + inland * 62 * smoothstep(-0.05, 0.3, fbm(perlin, wavelength=520, octaves=4)), step=22, sharpness=0.7)
     color: c2643a
     foliage: 9e9450
