@@ -9,7 +9,7 @@
 
 #define LN_2 0.693147180559945f
 
-// Whole powers up to this are multiplied out, which is exact and allows a negative base.
+// Whole powers up to this are multiplied out, which is faster and more exact.
 enum { WHOLE_POWER_LIMIT = 1024 };
 
 static field_id argument(const struct call *call, int index) {

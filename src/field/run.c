@@ -63,10 +63,15 @@ static void copy_rows(const struct batch *batch, float *to, size_t to_stride, co
 }
 
 static void load(const struct batch *batch, const float *columns, struct arithmetic_call *call) {
-    copy_rows(batch, call->results, (size_t)batch->grid.count[AXIS_X],
-              columns + batch->first_column, batch->row_length);
-    pad_layers(batch, call->results, 1);
-    call->operands[0] = (struct operand){call->results, true};
+    size_t width = (size_t)batch->grid.count[AXIS_X];
+    const float *values = columns + batch->first_column;
+    // Whole rows that need no padding are read where they are.
+    if (width != batch->row_length || column_count(batch) != batch->grid.layer_stride) {
+        copy_rows(batch, call->results, width, values, batch->row_length);
+        pad_layers(batch, call->results, 1);
+        values = call->results;
+    }
+    call->operands[0] = (struct operand){values, true};
     batch->program->arithmetic->run[OP_LIMIT](call);
 }
 
