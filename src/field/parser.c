@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-// Keeps the stack within about 200 KB.
+// Keeps the stack within about 250 KB.
 enum { DEPTH_LIMIT = 200 };
 
 enum precedence { NO_OPERATOR, EITHER, BOTH, NEGATION, COMPARISON, SUM, PRODUCT, SIGN, POWER };
