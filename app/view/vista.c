@@ -146,8 +146,9 @@ static struct view judge(const struct survey *survey, const struct ray *rays, in
         lowest = fminf(lowest, ray->skyline);
     }
     double yaw = 360.0 * middle / RAY_COUNT;
-    // Light from the side shows the shape of the land best.
-    float side_light = (float)fabs(sin((yaw - survey->sun_bearing) * GLM_PI / 180));
+    // Light from the side and a little behind the camera shows the shape of the land best.
+    float off_sun = (float)fabs(remainder(yaw - survey->sun_bearing, 360));
+    float side_light = cosf(glm_rad(1.3f * (off_sun - 110)));
     float water = mean.areas[COVER_INLAND_WATER] + mean.areas[COVER_SEA];
     float score = 4 * diminishing(mean.skyline, 0.12f) + 2 * diminishing(mean.depth, 0.12f) +
                   0.5f * diminishing(highest - fmaxf(lowest, 0), 0.1f) +

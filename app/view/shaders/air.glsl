@@ -23,7 +23,7 @@ float mean_density(float rise, float scale) {
 // How much of each colour survives some blocks of water.
 vec3 water_clarity(vec3 color, float blocks) {
     vec3 hue = color / max(max(color.r, color.g), max(color.b, 0.001));
-    return exp(-blocks * (0.07 + 0.3 * (1.0 - sqrt(hue))));
+    return exp(-blocks * (0.08 + 0.42 * (1.0 - sqrt(hue))));
 }
 
 // The light that deep water sends back.
@@ -43,8 +43,8 @@ vec3 through_air(vec3 color, vec3 position, float daylight) {
         return mix(murk(direction) * (0.1 + 0.9 * daylight), color,
                    water_clarity(water_color, 0.36 * distance));
     }
-    vec3 thickness = vec3(4.2e-5, 6.6e-5, 11.5e-5) * mean_density(position.y, 2600.0) +
-                     7e-5 * mean_density(position.y, 240.0);
+    vec3 thickness = vec3(3.2e-5, 5.2e-5, 9.0e-5) * mean_density(position.y, 2600.0) +
+                     4e-5 * mean_density(position.y, 240.0);
     float ending = smoothstep(0.72, 0.98, length(position.xz) / reach);
     vec3 clarity = exp(-distance * thickness) * (1.0 - ending);
     float lit = max(daylight, smoothstep(200.0, 500.0, distance));
@@ -61,7 +61,7 @@ vec2 cloud_place(vec3 position) {
 
 // Above 0 where there is cloud, and about 1 where it is tallest.
 float cloud_cover(vec2 place) {
-    return (textureLod(noise, place / (WIDE_PERIOD / 3.0), 0.0).r - 0.545) * 4.2;
+    return (textureLod(noise, place / (WIDE_PERIOD / 3.0), 0.0).r - 0.565) * 4.2;
 }
 
 // Where a ray from a point meets a height above the sea.
@@ -70,7 +70,7 @@ vec3 ray_at_height(vec3 position, vec3 direction, float height) {
 }
 
 vec3 cloud_light(float sunlit) {
-    return 0.7 * ambient_color + 0.1 * luminance(ambient_color) + 0.5 * light_color * sunlit;
+    return 0.7 * ambient_color + 0.1 * luminance(ambient_color) + 0.85 * light_color * sunlit;
 }
 
 // The sky with its clouds as one flat layer: for reflections, and for the lowest quality.

@@ -33,7 +33,7 @@ void main() {
     position = corner.position;
     share_and_tint = vec4(corner.share, tint_place(owner, corner.local, block.tint));
     lighting_and_glow = uvec2(quad.y, 255.0 * block.glow);
-    normal_and_thinness = vec4(corner.normal, CUTOUT == 1 && block.sway > 0.0 ? 0.5 : 0.0);
+    normal_and_thinness = vec4(corner.normal, CUTOUT == 1 && block.sway > 0.0 ? LEAF_THINNESS : 0.0);
 #endif
 }
 #elif SHADOW
@@ -64,9 +64,11 @@ void main() {
         discard;
     }
 #endif
-    float openness = 1.0 - 0.8 * blend_corners(8, 2);
-    Surface surface = Surface(mottle(texel.rgb, position), normal_and_thinness.xyz, openness,
-                              blend_corners(16, 4), float(lighting_and_glow.y) / 255.0,
+    // Distant tiles have no occlusion in their corners, so it fades toward them.
+    float openness = 1.0 - blend_corners(8, 2) * mix(0.7, 0.2, saturate(length(position) / 250.0));
+    vec3 normal = normal_and_thinness.xyz;
+    Surface surface = Surface(mottle(texel.rgb, position, normal), softened(normal, position),
+                              openness, blend_corners(16, 4), float(lighting_and_glow.y) / 255.0,
                               normal_and_thinness.w);
     pack_surface(surface, first_output, second_output);
     write_depth();

@@ -18,7 +18,7 @@ vec3 tone_map(vec3 light) {
     vec3 x = exposure * max(light, 0.0);
     x = mix(x, vec3(luminance(x)), 0.04);
     x *= (x + 0.02) / (x + 0.04);
-    return x * inversesqrt(x * x + 0.35 * x + 0.85);
+    return x * inversesqrt(x * x + 0.2 * x + 0.75);
 }
 
 // Samples are blended after tone mapping, or the bright sky would swallow the edges before it.

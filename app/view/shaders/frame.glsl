@@ -60,6 +60,12 @@ vec3 ray_through(vec2 uv) {
     return camera_forward + (2.0 * uv.x - 1.0) * camera_right + (2.0 * uv.y - 1.0) * camera_up;
 }
 
+// Noise from -0.5 to 0.5 that repeats after `period` blocks, with as much detail as shows at a
+// distance. The mipmap that hardware would choose wipes it off ground that is seen at a slant.
+vec4 noise_at(vec2 place, float period, float distance) {
+    return textureLod(noise, place / period, log2(distance * pixel_angle * 512.0 / period)) - 0.5;
+}
+
 #ifdef VERTEX
 // One triangle that covers the picture, as far away as can be.
 vec2 cover_picture() {

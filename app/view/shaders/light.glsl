@@ -68,7 +68,7 @@ vec3 direct_light(Surface surface, vec3 position) {
 
 // The sky from above, brighter on the sun's side, and sunlit ground from below.
 vec3 ambient_light(vec3 normal) {
-    vec3 bounce = vec3(0.13, 0.125, 0.075) * light_color * max(toward_light.y, 0.1);
+    vec3 bounce = vec3(0.2, 0.19, 0.1) * light_color * max(toward_light.y, 0.1);
     vec3 from_sky = ambient_color * (1.0 + 0.25 * dot(normal.xz, toward_light.xz));
     return mix(bounce + 0.25 * ambient_color, from_sky, 0.55 + 0.45 * normal.y);
 }

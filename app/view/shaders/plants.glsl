@@ -5,7 +5,7 @@
 #include "surface.glsl"
 
 varies vec2 uv;
-varies vec3 position;
+flat varies vec3 ground; // where it stands
 flat varies vec4 paint;
 flat varies vec4 tint_and_light; // the place of its tint, then daylight and glow
 
@@ -31,7 +31,7 @@ void main() {
 
     float angle = 2.0 * PI * (turn / 256.0 + sheet / 4.0);
     vec3 across = vec3(cos(angle), 0.0, sin(angle));
-    position = foot + (share.x - 0.5) * size.x * across;
+    vec3 position = foot + (share.x - 0.5) * size.x * across;
     if (block.shape == SHAPE_FLAT) {
         position += (1.0 - sheet) * (share.y - 0.5) * size.x * vec3(-across.z, 0.0, across.x);
         position.y += 0.02 + 0.02 * chance.z;
@@ -42,6 +42,7 @@ void main() {
         position.xz += 0.14 * block.sway * freedom * wind(vec3(foot.x, position.y, foot.z));
     }
     project(position);
+    ground = foot;
     uv = vec2(share.x, 1.0 - share.y) * 0.98 + 0.01;
     paint = vec4(block.layers[FACING_SIDEWAYS], to_linear(block.color));
     tint_and_light = vec4(tint_place(owner, local, block.tint),
@@ -58,7 +59,8 @@ void main() {
         discard;
     }
     // It is lit like the ground that it grows from, so that it does not stand out as a sheet.
-    Surface surface = Surface(mottle(texel.rgb, position), vec3(0.0, 1.0, 0.0), 1.0 - 0.25 * uv.y,
+    const vec3 up = vec3(0.0, 1.0, 0.0);
+    Surface surface = Surface(mottle(texel.rgb, ground, up), up, 1.0 - 0.25 * uv.y,
                               tint_and_light.z, tint_and_light.w, 1.0);
     pack_surface(surface, first_output, second_output);
     write_depth();

@@ -31,12 +31,14 @@ vec3 heavens(vec3 direction) {
 
 #if CLOUD_STEPS > 0
 // Heaps with flat bases: the cover decides how high each reaches, and billows eat into it.
-float cloud_density(vec3 point) {
+float cloud_density(vec3 point, bool is_fine) {
     float height = (point.y + wide_place.y - cloud_base) / CLOUD_THICKNESS;
     vec2 place = cloud_place(point);
     float shape = cloud_cover(place) - 0.95 * height * height - 0.35 * saturate(1.0 - 9.0 * height);
-    float lumps = textureLod(billows, vec3(place, height * CLOUD_THICKNESS) / 1024.0, 0.0).r;
-    return shape - 0.3 * (1.0 - lumps) + 0.1;
+    vec3 spot = vec3(place, height * CLOUD_THICKNESS) / 1024.0;
+    float lumps = textureLod(billows, spot, 0.0).r;
+    lumps += is_fine ? 0.4 * (textureLod(billows, 3.0 * spot.yzx, 0.0).r - 0.6) : 0.0;
+    return shape - 0.33 * (1.0 - lumps) + 0.1;
 }
 
 // Thin streaks, far above the heaps.
@@ -56,9 +58,9 @@ vec3 behind_clouds(vec3 color, vec3 direction) {
     vec3 gathered = vec3(0.0);
     float clear = 1.0;
     for (int i = 0; i < CLOUD_STEPS && clear > 0.02 && direction.y > 0.01; i++) {
-        float density = cloud_density(point);
-        float opacity = 1.0 - exp(-0.03 * stride * saturate(density));
-        float buried = max(cloud_density(point + 130.0 * toward_light), 0.0);
+        float density = cloud_density(point, true);
+        float opacity = 1.0 - exp(-0.06 * stride * saturate(density));
+        float buried = max(cloud_density(point + 130.0 * toward_light, false), 0.0);
         float height = (point.y + wide_place.y - cloud_base) / CLOUD_THICKNESS;
         float sunlit = silver * exp(-5.5 * buried) * (0.45 + 0.9 * sqrt(max(height, 0.0)));
         gathered += clear * opacity * cloud_light(sunlit) * (1.0 - 0.25 * saturate(2.0 * density));

@@ -27,16 +27,38 @@ Surface unpack_surface(vec4 first, vec4 second) {
                    max(packed_values.z - 0.001, 0.0), max(-packed_values.z, 0.0));
 }
 
+const float LEAF_THINNESS = 0.5;
+
 #ifdef FRAGMENT
+// From 0 for rock, soil and snow to 1 for what grows.
+float greenness(vec3 color) {
+    return saturate(4.0 * (color.g - max(0.85 * color.r, color.b)) / (color.g + 0.01));
+}
+
+// With distance, the risers of a stepped hillside are lit more like the slope that they stand for.
+// Otherwise they would draw black contours, which end where smooth terrain begins.
+vec3 softened(vec3 normal, vec3 position) {
+    float riser = float(abs(normal.y) < 0.05);
+    return normalize(normal + vec3(0.0, riser * smoothstep(10.0, 300.0, length(position)), 0.0));
+}
+
 // Patches of lusher and drier growth, and of paler and darker ground. Chunks and distant tiles
 // share them, which helps to hide where one gives way to the other.
-vec3 mottle(vec3 albedo, vec3 position) {
+vec3 mottle(vec3 albedo, vec3 position, vec3 normal) {
 #if FINE_DETAIL
     vec3 place = position + wide_place;
-    vec4 patches = texture(noise, (place.xz + 0.5 * place.y) / 1024.0) - 0.5;
-    float greenness = saturate(4.0 * (albedo.g - max(albedo.r, albedo.b)) / (albedo.g + 0.01));
-    albedo *= 1.0 + patches.a * mix(0.35, 0.7, greenness);
-    albedo *= 1.0 + greenness * patches.r * vec3(1.1, 0.3, -0.2);
+    float distance = length(position);
+    vec4 patches = noise_at(place.xz + 0.5 * place.y, 512.0, distance);
+    float growth = greenness(albedo);
+    albedo *= 1.0 + patches.a * mix(0.3, 0.8, growth);
+    albedo *= 1.0 + growth * (patches.r + 0.15) * vec3(1.4, 0.2, -0.1);
+
+    // No two blocks are quite alike, which keeps them apart after their texture has blurred away.
+    uvec3 block = uvec3(ivec3(floor(position + camera_fraction - 0.25 * normal))) + camera_block;
+    uint bits = block.x * 0x9e3779b1u ^ block.y * 0x85ebca6bu ^ block.z * 0xc2b2ae35u;
+    float chance = float(((bits ^ bits >> 15) * 0x2c1b3c6du) >> 24) / 255.0 - 0.5;
+    float strength = mix(0.16, 0.3, growth) * (1.0 - 0.8 * albedo.b);
+    albedo *= 1.0 + chance * strength * saturate(2.0 - 2.0 * distance * pixel_angle);
 #endif
     return albedo;
 }

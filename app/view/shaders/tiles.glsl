@@ -1,4 +1,5 @@
-// The ground of distant tiles.
+// The ground of distant tiles. Their vertices are many pixels apart, so noise supplies what lies
+// between: ragged borders, crags and the crowns of trees.
 #include "frame.glsl"
 #include "materials.glsl"
 #include "quads.glsl"
@@ -6,22 +7,28 @@
 
 #if !SHADOW
 varies vec3 position;
-varies vec3 normal;
-varies vec4 color;
+varies vec4 normal_and_canopy;
+varies vec4 color_and_square;
+varies float ambient;
+flat varies vec4 corner_color_and_cell;
 #endif
 
 #ifdef VERTEX
 layout(location = 0) in vec3 vertex_position;
 layout(location = 1) in vec3 vertex_normal;
+layout(location = 2) in float vertex_canopy;
 layout(location = 3) in vec4 vertex_color;
 
 void main() {
-    vec3 place = from_camera(owner_of(gl_VertexID), vertex_position);
+    Owner owner = owner_of(gl_VertexID);
+    vec3 place = from_camera(owner, vertex_position);
     project(place);
 #if !SHADOW
     position = place;
-    normal = vertex_normal;
-    color = vec4(to_linear(vertex_color.rgb), vertex_color.a);
+    normal_and_canopy = vec4(vertex_normal, vertex_canopy);
+    color_and_square = vec4(vertex_color.rgb, dot(vertex_color.rgb, vertex_color.rgb));
+    ambient = vertex_color.a;
+    corner_color_and_cell = vec4(vertex_color.rgb, 1u << owner.detail);
 #endif
 }
 #elif SHADOW
@@ -30,8 +37,38 @@ void main() {}
 layout(location = 0) out vec4 first_output;
 layout(location = 1) out vec4 second_output;
 
+// Turns the blur between two colours into a border. A blend of A and B with share s lies
+// s |B - A| from A, and its mean squared distance from A is s |B - A|^2. So one corner's colour and
+// the interpolated square are enough to recover both s and B.
+vec3 sharpened(float raggedness) {
+    vec3 first = corner_color_and_cell.rgb, blend = color_and_square.rgb, change = blend - first;
+    float mean_square = color_and_square.a - dot(first, 2.0 * blend - first);
+    float share = clamp(dot(change, change) / max(mean_square, 1e-5), 0.02, 1.0);
+    vec3 span = change / share;
+    // The noise favours the brighter colour, so that neighbouring triangles agree.
+    float pushed = share + sign(luminance(span)) * raggedness * 4.0 * share * (1.0 - share);
+    float sharp = smoothstep(0.42, 0.58, pushed);
+    return first + span * mix(share, sharp, smoothstep(0.05, 0.15, length(span)));
+}
+
 void main() {
-    Surface surface = Surface(mottle(color.rgb, position), normalize(normal), color.a, 1.0, 0.0, 0.0);
+    vec3 normal = normalize(normal_and_canopy.xyz), color = color_and_square.rgb;
+    float canopy = normal_and_canopy.w, openness = ambient;
+#if FINE_DETAIL
+    vec3 place = position + wide_place;
+    vec2 spot = place.xz + vec2(0.4, -0.3) * place.y;
+    float distance = length(position);
+    vec4 coarse = noise_at(spot, 1024.0, distance), fine = noise_at(spot.yx, 256.0, distance);
+    color = sharpened(1.7 * fine.a + 1.3 * coarse.a + 0.9 * coarse.g);
+
+    float bare = 1.0 - greenness(color), steep = smoothstep(0.95, 0.65, normal.y);
+    float roughness = 0.35 + 0.4 * steep + 1.7 * bare * steep;
+    normal.xz += roughness * (coarse.gb + 0.8 * fine.bg) * step(0.05, normal.y);
+    float strata = noise_at(vec2(place.x + place.z, 12.0 * place.y), 2048.0, 4.0 * distance).a;
+    color *= 1.0 + bare * steep * (0.6 * strata + 0.5 * fine.a) * (1.0 - color.g * color.g);
+#endif
+    Surface surface = Surface(mottle(to_linear(color), position, normal), softened(normal, position),
+                              openness, 1.0, 0.0, LEAF_THINNESS * canopy);
     pack_surface(surface, first_output, second_output);
     write_depth();
 }

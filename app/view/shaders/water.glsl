@@ -144,7 +144,7 @@ vec3 from_above(vec3 color, vec3 face, Ripples surface, vec3 view, float dayligh
     float path = behind * length(position) / ahead;
     float depth = mix(path * abs(dot(view, face)), color_and_depth.a,
                       smoothstep(300.0, 900.0, ahead));
-    vec3 clarity = water_clarity(color, 2.3 * depth + 0.5);
+    vec3 clarity = water_clarity(color, 2.6 * depth + 2.0);
 
     float sun = sunshine(position, face, daylight);
     vec3 nearby = local_light(position, face, daylight);
