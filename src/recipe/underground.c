@@ -82,8 +82,9 @@ int spacing_shift_read(struct entry owner) {
 }
 
 struct volume density_read(struct entry owner) {
-    struct volume volume = {.band_count = 1, .bands = {{.high = FLT_MAX}}};
+    struct volume volume = {.band_count = 1, .detail = FIELD_NONE, .bands = {{.high = FLT_MAX}}};
     volume.bands[0].field = entry_field(entry_required(owner, "density"), 0, USES_INPUTS | USES_Y);
+
     volume.bands[0].low = entry_number(entry_key(owner, "threshold"), 0, -1e9f, 1e9f);
     volume.spacing_shift = spacing_shift_read(owner);
     return volume;

@@ -71,6 +71,7 @@ struct band {
 struct volume {
     struct band bands[BAND_LIMIT];
     int band_count;
+    field_id detail;   // is added to the first band's field; or FIELD_NONE
     int spacing_shift; // the lattice's points are 1 << this apart
 };
 
@@ -136,10 +137,12 @@ struct cave_structure {
     uint64_t salt;
 };
 
+enum face { FACE_FLOOR, FACE_WALL, FACE_CEILING, FACE_COUNT };
+
 struct region {
     struct zone zone;
     field_id where;
-    struct palette floor, wall, ceiling;
+    struct palette linings[FACE_COUNT];
     float bare; // the share of each that stays as it was
     struct formations standing, hanging;
     trn_block pool; // air for none

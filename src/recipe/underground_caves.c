@@ -9,7 +9,7 @@ static const float DEGREE = 1.0f / 360;
 
 static struct volume bands_read(struct entry owner) {
     struct entry list = entry_required(owner, "bands");
-    struct volume volume = {.band_count = entry_list(list, BAND_LIMIT)};
+    struct volume volume = {.band_count = entry_list(list, BAND_LIMIT), .detail = FIELD_NONE};
     if (volume.band_count == 0 && entry_exists(list)) {
         entry_fail(list, "a band cave needs at least one band");
     }
@@ -24,6 +24,14 @@ static struct volume bands_read(struct entry owner) {
         volume.bands[i] = (struct band){field, range.low, range.high};
     }
     volume.spacing_shift = spacing_shift_read(owner);
+    return volume;
+}
+
+static struct volume cavern_read(struct entry owner) {
+    struct volume volume = density_read(owner);
+    struct entry detail = entry_key(owner, "detail");
+    volume.detail =
+        entry_exists(detail) ? entry_field(detail, 0, USES_INPUTS | USES_Y) : FIELD_NONE;
     return volume;
 }
 
@@ -91,7 +99,7 @@ static void cave_read(struct entry entry, struct cave *cave) {
         cave->wandering = worm_read(entry);
         return;
     }
-    cave->volume = cave->kind == CAVE_BAND ? bands_read(entry) : density_read(entry);
+    cave->volume = cave->kind == CAVE_BAND ? bands_read(entry) : cavern_read(entry);
     lake_read(entry_key(entry, "lake"), cave);
 }
 
@@ -170,9 +178,9 @@ static void structures_read(struct entry list, struct region *region) {
 static void region_read(struct entry entry, struct region *region) {
     region->zone = zone_read(entry);
     region->where = entry_field(entry_key(entry, "where"), 1, USES_INPUTS | USES_Y);
-    region->floor = palette_read(entry_key(entry, "floor"));
-    region->wall = palette_read(entry_key(entry, "wall"));
-    region->ceiling = palette_read(entry_key(entry, "ceiling"));
+    region->linings[FACE_FLOOR] = palette_read(entry_key(entry, "floor"));
+    region->linings[FACE_WALL] = palette_read(entry_key(entry, "wall"));
+    region->linings[FACE_CEILING] = palette_read(entry_key(entry, "ceiling"));
     region->bare = entry_number(entry_key(entry, "bare"), 0, 0, 1);
     region->standing = formations_read(entry_key(entry, "standing"));
     region->hanging = formations_read(entry_key(entry, "hanging"));

@@ -110,7 +110,7 @@ static void write_growth(const struct interior *interior, struct growth growth, 
 static void maybe_sink_pool(const struct interior *interior, const struct region *region,
                             struct root root) {
     int x = root.x, y = root.y - 1, z = root.z;
-    if (y < 0 || y >= CHUNK_SIZE || !is_in_pool_patch(interior, region, x, root.y, z)) {
+    if (y < 0 || y >= CHUNK_SIZE) {
         return;
     }
     uint32_t beside = open_from(interior, x - 1, y, z) | open_from(interior, x + 1, y, z) |
@@ -123,7 +123,8 @@ static void maybe_sink_pool(const struct interior *interior, const struct region
 }
 
 static void furnish_floor(const struct interior *interior, int x, int y, int z) {
-    const struct region *region = region_at(interior, x, y, z);
+    struct jittered at = jitter_at(interior, x, y, z);
+    const struct region *region = region_at(interior, at);
     if (!region || !is_sheltered(interior, x, y, z)) {
         return;
     }
@@ -131,7 +132,7 @@ static void furnish_floor(const struct interior *interior, int x, int y, int z) 
     struct growth growth = choose_growth(interior, region->standing, root);
     // Pools give way to rock, and plants to pools.
     bool is_rock = growth.formation && growth.formation->radius > 0;
-    if (!is_rock && is_in_pool_patch(interior, region, x, y, z)) {
+    if (!is_rock && is_in_pool_patch(interior, region, at)) {
         maybe_sink_pool(interior, region, root);
     } else if (growth.formation) {
         write_growth(interior, growth, root);
@@ -139,7 +140,7 @@ static void furnish_floor(const struct interior *interior, int x, int y, int z) 
 }
 
 static void furnish_ceiling(const struct interior *interior, int x, int y, int z) {
-    const struct region *region = region_at(interior, x, y, z);
+    const struct region *region = region_at(interior, jitter_at(interior, x, y, z));
     if (!region || interior->y + y + 1 >= interior->site->top[ring_index(x, z)]) {
         return;
     }

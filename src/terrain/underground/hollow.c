@@ -3,66 +3,45 @@
 
 #include <string.h>
 
-// A worm's floor is flat, this share of its vertical radius below its centre.
-static const float WORM_FLOOR = 0.7f;
-
 static const struct hollow empty_hollow = {.is_empty = true};
 
 struct carving {
     const struct generator *generator;
     const struct site *site;
     struct arena *scratch;
-    int64_t chunk_y;
     int y; // of the chunk's lowest block
     bool failed;
 };
 
-// The columns of the ring that a bead may touch.
-struct footprint {
-    int from_x, to_x, from_z, to_z;
-};
-
-static struct footprint footprint_of(const struct bead *bead) {
-    float reach = bead_reach(bead);
-    return (struct footprint){max_int(floor_to_int(bead->x - reach), -1),
-                              min_int(floor_to_int(bead->x + reach) + 1, CHUNK_SIZE),
-                              max_int(floor_to_int(bead->z - reach), -1),
-                              min_int(floor_to_int(bead->z + reach) + 1, CHUNK_SIZE)};
-}
-
-static float distance_squared(const struct bead *bead, int x, int z) {
-    float along_x = (float)x - bead->x, along_z = (float)z - bead->z;
-    return along_x * along_x + along_z * along_z;
-}
-
-static void cut_bead(const struct carving *carving, const struct bead *bead, uint32_t *masks) {
+// The grain over the ring, padded.
+static void copy_grain(const struct carving *carving, float *grain) {
     const struct underground *stage = carving->generator->underground;
-    const struct site *site = carving->site;
-    struct footprint area = footprint_of(bead);
-    float flatness = bead->height / bead->radius, deepest = bead->height * WORM_FLOOR;
-    for (int z = area.from_z; z <= area.to_z; z++) {
-        for (int x = area.from_x; x <= area.to_x; x++) {
-            float grain = grain_at(stage, site->x + x, site->z + z);
-            float radius = bead->radius * (1 + BEAD_ROUGHNESS * grain);
-            float rise = sqrtf(max_float(radius * radius - distance_squared(bead, x, z), 0));
-            rise *= flatness;
-            masks[ring_index(x, z)] |=
-                bits_between(round_to_int(bead->y - min_float(rise, deepest)) - carving->y,
-                             round_to_int(bead->y + rise) - carving->y);
-        }
+    int64_t x = carving->site->x, z = carving->site->z;
+    for (int row = -1; row <= CHUNK_SIZE; row++) {
+        const float *source = &stage->grain[(z + row) & (GRAIN_SIZE - 1)][x & (GRAIN_SIZE - 1)];
+        grain[ring_index(-1, row)] = grain_at(stage, x - 1, z + row);
+        memcpy(grain + ring_index(0, row), source, CHUNK_SIZE * sizeof *grain);
+        grain[ring_index(CHUNK_SIZE, row)] = grain_at(stage, x + CHUNK_SIZE, z + row);
     }
+    memset(grain + RING_AREA, 0, PADDING * sizeof *grain);
 }
 
 static bool cut_worms(const struct carving *carving, struct beads beads, uint32_t *masks) {
+    const float half = CHUNK_SIZE / 2.0f;
+    float grain[RING_AREA + PADDING];
     bool cut = false;
     for (int i = 0; i < beads.count; i++) {
         const struct bead *bead = &beads.items[i];
-        if (carving->generator->skips_nothing ||
-            fabsf(bead->y - (float)carving->y - CHUNK_SIZE / 2.0f) <=
-                bead_rise(bead) + CHUNK_SIZE / 2.0f) {
-            cut_bead(carving, bead, masks);
+        if (fabsf(bead->y - (float)carving->y - half) > bead_rise(bead) + half &&
+            !carving->generator->skips_nothing) {
+            continue;
+        }
+        if (!cut) {
+            copy_grain(carving, grain);
+            memset(masks, 0, (RING_AREA + PADDING) * sizeof *masks);
             cut = true;
         }
+        carving->generator->underground->kernels->cut_bead(bead, grain, carving->y, masks);
     }
     return cut;
 }
@@ -89,11 +68,12 @@ static bool cut_ravines(const struct carving *carving, struct beads beads, uint3
     }
     for (int i = 0; i < beads.count; i++) {
         const struct bead *bead = &beads.items[i];
-        struct footprint area = footprint_of(bead);
+        struct footprint area = bead_footprint(bead);
         for (int z = area.from_z; z <= area.to_z; z++) {
             for (int x = area.from_x; x <= area.to_x; x++) {
                 float grain = grain_at(stage, site->x + x, site->z + z);
-                float share = sqrtf(distance_squared(bead, x, z)) /
+                float along_x = (float)x - bead->x, along_z = (float)z - bead->z;
+                float share = sqrtf(along_x * along_x + along_z * along_z) /
                               (bead->radius * (1 + BEAD_ROUGHNESS * grain));
                 if (share < across[ring_index(x, z)]) {
                     across[ring_index(x, z)] = share;
@@ -112,30 +92,17 @@ static bool cut_ravines(const struct carving *carving, struct beads beads, uint3
     return true;
 }
 
-// Clears the bits outside a cave's volume, in the chunk at `chunk_y`. False if none is left.
-static bool keep_volume(struct carving *carving, int cave_index, int64_t chunk_y, uint32_t *masks) {
+static bool cut_volume(struct carving *carving, int cave_index, uint32_t *masks) {
     const struct underground *stage = carving->generator->underground;
-    const struct volume *volume = &stage->recipe->caves[cave_index].volume;
-    const struct footing *footing = &carving->site->footings[volume->spacing_shift];
-    bool any = true;
-    for (int i = 0; i < volume->band_count && (any || carving->generator->skips_nothing); i++) {
-        struct arena_mark mark = arena_mark(carving->scratch);
-        struct band_test test;
-        float *values = band_test_begin(carving->generator, footing->lattice, volume->bands[i],
-                                        &test, carving->scratch);
-        carving->failed |=
-            !values || !footing_run(footing, stage->cave_volumes[cave_index].bands[i], chunk_y,
-                                    &values, carving->scratch);
-        any = !carving->failed && stage->kernels->keep_band(&test, masks);
-        arena_rewind(carving->scratch, mark);
-    }
-    return any;
-}
-
-static void fill_masks(uint32_t *masks, uint32_t bits) {
-    for (int i = 0; i < RING_AREA; i++) {
-        masks[i] = bits;
-    }
+    const struct volume_programs *programs = &stage->cave_volumes[cave_index];
+    const struct footing *footing = &carving->site->footings[programs->volume->spacing_shift];
+    struct arena_mark mark = arena_mark(carving->scratch);
+    struct sampled_volume sampled;
+    carving->failed |= !volume_sample(carving->generator, programs, footing, chunk_of(carving->y),
+                                      &sampled, carving->scratch);
+    bool cut = !carving->failed && stage->kernels->mark_volume(&sampled, masks);
+    arena_rewind(carving->scratch, mark);
+    return cut;
 }
 
 static uint32_t layers_of(const struct cave *cave, int y) {
@@ -167,83 +134,61 @@ static bool cut_cave(struct carving *carving, int cave_index, uint32_t *masks) {
     if (cave->kind == CAVE_RAVINE) {
         return cut_ravines(carving, carving->site->beads[cave_index], masks);
     }
-    if (cave->kind == CAVE_WORM) {
-        fill_masks(masks, 0);
-        return cut_worms(carving, carving->site->beads[cave_index], masks);
-    }
-    fill_masks(masks, UINT32_MAX);
-    return keep_volume(carving, cave_index, carving->chunk_y, masks);
+    return cave->kind == CAVE_WORM ? cut_worms(carving, carving->site->beads[cave_index], masks)
+                                   : cut_volume(carving, cave_index, masks);
 }
 
-// Keeps a cave within its range of y, under its cover and under the site's roof.
-static void confine(const struct carving *carving, const struct cave *cave, uint32_t *masks) {
+// Adds to `open` what lies within a cave's range of y, under its cover and under the site's roof.
+static bool confine(const struct carving *carving, const struct cave *cave, const uint32_t *masks,
+                    uint32_t *open) {
     const struct site *site = carving->site;
-    uint32_t layers = layers_of(cave, carving->y);
-    bool is_deep = carving->y + CHUNK_SIZE <= site->lowest_roof - cave->cover;
-    if (is_deep && !carving->generator->skips_nothing) {
-        for (int i = 0; i < RING_AREA; i++) {
-            masks[i] &= layers;
-        }
-        return;
-    }
-    for (int i = 0; i < RING_AREA; i++) {
-        if (masks[i]) {
-            int cover = cave->cover ? site->nearby_top[i] - cave->cover : INT16_MAX;
-            masks[i] &= layers & bits_below(min_int(site->roof[i], cover) - carving->y);
-        }
-    }
+    struct confines confines = {layers_of(cave, carving->y), site->roof,
+                                cave->cover ? site->nearby_top : site->roof, carving->y,
+                                carving->y + cave->cover};
+    return carving->generator->underground->kernels->confine(masks, confines, open);
 }
 
-// The part of a cave that is under its lake's level, in the chunk that is `up` chunks higher. A
-// lake always has some cover, so that the open air is never beside it.
-static void flood(const struct carving *carving, const struct cave *cave, int up, uint32_t *masks) {
-    struct carving moved = *carving;
-    moved.y += up * CHUNK_SIZE;
+// Adds to `wet` the part of a cave that is under its lake's level. A lake always has some cover, so
+// that the open air is never beside it.
+static bool flood(const struct carving *carving, const struct cave *cave, const uint32_t *masks,
+                  uint32_t *wet) {
     struct cave flooded = *cave;
     flooded.cover = max_int(cave->cover, 1);
     flooded.y.high = min_int(cave->y.high, cave->lake_level - 1);
-    confine(&moved, &flooded, masks);
+    return confine(carving, &flooded, masks, wet);
 }
 
-// Adds the lake of a cave whose masks are given.
 static void add_lake(struct carving *carving, const struct cave *cave, const uint32_t *masks,
                      struct hollow *hollow, struct arena *storage) {
-    struct lake *lake = ARENA_TAKE(storage, struct lake, 1);
-    carving->failed |= !lake;
-    if (lake) {
-        memcpy(lake->masks, masks, sizeof lake->masks);
-        flood(carving, cave, 0, lake->masks);
-        lake->block = cave->lake;
-        lake->next = hollow->lakes;
-        hollow->lakes = lake;
+    struct lake lake = {.block = cave->lake, .next = hollow->lakes};
+    if (flood(carving, cave, masks, lake.masks)) {
+        struct lake *kept = ARENA_TAKE(storage, struct lake, 1);
+        carving->failed |= !kept;
+        hollow->lakes = kept ? memcpy(kept, &lake, sizeof lake) : NULL;
     }
 }
 
-// Where a lake in the lowest layer of the chunk above would rest on air here, the rock stays.
-static void dam_from_above(struct carving *carving, uint32_t *dams) {
+// The lakes of the chunk above, as far as its lowest layer goes.
+static void flood_above(struct carving *carving, uint32_t *wet) {
     const struct underground_recipe *recipe = carving->generator->underground->recipe;
-    int y = carving->y + CHUNK_SIZE;
+    struct carving above = *carving;
+    above.y += CHUNK_SIZE;
     for (int index = 0; index < recipe->cave_count; index++) {
         const struct cave *cave = &recipe->caves[index];
-        if (cave->lake == AIR || y >= cave->lake_level || !interval_has(cave->y, y)) {
-            continue;
-        }
         uint32_t masks[RING_AREA];
-        fill_masks(masks, 1);
-        if (keep_volume(carving, index, carving->chunk_y + 1, masks)) {
-            flood(carving, cave, 1, masks);
-            for (int i = 0; i < RING_AREA; i++) {
-                dams[i] |= masks[i] << (CHUNK_SIZE - 1);
-            }
+        if (cave->lake != AIR && above.y < cave->lake_level && interval_has(cave->y, above.y) &&
+            cut_volume(&above, index, masks)) {
+            flood(&above, cave, masks, wet);
         }
     }
+    carving->failed |= above.failed;
 }
 
 // Any other cave that meets a lake under its level ends in a wall, so lakes are contained whatever
 // the recipe says.
 static void build_dams(struct carving *carving, struct hollow *hollow) {
-    uint32_t wet[RING_AREA] = {0}, dams[RING_AREA] = {0};
-    dam_from_above(carving, dams);
+    uint32_t wet[RING_AREA] = {0}, wet_above[RING_AREA] = {0};
+    flood_above(carving, wet_above);
     for (const struct lake *lake = hollow->lakes; lake; lake = lake->next) {
         for (int i = 0; i < RING_AREA; i++) {
             wet[i] |= lake->masks[i];
@@ -252,7 +197,7 @@ static void build_dams(struct carving *carving, struct hollow *hollow) {
     for (int z = 0; z < CHUNK_SIZE; z++) {
         for (int i = ring_index(0, z); i < ring_index(CHUNK_SIZE, z); i++) {
             uint32_t beside = wet[i - 1] | wet[i + 1] | wet[i - RING_SIZE] | wet[i + RING_SIZE];
-            hollow->open[i] &= wet[i] | ~(beside | wet[i] >> 1 | dams[i]);
+            hollow->open[i] &= wet[i] | ~(beside | wet[i] >> 1 | wet_above[i] << 31);
         }
     }
 }
@@ -263,10 +208,10 @@ static uint8_t choose_region(const struct underground_recipe *recipe, float *con
         const struct zone *zone = &recipe->regions[i].zone;
         if (where[i][index] > 0 && interval_has(zone->y, y) && interval_has(zone->depth, depth) &&
             biome_set_has(&zone->biomes, biome)) {
-            return (uint8_t)i;
+            return (uint8_t)(i + 1);
         }
     }
-    return NO_REGION;
+    return 0;
 }
 
 static bool choose_regions(const struct carving *carving, struct hollow *hollow) {
@@ -277,7 +222,7 @@ static bool choose_regions(const struct carving *carving, struct hollow *hollow)
     for (int i = 0; i < REGION_LIMIT; i++) {
         where[i] = values[i];
     }
-    if (!footing_run(footing, stage->regions, carving->chunk_y, where, carving->scratch)) {
+    if (!footing_run(footing, stage->regions, chunk_of(carving->y), where, carving->scratch)) {
         return false;
     }
     for (int layer = 0; layer < REGION_LAYERS; layer++) {
@@ -286,7 +231,7 @@ static bool choose_regions(const struct carving *carving, struct hollow *hollow)
             uint8_t region = choose_region(stage->recipe, where, layer * AREA + i, y,
                                            max_int(footing->top[i] - 1 - y, 0), footing->biome[i]);
             hollow->regions[layer][i / REGION_POINTS][i % REGION_POINTS] = region;
-            hollow->present_regions |= region != NO_REGION ? 1u << region : 0;
+            hollow->present_regions |= region ? 1u << (region - 1) : 0;
         }
     }
     return true;
@@ -295,8 +240,8 @@ static bool choose_regions(const struct carving *carving, struct hollow *hollow)
 // False if nothing is open.
 static bool cut_caves(struct carving *carving, struct hollow *hollow, struct arena *storage) {
     const struct underground_recipe *recipe = carving->generator->underground->recipe;
-    uint32_t masks[RING_AREA], any = 0;
-    bool may_be_wet = false;
+    uint32_t masks[RING_AREA + PADDING];
+    bool any = false, may_be_wet = false;
     for (int index = 0; index < recipe->cave_count; index++) {
         const struct cave *cave = &recipe->caves[index];
         bool floods = cave->lake != AIR && carving->y < cave->lake_level &&
@@ -308,11 +253,7 @@ static bool cut_caves(struct carving *carving, struct hollow *hollow, struct are
         if (floods) {
             add_lake(carving, cave, masks, hollow, storage);
         }
-        confine(carving, cave, masks);
-        for (int i = 0; i < RING_AREA; i++) {
-            hollow->open[i] |= masks[i];
-            any |= masks[i];
-        }
+        any |= confine(carving, cave, masks, hollow->open);
     }
     if (any && may_be_wet) {
         build_dams(carving, hollow);
@@ -338,7 +279,7 @@ const void *hollow_make(void *context, trn_position key, struct arena *storage) 
 struct cache_hold hollow_of_chunk(const struct generator *generator, const struct site *site,
                                   int64_t chunk_y, struct arena *scratch) {
     const struct underground *stage = generator->underground;
-    struct carving carving = {generator, site, scratch, chunk_y, (int)chunk_y * CHUNK_SIZE, false};
+    struct carving carving = {generator, site, scratch, (int)chunk_y * CHUNK_SIZE, false};
     bool is_near = generator->skips_nothing;
     for (int i = 0; i < stage->recipe->cave_count && !is_near; i++) {
         is_near = !is_out_of_reach(&carving, i);

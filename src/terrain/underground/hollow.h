@@ -5,7 +5,7 @@
 #include "terrain/underground/site.h"
 
 enum {
-    NO_REGION = UINT8_MAX,
+
     // The regions' lattice has a point before the tile, for the ring.
     REGION_POINTS = (CHUNK_SIZE >> REGION_SPACING_SHIFT) + 2,
     REGION_LAYERS = (CHUNK_SIZE >> REGION_SPACING_SHIFT) + 1,
@@ -23,7 +23,7 @@ struct hollow {
     // Air and lakes. In the ring it may also hold blocks that the next tile keeps as a dam.
     uint32_t open[RING_AREA];
     struct lake *lakes;
-    uint8_t regions[REGION_LAYERS][REGION_POINTS][REGION_POINTS];
+    uint8_t regions[REGION_LAYERS][REGION_POINTS][REGION_POINTS]; // from 1; 0 for none
 };
 
 // The `struct hollow` of a chunk in a site's stack. Release it as any value from a cache.

@@ -1,5 +1,8 @@
 #include "terrain/underground/lattice.h"
 
+#include <float.h>
+#include <string.h>
+
 bool neighbourhood_get(const struct generator *generator, int64_t tile_x, int64_t tile_z,
                        struct neighbourhood *around, struct arena *scratch) {
     *around = (struct neighbourhood){.x = tile_x * CHUNK_SIZE, .z = tile_z * CHUNK_SIZE};
@@ -75,28 +78,80 @@ bool footing_run(const struct footing *footing, const struct field_program *prog
                           scratch);
 }
 
-float *band_test_begin(const struct generator *generator, struct lattice lattice, struct band band,
-                       struct band_test *test, struct arena *scratch) {
-    int columns = lattice.points * lattice.points;
-    float *values = ARENA_TAKE(scratch, float, columns *lattice.layers);
-    *test = (struct band_test){.lattice = lattice,
-                               .values = values,
-                               .low = band.low,
-                               .high = band.high,
-                               .skips_nothing = generator->skips_nothing,
-                               .profiles = ARENA_TAKE(scratch, struct profile, columns)};
-    return test->profiles ? values : NULL;
+// Most of the rock is so far under a density's threshold that no detail could lift it over.
+static bool add_detail(const struct volume_programs *programs, const struct footing *footing,
+                       int64_t chunk_y, const struct sampled_volume *sampled,
+                       struct arena *scratch) {
+    int count = footing->lattice.points * footing->lattice.points * footing->lattice.layers;
+    float *values = sampled->values[0], threshold = programs->volume->bands[0].low;
+    int may_matter = sampled->skips_nothing;
+    for (int i = 0; i < count; i++) {
+        may_matter |= values[i] + programs->most_detail > threshold;
+    }
+    if (!may_matter) {
+        // The density alone may be over the threshold, where the detail is never above 0.
+        for (int i = 0; i < count; i++) {
+            values[i] = threshold;
+        }
+        return true;
+    }
+    float *detail = ARENA_TAKE(scratch, float, count);
+    if (!detail || !footing_run(footing, programs->detail, chunk_y, &detail, scratch)) {
+        return false;
+    }
+    for (int i = 0; i < count; i++) {
+        values[i] = clamp_float(values[i] + detail[i], -FLT_MAX, FLT_MAX);
+    }
+    return true;
+}
+
+bool volume_sample(const struct generator *generator, const struct volume_programs *programs,
+                   const struct footing *footing, int64_t chunk_y, struct sampled_volume *sampled,
+                   struct arena *scratch) {
+    int band_count = programs->volume->band_count;
+    int columns = footing->lattice.points * footing->lattice.points;
+    int count = columns * footing->lattice.layers;
+    *sampled = (struct sampled_volume){
+        .volume = programs->volume,
+        .lattice = footing->lattice,
+        .room = ARENA_TAKE(scratch, uint32_t, 2 * band_count * (columns + PADDING)),
+        .skips_nothing = generator->skips_nothing};
+    for (int i = 0; i < band_count; i++) {
+        sampled->values[i] = ARENA_TAKE(scratch, float, count + PADDING);
+        if (!sampled->room || !sampled->values[i] ||
+            !footing_run(footing, programs->bands[i], chunk_y, &sampled->values[i], scratch)) {
+            return false;
+        }
+        memset(sampled->values[i] + count, 0, PADDING * sizeof(float));
+    }
+    return !programs->detail || band_count == 0 ||
+           add_detail(programs, footing, chunk_y, sampled, scratch);
+}
+
+const struct field_program *program_of(const struct generator *generator, const field_id *fields,
+                                       int count, struct arena *arena) {
+    return field_program_create(generator->recipe->graph,
+                                (struct field_plan){.outputs = fields, .output_count = count},
+                                arena);
 }
 
 bool volume_programs_create(const struct generator *generator, const struct volume *volume,
                             struct volume_programs *programs, struct arena *arena) {
     const struct field_graph *graph = generator->recipe->graph;
+    programs->volume = volume;
+    if (volume->detail != FIELD_NONE) {
+        programs->most_detail = field_facts(graph, volume->detail).high;
+        programs->detail = program_of(generator, &volume->detail, 1, arena);
+        if (!programs->detail) {
+            return false;
+        }
+    }
     for (int i = 0; i < volume->band_count; i++) {
         const struct band *band = &volume->bands[i];
         struct field_facts facts = field_facts(graph, band->field);
-        programs->is_empty |= facts.high <= band->low || facts.low > band->high;
-        programs->bands[i] = field_program_create(
-            graph, (struct field_plan){.outputs = &band->field, .output_count = 1}, arena);
+        programs->is_empty |=
+            facts.high + programs->most_detail <= band->low || facts.low > band->high;
+        programs->bands[i] = program_of(generator, &band->field, 1, arena);
         if (!programs->bands[i]) {
             return false;
         }

@@ -2,7 +2,6 @@
 #ifndef TERRANE_TERRAIN_UNDERGROUND_LATTICE_H
 #define TERRANE_TERRAIN_UNDERGROUND_LATTICE_H
 
-#include "terrain/underground/masks.h"
 #include "terrain/underground/stage.h"
 
 // The columns of a tile and of the eight around it.
@@ -39,9 +38,15 @@ bool footing_gather(const struct neighbourhood *around, int shift, int margin,
 bool footing_run(const struct footing *footing, const struct field_program *program,
                  int64_t chunk_y, float *const *outputs, struct arena *scratch);
 
-// A band test with room for its values, which the caller fills in. NULL when out of memory.
-float *band_test_begin(const struct generator *generator, struct lattice lattice, struct band band,
-                       struct band_test *test, struct arena *scratch);
+// Evaluates a volume's fields over the height of the chunks at `chunk_y`. The values are left in
+// the scratch.
+bool volume_sample(const struct generator *generator, const struct volume_programs *programs,
+                   const struct footing *footing, int64_t chunk_y, struct sampled_volume *sampled,
+                   struct arena *scratch);
+
+// Lives in `arena`. NULL when out of memory.
+const struct field_program *program_of(const struct generator *generator, const field_id *fields,
+                                       int count, struct arena *arena);
 
 bool volume_programs_create(const struct generator *generator, const struct volume *volume,
                             struct volume_programs *programs, struct arena *arena);

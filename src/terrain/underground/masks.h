@@ -1,12 +1,39 @@
-// The inner loops of the underground, one set for each instruction set.
+// Masks, and the inner loops that work on them, built once for each instruction set.
+//
+// A mask is a 32-bit word for one column of a chunk, in which bit y stands for the block at that
+// height. Floors and ceilings are then shifts, walls are the neighbours' words, and the surface is
+// a count of leading zeros.
 #ifndef TERRANE_TERRAIN_UNDERGROUND_MASKS_H
 #define TERRANE_TERRAIN_UNDERGROUND_MASKS_H
 
 #include "base/coordinates.h"
-#include "base/simd.h"
+#include "recipe/underground.h"
 
-// A rock may lie this many steps from a column that stands on the ground, and no further.
-enum { SUPPORT_REACH = 12, SUPPORT_SIZE = CHUNK_SIZE + 2 * SUPPORT_REACH };
+enum {
+    // A tile with a ring of one column around it, so that a wall can see the air beside it.
+    RING_SIZE = CHUNK_SIZE + 2,
+    RING_AREA = RING_SIZE * RING_SIZE,
+    // A rock may lie this many steps from a column that stands on the ground, and no further.
+    SUPPORT_REACH = 12,
+    SUPPORT_SIZE = CHUNK_SIZE + 2 * SUPPORT_REACH,
+    // The items that a kernel may touch past the end of an array that is said to be padded.
+    PADDING = 8,
+};
+
+static inline int ring_index(int x, int z) {
+    return (z + 1) * RING_SIZE + x + 1;
+}
+
+// The bits below `count`, which may be any number.
+static inline uint32_t bits_below(int count) {
+    uint32_t all = count >= CHUNK_SIZE ? UINT32_MAX : 0;
+    return ((1u << clamp_int(count, 0, CHUNK_SIZE - 1)) - 1) | all;
+}
+
+// The bits from `low` up to but not including `high`.
+static inline uint32_t bits_between(int low, int high) {
+    return bits_below(high) & ~bits_below(low);
+}
 
 // The lattice under a square of columns that is centred on a tile.
 struct lattice {
@@ -17,39 +44,100 @@ struct lattice {
     int layers; // of points in a chunk's height, both ends included
 };
 
-// A field on a lattice, and the band of its values to keep.
-struct band_test {
+// A volume's fields on a lattice, over the height of one chunk.
+struct sampled_volume {
+    const struct volume *volume;
     struct lattice lattice;
-    const float *values; // [layer][z][x]
-    float low, high;
+    float *values[BAND_LIMIT]; // [layer][z][x], padded
+    uint32_t *room;            // two padded words for each x and z of the lattice, for each band
     bool skips_nothing;
-    struct profile *profiles; // room for one at each x and z of the lattice
 };
 
-// A lattice column's values, spread over a chunk's height.
-struct profile {
-    float values[CHUNK_SIZE];
-    uint32_t above_low, within_high; // a bit for each value
+// How much of its radius the grain adds to a bead or takes from it.
+#define BEAD_ROUGHNESS 0.14f
+
+// Worms and ravines are strings of overlapping beads.
+struct bead {
+    float x, z; // in sixteenths of a block exactly, so that moving the origin never rounds
+    float y;
+    float radius;
+    float height; // a worm's vertical radius, or a ravine's depth
 };
 
-// The blocks of one layer that a stratum replaces.
+// How far from its centre a bead can cut, along x and z and along y.
+static inline float bead_reach(const struct bead *bead) {
+    return bead->radius * (1 + BEAD_ROUGHNESS);
+}
+
+static inline float bead_rise(const struct bead *bead) {
+    return bead->height * (1 + BEAD_ROUGHNESS) + 1;
+}
+
+// The columns of the ring that a bead may touch, both ends included.
+struct footprint {
+    int from_x, to_x, from_z, to_z;
+};
+
+static inline struct footprint bead_footprint(const struct bead *bead) {
+    float reach = bead_reach(bead);
+    return (struct footprint){max_int(floor_to_int(bead->x - reach) + 1, -1),
+                              min_int(floor_to_int(bead->x + reach), CHUNK_SIZE),
+                              max_int(floor_to_int(bead->z - reach) + 1, -1),
+                              min_int(floor_to_int(bead->z + reach), CHUNK_SIZE)};
+}
+
+// What a cave may cut from the ring of a chunk.
+struct confines {
+    uint32_t layers;
+    const int16_t *roofs, *covers; // it stays below both, once they are lowered by these:
+    int roof_drop, cover_drop;
+};
+
+// In blocks. A fold runs from -127 to 127.
+static inline int stratum_lift(const struct stratum *stratum, int fold) {
+    return (fold * stratum->fold + 64) >> 7;
+}
+
+// The heights that a stratum takes up in a column of one of its biomes.
+static inline struct interval stratum_heights(const struct stratum *stratum, int top, int lift) {
+    const struct zone *zone = &stratum->zone;
+    int least_depth = zone->depth.low > 0 ? zone->depth.low : -4 * TRN_VERTICAL_LIMIT;
+    return (struct interval){max_int(zone->y.low + lift, top - 1 - zone->depth.high),
+                             min_int(zone->y.high + lift, top - 1 - least_depth)};
+}
+
+// Where a stratum lies in one chunk: in each column, from one y up to but not including another.
+struct placing {
+    int16_t lifts[CHUNK_AREA], from[CHUNK_AREA], to[CHUNK_AREA];
+    int least_lift, most_lift;
+    int lowest, highest; // of `from` and `to`
+    bool is_whole;
+};
+
+// The blocks of one layer that one band of a stratum replaces.
 struct layer_paint {
-    const int16_t *folds;           // of each column
-    const int16_t *from, *to;       // each column's part of the stratum, as y in the chunk
-    int16_t y, low_fold, high_fold; // only columns with a fold in this range change
+    int16_t y, least_lift, most_lift;
     trn_block host, block;
 };
 
 struct mask_kernels {
-    // Clears the bits at which the interpolated field is outside the band. False if none is left.
-    bool (*keep_band)(const struct band_test *test, uint32_t *masks);
+    // Sets the masks of the lattice's square to where the interpolated fields are all within their
+    // bands. False if the lattice shows that to be nowhere.
+    bool (*mark_volume)(const struct sampled_volume *sampled, uint32_t *masks);
+    // Adds a worm's bead to the padded masks of the ring at `y`. `grain` is padded too.
+    void (*cut_bead)(const struct bead *bead, const float *grain, int y, uint32_t *masks);
+    // Adds what is confined of a ring's masks to `open`. False if that is nothing.
+    bool (*confine)(const uint32_t *masks, struct confines confines, uint32_t *open);
     // Spreads `held` by one step through `rock`, into `grown`. All are SUPPORT_SIZE squared, with a
     // row of room on either side. False if nothing changed.
     bool (*spread)(const uint32_t *rock, const uint32_t *held, const uint32_t *below,
                    const uint32_t *above, uint32_t *grown);
-    // Writes a block at each set bit of a chunk's masks, whose rows are `stride` apart.
-    void (*paint)(const uint32_t *masks, int stride, trn_block block, trn_block *blocks);
-    void (*paint_layer)(const struct layer_paint *paint, trn_block *layer);
+    // Writes a block at each set bit of a ring's masks.
+    void (*paint)(const uint32_t *masks, trn_block block, trn_block *blocks);
+    // As if every column were in one of the stratum's biomes.
+    void (*place)(const struct stratum *stratum, const int32_t *tops, const int8_t *folds, int y,
+                  struct placing *placing);
+    void (*paint_layer)(const struct placing *placing, struct layer_paint paint, trn_block *layer);
 };
 
 SIMD_DECLARE(const struct mask_kernels, mask_kernels);

@@ -4,12 +4,6 @@
 
 #include "base/vector.h"
 
-enum { PARTS = CHUNK_SIZE / LANES };
-
-LANES_INLINE float_lanes part_of(const float *values, int part) {
-    return lanes_load(values + part * LANES);
-}
-
 LANES_INLINE uint32_t bits_of(int_lanes lanes) {
 #if defined(SIMD_IS_AVX2)
     return (uint32_t)_mm256_movemask_ps((__m256)lanes);
@@ -21,146 +15,189 @@ LANES_INLINE uint32_t bits_of(int_lanes lanes) {
 #endif
 }
 
-// Inlined with a constant shift, so that the compiler can unroll and vectorise it.
-LANES_INLINE void spread_along_y(const float *restrict values, int stride, int shift,
-                                 float *restrict spread) {
-    // Differences of larger values could overflow.
-    const float most = 1e30f, step = 1.0f / (float)(1 << shift);
-    float low = clamp_float(values[0], -most, most);
-    for (int layer = 0; layer < CHUNK_SIZE >> shift; layer++) {
-        float high = clamp_float(values[(layer + 1) * stride], -most, most);
-        for (int i = 0; i < 1 << shift; i++) {
-            spread[(layer << shift) + i] = low + (high - low) * ((float)i * step);
+// ---- Volumes.
+
+// For each column of a lattice, the heights near a point that is above a band's low end, and those
+// near one that is within its high end. An interpolated value lies between its cell's corners,
+// rounding included, so it can be in the band only where some corner has each.
+struct band_bounds {
+    uint32_t *above_low, *within_high;
+};
+
+static void bound_band(const struct sampled_volume *sampled, int band, struct band_bounds bounds) {
+    struct lattice lattice = sampled->lattice;
+    int columns = lattice.points * lattice.points, spacing = 1 << lattice.shift;
+    float low = sampled->volume->bands[band].low, high = sampled->volume->bands[band].high;
+    uint32_t near[CHUNK_SIZE + 1];
+    for (int layer = 0; layer < lattice.layers; layer++) {
+        near[layer] = bits_between((layer - 1) * spacing + 1, (layer + 1) * spacing);
+    }
+    for (int i = 0; i < columns; i += LANES) {
+        bit_lanes above_low = {0}, within_high = {0};
+        for (int layer = 0; layer < lattice.layers; layer++) {
+            float_lanes values = lanes_load(sampled->values[band] + layer * columns + i);
+            above_low |= (bit_lanes)(values > low) & near[layer];
+            within_high |= (bit_lanes)(values <= high) & near[layer];
         }
-        low = high;
+        memcpy(bounds.above_low + i, &above_low, sizeof above_low);
+        memcpy(bounds.within_high + i, &within_high, sizeof within_high);
     }
 }
 
-static void fill_profile(const struct band_test *test, int index) {
-    struct profile *profile = &test->profiles[index];
-    int stride = test->lattice.points * test->lattice.points, shift = test->lattice.shift;
-    if (shift == 2) {
-        spread_along_y(test->values + index, stride, 2, profile->values);
-    } else if (shift == 3) {
-        spread_along_y(test->values + index, stride, 3, profile->values);
-    } else {
-        spread_along_y(test->values + index, stride, shift, profile->values);
-    }
-    uint32_t above_low = 0, within_high = 0;
-    for (int part = 0; part < PARTS; part++) {
-        float_lanes values = part_of(profile->values, part);
-        above_low |= bits_of(values > test->low) << part * LANES;
-        within_high |= bits_of(values <= test->high) << part * LANES;
-    }
-    profile->above_low = above_low;
-    profile->within_high = within_high;
-}
-
-// The columns between four profiles.
+// The columns of the square between four columns of the lattice.
 struct cell {
-    const struct profile *near_left, *near_right, *far_left, *far_right;
-    int corner_x, corner_z; // of its first lattice point, as a column of the square
+    int corners[4];         // near left, near right, far left, far right
+    int corner_x, corner_z; // of the first, as a column of the square
     int from_x, to_x, from_z, to_z;
 };
 
-static struct cell cell_at(const struct band_test *test, int x, int z) {
-    struct lattice lattice = test->lattice;
-    // Where the square ends on a lattice point, that point has all the weight.
-    int right = x + 1 < lattice.points, far = z + 1 < lattice.points ? lattice.points : 0;
-    const struct profile *first = &test->profiles[z * lattice.points + x];
-    int corner_x = (x << lattice.shift) - lattice.offset;
-    int corner_z = (z << lattice.shift) - lattice.offset;
-    return (struct cell){
-        .near_left = first,
-        .near_right = first + right,
-        .far_left = first + far,
-        .far_right = first + far + right,
-        .corner_x = corner_x,
-        .corner_z = corner_z,
-        .from_x = max_int(corner_x, 0),
-        .to_x = min_int(corner_x + (1 << lattice.shift), lattice.size),
-        .from_z = max_int(corner_z, 0),
-        .to_z = min_int(corner_z + (1 << lattice.shift), lattice.size),
-    };
+static uint32_t at_any_corner(const uint32_t *bits, const int *corners) {
+    return bits[corners[0]] | bits[corners[1]] | bits[corners[2]] | bits[corners[3]];
 }
 
-// An interpolated value lies between its corners, rounding included.
-static uint32_t possible_bits(const struct cell *cell) {
-    return (cell->near_left->above_low | cell->near_right->above_low | cell->far_left->above_low |
-            cell->far_right->above_low) &
-           (cell->near_left->within_high | cell->near_right->within_high |
-            cell->far_left->within_high | cell->far_right->within_high);
-}
-
-static uint32_t keep_in_row(const struct band_test *test, const struct cell *cell, int z,
-                            uint32_t *row) {
-    const float step = 1.0f / (float)(1 << test->lattice.shift), low = test->low, high = test->high;
-    float along_z = (float)(z - cell->corner_z) * step;
-    float_lanes left[PARTS], change[PARTS];
-    for (int part = 0; part < PARTS; part++) {
-        float_lanes near_left = part_of(cell->near_left->values, part);
-        float_lanes near_right = part_of(cell->near_right->values, part);
-        float_lanes right =
-            near_right + (part_of(cell->far_right->values, part) - near_right) * along_z;
-        left[part] = near_left + (part_of(cell->far_left->values, part) - near_left) * along_z;
-        change[part] = right - left[part];
+// The lattice value under each of the heights from `y` up. Differences of larger ones could
+// overflow.
+LANES_INLINE float_lanes values_under(const float *column, int stride, int shift, int y) {
+    float_lanes values = lanes_of(column[(y >> shift) * stride]);
+    if (2 << shift == LANES) {
+        values = lanes_select(lanes_counting() < LANES / 2.0f, values,
+                              lanes_of(column[((y >> shift) + 1) * stride]));
     }
-    uint32_t any = 0;
-    for (int x = cell->from_x; x < cell->to_x; x++) {
-        float along_x = (float)(x - cell->corner_x) * step;
-        uint32_t inside = 0;
-        for (int part = 0; part < PARTS; part++) {
-            float_lanes values = left[part] + change[part] * along_x;
-            inside |= bits_of((values > low) & (values <= high)) << part * LANES;
-        }
-        row[x] &= inside;
-        any |= row[x];
+    for (int lane = 1; 2 << shift < LANES && lane < LANES; lane++) {
+        values[lane] = column[((y + lane) >> shift) * stride];
     }
-    return any;
+    return lanes_clamp(values, -1e30f, 1e30f);
 }
 
-static uint32_t keep_in_cell(const struct band_test *test, const struct cell *cell,
-                             uint32_t *masks) {
-    uint32_t possible = test->skips_nothing ? UINT32_MAX : possible_bits(cell), any = 0;
+// Tests one vector's worth of heights in a cell. The first band sets bits, and the others clear
+// them.
+LANES_INLINE void test_band(const struct sampled_volume *sampled, int band, const struct cell *cell,
+                            int shift, int y, uint32_t *masks) {
+    const float low = sampled->volume->bands[band].low, high = sampled->volume->bands[band].high;
+    const float step = 1.0f / (float)(1 << shift);
+    const int stride = sampled->lattice.points * sampled->lattice.points;
+    float_lanes along_y = lanes_to_float((lanes_to_int(lanes_counting()) + y) & ((1 << shift) - 1));
+    float_lanes corners[4];
+    LANES_UNROLL
+    for (int i = 0; i < 4; i++) {
+        const float *column = sampled->values[band] + cell->corners[i];
+        float_lanes under = values_under(column, stride, shift, y);
+        corners[i] =
+            under + (values_under(column + stride, stride, shift, y) - under) * (along_y * step);
+    }
+    uint32_t set = band == 0 ? ((1u << LANES) - 1) << y : 0, others = ~(((1u << LANES) - 1) << y);
     for (int z = cell->from_z; z < cell->to_z; z++) {
-        uint32_t *row = masks + z * test->lattice.size, wanted = 0;
-        for (int x = cell->from_x; x < cell->to_x; x++) {
-            row[x] &= possible;
-            wanted |= row[x];
+        float along_z = (float)(z - cell->corner_z) * step;
+        float_lanes left = corners[0] + (corners[2] - corners[0]) * along_z;
+        float_lanes change = (corners[1] + (corners[3] - corners[1]) * along_z) - left;
+        uint32_t *row = masks + z * sampled->lattice.size;
+        float_lanes along_x = lanes_of((float)(cell->from_x - cell->corner_x) * step);
+        for (int x = cell->from_x; x < cell->to_x; x++, along_x += step) {
+            float_lanes values = left + change * along_x;
+            row[x] = (row[x] | set) & (others | bits_of((values > low) & (values <= high)) << y);
         }
-        any |= wanted ? keep_in_row(test, cell, z, row) : 0;
     }
-    return any;
 }
 
-static bool may_be_inside(const struct band_test *test) {
-    int count = test->lattice.points * test->lattice.points * test->lattice.layers;
-    int above_low = 0, within_high = 0;
-    for (int i = 0; i < count; i++) {
-        above_low |= test->values[i] > test->low;
-        within_high |= test->values[i] <= test->high;
+static void mark_cell(const struct sampled_volume *sampled, struct cell cell, uint32_t possible,
+                      uint32_t *masks) {
+    int shift = sampled->lattice.shift, size = sampled->lattice.size;
+    cell.from_x = max_int(cell.corner_x, 0);
+    cell.to_x = min_int(cell.corner_x + (1 << shift), size);
+    cell.from_z = max_int(cell.corner_z, 0);
+    cell.to_z = min_int(cell.corner_z + (1 << shift), size);
+    while (possible) {
+        int y = __builtin_ctz(possible) & -LANES;
+        possible &= ~bits_below(y + LANES);
+        for (int band = 0; band < sampled->volume->band_count; band++) {
+            // The usual spacing gets a loop of its own.
+            if (shift == 2) {
+                test_band(sampled, band, &cell, 2, y, masks);
+            } else {
+                test_band(sampled, band, &cell, shift, y, masks);
+            }
+        }
     }
-    return above_low && within_high;
 }
 
-static bool keep_band(const struct band_test *test, uint32_t *masks) {
-    struct lattice lattice = test->lattice;
-    if (!test->skips_nothing && !may_be_inside(test)) {
-        memset(masks, 0, sizeof *masks * lattice.size * lattice.size);
-        return false;
+static bool mark_volume(const struct sampled_volume *sampled, uint32_t *masks) {
+    struct lattice lattice = sampled->lattice;
+    int band_count = sampled->volume->band_count, words = lattice.points * lattice.points + PADDING;
+    struct band_bounds bounds[BAND_LIMIT];
+    for (int band = 0; band < band_count; band++) {
+        uint32_t *room = sampled->room + 2 * band * words;
+        bounds[band] = (struct band_bounds){room, room + words};
+        bound_band(sampled, band, bounds[band]);
     }
-    for (int i = 0; i < lattice.points * lattice.points; i++) {
-        fill_profile(test, i);
-    }
+    memset(masks, 0, sizeof *masks * lattice.size * lattice.size);
     uint32_t any = 0;
     for (int z = 0; z < lattice.points; z++) {
         for (int x = 0; x < lattice.points; x++) {
-            struct cell cell = cell_at(test, x, z);
-            any |= keep_in_cell(test, &cell, masks);
+            // Where the square ends on a lattice point, that point has all the weight.
+            int first = z * lattice.points + x, right = x + 1 < lattice.points;
+            int far = first + (z + 1 < lattice.points ? lattice.points : 0);
+            struct cell cell = {.corners = {first, first + right, far, far + right},
+                                .corner_x = (x << lattice.shift) - lattice.offset,
+                                .corner_z = (z << lattice.shift) - lattice.offset};
+            uint32_t possible = UINT32_MAX;
+            for (int band = 0; band < band_count && !sampled->skips_nothing; band++) {
+                possible &= at_any_corner(bounds[band].above_low, cell.corners) &
+                            at_any_corner(bounds[band].within_high, cell.corners);
+            }
+            if (possible) {
+                mark_cell(sampled, cell, possible, masks);
+                any |= possible;
+            }
         }
     }
     return any;
 }
+
+// ---- Caves.
+
+// The bits below each height, once it is rounded. The chunk begins at `y`.
+LANES_INLINE bit_lanes lanes_below(float_lanes heights, int y) {
+    float_lanes counts = lanes_floor_small(heights + 0.5f) - (float)y;
+    bit_lanes shifts = (bit_lanes)lanes_to_int(lanes_clamp(counts, 0, CHUNK_SIZE - 1));
+    return ((lanes_of_bits(1) << shifts) - 1) | (bit_lanes)(counts >= (float)CHUNK_SIZE);
+}
+
+static void cut_bead(const struct bead *bead, const float *grain, int y, uint32_t *masks) {
+    // The floor is flat, so that a tunnel can be walked.
+    const float flatness = bead->height / bead->radius, deepest = 0.7f * bead->height;
+    struct footprint area = bead_footprint(bead);
+    for (int x = area.from_x; x <= area.to_x; x += LANES) {
+        float_lanes columns = lanes_counting() + (float)x, along_x = columns - bead->x;
+        bit_lanes inside = (bit_lanes)(columns <= (float)area.to_x);
+        for (int z = area.from_z; z <= area.to_z; z++) {
+            int index = ring_index(x, z);
+            float along_z = (float)z - bead->z;
+            float_lanes radius = bead->radius * (1 + BEAD_ROUGHNESS * lanes_load(grain + index));
+            float_lanes squared = radius * radius - (along_x * along_x + along_z * along_z);
+            float_lanes rise = lanes_sqrt(lanes_max(squared, lanes_of(0))) * flatness;
+            bit_lanes row;
+            memcpy(&row, masks + index, sizeof row);
+            row |= inside & lanes_below(bead->y + rise, y) &
+                   ~lanes_below(bead->y - lanes_min(rise, lanes_of(deepest)), y);
+            memcpy(masks + index, &row, sizeof row);
+        }
+    }
+}
+
+static bool confine(const uint32_t *restrict masks, struct confines confines,
+                    uint32_t *restrict open) {
+    uint32_t any = 0;
+    for (int i = 0; i < RING_AREA; i++) {
+        int limit = min_int(confines.roofs[i] - confines.roof_drop,
+                            confines.covers[i] - confines.cover_drop);
+        uint32_t kept = masks[i] & confines.layers & bits_below(limit);
+        open[i] |= kept;
+        any |= kept;
+    }
+    return any;
+}
+
+// ---- Overhangs.
 
 // A row's end meets the next row's start. What crosses there is further from the tile than it can
 // spread.
@@ -178,9 +215,11 @@ static bool spread(const uint32_t *restrict rock, const uint32_t *restrict held,
     return changed;
 }
 
-static void paint(const uint32_t *restrict masks, int stride, trn_block block,
-                  trn_block *restrict blocks) {
-    for (int z = 0; z < CHUNK_SIZE; z++, masks += stride) {
+// ---- Blocks.
+
+static void paint(const uint32_t *restrict ring, trn_block block, trn_block *restrict blocks) {
+    for (int z = 0; z < CHUNK_SIZE; z++) {
+        const uint32_t *masks = ring + ring_index(0, z);
         // Halves of the masks are as wide as blocks, so that one vector tests and blends both.
         uint16_t halves[2][CHUNK_SIZE];
         uint32_t layers = 0;
@@ -201,14 +240,40 @@ static void paint(const uint32_t *restrict masks, int stride, trn_block block,
     }
 }
 
-static void paint_layer(const struct layer_paint *given, trn_block *restrict layer) {
-    const struct layer_paint paint = *given;
+static void place(const struct stratum *given, const int32_t *restrict tops,
+                  const int8_t *restrict folds, int y, struct placing *restrict placing) {
+    const struct stratum stratum = *given;
+    int least_lift = INT16_MAX, most_lift = INT16_MIN, lowest = CHUNK_SIZE, highest = 0, cells = 0;
     for (int i = 0; i < CHUNK_AREA; i++) {
-        bool changes = (layer[i] == paint.host) & (paint.folds[i] >= paint.low_fold) &
-                       (paint.folds[i] <= paint.high_fold) & (paint.from[i] <= paint.y) &
-                       (paint.to[i] > paint.y);
+        int lift = stratum_lift(&stratum, folds[i]);
+        struct interval heights = stratum_heights(&stratum, tops[i], lift);
+        int from = clamp_int(heights.low - y, 0, CHUNK_SIZE);
+        int to = clamp_int(heights.high + 1 - y, from, CHUNK_SIZE);
+        placing->lifts[i] = (int16_t)lift;
+        placing->from[i] = (int16_t)from;
+        placing->to[i] = (int16_t)to;
+        least_lift = min_int(least_lift, lift);
+        most_lift = max_int(most_lift, lift);
+        lowest = min_int(lowest, from);
+        highest = max_int(highest, to);
+        cells += to - from;
+    }
+    placing->least_lift = least_lift;
+    placing->most_lift = most_lift;
+    placing->lowest = lowest;
+    placing->highest = highest;
+    placing->is_whole = cells == CHUNK_VOLUME;
+}
+
+static void paint_layer(const struct placing *restrict placing, struct layer_paint paint,
+                        trn_block *restrict layer) {
+    for (int i = 0; i < CHUNK_AREA; i++) {
+        bool changes = (layer[i] == paint.host) & (placing->lifts[i] >= paint.least_lift) &
+                       (placing->lifts[i] <= paint.most_lift) & (placing->from[i] <= paint.y) &
+                       (placing->to[i] > paint.y);
         layer[i] = changes ? paint.block : layer[i];
     }
 }
 
-const struct mask_kernels SIMD_NAME(mask_kernels) = {keep_band, spread, paint, paint_layer};
+const struct mask_kernels SIMD_NAME(mask_kernels) = {mark_volume, cut_bead, confine,    spread,
+                                                     paint,       place,    paint_layer};

@@ -113,22 +113,23 @@ static void confine(const struct proposal *proposal, int y, float *values) {
 }
 
 static bool propose_rock(const struct proposal *proposal, const struct stack *stack, bool *any) {
-    const struct generator *generator = proposal->generator;
-    struct band_test test;
-    float *values = band_test_begin(generator, proposal->footing.lattice,
-                                    proposal->overhang->volume.bands[0], &test, proposal->scratch);
     for (int slab = 0; slab < stack->count; slab++) {
-        int y = (stack->first + slab) * CHUNK_SIZE;
-        if (!values || !footing_run(&proposal->footing, proposal->programs->volume.bands[0],
-                                    stack->first + slab, &values, proposal->scratch)) {
+        struct arena_mark mark = arena_mark(proposal->scratch);
+        struct sampled_volume sampled;
+        if (!volume_sample(proposal->generator, &proposal->programs->volume, &proposal->footing,
+                           stack->first + slab, &sampled, proposal->scratch)) {
             return false;
         }
-        confine(proposal, y, values);
+        int y = (stack->first + slab) * CHUNK_SIZE;
+        confine(proposal, y, sampled.values[0]);
         uint32_t *masks = slab_of(stack->masks, slab);
-        for (int i = 0; i < stack->size * stack->size; i++) {
-            masks[i] = ~bits_below(proposal->lowest_rocks[i] - y);
+        if (proposal->generator->underground->kernels->mark_volume(&sampled, masks)) {
+            for (int i = 0; i < stack->size * stack->size; i++) {
+                masks[i] &= ~bits_below(proposal->lowest_rocks[i] - y);
+                *any |= masks[i] != 0;
+            }
         }
-        *any |= generator->underground->kernels->keep_band(&test, masks);
+        arena_rewind(proposal->scratch, mark);
     }
     return true;
 }

@@ -26,14 +26,54 @@ static inline uint32_t open_from(const struct interior *interior, int x, int y, 
 }
 
 // The liquid of the lake at an open block, or air.
-trn_block lake_at(const struct interior *interior, int x, int y, int z);
+static inline trn_block lake_at(const struct interior *interior, int x, int y, int z) {
+    trn_block liquid = AIR;
+    for (const struct lake *lake = interior->hollows[chunk_of(y) + 1]->lakes; lake;
+         lake = lake->next) {
+        liquid = lake->masks[ring_index(x, z)] >> within_chunk(y) & 1 ? lake->block : liquid;
+    }
+    return liquid;
+}
+
+// A position moved by up to REGION_SPACING - 1 along each axis. Whatever is then decided on a
+// coarse grid has ragged borders.
+struct jittered {
+    int x, y, z;
+    const struct hollow *hollow; // of the chunk that it was in
+    int layer;                   // of that hollow's regions
+};
+
+static inline struct jittered jitter_at(const struct interior *interior, int x, int y, int z) {
+    enum { WRAP = GRAIN_SIZE - 1 };
+    const uint8_t(*jitter)[GRAIN_SIZE] = interior->stage->jitter;
+    int east = (int)(interior->site->x & WRAP) + x, south = (int)(interior->site->z & WRAP) + z;
+    int up = interior->y + y, lift = jitter[(south + 5) & WRAP][(east + 37) & WRAP];
+    return (struct jittered){x + jitter[(south + 29) & WRAP][up & WRAP], y + lift,
+                             z + jitter[(east + 19) & WRAP][up & WRAP],
+                             interior->hollows[chunk_of(y) + 1],
+                             (within_chunk(y) + lift) >> REGION_SPACING_SHIFT};
+}
 
 // The region of an open block, or NULL.
-const struct region *region_at(const struct interior *interior, int x, int y, int z);
+static inline const struct region *region_at(const struct interior *interior, struct jittered at) {
+    int region = at.hollow->regions[at.layer][(at.z >> REGION_SPACING_SHIFT) + 1]
+                                   [(at.x >> REGION_SPACING_SHIFT) + 1];
+    return region ? &interior->stage->recipe->regions[region - 1] : NULL;
+}
+
+// A hash that is the same over a patch about 1 << shift blocks wide.
+static inline uint64_t patch_at(const struct interior *interior, struct jittered at, int shift) {
+    uint64_t east = (uint64_t)((interior->site->x + at.x) >> shift);
+    uint64_t south = (uint64_t)((interior->site->z + at.z) >> shift);
+    uint64_t up = (uint64_t)((interior->y + at.y) >> shift);
+    return hash_mix(interior->stage->salt + (east * HASH_GOLDEN + south) * HASH_GOLDEN + up);
+}
 
 // Whether the floor under an open block lies in one of a region's patches of pools.
-bool is_in_pool_patch(const struct interior *interior, const struct region *region, int x, int y,
-                      int z);
+static inline bool is_in_pool_patch(const struct interior *interior, const struct region *region,
+                                    struct jittered at) {
+    return region->pool != AIR && hash_unit(patch_at(interior, at, 3)) < region->pool_share;
+}
 
 // Whether an open block has a floor under it and ground somewhere over it. A floor that sees the
 // sky is part of the surface, and is left as it is.
@@ -41,7 +81,7 @@ static inline bool is_sheltered(const struct interior *interior, int x, int y, i
     return interior->y + y != interior->tile->surface.top[tile_index(x, z)];
 }
 
-void regions_line(const struct interior *interior);
+void linings_lay(const struct interior *interior);
 void structures_stamp(const struct interior *interior);
 void formations_grow(const struct interior *interior);
 

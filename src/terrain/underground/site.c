@@ -74,16 +74,15 @@ static void set_roofs(const struct neighbourhood *around, const bool *loaded, st
     take_least(&tops, 0, site->top);
     take_least(&tops, COVER_REACH, site->nearby_top);
     take_least(&guarded, SHELL_REACH, site->roof);
-    int lowest = INT16_MAX, highest = INT16_MIN, highest_nearby = INT16_MIN,
-        lowest_roof = INT16_MAX;
+    int lowest = INT16_MAX, highest = INT16_MIN, highest_nearby = INT16_MIN;
     for (int i = 0; i < RING_AREA; i++) {
         site->roof[i] = lower(site->roof[i], site->top[i]);
-        lowest_roof = min_int(lowest_roof, lower(site->roof[i], site->nearby_top[i]));
+
         lowest = min_int(lowest, site->top[i]);
         highest = max_int(highest, site->top[i]);
         highest_nearby = max_int(highest_nearby, site->nearby_top[i]);
     }
-    site->lowest_roof = lowest_roof;
+
     site->lowest_top = lowest;
     site->highest_top = highest;
     site->highest_nearby_top = highest_nearby;

@@ -6,13 +6,6 @@
 #include "terrain/underground/overhangs.h"
 #include "terrain/underground/worms.h"
 
-// A tile with a ring of one column around it, so that a wall can see the air beside it.
-enum { RING_SIZE = CHUNK_SIZE + 2, RING_AREA = RING_SIZE * RING_SIZE };
-
-static inline int ring_index(int x, int z) {
-    return (z + 1) * RING_SIZE + x + 1;
-}
-
 struct site {
     int64_t x, z; // of the tile's corner, in blocks
     struct relief relief;
@@ -23,8 +16,8 @@ struct site {
     int16_t nearby_top[RING_AREA]; // the lowest within a few columns: cover is measured from it
     int16_t roof[RING_AREA];       // no cave reaches this y, for the sake of water and overhangs
     int lowest_top, highest_top, highest_nearby_top;
-    int lowest_roof; // or nearby top
-    bool may_open;   // false if no cave reaches the surface
+
+    bool may_open; // false if no cave reaches the surface
     struct footing footings[SPACING_SHIFT_LIMIT + 1];
     struct beads beads[CAVE_LIMIT];
 };

@@ -1,9 +1,5 @@
 // What the files of this folder share.
 //
-// The work is done on masks: one 32-bit word for each column of a chunk, in which bit y stands for
-// the block at that height. Floors and ceilings are then shifts, walls are the neighbours' words,
-// and the surface is a count of leading zeros.
-//
 //   site     what a tile's whole stack shares; reads the columns of 3 x 3 tiles       (cached)
 //   hollow   the cave air of one chunk and of the ring of columns around it           (cached)
 //   surface  reads the site, and hollows from the top down                            (cached)
@@ -12,16 +8,18 @@
 #define TERRANE_TERRAIN_UNDERGROUND_STAGE_H
 
 #include "base/hash.h"
-#include "recipe/underground.h"
 #include "terrain/chunk.h"
 #include "terrain/columns.h"
+#include "terrain/underground/masks.h"
 
-enum { GRAIN_SIZE = 64, REGION_SPACING_SHIFT = 3 };
+enum { GRAIN_SIZE = 64, REGION_SPACING_SHIFT = 3, REGION_SPACING = 1 << REGION_SPACING_SHIFT };
 
-// One for each of a volume's bands.
 struct volume_programs {
+    const struct volume *volume;
     const struct field_program *bands[BAND_LIMIT];
-    bool is_empty; // by the proven bounds of its fields
+    const struct field_program *detail; // NULL for none
+    float most_detail;                  // its proven bound
+    bool is_empty;                      // by the proven bounds of its fields
 };
 
 struct overhang_programs {
@@ -43,6 +41,7 @@ struct underground {
 
     uint64_t salt;
     float grain[GRAIN_SIZE][GRAIN_SIZE];
+    uint8_t jitter[GRAIN_SIZE][GRAIN_SIZE]; // the grain, from 0 to REGION_SPACING - 1
 };
 
 // What a cache's maker is given.
@@ -62,16 +61,6 @@ static inline bool biomes_overlap(const struct biome_set *a, const struct biome_
         shared |= a->bits[i] & b->bits[i];
     }
     return shared;
-}
-
-// The bits below `count`, which may be any number.
-static inline uint32_t bits_below(int count) {
-    return (uint32_t)((UINT64_C(1) << clamp_int(count, 0, CHUNK_SIZE)) - 1);
-}
-
-// The bits from `low` up to but not including `high`.
-static inline uint32_t bits_between(int low, int high) {
-    return bits_below(high) & ~bits_below(low);
 }
 
 #endif

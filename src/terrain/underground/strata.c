@@ -1,5 +1,5 @@
 // Strata: patterns of blocks that repeat with height, gently folded.
-#include "terrain/underground/masks.h"
+
 #include "terrain/underground/rock.h"
 
 // The folds are two octaves of value noise, whose cells hold whole tiles.
@@ -55,20 +55,6 @@ void folds_of_tile(const struct underground *stage, int64_t x, int64_t z, int8_t
     }
 }
 
-// In blocks.
-static int lift_of(const struct stratum *stratum, int fold) {
-    return (fold * stratum->fold + 64) >> 7;
-}
-
-// The heights of a column that lie in a stratum. Empty in the wrong biome.
-static struct interval heights_of(const struct stratum *stratum, int top, int biome, int lift) {
-    const struct zone *zone = &stratum->zone;
-    int highest = zone->depth.low > 0 ? top - 1 - zone->depth.low : INT32_MAX;
-    struct interval heights = {max_int(zone->y.low + lift, top - 1 - zone->depth.high),
-                               min_int(zone->y.high + lift, highest)};
-    return biome_set_has(&zone->biomes, biome) ? heights : (struct interval){1, 0};
-}
-
 static trn_block pattern_at(const struct stratum *stratum, int y) {
     return stratum->pattern.blocks[floor_modulo(y, stratum->pattern.count)];
 }
@@ -85,64 +71,48 @@ trn_block strata_block(const struct underground *stage, const struct columns *co
         int8_t fold;
         folds_of_row(stage, grid.x + (int64_t)(index % grid.width) * grid.step,
                      grid.z + (int64_t)(index / grid.width) * grid.step, 1, &fold);
-        int lift = lift_of(stratum, fold);
-        if (interval_has(heights_of(stratum, columns->top[index], columns->biome[index], lift),
-                         y)) {
+        int lift = stratum_lift(stratum, fold);
+        if (biome_set_has(&stratum->zone.biomes, columns->biome[index]) &&
+            interval_has(stratum_heights(stratum, columns->top[index], lift), y)) {
             block = pattern_at(stratum, y - lift);
         }
     }
     return block;
 }
 
-// Where a stratum lies in one chunk.
-struct placing {
-    int16_t lifts[CHUNK_AREA], from[CHUNK_AREA], to[CHUNK_AREA];
-    int least_lift, most_lift;
-    int lowest, highest; // of `from` and `to`
-    bool is_whole;
-};
-
-static void place(const struct stratum *stratum, const struct columns *columns, const int8_t *folds,
-                  int y, struct placing *placing) {
-    int least_lift = INT16_MAX, most_lift = INT16_MIN, lowest = CHUNK_SIZE, highest = 0, cells = 0;
-    for (int i = 0; i < CHUNK_AREA; i++) {
-        int lift = lift_of(stratum, folds[i]);
-        struct interval heights = heights_of(stratum, columns->top[i], columns->biome[i], lift);
-        int from = clamp_int(heights.low - y, 0, CHUNK_SIZE);
-        int to = clamp_int(heights.high + 1 - y, from, CHUNK_SIZE);
-        placing->lifts[i] = (int16_t)lift;
-        placing->from[i] = (int16_t)from;
-        placing->to[i] = (int16_t)to;
-        least_lift = min_int(least_lift, lift);
-        most_lift = max_int(most_lift, lift);
-        lowest = min_int(lowest, from);
-        highest = max_int(highest, to);
-        cells += to - from;
+static void leave_out_biomes(const struct stratum *stratum, const struct columns *columns,
+                             struct placing *placing) {
+    uint64_t others = 0;
+    for (size_t i = 0; i < COUNT_OF(columns->biomes.bits); i++) {
+        others |= columns->biomes.bits[i] & ~stratum->zone.biomes.bits[i];
     }
-    placing->least_lift = least_lift;
-    placing->most_lift = most_lift;
-    placing->lowest = lowest;
-    placing->highest = highest;
-    placing->is_whole = cells == CHUNK_VOLUME;
+    for (int i = 0; others && i < CHUNK_AREA; i++) {
+        if (!biome_set_has(&stratum->zone.biomes, columns->biome[i])) {
+            placing->to[i] = 0;
+            placing->is_whole = false;
+        }
+    }
 }
 
-// A layer of a chunk crosses few of the pattern's bands, and each is painted in one pass.
-static void paint_layer(const struct generator *generator, const struct stratum *stratum,
-                        const struct placing *placing, int y, struct chunk *chunk) {
-    int world_y = (int)chunk->position.y * CHUNK_SIZE + y;
-    struct layer_paint paint = {placing->lifts, placing->from, placing->to, .y = (int16_t)y};
-    for (int lift = placing->least_lift; lift <= placing->most_lift; lift++) {
-        paint.block = pattern_at(stratum, world_y - lift);
-        paint.low_fold = (int16_t)lift;
-        while (lift < placing->most_lift &&
-               pattern_at(stratum, world_y - lift - 1) == paint.block) {
-            lift++;
+// Each band of the pattern that passes through the chunk is painted on the layers that it touches.
+static void paint_bands(const struct generator *generator, const struct stratum *stratum,
+                        const struct placing *placing, struct chunk *chunk) {
+    int chunk_y = (int)chunk->position.y * CHUNK_SIZE;
+    int last = placing->highest - 1 - placing->least_lift;
+    for (int low = placing->lowest - placing->most_lift, high; low <= last; low = high + 1) {
+        struct layer_paint paint = {.block = pattern_at(stratum, chunk_y + low)};
+        for (high = low; high < last && pattern_at(stratum, chunk_y + high + 1) == paint.block;) {
+            high++;
         }
-        paint.high_fold = (int16_t)lift;
+        int from = max_int(low + placing->least_lift, placing->lowest);
+        int to = min_int(high + placing->most_lift + 1, placing->highest);
         for (int i = 0; i < stratum->hosts.count; i++) {
             paint.host = stratum->hosts.blocks[i];
-            if (paint.host != paint.block) {
-                generator->underground->kernels->paint_layer(&paint,
+            for (int y = from; y < to && paint.host != paint.block; y++) {
+                paint.y = (int16_t)y;
+                paint.least_lift = (int16_t)(y - high);
+                paint.most_lift = (int16_t)(y - low);
+                generator->underground->kernels->paint_layer(placing, paint,
                                                              chunk_blocks(chunk) + y * CHUNK_AREA);
             }
         }
@@ -161,13 +131,12 @@ void strata_paint(const struct generator *generator, const struct columns *colum
             continue;
         }
         struct placing placing;
-        place(stratum, columns, folds, y, &placing);
+        generator->underground->kernels->place(stratum, columns->top, folds, y, &placing);
+        leave_out_biomes(stratum, columns, &placing);
         if (skips && chunk->is_uniform && placing.is_whole && stratum->pattern.count == 1) {
             chunk->fill = stratum->pattern.blocks[0];
-            continue;
-        }
-        for (int layer = placing.lowest; layer < placing.highest; layer++) {
-            paint_layer(generator, stratum, &placing, layer, chunk);
+        } else {
+            paint_bands(generator, stratum, &placing, chunk);
         }
     }
 }

@@ -25,8 +25,9 @@ static void tally_row(const struct interior *interior, const struct region *regi
         uint32_t open = open_from(interior, x, y - 1, row.z);
         tally->cells++;
         tally->buried += !(open & 2);
-        tally->unsupported += is_base && (open & 1 || lake_at(interior, x, y, row.z) != AIR ||
-                                          is_in_pool_patch(interior, region, x, y, row.z));
+        tally->unsupported +=
+            is_base && (open & 1 || lake_at(interior, x, y, row.z) != AIR ||
+                        is_in_pool_patch(interior, region, jitter_at(interior, x, y, row.z)));
     }
 }
 
@@ -55,7 +56,7 @@ static bool settle(const struct interior *interior, const struct region *region,
         int floor = base + __builtin_ctz(floors);
         uint32_t needed = bits_below(model->shape->height);
         if ((open_from(interior, model->x, floor, model->z) & needed) != needed ||
-            region_at(interior, model->x, floor, model->z) != region ||
+            region_at(interior, jitter_at(interior, model->x, floor, model->z)) != region ||
             !is_sheltered(interior, model->x, floor, model->z)) {
             continue;
         }

@@ -25,16 +25,10 @@ static void make_grain(struct underground *stage) {
             float sum =
                 grain_octave(stage->salt, x, z, 4) + 0.6f * grain_octave(stage->salt, x, z, 8);
             stage->grain[z][x] = clamp_float(sum, -1, 1);
+            stage->jitter[z][x] = (uint8_t)min_int(
+                (int)((stage->grain[z][x] + 1) * REGION_SPACING / 2), REGION_SPACING - 1);
         }
     }
-}
-
-static const struct field_program *program_of(const struct generator *generator,
-                                              const field_id *fields, int count,
-                                              struct arena *arena) {
-    return field_program_create(generator->recipe->graph,
-                                (struct field_plan){.outputs = fields, .output_count = count},
-                                arena);
 }
 
 static bool prepare_caves(const struct generator *generator, struct underground *stage,
@@ -121,8 +115,7 @@ void underground_destroy(struct underground *underground) {
 }
 
 static void paint_masks(const struct interior *interior, const uint32_t *masks, trn_block block) {
-    interior->stage->kernels->paint(masks + ring_index(0, 0), RING_SIZE, block,
-                                    chunk_blocks(interior->chunk));
+    interior->stage->kernels->paint(masks, block, chunk_blocks(interior->chunk));
 }
 
 static void open_caves(const struct interior *interior) {
@@ -135,7 +128,7 @@ static void open_caves(const struct interior *interior) {
     }
     if (interior->hollows[0]->present_regions | own->present_regions |
         interior->hollows[2]->present_regions) {
-        regions_line(interior);
+        linings_lay(interior);
         structures_stamp(interior);
         formations_grow(interior);
     }

@@ -4,25 +4,6 @@
 
 #include "terrain/underground/stage.h"
 
-// How much of its radius the grain adds to a bead or takes from it.
-#define BEAD_ROUGHNESS 0.14f
-
-struct bead {
-    float x, z; // in sixteenths of a block exactly, so that moving the origin never rounds
-    float y;
-    float radius;
-    float height; // a worm's vertical radius, or a ravine's depth
-};
-
-// How far from its centre a bead can cut, along x and z and along y.
-static inline float bead_reach(const struct bead *bead) {
-    return bead->radius * (1 + BEAD_ROUGHNESS);
-}
-
-static inline float bead_rise(const struct bead *bead) {
-    return bead->height * (1 + BEAD_ROUGHNESS) + 1;
-}
-
 struct beads {
     const struct bead *items; // x and z count from the tile's corner
     int count;
