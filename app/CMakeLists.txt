@@ -3,12 +3,8 @@
 file(GLOB commands CONFIGURE_DEPENDS cli/*.c)
 file(GLOB shared CONFIGURE_DEPENDS cli/*/*.c)
 
-set(viewer_libraries "")
 if(TERRANE_VIEWER)
-    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/view/CMakeLists.txt)
-        add_subdirectory(view)
-        set(viewer_libraries terrane_view)
-    endif()
+    add_subdirectory(view)
 else()
     list(FILTER commands EXCLUDE REGEX "/(shot|play)\\.c$")
 endif()
@@ -25,7 +21,5 @@ set_target_properties(terrane_program PROPERTIES
                       OUTPUT_NAME terrane RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(terrane_program PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(terrane_program PRIVATE
-                      ${viewer_libraries} terrane_io PkgConfig::TERRANE_IO_NEEDS Threads::Threads m)
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/src/world/world.c)
-    set_target_properties(terrane_program PROPERTIES EXCLUDE_FROM_ALL ON)
-endif()
+                      $<TARGET_NAME_IF_EXISTS:terrane_view>
+                      terrane_io PkgConfig::TERRANE_IO_NEEDS Threads::Threads m)

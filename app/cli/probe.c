@@ -53,7 +53,7 @@ static int run(struct call *call) {
     trn_column column = {.size = sizeof column};
     trn_error error;
     if ((!place->given && !trn_world_spawn(world, &at, &error)) ||
-        !trn_world_column(world, at.x, at.z, &column, &error)) {
+        !trn_world_edited_columns(world, &(trn_grid){at.x, 0, at.z, 1, 1, 1, 1}, &column, &error)) {
         return call_fail(call, &error);
     }
     at.y = column.y < TRN_VERTICAL_LIMIT ? column.y : TRN_VERTICAL_LIMIT - 1;

@@ -29,6 +29,8 @@ struct call {
     trn_setting *settings; // with room for one an argument
     size_t setting_count;
     trn_world *world;
+    trn_world_file *file; // owns the world, unless NULL
+    bool has_failed;      // an error has been printed
     struct meter meter;
 };
 
@@ -49,8 +51,8 @@ bool setting_read(struct call *call, char *text);
 void help_print_list(FILE *stream, const char *group);
 void help_print_command(const struct command *command);
 
-// world.c
-void call_close_world(struct call *call);
+// world.c: false if edits could not be saved.
+bool call_close_world(struct call *call);
 
 // progress.c
 void meter_erase(struct meter *meter);

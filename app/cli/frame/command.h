@@ -7,6 +7,7 @@
 
 #include <jansson.h>
 #include <terrane/terrane.h>
+#include <terrane/world_file.h>
 
 enum exit_status { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
 
@@ -106,6 +107,11 @@ void world_options_name_recipe(trn_world_options *options, const char *recipe);
 // The world that the common options name, which is closed when the command returns. NULL after a
 // message: return EXIT_FAILED.
 trn_world *call_world(struct call *call);
+// Opens a world file in place of any other world, and refuses it if --seed, --recipe or --set
+// contradicts it. call_world then gives its world. It is closed, and fails, in the same way.
+trn_world_file *call_open_world_file(struct call *call, const char *path, trn_file_access access);
+// The file that the world came from, or NULL.
+trn_world_file *call_world_file(const struct call *call);
 
 // Shows `activity`, such as "Drawing", with the time left, when standard error is a terminal and
 // the work is long. From now on Ctrl-C cancels the work through this, and does not end the program.

@@ -128,7 +128,9 @@ int main(int count, char **arguments) {
     if (fflush(stdout) != 0 || ferror(stdout)) {
         status = call_fail_with(&call, "cannot write to standard output: %s", strerror(errno));
     }
-    call_close_world(&call);
+    if (!call_close_world(&call)) {
+        status = EXIT_FAILED;
+    }
     free(call.settings);
     return status;
 }

@@ -40,6 +40,7 @@ int call_misuse(struct call *call, const char *format, ...) {
 }
 
 int call_fail(struct call *call, const trn_error *error) {
+    call->has_failed = true;
     if (error->status == TRN_CANCELLED) {
         return call_fail_with(call, "interrupted");
     }

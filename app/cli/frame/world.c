@@ -1,8 +1,10 @@
 // Opens the world that the common options name.
 #include "cli/frame/call.h"
 
+#include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <terrane/tools_text.h>
 
 // A preset's name wins over a file of that name, which "./" reaches. A word that is neither goes
 // to the library as a preset, whose error then suggests one.
@@ -37,8 +39,95 @@ trn_world_options call_world_options(const struct call *call) {
     return options;
 }
 
+static bool same_bytes(const trn_file *a, const trn_file *b) {
+    return a->byte_count == b->byte_count && memcmp(a->bytes, b->bytes, a->byte_count) == 0;
+}
+
+static bool check_recipe(struct call *call, const char *path, const trn_world_info *kept) {
+    trn_world_options options = call_world_options(call);
+    // A preset may have changed since the world was made, and is still the one that is meant.
+    if (options.preset && strcmp(options.preset, kept->recipe.name) == 0) {
+        return true;
+    }
+    trn_error error;
+    trn_world *world = trn_world_create(&options, &error);
+    if (!world) {
+        call_fail(call, &error);
+        return false;
+    }
+    const trn_world_info *asked = trn_world_describe(world);
+    bool same = same_bytes(&asked->recipe, &kept->recipe) && asked->file_count == kept->file_count;
+    for (size_t i = 0; same && i < kept->file_count; i++) {
+        same = same_bytes(&asked->files[i], &kept->files[i]);
+    }
+    trn_world_destroy(world);
+    if (!same) {
+        call_fail_with(call, "%s keeps its own recipe (%s), which --recipe %s contradicts", path,
+                       kept->recipe.name, call_value(call, "recipe")->text);
+    }
+    return same;
+}
+
+static bool check_setting(struct call *call, const char *path, const trn_world_info *kept,
+                          const trn_setting *asked) {
+    struct name_hint hint = name_hint_for(asked->name);
+    for (size_t i = 0; i < kept->setting_count; i++) {
+        const trn_setting *setting = &kept->settings[i];
+        if (strcmp(setting->name, asked->name) != 0) {
+            name_hint_offer(&hint, setting->name);
+        } else if ((float)setting->value == (float)asked->value) {
+            return true;
+        } else {
+            call_fail_with(call, "%s has %s=%.7g, which --set %s=%.7g contradicts", path,
+                           setting->name, setting->value, asked->name, asked->value);
+            return false;
+        }
+    }
+    call_fail_with(call, "%s has no parameter \"%s\"%s", path, asked->name, hint.text);
+    return false;
+}
+
+// A world file has its own seed, recipe and settings. Options may repeat them, but not differ.
+static bool check_agreement(struct call *call, const char *path, const trn_world_info *kept) {
+    const struct value *seed = call_value(call, "seed");
+    if (seed->given && trn_seed_from_text(seed->text) != kept->seed) {
+        call_fail_with(call, "%s has the seed %" PRId64 ", which --seed %s contradicts", path,
+                       (int64_t)kept->seed, seed->text);
+        return false;
+    }
+    bool agrees = !call_value(call, "recipe")->given || check_recipe(call, path, kept);
+    for (size_t i = 0; agrees && i < call->setting_count; i++) {
+        agrees = check_setting(call, path, kept, &call->settings[i]);
+    }
+    return agrees;
+}
+
+trn_world_file *call_open_world_file(struct call *call, const char *path, trn_file_access access) {
+    call_close_world(call);
+    trn_world_options options = call_world_options(call);
+    trn_error error;
+    call->file = trn_world_file_open(path, access, &options, &error);
+    if (!call->file) {
+        call_fail(call, &error);
+        return NULL;
+    }
+    call->world = trn_world_file_world(call->file);
+    if (call->command->takes_world &&
+        !check_agreement(call, path, trn_world_describe(call->world))) {
+        call_close_world(call);
+    }
+    return call->file;
+}
+
+trn_world_file *call_world_file(const struct call *call) {
+    return call->file;
+}
+
 trn_world *call_world(struct call *call) {
-    if (!call->world) {
+    const struct value *file = call_value(call, "world");
+    if (!call->world && file->given) {
+        call_open_world_file(call, file->text, TRN_FILE_READ);
+    } else if (!call->world) {
         trn_world_options options = call_world_options(call);
         trn_error error;
         call->world = trn_world_create(&options, &error);
@@ -49,6 +138,16 @@ trn_world *call_world(struct call *call) {
     return call->world;
 }
 
-void call_close_world(struct call *call) {
-    trn_world_destroy(call->world);
+bool call_close_world(struct call *call) {
+    trn_error error;
+    bool saved = trn_world_file_close(call->file, &error);
+    if (!call->file) {
+        trn_world_destroy(call->world);
+    }
+    call->file = NULL;
+    call->world = NULL;
+    if (!saved && !call->has_failed) {
+        call_fail(call, &error);
+    }
+    return saved;
 }

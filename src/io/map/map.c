@@ -21,7 +21,7 @@ const trn_column *map_read_columns(struct map *map, const trn_grid *grid) {
         return NULL;
     }
     columns[0].size = sizeof *columns;
-    return trn_world_columns(map->world, grid, columns, map->error) ? columns : NULL;
+    return trn_world_edited_columns(map->world, grid, columns, map->error) ? columns : NULL;
 }
 
 // The cell that a pixel shows, counted from the centre's.

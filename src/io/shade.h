@@ -1,0 +1,52 @@
+// Mixing the colours of maps and exports.
+#ifndef TERRANE_IO_SHADE_H
+#define TERRANE_IO_SHADE_H
+
+#include "base/scalar.h"
+
+#include <terrane/terrain.h>
+
+// A colour while it is being mixed: sRGB from 0 to 255.
+struct shade {
+    float red, green, blue;
+};
+
+static inline struct shade shade_of(trn_color color) {
+    return (struct shade){color.red, color.green, color.blue};
+}
+
+static inline struct shade shade_mix(struct shade from, struct shade to, float share) {
+    return (struct shade){mix_float(from.red, to.red, share),
+                          mix_float(from.green, to.green, share),
+                          mix_float(from.blue, to.blue, share)};
+}
+
+static inline struct shade shade_multiply(struct shade shade, struct shade filter) {
+    return (struct shade){shade.red * filter.red / 255, shade.green * filter.green / 255,
+                          shade.blue * filter.blue / 255};
+}
+
+static inline trn_color shade_color(struct shade shade) {
+    return (trn_color){(uint8_t)clamp_float(shade.red + 0.5f, 0, 255),
+                       (uint8_t)clamp_float(shade.green + 0.5f, 0, 255),
+                       (uint8_t)clamp_float(shade.blue + 0.5f, 0, 255), 255};
+}
+
+// The colour at `share`, from 0 to 1, of the way along evenly spaced stops.
+static inline struct shade shade_along(const struct shade *stops, int count, float share) {
+    float place = clamp_float(share, 0, 1) * (float)(count - 1);
+    int first = min_int((int)place, count - 2);
+    return shade_mix(stops[first], stops[first + 1], place - (float)first);
+}
+
+// A block's colour in a column, tint included.
+static inline struct shade shade_of_block(const trn_block_info *block, const trn_column *column) {
+    struct shade own = shade_of(block->color);
+    if (block->tint == TRN_TINT_NONE) {
+        return own;
+    }
+    return shade_multiply(own, shade_of(block->tint == TRN_TINT_FOLIAGE ? column->foliage_color
+                                                                        : column->water_color));
+}
+
+#endif
