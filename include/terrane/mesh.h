@@ -48,7 +48,10 @@ typedef struct trn_plant {
 typedef struct trn_vertex {
     float x, y, z; // blocks from the mesh's origin
     int8_t normal[3];
-    uint8_t depth;   // of water, in blocks
+    union {
+        uint8_t depth;   // in TRN_WATER: in blocks
+        uint8_t foliage; // on land: from 0 for bare ground to 255 for treetops
+    };
     trn_color color; // tinted already; alpha is the ambient light that reaches it
 } trn_vertex;
 

@@ -25,7 +25,7 @@ struct panel {
     trn_face face;
     trn_color color;
     float foot_shade; // of a wall: the share of its ambient light that its lower edge lacks
-    uint8_t depth;
+    uint8_t depth;    // or foliage
 };
 
 void sketch_panel(struct sketch *sketch, const struct panel *panel);

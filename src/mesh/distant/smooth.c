@@ -97,6 +97,7 @@ static trn_vertex land_vertex(const struct sheet *sheet, int x, int z, trn_verte
     // Blocks on a slope show their sides, and on a cliff what lies beneath them.
     const struct stratum *stratum =
         &source_of(sheet, x, z)->strata[sheet->kind == SHEET_GROUND ? GROUND : ISLAND];
+    vertex.foliage = (uint8_t)(UINT8_MAX * stratum->foliage);
     float slope = sqrtf(slope_x * slope_x + slope_z * slope_z);
     struct light side =
         light_mix(stratum->deep_color, stratum->side_color, 1 / max_float(slope, 1));

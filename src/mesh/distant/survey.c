@@ -54,6 +54,7 @@ static void add_forest(const struct survey *survey, const struct readings *readi
     // Seen from the side, trees hide more of the ground than they do from above.
     float hidden = 1 - (1 - cover) * (1 - cover);
     stratum->top += 0.85f * cover * size * canopy.height;
+    stratum->foliage = hidden;
     stratum->top_color = light_mix(stratum->top_color, leaves, hidden);
     stratum->side_color = light_mix(stratum->side_color, leaves, hidden);
     stratum->deep_color = light_mix(stratum->deep_color, leaves, hidden);

@@ -16,6 +16,7 @@ enum {
 struct stratum {
     bool exists;
     float top, bottom;
+    float foliage; // the share of it that is hidden by trees
     struct light top_color;
     struct light side_color; // of its top block
     struct light deep_color; // of what lies under that

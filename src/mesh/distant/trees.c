@@ -21,7 +21,9 @@ static void draw_box(struct sketch *sketch, const struct standing *standing,
     bool is_crown = palette->blocks[tier->block].info.block_class == TRN_CLEAR;
     struct light light = light_scaled(palette_top(palette, tier->block, standing->tints),
                                       is_crown ? crown_brightness : 1);
-    struct panel panel = {.color = palette_encode(palette, light, ambient), .foot_shade = 0.4f};
+    struct panel panel = {.color = palette_encode(palette, light, ambient),
+                          .foot_shade = 0.4f,
+                          .depth = is_crown ? UINT8_MAX : 0};
     for (int axis = 0; axis < 3; axis++) {
         panel.low[axis] = standing->anchor[axis] + tier->low[axis];
         panel.high[axis] = standing->anchor[axis] + tier->high[axis];
