@@ -56,5 +56,9 @@ void make_boulder(struct clay *clay);
 void make_rocks(struct clay *clay);
 void make_fallen_log(struct clay *clay);
 void make_great_tree(struct clay *clay);
+void make_giant_mushroom(struct clay *clay);
+void make_mushroom(struct clay *clay);
+void make_crystals(struct clay *clay);
+void make_shrine(struct clay *clay);
 
 #endif

@@ -19,6 +19,10 @@ static const struct design {
     {"temple", make_temple},
     {"tower", make_tower},
     {"wreck", make_wreck},
+    {"crystals", make_crystals},
+    {"giant_mushroom", make_giant_mushroom},
+    {"mushroom", make_mushroom},
+    {"shrine", make_shrine},
 };
 
 static const uint32_t palette[PAINT_COUNT] = {
