@@ -5,7 +5,7 @@
 #include "view/culling.h"
 #include "view/renderer.h"
 
-enum { CASCADE_LIMIT = 4, GLOW_LIMIT = 24 };
+enum { CASCADE_LIMIT = 4, GLOW_LIMIT = 32 };
 
 // Laid out as the block `Frame` in shaders/frame.glsl, which says what each member means.
 struct frame {
@@ -40,9 +40,11 @@ struct frame {
     vec3 sunward_color;
     float height;
     vec3 ambient_color;
-    float unused;
+    float padding_after_ambient;
     vec3 water_color;
-    float also_unused;
+    float padding_after_water;
+    vec3 cave_color;
+    float padding_after_cave;
 };
 
 // Fills in all but the shadows, the glows and `plant_reach`, for a picture of that many pixels.

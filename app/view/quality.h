@@ -11,7 +11,7 @@ struct settings {
     float plant_reach; // multiplies each plant's own
     struct shadow_plan shadows;
     int shadow_taps, occlusion_taps, cloud_steps, reflection_steps;
-    bool fine_detail; // swaying leaves, mottled ground, smoothed edges
+    bool fine_detail; // swaying leaves, mottled ground, glare, smoothed edges
 };
 
 const struct settings *settings_for(enum quality quality);

@@ -202,6 +202,12 @@ static void finish(struct renderer *renderer, struct viewport viewport) {
     glBindFramebuffer(GL_FRAMEBUFFER, viewport.framebuffer);
     glViewport(viewport.x, viewport.y, viewport.width, viewport.height);
     texture_bind(UNIT_PICTURE, GL_TEXTURE_2D, renderer->targets.textures[TEXTURE_WET]);
+    bool has_glare = renderer->settings->fine_detail;
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
+                    has_glare ? GL_LINEAR_MIPMAP_NEAREST : GL_LINEAR);
+    if (has_glare) {
+        glGenerateMipmap(GL_TEXTURE_2D);
+    }
     glUniform2f(glGetUniformLocation(use(renderer, PROGRAM_FINISH), "output_size"),
                 (float)viewport.width, (float)viewport.height);
     cover_picture(renderer);

@@ -13,8 +13,34 @@ struct window {
     GLuint offscreen_pixels;
 };
 
+#if defined(__SANITIZE_ADDRESS__)
+#define CHECKS_FOR_LEAKS
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define CHECKS_FOR_LEAKS
+#endif
+#endif
+
+#ifdef CHECKS_FOR_LEAKS
+#include <dlfcn.h>
+#include <link.h>
+
+// Once a driver is unloaded, all that its globals pointed to looks like a leak.
+static void keep_driver_loaded(void) {
+    struct link_map *library = NULL;
+    dlinfo(dlopen(NULL, RTLD_LAZY), RTLD_DI_LINKMAP, &library);
+    for (; library; library = library->l_next) {
+        dlopen(library->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+    }
+}
+#else
+static void keep_driver_loaded(void) {
+}
+#endif
+
 static void close_context(struct window *window) {
     if (window->context) {
+        keep_driver_loaded();
         SDL_GL_DeleteContext(window->context);
     }
     if (window->handle) {

@@ -79,7 +79,7 @@ TEST(a_tower_shades_the_west_in_the_morning_and_the_east_in_the_afternoon) {
 
 TEST(a_view_is_the_same_a_trillion_blocks_away) {
     struct stage *stage = *state;
-    // Clouds and ripples repeat after 65536 blocks.
+    // Clouds, ripples and mottling repeat after 65536 blocks.
     const int64_t shifts[] = {65536, INT64_C(65536) * 15258789, INT64_C(-65536) * 15258789};
     static trn_color first[HEIGHT][WIDTH];
     for (int i = 0; i < 3; i++) {
@@ -119,7 +119,7 @@ TEST(a_cave_is_dark_until_a_lamp_or_lava_lights_it) {
     fill(stage, (trn_box){2000, -60, 0, 10, 6, 10}, 0);
     struct scene scene = {{{2005, -58, 8}, 0, 0, 60}, .hour = 12};
     photograph(stage, scene);
-    assert_in_range(brightness(stage, 80, 60), 0, 15);
+    assert_in_range(brightness(stage, 80, 60), 0, 25);
     scene.lamp = true;
     draw(stage, &scene);
     assert_in_range(brightness(stage, 80, 60), 60, 255);

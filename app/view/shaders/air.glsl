@@ -4,13 +4,18 @@
 
 // ---- Sky and haze.
 
-vec3 sky_color(vec3 direction) {
+// `halo_share` is how much of the sun's halo shows: it takes a great depth of air to build up.
+vec3 air_color(vec3 direction, float halo_share) {
     float height = max(direction.y, 0.0);
     float low = exp(-5.0 * height);
     float sunward = 0.5 + 0.5 * dot(direction, toward_sun);
     float squared = sunward * sunward;
     float halo = 0.7 * squared * squared * low + 0.6 * pow(sunward, 24.0);
-    return mix(zenith_color, horizon_color, low) + sunward_color * halo;
+    return mix(zenith_color, horizon_color, low) + sunward_color * halo * halo_share;
+}
+
+vec3 sky_color(vec3 direction) {
+    return air_color(direction, 1.0);
 }
 
 // The mean density, along the way to a point, of air that thins by e every `scale` blocks up.
@@ -48,7 +53,8 @@ vec3 through_air(vec3 color, vec3 position, float daylight) {
     float ending = smoothstep(0.72, 0.98, length(position.xz) / reach);
     vec3 clarity = exp(-distance * thickness) * (1.0 - ending);
     float lit = max(daylight, smoothstep(200.0, 500.0, distance));
-    return mix(sky_color(direction) * lit, color, clarity);
+    color = mix(color, 0.6 * cave_color, (1.0 - lit) * (1.0 - lit) * (1.0 - exp(-distance / 110.0)));
+    return mix(air_color(direction, 1.0 - 0.8 * clarity.b) * lit, color, clarity);
 }
 
 // ---- Clouds.
@@ -126,7 +132,7 @@ vec3 local_light(vec3 position, vec3 normal, float daylight) {
     float distance = length(position);
     float facing = 0.35 + 0.65 * saturate(-dot(normal, position) / distance);
     vec3 sum = lamp * vec3(1.0, 0.74, 0.46) * facing * 1.5 / (1.0 + distance * distance / 45.0);
-    sum /= exposure;
+    sum = (sum + 2.0 * cave_color) / exposure;
     for (int i = 0; i < glow_count; i++) {
         vec3 toward = glow_places[i].xyz - position;
         float gap = length(toward) + 0.01, left = saturate(1.0 - gap / glow_places[i].w);

@@ -21,6 +21,19 @@ vec3 tone_map(vec3 light) {
     return x * inversesqrt(x * x + 0.2 * x + 0.75);
 }
 
+// The glare around whatever is bright, from the picture's mipmaps.
+vec3 glare(vec2 at) {
+    vec3 sum = vec3(0.0);
+#if FINE_DETAIL
+    for (int tap = 0; tap < 8; tap++) {
+        float radius = 0.004 * exp2(0.5 * float(tap)), angle = 2.4 * float(tap) + 6.3 * dither();
+        vec2 offset = radius * vec2(cos(angle) * output_size.y / output_size.x, sin(angle));
+        sum += textureLod(picture, at + offset, log2(1.5 * radius * picture_height)).rgb;
+    }
+#endif
+    return sum / 8.0;
+}
+
 // Samples are blended after tone mapping, or the bright sky would swallow the edges before it.
 vec3 shown(vec2 at) {
     return tone_map(textureLod(picture, at, 0.0).rgb);
@@ -60,6 +73,7 @@ vec3 smoothed(vec2 at) {
 
 void main() {
     vec3 color = mix(smoothed(uv), blurred(uv), underwater);
+    color += 0.06 * max(tone_map(glare(uv)) - color, 0.0);
     vec2 from_middle = uv - 0.5;
     color *= 1.0 - 0.3 * dot(from_middle, from_middle);
     result = vec4(to_srgb(color) + (dither() - 0.5) / 255.0, 1.0);

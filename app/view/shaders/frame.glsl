@@ -13,8 +13,8 @@ layout(std140) uniform Frame {
     mat4 camera_matrix;
     mat4 shadow_matrices[4];
     vec4 shadow_texels;    // blocks across a texel of each cascade
-    vec4 glow_places[24];  // with the radius that each lights
-    vec4 glow_colors[24];
+    vec4 glow_places[32];  // with the radius that each lights
+    vec4 glow_colors[32];
     uvec3 camera_block;    // its low 32 bits
     int glow_count;
     vec3 camera_fraction;  // where it is within that block
@@ -43,6 +43,7 @@ layout(std140) uniform Frame {
     float picture_height;
     vec3 ambient_color;
     vec3 water_color;      // around the camera
+    vec3 cave_color;       // the dim light that fills a cave
 };
 
 uniform sampler2D noise;

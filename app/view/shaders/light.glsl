@@ -70,7 +70,7 @@ vec3 direct_light(Surface surface, vec3 position) {
 vec3 ambient_light(vec3 normal) {
     vec3 bounce = vec3(0.2, 0.19, 0.1) * light_color * max(toward_light.y, 0.1);
     vec3 from_sky = ambient_color * (1.0 + 0.25 * dot(normal.xz, toward_light.xz));
-    return mix(bounce + 0.25 * ambient_color, from_sky, 0.55 + 0.45 * normal.y);
+    return from_sky * (0.7 + 0.3 * normal.y) + bounce * (0.7 - 0.5 * normal.y);
 }
 
 void main() {
@@ -79,13 +79,12 @@ void main() {
     Surface surface = unpack_surface(texture(albedo_buffer, uv), texture(surface_buffer, uv));
     float openness = surface.openness * screen_openness(position, surface.normal, ahead);
 
-    const vec3 darkest = vec3(0.004, 0.005, 0.007);
-    vec3 light = ambient_light(surface.normal) * surface.daylight * surface.daylight + darkest;
+    vec3 light = ambient_light(surface.normal) * surface.daylight * surface.daylight;
     light += local_light(position, surface.normal, surface.daylight);
     light = light * openness + direct_light(surface, position) * mix(openness, 1.0, 0.65);
     light *= mix(vec3(1.0), water_clarity(water_color, 2.5), underwater);
 
-    vec3 color = surface.albedo * (light + 2.5 * surface.glow);
+    vec3 color = surface.albedo * (light + 1.8 * surface.glow);
     result = vec4(through_air(color, position, surface.daylight), ahead / DISTANCE_UNIT);
 }
 #endif

@@ -18,7 +18,7 @@ float stars(vec3 direction) {
     vec3 cell = floor(direction * 90.0);
     vec3 chance = fract(sin(cell * mat3(12.9, 78.2, 37.7, 39.3, 11.1, 83.2, 73.2, 52.2, 9.2)) * 4375.85);
     float gap = length(direction - normalize(cell + 0.25 + 0.5 * chance));
-    float brightness = pow(fract(91.0 * chance.x + 57.0 * chance.y), 14.0);
+    float brightness = pow(fract(91.0 * chance.x + 57.0 * chance.y), 90.0);
     return brightness * saturate(1.0 - gap / max(pixel_angle, 0.0012));
 }
 
@@ -26,7 +26,7 @@ vec3 heavens(vec3 direction) {
     float gap = length(direction - toward_light);
     float disc = 1.0 - smoothstep(0.013, 0.016, gap);
     vec3 body = light_color * (12.0 * disc + 0.5 * exp(-22.0 * gap));
-    return (body + 0.7 * night * night * stars(direction)) * smoothstep(-0.01, 0.03, direction.y);
+    return (body + 0.4 * night * night * stars(direction)) * smoothstep(-0.01, 0.03, direction.y);
 }
 
 #if CLOUD_STEPS > 0
@@ -59,7 +59,8 @@ vec3 behind_clouds(vec3 color, vec3 direction) {
     float clear = 1.0;
     for (int i = 0; i < CLOUD_STEPS && clear > 0.02 && direction.y > 0.01; i++) {
         float density = cloud_density(point, true);
-        float opacity = 1.0 - exp(-0.06 * stride * saturate(density));
+        // A long stride softens the cloud, or the dither would show along its edges.
+        float opacity = 1.0 - exp(-min(0.06 * stride, float(CLOUD_STEPS) / 5.0) * saturate(density));
         float buried = max(cloud_density(point + 130.0 * toward_light, false), 0.0);
         float height = (point.y + wide_place.y - cloud_base) / CLOUD_THICKNESS;
         float sunlit = silver * exp(-5.5 * buried) * (0.45 + 0.9 * sqrt(max(height, 0.0)));

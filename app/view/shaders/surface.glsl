@@ -55,6 +55,7 @@ vec3 mottle(vec3 albedo, vec3 position, vec3 normal) {
 
     // No two blocks are quite alike, which keeps them apart after their texture has blurred away.
     uvec3 block = uvec3(ivec3(floor(position + camera_fraction - 0.25 * normal))) + camera_block;
+    block %= uint(WIDE_PERIOD);
     uint bits = block.x * 0x9e3779b1u ^ block.y * 0x85ebca6bu ^ block.z * 0xc2b2ae35u;
     float chance = float(((bits ^ bits >> 15) * 0x2c1b3c6du) >> 24) / 255.0 - 0.5;
     float strength = mix(0.16, 0.3, growth) * (1.0 - 0.8 * albedo.b);

@@ -178,7 +178,7 @@ void main() {
 #if !TILE
     vec2 creep = vec2(1.0, 2.0) * seconds / 32.0;
     vec3 molten = block_texel(paint, uv_and_tint.xy + creep, vec3(1.0)).rgb;
-    molten *= flow_and_glow.z * (0.4 + 9.0 * surface.froth * surface.froth);
+    molten *= flow_and_glow.z * (0.15 + 9.0 * pow(surface.froth, 3.0));
     seen = flow_and_glow.z > 0.0 ? through_air(molten, position, daylight) : seen;
 #endif
     result = vec4(seen, 1.0);
