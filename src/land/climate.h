@@ -17,8 +17,25 @@ static inline float climate_weight(float excess, float blend) {
     return share * share * (3 - 2 * share);
 }
 
-// Writes weights[biome] for the biomes that shape the land. False when out of memory.
+// The least and greatest value of each axis over some columns. A tile spans little of the climate,
+// so this rules out most biomes before any column is looked at.
+struct climate_spread {
+    struct range axes[AXIS_LIMIT];
+};
+
+struct climate_spread climate_spread(const struct recipe *recipe, float *const *axes, size_t count);
+
+// Bounds on what climate_distances gives within a spread. They are exact: each step of the sum is
+// monotonic in floating point too.
+struct range climate_distance_bounds(const struct biome *biome,
+                                     const struct climate_spread *spread);
+
+// The biomes that shape the land and may have a weight above 0 in some column.
+struct biome_set climate_contenders(const struct recipe *recipe, float *const *axes, size_t count);
+
+// Writes weights[biome] for the contenders. False when out of memory.
 bool climate_weights(const struct recipe *recipe, float *const *axes, size_t count,
-                     float *const *weights, struct arena *scratch);
+                     const struct biome_set *contenders, float *const *weights,
+                     struct arena *scratch);
 
 #endif

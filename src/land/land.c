@@ -7,6 +7,8 @@
 #include "land/dry.h"
 #include "land/regions.h"
 
+#include <string.h>
+
 // Leaves room for what stands on the ground, and keeps differences of heights small.
 #define HEIGHT_LIMIT ((float)TRN_VERTICAL_LIMIT - 2)
 
@@ -100,19 +102,36 @@ static bool run_dry(const struct land *land, const struct field_program *program
     return arrays.inputs && samples_run(samples, program, arrays, scratch);
 }
 
-static float **find_weights(const struct land *land, struct samples samples, float *const *shared,
-                            const float *height, struct arena *scratch) {
+struct blend {
+    struct biome_set contenders;
+    float **weights; // by biome, for the contenders
+};
+
+// Where no biome that is near has a height of its own, this leaves the contenders empty.
+static bool find_weights(const struct land *land, struct samples samples, float *const *shared,
+                         const float *height, struct blend *blend, struct arena *scratch) {
     const struct recipe *recipe = land->recipe;
-    float **weights = samples_arrays(scratch, recipe->biome_count, samples.count);
-    float **axes = samples_arrays(scratch, recipe->climate.axis_count, samples.count);
-    if (!weights || !axes) {
-        return NULL;
+    blend->weights = samples_arrays(scratch, recipe->biome_count, samples.count);
+    if (!blend->weights) {
+        return false;
     }
-    bool found = land->regions
-                     ? regions_sample(land->regions, samples, NULL, weights, scratch)
-                     : run_dry(land, land->axes, samples, shared, height, axes, scratch) &&
-                           climate_weights(recipe, axes, samples.count, weights, scratch);
-    return found ? weights : NULL;
+    if (land->regions) {
+        memset(&blend->contenders, 0xff, sizeof blend->contenders);
+        return regions_sample(land->regions, samples, NULL, blend->weights, scratch);
+    }
+    float **axes = samples_arrays(scratch, recipe->climate.axis_count, samples.count);
+    if (!axes || !run_dry(land, land->axes, samples, shared, height, axes, scratch)) {
+        return false;
+    }
+    struct biome_set contenders = climate_contenders(recipe, axes, samples.count);
+    for (int biome = 0; biome < recipe->biome_count; biome++) {
+        if (land->biome_heights[biome] && biome_set_has(&contenders, biome)) {
+            blend->contenders = contenders;
+            return climate_weights(recipe, axes, samples.count, &contenders, blend->weights,
+                                   scratch);
+        }
+    }
+    return true;
 }
 
 // Each biome adds its weighted difference from the recipe's height. One with no weight adds exactly
@@ -121,16 +140,22 @@ static bool blend_heights(const struct land *land, struct samples samples, float
                           float *height, struct arena *scratch) {
     const struct recipe *recipe = land->recipe;
     size_t count = samples.count;
-    float **weights = find_weights(land, samples, shared, height, scratch);
+    struct blend blend = {0};
+    if (!find_weights(land, samples, shared, height, &blend, scratch)) {
+        return false;
+    }
+    if (memcmp(&blend.contenders, &(struct biome_set){0}, sizeof blend.contenders) == 0) {
+        return true;
+    }
     float *total = ARENA_NEW(scratch, float, count);
     float *change = ARENA_NEW(scratch, float, count);
     float *own = ARENA_TAKE(scratch, float, count);
-    if (!weights || !total || !change || !own) {
+    if (!total || !change || !own) {
         return false;
     }
     for (int biome = 0; biome < recipe->biome_count; biome++) {
-        const float *weight = weights[biome];
-        if (!recipe->biomes[biome].shapes_land || !samples_any_above_zero(weight, count)) {
+        const float *weight = blend.weights[biome];
+        if (!biome_set_has(&blend.contenders, biome) || samples_range(weight, count).high == 0) {
             continue;
         }
         for (size_t i = 0; i < count; i++) {
@@ -161,7 +186,8 @@ static bool sample(const struct land *land, struct samples samples, float *heigh
         return false;
     }
     for (size_t i = 0; i < samples.count; i++) {
-        height[i] = clamp_float(shared[0][i], -HEIGHT_LIMIT, HEIGHT_LIMIT);
+        // Adding zero turns -0 into 0, as blending does where it is not skipped.
+        height[i] = clamp_float(shared[0][i], -HEIGHT_LIMIT, HEIGHT_LIMIT) + 0.0f;
     }
     if (land->blends && !blend_heights(land, samples, shared, height, scratch)) {
         return false;

@@ -2,7 +2,7 @@
 #ifndef TERRANE_LAND_SAMPLES_H
 #define TERRANE_LAND_SAMPLES_H
 
-#include "field/field.h"
+#include "recipe/recipe.h"
 
 struct samples {
     const trn_grid *grid; // of height 1; or NULL, and then:
@@ -36,6 +36,7 @@ static inline bool samples_run(struct samples samples, const struct field_progra
 // `array_count` arrays of `count` floats, not cleared. NULL when out of memory.
 float **samples_arrays(struct arena *arena, int array_count, size_t count);
 
-bool samples_any_above_zero(const float *values, size_t count);
+// The least and the greatest of one value or more.
+struct range samples_range(const float *values, size_t count);
 
 #endif

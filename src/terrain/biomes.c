@@ -109,6 +109,32 @@ const field_id *biome_rules_given(const struct biome_rules *rules, int *count) {
     return rules->given;
 }
 
+static struct range range_of(struct values values, field_id field, size_t count) {
+    struct field_facts facts = field_facts(values.rules->recipe->graph, field);
+    return samples_range(values_of(values, field), facts.is_constant ? 1 : count);
+}
+
+// Leaves out the biomes that cannot win in any of the columns.
+static struct biome_set find_candidates(struct values values, float *const *axes, size_t count) {
+    const struct recipe *recipe = values.rules->recipe;
+    struct climate_spread spread = climate_spread(recipe, axes, count);
+    float least[BIOME_LIMIT];
+    float best_at_most = INFINITY;
+    for (int biome = 0; biome < recipe->biome_count; biome++) {
+        struct range where = range_of(values, recipe->biomes[biome].where, count);
+        struct range squares = climate_distance_bounds(&recipe->biomes[biome], &spread);
+        least[biome] = where.high > 0 ? squares.low : INFINITY;
+        best_at_most = where.low > 0 ? min_float(best_at_most, squares.high) : best_at_most;
+    }
+    struct biome_set candidates = {0};
+    for (int biome = 0; biome < recipe->biome_count; biome++) {
+        if (least[biome] <= best_at_most && least[biome] < INFINITY) {
+            biome_set_add(&candidates, biome);
+        }
+    }
+    return candidates;
+}
+
 // Of the biomes whose `where` holds, the one with the nearest climate wins, and the first listed
 // breaks a tie. Where none holds, the last one does.
 static bool choose_biomes(struct values values, float *const *axes, size_t count,
@@ -124,11 +150,12 @@ static bool choose_biomes(struct values values, float *const *axes, size_t count
         least[i] = INFINITY;
         best[i] = recipe->biome_count - 1;
     }
+    struct biome_set candidates = find_candidates(values, axes, count);
     for (int biome = 0; biome < recipe->biome_count; biome++) {
-        const float *where = values_of(values, recipe->biomes[biome].where);
-        if (!samples_any_above_zero(where, count)) {
+        if (!biome_set_has(&candidates, biome)) {
             continue;
         }
+        const float *where = values_of(values, recipe->biomes[biome].where);
         climate_distances(&recipe->biomes[biome], axes, count, squares);
         for (size_t i = 0; i < count; i++) {
             float square = where[i] > 0 ? squares[i] : INFINITY;
@@ -151,6 +178,9 @@ static void lay_covers(struct values values, const struct cover *covers, int cov
     uint16_t *restrict grounds = columns->ground;
     for (int k = cover_count - 1; k >= 0; k--) {
         const float *where = values_of(values, covers[k].where);
+        if (samples_range(where, (size_t)count).high <= 0) {
+            continue;
+        }
         uint16_t ground = (uint16_t)covers[k].ground;
         for (int i = 0; i < count; i++) {
             bool holds = (where[i] > 0) & ((biome < 0) | (biomes[i] == biome));

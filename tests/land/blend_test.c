@@ -46,6 +46,44 @@ TEST(a_difference_of_forty_blocks_makes_no_step) {
     expect_smooth_with_both_biomes(REGIONS, INT64_C(-1000000000000));
 }
 
+// Against the rule worked out plainly for every biome, with none ruled out beforehand.
+TEST(many_biomes_are_chosen_and_weighted_as_the_manual_says) {
+    enum { BIOME_COUNT = 5, SIZE = 160 };
+    const double homes[BIOME_COUNT][2] = {
+        {-0.4, -0.3}, {0.4, -0.4}, {0, 0}, {-0.3, 0.4}, {0.3, 0.3}};
+    const double heights[BIOME_COUNT] = {10, 30, 10, 10, 70};
+    trn_world *world = test_world(
+        "terrane: 1\nfields: {height: 10, a: perlin(wavelength=170), b: perlin(wavelength=130)}\n"
+        "climate: {blend: 0.15}\n" TEST_BLOCKS "biomes:\n"
+        "  p: {climate: {a: -0.4, b: -0.3}, ground: stone}\n"
+        "  q: {climate: {a: 0.4, b: -0.4}, ground: stone, height: 30}\n"
+        "  r: {climate: {a: 0, b: 0}, ground: stone}\n"
+        "  s: {climate: {a: -0.3, b: 0.4}, ground: stone}\n"
+        "  t: {climate: {a: 0.3, b: 0.3}, ground: stone, height: 70}\n",
+        2);
+    trn_grid grid = {.x = -300, .width = SIZE * 4, .depth = SIZE / 4};
+    static float a[SIZE * SIZE], b[SIZE * SIZE];
+    assert_true(trn_world_field(world, "a", &grid, a, NULL) &&
+                trn_world_field(world, "b", &grid, b, NULL));
+    trn_column *columns = test_columns(world, grid);
+    for (int i = 0; i < SIZE * SIZE; i++) {
+        double distances[BIOME_COUNT], nearest = INFINITY, total = 0, sum = 0;
+        for (int k = 0; k < BIOME_COUNT; k++) {
+            distances[k] = hypot(a[i] - homes[k][0], b[i] - homes[k][1]);
+            nearest = fmin(nearest, distances[k]);
+        }
+        for (int k = 0; k < BIOME_COUNT; k++) {
+            double share = fmax(1 - (distances[k] - nearest) / 0.15, 0);
+            total += share * share * (3 - 2 * share);
+            sum += share * share * (3 - 2 * share) * heights[k];
+        }
+        expect_near(distances[columns[i].biome], nearest, 1e-6);
+        expect_near(columns[i].height, sum / total, 1e-3);
+    }
+    free(columns);
+    trn_world_destroy(world);
+}
+
 TEST(regions_have_one_biome_a_cell_though_the_climate_is_finer) {
     trn_world *world = test_world("terrane: 1\nfields: {height: 1, east: scatter() - 0.5}\n"
                                   "climate: {regions: {size: 200}}\n" TEST_BLOCKS BIOMES,
@@ -64,6 +102,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_biome_has_its_own_height_at_home_and_half_at_the_border),
         cmocka_unit_test(a_difference_of_forty_blocks_makes_no_step),
+        cmocka_unit_test(many_biomes_are_chosen_and_weighted_as_the_manual_says),
         cmocka_unit_test(regions_have_one_biome_a_cell_though_the_climate_is_finer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
