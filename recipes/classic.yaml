@@ -21,6 +21,7 @@ fields:
   ragged: 9 * simplex(wavelength=35)
   temperature: 0.6 - elevation / 200
   moisture: 0.5 + bands / 2
+  groves: fbm(simplex, wavelength=120, octaves=3)
 
 sea: {level: 0, block: water}
 
@@ -31,6 +32,26 @@ blocks:
   sand: {color: e0d29c, texture: sand}
   snow: {color: f4f7fb, texture: sand}
   water: {class: liquid, color: e0e0e0, tint: water}
+  oak_log: {color: 6b5236, texture: bark, top: rings, minecraft: oak_log, luanti: "default:tree"}
+  birch_log: {color: dedacd, texture: dashes, top: rings, minecraft: birch_log, luanti: "default:aspen_tree"}
+  cactus: {color: 5a8a48, texture: ribs, minecraft: moss_block, luanti: "default:cactus"}
+  leaves: {class: clear, color: c4d0c0, tint: foliage, minecraft: oak_leaves, luanti: "default:leaves"}
+  birch_leaves: {class: clear, color: 8ab04a, texture: leaves, minecraft: birch_leaves, luanti: "default:aspen_leaves"}
+  tall_grass: {class: plant, color: f0f0e0, tint: foliage, minecraft: short_grass, luanti: "default:grass_4"}
+  rose: {class: plant, color: dc3426, texture: blossoms, minecraft: poppy, luanti: "flowers:rose"}
+  dandelion: {class: plant, color: f6d232, texture: blossoms, minecraft: dandelion, luanti: "flowers:dandelion_yellow"}
+  dead_bush: {class: plant, color: 8a6a44, texture: twigs, minecraft: dead_bush, luanti: "default:dry_shrub"}
+
+trees:
+  oak: {wood: oak_log, leaves: leaves, height: [6, 10], width: 0.8, branches: 4, clump: 0.26, bare: 0.42, lean: 0, soil: grass}
+  birch: {wood: birch_log, leaves: birch_leaves, height: [8, 12], width: 0.5, branches: 4, clump: 0.18, flat: 1.2, bare: 0.45, lean: 0, soil: grass}
+  cactus: {crown: arms, wood: cactus, height: [2, 6], branches: 2, soil: sand}
+
+plants:
+  tall_grass: {soil: grass}
+  rose: {soil: grass}
+  dandelion: {soil: grass}
+  dead_bush: {soil: sand}
 
 # With no climates, the first biome whose `where` holds wins: altitude first, then the bands.
 biomes:
@@ -38,6 +59,23 @@ biomes:
   beach: {where: elevation < 2, color: e8d9a2, ground: [{sand: 4}, stone]}
   snow: {where: elevation > 92 + ragged, color: ffffff, ground: [{snow: 2}, stone]}
   mountain: {where: elevation > 66 + ragged, color: 8e8e8e, ground: stone}
-  desert: {where: bands < -0.3, color: e6c478, foliage: a8a455, ground: [{sand: 5}, stone]}
-  grassland: {where: bands < 0.1, color: 9cc45c, foliage: 84b848, ground: [grass, {dirt: 3}, stone]}
-  forest: {color: 3f8a3c, foliage: 5ca23c, ground: [grass, {dirt: 3}, stone]}
+  desert:
+    where: bands < -0.3
+    color: e6c478
+    foliage: a8a455
+    ground: [{sand: 5}, stone]
+    trees: {kinds: cactus, density: 0.25, spacing: 1}
+    plants: {dead_bush: 0.6}
+  grassland:
+    where: bands < 0.1
+    color: 9cc45c
+    foliage: 84b848
+    ground: [grass, {dirt: 3}, stone]
+    trees: {kinds: oak, density: 0.05 + 0.4 * groves, size: 0.6}
+    plants: {tall_grass: 22, rose: 1 + 4 * groves, dandelion: 1 - 4 * groves}
+  forest:
+    color: 3f8a3c
+    foliage: 5ca23c
+    ground: [grass, {dirt: 3}, stone]
+    trees: {kinds: {oak: 3, birch: 1}, density: 2 + 3 * groves, spacing: 0.4}
+    plants: {tall_grass: 10, rose: 0.5, dandelion: 0.5}

@@ -51,6 +51,18 @@ fields:
   tree_line: snow_line - 130
   spawn: elevation > 20 and elevation < 110 and ranges > 0.1 and latitude > 0.4 and latitude < 0.7 and rain > 0.4
 
+  # What grows. Trees shrink toward the tree line, and end at it.
+  groves: fbm(perlin, wavelength=170, octaves=3, amplitude=2)
+  woods: smoothstep(-0.6, -0.25, groves)
+  copses: smoothstep(0.35, 0.7, groves)
+  stands: perlin(wavelength=230, amplitude=2)
+  vigour: smoothstep(tree_line + 60, tree_line - 70, elevation) * (1 + 0.12 * groves)
+  banks: smoothstep(16, 3, water_distance) * (above_water < 6)
+  tufts: clamp(1 + perlin(wavelength=13, amplitude=2.4), 0, 2)
+  blooms: perlin(wavelength=38)
+  drifts: smoothstep(0.05, 0.45, perlin(wavelength=23))
+  reef: smoothstep(0, 0.3, blooms) * (3 < water_depth < 22)
+
   # Under the ground. These read y, and `depth` is how far below the heightmap a point lies.
   depth: elevation - y
   pillars: smoothstep(0.25, 0.7, perlin3(wavelength=27, stretch=5))
@@ -86,6 +98,53 @@ blocks:
   snow: {color: f2f5fa, texture: sand}
   water: {class: liquid, color: e0e0e0, tint: water}
   waterfall: {class: liquid, color: ffffff, tint: water, falling: true}
+
+  oak_log: {color: 6b5236, texture: bark, top: rings, minecraft: oak_log, luanti: "default:tree"}
+  birch_log: {color: dedacd, texture: dashes, top: rings, minecraft: birch_log, luanti: "default:aspen_tree"}
+  spruce_log: {color: 54402e, texture: bark, top: rings, minecraft: spruce_log, luanti: "default:pine_tree"}
+  pine_log: {color: 8a5b3a, texture: bark, top: rings, minecraft: spruce_log, luanti: "default:pine_tree"}
+  jungle_log: {color: 857254, texture: bark, top: rings, minecraft: jungle_log, luanti: "default:jungletree"}
+  acacia_log: {color: 73655a, texture: bark, top: rings, minecraft: acacia_log, luanti: "default:acacia_tree"}
+  palm_log: {color: 9c8560, texture: layers, top: rings, minecraft: jungle_log, luanti: "default:jungletree"}
+  cactus: {color: 5a8a48, texture: ribs, minecraft: moss_block, luanti: "default:cactus"}
+  oak_leaves: {class: clear, color: c4d0c0, tint: foliage, minecraft: oak_leaves, luanti: "default:leaves"}
+  dark_leaves: {class: clear, color: 8fa89c, tint: foliage, minecraft: dark_oak_leaves, luanti: "default:leaves"}
+  birch_leaves: {class: clear, color: 8ab04a, texture: leaves, minecraft: birch_leaves, luanti: "default:aspen_leaves"}
+  golden_leaves: {class: clear, color: d4ac38, texture: leaves, minecraft: birch_leaves, luanti: "default:aspen_leaves"}
+  copper_leaves: {class: clear, color: b0622c, texture: leaves, minecraft: oak_leaves, luanti: "default:leaves"}
+  blossom: {class: clear, color: eab8c8, texture: leaves, minecraft: cherry_leaves, luanti: "default:aspen_leaves"}
+  willow_leaves: {class: clear, color: 7f9c54, texture: leaves, minecraft: oak_leaves, luanti: "default:leaves"}
+  spruce_needles: {class: clear, color: 35603f, texture: needles, minecraft: spruce_leaves, luanti: "default:pine_needles"}
+  pine_needles: {class: clear, color: 4a7440, texture: needles, minecraft: spruce_leaves, luanti: "default:pine_needles"}
+  snowy_needles: {class: clear, color: e6eef2, top: sand, side: {pattern: fringe, color: 35603f}, minecraft: spruce_leaves, luanti: "default:pine_needles"}
+  jungle_leaves: {class: clear, color: 3a8430, texture: leaves, minecraft: jungle_leaves, luanti: "default:jungleleaves"}
+  acacia_leaves: {class: clear, color: 74883a, texture: leaves, minecraft: acacia_leaves, luanti: "default:acacia_leaves"}
+  palm_leaves: {class: clear, color: 5c9c36, texture: leaves, minecraft: jungle_leaves, luanti: "default:jungleleaves"}
+
+  tall_grass: {class: plant, color: f0f0e0, tint: foliage, height: 0.8, minecraft: short_grass, luanti: "default:grass_4"}
+  dry_grass: {class: plant, color: c9b468, height: 1.1, minecraft: short_grass, luanti: "default:dry_grass_4"}
+  fern: {class: plant, color: d8e8d8, tint: foliage, texture: fronds, width: 1.3, minecraft: fern, luanti: "default:fern_2"}
+  heather: {class: plant, color: 94628c, texture: bush, height: 0.6, minecraft: allium, luanti: "flowers:viola"}
+  poppy: {class: plant, color: dc3426, texture: blossoms, height: 0.8, minecraft: poppy, luanti: "flowers:rose"}
+  buttercup: {class: plant, color: f6d232, texture: blossoms, height: 0.7, minecraft: dandelion, luanti: "flowers:dandelion_yellow"}
+  daisy: {class: plant, color: f6f4ec, texture: blossoms, height: 0.7, minecraft: oxeye_daisy, luanti: "flowers:dandelion_white"}
+  bluebell: {class: plant, color: 6474dc, texture: blossoms, height: 0.7, minecraft: cornflower, luanti: "flowers:geranium"}
+  lupin: {class: plant, color: 9660d0, texture: spires, height: 1.2, minecraft: allium, luanti: "flowers:viola"}
+  toadstool: {class: plant, color: c43c2a, texture: caps, width: 0.6, height: 0.5, minecraft: red_mushroom, luanti: "flowers:mushroom_red"}
+  dead_bush: {class: plant, color: 8a6a44, texture: twigs, minecraft: dead_bush, luanti: "default:dry_shrub"}
+  reeds: {class: plant, color: 86a04c, texture: stalks, height: 1.8, minecraft: short_grass, luanti: "default:junglegrass"}
+  seagrass: {class: plant, color: 4c9448, liquid: water, minecraft: seagrass, luanti: "default:water_source"}
+  kelp: {class: plant, color: 6c8030, texture: ribbons, liquid: water, minecraft: kelp_plant, luanti: "default:water_source"}
+  pink_coral: {class: plant, color: f06c94, texture: branches, liquid: water, width: 1.3, height: 1.3, minecraft: brain_coral, luanti: "default:water_source"}
+  yellow_coral: {class: plant, color: f0c040, texture: bush, liquid: water, width: 1.3, minecraft: horn_coral, luanti: "default:water_source"}
+  violet_coral: {class: plant, color: 9c5ce0, texture: branches, liquid: water, minecraft: bubble_coral, luanti: "default:water_source"}
+
+  cobblestone: {color: 7d7b76, texture: cobbles, minecraft: cobblestone, luanti: "default:cobble"}
+  mossy_cobblestone: {color: 6b7a58, texture: cobbles, minecraft: mossy_cobblestone, luanti: "default:mossycobble"}
+  masonry: {color: a39d8f, texture: {pattern: bricks, accent: 77726a}, minecraft: stone_bricks, luanti: "default:stonebrick"}
+  planks: {color: a67f4e, texture: planks, minecraft: oak_planks, luanti: "default:wood"}
+  shingles: {color: 7a4030, texture: {pattern: bricks, accent: 4e281e}, minecraft: bricks, luanti: "default:brick"}
+  glass: {class: clear, color: cfe6ee, texture: pane, minecraft: glass, luanti: "default:glass"}
 
   slate: {color: 55575e, texture: layers}
   granite: {color: 9a7f73, texture: grain}
@@ -133,18 +192,24 @@ biomes:
     color: 2f9fc4
     water: 1a9db8
     ground: [{sand: 4}, stone]
+    plants: {seagrass: 14 * tufts * (water_depth < 14), pink_coral: 16 * reef, yellow_coral: 14 * reef, violet_coral: 9 * reef}
   ocean:
     where: elevation < -1.5
     color: 2a5d9f
     water: 1f6296
     ground: [{sand: 3}, stone]
     cover: {where: elevation + 40 * fray < -22, ground: [{gravel: 3}, stone]}
+    plants:
+      seagrass: 16 * tufts * (water_depth < 12)
+      kelp: 9 * smoothstep(0, 0.4, groves) * (6 < water_depth < 34)
   beach:
     where: elevation < 2.2 + 4 * fray and continent < 0.07 and temperature > 0.3
     color: e8d9a2
     foliage: 93b352
     water: 2487ad
     ground: [{sand: 4}, {sandstone: 3}, stone]
+    trees: {kinds: palm, density: 1.1 * (0.3 + groves) * (temperature > 0.62) * (elevation > 1), spacing: 0.5}
+    plants: {dry_grass: 9 * drifts * (elevation > 1.5)}
   snowy_peaks:
     where: elevation > snow_line
     color: ffffff
@@ -159,12 +224,16 @@ biomes:
     water: 3a93ad
     sky: 7fa9e6
     ground: [grass, {dirt: 2}, stone]
+    trees: {kinds: {spruce: 3, bush: 1}, density: 0.06 + 1.2 * copses, size: 0.8 * vigour}
+    plants: {tall_grass: 14 * tufts, lupin: 9 * drifts * (blooms > 0.1), buttercup: 12 * drifts * (blooms < 0), daisy: 1.5, bluebell: 1}
   snowfield:
     climate: {temperature: [-9, 0.05], moisture: [-9, 9]}
     color: dfe9f2
     foliage: 6f8c6e
     sky: a6c0e0
     ground: [{snow: 2}, {dirt: 2}, stone]
+    trees: {kinds: spruce, density: 0.02 + copses, size: 0.65 * vigour, spacing: 0.5}
+    leaves: {spruce_needles: snowy_needles}
   tundra:
     climate: {temperature: 0.22, moisture: [-9, 0.36]}
     color: a3ab96
@@ -172,6 +241,9 @@ biomes:
     sky: 9dbbe2
     ground: [grass, {dirt: 2}, stone]
     cover: {where: fray + 0.25 * grit > 0.27, ground: [{gravel: 2}, stone]}
+    trees: {kinds: {bush: 5, spruce: 1, birch: 1}, density: 0.04 + 0.7 * copses, size: 0.55 * vigour}
+    leaves: {birch_leaves: golden_leaves, oak_leaves: {oak_leaves: 2, copper_leaves: 1}}
+    plants: {heather: 26 * drifts, dry_grass: 5 * tufts, daisy: 0.4}
   taiga:
     climate: {temperature: 0.27, moisture: [0.52, 9]}
     color: 3f6b58
@@ -180,21 +252,40 @@ biomes:
     sky: 93b6e2
     ground: [grass, {dirt: 3}, stone]
     cover: {where: bumps + 0.3 * grit > 0.25 and slope < 0.7 and above_water > 1, ground: [podzol, {dirt: 3}, stone]}
+    trees:
+      - {kinds: {spruce: 6, pine: 1 + 7 * stands, birch: 0.4 - 2 * stands, snag: 0.15}, density: 0.2 + 3.4 * woods, size: vigour, spacing: 0.35}
+      - {kinds: spruce, density: 0.25, size: 0.33 * vigour}
+    leaves: {birch_leaves: {golden_leaves: 2, birch_leaves: 1}, oak_leaves: dark_leaves}
+    plants: {fern: 9 * tufts, tall_grass: 8, lupin: 8 * drifts * (1 - woods), toadstool: 0.3}
   plains:
     climate: {temperature: [0.48, 0.58], moisture: [-9, 0.38]}
     color: a4c461
     foliage: 8bb046
     ground: [grass, {dirt: 3}, stone]
+    trees:
+      - {kinds: {oak: 5, birch: 1, willow: 30 * banks}, density: 0.025 + 0.9 * copses + 0.6 * banks, size: (0.45 + 0.35 * copses + 0.4 * banks) * vigour, spacing: 0.5}
+      - {kinds: bush, density: 0.05 + 0.4 * copses}
+    plants: {tall_grass: 22 * tufts, poppy: 14 * drifts * (blooms > 0.15), buttercup: 10 * drifts * (blooms < -0.15), daisy: 1.5}
   forest:
     climate: {temperature: 0.52, moisture: 0.55}
     color: 529444
     foliage: 659c3b
     ground: [grass, {dirt: 3}, stone]
+    trees:
+      - {kinds: {oak: 4 + 6 * stands, birch: 1.5 - 6 * stands, spruce: (0.45 - temperature) * 60, willow: 12 * banks}, density: 0.1 + 2 * woods, size: vigour, spacing: 0.35}
+      - {kinds: bush, density: 0.3}
+    leaves: {oak_leaves: {oak_leaves: 30, dark_leaves: 8, copper_leaves: 1, blossom: 0.5}, birch_leaves: {birch_leaves: 12, golden_leaves: 1}}
+    plants: {tall_grass: 15 * tufts, fern: 3 * woods, bluebell: 16 * drifts * (blooms > 0.1), daisy: 4 * (1 - woods), buttercup: 0.6}
   dense_forest:
     climate: {temperature: 0.5, moisture: [0.74, 9]}
     color: 2b6b31
     foliage: 4b8833
     ground: [grass, {dirt: 4}, stone]
+    trees:
+      - {kinds: {oak: 6, spruce: 1 + 4 * stands, birch: 0.5}, density: 0.6 + 1.8 * woods, size: 1.5 * vigour, spacing: 0.3}
+      - {kinds: {bush: 3, oak: 1}, density: 0.5, size: 0.7 * vigour}
+    leaves: {oak_leaves: {dark_leaves: 3, oak_leaves: 2}}
+    plants: {fern: 14 * tufts, tall_grass: 6, toadstool: 0.6, bluebell: 5 * drifts}
   swamp:
     where: elevation < 14 + 10 * fray
     climate: {temperature: 0.65, moisture: [0.76, 9]}
@@ -205,6 +296,10 @@ biomes:
     sky: a3bfc4
     ground: [grass, {mud: 3}, {clay: 2}, stone]
     cover: {where: above_water < 0.6, ground: [{mud: 3}, {clay: 2}, stone]}
+    trees:
+      - {kinds: {willow: 5, snag: 1}, density: 0.2 + 0.7 * woods, spacing: 0.55}
+      - {kinds: bush, density: 0.2}
+    plants: {reeds: 24 * tufts * (above_water < 1.8), tall_grass: 16, fern: 4, toadstool: 0.4, seagrass: 20}
   jungle:
     climate: {temperature: [0.8, 9], moisture: [0.68, 9]}
     color: 1f9a3e
@@ -212,12 +307,23 @@ biomes:
     water: 23908e
     sky: 93c4e0
     ground: [grass, {dirt: 4}, stone]
+    trees:
+      - {kinds: kapok, density: 0.1 + 0.45 * woods, size: vigour, spacing: 0.5}
+      - {kinds: {fig: 3, palm: 1 + 9 * banks}, density: 1.3, size: vigour, spacing: 0.3}
+      - {kinds: bush, density: 0.9}
+    leaves: {jungle_leaves: {jungle_leaves: 5, oak_leaves: 3, palm_leaves: 2}}
+    plants: {fern: 20 * tufts, tall_grass: 14, poppy: 0.4, lupin: 0.4}
   savanna:
     climate: {temperature: [0.76, 9], moisture: 0.47}
     color: c4b657
     foliage: b0a646
     sky: 9cc0e6
     ground: [grass, {dirt: 3}, stone]
+    trees:
+      - {kinds: {acacia: 12, baobab: 1, snag: 0.4}, density: 0.06 + 0.35 * copses + 0.5 * banks, size: vigour, spacing: 0.7}
+      - {kinds: bush, density: 0.05 + 0.15 * copses, size: 0.8}
+    leaves: {oak_leaves: acacia_leaves}
+    plants: {dry_grass: 17 * tufts, tall_grass: 9, dead_bush: 0.3}
   desert:
     climate: {temperature: [0.86, 9], moisture: [-9, 0.33]}
     height: height + smoothstep(3, 14, height) * 11 * ridged(perlin, wavelength=130, octaves=2, persistence=0.3)
@@ -227,6 +333,8 @@ biomes:
     sky: a8c6e4
     ground: [{sand: 4}, {sandstone: 12}, stone]
     cover: {where: slope > 0.9, ground: [{sandstone: 16}, stone]}
+    trees: {kinds: {cactus: 1 - banks, palm: 4 * banks}, density: 0.03 + 0.22 * copses + 1.4 * banks, spacing: 0.6}
+    plants: {dead_bush: 0.35 * tufts, dry_grass: 0.5 * drifts + 12 * banks}
   badlands:
     climate: {temperature: 0.76, moisture: [-9, 0.2]}
     height: terrace(height + inland * 62 * smoothstep(-0.05, 0.3, fbm(perlin, wavelength=520, octaves=4)), step=22, sharpness=0.7)
@@ -235,12 +343,83 @@ biomes:
     sky: b0c2dc
     ground: [red_sand, {terracotta: 60}, stone]
     cover: {where: slope > 0.55, ground: [{terracotta: 60}, stone]}
+    trees: {kinds: {cactus: 5, snag: 1}, density: 0.05 + 0.2 * copses, size: 0.85, spacing: 1}
+    plants: {dead_bush: 0.9 * tufts, dry_grass: 3 * drifts}
 
 # Grounds that any biome gives way to. The first that holds is used.
 cover:
   - {where: slope > 1 + 0.5 * fray + 0.15 * grit, ground: stone}
   - {where: above_water < 0 and (temperature < 0.4 or erosion > 90), ground: [{gravel: 3}, stone]}
   - {where: above_water < 0, ground: [{sand: 3}, stone]}
+
+# Kinds of tree. But for the height, lengths are shares of the tree's height.
+trees:
+  oak: {wood: oak_log, leaves: oak_leaves, height: [9, 15], width: 1.05, branches: 9, clump: 0.18, flat: 0.7, trunk: 0.1, roots: 0.07, soil: &earthy [grass, podzol, dirt, mud]}
+  birch: {wood: birch_log, leaves: birch_leaves, height: [11, 18], width: 0.46, branches: 9, clump: 0.11, flat: 1.25, trunk: 0.04, rise: 1.5, ragged: 0.3, bare: 0.36, soil: *earthy}
+  spruce: {crown: tiers, wood: spruce_log, leaves: spruce_needles, height: [13, 25], width: 0.42, branches: 8, bare: 0.16, soil: [grass, podzol, snow]}
+  pine: {wood: pine_log, leaves: pine_needles, height: [16, 25], width: 0.52, branches: 7, clump: 0.11, flat: 0.5, trunk: 0.05, bare: 0.55, fork: 0.9, rise: 0.3, soil: *earthy}
+  willow: {wood: oak_log, leaves: willow_leaves, height: [9, 14], width: 1.1, bare: 0.55, fork: 0.55, clump: 0.23, flat: 0.6, trunk: 0.14, lean: 0.12, roots: 0.12, hang: 0.55, strands: 0.6, wades: 2, soil: *earthy}
+  kapok: {wood: jungle_log, leaves: jungle_leaves, height: [27, 40], width: 0.72, branches: 8, clump: 0.13, flat: 0.45, bare: 0.68, fork: 0.7, trunk: 0.085, roots: 0.15, hang: 0.35, strands: 0.08, soil: *earthy}
+  fig: {wood: jungle_log, leaves: jungle_leaves, height: [10, 19], width: 0.8, branches: 5, flat: 0.5, bare: 0.55, trunk: 0.06, hang: 0.4, strands: 0.1, soil: *earthy}
+  acacia: {wood: acacia_log, leaves: acacia_leaves, height: [8, 13], width: 1.5, branches: 3, clump: 0.34, flat: 0.28, bare: 0.7, fork: 0.32, rise: 1.2, lean: 0.1, ragged: 0.15, soil: *earthy}
+  baobab: {wood: acacia_log, leaves: acacia_leaves, height: [14, 19], width: 1, branches: 6, clump: 0.14, flat: 0.4, bare: 0.78, fork: 0.66, trunk: 0.3, lean: 0, soil: *earthy}
+  palm: {crown: fronds, wood: palm_log, leaves: palm_leaves, height: [10, 16], soil: [sand, grass]}
+  cactus: {crown: arms, wood: cactus, height: [3, 9], width: 0.5, soil: [sand, red_sand]}
+  bush: {wood: oak_log, leaves: oak_leaves, height: [2, 3.6], width: 1.6, branches: 3, clump: 0.5, bare: 0, fork: 0, soil: *earthy}
+  snag: {wood: acacia_log, height: [8, 13], width: 0.7, branches: 3, clump: 0.05, bare: 0.45, fork: 1, rise: 1, wades: 2, soil: [grass, podzol, mud, red_sand]}
+
+# Densities, here and in the biomes, count things on 100 columns.
+plants:
+  tall_grass: &on_turf {soil: [grass, podzol]}
+  fern: *on_turf
+  heather: *on_turf
+  poppy: *on_turf
+  buttercup: *on_turf
+  daisy: *on_turf
+  bluebell: *on_turf
+  lupin: *on_turf
+  toadstool: *on_turf
+  dry_grass: {soil: [grass, sand, red_sand]}
+  dead_bush: {soil: [grass, sand, red_sand, terracotta]}
+  reeds:
+    soil: [grass, mud, sand]
+    density: 45 * drifts * (water_distance < 4 and above_water < 2)
+    biomes: [taiga, plains, forest, dense_forest, jungle, savanna, desert]
+  seagrass: {density: 8 * tufts * (water_depth < 9), biomes: [beach, plains, forest, dense_forest, jungle, savanna]}
+  kelp: {height: [4, 20]}
+  pink_coral: {soil: sand}
+  yellow_coral: {soil: sand}
+  violet_coral: {soil: sand}
+
+# Each has one try in every square of its spacing. The built-in models share their colours' numbers.
+structures:
+  cabin:
+    model: builtin:cabin
+    colors: &built {1: stone, 2: cobblestone, 3: mossy_cobblestone, 4: masonry, 5: oak_log, 6: planks, 7: shingles, 8: glass, 9: oak_leaves, 10: lantern}
+    spacing: 260
+    biomes: [plains, forest, taiga, tundra, alpine_meadow]
+    water_distance: [8, 70]
+    slope: 0.18
+    foundation: cobblestone
+    sink: 1
+    clearing: 3
+  ruin: {model: builtin:ruin, colors: *built, spacing: 640, biomes: [plains, forest, dense_forest, swamp, tundra], slope: 0.15, foundation: cobblestone, sink: 1, clearing: 3}
+  tower: {model: builtin:tower, colors: *built, spacing: 760, biomes: [plains, forest, taiga, savanna, alpine_meadow], elevation: [50, 420], where: hills > 0.1, slope: 0.35, foundation: cobblestone, sink: 1, clearing: 4}
+  stone_circle: {model: builtin:stone_circle, colors: *built, spacing: 900, biomes: [plains, tundra, alpine_meadow], slope: 0.12, foundation: stone, sink: 1, clearing: 6}
+  temple: {model: builtin:temple, colors: *built, spacing: 700, biomes: jungle, slope: 0.15, foundation: mossy_cobblestone, sink: 1, clearing: 4}
+  pyramid: {model: builtin:temple, colors: {10: lantern, 2: ochre_clay, others: sandstone}, spacing: 1100, biomes: desert, slope: 0.2, foundation: sandstone, sink: 1}
+  wreck: {model: builtin:wreck, colors: *built, spacing: 520, biomes: [ocean, warm_ocean], water_depth: [6, 26], slope: 0.15, sink: 1}
+  great_tree: {model: builtin:great_tree, colors: *built, spacing: 1300, biomes: [plains, forest, dense_forest], elevation: [4, 220], slope: 0.15, sink: 3}
+  boulder:
+    models:
+      - {model: builtin:boulder, colors: &mossy {3: mossy_rock, others: stone}}
+      - {model: builtin:rocks, colors: *mossy, weight: 3}
+    spacing: 64
+    chance: 0.45
+    biomes: [plains, forest, taiga, tundra, alpine_meadow]
+    slope: 0.6
+    sink: 1
+  fallen_log: {model: builtin:fallen_log, colors: *built, spacing: 72, chance: 0.5, biomes: [forest, dense_forest, taiga], slope: 0.1}
 
 # Each stratum replaces the blocks that it is `in`. Its own repeat upward, gently folded.
 strata:

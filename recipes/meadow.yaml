@@ -22,8 +22,20 @@ blocks:
   sand: {color: e0d29c, texture: sand}
   grass: {color: e0e0e0, tint: foliage, top: turf, side: {pattern: fringe, color: 80593a}}
   water: {class: liquid, color: e0e0e0, tint: water}
+  log: {color: 6b5236, texture: bark, top: rings, minecraft: oak_log, luanti: "default:tree"}
+  leaves: {class: clear, color: c4d0c0, tint: foliage, minecraft: oak_leaves, luanti: "default:leaves"}
+
+trees:
+  # One clump and no branches make a ball.
+  round: {wood: log, leaves: leaves, height: [7, 11], branches: 0, clump: 0.3, flat: 1.1, ragged: 0, lean: 0}
 
 biomes:
   pond: {where: n < w, color: 3a86b8, water: 3290bd, ground: [{dirt: 4}, stone]}
   shore: {where: n < w + 0.1, color: e8d9a2, water: 3290bd, ground: [{sand: 3}, stone]}
-  meadow: {color: 7cb84c, foliage: 78b444, water: 3290bd, ground: [grass, {dirt: 3}, stone]}
+  meadow:
+    color: 7cb84c
+    foliage: 78b444
+    water: 3290bd
+    ground: [grass, {dirt: 3}, stone]
+    # At a spacing of 1, no two crowns touch.
+    trees: {kinds: round, density: 1.5 * (0.15 < n - w < 0.5), spacing: 1}
