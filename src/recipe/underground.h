@@ -89,6 +89,7 @@ struct wandering {
     float per_block; // how many start over a square block
     field_id where;
     float least_slope;
+    bool starts_at_any_y; // of its cave's, in place of a depth
     struct range depth, length, radius;
     float segment, wavelength;
     float turn, pitch, climb; // in turns

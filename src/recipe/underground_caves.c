@@ -70,6 +70,8 @@ static struct wandering worm_read(struct entry entry) {
     struct wandering worm =
         path_read(entry, (struct wandering){.length = {150, 300}, .radius = {2, 4}, .turn = 160});
     worm.depth = entry_range(entry_key(entry, "depth"), (struct range){20, 200}, -64, 65536);
+    worm.starts_at_any_y =
+        !entry_exists(entry_key(entry, "depth")) && entry_exists(entry_key(entry, "y"));
     worm.least_slope = entry_number(entry_key(entry, "slope"), 0, 0, 10);
     worm.pitch = entry_number(entry_key(entry, "pitch"), 0, -90, 90) * DEGREE;
     worm.climb = entry_number(entry_key(entry, "climb"), 30, 0, 90) * DEGREE;

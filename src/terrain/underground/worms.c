@@ -213,6 +213,12 @@ static bool aim(const struct cave *cave, const float *heights, struct random *ra
     }
     head->at.height = random_between(random, path->depth.low, path->depth.high);
     head->at.y = heights[0] - head->at.height;
+    if (path->starts_at_any_y) {
+        head->at.y = random_between(random, (float)cave->y.low, (float)cave->y.high);
+        if (head->at.y > heights[0]) {
+            return false;
+        }
+    }
     head->length = random_between(random, path->length.low, path->length.high);
     head->pitch = path->pitch;
     head->salt = random_next(random);
