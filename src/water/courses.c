@@ -4,10 +4,17 @@
 // out in the order of the nodes, so each tributary finds its river in place, and joins it where it
 // first meets it.
 #include "water/drainage.h"
+#include "water/meanders.h"
 
 #include <string.h>
 
 enum { WET_POINTS_PER_EDGE = 16, DRY_POINTS_PER_EDGE = 4, RUN_LENGTH = 64 };
+
+// A course that drains this many square kilometres has a bed even where it has no water.
+#define BED_AREA 0.7f
+
+// Any narrower, and the blocks of a stream would touch only at their corners.
+#define NARROWEST_HALF_WIDTH 0.9f
 
 // A node of a course.
 struct knot {
@@ -24,23 +31,23 @@ struct tracer {
     const struct node *nodes;
     struct knot *knots;
     struct course_point *points;
+    float *floods; // at each point
     int point_count;
 };
 
-// A train of bends. Each half wave has its own length and swing.
-struct bends {
-    struct random random;
-    float phase; // in turns
-    float stretch, swing;
-};
-
+// Width goes with the root of discharge, as Leopold and Maddock (1953) found.
 static float half_width_of(const struct tracer *tracer, float discharge) {
-    return clamp_float(2.4f * sqrtf(discharge) * tracer->recipe->river_width, 1, 40);
+    return min_float(2.7f * sqrtf(discharge) * tracer->recipe->river_width, 32);
+}
+
+// The discharge that shapes a bed. Even a desert has its floods.
+static float flood_at(const struct tracer *tracer, int node) {
+    return max_float(tracer->drainage->sites[node].discharge, tracer->nodes[node].area / 6);
 }
 
 static bool may_be_wet(const struct tracer *tracer, int node) {
     return tracer->drainage->sites[node].discharge > 0.2f * tracer->recipe->spring_discharge ||
-           tracer->nodes[node].area > 2 * COURSE_AREA;
+           tracer->nodes[node].area > BED_AREA;
 }
 
 // Returns the most points that the courses can need.
@@ -98,20 +105,6 @@ static float spline(const float knots[4], float t, float *slope) {
     return knots[1] + t * (linear + t * (square + t * cubic));
 }
 
-// Moves along the bends, and returns how far a point lies across the valley and along it, as shares
-// of the amplitude. The part along it leans each bend out into a loop.
-static void bends_advance(struct bends *bends, float turns, float *across, float *along) {
-    float before = bends->phase;
-    bends->phase += turns / bends->stretch;
-    if (floor_to_int(2 * before) != floor_to_int(2 * bends->phase)) {
-        bends->stretch = random_between(&bends->random, 0.65f, 1.5f);
-        bends->swing = bends->stretch * random_between(&bends->random, 0.3f, 1.1f);
-        bends->phase -= floorf(bends->phase);
-    }
-    *across = bends->swing * sin_turns(bends->phase);
-    *along = -bends->swing * sin_turns(2 * bends->phase);
-}
-
 static float slope_at(const struct tracer *tracer, int node) {
     const struct node *at = &tracer->nodes[node];
     return at->receiver == NO_NODE ? 0
@@ -138,82 +131,116 @@ static float drop_share(const struct tracer *tracer, int upper, float t) {
     return t * (1 - fall) + (t > 0.7f + 0.2f * hash_part(hash, 2) ? fall : 0);
 }
 
+// A lake is wider among other nodes of it, and stops short of the streams that pass by.
 static float lake_radius(const struct tracer *tracer, int node) {
     const struct drainage *drainage = tracer->drainage;
-    int neighbors = 0;
+    const struct knot *knot = &tracer->knots[node];
+    float radius = 48, room = INFINITY;
     for (int way = 0; way < DIRECTION_COUNT; way++) {
-        neighbors += drainage->sites[node + drainage->terrain.offsets[way]].lake != NO_NODE;
+        int neighbor = node + drainage->terrain.offsets[way];
+        const struct knot *other = &tracer->knots[neighbor];
+        if (drainage->sites[neighbor].lake != NO_NODE) {
+            radius += 9;
+        } else if (other->on_course && may_be_wet(tracer, neighbor)) {
+            room = min_float(room, length_of(other->x - knot->x, other->z - knot->z) / 2);
+        }
     }
-    return 42 + 9 * (float)neighbors;
+    return min_float(radius, max_float(room, 40));
 }
 
+// Until the water is run, a point's half width is only its share of the usual.
 static struct course_point point_at_node(const struct tracer *tracer, int node) {
     const struct site *site = &tracer->drainage->sites[node];
-    bool in_lake = site->lake != NO_NODE;
-    bool has_bed = tracer->nodes[node].area > 3 * COURSE_AREA;
-    return (struct course_point){
-        .x = tracer->knots[node].x,
-        .z = tracer->knots[node].z,
-        .level = tracer->nodes[node].height,
-        .half_width =
-            half_width_of(tracer, max_float(site->discharge, tracer->nodes[node].area / 8)),
-        .floor_radius =
-            in_lake ? lake_radius(tracer, node) : drainage_floor_radius(tracer->drainage, node),
-        .next = NO_POINT,
-        .kind = site->is_sea ? COURSE_SEA
-                : in_lake    ? COURSE_LAKE
-                : has_bed    ? COURSE_DRY_BED
-                             : COURSE_VALLEY};
+    struct course_point point = {.x = tracer->knots[node].x,
+                                 .z = tracer->knots[node].z,
+                                 .level = tracer->nodes[node].height,
+                                 .half_width = 1,
+                                 .floor_radius = drainage_floor_radius(tracer->drainage, node),
+                                 .next = NO_POINT,
+                                 .kind = site->is_sea ? COURSE_SEA : COURSE_VALLEY};
+    if (site->lake != NO_NODE) {
+        point.kind = COURSE_LAKE;
+        point.floor_radius = lake_radius(tracer, node);
+    } else if (!site->is_sea && tracer->nodes[node].area > BED_AREA) {
+        point.kind = COURSE_DRY_BED;
+    }
+    return point;
 }
 
-// Adds the points from just above `chain[1]` up to `chain[2]`.
-static void trace_edge(struct tracer *tracer, const int chain[4], struct bends *bends) {
+// The ends of the edge from `lower` up to `upper`, as the points between them should see them.
+static void find_ends(const struct tracer *tracer, int lower, int upper,
+                      struct course_point ends[2]) {
+    ends[0] = point_at_node(tracer, lower);
+    ends[1] = point_at_node(tracer, upper);
+    if (ends[0].kind == COURSE_LAKE && ends[1].kind == COURSE_LAKE) {
+        return;
+    }
+    if (ends[1].kind == COURSE_LAKE) {
+        ends[1].kind = COURSE_DRY_BED;
+        ends[1].floor_radius = drainage_floor_radius(tracer->drainage, upper);
+    }
+    if (ends[0].kind >= COURSE_LAKE || tracer->knots[lower].upstream != upper) {
+        ends[0].floor_radius = ends[1].floor_radius;
+    }
+    // A river flares where it meets the sea on the flat.
+    if (ends[0].kind == COURSE_SEA) {
+        ends[0].half_width = 1 + 1 / (1 + 100 * slope_at(tracer, upper));
+    }
+}
+
+// Four places up a stem, of which the middle two are the ends of an edge.
+struct chain {
     float xs[4], zs[4];
-    for (int i = 0; i < 4; i++) {
-        xs[i] = tracer->knots[chain[i]].x;
-        zs[i] = tracer->knots[chain[i]].z;
-    }
-    struct course_point lower = point_at_node(tracer, chain[1]);
-    struct course_point upper = point_at_node(tracer, chain[2]);
-    bool is_tributary = tracer->knots[chain[1]].upstream != chain[2];
-    bool in_lake = lower.kind == COURSE_LAKE && upper.kind == COURSE_LAKE;
-    if (!in_lake) {
-        upper.floor_radius = drainage_floor_radius(tracer->drainage, chain[2]);
-        lower.floor_radius =
-            is_tributary || lower.kind >= COURSE_LAKE ? upper.floor_radius : lower.floor_radius;
-    }
-    float wavelength = 50 + 22 * upper.half_width;
-    float length = length_of(xs[2] - xs[1], zs[2] - zs[1]);
-    int count = may_be_wet(tracer, chain[2]) ? WET_POINTS_PER_EDGE : DRY_POINTS_PER_EDGE;
+};
+
+static void chain_push(struct chain *chain, float x, float z) {
+    memmove(chain->xs, chain->xs + 1, 3 * sizeof x);
+    memmove(chain->zs, chain->zs + 1, 3 * sizeof z);
+    chain->xs[3] = x;
+    chain->zs[3] = z;
+}
+
+// Adds the points from just above a node's receiver up to the node.
+static void trace_edge(struct tracer *tracer, int upper, const struct chain *chain,
+                       struct meanders *meanders) {
+    int lower = tracer->nodes[upper].receiver;
+    const float *xs = chain->xs, *zs = chain->zs;
+    struct course_point ends[2];
+    find_ends(tracer, lower, upper, ends);
+    int count = may_be_wet(tracer, upper) ? WET_POINTS_PER_EDGE : DRY_POINTS_PER_EDGE;
+    float step = length_of(xs[2] - xs[1], zs[2] - zs[1]) / (float)count;
+    bool is_main = tracer->knots[lower].upstream == upper;
     for (int i = 1; i <= count; i++) {
-        float t = (float)i / (float)count, heading_x, heading_z, across, along;
-        struct course_point point = upper;
+        float t = (float)i / (float)count, heading_x, heading_z;
+        struct course_point point = ends[1];
         point.x = spline(xs, t, &heading_x);
         point.z = spline(zs, t, &heading_z);
-        point.level = i == count
-                          ? upper.level
-                          : mix_float(lower.level, upper.level, drop_share(tracer, chain[2], t));
-        point.floor_radius = mix_float(lower.floor_radius, upper.floor_radius, t);
-        point.kind = upper.kind == COURSE_LAKE && !in_lake ? COURSE_DRY_BED : upper.kind;
-
-        float slope = mix_float(slope_at(tracer, chain[1]), slope_at(tracer, chain[2]), t);
-        float freedom =
-            count == WET_POINTS_PER_EDGE ? tracer->recipe->meanders / (1 + slope * 25) : 0;
-        float amplitude =
-            min_float(wavelength, 260) * (0.04f * tracer->recipe->meanders + 0.24f * freedom);
-        bends_advance(bends, length / (float)count / wavelength, &across, &along);
-        along *= 0.4f * min_float(freedom, 1);
-        amplitude /= max_float(length_of(heading_x, heading_z), 1);
-        point.x += amplitude * (along * heading_x - across * heading_z);
-        point.z += amplitude * (along * heading_z + across * heading_x);
+        point.level = min_float(
+            mix_float(ends[0].level, ends[1].level, drop_share(tracer, upper, t)), ends[1].level);
+        point.floor_radius = mix_float(ends[0].floor_radius, ends[1].floor_radius, t);
         point.next = tracer->point_count - 1;
-        tracer->points[tracer->point_count++] = point;
+
+        float flood =
+            mix_float(flood_at(tracer, is_main ? lower : upper), flood_at(tracer, upper), t);
+        struct meander meander = meanders_advance(
+            meanders, step,
+            (struct meander_setting){
+                .half_width = half_width_of(tracer, flood),
+                .slope = mix_float(slope_at(tracer, lower), slope_at(tracer, upper), t),
+                .amount = tracer->recipe->meanders});
+        float scale = 1 / max_float(length_of(heading_x, heading_z), 1);
+        point.x += scale * (meander.along * heading_x - meander.across * heading_z);
+        point.z += scale * (meander.along * heading_z + meander.across * heading_x);
+        point.half_width = meander.width * mix_float(ends[0].half_width, 1, t * (2 - t));
+        tracer->points[tracer->point_count] = point;
+        tracer->floods[tracer->point_count++] = flood;
     }
-    if (upper.kind == COURSE_LAKE) {
-        tracer->points[tracer->point_count - 1].kind = COURSE_LAKE;
-        tracer->points[tracer->point_count - 1].floor_radius = lake_radius(tracer, chain[2]);
-    }
-    tracer->knots[chain[2]].point = tracer->point_count - 1;
+    struct course_point *last = &tracer->points[tracer->point_count - 1];
+    struct course_point node = point_at_node(tracer, upper);
+    last->level = node.level;
+    last->kind = node.kind;
+    last->floor_radius = node.floor_radius;
+    tracer->knots[upper].point = tracer->point_count - 1;
 }
 
 // The point of a stem, near `middle` and before `end`, that is closest to a place.
@@ -249,7 +276,7 @@ static void join_river(struct tracer *tracer, int first, int node) {
         float distance;
         const struct course_point *point = &points[first + cut - 1];
         int closest = closest_on_stem(tracer, junction, first, point, &distance);
-        if (distance < points[closest].half_width + point->half_width + 8) {
+        if (distance < 1.5f * half_width_of(tracer, tracer->floods[closest]) + 12) {
             meeting = closest;
             break;
         }
@@ -259,6 +286,7 @@ static void join_river(struct tracer *tracer, int first, int node) {
     tracer->point_count -= cut;
     for (int i = first; i < tracer->point_count; i++) {
         points[i] = points[i + cut];
+        tracer->floods[i] = tracer->floods[i + cut];
         points[i].next = i == first ? meeting : i - 1;
         points[i].level = max_float(points[i].level, points[points[i].next].level);
     }
@@ -269,24 +297,32 @@ static void join_river(struct tracer *tracer, int first, int node) {
 
 static void trace_stem(struct tracer *tracer, int start) {
     int first = tracer->point_count, receiver = tracer->nodes[start].receiver;
-    struct bends bends = {.random = {drainage_hash(tracer->drainage, CHANCE_COURSE, start)},
-                          .stretch = 1,
-                          .swing = 0.6f};
-    bends.phase = (float)random_below(&bends.random, 2) / 2;
-    int chain[4] = {receiver, receiver, start};
+    struct meanders meanders =
+        meanders_start(drainage_hash(tracer->drainage, CHANCE_COURSE, start));
+    int node = start;
     if (receiver == NO_NODE) {
         tracer->knots[start].point = first;
+        tracer->floods[first] = flood_at(tracer, start);
         tracer->points[tracer->point_count++] = point_at_node(tracer, start);
-        chain[0] = chain[1] = start;
-        chain[2] = tracer->knots[start].upstream;
+        node = tracer->knots[start].upstream;
     }
-    while (chain[2] != NO_NODE) {
-        int above = tracer->knots[chain[2]].upstream;
-        chain[3] = above == NO_NODE ? chain[2] : above;
-        trace_edge(tracer, chain, &bends);
-        chain[0] = chain[1];
-        chain[1] = chain[2];
-        chain[2] = above;
+    if (node == NO_NODE) {
+        return;
+    }
+    // The curve sets out from where its river really is, and leans downstream there.
+    const struct course_point *foot =
+        &tracer->points[tracer->knots[tracer->nodes[node].receiver].point];
+    const struct course_point *below = foot;
+    for (int i = 0; i < WET_POINTS_PER_EDGE / 2 && below->next != NO_POINT; i++) {
+        below = &tracer->points[below->next];
+    }
+    struct chain chain = {{0, below->x, foot->x, tracer->knots[node].x},
+                          {0, below->z, foot->z, tracer->knots[node].z}};
+    for (; node != NO_NODE; node = tracer->knots[node].upstream) {
+        int above = tracer->knots[node].upstream;
+        const struct knot *ahead = &tracer->knots[above == NO_NODE ? node : above];
+        chain_push(&chain, ahead->x, ahead->z);
+        trace_edge(tracer, node, &chain, &meanders);
     }
     if (receiver != NO_NODE) {
         join_river(tracer, first, start);
@@ -308,8 +344,10 @@ static void run_water(struct tracer *tracer) {
         float needed = tracer->recipe->spring_discharge * (point->inflows > 0 ? 0.25f : 1);
         if (point->kind < COURSE_RIVER && point->discharge >= needed) {
             point->kind = COURSE_RIVER;
-            point->half_width = half_width_of(tracer, point->discharge);
         }
+        float discharge = point->kind == COURSE_RIVER ? point->discharge : tracer->floods[i];
+        float half_width = point->half_width * half_width_of(tracer, discharge);
+        point->half_width = max_float(half_width, NARROWEST_HALF_WIDTH);
         if (point->next != NO_POINT) {
             struct course_point *next = &tracer->points[point->next];
             next->discharge += point->discharge;
@@ -343,9 +381,13 @@ bool courses_trace(const struct drainage *drainage, struct watershed *watershed,
                             .recipe = &drainage->basins->recipe->watersheds,
                             .nodes = terrain->nodes,
                             .knots = ARENA_NEW(scratch, struct knot, plot_count(drainage->plot))};
-    tracer.points =
-        tracer.knots ? ARENA_NEW(scratch, struct course_point, find_courses(&tracer) + 1) : NULL;
-    if (!tracer.points) {
+    if (!tracer.knots) {
+        return false;
+    }
+    int point_limit = find_courses(&tracer) + 1;
+    tracer.points = ARENA_NEW(scratch, struct course_point, point_limit);
+    tracer.floods = ARENA_NEW(scratch, float, point_limit);
+    if (!tracer.points || !tracer.floods) {
         return false;
     }
     smooth_knots(&tracer);

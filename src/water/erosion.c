@@ -148,7 +148,7 @@ void terrain_settle(struct terrain *terrain) {
         slope = max_float(slope, LEAST_SLOPE + LEAST_SLOPE_AREA / root);
         // Gullies give way sooner than open slopes, or the steepest faces would be smooth.
         float limit = node->steepest / (1 + 7 * root / (1 + 2 * root));
-        node->height = below + node->length * min_float(slope, limit);
+        node->height = below + node->length * min_float(slope, min_float(limit, node->opening));
     }
 }
 
@@ -156,7 +156,8 @@ static void slump_node(const struct terrain *terrain, int index, unsigned links)
     struct node *node = &terrain->nodes[index];
     for (links &= node->receiver == NO_NODE ? 0 : node->links; links; links &= links - 1) {
         const struct node *other = node + terrain->offsets[__builtin_ctz(links)];
-        float limit = other->height + node->steepest * distance_between(node, other);
+        float limit = other->height +
+                      min_float(node->steepest, 2 * node->opening) * distance_between(node, other);
         node->height = min_float(node->height, limit);
     }
 }
@@ -173,8 +174,8 @@ void terrain_slump(struct terrain *terrain) {
     }
 }
 
-void terrain_open_valley(struct terrain *terrain, float x, float z, float radius) {
-    const float floor_slope = 0.02f;
+void terrain_open_valley(struct terrain *terrain, float x, float z, float radius,
+                         float floor_slope) {
     float rim = 2.5f * radius;
     struct span across = span_between(x - rim, x + rim, terrain->spacing, terrain->width);
     struct span down = span_between(z - rim, z + rim, terrain->spacing, terrain->depth);
@@ -184,7 +185,7 @@ void terrain_open_valley(struct terrain *terrain, float x, float z, float radius
             float wall =
                 max_float(length_of(node->x - x, node->z - z) - radius, 0) / (rim - radius);
             if (wall < 1) {
-                node->steepest = min_float(node->steepest, floor_slope + wall * (0.4f + wall));
+                node->opening = min_float(node->opening, floor_slope + wall * (0.2f + 0.9f * wall));
             }
         }
     }

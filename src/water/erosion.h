@@ -14,6 +14,7 @@ struct node {
     float target;   // the height that the land would have without water
     float strength; // of erosion; 1 is usual and 0 is none
     float steepest; // the slope beyond which the ground gives way
+    float opening;  // a lower limit still, on the floor and sides of a wide valley
     uint8_t links;  // bit i: water may flow in direction i
     bool is_outlet; // water leaves here, and the height is fixed
     float height;   // at first, a guess that steers the water
@@ -52,7 +53,9 @@ void terrain_settle(struct terrain *terrain);
 // Lets every slope that is too steep collapse, across divides too.
 void terrain_slump(struct terrain *terrain);
 
-// Limits the slopes around a point to those of a U-shaped valley whose floor has this radius.
-void terrain_open_valley(struct terrain *terrain, float x, float z, float radius);
+// Limits the slopes around a point to those of a U-shaped valley whose floor has this radius and
+// slope.
+void terrain_open_valley(struct terrain *terrain, float x, float z, float radius,
+                         float floor_slope);
 
 #endif

@@ -7,7 +7,7 @@
 #include <string.h>
 
 // How far a floodplain stands above its river.
-#define BANK_HEIGHT 0.8f
+#define BANK_HEIGHT 1.0f
 
 static float refined(const float *coarse, int coarse_size, int column, int row) {
     const float *corner = coarse + row / 2 * coarse_size + column / 2;
@@ -44,11 +44,14 @@ static void place_node(const struct window *window, struct terrain *terrain, int
     } else if (node->links != UINT8_MAX) {
         node->height = guess;
     } else {
-        float softness = node_noise(salt, x + z / 2, z - x / 2, 190);
+        float softness = node_noise(salt, x + z / 2, z - x / 2, 210) +
+                         0.8f * node_noise(~salt, x - z / 3, z + x / 3, 67);
         node->is_outlet = false;
+        node->opening = INFINITY;
         node->strength = clamp_float(window->strength[sample], 0, 10);
-        node->steepest = basins->recipe->watersheds.steepest_slope * (1 - 0.3f * softness) /
+        node->steepest = basins->recipe->watersheds.steepest_slope * (1 - 0.28f * softness) /
                          clamp_float(node->strength, 0.01f, 1);
+        node->strength *= 1 + 0.4f * softness;
         node->height = guess + terrain->spacing * hash_part(hash, 2) *
                                    min_float(0.8f, 0.008f * (fabsf(node->target - guess) + 2));
     }
@@ -71,7 +74,9 @@ static void fix_course(struct terrain *terrain, const struct stretch *stretch) {
     float radius = stretch->floor_radius * (stretch->kind == COURSE_LAKE ? 0.8f : 1);
     if (stretch->kind != COURSE_SEA && radius > terrain->spacing / 3 &&
         stretch->count % (1 + (int)(radius / 24)) == 0) {
-        terrain_open_valley(terrain, stretch->x, stretch->z, radius);
+        // A floor flatter than its river would leave the river on a ridge.
+        float slope = (stretch->level - stretch->to_level) / (length_of(run_x, run_z) + 0.1f);
+        terrain_open_valley(terrain, stretch->x, stretch->z, radius, 0.012f + 2.5f * slope);
     }
 }
 
@@ -104,19 +109,6 @@ static bool solve(const struct window *window, struct terrain *terrain, float *h
     return true;
 }
 
-// One pass of a 1-2-1 filter each way. The window's edge is left as it is.
-static void blur(float *values, int size, float *spare) {
-    memcpy(spare, values, (size_t)size * (size_t)size * sizeof *spare);
-    for (int row = 1; row < size - 1; row++) {
-        for (int i = row * size + 1; i < (row + 1) * size - 1; i++) {
-            const float *above = spare + i - size, *middle = spare + i, *below = spare + i + size;
-            values[i] = (above[-1] + above[1] + below[-1] + below[1] + 4 * middle[0] +
-                         2 * (above[0] + below[0] + middle[-1] + middle[1])) /
-                        16;
-        }
-    }
-}
-
 // Follows each node's water down to a course, a lake or the sea.
 static void find_drains(struct window *window, const struct terrain *terrain, float *spare) {
     for (int i = 0; i < terrain->order_count; i++) {
@@ -124,21 +116,17 @@ static void find_drains(struct window *window, const struct terrain *terrain, fl
         window->drain[at] =
             receiver == NO_NODE ? terrain->nodes[at].height - BANK_HEIGHT : window->drain[receiver];
     }
-    blur(window->drain, window->size, spare);
-    blur(window->drain, window->size, spare);
+    lattice_blur(window->drain, window->size, 2, spare);
 }
 
 // Soil creep rounds gentle ground, and leaves steep ground its edges.
 static void creep(struct window *window, float *spare, float *smooth) {
     int size = window->size;
     memcpy(smooth, window->ground, (size_t)size * (size_t)size * sizeof *smooth);
-    for (int pass = 0; pass < 2 * FINEST_SPACING / window->spacing; pass++) {
-        blur(smooth, size, spare);
-    }
+    lattice_blur(smooth, size, 2 * FINEST_SPACING / window->spacing, spare);
     for (int i = 0; i < size * size; i++) {
         float relief = smooth[i] - window->drain[i];
-        float share =
-            smoothstep(60, 5, relief) * min_float(clamp_float(window->strength[i], 0, 1), 1);
+        float share = smoothstep(60, 5, relief) * clamp_float(window->strength[i], 0, 1);
         window->ground[i] = mix_float(window->ground[i], smooth[i], share);
     }
 }

@@ -63,7 +63,7 @@ static void grow(struct drainage *drainage, struct lake lake) {
         if (flooded < lake.least_nodes) {
             drainage->sites[nodes[i]].lake = NO_NODE;
         } else if (i > 0) {
-            terrain->nodes[nodes[i]].steepest = 0;
+            terrain->nodes[nodes[i]].opening = 0;
         }
     }
 }

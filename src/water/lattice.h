@@ -81,4 +81,8 @@ static inline float node_noise(uint64_t salt, int64_t x, int64_t z, int size) {
     return mix_float(rows[0], rows[1], down);
 }
 
+// Blurs a square of values, but for its edge. Each pass adds a variance of half a node squared.
+// `spare` is as large as `values`.
+void lattice_blur(float *values, int size, int passes, float *spare);
+
 #endif

@@ -93,6 +93,13 @@ static float support(float level, float distance) {
                                      : -INFINITY;
 }
 
+// Bumps show less on a slope than on the flat, so steep ground gets taller ones.
+static float ruggedness(const struct window *window, int index) {
+    const float *ground = window->ground + index;
+    float rise = length_of(ground[1] - ground[-1], ground[window->size] - ground[-window->size]);
+    return 0.6f + min_float(rise / (float)window->spacing, 2);
+}
+
 static struct relief_node finish_node(const struct window *window, int index) {
     const struct shore *shore = &window->shores[index];
     float land = window->land[index], ground = window->ground[index];
@@ -106,7 +113,7 @@ static struct relief_node finish_node(const struct window *window, int index) {
         ground = max_float(ground, support(shore->lake_level, shore->lake_distance));
     }
     // The recipe's finest shapes outlast light erosion. Deeper down they would be ghosts of a
-    // surface that is gone, and bumps take their place. Floodplains have neither.
+    // surface that is gone, and bumps take their place. Floodplains are nearly smooth.
     float change = fabsf(land - ground);
     float floodplain = smoothstep(0, 2, change) * smoothstep(10, 1, ground - window->drain[index]);
     float worn = smoothstep(4, 24, change);
@@ -115,7 +122,7 @@ static struct relief_node finish_node(const struct window *window, int index) {
     struct relief_node node = {{0}};
     node.values[RELIEF_OFFSET] = ground - detail * land;
     node.values[RELIEF_DETAIL] = detail;
-    node.values[RELIEF_BUMPS] = (1 - floodplain) * worn;
+    node.values[RELIEF_BUMPS] = mix_float(worn * ruggedness(window, index), 0.3f, floodplain);
     node.values[RELIEF_DRAIN] = window->drain[index];
     node.values[RELIEF_DISTANCE] = shore->river_distance;
     node.values[RELIEF_DISCHARGE] = shore->discharge;
@@ -199,7 +206,7 @@ static struct relief *make(const struct basin_work *work, trn_position key, stru
         window.coarse_heights[i] = window.land[i];
     }
     relief->spacing = window.spacing = (int)key.y;
-    relief->border = SQUARE_BLEND / window.spacing + 3;
+    relief->border = SQUARE_BLEND / window.spacing + 2;
     relief->size = SQUARE_SIZE / window.spacing + 2 * relief->border + 1;
     window.size = WINDOW_SIZE / window.spacing + 1;
     bool made = (window.spacing == NODE_SPACING || sample_land(&window, work->scratch)) &&

@@ -54,19 +54,35 @@ static void deepen_lakes(struct window *window) {
     }
 }
 
-// Bays and points.
-static void roughen_lakes(struct window *window) {
+// Blurs away the discs' scallops, and adds bays and points in their place.
+static bool shape_lakes(struct window *window, struct arena *scratch) {
+    const float blur_width = 36, blur_loss = 10;
+    int count = window->size * window->size;
+    float **arrays = samples_arrays(scratch, 2, (size_t)count);
+    if (!arrays) {
+        return false;
+    }
+    float *blurred = arrays[0], nodes = blur_width / (float)window->spacing;
+    for (int i = 0; i < count; i++) {
+        blurred[i] = window->shores[i].lake_distance;
+    }
+    lattice_blur(blurred, window->size, (int)(2 * nodes * nodes), arrays[1]);
     uint64_t salt = basins_salt(window->basins, CHANCE_SHORE);
-    for (int i = 0; i < window->size * window->size; i++) {
+    for (int i = 0; i < count; i++) {
         float *distance = &window->shores[i].lake_distance;
         if (*distance < FAR_FROM_WATER) {
             int64_t x = window->x + i % window->size * window->spacing;
             int64_t z = window->z + i / window->size * window->spacing;
             float noise =
-                24 * node_noise(salt, x + z / 2, z - x / 2, 110) + 12 * node_noise(~salt, x, z, 37);
-            *distance += noise * smoothstep(FAR_FROM_WATER, 30, *distance);
+                20 * node_noise(salt, x + z / 2, z - x / 2, 130) + 9 * node_noise(~salt, x, z, 41);
+            float nearness = smoothstep(FAR_FROM_WATER, 30, *distance);
+            *distance = mix_float(*distance,
+                                  blurred[i] - blur_loss + noise * smoothstep(-40, -5, blurred[i]),
+                                  nearness);
         }
     }
+    deepen_lakes(window);
+    return true;
 }
 
 // `weights` gathers what the discharge is later divided by.
@@ -102,16 +118,19 @@ bool shores_measure(struct window *window, struct arena *scratch) {
         window->shores[i] =
             (struct shore){.river_distance = FAR_FROM_WATER, .lake_distance = FAR_FROM_WATER};
     }
+    bool has_lake = false;
     for (int i = 0; i < window->stretch_count; i++) {
         const struct stretch *stretch = &window->stretches[i];
         if (stretch->kind == COURSE_LAKE) {
             add_lake(window, stretch);
+            has_lake = true;
         } else if (stretch->kind == COURSE_RIVER && stretch->count % (window->spacing / 8) == 0) {
             add_river(window, stretch, weights);
         }
     }
-    roughen_lakes(window);
-    deepen_lakes(window);
+    if (has_lake && !shape_lakes(window, scratch)) {
+        return false;
+    }
     for (int i = 0; i < count; i++) {
         struct shore *shore = &window->shores[i];
         shore->discharge *=

@@ -180,6 +180,7 @@ static void limit_slopes(struct drainage *drainage) {
     float steepest = 0.8f * drainage->basins->recipe->watersheds.steepest_slope;
     for (int i = 0; i < terrain->order_count; i++) {
         struct node *node = &terrain->nodes[terrain->order[i]];
+        node->opening = INFINITY;
         node->steepest = steepest / clamp_float(node->strength, 0.01f, 1);
     }
 }
@@ -190,7 +191,7 @@ static void open_valleys(struct drainage *drainage) {
         const struct node *node = &terrain->nodes[terrain->order[i]];
         float radius = node->area < 1 ? 0 : drainage_floor_radius(drainage, terrain->order[i]);
         if (radius > 30) {
-            terrain_open_valley(terrain, node->x, node->z, radius + 40);
+            terrain_open_valley(terrain, node->x, node->z, radius + 40, 0.012f);
         }
     }
 }
