@@ -26,12 +26,12 @@ fields:
 sea: {level: 0, block: water}
 
 blocks:
-  stone: {color: 868686, texture: rock}
-  dirt: {color: 80593a, texture: soil}
-  grass: {color: e0e0e0, tint: foliage, top: turf, side: {pattern: fringe, color: 80593a}}
-  sand: {color: e0d29c, texture: sand}
-  snow: {color: f4f7fb, texture: sand}
-  water: {class: liquid, color: e0e0e0, tint: water}
+  stone: {color: 868686, texture: rock, minecraft: stone, luanti: "default:stone"}
+  dirt: {color: 80593a, texture: soil, minecraft: dirt, luanti: "default:dirt"}
+  grass: {color: e0e0e0, tint: foliage, top: turf, side: {pattern: fringe, color: 80593a}, minecraft: grass_block, luanti: "default:dirt_with_grass"}
+  sand: {color: e0d29c, texture: sand, minecraft: sand, luanti: "default:sand"}
+  snow: {color: f4f7fb, texture: sand, minecraft: snow_block, luanti: "default:snowblock"}
+  water: {class: liquid, color: e0e0e0, tint: water, minecraft: water, luanti: "default:water_source"}
   oak_log: {color: 6b5236, texture: bark, top: rings, minecraft: oak_log, luanti: "default:tree"}
   birch_log: {color: dedacd, texture: dashes, top: rings, minecraft: birch_log, luanti: "default:aspen_tree"}
   cactus: {color: 5a8a48, texture: ribs, minecraft: moss_block, luanti: "default:cactus"}

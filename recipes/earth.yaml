@@ -42,14 +42,14 @@ fields:
   fray: fbm(perlin, wavelength=260, octaves=6, persistence=0.68)
   grit: perlin(wavelength=9)
   latitude: 0.56 + warmth + fbm(perlin, wavelength=15000, octaves=2, persistence=0.35, amplitude=0.85)
-  temperature: clamp(latitude, 0.06, 0.96) - max(elevation - 60, 0) / 1100 + 0.05 * fray
-  rain: 0.5 + wetness + fbm(perlin, wavelength=6500, octaves=3, amplitude=0.95)
+  temperature: clamp(latitude, 0.06, 0.96) - max(elevation - 40, 0) / 850 + 0.05 * fray
+  rain: 0.48 + wetness + fbm(perlin, wavelength=6500, octaves=3, amplitude=0.95) + 0.12 * ranges
   moisture: rain + 0.12 * smoothstep(70, 0, water_distance) + fbm(perlin, wavelength=310, octaves=6, persistence=0.68, amplitude=0.1)
 
   # Altitudes that fall toward the poles. The highest peaks are white in any climate.
-  snow_line: 170 + 340 * clamp(latitude) + 90 * fray + 8 * grit
-  tree_line: snow_line - 130
-  spawn: elevation > 20 and elevation < 110 and ranges > 0.1 and latitude > 0.4 and latitude < 0.7 and rain > 0.4
+  snow_line: 150 + 300 * clamp(latitude) + 90 * fray + 8 * grit
+  tree_line: snow_line - 90
+  spawn: elevation > 20 and elevation < 110 and ranges > 0.1 and 0.38 < latitude < 0.62 and 0.42 < rain < 0.7
 
   # What grows. Trees shrink toward the tree line, and end at it.
   groves: fbm(perlin, wavelength=170, octaves=3, amplitude=2)
@@ -84,20 +84,20 @@ water:
   bumps: 3.5 * bumps
 
 blocks:
-  stone: {color: 85837f, texture: rock}
-  dirt: {color: 7a5a3c, texture: soil}
-  grass: {color: e0e0e0, tint: foliage, top: turf, side: {pattern: fringe, color: 7a5a3c}, bottom: {pattern: soil, color: 7a5a3c}}
-  podzol: {color: 62552f, top: turf, side: {pattern: fringe, color: 7a5a3c}}
-  mud: {color: 4f4534, texture: soil}
-  clay: {color: 9a9a96, texture: soil}
-  sand: {color: dccb98, texture: sand}
-  sandstone: {color: cdb584, texture: layers}
-  red_sand: {color: c1733f, texture: sand}
-  terracotta: {color: a85c3a, texture: layers}
-  gravel: {color: 8c867d, texture: pebbles}
-  snow: {color: f2f5fa, texture: sand}
-  water: {class: liquid, color: e0e0e0, tint: water}
-  waterfall: {class: liquid, color: ffffff, tint: water, falling: true}
+  stone: {color: 85837f, texture: rock, minecraft: stone, luanti: "default:stone"}
+  dirt: {color: 7a5a3c, texture: soil, minecraft: dirt, luanti: "default:dirt"}
+  grass: {color: e0e0e0, tint: foliage, top: turf, side: {pattern: fringe, color: 7a5a3c}, bottom: {pattern: soil, color: 7a5a3c}, minecraft: grass_block, luanti: "default:dirt_with_grass"}
+  podzol: {color: 62552f, top: turf, side: {pattern: fringe, color: 7a5a3c}, minecraft: podzol, luanti: "default:dirt_with_coniferous_litter"}
+  mud: {color: 4f4534, texture: soil, minecraft: mud, luanti: "default:dirt"}
+  clay: {color: 9a9a96, texture: soil, minecraft: clay, luanti: "default:clay"}
+  sand: {color: dccb98, texture: sand, minecraft: sand, luanti: "default:sand"}
+  sandstone: {color: cdb584, texture: layers, minecraft: sandstone, luanti: "default:sandstone"}
+  red_sand: {color: c1733f, texture: sand, minecraft: red_sand, luanti: "default:desert_sand"}
+  terracotta: {color: a85c3a, texture: layers, minecraft: terracotta, luanti: "default:desert_stone"}
+  gravel: {color: 8c867d, texture: pebbles, minecraft: gravel, luanti: "default:gravel"}
+  snow: {color: f2f5fa, texture: sand, minecraft: snow_block, luanti: "default:snowblock"}
+  water: {class: liquid, color: e0e0e0, tint: water, minecraft: water, luanti: "default:water_source"}
+  waterfall: {class: liquid, color: ffffff, tint: water, falling: true, minecraft: water, luanti: "default:water_source"}
 
   oak_log: {color: 6b5236, texture: bark, top: rings, minecraft: oak_log, luanti: "default:tree"}
   birch_log: {color: dedacd, texture: dashes, top: rings, minecraft: birch_log, luanti: "default:aspen_tree"}
@@ -216,7 +216,7 @@ biomes:
     foliage: 7c9668
     sky: 7fa9e6
     ground: [{snow: 3}, stone]
-    cover: {where: slope < 1.15 + 0.5 * fray, ground: [{snow: 2}, stone]}
+    cover: {where: slope < 1 + 0.7 * fray + (elevation - snow_line) / 300, ground: [{snow: 2}, stone]}
   alpine_meadow:
     where: elevation > max(tree_line, 150) and moisture > 0.3 and temperature > 0.12
     color: a5c48b
@@ -287,7 +287,7 @@ biomes:
     leaves: {oak_leaves: {dark_leaves: 3, oak_leaves: 2}}
     plants: {fern: 14 * tufts, tall_grass: 6, toadstool: 0.6, bluebell: 5 * drifts}
   swamp:
-    where: elevation < 14 + 10 * fray
+    where: elevation < 14 + 10 * fray - 40 * ranges
     climate: {temperature: 0.65, moisture: [0.76, 9]}
     height: mix(height, 0.5 + 4 * bumps, smoothstep(-2, 1, height) * smoothstep(30, 8, height))
     color: 5c6e46
@@ -348,7 +348,7 @@ biomes:
 
 # Grounds that any biome gives way to. The first that holds is used.
 cover:
-  - {where: slope > 1 + 0.5 * fray + 0.15 * grit, ground: stone}
+  - {where: slope > 1.1 + 0.5 * fray + 0.15 * grit - 0.3 * (elevation > tree_line), ground: stone}
   - {where: above_water < 0 and (temperature < 0.4 or erosion > 90), ground: [{gravel: 3}, stone]}
   - {where: above_water < 0, ground: [{sand: 3}, stone]}
 

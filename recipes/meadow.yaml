@@ -17,11 +17,11 @@ fields:
 sea: {level: extra + w * magnitude, block: water}
 
 blocks:
-  stone: {color: 868686, texture: rock}
-  dirt: {color: 80593a, texture: soil}
-  sand: {color: e0d29c, texture: sand}
-  grass: {color: e0e0e0, tint: foliage, top: turf, side: {pattern: fringe, color: 80593a}}
-  water: {class: liquid, color: e0e0e0, tint: water}
+  stone: {color: 868686, texture: rock, minecraft: stone, luanti: "default:stone"}
+  dirt: {color: 80593a, texture: soil, minecraft: dirt, luanti: "default:dirt"}
+  sand: {color: e0d29c, texture: sand, minecraft: sand, luanti: "default:sand"}
+  grass: {color: e0e0e0, tint: foliage, top: turf, side: {pattern: fringe, color: 80593a}, minecraft: grass_block, luanti: "default:dirt_with_grass"}
+  water: {class: liquid, color: e0e0e0, tint: water, minecraft: water, luanti: "default:water_source"}
   log: {color: 6b5236, texture: bark, top: rings, minecraft: oak_log, luanti: "default:tree"}
   leaves: {class: clear, color: c4d0c0, tint: foliage, minecraft: oak_leaves, luanti: "default:leaves"}
 
