@@ -9,7 +9,7 @@
 // Blocks between the ground and the camera: for --at X,Z, at the spawn, and for --vista.
 #define EYE_HEIGHT 1.62
 #define SPAWN_HEIGHT 36.0
-#define VISTA_HEIGHT 48.0
+#define VISTA_HEIGHT 64.0
 
 // Blocks that --vista searches each way.
 #define VISTA_RADIUS 4000.0

@@ -77,7 +77,7 @@ static void describe_light(struct frame *frame, double hour) {
         float air = 1 / (fmaxf(height, 0) + 0.07f);
         for (int i = 0; i < 3; i++) {
             frame->light_color[i] =
-                3.9f * expf(-absorption[i] * air) * glm_smoothstep(-0.03f, 0.03f, height);
+                3.3f * expf(-absorption[i] * air) * glm_smoothstep(-0.03f, 0.03f, height);
         }
         glm_vec3_copy(frame->toward_sun, frame->toward_light);
     } else {
@@ -89,7 +89,7 @@ static void describe_light(struct frame *frame, double hour) {
 
 // The sky by day is the biome's colour, deeper overhead and paler at the horizon.
 static void describe_sky(struct frame *frame, trn_color biome_color) {
-    static const vec3 deepening = {0.27f, 0.56f, 0.95f}, pale = {0.85f, 1.05f, 1.25f};
+    static const vec3 deepening = {0.27f, 0.5f, 0.85f}, pale = {0.78f, 0.95f, 1.2f};
     static const vec3 dusk_zenith = {0.04f, 0.075f, 0.2f}, dusk_horizon = {0.36f, 0.29f, 0.36f};
     static const vec3 night_zenith = {0.002f, 0.004f, 0.013f};
     static const vec3 night_horizon = {0.011f, 0.018f, 0.036f};
@@ -103,7 +103,7 @@ static void describe_sky(struct frame *frame, trn_color biome_color) {
         frame->zenith_color[i] = glm_lerp(zenith, night_zenith[i], night);
         frame->horizon_color[i] = glm_lerp(horizon, night_horizon[i], night);
         frame->sunward_color[i] = glm_lerp(dusk_sunward[i], day_sunward[i], day) * (1 - night);
-        frame->ambient_color[i] = 0.42f * frame->zenith_color[i] + 0.42f * frame->horizon_color[i] +
+        frame->ambient_color[i] = 0.42f * frame->zenith_color[i] + 0.38f * frame->horizon_color[i] +
                                   0.08f * frame->sunward_color[i];
     }
     frame->exposure = glm_lerp(glm_lerp(1.35f, 1, day), 2.6f, night);

@@ -48,7 +48,8 @@ struct view {
 };
 
 static struct spot spot_of(const trn_world *world, const trn_column *column) {
-    if (column->has_water) {
+    bool is_brook = (column->flow_x != 0 || column->flow_z != 0) && column->water_depth < 1.5f;
+    if (column->has_water && !is_brook) {
         bool is_sea = column->water_level <= trn_world_describe(world)->sea_level &&
                       column->flow_x == 0 && column->flow_z == 0;
         return (struct spot){(float)column->water_level, is_sea ? COVER_SEA : COVER_INLAND_WATER};
@@ -111,6 +112,8 @@ static struct ray cast(const struct survey *survey, trn_vector eye, double yaw) 
         float crowded =
             (slope + TREE_HEIGHT / distance + 0.12f) * (1 - glm_smoothstep(100, 450, distance));
         ray.blocked = fmaxf(ray.blocked, crowded);
+        // Trees are taken to stand on all that is green, and to hide a stream behind them.
+        slope += spot.cover == COVER_GROWTH ? TREE_HEIGHT / distance : 0;
         if (slope > highest) {
             float area = slope - highest;
             ray.areas[spot.cover] += area;

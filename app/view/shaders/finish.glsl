@@ -13,12 +13,12 @@ uniform vec2 output_size;
 
 out vec4 result;
 
-// Film's response: a slight toe, a long shoulder, and colours that bleed a little into each other.
+// A slight toe, then a straight run that keeps the sky's colour, then a shoulder.
 vec3 tone_map(vec3 light) {
     vec3 x = exposure * max(light, 0.0);
-    x = mix(x, vec3(luminance(x)), 0.04);
-    x *= (x + 0.02) / (x + 0.04);
-    return x * inversesqrt(x * x + 0.2 * x + 0.75);
+    x *= (x + 0.025) / (x + 0.05);
+    vec3 squared = x * x;
+    return min(x * inversesqrt(sqrt(squared * squared + 0.9 * squared + 1.0)), 1.0);
 }
 
 // The glare around whatever is bright, from the picture's mipmaps.
@@ -73,7 +73,7 @@ vec3 smoothed(vec2 at) {
 
 void main() {
     vec3 color = mix(smoothed(uv), blurred(uv), underwater);
-    color += 0.06 * max(tone_map(glare(uv)) - color, 0.0);
+    color += 0.045 * max(tone_map(glare(uv)) - color, 0.0);
     vec2 from_middle = uv - 0.5;
     color *= 1.0 - 0.3 * dot(from_middle, from_middle);
     result = vec4(to_srgb(color) + (dither() - 0.5) / 255.0, 1.0);

@@ -55,13 +55,18 @@ float caustics(vec3 position) {
 #endif
 }
 
+// A crown shades itself within each block, which a blade of grass does not.
+float leaf_shade(Surface surface) {
+    return 0.12 * surface.thinness + 1.3 * surface.thinness * (1.0 - surface.thinness);
+}
+
 vec3 direct_light(Surface surface, vec3 position) {
     float facing = dot(surface.normal, toward_light);
     // Leaves and blades pass light on, most of all toward someone who looks into the sun.
     float behind = saturate(dot(normalize(position), toward_light));
-    vec3 passed = surface.thinness * (0.22 + 0.5 * behind * behind) * vec3(1.1, 1.0, 0.5);
+    vec3 passed = surface.thinness * (0.14 + 0.55 * behind * behind) * vec3(1.1, 1.0, 0.5);
     vec3 lit_side = facing < 0.0 && surface.thinness > 0.0 ? toward_light : surface.normal;
-    vec3 caught = saturate(facing) * (1.0 - 0.25 * surface.thinness) + passed;
+    vec3 caught = saturate(facing) * (1.0 - leaf_shade(surface)) + passed;
     return light_color * caught * sunshine(position, lit_side, surface.daylight) *
            caustics(position);
 }

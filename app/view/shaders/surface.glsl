@@ -42,6 +42,15 @@ vec3 softened(vec3 normal, vec3 position) {
     return normalize(normal + vec3(0.0, riser * smoothstep(10.0, 300.0, length(position)), 0.0));
 }
 
+// Four numbers from 0 to 1 for the cube of `size` blocks that lies behind a point of a surface.
+vec4 chances_behind(vec3 position, vec3 normal, uint size) {
+    uvec3 block = uvec3(ivec3(floor(position + camera_fraction - 0.25 * normal))) + camera_block;
+    block = block % uint(WIDE_PERIOD) / size;
+    uint bits = block.x * 0x9e3779b1u ^ block.y * 0x85ebca6bu ^ block.z * 0xc2b2ae35u;
+    bits = (bits ^ bits >> 15) * 0x2c1b3c6du;
+    return vec4((uvec4(bits ^ bits >> 16) >> uvec4(0, 8, 16, 24)) & 255u) / 255.0;
+}
+
 // Patches of lusher and drier growth, and of paler and darker ground. Chunks and distant tiles
 // share them, which helps to hide where one gives way to the other.
 vec3 mottle(vec3 albedo, vec3 position, vec3 normal) {
@@ -51,13 +60,10 @@ vec3 mottle(vec3 albedo, vec3 position, vec3 normal) {
     vec4 patches = noise_at(place.xz + 0.5 * place.y, 512.0, distance);
     float growth = greenness(albedo);
     albedo *= 1.0 + patches.a * mix(0.3, 0.8, growth);
-    albedo *= 1.0 + growth * (patches.r + 0.15) * vec3(1.4, 0.2, -0.1);
+    albedo *= 1.0 + growth * (patches.r + 0.1) * vec3(1.2, 0.2, -0.1);
 
     // No two blocks are quite alike, which keeps them apart after their texture has blurred away.
-    uvec3 block = uvec3(ivec3(floor(position + camera_fraction - 0.25 * normal))) + camera_block;
-    block %= uint(WIDE_PERIOD);
-    uint bits = block.x * 0x9e3779b1u ^ block.y * 0x85ebca6bu ^ block.z * 0xc2b2ae35u;
-    float chance = float(((bits ^ bits >> 15) * 0x2c1b3c6du) >> 24) / 255.0 - 0.5;
+    float chance = chances_behind(position, normal, 1u).x - 0.5;
     float strength = mix(0.16, 0.3, growth) * (1.0 - 0.8 * albedo.b);
     albedo *= 1.0 + chance * strength * saturate(2.0 - 2.0 * distance * pixel_angle);
 #endif

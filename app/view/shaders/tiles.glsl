@@ -66,6 +66,13 @@ void main() {
     normal.xz += roughness * (coarse.gb + 0.8 * fine.bg) * step(0.05, normal.y);
     float strata = noise_at(vec2(place.x + place.z, 12.0 * place.y), 2048.0, 4.0 * distance).a;
     color *= 1.0 + bare * steep * (0.6 * strata + 0.5 * fine.a) * (1.0 - color.g * color.g);
+
+    // A crown's flat side is shaded as the jumble of blocks that it stands for.
+    vec3 face = normalize(normal_and_canopy.xyz);
+    vec4 chances = chances_behind(position, face, distance * pixel_angle < 0.7 ? 1u : 2u);
+    vec4 clump = chances_behind(position, face, 3u);
+    normal = normalize(normal + canopy * (1.5 * chances.xyz + 0.8 * clump.xyz - 1.15));
+    color *= 1.0 - canopy * (0.3 * chances.w * chances.w + 0.15 * clump.w - 0.05);
 #endif
     Surface surface = Surface(mottle(to_linear(color), position, normal), softened(normal, position),
                               openness, 1.0, 0.0, LEAF_THINNESS * canopy);
