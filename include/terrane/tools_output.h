@@ -24,6 +24,12 @@ bool output_reserve(struct output *output, uint64_t bytes);
 // How many bytes have been appended.
 uint64_t output_length(const struct output *output);
 
+// Appends all that was appended to `source`, which is no pipe or device.
+bool output_copy(struct output *output, struct output *source);
+
+// Has output_finish leave alone a file that is there by then, and count that as success.
+void output_yield(struct output *output);
+
 // Frees the output. If the work `succeeded` and so did every write, puts the file in its place and
 // returns true. A failed write fills in `error`, which is otherwise left as it is. Accepts NULL.
 bool output_finish(struct output *output, bool succeeded, trn_error *error);

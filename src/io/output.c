@@ -19,7 +19,8 @@ enum { BUFFER_BYTES = 1 << 16, NAME_TRIES = 1000 };
 
 struct output {
     int descriptor;
-    bool direct;        // a pipe or a device
+    bool direct; // a pipe or a device
+    bool yields;
     atomic_int failure; // the first errno
     uint64_t length;
     size_t buffered;
@@ -37,7 +38,7 @@ static bool fail(struct output *output, int cause) {
 }
 
 static bool create_named(struct output *output) {
-    output->descriptor = open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    output->descriptor = open(output->temporary, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     return output->descriptor >= 0;
 }
 
@@ -70,7 +71,7 @@ static bool open_beside_target(struct output *output) {
            slash ? (size_t)(slash + 1 - output->target) : 2);
 #ifdef O_TMPFILE
     if (access("/proc/self/fd", X_OK) == 0) {
-        output->descriptor = open(output->folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+        output->descriptor = open(output->folder, O_RDWR | O_TMPFILE | O_CLOEXEC, 0666);
     }
 #endif
     return output->descriptor >= 0 || claim_temporary_name(output, create_named);
@@ -185,6 +186,31 @@ uint64_t output_length(const struct output *output) {
     return output->length;
 }
 
+bool output_copy(struct output *output, struct output *source) {
+    bool copied = flush(source);
+    for (uint64_t done = 0; copied && done < source->length;) {
+        ssize_t count = pread(source->descriptor, source->buffer, BUFFER_BYTES, (off_t)done);
+        copied =
+            count > 0 ? output_write(output, source->buffer, (size_t)count) : fail(source, errno);
+        done += (uint64_t)count;
+    }
+    return copied;
+}
+
+void output_yield(struct output *output) {
+    output->yields = true;
+}
+
+static bool put_in_place(struct output *output) {
+    // Only a link refuses to replace. Where the file system has none, a rename must do.
+    if (output->yields && (link(output->temporary, output->target) == 0 || errno == EEXIST ||
+                           access(output->target, F_OK) == 0)) {
+        unlink(output->temporary);
+        return true;
+    }
+    return rename(output->temporary, output->target) == 0 || fail(output, errno);
+}
+
 bool output_finish(struct output *output, bool succeeded, trn_error *error) {
     if (!output) {
         return false;
@@ -196,9 +222,7 @@ bool output_finish(struct output *output, bool succeeded, trn_error *error) {
     if (output->descriptor >= 0 && close(output->descriptor) != 0 && succeeded) {
         succeeded = fail(output, errno);
     }
-    if (succeeded && !output->direct && rename(output->temporary, output->target) != 0) {
-        succeeded = fail(output, errno);
-    }
+    succeeded = succeeded && (output->direct || put_in_place(output));
     if (!succeeded && output->temporary[0]) {
         unlink(output->temporary);
     }

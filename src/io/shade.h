@@ -39,14 +39,25 @@ static inline struct shade shade_along(const struct shade *stops, int count, flo
     return shade_mix(stops[first], stops[first + 1], place - (float)first);
 }
 
-// A block's colour in a column, tint included.
+// What a block's own colour is multiplied by in a column.
+static inline struct shade shade_of_tint(const trn_block_info *block, const trn_column *column) {
+    return block->tint == TRN_TINT_FOLIAGE ? shade_of(column->foliage_color)
+           : block->tint == TRN_TINT_WATER ? shade_of(column->water_color)
+                                           : (struct shade){255, 255, 255};
+}
+
 static inline struct shade shade_of_block(const trn_block_info *block, const trn_column *column) {
-    struct shade own = shade_of(block->color);
-    if (block->tint == TRN_TINT_NONE) {
-        return own;
-    }
-    return shade_multiply(own, shade_of(block->tint == TRN_TINT_FOLIAGE ? column->foliage_color
-                                                                        : column->water_color));
+    return shade_multiply(shade_of(block->color), shade_of_tint(block, column));
+}
+
+// A column's water as an atlas shows it: darker with depth, with a little of its biome's colour.
+static inline struct shade shade_of_water(const trn_column *column) {
+    static const struct shade by_depth[] = {
+        {128, 200, 208}, {84, 164, 200}, {58, 128, 184}, {42, 98, 160}, {30, 70, 130}};
+    const float deepest = 220;
+    struct shade water = shade_along(by_depth, sizeof by_depth / sizeof *by_depth,
+                                     sqrtf(max_float(column->water_depth, 0) / deepest));
+    return shade_mix(water, shade_multiply(water, shade_of(column->water_color)), 0.25f);
 }
 
 #endif

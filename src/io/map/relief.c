@@ -7,9 +7,7 @@
 
 static const struct shade SUNLIT = {255, 250, 226}, SHADOW = {62, 74, 122};
 static const struct shade PAPER = {240, 236, 222}, INK = {22, 92, 190}, LAKE = {150, 196, 232};
-static const struct shade SEA[] = {
-    {128, 200, 208}, {84, 164, 200}, {58, 128, 184}, {42, 98, 160}, {30, 70, 130}};
-static const float DEEPEST_SHOWN = 220; // blocks of water
+static const struct shade SHORE = {52, 126, 196};
 
 // A patch's columns, with SHADING_REACH more on every side.
 struct land {
@@ -82,11 +80,9 @@ static int wet_neighbours(const struct land *land, const trn_column *at) {
 
 static struct shade water_shade(const struct land *land, const trn_column *at, struct shade bed) {
     float depth = max_float(at->water_depth, 0);
-    struct shade water = shade_along(SEA, COUNT_OF(SEA), sqrtf(depth / DEEPEST_SHOWN));
-    water = shade_mix(water, shade_multiply(water, shade_of(at->water_color)), 0.25f);
-    water = shade_mix(water, bed, 0.3f / (1 + depth));
+    struct shade water = shade_mix(shade_of_water(at), bed, 0.3f / (1 + depth));
     // A darker line along the shore, which is all that there is of a narrow river.
-    water = shade_mix(water, SEA[2], 0.2f * (float)(4 - wet_neighbours(land, at)));
+    water = shade_mix(water, SHORE, min_float(0.35f * (float)(4 - wet_neighbours(land, at)), 1));
     return lit(water, 0.22f * light_at(land, at));
 }
 

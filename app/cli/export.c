@@ -1,0 +1,252 @@
+// terrane export: a box of the world, in another program's format.
+#include "cli/frame/command.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <terrane/export.h>
+
+// In the order of trn_format.
+#define FORMATS "npy|png|r16|geojson|glb|vox|schem|luanti"
+
+enum { SHARDED_TILE = 1024 };
+
+static const struct command_option options[] = {
+    OPTION_BOX,
+    OPTION_OUTPUT("FILE", "what to write; its extension picks the format"),
+    {"format", FORMATS, VALUE_CHOICE, .help = "write this format whatever the extension"},
+    {"step", "BLOCKS", VALUE_INTEGERS,
+     "between a heightmap's pixels; above 1, a .glb is a coarse, smooth mesh", .fallback = "1",
+     .least = 1, .most = 65536},
+    {"for", "unreal|unity|godot", VALUE_CHOICE,
+     .help = "grow a heightmap to a size that this engine takes, and add weight and water maps"},
+    {"range", "LOW,HIGH", VALUE_NUMBERS,
+     "the heights that a heightmap's 0 and 65535 stand for (default: the box's bottom and top, "
+     "widened if the ground passes them)",
+     .least = -1e6, .most = 1e6},
+    {"weights", "none|ground|biome", VALUE_CHOICE,
+     .help = "add to a heightmap an 8-bit weight map for each kind of ground, or each biome"},
+    {"layers", "N", VALUE_INTEGERS, "the most weight maps", .fallback = "8", .least = 1,
+     .most = TRN_WEIGHT_LAYER_LIMIT},
+    {"water", .help = "add to a heightmap a map of the water's surface"},
+    {"no-plants", .help = "leave plants out of a .glb or a .vox"},
+    {"schem-version", "2|3", VALUE_CHOICE, "of the Sponge schematic format", .fallback = "2"},
+    {"tile", "SIZE", VALUE_INTEGERS,
+     "split the job into files of this many pixels or blocks a side; run it again to resume",
+     .least = 16, .most = 65536},
+    {"shard", "I/N", VALUE_TEXT,
+     .help =
+         "write only every Nth tile, from the Ith, counting from 0; auto takes I and N from MPI "
+         "or Slurm"},
+    {"check", .help = "write nothing, and fail if any of the job's tiles is missing"},
+    {"overwrite", .help = "replace a world, or another job's tiles"},
+    {0},
+};
+
+static bool choose_format(struct call *call, trn_export_options *export) {
+    static const struct {
+        const char *extension;
+        trn_format format;
+    } formats[] = {
+        {".npy", TRN_FORMAT_NPY}, {".png", TRN_FORMAT_PNG},         {".r16", TRN_FORMAT_R16},
+        {".raw", TRN_FORMAT_R16}, {".geojson", TRN_FORMAT_GEOJSON}, {".glb", TRN_FORMAT_GLB},
+        {".vox", TRN_FORMAT_VOX}, {".schem", TRN_FORMAT_SCHEM},     {".luanti", TRN_FORMAT_LUANTI}};
+    const struct value *format = call_value(call, "format");
+    export->format = (trn_format)format->choice;
+    const char *extension = strrchr(export->path, '.');
+    for (size_t i = 0; !format->given && extension && i < sizeof formats / sizeof *formats; i++) {
+        if (strcasecmp(extension, formats[i].extension) == 0) {
+            export->format = formats[i].format;
+            return true;
+        }
+    }
+    if (!format->given) {
+        call_misuse(call, "the extension of \"%s\" names no format; use one of %s, or --format",
+                    export->path, FORMATS);
+    }
+    return format->given;
+}
+
+// An option that the format would ignore is more likely a mistake than a wish.
+static bool check_relevance(struct call *call, trn_format format) {
+    enum {
+        HEIGHTS = 1 << TRN_FORMAT_PNG | 1 << TRN_FORMAT_R16,
+        TILED = ~(1 << TRN_FORMAT_GEOJSON | 1 << TRN_FORMAT_LUANTI),
+    };
+    static const struct {
+        const char *option;
+        int formats;
+        const char *named;
+    } uses[] = {
+        {"step", HEIGHTS | 1 << TRN_FORMAT_GLB, ".png, .r16 and .glb"},
+        {"for", HEIGHTS, ".png and .r16"},
+        {"range", HEIGHTS, ".png and .r16"},
+        {"weights", HEIGHTS, ".png and .r16"},
+        {"layers", HEIGHTS, ".png and .r16"},
+        {"water", HEIGHTS, ".png and .r16"},
+        {"no-plants", 1 << TRN_FORMAT_GLB | 1 << TRN_FORMAT_VOX, ".glb and .vox"},
+        {"schem-version", 1 << TRN_FORMAT_SCHEM, ".schem"},
+        {"tile", TILED, "formats other than .geojson and luanti"},
+        {"shard", TILED, "formats other than .geojson and luanti"},
+        {"check", TILED, "formats other than .geojson and luanti"},
+    };
+    for (size_t i = 0; i < sizeof uses / sizeof *uses; i++) {
+        if (call_value(call, uses[i].option)->given && !(uses[i].formats & 1 << format)) {
+            call_misuse(call, "--%s is only for %s", uses[i].option, uses[i].named);
+            return false;
+        }
+    }
+    return true;
+}
+
+// Reads a count that `end` follows.
+static bool read_count(const char *text, char end, int32_t *count) {
+    size_t digits = text ? strspn(text, "0123456789") : 0;
+    *count = digits > 0 && digits < 10 ? (int32_t)strtol(text, NULL, 10) : -1;
+    return *count >= 0 && text[digits] == end;
+}
+
+// MPI comes first, since mpiexec may run within a Slurm job.
+static bool find_rank(trn_export_options *export) {
+    static const char *const launchers[][2] = {{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
+                                               {"PMI_RANK", "PMI_SIZE"},
+                                               {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"}};
+    for (size_t i = 0; i < sizeof launchers / sizeof *launchers; i++) {
+        if (read_count(getenv(launchers[i][0]), '\0', &export->shard) &&
+            read_count(getenv(launchers[i][1]), '\0', &export->shard_count)) {
+            return true;
+        }
+    }
+    if (read_count(getenv("SLURM_ARRAY_TASK_ID"), '\0', &export->shard) &&
+        read_count(getenv("SLURM_ARRAY_TASK_COUNT"), '\0', &export->shard_count)) {
+        int32_t first;
+        export->shard -= read_count(getenv("SLURM_ARRAY_TASK_MIN"), '\0', &first) ? first : 0;
+        return true;
+    }
+    return read_count(getenv("SLURM_PROCID"), '\0', &export->shard) &&
+           read_count(getenv("SLURM_NTASKS"), '\0', &export->shard_count);
+}
+
+static bool read_shard(struct call *call, trn_export_options *export) {
+    const char *text = call_value(call, "shard")->text;
+    if (!text) {
+        return true;
+    }
+    if (strcmp(text, "auto") == 0) {
+        if (!find_rank(export)) {
+            call_misuse(call, "--shard auto found no rank: run it under mpiexec, srun or a Slurm "
+                              "job array, or give I/N");
+            return false;
+        }
+    } else if (!read_count(text, '/', &export->shard) ||
+               !read_count(strchr(text, '/') + 1, '\0', &export->shard_count)) {
+        call_misuse(call, "--shard takes I/N, such as 0/4, or auto, not \"%s\"", text);
+        return false;
+    }
+    if (export->shard < 0 || export->shard >= export->shard_count) {
+        call_misuse(call, "there is no shard %d of %d: they count from 0 to N - 1", export->shard,
+                    export->shard_count);
+        return false;
+    }
+    export->tile_size = export->tile_size ? export->tile_size : SHARDED_TILE;
+    return true;
+}
+
+static void pass_notice(void *call, const char *message) {
+    call_notice(call, "%s", message);
+}
+
+static bool read_options(struct call *call, trn_export_options *export) {
+    const struct value *engine = call_value(call, "for"), *weights = call_value(call, "weights");
+    const struct value *range = call_value(call, "range");
+    bool wants_weights = engine->given || call_value(call, "layers")->given;
+    *export = (trn_export_options){
+        .size = sizeof *export,
+        .box = call_value(call, "box")->box,
+        .path = call_value(call, "output")->text,
+        .overwrite = call_value(call, "overwrite")->given,
+        .step = (int32_t)call_value(call, "step")->integers[0],
+        .no_plants = call_value(call, "no-plants")->given,
+        .schematic_version = 2 + call_value(call, "schem-version")->choice,
+        .engine = engine->given ? (trn_engine)(TRN_FOR_UNREAL + engine->choice) : TRN_FOR_ANY,
+        .low = range->numbers[0],
+        .high = range->numbers[1],
+        .weights =
+            !weights->given && wants_weights ? TRN_GROUND_WEIGHTS : (trn_weights)weights->choice,
+        .layer_limit = (int32_t)call_value(call, "layers")->integers[0],
+        .water_map = engine->given || call_value(call, "water")->given,
+        .tile_size = (int32_t)call_value(call, "tile")->integers[0],
+        .only_check = call_value(call, "check")->given,
+        .threads = call_world_options(call).threads,
+        .notice = pass_notice,
+        .notice_context = call,
+    };
+    if (range->given && export->low >= export->high) {
+        call_misuse(call, "--range %s: LOW must be less than HIGH", range->text);
+        return false;
+    }
+    if (export->only_check && !export->tile_size && !engine->given) {
+        export->tile_size = SHARDED_TILE;
+    }
+    return choose_format(call, export) && check_relevance(call, export->format) &&
+           read_shard(call, export);
+}
+
+static int print_result(struct call *call, const trn_export_options *export,
+                        const trn_export_result *result) {
+    if (export->only_check) {
+        call_notice(call, "all %d tiles are there", result->tile_count);
+    } else if (result->tiles_kept > 0) {
+        call_notice(call, "tiles: %d written, %d there already", result->tiles_written,
+                    result->tiles_kept);
+    }
+    if (!call_wants_json(call)) {
+        return EXIT_DONE;
+    }
+    trn_box box = result->box;
+    return call_print_json(
+        call, json_pack("{so so s[IIIIII] si si si}", "file", json_from_text(export->path), "seed",
+                        json_from_seed(call_world(call)), "box", (json_int_t)box.x,
+                        (json_int_t)box.y, (json_int_t)box.z, (json_int_t)box.width,
+                        (json_int_t)box.height, (json_int_t)box.depth, "tiles", result->tile_count,
+                        "tiles_written", result->tiles_written, "tiles_kept", result->tiles_kept));
+}
+
+static int run(struct call *call) {
+    trn_export_options export;
+    if (!read_options(call, &export)) {
+        return EXIT_USAGE;
+    }
+    trn_world *world = call_world(call);
+    if (!world) {
+        return EXIT_FAILED;
+    }
+    trn_error error;
+    trn_world_file_info file = {.size = sizeof file};
+    if (call_world_file(call) && !trn_world_file_describe(call_world_file(call), &file, &error)) {
+        return call_fail(call, &error);
+    }
+    export.edit_digest = file.chunk_count > 0 ? file.digest : 0;
+    export.progress = call_progress(call, "Exporting");
+    trn_export_result result = {.size = sizeof result};
+    if (!trn_export(world, &export, &result, &error)) {
+        return error.status == TRN_BAD_ARGUMENT ? call_misuse(call, "%s", error.message)
+                                                : call_fail(call, &error);
+    }
+    return print_result(call, &export, &result);
+}
+
+const struct command export_commands[] = {
+    {
+        .name = "export",
+        .summary = "write a box of the world for another program",
+        .details = ".npy is block ids for NumPy. .png and .r16 are 16-bit heightmaps. .geojson is "
+                   "the river network. .glb is meshes for Blender, Godot, Unreal and the web. .vox "
+                   "is for MagicaVoxel, and .schem for Minecraft's WorldEdit. --format luanti "
+                   "writes a world's folder.",
+        .example = "--box -500,-64,-500,1009,512,1009 --for unreal -o land.png",
+        .options = options,
+        .takes_world = true,
+        .run = run,
+    },
+    {0},
+};

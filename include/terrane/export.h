@@ -1,0 +1,70 @@
+// Writing a box of a world in other programs' formats, as docs/exports.md describes them. This
+// header belongs to libterrane-io.
+#ifndef TERRANE_EXPORT_H
+#define TERRANE_EXPORT_H
+
+#include "world.h"
+
+typedef enum trn_format {
+    TRN_FORMAT_NPY,     // block ids, for NumPy
+    TRN_FORMAT_PNG,     // a 16-bit heightmap
+    TRN_FORMAT_R16,     // the same, raw and little-endian
+    TRN_FORMAT_GEOJSON, // the river network
+    TRN_FORMAT_GLB,     // meshes, in binary glTF
+    TRN_FORMAT_VOX,     // for MagicaVoxel
+    TRN_FORMAT_SCHEM,   // a Sponge schematic, for Minecraft's WorldEdit
+    TRN_FORMAT_LUANTI,  // a world's folder
+} trn_format;
+
+typedef enum trn_engine { TRN_FOR_ANY, TRN_FOR_UNREAL, TRN_FOR_UNITY, TRN_FOR_GODOT } trn_engine;
+
+// What each of a heightmap's weight maps stands for.
+typedef enum trn_weights { TRN_NO_WEIGHTS, TRN_GROUND_WEIGHTS, TRN_BIOME_WEIGHTS } trn_weights;
+
+#define TRN_WEIGHT_LAYER_LIMIT 32
+
+typedef struct trn_export_options {
+    size_t size;
+    trn_box box;
+    trn_format format;
+    const char *path;
+    bool overwrite; // may replace a world, or the tiles of another job
+
+    int32_t step;   // blocks between a heightmap's pixels or a coarse mesh's corners; 0 counts as 1
+    bool no_plants; // in .glb and .vox
+    int32_t schematic_version; // 2 or 3; 0 counts as 2
+
+    // Heightmaps.
+    trn_engine engine; // grows the box to a size that this engine takes
+    double low, high; // the heights of 0 and 65535; if equal, the box's, widened to hold the ground
+    trn_weights weights;
+    int32_t layer_limit; // the most weight maps; 0 counts as 8
+    bool water_map;
+
+    // A tiled job writes a description of itself first, and then each tile that is not there yet.
+    int32_t tile_size; // pixels of a heightmap, otherwise blocks; 0 for one file
+    // Shard i of n writes every nth tile from the ith, counting from 0. 0 shards count as 1.
+    int32_t shard, shard_count;
+    uint64_t edit_digest; // any number that changes with the edits, so that stale tiles are refused
+    bool only_check;      // write nothing, and fail with TRN_NOT_FOUND unless every tile is there
+
+    int32_t threads; // that build meshes, as in trn_world_options
+    trn_progress progress;
+    // Hears, on the calling thread, of anything that is not as it was asked for. May be NULL.
+    void (*notice)(void *context, const char *message);
+    void *notice_context;
+} trn_export_options;
+
+typedef struct trn_export_result {
+    size_t size;
+    trn_box box;        // as it was grown for an engine
+    int32_t tile_count; // in the whole job; 0 without tiles
+    int32_t tiles_written, tiles_kept;
+} trn_export_result;
+
+// Writes the box, edits included, in bounded memory. Each file appears whole or not at all. A box
+// too large for the format fails with TRN_BEYOND_LIMIT before any work. `result` may be NULL.
+TRN_API bool trn_export(trn_world *world, const trn_export_options *options,
+                        trn_export_result *result, trn_error *error);
+
+#endif

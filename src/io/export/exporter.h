@@ -1,0 +1,108 @@
+// What the exporters share. export.c checks a job and hands it to its format's exporter, whole or,
+// through tiles.c, a tile at a time.
+#ifndef TERRANE_IO_EXPORT_EXPORTER_H
+#define TERRANE_IO_EXPORT_EXPORTER_H
+
+#include "base/coordinates.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "io/shade.h"
+
+#include <jansson.h>
+#include <limits.h>
+#include <string.h>
+#include <terrane/export.h>
+#include <terrane/terrane.h>
+#include <terrane/tools_output.h>
+
+enum { SIDE_FILE_LIMIT = TRN_WEIGHT_LAYER_LIMIT + 1 };
+
+struct export {
+    trn_world *world;
+    trn_export_options options; // with the defaults filled in, and the box as it was grown
+    const struct exporter *exporter;
+    trn_error *error;
+    struct arena arena; // rewound after each file
+
+    // Blocks that a tile covers, and blocks from one to the next. Both are 0 without tiles.
+    int64_t tile_span, tile_stride;
+    // What follows a file's name, less its extension, in the names of the files beside it.
+    const char *side_files[SIDE_FILE_LIMIT];
+    int side_file_count;
+    json_t *description; // of the whole job
+    bool is_streamed;    // to a pipe or a device
+    void *plan;          // the exporter's own
+
+    double progress_start, progress_span; // the share of the job that the current file is
+    trn_export_result result;
+};
+
+struct exporter {
+    const char *name;
+    bool can_tile;
+    bool is_described;      // one file, too, gets the description beside it
+    bool is_tile_described; // and so does each tile, with its own origin and size
+    // Refuses a job that the format cannot hold, and adds to the description. May be NULL.
+    bool (*prepare)(struct export *export);
+    // Writes one box. Any files beside `path` appear before it does.
+    bool (*write)(struct export *export, trn_box box, const char *path);
+    // Gives notice of what was lost on the way. May be NULL.
+    void (*conclude)(struct export *export);
+};
+
+extern const struct exporter npy_exporter, png_exporter, r16_exporter, geojson_exporter,
+    glb_exporter, vox_exporter, schem_exporter, luanti_exporter;
+
+// `done` is the share of the current file. False once the caller has cancelled.
+bool export_report(struct export *export, double done);
+PRINTF_LIKE(2, 3) void export_notice(struct export *export, const char *format, ...);
+
+// Zeroed memory from the job's arena. NULL after setting the error.
+void *export_take(struct export *export, size_t count, size_t item_bytes);
+#define EXPORT_NEW(export, type, count) ((type *)export_take(export, (size_t)(count), sizeof(type)))
+
+// The largest box that one file of the job will hold.
+trn_box export_largest_box(const struct export *export);
+// Refuses a file of more blocks than this. `advice` says what to do instead.
+bool export_limit_volume(struct export *export, double limit, const char *advice);
+
+// Reads into `columns`, or into the arena if that is NULL. Returns them, or NULL on failure.
+const trn_column *export_read_columns(struct export *export, trn_grid grid, trn_column *columns);
+// The column in the middle of the job's box, and each block's colour by id with its tint there.
+const trn_column *export_middle_column(struct export *export);
+const trn_color *export_block_colors(struct export *export);
+
+// `path` with `insert` before its extension, or in place of it. NULL after setting the error.
+const char *export_path(struct export *export, const char *path, const char *insert,
+                        bool keeps_extension);
+
+// Writes JSON and a newline, the same bytes every time.
+bool export_write_json(struct output *output, const json_t *value);
+
+// Adds a member to the job's description, and takes the value, which may be NULL for a failure.
+bool export_describe(struct export *export, const char *name, json_t *value);
+json_t *json_triple(int64_t x, int64_t y, int64_t z);
+// Begins the file of JSON that lies beside `path`.
+struct output *export_open_description(struct export *export, const char *path);
+
+// Writes one box with the job's exporter, and then any description beside it.
+bool export_file(struct export *export, trn_box box, const char *path, const json_t *description);
+
+// tiles.c
+bool export_tiles(struct export *export);
+
+static inline double box_volume(trn_box box) {
+    return (double)box.width * (double)box.height * (double)box.depth;
+}
+
+static inline int color_distance(trn_color a, trn_color b) {
+    int red = a.red - b.red, green = a.green - b.green, blue = a.blue - b.blue;
+    return 3 * red * red + 4 * green * green + 2 * blue * blue;
+}
+
+// The distance from `at` to the next multiple of `size`, or to `end` if that comes first.
+static inline int64_t length_to_multiple(int64_t at, int64_t end, int64_t size) {
+    return min_int64(size - floor_modulo(at, size), end - at);
+}
+
+#endif

@@ -1,0 +1,239 @@
+#include "io/export/gltf.h"
+
+#include "io/export/bytes.h"
+
+#include <inttypes.h>
+#include <spng.h>
+
+enum {
+    UNSIGNED_SHORT = 5123,
+    UNSIGNED_INT = 5125,
+    FLOAT = 5126,
+    VERTEX_ARRAY = 34962,
+    INDEX_ARRAY = 34963,
+    NEAREST = 9728,
+    LINEAR_MIPMAP_LINEAR = 9987,
+};
+
+static const char *const list_names[GLTF_LIST_COUNT] = {
+    "nodes", "meshes", "materials", "textures", "images", "samplers", "accessors", "bufferViews"};
+
+bool gltf_begin(struct gltf *gltf, struct export *export, const char *path) {
+    *gltf = (struct gltf){.export = export};
+    for (int i = 0; i < GLTF_LIST_COUNT; i++) {
+        struct gltf_text *list = &gltf->lists[i];
+        list->stream = open_memstream(&list->bytes, &list->length);
+        if (!list->stream) {
+            return error_out_of_memory(export->error);
+        }
+    }
+    gltf->output = output_open(path, export->error);
+    if (gltf->output) {
+        gltf->arrays =
+            output_open(export->is_streamed ? P_tmpdir "/terrane-arrays" : path, export->error);
+    }
+    return gltf->arrays;
+}
+
+int gltf_add(struct gltf *gltf, enum gltf_list list, json_t *entry) {
+    struct gltf_text *text = &gltf->lists[list];
+    fputs(text->count > 0 ? "," : "", text->stream);
+    gltf->is_out_of_memory |= !entry || json_dumpf(entry, text->stream, JSON_COMPACT) != 0;
+    json_decref(entry);
+    return text->count++;
+}
+
+static int add_view(struct gltf *gltf, const void *bytes, size_t count, int target) {
+    json_t *view =
+        json_pack("{si sI sI}", "buffer", 0, "byteOffset", (json_int_t)output_length(gltf->arrays),
+                  "byteLength", (json_int_t)count);
+    if (target) {
+        json_object_set_new(view, "target", json_integer(target));
+    }
+    if (target == VERTEX_ARRAY) {
+        json_object_set_new(view, "byteStride", json_integer(sizeof(struct gltf_vertex)));
+    }
+    output_write(gltf->arrays, bytes, count);
+    output_write(gltf->arrays, "\0\0", -count % 4);
+    return gltf_add(gltf, GLTF_BUFFER_VIEWS, view);
+}
+
+static json_t *accessor(int view, size_t offset, int component, int count, const char *type) {
+    return json_pack("{si si si si ss}", "bufferView", view, "byteOffset", (int)offset,
+                     "componentType", component, "count", count, "type", type);
+}
+
+int gltf_add_vectors(struct gltf *gltf, const float *values, int count, int components) {
+    int view = add_view(gltf, values, sizeof *values * count * components, 0);
+    return gltf_add(gltf, GLTF_ACCESSORS,
+                    accessor(view, 0, FLOAT, count, components == 3 ? "VEC3" : "VEC4"));
+}
+
+int gltf_add_texture(struct gltf *gltf, const trn_color *pixels, int size) {
+    struct spng_ihdr header = {(uint32_t)size, (uint32_t)size, .bit_depth = 8,
+                               .color_type = SPNG_COLOR_TYPE_TRUECOLOR_ALPHA};
+    spng_ctx *encoder = spng_ctx_new(SPNG_CTX_ENCODER);
+    size_t bytes = 0;
+    int status = !encoder || spng_set_option(encoder, SPNG_ENCODE_TO_BUFFER, 1) ||
+                 spng_set_ihdr(encoder, &header) ||
+                 spng_encode_image(encoder, pixels, sizeof *pixels * size * size, SPNG_FMT_PNG,
+                                   SPNG_ENCODE_FINALIZE);
+    void *png = status ? NULL : spng_get_png_buffer(encoder, &bytes, &status);
+    gltf->is_out_of_memory |= !png;
+    int view = add_view(gltf, png, png ? bytes : 0, 0);
+    free(png);
+    spng_ctx_free(encoder);
+    if (gltf->lists[GLTF_SAMPLERS].count == 0) {
+        gltf_add(gltf, GLTF_SAMPLERS,
+                 json_pack("{si si}", "magFilter", NEAREST, "minFilter", LINEAR_MIPMAP_LINEAR));
+    }
+    int image = gltf_add(gltf, GLTF_IMAGES,
+                         json_pack("{si ss}", "bufferView", view, "mimeType", "image/png"));
+    return gltf_add(gltf, GLTF_TEXTURES, json_pack("{si si}", "sampler", 0, "source", image));
+}
+
+static int add_positions(struct gltf *gltf, int view, const struct gltf_vertex *vertices,
+                         int count) {
+    float low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
+    for (int i = 0; i < count; i++) {
+        for (int axis = 0; axis < 3; axis++) {
+            low[axis] = min_float(low[axis], vertices[i].position[axis]);
+            high[axis] = max_float(high[axis], vertices[i].position[axis]);
+        }
+    }
+    json_t *positions = accessor(view, 0, FLOAT, count, "VEC3");
+    json_object_set_new(positions, "min", json_pack("[fff]", low[0], low[1], low[2]));
+    json_object_set_new(positions, "max", json_pack("[fff]", high[0], high[1], high[2]));
+    return gltf_add(gltf, GLTF_ACCESSORS, positions);
+}
+
+// The largest 16-bit index is forbidden, since it would restart a strip.
+static int add_indices(struct gltf *gltf, uint32_t *indices, int count, int vertex_count) {
+    bool is_short = vertex_count <= UINT16_MAX;
+    for (int i = 0; is_short && i < count; i++) {
+        put_little_16((uint8_t *)indices + 2 * i, indices[i]);
+    }
+    int view = add_view(gltf, indices, (size_t)count * (is_short ? 2 : 4), INDEX_ARRAY);
+    return gltf_add(gltf, GLTF_ACCESSORS,
+                    accessor(view, 0, is_short ? UNSIGNED_SHORT : UNSIGNED_INT, count, "SCALAR"));
+}
+
+json_t *gltf_primitive(struct gltf *gltf, const struct gltf_vertex *vertices, int vertex_count,
+                       uint32_t *indices, int index_count, int material, bool is_textured) {
+    int view = add_view(gltf, vertices, sizeof *vertices * vertex_count, VERTEX_ARRAY);
+    int positions = add_positions(gltf, view, vertices, vertex_count);
+    int normals =
+        gltf_add(gltf, GLTF_ACCESSORS,
+                 accessor(view, offsetof(struct gltf_vertex, normal), FLOAT, vertex_count, "VEC3"));
+    json_t *entry =
+        accessor(view, offsetof(struct gltf_vertex, color), UNSIGNED_SHORT, vertex_count, "VEC4");
+    json_object_set_new(entry, "normalized", json_true());
+    json_t *attributes = json_pack("{si si si}", "POSITION", positions, "NORMAL", normals,
+                                   "COLOR_0", gltf_add(gltf, GLTF_ACCESSORS, entry));
+    if (is_textured) {
+        entry = accessor(view, offsetof(struct gltf_vertex, uv), FLOAT, vertex_count, "VEC2");
+        json_object_set_new(attributes, "TEXCOORD_0",
+                            json_integer(gltf_add(gltf, GLTF_ACCESSORS, entry)));
+    }
+    return json_pack("{so si si}", "attributes", attributes, "indices",
+                     add_indices(gltf, indices, index_count, vertex_count), "material", material);
+}
+
+void gltf_add_mesh_node(struct gltf *gltf, json_t *primitives, trn_position at) {
+    gltf->is_out_of_memory |= !primitives;
+    if (json_array_size(primitives) > 0) {
+        int mesh = gltf_add(gltf, GLTF_MESHES, json_pack("{sO}", "primitives", primitives));
+        json_t *name = json_sprintf("land %" PRId64 " %" PRId64 " %" PRId64, at.x, at.y, at.z);
+        gltf_add(gltf, GLTF_NODES,
+                 json_pack("{so si so}", "name", name, "mesh", mesh, "translation",
+                           json_triple(at.x, at.y, at.z)));
+    }
+    json_decref(primitives);
+}
+
+static bool check_length(const struct gltf *gltf, uint64_t bytes) {
+    return bytes <= UINT32_MAX ||
+           error_set(gltf->export->error, TRN_BEYOND_LIMIT,
+                     "the limit for one .glb file is 4 GiB; use --tile or --step");
+}
+
+bool gltf_has_room(const struct gltf *gltf) {
+    // Writing nothing tells whether an earlier write has failed.
+    return output_write(gltf->arrays, NULL, 0) && check_length(gltf, output_length(gltf->arrays));
+}
+
+static void add_root(struct gltf *gltf, trn_vector shift) {
+    json_t *children = json_array();
+    for (int i = 0; i < gltf->lists[GLTF_NODES].count; i++) {
+        json_array_append_new(children, json_integer(i));
+    }
+    json_t *root =
+        json_pack("{ss s[fff]}", "name", "terrain", "translation", shift.x, shift.y, shift.z);
+    if (json_array_size(children) > 0) {
+        json_object_set(root, "children", children);
+    }
+    json_decref(children);
+    gltf_add(gltf, GLTF_NODES, root);
+}
+
+static void print_json(struct gltf *gltf, FILE *stream) {
+    fprintf(stream, "{\"asset\":{\"version\":\"2.0\",\"generator\":\"Terrane\",\"extras\":");
+    json_dumpf(gltf->export->description, stream, JSON_COMPACT);
+    fprintf(stream, "},\"scene\":0,\"scenes\":[{\"nodes\":[%d]}]",
+            gltf->lists[GLTF_NODES].count - 1);
+    if (gltf->has_instances) {
+        fputs(",\"extensionsUsed\":[\"EXT_mesh_gpu_instancing\"]", stream);
+    }
+    for (int i = 0; i < GLTF_LIST_COUNT; i++) {
+        const struct gltf_text *list = &gltf->lists[i];
+        gltf->is_out_of_memory |= fflush(list->stream) != 0;
+        if (list->count > 0) {
+            fprintf(stream, ",\"%s\":[%s]", list_names[i], list->bytes);
+        }
+    }
+    if (output_length(gltf->arrays) > 0) {
+        fprintf(stream, ",\"buffers\":[{\"byteLength\":%" PRIu64 "}]", output_length(gltf->arrays));
+    }
+    fputc('}', stream);
+    fprintf(stream, "%*s", (int)(-ftell(stream) & 3), "");
+}
+
+static bool write_chunks(struct gltf *gltf, const struct gltf_text *json) {
+    uint64_t array_bytes = output_length(gltf->arrays);
+    uint8_t start[20], middle[8];
+    uint64_t total = sizeof start + json->length + (array_bytes ? sizeof middle + array_bytes : 0);
+    uint8_t *at = put_little_32(put_little_32(put_bytes(start, "glTF", 4), 2), (uint32_t)total);
+    put_bytes(put_little_32(at, (uint32_t)json->length), "JSON", 4);
+    put_bytes(put_little_32(middle, (uint32_t)array_bytes), "BIN", 4);
+    return check_length(gltf, total) && output_write(gltf->output, start, sizeof start) &&
+           output_write(gltf->output, json->bytes, json->length) &&
+           output_write(gltf->output, middle, array_bytes ? sizeof middle : 0) &&
+           output_copy(gltf->output, gltf->arrays);
+}
+
+static void close_text(struct gltf_text *text) {
+    if (text->stream) {
+        fclose(text->stream);
+    }
+    free(text->bytes);
+}
+
+bool gltf_finish(struct gltf *gltf, bool succeeded, trn_vector shift) {
+    trn_error *error = gltf->export->error;
+    struct gltf_text json = {0};
+    if (succeeded) {
+        add_root(gltf, shift);
+        json.stream = open_memstream(&json.bytes, &json.length);
+        if (json.stream) {
+            print_json(gltf, json.stream);
+        }
+        bool is_whole = json.stream && fflush(json.stream) == 0 && !gltf->is_out_of_memory;
+        succeeded = is_whole ? write_chunks(gltf, &json) : error_out_of_memory(error);
+    }
+    close_text(&json);
+    for (int i = 0; i < GLTF_LIST_COUNT; i++) {
+        close_text(&gltf->lists[i]);
+    }
+    output_finish(gltf->arrays, false, error);
+    return output_finish(gltf->output, succeeded, error);
+}

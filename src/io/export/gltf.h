@@ -1,0 +1,77 @@
+// Writes binary glTF 2.0 in bounded memory. The JSON must come before the arrays that it describes,
+// so those wait in a file of their own, and each JSON entry is kept only as text.
+//
+// A failure is kept for gltf_finish to report. Every function takes the JSON that it is given.
+#ifndef TERRANE_IO_EXPORT_GLTF_H
+#define TERRANE_IO_EXPORT_GLTF_H
+
+#include "io/export/exporter.h"
+
+#include <stdio.h>
+
+enum gltf_list {
+    GLTF_NODES,
+    GLTF_MESHES,
+    GLTF_MATERIALS,
+    GLTF_TEXTURES,
+    GLTF_IMAGES,
+    GLTF_SAMPLERS,
+    GLTF_ACCESSORS,
+    GLTF_BUFFER_VIEWS,
+    GLTF_LIST_COUNT
+};
+
+struct gltf_text {
+    FILE *stream;
+    char *bytes;
+    size_t length;
+    int count;
+};
+
+struct gltf {
+    struct export *export;
+    struct output *output, *arrays;
+    struct gltf_text lists[GLTF_LIST_COUNT];
+    bool has_instances, is_out_of_memory;
+};
+
+struct gltf_vertex {
+    float position[3], normal[3], uv[2];
+    uint16_t color[4]; // linear
+};
+
+// Call gltf_finish even if this fails.
+bool gltf_begin(struct gltf *gltf, struct export *export, const char *path);
+// Puts every node under one that is moved by `shift`, and the file in its place.
+bool gltf_finish(struct gltf *gltf, bool succeeded, trn_vector shift);
+// False, with the error set, once the file has grown past what the format can hold.
+bool gltf_has_room(const struct gltf *gltf);
+
+// Each of these returns the new entry's index.
+int gltf_add(struct gltf *gltf, enum gltf_list list, json_t *entry);
+// An accessor of `count` vectors of 3 or 4 floats.
+int gltf_add_vectors(struct gltf *gltf, const float *values, int count, int components);
+// Repeats without smoothing.
+int gltf_add_texture(struct gltf *gltf, const trn_color *pixels, int size);
+
+// Adds a mesh of these primitives, and a node that places it, unless there are none.
+void gltf_add_mesh_node(struct gltf *gltf, json_t *primitives, trn_position at);
+
+// One of a mesh's primitives. It may change `indices`.
+json_t *gltf_primitive(struct gltf *gltf, const struct gltf_vertex *vertices, int vertex_count,
+                       uint32_t *indices, int index_count, int material, bool is_textured);
+
+static inline float linear_from_srgb(float value) {
+    value /= 255;
+    return value <= 0.04045f ? value / 12.92f : power((value + 0.055f) / 1.055f, 2.4f);
+}
+
+static inline uint16_t gltf_channel(float linear) {
+    return (uint16_t)(clamp_float(linear, 0, 1) * UINT16_MAX + 0.5f);
+}
+
+// glb_blocks.c and glb_coarse.c. Vertices are measured from the box's corner, at y = 0.
+bool glb_add_blocks(struct gltf *gltf, trn_box box);
+bool glb_add_coarse_land(struct gltf *gltf, trn_box box);
+
+#endif

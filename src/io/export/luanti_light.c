@@ -1,0 +1,100 @@
+#include "io/export/luanti_light.h"
+
+enum { BRIGHTEST_LAMP = 14, DAY = 0, NIGHT = 4 };
+
+struct node_optics node_optics_of(const trn_block_info *block) {
+    bool is_open =
+        block->block_class == TRN_AIR || (block->block_class == TRN_PLANT && block->liquid == 0);
+    return (struct node_optics){.passes_light = block->block_class != TRN_SOLID,
+                                .passes_sun = is_open,
+                                .glow = (uint8_t)(block->glow * BRIGHTEST_LAMP)};
+}
+
+static void place_sources(const struct lit_brick *brick) {
+    int area = brick->width * brick->depth;
+    for (int y = brick->height - 1; y >= 0; y--) {
+        for (int i = 0; i < area; i++) {
+            struct node_optics optics = brick->optics[brick->blocks[y * area + i]];
+            brick->is_sunlit[i] &= optics.passes_sun;
+            brick->light[y * area + i] =
+                (uint8_t)((brick->is_sunlit[i] ? SUNLIGHT : optics.glow) | optics.glow << NIGHT);
+        }
+    }
+}
+
+// Writes the places of a block's neighbours within the brick, and returns how many there are.
+static int find_neighbours(const struct lit_brick *brick, int place, int neighbours[6]) {
+    int sizes[] = {brick->width, brick->depth, brick->height};
+    int count = 0;
+    for (int axis = 0, stride = 1, rest = place; axis < 3; stride *= sizes[axis++]) {
+        int coordinate = rest % sizes[axis];
+        rest /= sizes[axis];
+        if (coordinate > 0) {
+            neighbours[count++] = place - stride;
+        }
+        if (coordinate + 1 < sizes[axis]) {
+            neighbours[count++] = place + stride;
+        }
+    }
+    return count;
+}
+
+static int level_at(const struct lit_brick *brick, int place, int bank) {
+    return brick->light[place] >> bank & SUNLIGHT;
+}
+
+// Gives a block this light if it has less and can take it.
+static bool brighten(const struct lit_brick *brick, int place, int bank, int level) {
+    int old = level_at(brick, place, bank);
+    if (old >= level || !brick->optics[brick->blocks[place]].passes_light) {
+        return false;
+    }
+    brick->light[place] += (uint8_t)((level - old) << bank);
+    return true;
+}
+
+// Floods outward from a block. The search is breadth first, so it meets no block twice.
+static void flood(const struct lit_brick *brick, int start, int bank) {
+    brick->queue[0] = start;
+    for (int next = 0, count = 1; next < count; next++) {
+        int place = brick->queue[next], neighbours[6];
+        int level = level_at(brick, place, bank) - 1;
+        for (int i = level > 0 ? find_neighbours(brick, place, neighbours) : 0; i-- > 0;) {
+            if (brighten(brick, neighbours[i], bank, level)) {
+                brick->queue[count++] = neighbours[i];
+            }
+        }
+    }
+}
+
+static bool is_beside_sun(const struct lit_brick *brick, int place) {
+    int neighbours[6];
+    for (int i = find_neighbours(brick, place, neighbours); i-- > 0;) {
+        if (level_at(brick, neighbours[i], DAY) == SUNLIGHT) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Most blocks are rock or sunlit air, so the sun's floods start from the shade at its edge. All of
+// that edge is lit before any of them, which keeps each one short.
+void brick_light(const struct lit_brick *brick) {
+    place_sources(brick);
+    int volume = brick->width * brick->height * brick->depth;
+    for (int place = 0; place < volume; place++) {
+        if (brick->optics[brick->blocks[place]].passes_light &&
+            level_at(brick, place, DAY) < SUNLIGHT && is_beside_sun(brick, place)) {
+            brighten(brick, place, DAY, SUNLIGHT - 1);
+        }
+    }
+    for (int place = 0; place < volume; place++) {
+        bool glows = brick->optics[brick->blocks[place]].glow > 0;
+        if (glows || level_at(brick, place, DAY) == SUNLIGHT - 1) {
+            flood(brick, place, DAY);
+        }
+        if (glows) {
+            flood(brick, place, NIGHT);
+        }
+    }
+}

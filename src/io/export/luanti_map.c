@@ -1,0 +1,246 @@
+// Luanti's map.sqlite, with map blocks of version 29.
+//
+// Luanti generates the world in cubes of 80 nodes, and relights the whole of any cube that lacks a
+// block, caves and all. So every cube that the box touches is written whole, with air around it.
+#include "io/export/bytes.h"
+#include "io/export/luanti.h"
+#include "io/export/luanti_light.h"
+
+#include <sqlite3.h>
+#include <zstd.h>
+
+enum {
+    MAP_BLOCK_VERSION = 29,
+    MAP_BLOCK_SIZE = 16,
+    MAP_BLOCK_VOLUME = MAP_BLOCK_SIZE * MAP_BLOCK_SIZE * MAP_BLOCK_SIZE,
+    CUBE_SIZE = 80,
+    CUBE_OFFSET = -32,
+    BRICK_SIZE = 2 * CUBE_SIZE, // which is also a whole number of chunks
+    BRICK_VOLUME = BRICK_SIZE * BRICK_SIZE * BRICK_SIZE,
+    IS_UNDERGROUND = 1,
+    DAY_DIFFERS_FROM_NIGHT = 2,
+    COMPRESSION_LEVEL = 2,
+};
+
+struct luanti_map {
+    struct export *export;
+    struct game_names *names;
+    trn_position shift;
+    sqlite3 *database;
+    sqlite3_stmt *insert;
+    ZSTD_CCtx *compressor;
+
+    trn_box nodes;     // the brick in hand, in Luanti's coordinates
+    trn_block *blocks; // its blocks, in Luanti's direction of z
+    trn_block *read;   // those within the box, as the world gave them
+    struct lit_brick brick;
+    uint16_t *id_of; // by block: its id in the map block in hand, plus one
+    uint8_t *plain, *packed;
+    size_t buffer_bytes;
+};
+
+static bool succeeded(const struct luanti_map *map, int status) {
+    return status == SQLITE_OK || status == SQLITE_DONE ||
+           error_set(map->export->error, TRN_FILE_ERROR, "%s: cannot write: %s",
+                     map->export->options.path, sqlite3_errstr(status));
+}
+
+// Turns a box of blocks into nodes. With the opposite shift in x and y it turns them back.
+static trn_box flipped(trn_box box, int64_t shift_x, int64_t shift_y, int64_t shift_z) {
+    box.x += shift_x;
+    box.y += shift_y;
+    box.z = -(box.z + box.depth + shift_z);
+    return box;
+}
+
+static bool read_brick(struct luanti_map *map) {
+    trn_box nodes = map->nodes;
+    trn_box whole = flipped(nodes, -map->shift.x, -map->shift.y, map->shift.z);
+    trn_box part = box_overlap(whole, map->export->options.box);
+    if (!trn_world_read(map->export->world, &part, map->read, map->export->error)) {
+        return false;
+    }
+    memset(map->blocks, 0, (size_t)box_volume(nodes) * sizeof *map->blocks);
+    for (int64_t y = 0; y < part.height; y++) {
+        for (int64_t z = 0; z < part.depth; z++) {
+            int64_t row =
+                (part.y - whole.y + y) * nodes.depth + nodes.depth - 1 - (part.z - whole.z + z);
+            memcpy(map->blocks + row * nodes.width + part.x - whole.x,
+                   map->read + (y * part.depth + z) * part.width, part.width * sizeof *map->read);
+        }
+    }
+    map->brick.width = (int)nodes.width;
+    map->brick.height = (int)nodes.height;
+    map->brick.depth = (int)nodes.depth;
+    brick_light(&map->brick);
+    return true;
+}
+
+// One map block's nodes, in its own order.
+struct map_block {
+    uint8_t ids[2 * MAP_BLOCK_VOLUME], light[MAP_BLOCK_VOLUME];
+    trn_block palette[MAP_BLOCK_VOLUME];
+    int palette_count;
+    unsigned flags;
+};
+
+static void gather(struct luanti_map *map, trn_position corner, struct map_block *result) {
+    result->palette_count = 0;
+    result->flags = IS_UNDERGROUND;
+    for (int i = 0; i < MAP_BLOCK_VOLUME; i++) {
+        int x = i % MAP_BLOCK_SIZE, y = i / MAP_BLOCK_SIZE % MAP_BLOCK_SIZE;
+        int z = i / (MAP_BLOCK_SIZE * MAP_BLOCK_SIZE);
+        int64_t place =
+            ((corner.y + y) * map->nodes.depth + corner.z + z) * map->nodes.width + corner.x + x;
+        trn_block block = map->names->first[map->blocks[place]];
+        map->names->is_used[map->blocks[place]] = true;
+        if (!map->id_of[block]) {
+            result->palette[result->palette_count++] = block;
+            map->id_of[block] = (uint16_t)result->palette_count;
+        }
+        put_big_16(&result->ids[2 * i], map->id_of[block] - 1U);
+        uint8_t light = result->light[i] = map->brick.light[place];
+        if ((light & SUNLIGHT) != light >> 4) {
+            result->flags = DAY_DIFFERS_FROM_NIGHT;
+        }
+    }
+    for (int i = 0; i < result->palette_count; i++) {
+        map->id_of[result->palette[i]] = 0;
+    }
+}
+
+// A bit for each face, by night and by day, that tells the engine whether light has crossed it. The
+// engine finishes those that have not when it loads the neighbour.
+static unsigned finished_faces(const struct luanti_map *map, trn_position corner) {
+    trn_box nodes = map->nodes;
+    unsigned open = (corner.x + MAP_BLOCK_SIZE == nodes.width) |
+                    (corner.y + MAP_BLOCK_SIZE == nodes.height) << 1 |
+                    (corner.z + MAP_BLOCK_SIZE == nodes.depth) << 2 | (corner.z == 0) << 3 |
+                    (corner.y == 0) << 4 | (corner.x == 0) << 5;
+    return 0xffff & ~(open | open << 6);
+}
+
+static size_t serialize(struct luanti_map *map, trn_position corner) {
+    struct map_block block;
+    gather(map, corner, &block);
+    uint8_t *at = put_big_16(put_8(map->plain, block.flags), finished_faces(map, corner));
+    at = put_big_32(at, UINT32_MAX); // no timestamp
+    at = put_big_16(put_8(at, 0), (unsigned)block.palette_count);
+    for (int i = 0; i < block.palette_count; i++) {
+        const char *name = map->names->names[block.palette[i]];
+        at = put_bytes(put_big_16(put_big_16(at, i), (unsigned)strlen(name)), name, strlen(name));
+    }
+    at = put_8(put_8(at, 2), 2); // bytes in a node's id, and in its parameters
+    at = put_bytes(put_bytes(at, block.ids, sizeof block.ids), block.light, sizeof block.light);
+    at = (uint8_t *)memset(at, 0, MAP_BLOCK_VOLUME) + MAP_BLOCK_VOLUME;
+    static const uint8_t no_metadata_objects_or_timers[] = {0, 0, 0, 0, 10, 0, 0};
+    at = put_bytes(at, no_metadata_objects_or_timers, sizeof no_metadata_objects_or_timers);
+    return (size_t)(at - map->plain);
+}
+
+// `corner` is within the brick.
+static bool write_map_block(struct luanti_map *map, trn_position corner) {
+    map->packed[0] = MAP_BLOCK_VERSION;
+    size_t bytes = ZSTD_compressCCtx(map->compressor, map->packed + 1, map->buffer_bytes - 1,
+                                     map->plain, serialize(map, corner), COMPRESSION_LEVEL);
+    if (ZSTD_isError(bytes)) {
+        return error_out_of_memory(map->export->error);
+    }
+    int64_t key = ((map->nodes.z + corner.z) * (1 << 24) + (map->nodes.y + corner.y) * (1 << 12) +
+                   map->nodes.x + corner.x) /
+                  MAP_BLOCK_SIZE;
+    sqlite3_reset(map->insert);
+    sqlite3_bind_int64(map->insert, 1, key);
+    sqlite3_bind_blob(map->insert, 2, map->packed, (int)bytes + 1, SQLITE_STATIC);
+    return succeeded(map, sqlite3_step(map->insert));
+}
+
+static bool write_brick(struct luanti_map *map) {
+    bool written = read_brick(map);
+    trn_position at;
+    for (at.z = 0; at.z < map->nodes.depth; at.z += MAP_BLOCK_SIZE) {
+        for (at.y = 0; at.y < map->nodes.height; at.y += MAP_BLOCK_SIZE) {
+            for (at.x = 0; written && at.x < map->nodes.width; at.x += MAP_BLOCK_SIZE) {
+                written = write_map_block(map, at);
+            }
+        }
+    }
+    return written;
+}
+
+static void grow_to_cubes(int64_t *start, int64_t *length, int64_t size) {
+    int64_t end = *start + *length;
+    *start -= floor_modulo(*start - CUBE_OFFSET, size);
+    *length = end + floor_modulo(CUBE_OFFSET - end, size) - *start;
+}
+
+static trn_box grown(trn_box box, int64_t size) {
+    grow_to_cubes(&box.x, &box.width, size);
+    grow_to_cubes(&box.y, &box.height, size);
+    grow_to_cubes(&box.z, &box.depth, size);
+    return box;
+}
+
+// Each stack of bricks is written from the top down, as the sun falls.
+static bool write_bricks(struct luanti_map *map) {
+    trn_box nodes = flipped(map->export->options.box, map->shift.x, map->shift.y, map->shift.z);
+    trn_box cubes = grown(nodes, CUBE_SIZE), bricks = grown(nodes, BRICK_SIZE);
+    double done = 0;
+    for (int64_t z = bricks.z; z < bricks.z + bricks.depth; z += BRICK_SIZE) {
+        for (int64_t x = bricks.x; x < bricks.x + bricks.width; x += BRICK_SIZE) {
+            memset(map->brick.is_sunlit, true, (size_t)BRICK_SIZE * BRICK_SIZE);
+            for (int64_t y = bricks.y + bricks.height - BRICK_SIZE; y >= bricks.y;
+                 y -= BRICK_SIZE) {
+                map->nodes =
+                    box_overlap(cubes, (trn_box){x, y, z, BRICK_SIZE, BRICK_SIZE, BRICK_SIZE});
+                done += box_volume(map->nodes);
+                if (!write_brick(map) || !export_report(map->export, done / box_volume(cubes))) {
+                    return false;
+                }
+            }
+        }
+    }
+    return true;
+}
+
+static bool take_memory(struct luanti_map *map) {
+    struct export *export = map->export;
+    size_t block_count = map->names->block_count;
+    struct node_optics *optics = EXPORT_NEW(export, struct node_optics, block_count);
+    for (size_t i = 0; optics && i < block_count; i++) {
+        optics[i] = node_optics_of(trn_world_block_info(export->world, (trn_block)i));
+    }
+    map->brick.optics = optics;
+    map->brick.blocks = map->blocks = EXPORT_NEW(export, trn_block, BRICK_VOLUME);
+    map->read = EXPORT_NEW(export, trn_block, BRICK_VOLUME);
+    map->brick.is_sunlit = EXPORT_NEW(export, bool, BRICK_SIZE *BRICK_SIZE);
+    map->brick.light = EXPORT_NEW(export, uint8_t, BRICK_VOLUME);
+    map->brick.queue = EXPORT_NEW(export, int, BRICK_VOLUME);
+    map->id_of = EXPORT_NEW(export, uint16_t, block_count);
+    map->buffer_bytes =
+        ZSTD_compressBound(5 * (size_t)MAP_BLOCK_VOLUME + block_count * (GAME_NAME_LIMIT + 4));
+    map->plain = EXPORT_NEW(export, uint8_t, map->buffer_bytes);
+    map->packed = EXPORT_NEW(export, uint8_t, map->buffer_bytes);
+    map->compressor = ZSTD_createCCtx();
+    return (optics && map->blocks && map->read && map->brick.is_sunlit && map->brick.light &&
+            map->brick.queue && map->id_of && map->plain && map->packed && map->compressor) ||
+           error_out_of_memory(export->error);
+}
+
+bool luanti_write_map(struct export *export, trn_position shift, const char *path) {
+    // The folder is not in its place until it is complete, so the database needs no journal.
+    static const char begin[] = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN;"
+                                "CREATE TABLE blocks (pos INT PRIMARY KEY, data BLOB)";
+    struct luanti_map map = {.export = export, .names = export->plan, .shift = shift};
+    bool written =
+        take_memory(&map) && succeeded(&map, sqlite3_open(path, &map.database)) &&
+        succeeded(&map, sqlite3_exec(map.database, begin, NULL, NULL, NULL)) &&
+        succeeded(&map, sqlite3_prepare_v2(map.database, "INSERT INTO blocks VALUES (?, ?)", -1,
+                                           &map.insert, NULL)) &&
+        write_bricks(&map) &&
+        succeeded(&map, sqlite3_exec(map.database, "COMMIT", NULL, NULL, NULL));
+    sqlite3_finalize(map.insert);
+    sqlite3_close(map.database);
+    ZSTD_freeCCtx(map.compressor);
+    return written;
+}

@@ -1,0 +1,84 @@
+#include "io/export/names.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { REPORTED_LIMIT = 12 };
+
+static const char *borrow_name(const struct export *export, const struct game *game,
+                               const trn_block_info *block, const trn_color *colors, size_t id) {
+    const char *best = NULL;
+    int least = INT_MAX;
+    const trn_block_info *other;
+    for (trn_block i = 0; (other = trn_world_block_info(export->world, i)); i++) {
+        int distance = color_distance(colors[id], colors[i]);
+        if (game->name_of(other) && other->block_class == block->block_class &&
+            (other->liquid != 0) == (block->liquid != 0) && distance < least) {
+            best = game->name_of(other);
+            least = distance;
+        }
+    }
+    bool is_firm = block->block_class == TRN_SOLID || block->block_class == TRN_CLEAR;
+    return best ? best : is_firm ? game->last_resort : game->air;
+}
+
+static const char *with_prefix(struct export *export, const struct game *game, const char *name) {
+    if (strlen(name) > GAME_NAME_LIMIT - strlen(game->prefix)) {
+        error_write(export->error, TRN_BEYOND_LIMIT, "the %s name \"%.40s...\" is over %d bytes",
+                    game->title, name, GAME_NAME_LIMIT);
+        return NULL;
+    }
+    size_t bytes = strlen(game->prefix) + strlen(name) + 1;
+    char *whole = EXPORT_NEW(export, char, bytes);
+    if (whole) {
+        snprintf(whole, bytes, "%s%s", strchr(name, ':') ? "" : game->prefix, name);
+    }
+    return whole;
+}
+
+struct game_names *game_names_create(struct export *export, const struct game *game) {
+    size_t count = trn_world_describe(export->world)->block_count;
+    const trn_color *colors = export_block_colors(export);
+    struct game_names *names = EXPORT_NEW(export, struct game_names, 1);
+    if (!colors || !names) {
+        return NULL;
+    }
+    *names = (struct game_names){.game = game, .block_count = count};
+    names->names = EXPORT_NEW(export, const char *, count);
+    names->first = EXPORT_NEW(export, trn_block, count);
+    names->is_used = EXPORT_NEW(export, bool, count);
+    if (!names->names || !names->first || !names->is_used) {
+        return NULL;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const trn_block_info *block = trn_world_block_info(export->world, (trn_block)i);
+        const char *name = game->name_of(block);
+        names->names[i] =
+            with_prefix(export, game, name ? name : borrow_name(export, game, block, colors, i));
+        if (!names->names[i]) {
+            return NULL;
+        }
+        while (strcmp(names->names[names->first[i]], names->names[i]) != 0) {
+            names->first[i]++;
+        }
+    }
+    return names;
+}
+
+void game_names_report(struct export *export) {
+    const struct game_names *names = export->plan;
+    const struct game *game = names->game;
+    int count = 0;
+    for (size_t i = 0; i < names->block_count; i++) {
+        const trn_block_info *block = trn_world_block_info(export->world, (trn_block)i);
+        if (names->is_used[i] && block->block_class != TRN_AIR && !game->name_of(block) &&
+            count++ < REPORTED_LIMIT) {
+            export_notice(export, "the block \"%s\" has no `%s` name in the recipe, and became %s",
+                          block->name, game->key, names->names[i]);
+        }
+    }
+    if (count > REPORTED_LIMIT) {
+        export_notice(export, "%d more blocks have no `%s` name", count - REPORTED_LIMIT,
+                      game->key);
+    }
+}
