@@ -169,8 +169,9 @@ void builder_scroll(struct builder *builder, int slots) {
     builder->slot = (builder->slot + slots % BAR_SLOTS + BAR_SLOTS) % BAR_SLOTS;
 }
 
-void builder_cycle(struct builder *builder, int direction) {
-    int last = (int)trn_world_describe(builder->world)->block_count - 1;
-    int block = builder->bar[builder->slot] + direction;
-    builder->bar[builder->slot] = (trn_block)(block < 1 ? last : block > last ? last > 0 : block);
+void builder_cycle(struct builder *builder, int places) {
+    // Air is left out, and every recipe has some other block for its ground.
+    int count = (int)trn_world_describe(builder->world)->block_count - 1;
+    int index = builder->bar[builder->slot] - 1 + places;
+    builder->bar[builder->slot] = (trn_block)((index % count + count) % count + 1);
 }

@@ -40,7 +40,7 @@ bool builder_undo(struct builder *builder, const struct player *player, trn_erro
 void builder_pick(struct builder *builder);
 // Moves along the bar, and around its ends.
 void builder_scroll(struct builder *builder, int slots);
-// Puts the recipe's next block (1) or previous one (-1) in the current slot.
-void builder_cycle(struct builder *builder, int direction);
+// Changes the current slot's block for the one so many places on in the recipe, around its ends.
+void builder_cycle(struct builder *builder, int places);
 
 #endif

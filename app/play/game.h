@@ -23,6 +23,11 @@ struct input {
     double repeat_at;
 };
 
+// What covers the middle of the view.
+enum panel { PANEL_NONE, PANEL_HELP, PANEL_MAP, PANEL_BLOCKS };
+
+enum { BLOCKS_PER_ROW = 16 };
+
 struct game {
     struct window *window;
     trn_world_file *file;
@@ -42,7 +47,8 @@ struct game {
     double seconds;       // since the game began
     double frame_seconds; // smoothed
     struct notice notice;
-    bool shows_help, shows_read_out, shows_map, has_lamp;
+    enum panel panel;
+    bool shows_read_out, has_lamp;
     int map_blocks_per_pixel;
     bool wants_screenshot;
     bool was_warned_unsaved, is_over;
@@ -64,5 +70,7 @@ void input_grab_mouse(struct game *game, bool has_mouse);
 const char *input_help_row(int row, char *keys, size_t capacity);
 
 void hud_draw(const struct game *game, struct viewport viewport);
+// The block that the panel of blocks shows at a place in the window; air for none.
+trn_block hud_block_at(const struct game *game, int x, int y);
 
 #endif

@@ -1,4 +1,4 @@
-// What is drawn over the view: crosshair, block bar, read-out, notices, help and map.
+// What is drawn over the view: crosshair, block bar, read-out, notices and the panels.
 #include "play/game.h"
 
 #include <math.h>
@@ -10,7 +10,7 @@ static const trn_color GREY = {200, 206, 214, 255};
 static const trn_color GOLD = {255, 214, 110, 255};
 static const trn_color RED = {226, 44, 38, 255};
 static const trn_color SHADE = {12, 16, 22, 130};
-static const trn_color PANEL = {12, 16, 22, 215};
+static const trn_color SLATE = {12, 16, 22, 215};
 static const trn_color ALARM = {140, 22, 18, 230};
 
 // Everything is laid out in dots, each a whole number of pixels.
@@ -88,7 +88,7 @@ static void draw_bar(const struct screen *screen, const struct game *game) {
     float left = floorf((screen->width - BAR_SLOTS * pitch) / 2), top = screen->height - pitch - 4;
     for (int slot = 0; slot < BAR_SLOTS; slot++) {
         struct rectangle cell = {left + (float)slot * pitch + 1, top, pitch - 2, pitch - 2};
-        fill(screen, cell, slot == builder->slot ? PANEL : SHADE);
+        fill(screen, cell, slot == builder->slot ? SLATE : SHADE);
         if (builder->bar[slot]) {
             overlay_block(screen->overlay, in_pixels(screen, grown(cell, -3)), builder->bar[slot]);
         }
@@ -146,7 +146,7 @@ static void draw_help(const struct screen *screen) {
     }
     float width = key_width + 10 + effect_width, height = (float)count * OVERLAY_LINE_HEIGHT;
     float left = (screen->width - width) / 2, top = (screen->height - height) / 2;
-    fill(screen, grown((struct rectangle){left, top, width, height}, 8), PANEL);
+    fill(screen, grown((struct rectangle){left, top, width, height}, 8), SLATE);
     for (int row = 0; (effect = input_help_row(row, keys, sizeof keys)); row++) {
         float y = top + (float)row * OVERLAY_LINE_HEIGHT;
         print(screen, left + key_width - overlay_text_width(1, keys), y, GOLD, keys);
@@ -154,11 +154,18 @@ static void draw_help(const struct screen *screen) {
     }
 }
 
+// Behind a picture, with room for a caption below it.
+static void draw_panel(const struct screen *screen, struct rectangle picture) {
+    struct rectangle panel = grown(picture, 4);
+    panel.height += OVERLAY_LINE_HEIGHT + 2;
+    fill(screen, panel, SLATE);
+}
+
 // A dot where the player is, and a line the way that they face.
 static void draw_marker(const struct screen *screen, float x, float y, double yaw) {
     float along_x = (float)sin(yaw * M_PI / 180), along_y = (float)-cos(yaw * M_PI / 180);
     for (int edge = 1; edge >= 0; edge--) {
-        for (int i = 0; i < 10; i++) {
+        for (int i = 0; i < 13; i++) {
             struct rectangle spot = {x + along_x * (float)i + 0.5f, y + along_y * (float)i + 0.5f,
                                      1, 1};
             fill(screen, grown(spot, (float)(edge + (i ? 0 : 2))), edge ? WHITE : RED);
@@ -170,9 +177,7 @@ static void draw_map(const struct screen *screen, const struct game *game) {
     float side = floorf(fmaxf(fminf(screen->width, screen->height) - 56, 32));
     struct rectangle sheet = {floorf((screen->width - side) / 2),
                               floorf((screen->height - side) / 2) - 6, side, side};
-    struct rectangle panel = grown(sheet, 4);
-    panel.height += OVERLAY_LINE_HEIGHT + 2;
-    fill(screen, panel, PANEL);
+    draw_panel(screen, sheet);
 
     struct atlas_view view = atlas_shown(game->atlas);
     double blocks = (double)view.blocks_per_pixel * ATLAS_PIXELS;
@@ -190,8 +195,68 @@ static void draw_map(const struct screen *screen, const struct game *game) {
     print(screen, sheet.x, sheet.y + side + 4, GREY, caption);
 }
 
+// The page of the recipe's blocks that holds the current one.
+struct block_page {
+    int first, count;
+    struct rectangle where;
+    float pitch;
+};
+
+static struct block_page lay_out_blocks(const struct screen *screen, const struct game *game) {
+    float pitch = floorf(SDL_clamp((screen->width - 16) / BLOCKS_PER_ROW, 4, 26));
+    int capacity = SDL_max((int)((screen->height - 100) / pitch), 1) * BLOCKS_PER_ROW;
+    int first = SDL_max(game->builder.bar[game->builder.slot] - 1, 0) / capacity * capacity + 1;
+    int count = SDL_min((int)trn_world_describe(game->world)->block_count - first, capacity);
+    float width = pitch * BLOCKS_PER_ROW, height = pitch * ceilf((float)count / BLOCKS_PER_ROW);
+    struct rectangle where = {floorf((screen->width - width) / 2),
+                              floorf((screen->height - height) / 2) - 24, width, height};
+    return (struct block_page){first, count, where, pitch};
+}
+
+// As large as the display's scale asks and the window's height suggests, if the help still fits.
+static struct screen measure_screen(const struct game *game, struct viewport viewport) {
+    float wanted = fmaxf(window_scale(game->window), (float)viewport.height / 440);
+    float dot = fmaxf(1, fminf(roundf(wanted), floorf((float)viewport.height / 250)));
+    return (struct screen){game->overlay, (float)viewport.width / dot, (float)viewport.height / dot,
+                           dot};
+}
+
+trn_block hud_block_at(const struct game *game, int x, int y) {
+    struct screen screen = measure_screen(game, window_viewport(game->window));
+    struct block_page page = lay_out_blocks(&screen, game);
+    float dots_per_unit = window_scale(game->window) / screen.dot;
+    int column = (int)floorf(((float)x * dots_per_unit - page.where.x) / page.pitch);
+    int row = (int)floorf(((float)y * dots_per_unit - page.where.y) / page.pitch);
+    int index = row * BLOCKS_PER_ROW + column;
+    bool is_on_page = column >= 0 && column < BLOCKS_PER_ROW && row >= 0 && index < page.count;
+    return (trn_block)(is_on_page ? page.first + index : 0);
+}
+
+static void draw_blocks(const struct screen *screen, const struct game *game) {
+    struct block_page page = lay_out_blocks(screen, game);
+    draw_panel(screen, page.where);
+    int x, y;
+    SDL_GetMouseState(&x, &y);
+    trn_block pointed = hud_block_at(game, x, y);
+    for (int i = 0; i < page.count; i++) {
+        trn_block block = (trn_block)(page.first + i);
+        int row = i / BLOCKS_PER_ROW;
+        struct rectangle cell = {page.where.x + (float)(i % BLOCKS_PER_ROW) * page.pitch,
+                                 page.where.y + (float)row * page.pitch, page.pitch, page.pitch};
+        overlay_block(screen->overlay, in_pixels(screen, grown(cell, -page.pitch / 8)), block);
+        if (block == pointed || block == game->builder.bar[game->builder.slot]) {
+            frame(screen, cell, block == pointed ? WHITE : GOLD);
+        }
+    }
+    bool has_more = (size_t)page.count + 1 < trn_world_describe(game->world)->block_count;
+    print(screen, page.where.x, page.where.y + page.where.height + 4, GREY,
+          pointed    ? trn_world_block_info(game->world, pointed)->name
+          : has_more ? "Click a block; the wheel shows more"
+                     : "Click a block");
+}
+
 static void draw_messages(const struct screen *screen, const struct game *game) {
-    float y = screen->height * 0.62f;
+    float y = game->panel == PANEL_NONE ? screen->height * 0.62f : 4;
     trn_error failure;
     if (!trn_world_file_is_saving(game->file, &failure)) {
         y = banner(screen, y, ALARM, failure.message);
@@ -200,34 +265,33 @@ static void draw_messages(const struct screen *screen, const struct game *game) 
     if (game->seconds < game->notice.until) {
         y = banner(screen, y, game->notice.is_failure ? ALARM : SHADE, game->notice.text);
     }
-    if (game->shows_help || game->shows_map) {
-        return;
-    }
     if (!game->has_ground) {
         banner(screen, y, SHADE, "Loading the ground...");
-    } else if (!game->input.has_mouse) {
+    } else if (!game->input.has_mouse && game->panel == PANEL_NONE) {
         banner(screen, y, SHADE, "Click to play, F1 for help, Ctrl+Q to quit");
     }
 }
 
 void hud_draw(const struct game *game, struct viewport viewport) {
-    // As large as the display's scale asks and the window's height suggests, if the help still
-    // fits.
-    float wanted = fmaxf(window_scale(game->window), (float)viewport.height / 440);
-    float dot = fmaxf(1, fminf(roundf(wanted), floorf((float)viewport.height / 240)));
-    struct screen screen = {game->overlay, (float)viewport.width / dot,
-                            (float)viewport.height / dot, dot};
+    struct screen screen = measure_screen(game, viewport);
     overlay_begin(game->overlay, viewport);
-    if (game->shows_map) {
+    switch (game->panel) {
+    case PANEL_HELP:
+        draw_help(&screen);
+        break;
+    case PANEL_MAP:
         draw_map(&screen, game);
-    } else {
+        break;
+    case PANEL_BLOCKS:
+        draw_blocks(&screen, game);
+        draw_bar(&screen, game);
+        break;
+    default:
         draw_crosshair(&screen);
         draw_bar(&screen, game);
-    }
-    if (game->shows_help) {
-        draw_help(&screen);
-    } else if (game->shows_read_out && !game->shows_map) {
-        draw_read_out(&screen, game);
+        if (game->shows_read_out) {
+            draw_read_out(&screen, game);
+        }
     }
     draw_messages(&screen, game);
     overlay_end(game->overlay);

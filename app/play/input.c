@@ -23,7 +23,8 @@ static const struct {
     {.label = "Left, right click", .effect = "remove, place"},
     {.label = "Middle click", .effect = "pick the aimed block"},
     {.label = "1 to 9, wheel", .effect = "choose a slot"},
-    {.keys = {KEY(Q), KEY(E)}, .effect = "change its block"},
+    {.label = "Tab", .effect = "choose from all blocks"},
+    {.keys = {KEY(Q), KEY(E)}, .effect = "previous, next block"},
     {.keys = {KEY(Z)}, .effect = "undo"},
     {.keys = {KEY(M)}, .effect = "map; the wheel zooms"},
     {.keys = {KEY(MINUS), KEY(EQUALS)}, .effect = "range"},
@@ -90,9 +91,9 @@ static void repeat_key(struct game *game, SDL_Scancode key) {
         int minutes = (int)(game->options.hour * 60);
         game_notify(game, "%02d:%02d", minutes / 60, minutes % 60);
     } else if (key == KEY(MINUS) || key == KEY(KP_MINUS)) {
-        (game->shows_map ? zoom_map : step_range)(game, false);
+        (game->panel == PANEL_MAP ? zoom_map : step_range)(game, false);
     } else if (key == KEY(EQUALS) || key == KEY(KP_PLUS)) {
-        (game->shows_map ? zoom_map : step_range)(game, true);
+        (game->panel == PANEL_MAP ? zoom_map : step_range)(game, true);
     }
 }
 
@@ -102,11 +103,45 @@ static void toggle_full_screen(const struct game *game) {
     SDL_SetWindowFullscreen(handle, is_full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
 }
 
+// The panel of blocks needs the pointer.
+static void toggle_panel(struct game *game, enum panel panel) {
+    bool had_blocks = game->panel == PANEL_BLOCKS;
+    game->panel = game->panel == panel ? PANEL_NONE : panel;
+    if (had_blocks || panel == PANEL_BLOCKS) {
+        input_grab_mouse(game, game->panel != PANEL_BLOCKS);
+    }
+}
+
+static void press_button(struct game *game, const SDL_MouseButtonEvent *event) {
+    if (game->panel == PANEL_BLOCKS) {
+        trn_block block = hud_block_at(game, event->x, event->y);
+        if (block) {
+            game->builder.bar[game->builder.slot] = block;
+        }
+        toggle_panel(game, PANEL_BLOCKS);
+    } else if (!game->input.has_mouse) {
+        input_grab_mouse(game, true);
+    } else if (game->panel != PANEL_MAP) {
+        game->input.held_button = event->button;
+        use_button(game, event->button);
+    }
+}
+
+static void turn_wheel(struct game *game, int notches) {
+    if (game->panel == PANEL_MAP) {
+        zoom_map(game, notches > 0);
+    } else if (game->panel == PANEL_BLOCKS) {
+        builder_cycle(&game->builder, -notches * BLOCKS_PER_ROW);
+    } else {
+        builder_scroll(&game->builder, -notches);
+    }
+}
+
 static void press_key(struct game *game, SDL_Scancode key) {
     game->input.tapped[key] = true;
     switch (key) {
     case KEY(ESCAPE):
-        game->shows_help = game->shows_map = false;
+        game->panel = PANEL_NONE;
         input_grab_mouse(game, false);
         break;
     case KEY(F):
@@ -114,8 +149,10 @@ static void press_key(struct game *game, SDL_Scancode key) {
         game_notify(game, game->player.is_flying ? "Flying" : "Walking");
         break;
     case KEY(M):
-        game->shows_map = !game->shows_map;
-        game->shows_help = false;
+        toggle_panel(game, PANEL_MAP);
+        break;
+    case KEY(TAB):
+        toggle_panel(game, PANEL_BLOCKS);
         break;
     case KEY(L):
         game->has_lamp = !game->has_lamp;
@@ -126,8 +163,7 @@ static void press_key(struct game *game, SDL_Scancode key) {
         break;
     case KEY(H):
     case KEY(F1):
-        game->shows_help = !game->shows_help;
-        game->shows_map = false;
+        toggle_panel(game, PANEL_HELP);
         break;
     case KEY(F2):
         game->wants_screenshot = true;
@@ -152,6 +188,10 @@ static void handle_key(struct game *game, const SDL_KeyboardEvent *event) {
         }
         return;
     }
+    // Alt+Tab and its kind are meant for the desktop.
+    if (event->keysym.mod & (KMOD_LALT | KMOD_GUI)) {
+        return;
+    }
     if (!event->repeat) {
         press_key(game, event->keysym.scancode);
     }
@@ -167,17 +207,12 @@ static void handle_event(struct game *game, const SDL_Event *event) {
     } else if (event->type == SDL_MOUSEMOTION && input->has_mouse) {
         player_turn(&game->player, event->motion.xrel * DEGREES_PER_MOUSE_UNIT,
                     -event->motion.yrel * DEGREES_PER_MOUSE_UNIT);
-    } else if (event->type == SDL_MOUSEBUTTONDOWN && !input->has_mouse) {
-        input_grab_mouse(game, true);
     } else if (event->type == SDL_MOUSEBUTTONDOWN) {
-        input->held_button = event->button.button;
-        use_button(game, event->button.button);
+        press_button(game, &event->button);
     } else if (event->type == SDL_MOUSEBUTTONUP && event->button.button == input->held_button) {
         input->held_button = 0;
-    } else if (event->type == SDL_MOUSEWHEEL && event->wheel.y != 0 && game->shows_map) {
-        zoom_map(game, event->wheel.y > 0);
-    } else if (event->type == SDL_MOUSEWHEEL) {
-        builder_scroll(&game->builder, -event->wheel.y);
+    } else if (event->type == SDL_MOUSEWHEEL && event->wheel.y != 0) {
+        turn_wheel(game, event->wheel.y);
     } else if (event->type == SDL_WINDOWEVENT &&
                event->window.event == SDL_WINDOWEVENT_FOCUS_LOST) {
         input->held_button = 0;

@@ -179,7 +179,7 @@ static bool run_frame(struct game *game, double seconds, bool is_hidden, trn_err
     trn_error trouble;
     trn_stream_move(game->stream, player_eyes(&game->player), player_gaze(&game->player));
     game_report(game, trn_stream_check(game->stream, &trouble), &trouble);
-    if (game->shows_map) {
+    if (game->panel == PANEL_MAP) {
         game_report(game,
                     atlas_update(game->atlas, game->overlay, game->player.body.feet,
                                  game->map_blocks_per_pixel, &trouble),

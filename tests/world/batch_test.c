@@ -6,7 +6,7 @@
 
 struct tally {
     trn_box box;
-    atomic_llong volume, wrong, place_sum;
+    atomic_ullong volume, wrong, place_sum;
     atomic_int pieces_until_stop;
     double last_done;
     bool went_back;
@@ -16,15 +16,14 @@ static bool count_piece(void *context, const trn_piece *piece) {
     struct tally *tally = context;
     trn_box box = piece->box;
     const trn_block *block = piece->blocks;
-    long long wrong = 0, place_sum = 0;
+    unsigned long long wrong = 0, place_sum = 0;
     for (int64_t y = box.y; y < box.y + box.height; y++) {
         for (int64_t z = box.z; z < box.z + box.depth; z++) {
             for (int64_t x = box.x; x < box.x + box.width; x++, block++) {
                 wrong += *block != sandbox_block_at(y, z) ||
                          (piece->is_uniform && *block != piece->blocks[0]);
-                place_sum +=
-                    ((y - tally->box.y) * tally->box.depth + z - tally->box.z) * tally->box.width +
-                    x - tally->box.x;
+                int64_t row = (y - tally->box.y) * tally->box.depth + (z - tally->box.z);
+                place_sum += (uint64_t)(row * tally->box.width + (x - tally->box.x));
             }
         }
     }

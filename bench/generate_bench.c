@@ -1,0 +1,77 @@
+// Generating boxes of blocks from cold: two threads against one, and far from the origin against
+// near it.
+#include "report.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#define FAR INT64_C(1000000000000)
+
+enum { TRIALS = 3 };
+
+static bool accept_piece(void *context, const trn_piece *piece) {
+    (void)context;
+    (void)piece;
+    return true;
+}
+
+static trn_world *create_world(const char *preset, int threads) {
+    trn_error error;
+    trn_world *world = trn_world_create(
+        &(trn_world_options){sizeof(trn_world_options), 1, preset, .threads = threads}, &error);
+    require(world, &error);
+    return world;
+}
+
+// Nanoseconds on the wall for each block, in a new world.
+static double time_box(const char *preset, int threads, trn_box box) {
+    trn_world *world = create_world(preset, threads);
+    trn_error error;
+    double start = wall_seconds();
+    require(trn_world_generate(world, &(trn_batch){sizeof(trn_batch), box, .receive = accept_piece},
+                               &error),
+            &error);
+    double seconds = wall_seconds() - start;
+    trn_world_destroy(world);
+    return seconds * 1e9 / (double)(box.width * box.height * box.depth);
+}
+
+// A box that holds the surface around the spawn, which is on land.
+static trn_box box_at_spawn(const char *preset, int64_t side) {
+    trn_world *world = create_world(preset, 0);
+    trn_position spawn;
+    trn_error error;
+    require(trn_world_spawn(world, &spawn, &error), &error);
+    trn_world_destroy(world);
+    return (trn_box){spawn.x - side / 2, spawn.y - 128, spawn.z - side / 2, side, 256, side};
+}
+
+static void compare_threads(const char *preset) {
+    trn_box box = box_at_spawn(preset, 2048);
+    double one = INFINITY, two = INFINITY;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        one = fmin(one, time_box(preset, 1, box));
+        two = fmin(two, time_box(preset, 2, box));
+    }
+    char work[96];
+    snprintf(work, sizeof work, "%s, 2048 x 256 x 2048 blocks on two threads", preset);
+    report((struct row){work, "ns/block", two, "one thread", one, "1.8x"});
+}
+
+// The two places have different land, so this uses a recipe that is much alike everywhere.
+static void compare_distance(void) {
+    double near = INFINITY, far = INFINITY;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        near = fmin(near, time_box("cliffs", 1, (trn_box){0, -64, 0, 1024, 256, 1024}));
+        far = fmin(far, time_box("cliffs", 1, (trn_box){FAR, -64, FAR, 1024, 256, 1024}));
+    }
+    report((struct row){"cliffs, 1024 x 256 x 1024 blocks at x = z = 10^12", "ns/block", far,
+                        "at the origin", near, "about 1x"});
+}
+
+int main(void) {
+    compare_threads("earth");
+    compare_threads("classic");
+    compare_distance();
+    return 0;
+}
