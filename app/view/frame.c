@@ -65,11 +65,14 @@ static void linear_color(trn_color color, vec3 linear) {
     linear[2] = powf((float)color.blue / 255, 2.2f);
 }
 
-// The sun crosses the southern sky. At night a full moon, opposite to it, gives the light.
-static void describe_light(struct frame *frame, double hour) {
+void sun_direction(double hour, vec3 toward_sun) {
     float angle = (float)((hour - 6) / 12 * GLM_PI), tilt = glm_rad(32);
     glm_vec3_copy((vec3){cosf(angle), sinf(angle) * cosf(tilt), sinf(angle) * sinf(tilt)},
-                  frame->toward_sun);
+                  toward_sun);
+}
+
+static void describe_light(struct frame *frame, double hour) {
+    sun_direction(hour, frame->toward_sun);
     float height = frame->toward_sun[1];
     frame->night = 1 - glm_smoothstep(-0.22f, 0.02f, height);
     if (height > -0.03f) {

@@ -1,127 +1,71 @@
-// Scores views on a coarse heightmap. From each place, rays go out in all directions and note what
-// they would show; a view is a run of neighbouring rays.
+// Scores views on a survey. From each place, rays go out in all directions and note what they
+// would show; a view is a run of neighbouring rays. The best few are then tried against the real
+// blocks, since the survey knows nothing of trees.
 #include "view/vista.h"
 
 #include "view/graphics.h"
+#include "view/survey.h"
 
 #include <cglm/cglm.h>
 #include <stdlib.h>
 
 enum {
-    SURVEY_STEP = 32,
-    SIGHT = 4800, // blocks that a ray follows
+    SIGHT = 4800,     // blocks that a ray follows
+    FOREGROUND = 450, // blocks
     RAY_COUNT = 72,
-    HALF_VIEW = 7, // rays on each side of the middle one
+    HALF_VIEW = 8, // rays on each side of the middle one
     PLACE_STEP = 96,
+    FINALIST_COUNT = 14,
+    FINALIST_SPACING = 250,
 };
 
 // The slope of the picture's lower edge, and room for the trees that the survey does not see.
-#define LOWEST_SLOPE (-0.6f)
-#define TREE_HEIGHT 14.0f
+#define LOWEST_SLOPE (-0.62f)
+#define TREE_HEIGHT 10.0f
 
-enum cover { COVER_LAND, COVER_GROWTH, COVER_INLAND_WATER, COVER_SEA, COVER_COUNT };
-
-struct spot {
-    float height;
-    enum cover cover;
+// What a ray shows. All but the slopes are areas: spans of slope, which is close to height in the
+// picture.
+enum feature {
+    FEATURE_NEAR = COVER_COUNT, // each cover's own area comes first
+    FEATURE_NEAR_SUNLIT,
+    FEATURE_FAR,
+    FEATURE_FAR_SUNLIT,
+    FEATURE_SKYLINE, // the slope to the highest ground, if that is far away
+    FEATURE_WALL,    // the slope by which near ground rises into the picture
+    FEATURE_COUNT
 };
 
-struct survey {
-    int64_t x, z; // of the first spot
-    int size;
-    struct spot *spots;
-    double sun_bearing; // degrees
-};
-
-// Areas are spans of slope, which is close to height in the picture.
 struct ray {
-    float areas[COVER_COUNT];
-    float near_water; // the area of rivers and lakes close enough to be made of blocks
-    float blocked;    // the area of nearby ground that rises into the middle of the picture
-    float depth;      // the area of distant ground
-    float skyline;    // the slope to the highest distant ground
+    float features[FEATURE_COUNT];
 };
 
 struct view {
-    float score, skyline;
-    double yaw;
+    struct camera camera;
+    float score;
 };
-
-static struct spot spot_of(const trn_world *world, const trn_column *column) {
-    bool is_brook = (column->flow_x != 0 || column->flow_z != 0) && column->water_depth < 1.5f;
-    if (column->has_water && !is_brook) {
-        bool is_sea = column->water_level <= trn_world_describe(world)->sea_level &&
-                      column->flow_x == 0 && column->flow_z == 0;
-        return (struct spot){(float)column->water_level, is_sea ? COVER_SEA : COVER_INLAND_WATER};
-    }
-    bool grows = trn_world_block_info(world, column->ground)->tint == TRN_TINT_FOLIAGE;
-    return (struct spot){column->height, grows ? COVER_GROWTH : COVER_LAND};
-}
-
-static int64_t survey_start(double middle, int size) {
-    int64_t span = (int64_t)size * SURVEY_STEP;
-    int64_t start = ((int64_t)floor(middle / SURVEY_STEP) - size / 2) * SURVEY_STEP;
-    return start < -TRN_HORIZONTAL_LIMIT         ? -TRN_HORIZONTAL_LIMIT
-           : start > TRN_HORIZONTAL_LIMIT - span ? TRN_HORIZONTAL_LIMIT - span
-                                                 : start;
-}
-
-static bool survey_take(struct survey *survey, trn_world *world, const struct scene *scene,
-                        double radius, trn_error *error) {
-    int size = 2 * (int)((radius + SIGHT) / SURVEY_STEP) + 2;
-    size_t count = (size_t)size * (size_t)size;
-    *survey = (struct survey){
-        .x = survey_start(scene->camera.position.x, size),
-        .z = survey_start(scene->camera.position.z, size),
-        .size = size,
-        .spots = calloc(count, sizeof(struct spot)),
-        .sun_bearing = 15 * scene->hour,
-    };
-    trn_column *columns = calloc(count, sizeof *columns);
-    bool taken = columns && survey->spots;
-    if (taken) {
-        columns->size = sizeof *columns;
-        trn_grid grid = {survey->x, 0, survey->z, size, 1, size, SURVEY_STEP};
-        taken = trn_world_columns(world, &grid, columns, error);
-    } else {
-        view_out_of_memory(error);
-    }
-    for (size_t i = 0; taken && i < count; i++) {
-        survey->spots[i] = spot_of(world, &columns[i]);
-    }
-    free(columns);
-    return taken;
-}
-
-static struct spot spot_at(const struct survey *survey, double x, double z) {
-    double last = survey->size - 1;
-    int column = (int)fmin(fmax((x - (double)survey->x) / SURVEY_STEP + 0.5, 0), last);
-    int row = (int)fmin(fmax((z - (double)survey->z) / SURVEY_STEP + 0.5, 0), last);
-    return survey->spots[row * survey->size + column];
-}
 
 static struct ray cast(const struct survey *survey, trn_vector eye, double yaw) {
     trn_vector direction = camera_forward(&(struct camera){.yaw = yaw});
-    struct ray ray = {.skyline = LOWEST_SLOPE};
-    float highest = LOWEST_SLOPE;
-    for (int blocks = SURVEY_STEP; blocks < SIGHT; blocks += 20 + blocks / 40) {
+    struct ray ray = {0};
+    float *shown = ray.features, highest = LOWEST_SLOPE;
+    for (int blocks = SURVEY_STEP; blocks < SIGHT; blocks += 18 + blocks / 30) {
         struct spot spot =
-            spot_at(survey, eye.x + blocks * direction.x, eye.z + blocks * direction.z);
-        float distance = (float)blocks, far = glm_smoothstep(300, 1500, distance);
-        float slope = (spot.height - (float)eye.y) / distance;
-        float crowded =
-            (slope + TREE_HEIGHT / distance + 0.12f) * (1 - glm_smoothstep(100, 450, distance));
-        ray.blocked = fmaxf(ray.blocked, crowded);
-        // Trees are taken to stand on all that is green, and to hide a stream behind them.
-        slope += spot.cover == COVER_GROWTH ? TREE_HEIGHT / distance : 0;
-        if (slope > highest) {
-            float area = slope - highest;
-            ray.areas[spot.cover] += area;
-            ray.near_water += spot.cover == COVER_INLAND_WATER && blocks < 500 ? area : 0;
-            ray.depth += area * far;
-            ray.skyline = slope * far;
-            highest = slope;
+            survey_at(survey, eye.x + blocks * direction.x, eye.z + blocks * direction.z);
+        float top = spot.height + (spot.cover == COVER_GROWTH ? TREE_HEIGHT : 0);
+        float distance = (float)blocks, slope = (top - (float)eye.y) / distance;
+        if (slope <= highest) {
+            continue;
         }
+        float area = slope - highest, far = glm_smoothstep(FOREGROUND, 1600, distance);
+        float near = 1 - glm_smoothstep(0.5f * FOREGROUND, 2 * FOREGROUND, distance);
+        shown[spot.cover] += area;
+        shown[FEATURE_NEAR] += area * near;
+        shown[FEATURE_NEAR_SUNLIT] += area * near * spot.sunlight;
+        shown[FEATURE_FAR] += area * far;
+        shown[FEATURE_FAR_SUNLIT] += area * far * spot.sunlight;
+        shown[FEATURE_SKYLINE] = slope * far;
+        shown[FEATURE_WALL] = fmaxf(shown[FEATURE_WALL], (slope + 0.05f) * near);
+        highest = slope;
     }
     return ray;
 }
@@ -131,88 +75,135 @@ static float diminishing(float amount, float enough) {
     return fmaxf(amount, 0) / (fmaxf(amount, 0) + enough);
 }
 
-static struct view judge(const struct survey *survey, const struct ray *rays, int middle) {
-    struct ray mean = {0};
-    float highest = 0, lowest = INFINITY;
-    for (int offset = -HALF_VIEW; offset <= HALF_VIEW; offset++) {
-        const struct ray *ray = &rays[(middle + offset + RAY_COUNT) % RAY_COUNT];
-        // The middle of the picture counts for more. The weights add up to 1.
-        float weight = (float)(HALF_VIEW + 1 - abs(offset)) / ((HALF_VIEW + 1) * (HALF_VIEW + 1));
-        for (int cover = 0; cover < COVER_COUNT; cover++) {
-            mean.areas[cover] += weight * ray->areas[cover];
-        }
-        mean.near_water += weight * ray->near_water;
-        mean.blocked += weight * ray->blocked;
-        mean.depth += weight * ray->depth;
-        mean.skyline += weight * ray->skyline;
-        highest = fmaxf(highest, ray->skyline);
-        lowest = fminf(lowest, ray->skyline);
-    }
-    double yaw = 360.0 * middle / RAY_COUNT;
-    // Light from the side and a little behind the camera shows the shape of the land best.
-    float off_sun = (float)fabs(remainder(yaw - survey->sun_bearing, 360));
-    float side_light = cosf(glm_rad(1.3f * (off_sun - 110)));
-    float water = mean.areas[COVER_INLAND_WATER] + mean.areas[COVER_SEA];
-    float score = 4 * diminishing(mean.skyline, 0.12f) + 2 * diminishing(mean.depth, 0.12f) +
-                  0.5f * diminishing(highest - fmaxf(lowest, 0), 0.1f) +
-                  1.5f * diminishing(mean.areas[COVER_INLAND_WATER], 0.03f) +
-                  diminishing(mean.near_water, 0.04f) + 0.5f * diminishing(water, 0.03f) +
-                  1.5f * diminishing(mean.areas[COVER_GROWTH], 0.2f) + 0.6f * side_light -
-                  5 * fmaxf(water - 0.25f, 0) - 8 * mean.blocked;
-    return (struct view){score, highest, yaw};
+static float merit(const float *shown) {
+    float water = shown[COVER_RIVER] + shown[COVER_STILL_WATER];
+    float mountains = diminishing(shown[FEATURE_SKYLINE], 0.1f);
+    float waters = diminishing(shown[COVER_RIVER] + 0.12f * shown[COVER_STILL_WATER], 0.025f);
+    float near_light = shown[FEATURE_NEAR_SUNLIT] / (shown[FEATURE_NEAR] + 0.01f);
+    float far_light = shown[FEATURE_FAR_SUNLIT] / (shown[FEATURE_FAR] + 0.01f);
+    return 3 * mountains + waters + 4 * mountains * waters +
+           2 * diminishing(shown[FEATURE_FAR], 0.12f) +
+           1.5f * diminishing(shown[COVER_GROWTH], 0.2f) + 1.5f * near_light +
+           1.5f * fminf(far_light, 0.7f) - 4 * fmaxf(water - 0.3f, 0) - 6 * shown[FEATURE_WALL];
 }
 
-static struct view best_view(const struct survey *survey, trn_vector eye) {
+static struct view judge(const struct scene *scene, const struct ray *rays, int middle) {
+    float mean[FEATURE_COUNT] = {0}, skyline = 0;
+    for (int offset = -HALF_VIEW; offset <= HALF_VIEW; offset++) {
+        const float *shown = rays[(middle + offset + RAY_COUNT) % RAY_COUNT].features;
+        // The middle of the picture counts for more. The weights add up to 1.
+        float weight = (float)(HALF_VIEW + 1 - abs(offset)) / ((HALF_VIEW + 1) * (HALF_VIEW + 1));
+        for (int feature = 0; feature < FEATURE_COUNT; feature++) {
+            mean[feature] += weight * shown[feature];
+        }
+        skyline = fmaxf(skyline, shown[FEATURE_SKYLINE]);
+    }
+    struct view view = {scene->camera, merit(mean)};
+    view.camera.yaw = 360.0 * middle / RAY_COUNT;
+    // The skyline goes in the upper part of the picture.
+    view.camera.pitch = round(fmin(glm_deg(atanf(skyline)) - 0.3 * view.camera.field_of_view, 8));
+    // Light from the side shows the shape of the land best. The sun's bearing follows the hour.
+    view.score += 0.7f * (float)fabs(sin((view.camera.yaw - 15 * scene->hour) * GLM_PI / 180));
+    return view;
+}
+
+static struct view best_view(const struct survey *survey, const struct scene *scene) {
     struct ray rays[RAY_COUNT];
     for (int i = 0; i < RAY_COUNT; i++) {
-        rays[i] = cast(survey, eye, 360.0 * i / RAY_COUNT);
+        rays[i] = cast(survey, scene->camera.position, 360.0 * i / RAY_COUNT);
     }
-    struct view best = {.score = -INFINITY};
-    for (int i = 0; i < RAY_COUNT; i++) {
-        struct view view = judge(survey, rays, i);
+    struct view best = judge(scene, rays, 0);
+    for (int i = 1; i < RAY_COUNT; i++) {
+        struct view view = judge(scene, rays, i);
         best = view.score > best.score ? view : best;
     }
     return best;
 }
 
-// Puts the skyline in the upper part of the picture.
-static void aim(struct camera *camera, struct view view) {
-    camera->yaw = view.yaw;
-    camera->pitch =
-        round(fmin(atanf(view.skyline) * 180 / GLM_PI - 0.26 * camera->field_of_view, 8));
-}
-
 bool vista_turn(trn_world *world, struct scene *scene, trn_error *error) {
     struct survey survey;
-    bool taken = survey_take(&survey, world, scene, 0, error);
-    if (taken) {
-        aim(&scene->camera, best_view(&survey, scene->camera.position));
+    bool surveyed =
+        survey_create(&survey, world, scene->camera.position, SIGHT, scene->hour, error);
+    if (surveyed) {
+        scene->camera = best_view(&survey, scene).camera;
     }
-    free(survey.spots);
-    return taken;
+    survey_destroy(&survey);
+    return surveyed;
+}
+
+// Adds to the score for water that really shows, and takes from it for whatever is in the way.
+static bool try_on_blocks(trn_world *world, struct view *view, trn_error *error) {
+    enum { COLUMNS = 15, ROWS = 8, TOO_CLOSE = 55 };
+    float water = 0, obstacles = 0;
+    for (int i = 0; i < COLUMNS * ROWS; i++) {
+        struct camera aimed = view->camera;
+        aimed.yaw += 60 * ((i % COLUMNS + 0.5) / COLUMNS - 0.5);
+        aimed.pitch -= aimed.field_of_view / 2 * (i + 0.5) / (COLUMNS * ROWS);
+        trn_ray ray = {sizeof ray, aimed.position, camera_forward(&aimed), FOREGROUND,
+                       1 << TRN_SOLID | 1 << TRN_CLEAR | 1 << TRN_LIQUID};
+        trn_hit hit = {.size = sizeof hit};
+        if (!trn_world_raycast(world, &ray, &hit, error)) {
+            return false;
+        }
+        water += hit.found && trn_world_block_info(world, hit.block)->liquid ? 1.0f : 0.0f;
+        obstacles += hit.found && hit.distance < TOO_CLOSE ? 1.0f : 0.0f;
+    }
+    view->score += 2.5f * diminishing(fminf(water / (COLUMNS * ROWS), 0.3f), 0.1f) -
+                   6 * obstacles / (COLUMNS * ROWS);
+    return true;
+}
+
+// Takes the best view out of the list, and those near it.
+static struct view take_best(struct view *views, int count) {
+    struct view best = views[0];
+    for (int i = 1; i < count; i++) {
+        best = views[i].score > best.score ? views[i] : best;
+    }
+    for (int i = 0; i < count; i++) {
+        trn_vector a = views[i].camera.position, b = best.camera.position;
+        if (hypot(a.x - b.x, a.z - b.z) < FINALIST_SPACING) {
+            views[i].score = -INFINITY;
+        }
+    }
+    return best;
+}
+
+static bool choose(trn_world *world, struct view *views, int count, struct camera *camera,
+                   trn_error *error) {
+    float best_score = -INFINITY;
+    for (int i = 0; i < FINALIST_COUNT; i++) {
+        struct view view = take_best(views, count);
+        if (!try_on_blocks(world, &view, error)) {
+            return false;
+        }
+        if (view.score > best_score) {
+            best_score = view.score;
+            *camera = view.camera;
+        }
+    }
+    return true;
 }
 
 bool vista_search(trn_world *world, struct scene *scene, double radius, double above,
                   trn_error *error) {
-    struct survey survey;
-    bool taken = survey_take(&survey, world, scene, radius, error);
-    int64_t middle_x = survey.x + survey.size / 2 * SURVEY_STEP;
-    int64_t middle_z = survey.z + survey.size / 2 * SURVEY_STEP;
-    int steps = (int)(radius / PLACE_STEP);
-    struct view best = {.score = -INFINITY};
-    for (int row = -steps; taken && row <= steps; row++) {
-        for (int column = -steps; column <= steps; column++) {
-            trn_vector eye = {(double)(middle_x + column * PLACE_STEP), 0,
-                              (double)(middle_z + row * PLACE_STEP)};
-            eye.y = round(spot_at(&survey, eye.x, eye.z).height + above);
-            struct view view = best_view(&survey, eye);
-            if (view.score > best.score) {
-                best = view;
-                scene->camera.position = eye;
-                aim(&scene->camera, view);
-            }
-        }
+    int across = 2 * (int)(radius / PLACE_STEP) + 1, count = across * across;
+    struct view *views = calloc((size_t)count, sizeof *views);
+    if (!views) {
+        return view_out_of_memory(error);
     }
-    free(survey.spots);
-    return taken;
+    struct survey survey;
+    bool found =
+        survey_create(&survey, world, scene->camera.position, radius + SIGHT, scene->hour, error);
+    for (int i = 0; found && i < count; i++) {
+        int east = SIGHT + i % across * PLACE_STEP, south = SIGHT + i / across * PLACE_STEP;
+        struct scene trial = *scene;
+        trn_vector *eye = &trial.camera.position;
+        *eye = (trn_vector){(double)(survey.x + east), 0, (double)(survey.z + south)};
+        eye->y = round(survey_at(&survey, eye->x, eye->z).height + above);
+        views[i] = best_view(&survey, &trial);
+    }
+    found = found && choose(world, views, count, &scene->camera, error);
+    survey_destroy(&survey);
+    free(views);
+    return found;
 }

@@ -1,4 +1,4 @@
-// Finds views worth a picture, from the shape of the land alone.
+// Finds views worth a picture.
 #ifndef TERRANE_VIEW_VISTA_H
 #define TERRANE_VIEW_VISTA_H
 

@@ -33,7 +33,7 @@ vec3 water_clarity(vec3 color, float blocks) {
 
 // The light that deep water sends back.
 vec3 water_glow(vec3 color) {
-    return color * (0.5 * ambient_color + 0.3 * light_color * max(toward_light.y, 0.0));
+    return color * (0.7 * ambient_color + 0.4 * light_color * max(toward_light.y, 0.0));
 }
 
 vec3 murk(vec3 direction) {

@@ -51,19 +51,50 @@ vec3 sharpened(float raggedness) {
     return first + span * mix(share, sharp, smoothstep(0.05, 0.15, length(span)));
 }
 
+struct Cube {
+    vec3 middle;
+    vec3 face; // the one that the eye sees
+};
+
+// Rebuilds the slope under this pixel from cubes, and finds the one in sight: the ray steps through
+// their grid from just above the slope until it enters a cube whose middle lies beneath it.
+Cube cube_in_sight(vec3 slope, float size) {
+    vec3 ray = normalize(position) + 1e-6, signs = sign(ray);
+    vec3 point = (position + close_place) / size;
+    float lead = min(0.5 * dot(abs(slope), vec3(1.0)) / max(-dot(ray, slope), 0.01), 3.0);
+    vec3 start = point - lead * ray, cell = floor(start);
+    vec3 crossings = (cell + max(signs, 0.0) - start) / ray;
+    vec3 face = vec3(0.0, 1.0, 0.0);
+    bool is_found = false;
+    for (int i = 0; i < 7 && !is_found; i++) {
+        vec3 axis = step(crossings, min(crossings.yzx, crossings.zxy));
+        cell += axis * signs;
+        crossings += axis / abs(ray);
+        is_found = dot(cell + 0.5 - point, slope) < 0.0;
+        face = is_found ? -axis * signs : face;
+    }
+    return Cube((cell + 0.5) * size - close_place, face);
+}
+
 void main() {
     vec3 normal = normalize(normal_and_canopy.xyz), color = color_and_square.rgb;
     float canopy = normal_and_canopy.w, openness = ambient;
 #if FINE_DETAIL
-    vec3 place = position + wide_place;
+    float distance = length(position), cube_size = 0.5 * corner_color_and_cell.w;
+    vec3 plane = normalize(cross(dFdx(position), dFdy(position)));
+    Cube cube = cube_in_sight(plane, cube_size);
+    // Cubes show on smooth ground, for as long as they are wider than a pixel.
+    float cubic = smoothstep(1.0, 2.5, cube_size / (distance * pixel_angle));
+    cubic *= step(max(abs(normal.x), max(normal.y, abs(normal.z))), 0.999);
+    vec3 place = mix(position, cube.middle, cubic) + wide_place;
     vec2 spot = place.xz + vec2(0.4, -0.3) * place.y;
-    float distance = length(position);
     vec4 coarse = noise_at(spot, 1024.0, distance), fine = noise_at(spot.yx, 256.0, distance);
     color = sharpened(1.7 * fine.a + 1.3 * coarse.a + 0.9 * coarse.g);
 
     float bare = 1.0 - greenness(color), steep = smoothstep(0.95, 0.65, normal.y);
     float roughness = 0.35 + 0.4 * steep + 1.7 * bare * steep;
     normal.xz += roughness * (coarse.gb + 0.8 * fine.bg) * step(0.05, normal.y);
+    normal = mix(normalize(normal), cube.face, 0.5 * cubic);
     float strata = noise_at(vec2(place.x + place.z, 12.0 * place.y), 2048.0, 4.0 * distance).a;
     color *= 1.0 + bare * steep * (0.6 * strata + 0.5 * fine.a) * (1.0 - color.g * color.g);
 

@@ -67,7 +67,7 @@ Ripples ripples(vec3 face) {
     // A wall of water runs down, in long streaks.
     vec2 spot = is_level ? place.xz : vec2(2.0 * (place.x + place.z), place.y / 4.0);
     vec4 fine = drifting_noise(spot, is_level ? flow_and_glow.xy + 0.15 : vec2(0.0, -1.2));
-    vec2 slope = (fine.gb - 0.5) * (0.22 + 0.14 * min(length(flow_and_glow.xy), 2.0));
+    vec2 slope = (fine.gb - 0.5) * (0.16 + 0.06 * min(length(flow_and_glow.xy), 2.0));
 #if FINE_DETAIL
     vec2 wide = (position + wide_place).xz;
     slope += 0.16 * (texture(noise, wide / vec2(128.0, 256.0) + seconds / 256.0).gb - 0.5);
@@ -154,7 +154,7 @@ vec3 from_above(vec3 color, vec3 face, Ripples surface, vec3 view, float dayligh
     vec3 mirrored = reflect(view, surface.normal);
     mirrored.y = abs(mirrored.y);
     float grazing = 1.0 - saturate(-dot(view, surface.normal));
-    float fresnel = 0.04 + 0.76 * pow(grazing, 4.5);
+    float fresnel = 0.05 + 0.75 * pow(grazing, 3.8);
     seen = mix(seen, reflection(mirrored, daylight), fresnel);
     seen += sun * glitter(surface.normal, view) * (0.15 + fresnel);
 
