@@ -1,11 +1,11 @@
 // The time to make an underground chunk, and how much of the rock is cave that can be walked into.
 // Usage: underground_bench [RECIPE.yaml]   (earth by default)
+#include "boxes.h"
 #include "report.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
-enum { SEEDS = 3, SIDE = 640, BOTTOM = -448, TIMED_DEPTH = 320 };
+enum { SEEDS = 3, SIDE = 640, BOTTOM = -448 };
 
 enum cell { ROCK, SKY, CAVE, LIQUID, REACHED };
 
@@ -20,30 +20,6 @@ struct totals {
     double seconds, chunks;
     double ground, cave, reached;
 };
-
-static void *allocate(size_t count, size_t item_bytes) {
-    void *memory = calloc(count, item_bytes);
-    require(memory, &(trn_error){.message = "out of memory"});
-    return memory;
-}
-
-static bool ignore_piece(void *context, const trn_piece *piece) {
-    (void)context, (void)piece;
-    return true;
-}
-
-// Ten layers of chunks under the lowest ground. The columns above them are known by then, as they
-// are when a player goes down; the paths of worms are too, since the surface depends on them.
-static void time_chunks(const struct survey *survey, int lowest_top, struct totals *totals) {
-    trn_batch batch = {.size = sizeof batch, .box = survey->box, .receive = ignore_piece};
-    batch.box.height = TIMED_DEPTH;
-    batch.box.y = ((lowest_top - TRN_CHUNK_SIZE) & -TRN_CHUNK_SIZE) - TIMED_DEPTH;
-    trn_error error;
-    double start = processor_seconds();
-    require(trn_world_generate(survey->world, &batch, &error), &error);
-    totals->seconds += processor_seconds() - start;
-    totals->chunks += (double)SIDE * SIDE * TIMED_DEPTH / (32 * 32 * 32);
-}
 
 static bool classify_piece(void *context, const trn_piece *piece) {
     const struct survey *survey = context;
@@ -115,27 +91,24 @@ static void flood(const struct survey *survey, struct totals *totals) {
 }
 
 static void survey_seed(const char *path, uint64_t seed, struct totals *totals) {
+    struct survey survey = {.world = one_thread_world(path, seed)};
     trn_error error;
-    trn_world_options options = {
-        .size = sizeof options, .seed = seed, .recipe_path = path, .threads = TRN_NO_THREADS};
-    struct survey survey = {.world = trn_world_create(&options, &error),
-                            .columns = allocate(SIDE * SIDE, sizeof(trn_column))};
-    trn_position spawn = {0};
-    require(survey.world && trn_world_spawn(survey.world, &spawn, &error), &error);
-    trn_grid grid = {.x = (spawn.x - SIDE / 2) & -TRN_CHUNK_SIZE,
-                     .z = (spawn.z - SIDE / 2) & -TRN_CHUNK_SIZE,
-                     .width = SIDE,
-                     .depth = SIDE};
-    survey.columns[0].size = sizeof(trn_column);
-    require(trn_world_columns(survey.world, &grid, survey.columns, &error), &error);
-    int lowest = INT32_MAX, highest = INT32_MIN;
+    trn_position spawn;
+    require(trn_world_spawn(survey.world, &spawn, &error), &error);
+    int64_t x = (spawn.x - SIDE / 2) & -TRN_CHUNK_SIZE, z = (spawn.z - SIDE / 2) & -TRN_CHUNK_SIZE;
+
+    trn_box timed = box_under_ground(survey.world, x, z, SIDE);
+    double start = processor_seconds();
+    generate_box(survey.world, timed);
+    totals->seconds += processor_seconds() - start;
+    totals->chunks += (double)(timed.width * timed.height * timed.depth) / (32 * 32 * 32);
+
+    survey.columns = read_square(survey.world, x, z, SIDE, 1);
+    int highest = BOTTOM;
     for (int i = 0; i < SIDE * SIDE; i++) {
-        lowest = survey.columns[i].y < lowest ? survey.columns[i].y : lowest;
         highest = survey.columns[i].y > highest ? survey.columns[i].y : highest;
     }
-    survey.box = (trn_box){grid.x, BOTTOM, grid.z, SIDE, highest + 1 - BOTTOM, SIDE};
-    time_chunks(&survey, lowest, totals);
-
+    survey.box = (trn_box){x, BOTTOM, z, SIDE, highest + 1 - BOTTOM, SIDE};
     survey.cells = allocate((size_t)survey.box.height * SIDE * SIDE, 1);
     trn_batch batch = {
         .size = sizeof batch, .box = survey.box, .receive = classify_piece, .context = &survey};

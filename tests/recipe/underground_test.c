@@ -34,6 +34,11 @@ TEST(blocks_that_would_let_water_out_are_refused) {
     expect_refused_at_mark("cave_regions: {a: {hanging: {block: @water}}}", "cannot stand or hang");
 }
 
+TEST(a_model_larger_than_a_chunk_is_refused_in_a_cave) {
+    expect_refused_at_mark("cave_regions: {a: {structures: {model: @'builtin:great_tree'}}}",
+                           "at most 32");
+}
+
 TEST(a_list_of_blocks_has_one_to_an_item) {
     expect_refused_at_mark("strata: {a: {in: stone, blocks: @{dirt: 1, stone: 2}}}", "one block");
     expect_refused_at_mark("strata: {a: {in: stone, blocks: @[]}}", "at least one block");
@@ -47,6 +52,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_wrong_cave_is_refused_at_its_place),
         cmocka_unit_test(blocks_that_would_let_water_out_are_refused),
+        cmocka_unit_test(a_model_larger_than_a_chunk_is_refused_in_a_cave),
         cmocka_unit_test(a_list_of_blocks_has_one_to_an_item),
         cmocka_unit_test(an_overhangs_heights_cannot_depend_on_y),
     };

@@ -21,6 +21,15 @@ static double interpolated(const float *values, trn_grid grid, struct spot spot)
     return sum;
 }
 
+static bool may_be_splinter(const struct sample *sample, int index) {
+    bool is_open = true;
+    for (int face = 1; face < 5; face++) {
+        int beside = step_from(sample, spot_of(sample, index), FACES[face]);
+        is_open &= beside < 0 || sample->blocks[beside] == 0;
+    }
+    return is_open;
+}
+
 TEST(a_band_cave_is_air_where_its_interpolated_field_is_between_its_thresholds) {
     for (int spacing = 1; spacing <= 16; spacing *= 2) {
         char recipe[600];
@@ -37,7 +46,8 @@ TEST(a_band_cave_is_air_where_its_interpolated_field_is_between_its_thresholds) 
         assert_true(trn_world_field(sample.world, "noise", &grid, values, NULL));
         for (int i = 0; i < sample.count; i++) {
             double inside = 0.15 - fabs(interpolated(values, grid, spot_of(&sample, i)) - 0.05);
-            expect(fabs(inside) < 1e-5 || (inside > 0) == (sample.blocks[i] == 0),
+            expect(fabs(inside) < 1e-5 || (inside < 0 && may_be_splinter(&sample, i)) ||
+                       (inside > 0) == (sample.blocks[i] == 0),
                    "block %d is wrong at spacing %d", i, spacing);
         }
         free(values);
@@ -98,6 +108,20 @@ TEST(branches_and_rooms_add_to_a_worm) {
     }
     expect(air[0] > 0 && air[1] > 1.5 * air[0] && air[2] > 1.5 * air[0], "%d, %d and %d", air[0],
            air[1], air[2]);
+}
+
+TEST(worms_with_no_depth_start_anywhere_in_their_range_of_y) {
+    struct sample sample = sample_of(
+        test_world(FLAT_RECIPE "caves: {a: {kind: worm, every: 20, length: 30, y: [-700, -400]}}",
+                   1),
+        (trn_box){0, -732, 0, 96, 364, 96});
+    int air[4] = {0}; // below the range, in each half of it, and above it
+    for (int i = 0; i < sample.count; i++) {
+        int y = spot_of(&sample, i).y - 732;
+        air[(y >= -700) + (y >= -550) + (y > -400)] += sample.blocks[i] == 0;
+    }
+    assert_true(air[0] == 0 && air[1] > 1000 && air[2] > 1000 && air[3] == 0);
+    sample_free(&sample);
 }
 
 TEST(ravines_open_to_the_sky_down_to_their_depth) {
@@ -202,6 +226,47 @@ TEST(formations_are_rooted_and_whole_across_chunks) {
     sample_free(&sample);
 }
 
+TEST(a_splinter_with_cave_on_every_side_is_removed) {
+    struct sample sample = sample_of(
+        test_world(FLAT_RECIPE "caves: {a: {kind: cavern, spacing: 1, y: [-70, -20],\n"
+                               "  density: not (z == 0 and (x == -1 or x == 5 or x == 6))}}",
+                   1),
+        (trn_box){-4, -70, -4, 16, 51, 8});
+    assert_int_equal(count_of(&sample, "stone"), 2 * 51);
+    sample_free(&sample);
+}
+
+// The mushroom's colour 7 is its cap, and 5 its stem.
+#define MUSHROOMS                                                                                  \
+    "cave_regions: {a: {structures: {model: 'builtin:giant_mushroom', tries: 0.7,\n"               \
+    "  colors: {7: red, 5: green, others: blue}}}}\n"
+
+// Counts the feet and the caps in a hall whose floor is at `floor`.
+static void count_mushrooms(int floor, int height, int *feet, int *caps) {
+    char recipe[600];
+    snprintf(recipe, sizeof recipe,
+             FLAT_RECIPE MUSHROOMS "caves: {a: {kind: cavern, density: 1, y: [%d, %d]}}", floor,
+             floor + height - 1);
+    struct sample sample =
+        sample_of(test_world(recipe, 1), (trn_box){-64, floor, -64, 160, height, 160});
+    *feet = 0;
+    for (int i = 0; i < 160 * 160; i++) {
+        *feet += sample.blocks[i] != 0;
+    }
+    *caps = count_of(&sample, "red");
+    sample_free(&sample);
+}
+
+TEST(structures_stand_whole_on_floors_that_have_room) {
+    int feet[3], caps[3];
+    count_mushrooms(-90, 24, &feet[0], &caps[0]); // within one chunk
+    count_mushrooms(-73, 24, &feet[1], &caps[1]); // with a border through the caps
+    count_mushrooms(-90, 7, &feet[2], &caps[2]);
+    assert_true(feet[0] > 20 && feet[1] > 20 && caps[0] > feet[0]);
+    assert_int_equal(caps[0] * feet[1], caps[1] * feet[0]);
+    assert_int_equal(feet[2] + caps[2], 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_band_cave_is_air_where_its_interpolated_field_is_between_its_thresholds),
@@ -213,6 +278,9 @@ int main(void) {
         cmocka_unit_test(a_region_lines_every_floor_wall_and_ceiling_and_nothing_else),
         cmocka_unit_test(regions_follow_depth_fields_and_the_biome_above),
         cmocka_unit_test(formations_are_rooted_and_whole_across_chunks),
+        cmocka_unit_test(a_splinter_with_cave_on_every_side_is_removed),
+        cmocka_unit_test(structures_stand_whole_on_floors_that_have_room),
+        cmocka_unit_test(worms_with_no_depth_start_anywhere_in_their_range_of_y),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

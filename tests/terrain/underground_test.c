@@ -75,6 +75,54 @@ TEST(no_air_lies_beside_or_under_the_sea_a_lake_or_a_pool) {
     }
 }
 
+TEST(no_cave_drains_a_river_or_a_lake) {
+    trn_world *world = test_world(
+        "terrane: 1\nfields: {height: '60 + fbm(perlin, wavelength=2500, octaves=4, "
+        "amplitude=150)'}\n"
+        "blocks: {stone: {}, water: {class: liquid}, fall: {class: liquid, falling: true}}\n"
+        "sea: {block: water}\nwater: {falling_block: fall, rain: 2}\n" TEST_BIOME
+        "caves: {a: {kind: cavern, density: perlin3(20), cover: 0}}",
+        1);
+    trn_column *columns = test_columns(world, (trn_grid){0, 0, 0, 128, 1, 128, 8});
+    int tried = 0;
+    for (int i = 0; i < 128 * 128 && tried < 6; i++) {
+        if (columns[i].has_water && columns[i].water_level > 4) {
+            trn_box box = {i % 128 * 8 - 32, columns[i].y - 24, i / 128 * 8 - 32, 64, 48, 64};
+            struct sample sample = {world, box, test_read(world, box), 64 * 48 * 64};
+            tried += expect_no_leak(&sample) > 50;
+            free(sample.blocks);
+            i += 128 * 8;
+        }
+    }
+    assert_int_equal(tried, 6);
+    free(columns);
+    trn_world_destroy(world);
+}
+
+TEST(no_tree_plant_or_building_hangs_over_a_mouth) {
+    struct sample sample = sample_of(
+        test_world(
+            "terrane: 1\nfields: {height: 0}\n"
+            "blocks: {stone: {}, log: {}, wall: {}, leaf: {class: clear}, herb: {class: plant}}\n"
+            "trees: {tree: {wood: log, leaves: leaf, height: 8, lean: 0}}\nplants: {herb: {}}\n"
+            "biomes: {land: {ground: stone, trees: {kinds: tree, density: 2}, plants: {herb: "
+            "30}}}\n"
+            "structures: {hut: {model: 'builtin:shrine', colors: {others: wall}, spacing: 24}}\n"
+            "caves: {pits: {kind: cavern, cover: 0, density: perlin(24) - 0.25, y: [-20, 0]}}\n",
+            1),
+        (trn_box){-96, -1, -96, 192, 2, 192});
+    int holes = 0;
+    for (int i = 0; i < 192 * 192; i++) {
+        holes += sample.blocks[i] == 0;
+        expect(sample.blocks[i] || !sample.blocks[i + 192 * 192], "%s hangs at %d,%d",
+               trn_world_block_info(sample.world, sample.blocks[i + 192 * 192])->name, i % 192 - 96,
+               i / 192 - 96);
+    }
+    assert_true(holes > 4000 && count_of(&sample, "log") > 100 && count_of(&sample, "herb") > 1000);
+    assert_true(count_of(&sample, "wall") > 100);
+    sample_free(&sample);
+}
+
 TEST(caves_far_below_the_seas_level_are_dry) {
     struct sample sample = sample_of(test_world(riddled, 1), (trn_box){0, -300, 0, 64, 64, 64});
     expect(count_of(&sample, "air") > sample.count / 20, "the caves are flooded or missing");
@@ -175,6 +223,8 @@ TEST(every_allocation_may_fail) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_air_lies_beside_or_under_the_sea_a_lake_or_a_pool),
+        cmocka_unit_test(no_cave_drains_a_river_or_a_lake),
+        cmocka_unit_test(no_tree_plant_or_building_hangs_over_a_mouth),
         cmocka_unit_test(caves_far_below_the_seas_level_are_dry),
         cmocka_unit_test(a_column_reports_the_highest_ground_block_of_its_chunks),
         cmocka_unit_test(the_spawn_stands_on_the_true_surface),

@@ -237,6 +237,31 @@ static bool choose_regions(const struct carving *carving, struct hollow *hollow)
     return true;
 }
 
+// Caves that graze each other, or the surface, leave splinters of rock, and some of those float.
+// Every block with open space on all four sides goes.
+static void remove_splinters(const struct carving *carving, uint32_t *open) {
+    const struct site *site = carving->site;
+    uint32_t space[RING_AREA];
+    memcpy(space, open, sizeof space);
+    bool meets_sky = carving->y + CHUNK_SIZE > site->lowest_top;
+    for (int i = 0; meets_sky && i < RING_AREA; i++) {
+        space[i] |= ~bits_below(site->top[i] - carving->y);
+    }
+    for (int z = 0; z < CHUNK_SIZE; z++) {
+        uint32_t splinters[CHUNK_SIZE], any = 0;
+        for (int x = 0, i = ring_index(0, z); x < CHUNK_SIZE; x++, i++) {
+            splinters[x] = ~space[i] & space[i - 1] & space[i + 1] & space[i - RING_SIZE] &
+                           space[i + RING_SIZE];
+            any |= splinters[x];
+        }
+        for (int x = 0, i = ring_index(0, z); any && x < CHUNK_SIZE; x++, i++) {
+            // One with only sky around it is a peak of the heightmap, and stays.
+            uint32_t beside = open[i - 1] | open[i + 1] | open[i - RING_SIZE] | open[i + RING_SIZE];
+            open[i] |= splinters[x] & beside & bits_below(site->roof[i] - carving->y);
+        }
+    }
+}
+
 // False if nothing is open.
 static bool cut_caves(struct carving *carving, struct hollow *hollow, struct arena *storage) {
     const struct underground_recipe *recipe = carving->generator->underground->recipe;
@@ -254,6 +279,9 @@ static bool cut_caves(struct carving *carving, struct hollow *hollow, struct are
             add_lake(carving, cave, masks, hollow, storage);
         }
         any |= confine(carving, cave, masks, hollow->open);
+    }
+    if (any) {
+        remove_splinters(carving, hollow->open);
     }
     if (any && may_be_wet) {
         build_dams(carving, hollow);
