@@ -22,7 +22,7 @@ void rim_fill(struct rim *rim, unsigned kind_bits) {
     rim->present = kind_bits;
     for (int pass = 0; pass < TRN_PASS_COUNT; pass++) {
         bool hides = kind_bits & (1 << TRN_OPAQUE | 1 << pass);
-        memset(rim->sides[pass], hides ? 0xff : 0, sizeof rim->sides[pass]);
+        memset(&rim->passes[pass], hides ? 0xff : 0, sizeof rim->passes[pass]);
     }
 }
 

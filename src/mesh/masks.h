@@ -36,9 +36,18 @@ struct masks {
 // The sides along y and z hold the chunk's own rows. Those along x have a word for each y, with a
 // bit for each z.
 struct rim {
-    uint32_t sides[TRN_PASS_COUNT][TRN_FACE_COUNT][CHUNK_SIZE];
     unsigned present; // the kinds that the chunk has anywhere
+    // A pass that is not present is left out, and the opaque one stands for it.
+    struct rim_sides {
+        uint32_t of_face[TRN_FACE_COUNT][CHUNK_SIZE];
+    } passes[TRN_PASS_COUNT];
 };
+
+// How much of a rim is used.
+static inline size_t rim_bytes(unsigned present) {
+    int count = present >> TRN_WATER & 1 ? 3 : present >> TRN_CUTOUT & 1 ? 2 : 1;
+    return offsetof(struct rim, passes) + count * sizeof(struct rim_sides);
+}
 
 void rim_fill(struct rim *rim, unsigned kind_bits);
 

@@ -66,16 +66,16 @@ static void cut_sides(const uint32_t *rows, uint32_t sides[TRN_FACE_COUNT][CHUNK
 
 void SIMD_NAME(rim_cut)(const struct masks *masks, struct rim *rim) {
     rim->present = masks->present;
-    cut_sides(masks->rows[TRN_OPAQUE], rim->sides[TRN_OPAQUE]);
+    const struct rim_sides *opaque = &rim->passes[TRN_OPAQUE];
+    cut_sides(masks->rows[TRN_OPAQUE], rim->passes[TRN_OPAQUE].of_face);
     for (int pass = TRN_CUTOUT; pass < TRN_PASS_COUNT; pass++) {
-        if (masks->present >> pass & 1) {
-            cut_sides(masks->rows[pass], rim->sides[pass]);
-        } else {
-            memset(rim->sides[pass], 0, sizeof rim->sides[pass]);
+        if (!(masks->present >> pass & 1)) {
+            continue;
         }
+        cut_sides(masks->rows[pass], rim->passes[pass].of_face);
         for (int face = 0; face < TRN_FACE_COUNT; face++) {
             for (int i = 0; i < CHUNK_SIZE; i++) {
-                rim->sides[pass][face][i] |= rim->sides[TRN_OPAQUE][face][i];
+                rim->passes[pass].of_face[face][i] |= opaque->of_face[face][i];
             }
         }
     }

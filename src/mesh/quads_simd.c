@@ -32,11 +32,6 @@ struct work {
     struct sheet sheet;
 };
 
-// Which neighbour, from -1 to 1, holds a coordinate from -1 to 32.
-static inline int side_of(int coordinate) {
-    return coordinate >> 5;
-}
-
 static inline void pad_row(struct padded *padded, int index, uint32_t row, uint32_t before,
                            uint32_t after) {
     padded->rows[0][index] = row << 1 | (before & 1);
@@ -45,26 +40,19 @@ static inline void pad_row(struct padded *padded, int index, uint32_t row, uint3
 }
 
 // The 32 blocks along z that touch the chunk's side at one y, from the chunk at `x` and `z`.
-static inline uint32_t beside(const struct quad_job *job, int pass, int x, int y, int z) {
-    const struct rim *rim = job->rims[neighbour_index(x, side_of(y), z)];
-    return rim->sides[pass][x < 0 ? TRN_POSITIVE_X : TRN_NEGATIVE_X][within_chunk(y)];
+static inline uint32_t beside(const struct rim_sides *layer[3][3], int x, int y, int z) {
+    return layer[z + 1][x + 1]->of_face[x < 0 ? TRN_POSITIVE_X : TRN_NEGATIVE_X][y];
 }
 
-static void pad_layer(const struct quad_job *job, int pass, int y, struct padded *padded) {
-    const uint32_t *own, *opaque;
-    if (side_of(y)) {
-        const struct rim *rim = job->rims[neighbour_index(0, side_of(y), 0)];
-        own = opaque = rim->sides[pass][y < 0 ? TRN_POSITIVE_Y : TRN_NEGATIVE_Y];
-    } else {
-        own = job->masks->rows[pass] + y * CHUNK_SIZE;
-        opaque = job->masks->rows[TRN_OPAQUE] + y * CHUNK_SIZE;
-    }
+// `layer` holds the rims of the nine chunks at this height, [z][x].
+static inline void pad_layer(const struct rim_sides *layer[3][3], const uint32_t *own,
+                             const uint32_t *opaque, int padded_y, struct padded *padded) {
     row_vector lane_bits;
     for (int lane = 0; lane < ROW_LANES; lane++) {
         lane_bits[lane] = 1u << lane;
     }
-    uint32_t before = beside(job, pass, -1, y, 0), after = beside(job, pass, 1, y, 0);
-    int first = (y + 1) * PADDED + 1;
+    int y = within_chunk(padded_y - 1), first = padded_y * PADDED + 1;
+    uint32_t before = beside(layer, -1, y, 0), after = beside(layer, 1, y, 0);
     for (int z = 0; z < CHUNK_SIZE; z += ROW_LANES, lane_bits <<= ROW_LANES) {
         row_vector rows = rows_load(own + z) | rows_load(opaque + z);
         row_vector has_before = (row_vector)((before & lane_bits) == lane_bits);
@@ -73,18 +61,28 @@ static void pad_layer(const struct quad_job *job, int pass, int y, struct padded
         rows_store(padded->rows[1] + first + z, rows);
         rows_store(padded->rows[2] + first + z, rows >> 1 | has_after << 31);
     }
-    const struct rim *near = job->rims[neighbour_index(0, side_of(y), -1)];
-    const struct rim *far = job->rims[neighbour_index(0, side_of(y), 1)];
-    pad_row(padded, first - 1, near->sides[pass][TRN_POSITIVE_Z][within_chunk(y)],
-            beside(job, pass, -1, y, -1) >> 31, beside(job, pass, 1, y, -1) >> 31);
-    pad_row(padded, first + CHUNK_SIZE, far->sides[pass][TRN_NEGATIVE_Z][within_chunk(y)],
-            beside(job, pass, -1, y, 1), beside(job, pass, 1, y, 1));
+    pad_row(padded, first - 1, layer[0][1]->of_face[TRN_POSITIVE_Z][y],
+            beside(layer, -1, y, -1) >> 31, beside(layer, 1, y, -1) >> 31);
+    pad_row(padded, first + CHUNK_SIZE, layer[2][1]->of_face[TRN_NEGATIVE_Z][y],
+            beside(layer, -1, y, 1), beside(layer, 1, y, 1));
 }
 
 static void pad(const struct quad_job *job, int pass, struct padded *padded) {
-    for (int y = -1; y <= CHUNK_SIZE; y++) {
-        pad_layer(job, pass, y, padded);
+    const struct rim_sides *around[3][3][3];
+    for (int i = 0; i < NEIGHBOURHOOD; i++) {
+        if (i != NEIGHBOURHOOD_MIDDLE) {
+            around[i / 9][i / 3 % 3][i % 3] =
+                &job->rims[i]->passes[job->rims[i]->present >> pass & 1 ? pass : TRN_OPAQUE];
+        }
     }
+    const uint32_t *below = around[0][1][1]->of_face[TRN_POSITIVE_Y];
+    const uint32_t *above = around[2][1][1]->of_face[TRN_NEGATIVE_Y];
+    pad_layer(around[0], below, below, 0, padded);
+    for (int y = 0; y < CHUNK_SIZE; y++) {
+        pad_layer(around[1], job->masks->rows[pass] + y * CHUNK_SIZE,
+                  job->masks->rows[TRN_OPAQUE] + y * CHUNK_SIZE, y + 1, padded);
+    }
+    pad_layer(around[2], above, above, CHUNK_SIZE + 1, padded);
 }
 
 // The blocks in front of the faces of some rows, moved by a step along u and along v.

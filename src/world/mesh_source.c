@@ -88,14 +88,14 @@ static const struct rim *cut_rim(const struct request *request, struct arena *st
     if (chunk.is_uniform) {
         return &request->source->uniform_rims[mesher->kinds.bits[chunk.fill] % UNIFORM_RIM_COUNT];
     }
-    struct masks *masks = ARENA_TAKE(request->scratch, struct masks, 1);
-    struct rim *rim = ARENA_TAKE(storage, struct rim, 1);
-    if (!masks || !rim) {
+    struct masks masks;
+    mesher->sort(&mesher->kinds, chunk.blocks, &masks);
+    struct rim *rim = arena_take(storage, 1, rim_bytes(masks.present));
+    if (!rim) {
         error_out_of_memory(request->error);
         return NULL;
     }
-    mesher->sort(&mesher->kinds, chunk.blocks, masks);
-    mesher->cut_rim(masks, rim);
+    mesher->cut_rim(&masks, rim);
     return rim;
 }
 

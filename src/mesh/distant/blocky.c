@@ -92,7 +92,7 @@ static void draw_wall(struct sketch *sketch, struct run runs[2], int x, int z, i
         struct panel panel = cell_panel(survey, x, z, face, foot, own->top);
         panel.color =
             palette_encode(survey->palette, wall_color(survey, own, max_float(seen, 1)), 1);
-        panel.foot_shade = 0.35f;
+        panel.shades[0] = panel.shades[1] = 0.35f;
         add_to_run(sketch, &runs[0], &panel);
     }
     if (layer == ISLAND && foot > bottom && next->bottom > bottom) {

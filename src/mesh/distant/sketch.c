@@ -44,9 +44,7 @@ void sketch_panel(struct sketch *sketch, const struct panel *panel) {
         at[v] = corner & 2 ? panel->high[v] : panel->low[v];
         trn_vertex vertex = {at[0], at[1], at[2], .depth = panel->depth, .color = panel->color};
         vertex.normal[axis] = face & 1 ? INT8_MAX : -INT8_MAX;
-        if (axis != 1 && corner < 2) {
-            vertex.color.alpha = (uint8_t)((float)vertex.color.alpha * (1 - panel->foot_shade));
-        }
+        vertex.color.alpha = (uint8_t)((float)vertex.color.alpha * (1 - panel->shades[corner]));
         corners[corner] = sketch_vertex(sketch, vertex);
     }
     int second = face_is_counter_clockwise(face) ? 1 : 2;

@@ -1,8 +1,9 @@
-// A distant tile's triangles while they are drawn, and the three hands that draw them.
+// A distant tile's triangles while they are drawn, and what draws them.
 #ifndef TERRANE_MESH_DISTANT_SKETCH_H
 #define TERRANE_MESH_DISTANT_SKETCH_H
 
 #include "mesh/distant/survey.h"
+#include "terrain/flora/standing.h"
 
 // Once memory has run out, drawing does nothing more.
 struct sketch {
@@ -24,8 +25,8 @@ struct panel {
     float low[3], high[3];
     trn_face face;
     trn_color color;
-    float foot_shade; // of a wall: the share of its ambient light that its lower edge lacks
-    uint8_t depth;    // or foliage
+    float shades[4]; // the share of its ambient light that each corner lacks, in a quad's order
+    uint8_t depth;   // or foliage
 };
 
 void sketch_panel(struct sketch *sketch, const struct panel *panel);
@@ -35,6 +36,8 @@ void vertex_set_normal(trn_vertex *vertex, float x, float y, float z);
 
 void blocky_draw_land(struct sketch *sketch);
 void blocky_draw_water(struct sketch *sketch);
+// `tiles` are the four that the distant tile covers, [z][x]. Thin trunks are left out.
+void blocky_draw_trees(struct sketch *sketch, const struct placements *tiles);
 void smooth_draw_land(struct sketch *sketch);
 void smooth_draw_water(struct sketch *sketch);
 void trees_draw(struct sketch *sketch);

@@ -8,6 +8,8 @@ enum {
     OPEN_SEA_STRIDE = 8,
 };
 
+static const int side_steps[4][2] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
+
 enum sheet_kind { SHEET_GROUND, SHEET_ISLAND_TOP, SHEET_ISLAND_BOTTOM, SHEET_WATER };
 
 // Covers each cell that has the sheet's matter at one of its corners.
@@ -81,11 +83,25 @@ static float ambient_at(const struct survey *survey, int x, int z) {
     return 0.92f - clamp_float(1.2f * rise / (float)(SURVEY_MARGIN * survey->step), -0.08f, 0.4f);
 }
 
+// The ground at a forest's edge is the foot of a wall of trees, and takes some of their colour.
+static struct light with_forest_edge(const struct survey *survey, int x, int z,
+                                     struct light color) {
+    const struct stratum *own = &survey_at(survey, x, z)->strata[GROUND], *thickest = own;
+    for (int side = 0; side < 4; side++) {
+        const struct stratum *next =
+            &survey_at(survey, x + side_steps[side][0], z + side_steps[side][1])->strata[GROUND];
+        thickest = next->foliage > thickest->foliage ? next : thickest;
+    }
+    float steepness = clamp_float((thickest->top - own->top) / (float)survey->step, 0, 0.85f);
+    return light_mix(color, light_scaled(thickest->top_color, 0.6f),
+                     steepness * (thickest->foliage - own->foliage));
+}
+
 static trn_vertex land_vertex(const struct sheet *sheet, int x, int z, trn_vertex vertex) {
     const struct survey *survey = sheet->sketch->survey;
     float around[4];
     for (int i = 0; i < 4; i++) {
-        int at_x = x + (i < 2 ? 2 * i - 1 : 0), at_z = z + (i < 2 ? 0 : 2 * i - 5);
+        int at_x = x + side_steps[i][0], at_z = z + side_steps[i][1];
         bool is_covered = has_matter(sheet->kind, source_of(sheet, at_x, at_z));
         around[i] = is_covered ? height_at(sheet, at_x, at_z) : vertex.y;
     }
@@ -102,8 +118,11 @@ static trn_vertex land_vertex(const struct sheet *sheet, int x, int z, trn_verte
     struct light side =
         light_mix(stratum->deep_color, stratum->side_color, 1 / max_float(slope, 1));
     struct light color = light_mix(stratum->top_color, side, slope / (slope + 0.7f));
-    vertex.color = palette_encode(survey->palette, up < 0 ? stratum->deep_color : color,
-                                  sheet->kind == SHEET_GROUND ? ambient_at(survey, x, z) : 0.9f);
+    vertex.color =
+        sheet->kind == SHEET_GROUND
+            ? palette_encode(survey->palette, with_forest_edge(survey, x, z, color),
+                             ambient_at(survey, x, z))
+            : palette_encode(survey->palette, up < 0 ? stratum->deep_color : color, 0.9f);
     return vertex;
 }
 

@@ -6,11 +6,11 @@
 enum {
     SPOT_COUNT = SURVEY_ACROSS * SURVEY_ACROSS,
     DEEP_BLOCK_DEPTH = 3,
-    CROWN_WIDTH = 6, // of a typical tree
+    CROWN_WIDTH = 8, // of a typical tree
 };
 
-// The share of the light that a forest, with its gaps and shadows, gives back.
-static const float forest_brightness = 0.72f;
+// Beside that of its leaves.
+static const float crown_brightness = 0.75f, gap_brightness = 0.35f;
 
 struct readings {
     const struct columns *columns;
@@ -31,8 +31,24 @@ static struct stratum stratum_of(const struct survey *survey, const struct readi
                             .deep_color = palette_side(survey->palette, deep_block, tints)};
 }
 
-// Raises the ground to the treetops. A spot stands for a crown or a gap while cells are as small as
-// trees, and for the mean of many when they are large.
+// The mean colour of the trees that were picked for a spot and its neighbours.
+static struct light leaves_around(const struct survey *survey, const struct readings *readings,
+                                  int index) {
+    struct light sum = {0};
+    float count = 0;
+    for (int i = 0; i < 9; i++) {
+        int near = clamp_int(index + (i / 3 - 1) * SURVEY_ACROSS + i % 3 - 1, 0, SPOT_COUNT - 1);
+        if (readings->canopies[near].leaves != AIR) {
+            sum = light_plus(sum, palette_top(survey->palette, readings->canopies[near].leaves,
+                                              &readings->tints[near]));
+            count++;
+        }
+    }
+    return light_scaled(sum, 1 / count);
+}
+
+// Raises the ground to the treetops. A spot stands for one crown or one gap while cells are as
+// small as trees, and for the mean of many when they are large.
 static void add_forest(const struct survey *survey, const struct readings *readings, int index,
                        struct stratum *stratum) {
     struct canopy canopy = readings->canopies[index];
@@ -42,22 +58,22 @@ static void add_forest(const struct survey *survey, const struct readings *readi
     const trn_grid *grid = &readings->columns->grid;
     struct random random = {hash_cell2(0, grid->x + (int64_t)(index % grid->width) * grid->step,
                                        grid->z + (int64_t)(index / grid->width) * grid->step)};
-    float grain = min_float((float)CROWN_WIDTH / (float)survey->step * 1.2f, 1);
+    float grain = min_float((float)CROWN_WIDTH / (float)survey->step, 1);
     float is_crown = random_unit(&random) < canopy.cover ? 1 : 0;
     float cover = mix_float(canopy.cover, is_crown, grain);
     float size = 1 + 0.5f * grain * (random_unit(&random) - 0.5f);
-    float brightness =
-        forest_brightness * (1 + 0.5f * sqrtf(grain) * (random_unit(&random) - 0.5f));
-    struct light leaves = light_scaled(
-        palette_top(survey->palette, canopy.leaves, &readings->tints[index]), brightness);
+    stratum->top += 0.9f * cover * size * canopy.height;
 
+    struct light own = palette_top(survey->palette, canopy.leaves, &readings->tints[index]);
+    struct light leaves = light_mix(leaves_around(survey, readings, index), own, grain * is_crown);
+    float brightness = mix_float(gap_brightness, crown_brightness, cover);
+    leaves = light_scaled(leaves, brightness * (1 + 0.4f * (random_unit(&random) - 0.5f)));
     // Seen from the side, trees hide more of the ground than they do from above.
-    float hidden = 1 - (1 - cover) * (1 - cover);
-    stratum->top += 0.85f * cover * size * canopy.height;
-    stratum->foliage = hidden;
-    stratum->top_color = light_mix(stratum->top_color, leaves, hidden);
-    stratum->side_color = light_mix(stratum->side_color, leaves, hidden);
-    stratum->deep_color = light_mix(stratum->deep_color, leaves, hidden);
+    float open = 1 - max_float(cover, canopy.cover);
+    stratum->foliage = 1 - open * open * open;
+    stratum->top_color = light_mix(stratum->top_color, leaves, stratum->foliage);
+    stratum->side_color = light_mix(stratum->side_color, leaves, stratum->foliage);
+    stratum->deep_color = light_mix(stratum->deep_color, leaves, stratum->foliage);
 }
 
 static struct spot read_spot(const struct survey *survey, const struct readings *readings,
