@@ -53,6 +53,7 @@ enum chance {
     CHANCE_ROCK,
     CHANCE_SHORE,
     CHANCE_REACH,
+CHANCE_BANK,
 };
 
 static inline uint64_t basins_salt(const struct basins *basins, enum chance chance) {

@@ -13,9 +13,6 @@ enum { WET_POINTS_PER_EDGE = 16, DRY_POINTS_PER_EDGE = 4, RUN_LENGTH = 64 };
 // A course that drains this many square kilometres has a bed even where it has no water.
 #define BED_AREA 0.7f
 
-// Any narrower, and the blocks of a stream would touch only at their corners.
-#define NARROWEST_HALF_WIDTH 0.9f
-
 // A node of a course.
 struct knot {
     bool on_course;

@@ -46,10 +46,12 @@ static void place_node(const struct window *window, struct terrain *terrain, int
     } else {
         float softness = node_noise(salt, x + z / 2, z - x / 2, 210) +
                          0.8f * node_noise(~salt, x - z / 3, z + x / 3, 67);
-        node->is_outlet = false;
+        // Slopes ease off toward water, or every stream would lie in a slot.
+ float dryness = smoothstep(-20, 70, min_float(shore->river_distance, shore->lake_distance));
+ node->is_outlet = false;
         node->opening = INFINITY;
         node->strength = clamp_float(window->strength[sample], 0, 10);
-        node->steepest = basins->recipe->watersheds.steepest_slope * (1 - 0.28f * softness) /
+        node->steepest = basins->recipe->watersheds.steepest_slope * (1 - 0.28f * softness) * mix_float(0.25f, 1, dryness) /
                          clamp_float(node->strength, 0.01f, 1);
         node->strength *= 1 + 0.4f * softness;
         node->height = guess + terrain->spacing * hash_part(hash, 2) *

@@ -115,7 +115,7 @@ static struct relief_node finish_node(const struct window *window, int index) {
     // The recipe's finest shapes outlast light erosion. Deeper down they would be ghosts of a
     // surface that is gone, and bumps take their place. Floodplains are nearly smooth.
     float change = fabsf(land - ground);
-    float floodplain = smoothstep(0, 2, change) * smoothstep(10, 1, ground - window->drain[index]);
+    float floodplain = smoothstep(0, 2, change) * smoothstep(14, 1, ground - window->drain[index]);
     float worn = smoothstep(4, 24, change);
     float detail = (1 - floodplain) * (1 - worn);
 

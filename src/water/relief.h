@@ -58,7 +58,7 @@ cache_maker relief_make;
 
 // How far from a river's edge its bank reaches.
 static inline float bank_width(float half_width) {
-    return 9 + 0.6f * half_width;
+    return 14 + 0.5f * half_width;
 }
 
 static inline struct bundle stretch_bounds(const struct stretch *stretch) {

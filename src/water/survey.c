@@ -14,10 +14,10 @@ struct tap {
 struct visit {
     const struct relief *relief;
     struct survey *surveys;
-    int width;
-    int step;
     int64_t x, z; // of the grid's first column, from the square's corner
     struct span across, down;
+ const trn_grid *grid;
+ uint64_t salt;
 };
 
 // The samples along one axis that lie in the square, or within `margin` of it.
@@ -64,10 +64,10 @@ static void add_open_sea(const struct visit *visit, float sea_level) {
                                [RELIEF_DISTANCE] = FAR_FROM_WATER,
                                [RELIEF_SHORE] = FAR_FROM_WATER}};
     for (int row = visit->down.first; row <= visit->down.last; row++) {
-        float blend = blend_at((int)(visit->z + (int64_t)row * visit->step));
+        float blend = blend_at((int)(visit->z + (int64_t)row * visit->grid->step));
         for (int column = visit->across.first; column <= visit->across.last; column++) {
-            add_share(&visit->surveys[row * visit->width + column], sea,
-                      blend * blend_at((int)(visit->x + (int64_t)column * visit->step)));
+            add_share(&visit->surveys[row * visit->grid->width + column], sea,
+                      blend * blend_at((int)(visit->x + (int64_t)column * visit->grid->step)));
         }
     }
 }
@@ -78,17 +78,17 @@ static void add_nodes(const struct visit *visit, struct tap *taps) {
     struct span across = visit->across;
     struct relief_node line[LINE_LIMIT];
     for (int column = across.first; column <= across.last; column++) {
-        taps[column] = tap_at(relief, (int)(visit->x + (int64_t)column * visit->step));
+        taps[column] = tap_at(relief, (int)(visit->x + (int64_t)column * visit->grid->step));
     }
     for (int row = visit->down.first; row <= visit->down.last; row++) {
-        struct tap down = tap_at(relief, (int)(visit->z + (int64_t)row * visit->step));
+        struct tap down = tap_at(relief, (int)(visit->z + (int64_t)row * visit->grid->step));
         for (int node = taps[across.first].node; node < taps[across.last].node + 4; node++) {
             line[node] = interpolate(&relief->nodes[down.node * relief->size + node], relief->size,
                                      down.weights);
         }
         for (int column = across.first; column <= across.last; column++) {
             const struct tap *tap = &taps[column];
-            add_share(&visit->surveys[row * visit->width + column],
+            add_share(&visit->surveys[row * visit->grid->width + column],
                       interpolate(&line[tap->node], 1, tap->weights), down.blend * tap->blend);
         }
     }
@@ -99,11 +99,11 @@ static void add_lakes(const struct visit *visit) {
     const struct relief *relief = visit->relief;
     for (int row = visit->down.first; row <= visit->down.last; row++) {
         int node_z =
-            (int)(visit->z + (int64_t)row * visit->step) / relief->spacing + relief->border;
+            (int)(visit->z + (int64_t)row * visit->grid->step) / relief->spacing + relief->border;
         for (int column = visit->across.first; column <= visit->across.last; column++) {
             int node_x =
-                (int)(visit->x + (int64_t)column * visit->step) / relief->spacing + relief->border;
-            struct survey *survey = &visit->surveys[row * visit->width + column];
+                (int)(visit->x + (int64_t)column * visit->grid->step) / relief->spacing + relief->border;
+            struct survey *survey = &visit->surveys[row * visit->grid->width + column];
             float nearest = FAR_FROM_WATER / 2.0f;
             for (int corner = 0; corner < 4; corner++) {
                 int node = (node_z + corner / 2) * relief->size + node_x + corner % 2;
@@ -117,15 +117,26 @@ static void add_lakes(const struct visit *visit) {
     }
 }
 
+// A column's first bed also decides how its bank departs from the usual.
+static void start_bank(const struct visit *visit, struct survey *survey, int column, int row) {
+    int64_t x = visit->grid->x + (int64_t)column * visit->grid->step;
+    int64_t z = visit->grid->z + (int64_t)row * visit->grid->step;
+    float broad = node_noise(visit->salt, x, z, 47);
+    survey->raggedness = 0.55f * node_noise(~visit->salt, x, z, 11) + 0.45f * broad;
+    survey->shelving = broad < 0 ? 1 + 0.6f * broad : 1 + 5 * broad;
+    survey->edge = INFINITY;
+    survey->wildness = 1;
+}
+
 static void add_bed(struct survey *survey, const struct stretch *stretch, float edge, float along) {
-    float out = max_float(edge, 0) / bank_width(stretch->half_width);
+    // The edge wanders, but never as far as the middle, and the bank's reach stays as it is.
+    float bank = bank_width(stretch->half_width);
+    float play = clamp_float(0.6f * (stretch->half_width - NARROWEST_HALF_WIDTH), 0, 3.5f);
+    edge += survey->raggedness * play * (1 - max_float(edge, 0) / bank);
+    float out = max_float(edge, 0) / bank;
     float level = mix_float(stretch->level, stretch->to_level, along);
     float near = (1 - out) / (out + 0.03f), weight = near * near * near + 1e-9f;
-    float wildness = smoothstep(0, 1, out);
-    if (survey->weight == 0) {
-        survey->edge = INFINITY;
-        survey->wildness = 1;
-    }
+    float wildness = smoothstep(0, 1, out / (out + (1 - out) * survey->shelving));
     survey->weight += weight;
     survey->weighted_level += weight * level;
     survey->wildness = min_float(survey->wildness, wildness);
@@ -147,14 +158,14 @@ static void add_bed(struct survey *survey, const struct stretch *stretch, float 
 
 static struct span samples_between(const struct visit *visit, struct span limit, int64_t start,
                                    float low, float high) {
-    int64_t first = -floor_divide(start - floor_to_int(low), visit->step);
-    int64_t last = floor_divide(floor_to_int(high) - start, visit->step);
+    int64_t first = -floor_divide(start - floor_to_int(low), visit->grid->step);
+    int64_t last = floor_divide(floor_to_int(high) - start, visit->grid->step);
     return (struct span){(int)max_int64(first, limit.first), (int)min_int64(last, limit.last)};
 }
 
 static void add_stretch(const struct visit *visit, struct stretch stretch) {
     // A river that would slip between the samples is drawn wider, if it is not far too small.
-    float step = (float)visit->step;
+    float step = (float)visit->grid->step;
     if (stretch.kind == COURSE_RIVER && stretch.half_width * 12 > step) {
         stretch.half_width = max_float(stretch.half_width, step / 2);
     }
@@ -163,21 +174,25 @@ static void add_stretch(const struct visit *visit, struct stretch stretch) {
     struct span across = samples_between(visit, visit->across, visit->x, bounds.left, bounds.right);
     struct span down = samples_between(visit, visit->down, visit->z, bounds.top, bounds.bottom);
     for (int row = down.first; row <= down.last; row++) {
-        float z = (float)(visit->z + (int64_t)row * visit->step) + 0.5f;
+        float z = (float)(visit->z + (int64_t)row * visit->grid->step) + 0.5f;
         for (int column = across.first; column <= across.last; column++) {
-            float x = (float)(visit->x + (int64_t)column * visit->step) + 0.5f, distance;
+            float x = (float)(visit->x + (int64_t)column * visit->grid->step) + 0.5f, distance;
             float along = stretch_nearest(&stretch, x, z, &distance);
-            if (distance - stretch.half_width < bank) {
-                add_bed(&visit->surveys[row * visit->width + column], &stretch,
-                        distance - stretch.half_width, along);
-            }
+            struct survey *survey = &visit->surveys[row * visit->grid->width + column];
+ if (distance - stretch.half_width >= bank) {
+ continue;
+ }
+ if (survey->weight == 0) {
+ start_bank(visit, survey, column, row);
+ }
+ add_bed(survey, &stretch, distance - stretch.half_width, along);
         }
     }
 }
 
 static void add_stretches(const struct visit *visit) {
     const struct relief *relief = visit->relief;
-    int64_t step = visit->step;
+    int64_t step = visit->grid->step;
     struct bundle grid = {(float)(visit->x + (visit->across.first - 1) * step),
                           (float)(visit->z + (visit->down.first - 1) * step),
                           (float)(visit->x + (visit->across.last + 1) * step),
@@ -195,20 +210,21 @@ static void add_stretches(const struct visit *visit) {
 }
 
 // Limits a visit to the samples within `margin` of its square. False if there are none.
-static bool visit_within(struct visit *visit, const trn_grid *grid, int margin) {
+static bool visit_within(struct visit *visit, int margin) {
+ const trn_grid *grid = visit->grid;
     visit->across = samples_within(visit->x, grid->step, grid->width, margin);
     visit->down = samples_within(visit->z, grid->step, grid->depth, margin);
     return visit->across.first <= visit->across.last && visit->down.first <= visit->down.last;
 }
 
-static void read_square(const struct basins *basins, struct visit *visit, const trn_grid *grid,
+static void read_square(const struct basins *basins, struct visit *visit,
                         struct tap *taps) {
     if (!visit->relief->nodes) {
         add_open_sea(visit, basins->sea_level);
         return;
     }
     add_nodes(visit, taps);
-    if (visit_within(visit, grid, 0)) {
+    if (visit_within(visit, 0)) {
         if (visit->relief->lake_levels) {
             add_lakes(visit);
         }
@@ -259,13 +275,12 @@ struct survey *survey_grid(const struct basins *basins, const trn_grid *grid, in
             return NULL;
         }
         struct visit visit = {.relief = hold.value,
-                              .surveys = surveys,
-                              .width = grid->width,
-                              .step = grid->step,
+                              .surveys = surveys, .grid = grid, .salt = basins_salt(basins, CHANCE_BANK),
+                              
                               .x = grid->x + SQUARE_SHIFT - key.x * SQUARE_SIZE,
                               .z = grid->z + SQUARE_SHIFT - key.z * SQUARE_SIZE};
-        if (visit_within(&visit, grid, SQUARE_BLEND)) {
-            read_square(basins, &visit, grid, taps);
+        if (visit_within(&visit, SQUARE_BLEND)) {
+            read_square(basins, &visit, taps);
         }
         cache_release(hold);
     }

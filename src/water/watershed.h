@@ -5,6 +5,8 @@
 #include "water/divides.h"
 
 #define NOT_IN_WATERSHED INFINITY
+// Any narrower, and the blocks of a stream would touch only at their corners.
+#define NARROWEST_HALF_WIDTH 0.9f
 enum { NO_POINT = -1 };
 
 // What lies between a point and the next.
