@@ -39,9 +39,9 @@ static struct rainfall_recipe read_rainfall(struct entry section) {
     struct rainfall_recipe model = {0};
     model.cell_size = entry_integer(entry_key(section, "cell_size"), 4, 1, 64);
     model.steps = entry_integer(entry_key(section, "steps"), 500, 1, 100000);
-    model.rain_per_step = entry_number(entry_key(section, "rain_per_step"), 0.001f, 0, 1);
+    model.rain_per_step = entry_number(entry_key(section, "rain_per_step"), 0.0004f, 0, 1);
     model.flow = entry_number(entry_key(section, "flow"), 0.5f, 0.01f, 1);
-    model.threshold = entry_number(entry_key(section, "threshold"), 0.25f, 0.001f, 100);
+    model.threshold = entry_number(entry_key(section, "threshold"), 0.05f, 0.001f, 100);
 
     struct entry area = entry_required(section, "area");
     if (entry_exists(area) && entry_list(area, 1000) != 4) {

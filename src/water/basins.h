@@ -53,7 +53,8 @@ enum chance {
     CHANCE_ROCK,
     CHANCE_SHORE,
     CHANCE_REACH,
-CHANCE_BANK,
+    CHANCE_BANK,
+    CHANCE_WARP,
 };
 
 static inline uint64_t basins_salt(const struct basins *basins, enum chance chance) {

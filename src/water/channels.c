@@ -5,7 +5,7 @@
 
 #include "water/survey.h"
 
-enum { LAKE_BANK_WIDTH = 14, BUMP_LIMIT = 64 };
+enum { LAKE_RIM = 12, LAKE_BANK_WIDTH = 14, BUMP_LIMIT = 64 };
 
 struct column {
     float ground;
@@ -16,17 +16,22 @@ struct column {
     bool in_bed;
 };
 
+// The ground is lowered ever more toward the lake's middle, so that the shore follows the land:
+// spurs make points, and gullies make bays.
 static void add_lake(struct column *column, float shore, float level) {
     int32_t top = floor_to_int(level);
-    if (shore < 0) {
-        float depth = -shore * (0.07f - shore * 0.0012f);
-        column->ground = (float)top - 0.05f - min_float(depth, 24);
-        column->water_top = top;
-    } else if (column->water_top < top) {
-        column->ground = mix_float((float)top, max_float(column->ground, (float)top),
-                                   smoothstep(0, LAKE_BANK_WIDTH, shore));
+    if (column->water_top > top) {
+        return;
     }
-    column->level = mix_float((float)top, column->level, smoothstep(0, LAKE_BANK_WIDTH, shore));
+    float outside = smoothstep(LAKE_RIM, LAKE_RIM + LAKE_BANK_WIDTH, shore);
+    float inward = max_float(LAKE_RIM - shore, 0);
+    float dip = min_float(inward * (0.08f + 0.001f * inward), 26);
+    if (column->water_top < top) {
+        column->ground = mix_float(max_float(column->ground, (float)top), column->ground, outside);
+    }
+    column->ground -= dip;
+    column->level = mix_float((float)top, column->level, outside);
+    column->water_top = inward > 0 && column->ground < (float)top ? top : column->water_top;
 }
 
 static float depth_of(const struct stretch *stretch) {
@@ -82,8 +87,10 @@ static struct column shape(const struct basins *basins, const struct survey *sur
     float river = relief[RELIEF_DISTANCE];
     river = mix_float(survey->river_distance, river, survey->river_wildness);
     column.distance = clamp_float(min_float(river, relief[RELIEF_SHORE]), 0, WATER_DISTANCE_LIMIT);
-    if (relief[RELIEF_SHORE] < LAKE_BANK_WIDTH && survey->has_lake) {
-        add_lake(&column, relief[RELIEF_SHORE], survey->lake_level);
+    if (relief[RELIEF_SHORE] < LAKE_RIM + LAKE_BANK_WIDTH && survey->has_lake) {
+        float ripple =
+            clamp_float(4 * bumps, -8, 8) * smoothstep(LAKE_RIM, 0, relief[RELIEF_SHORE]);
+        add_lake(&column, relief[RELIEF_SHORE] + ripple, survey->lake_level);
     }
     if (survey->weight > 0) {
         add_river(&column, survey);

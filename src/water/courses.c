@@ -292,6 +292,20 @@ static void join_river(struct tracer *tracer, int first, int node) {
     }
 }
 
+// Rounds off any bend of the newest stem that is too tight for the river's width.
+static void ease_bends(struct tracer *tracer, int first) {
+    enum { PASS_LIMIT = 16 };
+    struct course_point *points = tracer->points;
+    for (int pass = 0; pass < PASS_LIMIT; pass++) {
+        for (int i = first + 1; i < tracer->point_count - 1 &&
+                                half_width_of(tracer, tracer->floods[i]) > (float)pass + 1;
+             i++) {
+            points[i].x = (points[i - 1].x + 2 * points[i].x + points[i + 1].x) / 4;
+            points[i].z = (points[i - 1].z + 2 * points[i].z + points[i + 1].z) / 4;
+        }
+    }
+}
+
 static void trace_stem(struct tracer *tracer, int start) {
     int first = tracer->point_count, receiver = tracer->nodes[start].receiver;
     struct meanders meanders =
@@ -321,6 +335,7 @@ static void trace_stem(struct tracer *tracer, int start) {
         chain_push(&chain, ahead->x, ahead->z);
         trace_edge(tracer, node, &chain, &meanders);
     }
+    ease_bends(tracer, first);
     if (receiver != NO_NODE) {
         join_river(tracer, first, start);
     }

@@ -142,7 +142,7 @@ void terrain_settle(struct terrain *terrain) {
             continue;
         }
         float root = sqrtf(node->area);
-        float reach = node->strength * (90 + 1500 * root + 600 * node->area);
+        float reach = node->strength * (90 + 1500 * root + 1400 * node->area);
         float below = terrain->nodes[node->receiver].height;
         float slope = (node->target - below) / (reach + node->length);
         slope = max_float(slope, LEAST_SLOPE + LEAST_SLOPE_AREA / root);

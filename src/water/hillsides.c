@@ -9,10 +9,21 @@
 // How far a floodplain stands above its river.
 #define BANK_HEIGHT 1.0f
 
-static float refined(const float *coarse, int coarse_size, int column, int row) {
-    const float *corner = coarse + row / 2 * coarse_size + column / 2;
-    int right = column % 2, below = row % 2 * coarse_size;
-    return (corner[0] + corner[right] + corner[below] + corner[below + right]) / 4;
+// Reads the lattice before through a warp, or its ridges would keep to the axes and diagonals.
+static float refined(const struct window *window, const float *coarse, int spacing, int column,
+                     int row) {
+    int size = WINDOW_SIZE / (2 * spacing) + 1;
+    int64_t x = window->x / spacing + column, z = window->z / spacing + row;
+    uint64_t salt = basins_salt(window->basins, CHANCE_WARP) + (uint64_t)spacing;
+    float across = ((float)column + 1.3f * node_noise(salt, x, z, 3)) / 2;
+    float down = ((float)row + 1.3f * node_noise(~salt, x, z, 3)) / 2;
+    int left = clamp_int(floor_to_int(across), 0, size - 2),
+        top = clamp_int(floor_to_int(down), 0, size - 2);
+    across = clamp_float(across - (float)left, 0, 1);
+    const float *corner = coarse + top * size + left;
+    return mix_float(mix_float(corner[0], corner[1], across),
+                     mix_float(corner[size], corner[size + 1], across),
+                     clamp_float(down - (float)top, 0, 1));
 }
 
 static uint8_t links_within(int size, int column, int row) {
@@ -39,7 +50,7 @@ static void place_node(const struct window *window, struct terrain *terrain, int
     node->is_outlet = true;
     if (is_under_sea(basins, node->target)) {
         node->height = basins->sea_level + BANK_HEIGHT;
-    } else if (shore->lake_distance < 0) {
+    } else if (shore->lake_distance < -20) {
         node->height = shore->lake_level + BANK_HEIGHT;
     } else if (node->links != UINT8_MAX) {
         node->height = guess;
@@ -47,12 +58,12 @@ static void place_node(const struct window *window, struct terrain *terrain, int
         float softness = node_noise(salt, x + z / 2, z - x / 2, 210) +
                          0.8f * node_noise(~salt, x - z / 3, z + x / 3, 67);
         // Slopes ease off toward water, or every stream would lie in a slot.
- float dryness = smoothstep(-20, 70, min_float(shore->river_distance, shore->lake_distance));
- node->is_outlet = false;
+        float dryness = smoothstep(-20, 70, min_float(shore->river_distance, shore->lake_distance));
+        node->is_outlet = false;
         node->opening = INFINITY;
         node->strength = clamp_float(window->strength[sample], 0, 10);
-        node->steepest = basins->recipe->watersheds.steepest_slope * (1 - 0.28f * softness) * mix_float(0.25f, 1, dryness) /
-                         clamp_float(node->strength, 0.01f, 1);
+        node->steepest = basins->recipe->watersheds.steepest_slope * (1 - 0.28f * softness) *
+                         mix_float(0.25f, 1, dryness) / clamp_float(node->strength, 0.01f, 1);
         node->strength *= 1 + 0.4f * softness;
         node->height = guess + terrain->spacing * hash_part(hash, 2) *
                                    min_float(0.8f, 0.008f * (fabsf(node->target - guess) + 2));
@@ -88,8 +99,9 @@ static bool solve(const struct window *window, struct terrain *terrain, float *h
     int size = terrain->width;
     for (int row = 0; row < size; row++) {
         for (int column = 0; column < size; column++) {
-            float guess = size == COARSE_SIZE ? window->coarse_heights[row * size + column]
-                                              : refined(heights, size / 2 + 1, column, row);
+            float guess = size == COARSE_SIZE
+                              ? window->coarse_heights[row * size + column]
+                              : refined(window, heights, (int)terrain->spacing, column, row);
             place_node(window, terrain, column, row, guess);
         }
     }

@@ -107,7 +107,11 @@ static struct relief_node finish_node(const struct window *window, int index) {
     if (is_under_sea(window->basins, land)) {
         ground = land;
     } else {
-        float filling = clamp_float(window->strength[index], 0, 1);
+        // Hollows fill with silt, but the lowest land is left alone, or coasts would follow the
+        // nodes.
+        float filling =
+            clamp_float(window->strength[index], 0, 1) *
+            (window->basins->has_sea ? smoothstep(0, 4, land - window->basins->sea_level) : 1);
         ground = ground > land ? mix_float(land, ground, filling) : ground;
         ground = max_float(ground, support(shore->river_level, shore->river_distance));
         ground = max_float(ground, support(shore->lake_level, shore->lake_distance));

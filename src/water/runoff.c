@@ -19,14 +19,17 @@ static inline float pull(float drop) {
     return drop * drop;
 }
 
+static inline float pulls_on(const float *surface, int width) {
+    return pull(*surface - surface[-1]) + pull(*surface - surface[1]) +
+           pull(*surface - surface[-width]) + pull(*surface - surface[width]);
+}
+
 static void send_row(const struct runoff *runoff, const float *restrict surface,
                      float *restrict water, float *restrict share) {
     int width = runoff->width;
     float flow = runoff->model->flow;
     for (int x = 1; x < width - 1; x++) {
-        float here = surface[x];
-        float pulls = pull(here - surface[x - 1]) + pull(here - surface[x + 1]) +
-                      pull(here - surface[x - width]) + pull(here - surface[x + width]);
+        float pulls = pulls_on(surface + x, width);
         // Sending more than this would overshoot the neighbours, and a pond would slosh.
         float sent = min_float(flow * water[x], 0.25f * sqrtf(pulls));
         water[x] -= sent;
@@ -58,6 +61,13 @@ static void step(const struct runoff *runoff) {
     for (int row = width; row < width * (runoff->depth - 1); row += width) {
         receive_row(width, runoff->surface + row, runoff->share + row, runoff->evaporation + row,
                     runoff->water + row);
+    }
+}
+
+// After the last step, turns each share into the depth of water that was on the move.
+static void measure_streams(const struct runoff *runoff) {
+    for (int i = runoff->width; i < runoff->width * (runoff->depth - 1); i++) {
+        runoff->share[i] *= pulls_on(runoff->surface + i, runoff->width) / runoff->model->flow;
     }
 }
 
@@ -111,16 +121,14 @@ static struct puddle puddle_at(const struct runoff *runoff, int cell) {
     float land = runoff->land[cell], surface = runoff->surface[cell];
     bool is_pond = surface - land > model->threshold;
     struct puddle puddle = {.land = land,
-                            .wetness = min_float(runoff->water[cell] / model->threshold, 8),
+                            .wetness = min_float(runoff->share[cell] / model->threshold, 8),
                             .pond = is_pond ? surface : -INFINITY,
                             .distance = 2 * WATER_DISTANCE_LIMIT,
                             .level = surface};
-    if (puddle.wetness > 1) {
+    if (puddle.wetness > 1 || is_pond) {
         // As in a watershed, a square kilometre under a rain of 1 yields a cubic metre a second.
-        float cells =
-            model->flow * (runoff->water[cell] - (surface - land)) / (model->rain_per_step + 1e-9f);
-        puddle.discharge =
-            max_float(cells, 0) * (float)(model->cell_size * model->cell_size) * 1e-6f;
+        float cells = model->flow * runoff->share[cell] / (model->rain_per_step + 1e-9f);
+        puddle.discharge = cells * (float)(model->cell_size * model->cell_size) * 1e-6f;
         puddle.distance = 0;
     }
     return puddle;
@@ -165,6 +173,7 @@ struct puddle *runoff_simulate(const struct recipe *recipe, const struct land *l
     for (int i = 0; i < model->steps; i++) {
         step(&runoff);
     }
+    measure_streams(&runoff);
     if (!level_ponds(&runoff, scratch)) {
         return NULL;
     }

@@ -33,7 +33,7 @@ static void add_lake(struct window *window, const struct stretch *disc) {
 
 // The discs give the distance to the shore only near it. Two sweeps carry that to the middle.
 static void deepen_lakes(struct window *window) {
-    const float shallows = -12;
+    const float shallows = -24;
     int size = window->size, count = size * size;
     struct shore *shores = window->shores;
     for (int i = size + 1; i < count - size - 1; i++) {
@@ -74,10 +74,10 @@ static bool shape_lakes(struct window *window, struct arena *scratch) {
             int64_t x = window->x + i % window->size * window->spacing;
             int64_t z = window->z + i / window->size * window->spacing;
             float noise =
-                20 * node_noise(salt, x + z / 2, z - x / 2, 130) + 9 * node_noise(~salt, x, z, 41);
+                26 * node_noise(salt, x + z / 2, z - x / 2, 130) + 14 * node_noise(~salt, x, z, 41);
             float nearness = smoothstep(FAR_FROM_WATER, 30, *distance);
             *distance = mix_float(*distance,
-                                  blurred[i] - blur_loss + noise * smoothstep(-40, -5, blurred[i]),
+                                  blurred[i] - blur_loss + noise * smoothstep(-75, -30, blurred[i]),
                                   nearness);
         }
     }
@@ -140,7 +140,7 @@ bool shores_measure(struct window *window, struct arena *scratch) {
         // outlet.
         if (shore->lake_distance < FAR_FROM_WATER && shore->river_distance < FAR_FROM_WATER) {
             float step = fabsf(shore->river_level - shore->lake_level);
-            float clearance = min_float(step * 40 - 50, 30) - shore->river_distance;
+            float clearance = min_float(step * 40 - 50, 40) - shore->river_distance;
             shore->lake_distance = max_float(shore->lake_distance, clearance);
         }
     }

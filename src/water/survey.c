@@ -16,8 +16,8 @@ struct visit {
     struct survey *surveys;
     int64_t x, z; // of the grid's first column, from the square's corner
     struct span across, down;
- const trn_grid *grid;
- uint64_t salt;
+    const trn_grid *grid;
+    uint64_t salt;
 };
 
 // The samples along one axis that lie in the square, or within `margin` of it.
@@ -101,8 +101,8 @@ static void add_lakes(const struct visit *visit) {
         int node_z =
             (int)(visit->z + (int64_t)row * visit->grid->step) / relief->spacing + relief->border;
         for (int column = visit->across.first; column <= visit->across.last; column++) {
-            int node_x =
-                (int)(visit->x + (int64_t)column * visit->grid->step) / relief->spacing + relief->border;
+            int node_x = (int)(visit->x + (int64_t)column * visit->grid->step) / relief->spacing +
+                         relief->border;
             struct survey *survey = &visit->surveys[row * visit->grid->width + column];
             float nearest = FAR_FROM_WATER / 2.0f;
             for (int corner = 0; corner < 4; corner++) {
@@ -123,7 +123,7 @@ static void start_bank(const struct visit *visit, struct survey *survey, int col
     int64_t z = visit->grid->z + (int64_t)row * visit->grid->step;
     float broad = node_noise(visit->salt, x, z, 47);
     survey->raggedness = 0.55f * node_noise(~visit->salt, x, z, 11) + 0.45f * broad;
-    survey->shelving = broad < 0 ? 1 + 0.6f * broad : 1 + 5 * broad;
+    survey->shelving = 0.9f + 0.7f * broad;
     survey->edge = INFINITY;
     survey->wildness = 1;
 }
@@ -136,7 +136,8 @@ static void add_bed(struct survey *survey, const struct stretch *stretch, float 
     float out = max_float(edge, 0) / bank;
     float level = mix_float(stretch->level, stretch->to_level, along);
     float near = (1 - out) / (out + 0.03f), weight = near * near * near + 1e-9f;
-    float wildness = smoothstep(0, 1, out / (out + (1 - out) * survey->shelving));
+    float shelving = survey->shelving * min_float(0.45f + 0.1f * stretch->half_width, 1.6f);
+    float wildness = smoothstep(0, 1, out / (out + (1 - out) * shelving));
     survey->weight += weight;
     survey->weighted_level += weight * level;
     survey->wildness = min_float(survey->wildness, wildness);
@@ -179,13 +180,13 @@ static void add_stretch(const struct visit *visit, struct stretch stretch) {
             float x = (float)(visit->x + (int64_t)column * visit->grid->step) + 0.5f, distance;
             float along = stretch_nearest(&stretch, x, z, &distance);
             struct survey *survey = &visit->surveys[row * visit->grid->width + column];
- if (distance - stretch.half_width >= bank) {
- continue;
- }
- if (survey->weight == 0) {
- start_bank(visit, survey, column, row);
- }
- add_bed(survey, &stretch, distance - stretch.half_width, along);
+            if (distance - stretch.half_width >= bank) {
+                continue;
+            }
+            if (survey->weight == 0) {
+                start_bank(visit, survey, column, row);
+            }
+            add_bed(survey, &stretch, distance - stretch.half_width, along);
         }
     }
 }
@@ -211,14 +212,13 @@ static void add_stretches(const struct visit *visit) {
 
 // Limits a visit to the samples within `margin` of its square. False if there are none.
 static bool visit_within(struct visit *visit, int margin) {
- const trn_grid *grid = visit->grid;
+    const trn_grid *grid = visit->grid;
     visit->across = samples_within(visit->x, grid->step, grid->width, margin);
     visit->down = samples_within(visit->z, grid->step, grid->depth, margin);
     return visit->across.first <= visit->across.last && visit->down.first <= visit->down.last;
 }
 
-static void read_square(const struct basins *basins, struct visit *visit,
-                        struct tap *taps) {
+static void read_square(const struct basins *basins, struct visit *visit, struct tap *taps) {
     if (!visit->relief->nodes) {
         add_open_sea(visit, basins->sea_level);
         return;
@@ -275,8 +275,10 @@ struct survey *survey_grid(const struct basins *basins, const trn_grid *grid, in
             return NULL;
         }
         struct visit visit = {.relief = hold.value,
-                              .surveys = surveys, .grid = grid, .salt = basins_salt(basins, CHANCE_BANK),
-                              
+                              .surveys = surveys,
+                              .grid = grid,
+                              .salt = basins_salt(basins, CHANCE_BANK),
+
                               .x = grid->x + SQUARE_SHIFT - key.x * SQUARE_SIZE,
                               .z = grid->z + SQUARE_SHIFT - key.z * SQUARE_SIZE};
         if (visit_within(&visit, SQUARE_BLEND)) {

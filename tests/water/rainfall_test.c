@@ -1,6 +1,8 @@
 #include "water/support.h"
 
-#define RAINFALL "model: rainfall, rain: 1, rain_doubles_at: 1e9, area: [-128, -128, 256, 256]"
+#define RAINFALL                                                                                   \
+    "model: rainfall, rain_per_step: 0.001, rain: 1, rain_doubles_at: 1e9, area: [-128, -128, "    \
+    "256, 256]"
 
 TEST(streams_and_ponds_are_held_in_and_stay_inside_the_rectangle) {
     struct water_count total = {0};
