@@ -68,8 +68,10 @@ static void add_river(struct column *column, const struct survey *survey) {
             (float)column->water_top > column->ground ? column->water_top : NO_WATER;
     }
     column->level = mix_float(level, column->level, survey->wildness);
-    column->discharge =
-        mix_float(survey->weighted_discharge / survey->weight, column->discharge, survey->wildness);
+    if (survey->river_weight > 0) {
+        column->discharge = mix_float(survey->weighted_discharge / survey->river_weight,
+                                      column->discharge, survey->river_wildness);
+    }
 }
 
 static struct column shape(const struct basins *basins, const struct survey *survey, float land,

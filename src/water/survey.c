@@ -143,7 +143,9 @@ static void add_bed(struct survey *survey, const struct stretch *stretch, float 
     survey->wildness = min_float(survey->wildness, wildness);
     bool is_wet = stretch->kind != COURSE_DRY_BED;
     if (is_wet) {
-        survey->weighted_discharge += weight * stretch->discharge;
+        float pull = (1 - out) * (1 - out) + 1e-9f;
+        survey->river_weight += pull;
+        survey->weighted_discharge += pull * stretch->discharge;
         survey->river_wildness = min_float(survey->river_wildness, wildness);
         survey->river_distance = min_float(survey->river_distance, edge);
     }

@@ -9,12 +9,13 @@ struct survey {
     bool has_lake;
     float lake_level;
 
-    // Sums over the beds whose banks reach the column. The rest means nothing while `weight` is 0.
-    float weight, weighted_level, weighted_discharge;
-    float wildness; // 0 at the edge of a bed, and 1 beyond every bank
+    // Of the beds whose banks reach the column. The rest means nothing while `weight` is 0.
+    float weight, weighted_level;
+    float wildness;   // 0 at the edge of a bed, and 1 beyond every bank
     float raggedness; // from -1 to 1; moves the edges of beds
- float shelving; // above 1 makes a beach, and below 1 a steep bank
-// The wildness, and the distance from the edge, for beds that have water.
+    float shelving;   // more for a beach, and less for a steep bank
+    // Of those that have water.
+    float river_weight, weighted_discharge;
     float river_wildness, river_distance;
     // The bed that the column is deepest in, or else nearest to.
     struct stretch stretch;
