@@ -76,7 +76,7 @@ static void describe_light(struct frame *frame, double hour) {
     float height = frame->toward_sun[1];
     frame->night = 1 - glm_smoothstep(-0.22f, 0.02f, height);
     if (height > -0.03f) {
-        static const vec3 absorption = {0.03f, 0.1f, 0.22f};
+        static const vec3 absorption = {0.03f, 0.11f, 0.26f};
         float air = 1 / (fmaxf(height, 0) + 0.07f);
         for (int i = 0; i < 3; i++) {
             frame->light_color[i] =
@@ -106,10 +106,12 @@ static void describe_sky(struct frame *frame, trn_color biome_color) {
         frame->zenith_color[i] = glm_lerp(zenith, night_zenith[i], night);
         frame->horizon_color[i] = glm_lerp(horizon, night_horizon[i], night);
         frame->sunward_color[i] = glm_lerp(dusk_sunward[i], day_sunward[i], day) * (1 - night);
-        frame->ambient_color[i] = 0.42f * frame->zenith_color[i] + 0.38f * frame->horizon_color[i] +
+        frame->ambient_color[i] = 0.45f * frame->zenith_color[i] + 0.33f * frame->horizon_color[i] +
                                   0.08f * frame->sunward_color[i];
     }
-    frame->exposure = glm_lerp(glm_lerp(1.35f, 1, day), 2.6f, night);
+    // With the sun behind the camera all that shows is lit, and an eye would narrow.
+    float front_lit = fmaxf(-glm_vec3_dot(frame->camera_forward, frame->toward_sun), 0);
+    frame->exposure = glm_lerp(glm_lerp(1.35f, 0.98f - 0.3f * front_lit, day), 2.6f, night);
 }
 
 void frame_describe(struct frame *frame, const struct scene *scene, const trn_world *world,

@@ -77,11 +77,11 @@ static float diminishing(float amount, float enough) {
 
 static float merit(const float *shown) {
     float water = shown[COVER_RIVER] + shown[COVER_STILL_WATER];
-    float mountains = diminishing(shown[FEATURE_SKYLINE], 0.1f);
-    float waters = diminishing(shown[COVER_RIVER] + 0.12f * shown[COVER_STILL_WATER], 0.025f);
+    float mountains = diminishing(shown[FEATURE_SKYLINE] - 0.02f, 0.13f);
+    float waters = diminishing(shown[COVER_RIVER] + 0.06f * shown[COVER_STILL_WATER], 0.025f);
     float near_light = shown[FEATURE_NEAR_SUNLIT] / (shown[FEATURE_NEAR] + 0.01f);
     float far_light = shown[FEATURE_FAR_SUNLIT] / (shown[FEATURE_FAR] + 0.01f);
-    return 3 * mountains + waters + 4 * mountains * waters +
+    return 4.5f * mountains + waters + 4 * mountains * waters +
            2 * diminishing(shown[FEATURE_FAR], 0.12f) +
            1.5f * diminishing(shown[COVER_GROWTH], 0.2f) + 1.5f * near_light +
            1.5f * fminf(far_light, 0.7f) - 4 * fmaxf(water - 0.3f, 0) - 6 * shown[FEATURE_WALL];
@@ -101,9 +101,11 @@ static struct view judge(const struct scene *scene, const struct ray *rays, int 
     struct view view = {scene->camera, merit(mean)};
     view.camera.yaw = 360.0 * middle / RAY_COUNT;
     // The skyline goes in the upper part of the picture.
-    view.camera.pitch = round(fmin(glm_deg(atanf(skyline)) - 0.3 * view.camera.field_of_view, 8));
+    double pitch = fmin(glm_deg(atanf(skyline)) - 0.3 * view.camera.field_of_view, 8);
+    view.camera.pitch = (double)lround(pitch);
     // Light from the side shows the shape of the land best. The sun's bearing follows the hour.
-    view.score += 0.7f * (float)fabs(sin((view.camera.yaw - 15 * scene->hour) * GLM_PI / 180));
+    double across = sin((view.camera.yaw - 15 * scene->hour) * GLM_PI / 180);
+    view.score += (float)(1.4 * across * across);
     return view;
 }
 
@@ -148,7 +150,7 @@ static bool try_on_blocks(trn_world *world, struct view *view, trn_error *error)
         water += hit.found && trn_world_block_info(world, hit.block)->liquid ? 1.0f : 0.0f;
         obstacles += hit.found && hit.distance < TOO_CLOSE ? 1.0f : 0.0f;
     }
-    view->score += 2.5f * diminishing(fminf(water / (COLUMNS * ROWS), 0.3f), 0.1f) -
+    view->score += 2.5f * diminishing(fminf(water / (COLUMNS * ROWS), 0.2f), 0.07f) -
                    6 * obstacles / (COLUMNS * ROWS);
     return true;
 }

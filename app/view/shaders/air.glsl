@@ -33,7 +33,8 @@ vec3 water_clarity(vec3 color, float blocks) {
 
 // The light that deep water sends back.
 vec3 water_glow(vec3 color) {
-    return color * (0.7 * ambient_color + 0.4 * light_color * max(toward_light.y, 0.0));
+    vec3 silted = color * vec3(1.0, 1.15, 0.8);
+    return silted * (0.5 * ambient_color + 0.33 * light_color * max(toward_light.y, 0.0));
 }
 
 vec3 murk(vec3 direction) {
@@ -48,7 +49,7 @@ vec3 through_air(vec3 color, vec3 position, float daylight) {
         return mix(murk(direction) * (0.1 + 0.9 * daylight), color,
                    water_clarity(water_color, 0.36 * distance));
     }
-    vec3 thickness = vec3(3.2e-5, 5.2e-5, 9.0e-5) * mean_density(position.y, 2600.0) +
+    vec3 thickness = vec3(2.6e-5, 4.4e-5, 8.0e-5) * mean_density(position.y, 2600.0) +
                      4e-5 * mean_density(position.y, 240.0);
     float ending = smoothstep(0.72, 0.98, length(position.xz) / reach);
     vec3 clarity = exp(-distance * thickness) * (1.0 - ending);
@@ -76,7 +77,7 @@ vec3 ray_at_height(vec3 position, vec3 direction, float height) {
 }
 
 vec3 cloud_light(float sunlit) {
-    return 0.7 * ambient_color + 0.1 * luminance(ambient_color) + 0.85 * light_color * sunlit;
+    return 0.7 * ambient_color + 0.1 * luminance(ambient_color) + 0.72 * light_color * sunlit;
 }
 
 // The sky with its clouds as one flat layer: for reflections, and for the lowest quality.

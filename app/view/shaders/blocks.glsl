@@ -67,7 +67,8 @@ void main() {
     // Distant tiles have no occlusion in their corners, so it fades toward them.
     float openness = 1.0 - blend_corners(8, 2) * mix(0.7, 0.2, saturate(length(position) / 250.0));
     vec3 normal = normal_and_thinness.xyz;
-    Surface surface = Surface(mottle(texel.rgb, position, normal), softened(normal, position),
+    vec3 lit_as = CUTOUT == 1 ? normal : softened(normal, position);
+    Surface surface = Surface(mottle(texel.rgb, position, normal), lit_as,
                               openness, blend_corners(16, 4), float(lighting_and_glow.y) / 255.0,
                               normal_and_thinness.w);
     pack_surface(surface, first_output, second_output);

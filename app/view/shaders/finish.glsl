@@ -16,9 +16,12 @@ out vec4 result;
 // A slight toe, then a straight run that keeps the sky's colour, then a shoulder.
 vec3 tone_map(vec3 light) {
     vec3 x = exposure * max(light, 0.0);
+    // As on film, the purest greens turn a little warmer, and all colours bleed a little.
+    x.r += 0.13 * max(x.g - max(x.r, x.b), 0.0);
+    x = mix(x, vec3(luminance(x)), 0.05);
     x *= (x + 0.025) / (x + 0.05);
     vec3 squared = x * x;
-    return min(x * inversesqrt(sqrt(squared * squared + 0.9 * squared + 1.0)), 1.0);
+    return min(x * inversesqrt(sqrt(squared * squared + 1.6 * squared + 1.0)), 1.0);
 }
 
 // The glare around whatever is bright, from the picture's mipmaps.

@@ -70,7 +70,9 @@ Cube cube_in_sight(vec3 slope, float size) {
         vec3 axis = step(crossings, min(crossings.yzx, crossings.zxy));
         cell += axis * signs;
         crossings += axis / abs(ray);
-        is_found = dot(cell + 0.5 - point, slope) < 0.0;
+        // A little unevenness, or a plane would give a perfect lattice.
+        vec2 column = mod(cell.xz, CLOSE_PERIOD / size);
+        is_found = dot(cell + 0.5 - point, slope) < 0.5 * fract(7.3 * sin(dot(column, vec2(2.1, 3.7)))) - 0.25;
         face = is_found ? -axis * signs : face;
     }
     return Cube((cell + 0.5) * size - close_place, face);
@@ -80,7 +82,7 @@ void main() {
     vec3 normal = normalize(normal_and_canopy.xyz), color = color_and_square.rgb;
     float canopy = normal_and_canopy.w, openness = ambient;
 #if FINE_DETAIL
-    float distance = length(position), cube_size = 0.5 * corner_color_and_cell.w;
+    float distance = length(position), cube_size = min(0.5 * corner_color_and_cell.w, 4.0);
     vec3 plane = normalize(cross(dFdx(position), dFdy(position)));
     Cube cube = cube_in_sight(plane, cube_size);
     // Cubes show on smooth ground, for as long as they are wider than a pixel.
@@ -96,14 +98,14 @@ void main() {
     normal.xz += roughness * (coarse.gb + 0.8 * fine.bg) * step(0.05, normal.y);
     normal = mix(normalize(normal), cube.face, 0.5 * cubic);
     float strata = noise_at(vec2(place.x + place.z, 12.0 * place.y), 2048.0, 4.0 * distance).a;
-    color *= 1.0 + bare * steep * (0.6 * strata + 0.5 * fine.a) * (1.0 - color.g * color.g);
+    color *= 1.0 + bare * steep * (0.7 * strata + 0.6 * fine.a + 0.4 * coarse.a - 0.16) * (1.0 - color.g * color.g);
 
     // A crown's flat side is shaded as the jumble of blocks that it stands for.
     vec3 face = normalize(normal_and_canopy.xyz);
     vec4 chances = chances_behind(position, face, distance * pixel_angle < 0.7 ? 1u : 2u);
     vec4 clump = chances_behind(position, face, 3u);
     normal = normalize(normal + canopy * (1.5 * chances.xyz + 0.8 * clump.xyz - 1.15));
-    color *= 1.0 - canopy * (0.3 * chances.w * chances.w + 0.15 * clump.w - 0.05);
+    color *= 1.0 - canopy * (0.3 * chances.w * chances.w + 0.12 * clump.w - 0.16);
 #endif
     Surface surface = Surface(mottle(to_linear(color), position, normal), softened(normal, position),
                               openness, 1.0, 0.0, LEAF_THINNESS * canopy);

@@ -72,7 +72,7 @@ Ripples ripples(vec3 face) {
     vec2 wide = (position + wide_place).xz;
     slope += 0.16 * (texture(noise, wide / vec2(128.0, 256.0) + seconds / 256.0).gb - 0.5);
     // The wind ruffles some stretches and leaves others like glass.
-    slope *= 0.3 + 1.1 * smoothstep(0.35, 0.7, texture(noise, wide / 2048.0).r);
+    slope *= 0.17 + 1.0 * smoothstep(0.35, 0.7, texture(noise, wide / 2048.0).r);
 #endif
     return Ripples(normalize(face + vec3(slope.x, 0.0, slope.y)), fine.a);
 }
