@@ -67,6 +67,14 @@ void renderer_destroy(struct renderer *renderer) {
     free(renderer);
 }
 
+bool renderer_set_world(struct renderer *renderer, trn_world *world, trn_error *error) {
+    store_clear(&renderer->store);
+    renderer->world = renderer->store.world = world;
+    block_textures_destroy(&renderer->block_textures);
+    renderer->block_textures = (struct block_textures){0};
+    return block_textures_create(&renderer->block_textures, world, error);
+}
+
 bool renderer_set_quality(struct renderer *renderer, enum quality quality, trn_error *error) {
     const struct settings *settings = settings_for(quality);
     struct programs programs;

@@ -55,6 +55,9 @@ struct renderer *renderer_create(trn_world *world, enum quality quality, trn_err
 // Accepts NULL.
 void renderer_destroy(struct renderer *renderer);
 
+// Drops every mesh and takes another world's blocks, without compiling the shaders again.
+bool renderer_set_world(struct renderer *renderer, trn_world *world, trn_error *error);
+
 bool renderer_set_quality(struct renderer *renderer, enum quality quality, trn_error *error);
 
 // What may be uploaded in one frame without a stutter.

@@ -31,7 +31,8 @@ typedef struct trn_world_options {
     size_t size;
     uint64_t seed;
 
-    // The recipe: at most one of these three. With none, the first preset.
+    // The recipe: one of these three. With none, the first preset. `recipe` may also go with
+    // `recipe_path`, to stand in for that file's text.
     const char *preset;
     const char *recipe_path; // the files that it names are read from its folder
     const trn_file *recipe;  // YAML in memory; its name is used in messages

@@ -92,6 +92,8 @@ static struct node *new_node(struct parser *parser, int depth) {
                        DOCUMENT_DEPTH_LIMIT);
     } else if ((node = ARENA_NEW(parser->arena, struct node, 1))) {
         node->source = (struct source_text){.text = "", .place = place};
+        node->first_character = parser->event.start_mark.index;
+        node->end_character = parser->event.end_mark.index;
     } else {
         error_out_of_memory(parser->error);
     }
@@ -116,12 +118,17 @@ static struct node *copy_node(struct parser *parser, const struct node *original
     if (!copy) {
         return NULL;
     }
-    *copy = (struct node){.kind = original->kind, .source = original->source, .key = original->key};
+    copy->kind = original->kind;
+    copy->source = original->source;
+    copy->key = original->key;
     for (int i = 0; i < original->child_count; i++) {
         struct node *child = copy_node(parser, original->children[i], depth + 1);
         if (!child || !adopt(parser, copy, child)) {
             return NULL;
         }
+        // The alias stands for the whole, but the parts are written only at the anchor.
+        child->first_character = original->children[i]->first_character;
+        child->end_character = original->children[i]->end_character;
     }
     return copy;
 }
@@ -236,6 +243,12 @@ static bool parse_children(struct parser *parser, struct node *parent, int depth
     while (advance(parser)) {
         if (parser->event.type == YAML_MAPPING_END_EVENT ||
             parser->event.type == YAML_SEQUENCE_END_EVENT) {
+            // An indented collection has no closing bracket, and ends with its last value.
+            if (parser->event.end_mark.index > parser->event.start_mark.index) {
+                parent->end_character = parser->event.end_mark.index;
+            } else if (parent->child_count > 0) {
+                parent->end_character = parent->children[parent->child_count - 1]->end_character;
+            }
             return merge(parser, parent);
         }
         struct node *key = NULL;

@@ -17,7 +17,8 @@ enum node_kind { NODE_EMPTY, NODE_TEXT, NODE_LIST, NODE_MAPPING };
 
 struct node {
     enum node_kind kind;
-    struct source_text source; // only the place, unless it is text
+    struct source_text source;             // only the place, unless it is text
+    size_t first_character, end_character; // of all that stands for it in the file
     struct node *parent;
     struct node *key; // in a mapping
     int index;        // among its parent's children

@@ -1,8 +1,15 @@
 #include "recipe/encoding.h"
 
+#include "base/error.h"
+
+#include <string.h>
+#include <terrane/tools_recipe.h>
+
 enum { BYTE_ORDER_MARK = 0xfeff, NO_BREAK_SPACE = 0xa0, REPLACEMENT = 0xfffd, INVALID = -1 };
 
-enum encoding { UTF8, UTF16_LITTLE, UTF16_BIG, LATIN1 };
+// Windows puts typographers' quotes and dashes where Latin-1 has controls, which YAML refuses even
+// in a comment. They are kept as characters for private use, this far up.
+enum { FIRST_CONTROL = 0x80, CONTROL_END = 0xa0, PRIVATE_USE = 0xe000 };
 
 struct input {
     const unsigned char *at, *end;
@@ -46,28 +53,32 @@ static int32_t read_utf16(struct input *input, bool big) {
     return paired ? 0x10000 + ((unit & 0x3ff) << 10 | (second & 0x3ff)) : REPLACEMENT;
 }
 
-// Windows puts typographers' quotes and dashes where Latin-1 has controls, which YAML refuses even
-// in a comment.
 static int32_t read_latin1(struct input *input) {
     int32_t code = *input->at++;
-    return code >= 0x80 && code < 0xa0 ? REPLACEMENT : code;
+    return code >= FIRST_CONTROL && code < CONTROL_END ? PRIVATE_USE + code : code;
 }
 
-static enum encoding detect(struct input input) {
+static enum text_encoding detect(struct input input) {
     if (input.end - input.at >= 2) {
         if ((input.at[0] == 0xff && input.at[1] == 0xfe) || (input.at[0] && !input.at[1])) {
-            return UTF16_LITTLE;
+            return ENCODING_UTF16_LITTLE;
         }
         if ((input.at[0] == 0xfe && input.at[1] == 0xff) || (!input.at[0] && input.at[1])) {
-            return UTF16_BIG;
+            return ENCODING_UTF16_BIG;
         }
     }
     while (input.at < input.end) {
         if (read_utf8(&input) == INVALID) {
-            return LATIN1;
+            return ENCODING_LATIN1;
         }
     }
-    return UTF8;
+    return ENCODING_UTF8;
+}
+
+static int32_t read_character(struct input *input, enum text_encoding encoding) {
+    return encoding == ENCODING_UTF8     ? read_utf8(input)
+           : encoding == ENCODING_LATIN1 ? read_latin1(input)
+                                         : read_utf16(input, encoding == ENCODING_UTF16_BIG);
 }
 
 static char *write_utf8(char *output, int32_t code) {
@@ -82,16 +93,14 @@ static char *write_utf8(char *output, int32_t code) {
 
 bool encoding_to_utf8(struct arena *arena, trn_file *file) {
     struct input input = {file->bytes, (const unsigned char *)file->bytes + file->byte_count};
-    enum encoding encoding = detect(input);
-    char *text = arena_take(arena, file->byte_count + 1, encoding == UTF8 ? 1 : 3);
+    enum text_encoding encoding = detect(input);
+    char *text = arena_take(arena, file->byte_count + 1, encoding == ENCODING_UTF8 ? 1 : 3);
     if (!text) {
         return false;
     }
     char *end = text;
     while (input.at < input.end) {
-        int32_t code = encoding == UTF8     ? read_utf8(&input)
-                       : encoding == LATIN1 ? read_latin1(&input)
-                                            : read_utf16(&input, encoding == UTF16_BIG);
+        int32_t code = read_character(&input, encoding);
         if (code != BYTE_ORDER_MARK) {
             end = write_utf8(end, code == NO_BREAK_SPACE ? ' ' : code);
         }
@@ -100,4 +109,71 @@ bool encoding_to_utf8(struct arena *arena, trn_file *file) {
     file->bytes = text;
     file->byte_count = (size_t)(end - text);
     return true;
+}
+
+char *recipe_text_decode(const trn_file *file, struct text_format *format, trn_error *error) {
+    struct input input = {file->bytes, (const unsigned char *)file->bytes + file->byte_count};
+    *format = (struct text_format){detect(input)};
+    char *text = memory_allocate(&memory_default, file->byte_count + 1, 3), *end = text;
+    if (!text) {
+        error_out_of_memory(error);
+        return NULL;
+    }
+    while (input.at < input.end) {
+        int32_t code = read_character(&input, format->encoding);
+        if (code == 0) {
+            memory_release(&memory_default, text);
+            error_write(error, TRN_BAD_RECIPE, "%s: this is not a text file", file->name);
+            return NULL;
+        }
+        if (code == BYTE_ORDER_MARK && end == text && !format->has_mark) {
+            format->has_mark = true;
+        } else {
+            end = write_utf8(end, code);
+        }
+    }
+    return text;
+}
+
+static char *write_utf16(char *output, int32_t code, bool big) {
+    if (code >= 0x10000) {
+        output = write_utf16(output, 0xd800 + ((code - 0x10000) >> 10), big);
+        code = 0xdc00 + (code & 0x3ff);
+    }
+    output[!big] = (char)(code >> 8);
+    output[big] = (char)code;
+    return output + 2;
+}
+
+// NULL if the encoding lacks the character.
+static char *write_character(char *output, int32_t code, enum text_encoding encoding) {
+    if (encoding == ENCODING_UTF8) {
+        return write_utf8(output, code);
+    }
+    if (encoding != ENCODING_LATIN1) {
+        return write_utf16(output, code, encoding == ENCODING_UTF16_BIG);
+    }
+    *output = (char)code;
+    bool is_control = code >= PRIVATE_USE + FIRST_CONTROL && code < PRIVATE_USE + CONTROL_END;
+    return code <= 0xff || is_control ? output + 1 : NULL;
+}
+
+char *recipe_text_encode(const char *text, struct text_format format, size_t *byte_count) {
+    size_t length = strlen(text);
+    struct input input = {(const unsigned char *)text, (const unsigned char *)text + length};
+    char *bytes = memory_allocate(&memory_default, length + 2, 3), *end = bytes;
+    if (!bytes) {
+        return NULL;
+    }
+    end = format.has_mark ? write_character(end, BYTE_ORDER_MARK, format.encoding) : end;
+    while (end && input.at < input.end) {
+        int32_t code = read_utf8(&input);
+        end = write_character(end, code == INVALID ? REPLACEMENT : code, format.encoding);
+    }
+    if (!end) {
+        memory_release(&memory_default, bytes);
+        return recipe_text_encode(text, (struct text_format){ENCODING_UTF8}, byte_count);
+    }
+    *byte_count = (size_t)(end - bytes);
+    return bytes;
 }

@@ -25,9 +25,8 @@ static bool find_preset(const char *name, trn_file *file, trn_error *error) {
 
 static bool find_source(struct arena *arena, const trn_world_options *options, trn_file *file,
                         trn_error *error) {
-    if (!!options->preset + !!options->recipe_path + !!options->recipe > 1) {
-        return error_set(error, TRN_BAD_ARGUMENT,
-                         "give only one of preset, recipe_path and recipe");
+    if (options->preset && (options->recipe_path || options->recipe)) {
+        return error_set(error, TRN_BAD_ARGUMENT, "give a preset or a recipe, not both");
     }
     if (options->recipe) {
         *file = *options->recipe;
