@@ -21,7 +21,7 @@ struct mesh_source {
     const trn_allocator *allocator;
     trn_box clip;
     struct mesher mesher;
-    struct palette palette;
+    struct far_palette palette;
     struct cache *rims, *backdrops;
     struct rim uniform_rims[UNIFORM_RIM_COUNT];
     // A rim's key in the cache includes a count of its chunk's edits, so an old rim is never found

@@ -50,22 +50,21 @@ static struct panel cell_panel(const struct survey *survey, int x, int z, trn_fa
 
 static void draw_flat(struct sketch *sketch, struct run *run, int x, int z, int layer,
                       trn_face face) {
-    const struct stratum *stratum = &survey_at(sketch->survey, x, z)->strata[layer];
+    const struct mass *mass = &survey_at(sketch->survey, x, z)->masses[layer];
     bool is_top = face == TRN_POSITIVE_Y;
-    if (stratum->exists && (is_top || layer == ISLAND)) {
-        float y = is_top ? stratum->top : stratum->bottom;
+    if (mass->exists && (is_top || layer == ISLAND)) {
+        float y = is_top ? mass->top : mass->bottom;
         struct panel panel = cell_panel(sketch->survey, x, z, face, y, y);
         panel.color = palette_encode(sketch->survey->palette,
-                                     is_top ? stratum->top_color : stratum->deep_color, 0.93f);
+                                     is_top ? mass->top_color : mass->deep_color, 0.93f);
         add_to_run(sketch, run, &panel);
     }
 }
 
 // A cell's step of several blocks stands for a stair, which shows mostly the top block's side.
-static struct light wall_color(const struct survey *survey, const struct stratum *stratum,
-                               float height) {
+static struct light wall_color(const struct survey *survey, const struct mass *mass, float height) {
     float shallow = min_float((float)survey->step / height, 1);
-    return light_mix(stratum->deep_color, stratum->side_color, shallow);
+    return light_mix(mass->deep_color, mass->side_color, shallow);
 }
 
 // `runs` are for the wall above the neighbour, and for that below a neighbouring island.
@@ -74,8 +73,8 @@ static void draw_wall(struct sketch *sketch, struct run runs[2], int x, int z, i
     const struct survey *survey = sketch->survey;
     int sign = face & 1 ? 1 : -1;
     int next_x = x + (face / 2 == 0 ? sign : 0), next_z = z + (face / 2 == 2 ? sign : 0);
-    const struct stratum *own = &survey_at(survey, x, z)->strata[layer];
-    const struct stratum *next = &survey_at(survey, next_x, next_z)->strata[layer];
+    const struct mass *own = &survey_at(survey, x, z)->masses[layer];
+    const struct mass *next = &survey_at(survey, next_x, next_z)->masses[layer];
     if (!own->exists) {
         return;
     }
@@ -118,7 +117,7 @@ static void draw_row(struct sketch *sketch, int layer, trn_face face, int row) {
 }
 
 void blocky_draw_land(struct sketch *sketch) {
-    for (int layer = 0; layer < STRATUM_COUNT; layer++) {
+    for (int layer = 0; layer < MASS_COUNT; layer++) {
         for (int face = 0; face < TRN_FACE_COUNT; face++) {
             for (int row = 0; row < TILE_CELLS; row++) {
                 draw_row(sketch, layer, (trn_face)face, row);
@@ -137,7 +136,7 @@ void blocky_draw_water(struct sketch *sketch) {
                 float level = spot->water_level;
                 struct panel panel = cell_panel(survey, x, z, TRN_POSITIVE_Y, level, level);
                 panel.color = palette_encode(survey->palette, spot->water_color, 1);
-                panel.depth = (uint8_t)water_depth_rounded((int)(level - spot->strata[GROUND].top));
+                panel.depth = (uint8_t)water_depth_rounded((int)(level - spot->masses[GROUND].top));
                 add_to_run(sketch, &run, &panel);
             }
         }

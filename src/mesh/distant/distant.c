@@ -19,7 +19,7 @@ static trn_box bounds_of(const struct sketch *sketch, trn_position origin) {
         origin.x + corner[0], corner[1], origin.z + corner[2], size[0], size[1], size[2]};
 }
 
-bool distant_tile_draft(const struct generator *generator, struct palette *palette,
+bool distant_tile_draft(const struct generator *generator, struct far_palette *palette,
                         struct tile_place place, trn_mesh *draft, struct arena *scratch) {
     int step = 1 << place.level;
     struct survey survey = {

@@ -15,7 +15,7 @@ struct tile_place {
 };
 
 // Leaves the mesh's arrays in the scratch. False when out of memory.
-bool distant_tile_draft(const struct generator *generator, struct palette *palette,
+bool distant_tile_draft(const struct generator *generator, struct far_palette *palette,
                         struct tile_place place, trn_mesh *draft, struct arena *scratch);
 
 #endif

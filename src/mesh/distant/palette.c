@@ -4,12 +4,12 @@
 
 enum { SAMPLES_ACROSS = 8, SAMPLE_COUNT = SAMPLES_ACROSS * SAMPLES_ACROSS, COLOR_BITS = 24 };
 
-void palette_init(struct palette *palette, const struct block *blocks) {
+void palette_init(struct far_palette *palette, const struct block *blocks) {
     palette->blocks = blocks;
     light_table_init(&palette->lights);
 }
 
-static struct light tint_of(const struct palette *palette, trn_block block,
+static struct light tint_of(const struct far_palette *palette, trn_block block,
                             const struct column_colors *tints) {
     trn_tint tint = palette->blocks[block].info.tint;
     return tint == TRN_TINT_NONE
@@ -17,29 +17,29 @@ static struct light tint_of(const struct palette *palette, trn_block block,
                : light_of(&palette->lights, tint == TRN_TINT_WATER ? tints->water : tints->foliage);
 }
 
-struct light palette_top(const struct palette *palette, trn_block block,
+struct light palette_top(const struct far_palette *palette, trn_block block,
                          const struct column_colors *tints) {
     return light_times(light_of(&palette->lights, palette->blocks[block].info.color),
                        tint_of(palette, block, tints));
 }
 
-trn_color palette_encode(const struct palette *palette, struct light light, float ambient) {
+trn_color palette_encode(const struct far_palette *palette, struct light light, float ambient) {
     return (trn_color){
         light_to_byte(&palette->lights, light.red), light_to_byte(&palette->lights, light.green),
         light_to_byte(&palette->lights, light.blue), (uint8_t)(255 * clamp_float(ambient, 0, 1))};
 }
 
-static uint64_t pack(const struct palette *palette, struct light light) {
+static uint64_t pack(const struct far_palette *palette, struct light light) {
     trn_color color = palette_encode(palette, light, 1);
     return (uint64_t)(color.red | color.green << 8 | color.blue << 16);
 }
 
-static struct light unpack(const struct palette *palette, uint64_t bits) {
+static struct light unpack(const struct far_palette *palette, uint64_t bits) {
     return light_of(&palette->lights,
                     (trn_color){(uint8_t)bits, (uint8_t)(bits >> 8), (uint8_t)(bits >> 16), 0});
 }
 
-static uint64_t measure_side(const struct palette *palette, const struct block *block) {
+static uint64_t measure_side(const struct far_palette *palette, const struct block *block) {
     trn_color pixels[SAMPLE_COUNT];
     uint8_t tinted[SAMPLE_COUNT];
     texture_paint(&block->material->sides[TRN_FACING_SIDEWAYS], block->info.tint != TRN_TINT_NONE,
@@ -55,7 +55,7 @@ static uint64_t measure_side(const struct palette *palette, const struct block *
     return pack(palette, plain) | pack(palette, to_tint) << COLOR_BITS | UINT64_C(1) << 63;
 }
 
-struct light palette_side(struct palette *palette, trn_block block,
+struct light palette_side(struct far_palette *palette, trn_block block,
                           const struct column_colors *tints) {
     if (!palette->blocks[block].material) {
         return palette_top(palette, block, tints);

@@ -8,7 +8,7 @@
 #include <stdatomic.h>
 #include <terrane/mesh.h>
 
-struct palette {
+struct far_palette {
     const struct block *blocks;
     struct light_table lights;
     // The mean of each block's side texture, found when first needed: the part that takes no tint
@@ -17,14 +17,14 @@ struct palette {
 };
 
 // The palette must be zeroed.
-void palette_init(struct palette *palette, const struct block *blocks);
+void palette_init(struct far_palette *palette, const struct block *blocks);
 
-struct light palette_top(const struct palette *palette, trn_block block,
+struct light palette_top(const struct far_palette *palette, trn_block block,
                          const struct column_colors *tints);
-struct light palette_side(struct palette *palette, trn_block block,
+struct light palette_side(struct far_palette *palette, trn_block block,
                           const struct column_colors *tints);
 
 // `ambient` runs from 0 to 1.
-trn_color palette_encode(const struct palette *palette, struct light light, float ambient);
+trn_color palette_encode(const struct far_palette *palette, struct light light, float ambient);
 
 #endif

@@ -22,14 +22,14 @@ struct sheet {
 
 static bool has_matter(enum sheet_kind kind, const struct spot *spot) {
     return kind == SHEET_GROUND ||
-           (kind == SHEET_WATER ? spot->is_wet : spot->strata[ISLAND].exists);
+           (kind == SHEET_WATER ? spot->is_wet : spot->masses[ISLAND].exists);
 }
 
 static float own_height(enum sheet_kind kind, const struct spot *spot) {
-    return kind == SHEET_GROUND       ? spot->strata[GROUND].top
+    return kind == SHEET_GROUND       ? spot->masses[GROUND].top
            : kind == SHEET_WATER      ? spot->water_level
-           : kind == SHEET_ISLAND_TOP ? spot->strata[ISLAND].top
-                                      : spot->strata[ISLAND].bottom;
+           : kind == SHEET_ISLAND_TOP ? spot->masses[ISLAND].top
+                                      : spot->masses[ISLAND].bottom;
 }
 
 // The spot that a corner takes its looks from: its own, or else the lowest beside it with matter.
@@ -58,14 +58,14 @@ static float height_at(const struct sheet *sheet, int x, int z) {
         return own_height(sheet->kind, own);
     }
     if (sheet->kind == SHEET_WATER) {
-        return min_float(source->water_level, own->strata[GROUND].top - 0.25f);
+        return min_float(source->water_level, own->masses[GROUND].top - 0.25f);
     }
-    return mix_float(source->strata[ISLAND].top, source->strata[ISLAND].bottom, 0.25f);
+    return mix_float(source->masses[ISLAND].top, source->masses[ISLAND].bottom, 0.25f);
 }
 
 static trn_vertex water_vertex(const struct sheet *sheet, int x, int z, trn_vertex vertex) {
     const struct survey *survey = sheet->sketch->survey;
-    float depth = vertex.y - survey_at(survey, x, z)->strata[GROUND].top;
+    float depth = vertex.y - survey_at(survey, x, z)->masses[GROUND].top;
     vertex.normal[1] = INT8_MAX;
     vertex.depth = (uint8_t)clamp_float(ceilf(depth), 0, UINT8_MAX);
     vertex.color = palette_encode(survey->palette, source_of(sheet, x, z)->water_color, 1);
@@ -74,11 +74,11 @@ static trn_vertex water_vertex(const struct sheet *sheet, int x, int z, trn_vert
 
 // A hollow gets less of the sky than a ridge.
 static float ambient_at(const struct survey *survey, int x, int z) {
-    float height = survey_at(survey, x, z)->strata[GROUND].top, rise = 0;
+    float height = survey_at(survey, x, z)->masses[GROUND].top, rise = 0;
     for (int i = 0; i < 9; i++) {
         const struct spot *spot =
             survey_at(survey, x + (i % 3 - 1) * SURVEY_MARGIN, z + (i / 3 - 1) * SURVEY_MARGIN);
-        rise += (spot->strata[GROUND].top - height) / 8;
+        rise += (spot->masses[GROUND].top - height) / 8;
     }
     return 0.92f - clamp_float(1.2f * rise / (float)(SURVEY_MARGIN * survey->step), -0.08f, 0.4f);
 }
@@ -86,10 +86,10 @@ static float ambient_at(const struct survey *survey, int x, int z) {
 // The ground at a forest's edge is the foot of a wall of trees, and takes some of their colour.
 static struct light with_forest_edge(const struct survey *survey, int x, int z,
                                      struct light color) {
-    const struct stratum *own = &survey_at(survey, x, z)->strata[GROUND], *thickest = own;
+    const struct mass *own = &survey_at(survey, x, z)->masses[GROUND], *thickest = own;
     for (int side = 0; side < 4; side++) {
-        const struct stratum *next =
-            &survey_at(survey, x + side_steps[side][0], z + side_steps[side][1])->strata[GROUND];
+        const struct mass *next =
+            &survey_at(survey, x + side_steps[side][0], z + side_steps[side][1])->masses[GROUND];
         thickest = next->foliage > thickest->foliage ? next : thickest;
     }
     float steepness = clamp_float((thickest->top - own->top) / (float)survey->step, 0, 0.85f);
@@ -111,18 +111,17 @@ static trn_vertex land_vertex(const struct sheet *sheet, int x, int z, trn_verte
     vertex_set_normal(&vertex, -slope_x * up, up, -slope_z * up);
 
     // Blocks on a slope show their sides, and on a cliff what lies beneath them.
-    const struct stratum *stratum =
-        &source_of(sheet, x, z)->strata[sheet->kind == SHEET_GROUND ? GROUND : ISLAND];
-    vertex.foliage = (uint8_t)(UINT8_MAX * stratum->foliage);
+    const struct mass *mass =
+        &source_of(sheet, x, z)->masses[sheet->kind == SHEET_GROUND ? GROUND : ISLAND];
+    vertex.foliage = (uint8_t)(up > 0 ? UINT8_MAX * mass->foliage : 0);
     float slope = sqrtf(slope_x * slope_x + slope_z * slope_z);
-    struct light side =
-        light_mix(stratum->deep_color, stratum->side_color, 1 / max_float(slope, 1));
-    struct light color = light_mix(stratum->top_color, side, slope / (slope + 0.7f));
-    vertex.color =
-        sheet->kind == SHEET_GROUND
-            ? palette_encode(survey->palette, with_forest_edge(survey, x, z, color),
-                             ambient_at(survey, x, z))
-            : palette_encode(survey->palette, up < 0 ? stratum->deep_color : color, 0.9f);
+    struct light side = light_mix(mass->deep_color, mass->side_color,
+                                  max_float(1 / max_float(slope, 1), mass->foliage));
+    struct light color = light_mix(mass->top_color, side, slope / (slope + 0.7f));
+    vertex.color = sheet->kind == SHEET_GROUND
+                       ? palette_encode(survey->palette, with_forest_edge(survey, x, z, color),
+                                        ambient_at(survey, x, z))
+                       : palette_encode(survey->palette, up < 0 ? mass->deep_color : color, 0.9f);
     return vertex;
 }
 
@@ -194,7 +193,7 @@ static bool is_open_sea(const struct survey *survey) {
     for (int i = 0; i < CORNERS * CORNERS; i++) {
         const struct spot *spot = survey_at(survey, i % CORNERS, i / CORNERS);
         if (!spot->is_wet || spot->water_level != level ||
-            spot->strata[GROUND].top > level - OPEN_SEA_DEPTH) {
+            spot->masses[GROUND].top > level - OPEN_SEA_DEPTH) {
             return false;
         }
     }

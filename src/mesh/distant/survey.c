@@ -2,10 +2,10 @@
 
 #include "base/hash.h"
 #include "terrain/flora/flora.h"
+#include "terrain/underground/rock.h"
 
 enum {
     SPOT_COUNT = SURVEY_ACROSS * SURVEY_ACROSS,
-    DEEP_BLOCK_DEPTH = 3,
     CROWN_WIDTH = 8, // of a typical tree
 };
 
@@ -19,16 +19,37 @@ struct readings {
     struct canopy *canopies; // NULL where trees are drawn one by one
 };
 
-static struct stratum stratum_of(const struct survey *survey, const struct readings *readings,
-                                 int index, trn_block top_block, float top) {
+// The block `depth` below the highest one of a mass.
+static trn_block block_under(const struct survey *survey, const struct readings *readings,
+                             int index, float top, int depth) {
+    const struct generator *generator = survey->generator;
+    trn_block block = columns_ground_block(generator->recipe, readings->columns, index, depth);
+    return generator->recipe->underground
+               ? strata_block(generator->underground, readings->columns, index,
+                              floor_to_int(top) - 1 - depth, block)
+               : block;
+}
+
+// How far the ground falls from a spot to the lowest beside it.
+static int drop_at(const int32_t *tops, int index) {
+    const int steps[] = {-1, 1, -SURVEY_ACROSS, SURVEY_ACROSS};
+    int lowest = tops[index];
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        lowest = min_int(lowest, tops[clamp_int(index + steps[i], 0, SPOT_COUNT - 1)]);
+    }
+    return tops[index] - lowest;
+}
+
+// `bare_depth` is that of the block that its walls mostly show.
+static struct mass mass_of(const struct survey *survey, const struct readings *readings, int index,
+                           trn_block top_block, float top, int bare_depth) {
     const struct column_colors *tints = &readings->tints[index];
-    trn_block deep_block =
-        columns_ground_block(survey->generator->recipe, readings->columns, index, DEEP_BLOCK_DEPTH);
-    return (struct stratum){.exists = true,
-                            .top = top,
-                            .top_color = palette_top(survey->palette, top_block, tints),
-                            .side_color = palette_side(survey->palette, top_block, tints),
-                            .deep_color = palette_side(survey->palette, deep_block, tints)};
+    trn_block deep_block = block_under(survey, readings, index, top, max_int(bare_depth, 1));
+    return (struct mass){.exists = true,
+                         .top = top,
+                         .top_color = palette_top(survey->palette, top_block, tints),
+                         .side_color = palette_side(survey->palette, top_block, tints),
+                         .deep_color = palette_side(survey->palette, deep_block, tints)};
 }
 
 // The mean colour of the trees that were picked for a spot and its neighbours.
@@ -50,7 +71,7 @@ static struct light leaves_around(const struct survey *survey, const struct read
 // Raises the ground to the treetops. A spot stands for one crown or one gap while cells are as
 // small as trees, and for the mean of many when they are large.
 static void add_forest(const struct survey *survey, const struct readings *readings, int index,
-                       struct stratum *stratum) {
+                       struct mass *mass) {
     struct canopy canopy = readings->canopies[index];
     if (canopy.leaves == AIR) {
         return;
@@ -62,7 +83,7 @@ static void add_forest(const struct survey *survey, const struct readings *readi
     float is_crown = random_unit(&random) < canopy.cover ? 1 : 0;
     float cover = mix_float(canopy.cover, is_crown, grain);
     float size = 1 + 0.5f * grain * (random_unit(&random) - 0.5f);
-    stratum->top += 0.9f * cover * size * canopy.height;
+    mass->top += 0.9f * cover * size * canopy.height;
 
     struct light own = palette_top(survey->palette, canopy.leaves, &readings->tints[index]);
     struct light leaves = light_mix(leaves_around(survey, readings, index), own, grain * is_crown);
@@ -70,10 +91,9 @@ static void add_forest(const struct survey *survey, const struct readings *readi
     leaves = light_scaled(leaves, brightness * (1 + 0.4f * (random_unit(&random) - 0.5f)));
     // Seen from the side, trees hide more of the ground than they do from above.
     float open = 1 - max_float(cover, canopy.cover);
-    stratum->foliage = 1 - open * open * open;
-    stratum->top_color = light_mix(stratum->top_color, leaves, stratum->foliage);
-    stratum->side_color = light_mix(stratum->side_color, leaves, stratum->foliage);
-    stratum->deep_color = light_mix(stratum->deep_color, leaves, stratum->foliage);
+    mass->foliage = 1 - open * open * open;
+    mass->top_color = light_mix(mass->top_color, leaves, mass->foliage);
+    mass->side_color = light_mix(mass->side_color, leaves, mass->foliage);
 }
 
 static struct spot read_spot(const struct survey *survey, const struct readings *readings,
@@ -88,21 +108,23 @@ static struct spot read_spot(const struct survey *survey, const struct readings 
     bool floats = is_raised && surface->bottom[index] > columns->top[index] + 4 + survey->step;
     bool is_blocky = survey->level <= LAST_BLOCKY_LEVEL;
     float height = is_blocky ? (float)columns->top[index] : columns->inputs[INPUT_ELEVATION][index];
-    struct stratum *highest = &spot.strata[floats ? ISLAND : GROUND];
+    struct mass *highest = &spot.masses[floats ? ISLAND : GROUND];
     if (floats || (!is_raised && !is_blocky)) {
-        spot.strata[GROUND] =
-            stratum_of(survey, readings, index,
-                       columns_ground_block(generator->recipe, columns, index, 0), height);
+        spot.masses[GROUND] =
+            mass_of(survey, readings, index, block_under(survey, readings, index, height, 0),
+                    height, drop_at(columns->top, index) / survey->step);
     }
     if (is_raised || is_blocky) {
+        int top = surface->top[index], bottom = floats ? surface->bottom[index] : top;
+        int bare_depth = floats ? top - 1 - bottom : drop_at(surface->top, index) / survey->step;
         *highest =
-            stratum_of(survey, readings, index, surface_block(generator, columns, surface, index),
-                       (float)surface->top[index]);
-        highest->bottom = floats ? (float)surface->bottom[index] : 0;
+            mass_of(survey, readings, index, surface_block(generator, columns, surface, index),
+                    (float)top, bare_depth);
+        highest->bottom = (float)bottom;
     }
 
     spot.is_wet = columns->water_top[index] != NO_WATER &&
-                  (float)columns->water_top[index] > spot.strata[GROUND].top;
+                  (float)columns->water_top[index] > spot.masses[GROUND].top;
     if (spot.is_wet) {
         spot.water_level = (float)columns->water_top[index];
         spot.water_color =
@@ -152,7 +174,7 @@ float survey_skirt_bottom(const struct survey *survey, int x, int z) {
     float lowest = INFINITY;
     for (int dz = -SURVEY_MARGIN; dz <= SURVEY_MARGIN; dz++) {
         for (int dx = -SURVEY_MARGIN; dx <= SURVEY_MARGIN; dx++) {
-            lowest = min_float(lowest, survey_at(survey, x + dx, z + dz)->strata[GROUND].top);
+            lowest = min_float(lowest, survey_at(survey, x + dx, z + dz)->masses[GROUND].top);
         }
     }
     return lowest - (float)(2 * survey->step + 32);

@@ -13,7 +13,7 @@ enum {
 };
 
 // The ground, or an island that floats above it.
-struct stratum {
+struct mass {
     bool exists;
     float top, bottom;
     float foliage; // the share of it that is hidden by trees
@@ -22,10 +22,10 @@ struct stratum {
     struct light deep_color; // of what lies under that
 };
 
-enum { GROUND, ISLAND, STRATUM_COUNT };
+enum { GROUND, ISLAND, MASS_COUNT };
 
 struct spot {
-    struct stratum strata[STRATUM_COUNT];
+    struct mass masses[MASS_COUNT];
     bool is_wet;
     float water_level;
     struct light water_color;
@@ -35,7 +35,7 @@ struct spot {
 // A blocky tile has a spot in the middle of each cell, and a smooth one at each corner.
 struct survey {
     const struct generator *generator;
-    struct palette *palette;
+    struct far_palette *palette;
     int level, step;
     trn_position origin;
     struct spot *spots;

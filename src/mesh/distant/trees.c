@@ -20,7 +20,7 @@ struct standing {
 
 static void draw_box(struct sketch *sketch, const struct standing *standing,
                      const struct tier *tier, bool has_top) {
-    struct palette *palette = sketch->survey->palette;
+    struct far_palette *palette = sketch->survey->palette;
     struct panel panel = {.color = palette_encode(
                               palette, palette_side(palette, tier->block, standing->tints), 0.9f)};
     for (int axis = 0; axis < 3; axis++) {
@@ -61,7 +61,7 @@ static int plan_rings(const struct outline *outline, struct ring rings[RING_LIMI
 
 static void draw_ring(struct sketch *sketch, const struct standing *standing, struct ring ring,
                       float twist, struct random *random) {
-    const struct palette *palette = sketch->survey->palette;
+    const struct far_palette *palette = sketch->survey->palette;
     const struct tier *tier = ring.tier;
     struct light leaves = palette_top(palette, tier->block, standing->tints);
     for (int side = 0; side < SIDES; side++) {
