@@ -62,8 +62,9 @@ static struct growth grow_cone(const struct interior *interior, const struct for
         return (struct growth){0};
     }
     float share = 1 - distance / (radius + 1);
-    share *= distance > 0 ? share * (0.7f + 0.6f * draw(hash_spot(hash, x, z), 0)) : 1;
-    return (struct growth){formation, (int)(length * min_float(share, 1)), distance == 0};
+    // Its sides curve inward, and are ribbed.
+    share *= distance > 0 ? mix_float(share, 1, 0.8f * draw(hash_spot(hash, x, z), 0)) : 1;
+    return (struct growth){formation, (int)(length * share), distance == 0};
 }
 
 static const trn_block_info *info_of(const struct interior *interior, trn_block block) {
