@@ -37,8 +37,13 @@ vec3 water_glow(vec3 color) {
     return silted * (0.5 * ambient_color + 0.33 * light_color * max(toward_light.y, 0.0));
 }
 
+// Open water as seen from within: brighter toward the surface, with shafts that fan out from the sun.
 vec3 murk(vec3 direction) {
-    return water_glow(water_color) * (1.1 + 0.8 * direction.y);
+    vec3 shaft = normalize(toward_light + vec3(0.0, 1.0, 0.0));
+    vec3 around = normalize(direction - shaft * dot(direction, shaft) + 1e-4);
+    float streaks = textureLod(noise, 0.25 * around.xz + seconds / 256.0, 1.0).r - 0.5;
+    float height = 0.5 + 0.5 * direction.y;
+    return water_glow(water_color + 0.03) * (0.35 + height * height * (4.0 + 5.0 * streaks));
 }
 
 // A colour as it looks from the camera. Air scatters blue first; mist lies low and is grey.
@@ -47,7 +52,7 @@ vec3 through_air(vec3 color, vec3 position, float daylight) {
     vec3 direction = position / distance;
     if (underwater > 0.0) {
         return mix(murk(direction) * (0.1 + 0.9 * daylight), color,
-                   water_clarity(water_color, 0.36 * distance));
+                   water_clarity(water_color, 0.22 * distance));
     }
     vec3 thickness = vec3(2.6e-5, 4.4e-5, 8.0e-5) * mean_density(position.y, 2600.0) +
                      4e-5 * mean_density(position.y, 240.0);
@@ -77,7 +82,7 @@ vec3 ray_at_height(vec3 position, vec3 direction, float height) {
 }
 
 vec3 cloud_light(float sunlit) {
-    return 0.7 * ambient_color + 0.1 * luminance(ambient_color) + 0.72 * light_color * sunlit;
+    return 0.7 * ambient_color + 0.1 * luminance(ambient_color) + 0.9 * light_color * sunlit;
 }
 
 // The sky with its clouds as one flat layer: for reflections, and for the lowest quality.

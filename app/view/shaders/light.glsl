@@ -24,7 +24,7 @@ float distance_ahead(vec2 at) {
 // ground under a nearby tree, the gaps in a far forest, and the gullies of a mountain.
 float screen_openness(vec3 position, vec3 normal, float ahead) {
 #if OCCLUSION_TAPS > 0
-    float radius = 3.0 + 0.03 * ahead;
+    float radius = 1.2 + 0.6 * sqrt(ahead) + 0.012 * ahead;
     vec2 extent = min(radius / ahead, 0.2) / (pixel_angle * vec2(picture_width, picture_height));
     float chance = dither();
     vec2 direction = vec2(cos(2.0 * PI * chance), sin(2.0 * PI * chance));
@@ -87,7 +87,7 @@ void main() {
     vec3 light = ambient_light(surface.normal) * surface.daylight * surface.daylight;
     light += local_light(position, surface.normal, surface.daylight);
     light = light * openness + direct_light(surface, position) * mix(openness, 1.0, 0.65);
-    light *= mix(vec3(1.0), water_clarity(water_color, 2.5), underwater);
+    light *= mix(vec3(1.0), 1.3 * water_clarity(water_color, 1.2), underwater);
 
     vec3 color = surface.albedo * (light + 1.8 * surface.glow);
     result = vec4(through_air(color, position, surface.daylight), ahead / DISTANCE_UNIT);

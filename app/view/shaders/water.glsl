@@ -124,10 +124,10 @@ vec3 glitter(vec3 normal, vec3 view) {
 
 // From below, the sky shows through a round window, and beyond it the surface mirrors the depths.
 vec3 from_below(vec3 normal, vec3 view, float daylight) {
-    vec3 outward = refract(view, normalize(normal * vec3(2.0, 1.0, 2.0)), 1.25);
+    vec3 outward = refract(view, normalize(normal * vec3(5.0, 1.0, 5.0)), 1.12);
     vec3 sky = simple_sky(position, normalize(outward + vec3(0.0, 0.001, 0.0)));
     sky += light_color * pow(saturate(dot(outward, toward_light)), 40.0);
-    vec3 depths = murk(view) * (1.0 + 3.0 * (normal.x + normal.z));
+    vec3 depths = murk(view) * (1.0 + 8.0 * (normal.x + normal.z));
     vec3 color = mix(depths, sky, smoothstep(0.0, 0.4, outward.y)) * daylight;
     return through_air(color, position, daylight);
 }
