@@ -99,6 +99,21 @@ static void draw_bough(struct growth *growth, struct clump clump, float run, flo
     }
 }
 
+// Covers any wood that would show from above.
+static void thatch(struct canvas *canvas) {
+    for (int z = -canvas->reach; z <= canvas->reach; z++) {
+        for (int x = -canvas->reach; x <= canvas->reach; x++) {
+            int y = canvas->height - 1;
+            while (y > canvas->height / 3 && !canvas_get(canvas, x, y, z)) {
+                y--;
+            }
+            if (y > canvas->height / 3 && canvas_get(canvas, x, y, z) == MATTER_WOOD) {
+                canvas_put(canvas, x, y + 1, z, MATTER_LEAVES);
+            }
+        }
+    }
+}
+
 static void draw_clumps(struct growth *growth) {
     const struct tree_form *form = growth->form;
     float radius = max_float(form->clump * growth->height, 1.4f);
@@ -129,6 +144,9 @@ static void draw_clumps(struct growth *growth) {
                               form->ragged};
         clump.centre.y = floorf(clump.centre.y + 0.5f); // so that a flat clump has a whole layer
         draw_bough(growth, clump, run, trunk_top);
+    }
+    if (form->leaves) {
+        thatch(growth->canvas);
     }
 }
 
