@@ -24,7 +24,8 @@ static void *allocate(void *context, size_t bytes) {
         return NULL;
     }
     *(size_t *)header = bytes;
-    size_t now = meter->bytes += bytes, most = meter->most_bytes;
+    size_t now = atomic_fetch_add(&meter->bytes, bytes) + bytes;
+    size_t most = atomic_load(&meter->most_bytes);
     while (now > most && !atomic_compare_exchange_weak(&meter->most_bytes, &most, now)) {
     }
     return header + 1;

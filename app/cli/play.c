@@ -25,7 +25,7 @@ static const struct command_option options[] = {
      "how far distant terrain reaches; 0 for none (default: 16384, or 4096 with no graphics card)",
      .least = 0, .most = TRN_HORIZON_LIMIT},
     {"quality", "low|medium|high", VALUE_CHOICE,
-     .help = "of the picture (default: high, or low with no graphics card)"},
+     .help = "of the picture (default: medium, or low with no graphics card)"},
     {"size", "WxH", VALUE_INTEGERS, "of the window", "1280x720", .least = 64, .most = 16384},
     {"time", "HOUR", VALUE_NUMBERS, "the time of day", "10", .least = 0, .most = 24},
     {0},
@@ -157,7 +157,7 @@ static bool play_session(const struct session *session) {
         .horizon = horizon ? horizon : TRN_NO_HORIZON,
         .quality = quality->given ? (enum quality)quality->choice
                    : is_software  ? QUALITY_LOW
-                                  : QUALITY_HIGH,
+                                  : QUALITY_MEDIUM,
         .hour = call_value(call, "time")->numbers[0],
     };
     trn_error error;

@@ -198,6 +198,11 @@ static void handle_key(struct game *game, const SDL_KeyboardEvent *event) {
     repeat_key(game, event->keysym.scancode);
 }
 
+static bool ends_hold(const struct input *input, const SDL_Event *event) {
+    return (event->type == SDL_MOUSEBUTTONUP && event->button.button == input->held_button) ||
+           (event->type == SDL_WINDOWEVENT && event->window.event == SDL_WINDOWEVENT_FOCUS_LOST);
+}
+
 static void handle_event(struct game *game, const SDL_Event *event) {
     struct input *input = &game->input;
     if (event->type == SDL_QUIT) {
@@ -209,13 +214,10 @@ static void handle_event(struct game *game, const SDL_Event *event) {
                     -event->motion.yrel * DEGREES_PER_MOUSE_UNIT);
     } else if (event->type == SDL_MOUSEBUTTONDOWN) {
         press_button(game, &event->button);
-    } else if (event->type == SDL_MOUSEBUTTONUP && event->button.button == input->held_button) {
+    } else if (ends_hold(input, event)) {
         input->held_button = 0;
     } else if (event->type == SDL_MOUSEWHEEL && event->wheel.y != 0) {
         turn_wheel(game, event->wheel.y);
-    } else if (event->type == SDL_WINDOWEVENT &&
-               event->window.event == SDL_WINDOWEVENT_FOCUS_LOST) {
-        input->held_button = 0;
     }
 }
 

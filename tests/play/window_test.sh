@@ -5,7 +5,7 @@
 # ends against a wall or at a count, so the result is the same at any frame rate.
 set -euo pipefail
 terrane=$1
-command -v Xvfb xdotool >/dev/null || exit 77
+hash Xvfb xdotool || exit 77
 folder=$(mktemp -d)
 server="" game=""
 clean_up() {
@@ -138,5 +138,6 @@ screenshot_is_resized() {
 wait_for screenshot_is_resized
 quit_game
 
-ground_is 0 -3 "-1 stone" && ground_is 0 8 "-5 brick" || fail "the edits are gone"
+ground_is 0 -3 "-1 stone" || fail "the hole is gone"
+ground_is 0 8 "-5 brick" || fail "the brick is gone"
 "$terrane" world check "$world" >/dev/null
