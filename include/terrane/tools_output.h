@@ -10,6 +10,9 @@ struct output;
 // happens to the process. A pipe or a device is written directly.
 struct output *output_open(const char *path, trn_error *error);
 
+// False if `path` is a world, which a slip of the hand must not replace.
+bool output_spares_worlds(const char *path, trn_error *error);
+
 // The first failure is kept for output_finish to report, and all later writes return false.
 bool output_write(struct output *output, const void *bytes, size_t count);
 __attribute__((format(printf, 2, 3))) bool output_print(struct output *output, const char *format,

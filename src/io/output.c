@@ -114,6 +114,20 @@ struct output *output_open(const char *path, trn_error *error) {
     return NULL;
 }
 
+// Terrane's world files and Luanti's maps are both SQLite databases.
+bool output_spares_worlds(const char *path, trn_error *error) {
+    static const char signature[] = "SQLite format 3";
+    char start[sizeof signature] = "";
+    struct stat status;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
+    if (file) {
+        start[fread(start, 1, sizeof start - 1, file)] = '\0';
+        fclose(file);
+    }
+    return strcmp(start, signature) != 0 ||
+           error_set(error, TRN_FILE_ERROR, "%s is a world, and is left as it is", path);
+}
+
 // A negative offset appends.
 static bool write_all(struct output *output, off_t offset, const unsigned char *bytes,
                       size_t count) {

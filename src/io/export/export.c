@@ -215,18 +215,6 @@ static bool read_options(struct export *export, const trn_export_options *theirs
     return trn_box_check(&options->box, export->error);
 }
 
-// Terrane's world files and Luanti's maps are both SQLite databases.
-static bool is_database(const char *path) {
-    static const char signature[] = "SQLite format 3";
-    char start[sizeof signature] = "";
-    FILE *file = fopen(path, "rbe");
-    if (file) {
-        start[fread(start, 1, sizeof start - 1, file)] = '\0';
-        fclose(file);
-    }
-    return strcmp(start, signature) == 0;
-}
-
 static bool export_whole(struct export *export) {
     const trn_export_options *options = &export->options;
     if (options->shard_count > 1 || options->only_check) {
@@ -235,9 +223,8 @@ static bool export_whole(struct export *export) {
     }
     struct stat old;
     bool exists = stat(options->path, &old) == 0;
-    if (exists && S_ISREG(old.st_mode) && !options->overwrite && is_database(options->path)) {
-        return error_set(export->error, TRN_FILE_ERROR,
-                         "%s is a world, which only --overwrite replaces", options->path);
+    if (!options->overwrite && !output_spares_worlds(options->path, export->error)) {
+        return false;
     }
     // Nothing belongs beside a pipe or a device.
     export->is_streamed = exists && !S_ISREG(old.st_mode) && !S_ISDIR(old.st_mode);

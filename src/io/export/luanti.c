@@ -17,7 +17,13 @@ static const char *luanti_name(const trn_block_info *block) {
     return block->luanti_name;
 }
 
-static const struct game luanti = {"Luanti", "luanti", "", "air", "default:stone", luanti_name};
+static const struct game luanti = {.title = "Luanti",
+                                   .key = "luanti",
+                                   .prefix = "",
+                                   .leaf_state = "",
+                                   .air = "air",
+                                   .last_resort = "default:stone",
+                                   .name_of = luanti_name};
 
 // Coordinates are kept where Luanti has them. Otherwise the box moves to the middle of its world.
 static int64_t shift_along(int64_t start, int64_t length) {

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { REPORTED_LIMIT = 12 };
+enum { REPORTED_LIMIT = 40 };
 
 static const char *borrow_name(const struct export *export, const struct game *game,
                                const trn_block_info *block, const trn_color *colors, size_t id) {
@@ -22,18 +22,19 @@ static const char *borrow_name(const struct export *export, const struct game *g
     return best ? best : is_firm ? game->last_resort : game->air;
 }
 
-static const char *with_prefix(struct export *export, const struct game *game, const char *name) {
-    if (strlen(name) > GAME_NAME_LIMIT - strlen(game->prefix)) {
+static const char *completed(struct export *export, const struct game *game, const char *name) {
+    const char *last_word = strrchr(name, '_');
+    char whole[GAME_NAME_LIMIT + 1];
+    int length =
+        snprintf(whole, sizeof whole, "%s%s%s", strchr(name, ':') ? "" : game->prefix, name,
+                 last_word && strcmp(last_word, "_leaves") == 0 ? game->leaf_state : "");
+    if (length > GAME_NAME_LIMIT) {
         error_write(export->error, TRN_BEYOND_LIMIT, "the %s name \"%.40s...\" is over %d bytes",
                     game->title, name, GAME_NAME_LIMIT);
         return NULL;
     }
-    size_t bytes = strlen(game->prefix) + strlen(name) + 1;
-    char *whole = EXPORT_NEW(export, char, bytes);
-    if (whole) {
-        snprintf(whole, bytes, "%s%s", strchr(name, ':') ? "" : game->prefix, name);
-    }
-    return whole;
+    char *copy = EXPORT_NEW(export, char, length + 1);
+    return copy ? memcpy(copy, whole, (size_t)length) : NULL;
 }
 
 struct game_names *game_names_create(struct export *export, const struct game *game) {
@@ -54,7 +55,7 @@ struct game_names *game_names_create(struct export *export, const struct game *g
         const trn_block_info *block = trn_world_block_info(export->world, (trn_block)i);
         const char *name = game->name_of(block);
         names->names[i] =
-            with_prefix(export, game, name ? name : borrow_name(export, game, block, colors, i));
+            completed(export, game, name ? name : borrow_name(export, game, block, colors, i));
         if (!names->names[i]) {
             return NULL;
         }

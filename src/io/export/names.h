@@ -9,6 +9,7 @@ enum { GAME_NAME_LIMIT = 255 };
 struct game {
     const char *title, *key; // for messages: the game, and a block's key for it in a recipe
     const char *prefix;      // for a name that has none
+    const char *leaf_state;  // follows a name that ends in "_leaves", lest they wither
     const char *air, *last_resort;
     const char *(*name_of)(const trn_block_info *block);
 };

@@ -37,8 +37,13 @@ static const char *minecraft_name(const trn_block_info *block) {
     return block->minecraft_name;
 }
 
-static const struct game minecraft = {
-    "Minecraft", "minecraft", "minecraft:", "air", "stone", minecraft_name};
+static const struct game minecraft = {.title = "Minecraft",
+                                      .key = "minecraft",
+                                      .prefix = "minecraft:",
+                                      .leaf_state = "[persistent=true]",
+                                      .air = "air",
+                                      .last_resort = "stone",
+                                      .name_of = minecraft_name};
 
 static bool prepare(struct export *export) {
     trn_box box = export_largest_box(export);

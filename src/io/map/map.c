@@ -254,6 +254,9 @@ static bool save_strips(struct map *map, const char *path) {
     if (!strip) {
         return error_out_of_memory(map->error);
     }
+    if (!output_spares_worlds(path, map->error)) {
+        return false;
+    }
     struct png_stream *stream = png_stream_open(path, width, height, PNG_COLOR, map->error);
     return stream && png_stream_finish(stream, draw_strips(map, strip, stream), map->error);
 }

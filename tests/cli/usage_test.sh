@@ -1,0 +1,86 @@
+#!/usr/bin/env bash
+# The command line itself: help, options, and what a mistake is told.
+source "$(dirname "$0")/../support/program.bash"
+needs jq
+
+test_every_listed_command_explains_itself() {
+    local commands
+    commands=$(terrane --help | sed -nE 's/^  ([a-z]+( [a-z]+)?)  .*/\1/p')
+    grep -qx 'recipe check' <<<"$commands" || fail "the list lacks a command: $commands"
+    while read -ra words; do
+        terrane "${words[@]}" --help >help.txt
+        grep -q "^Usage: terrane ${words[*]}" help.txt || fail "no usage for ${words[*]}"
+    done <<<"$commands"
+    expect_equal "$(terrane help map)" "$(terrane map -h)"
+    [[ $(terrane --version) =~ ^terrane\ [0-9]+\.[0-9]+\.[0-9]+$ ]] || fail 'no version'
+}
+
+test_a_wrong_name_gets_the_nearest() {
+    expect_refusal 2 'did you mean "probe"' porbe
+    expect_refusal 2 'did you mean "show"' recipe shwo
+    expect_refusal 2 'did you mean "--center"' map --centre 0,0
+    expect_refusal 2 'did you mean "reverse"' hash --order revers
+    expect_refusal 1 'did you mean "earth"' probe --recipe eart
+    expect_refusal 1 'did you mean "biome"' map --layer biomes -o a.png
+    expect_refusal 1 'did you mean "base"' probe --recipe "$ramp" --set bass=1
+    expect_files
+}
+
+test_wrong_usage_has_status_2() {
+    expect_refusal 2 Usage
+    expect_refusal 2 'recipe list' recipe
+    expect_refusal 2 'needs --box' hash
+    expect_refusal 2 'needs -o' map
+    expect_refusal 2 'needs NAME' recipe show
+    expect_refusal 2 'needs a value' probe --at
+    expect_refusal 2 'does not expect "earth"' probe earth
+    expect_refusal 2 'takes no value' probe --json=yes
+    for place in 1 1,2,3 '1,' a,b 0.5,1 nan,0 0x10,0 ''; do
+        expect_refusal 2 'takes X,Z' probe --at "$place"
+    done
+    for setting in base base= =1 base=high base=inf; do
+        expect_refusal 2 PARAM=VALUE probe --set $setting
+    done
+    expect_refusal 2 'writes only PNG' map -o a.jpg
+    expect_refusal 2 'names no format' export --box 0,0,0,1,1,1 -o a.obj
+    expect_refusal 2 'only for .png' export --box 0,0,0,1,1,1 -o a.npy --for unreal
+    expect_refusal 2 'no shard 4 of 4' export --box 0,0,0,1,1,1 -o a.npy --shard 4/4
+    expect_files
+}
+
+test_a_limit_is_named() {
+    expect_refusal 2 1099511627775 probe --at 99999999999999999999,0
+    expect_refusal 2 '1 to 65536' map --size 0x10 -o a.png
+    expect_refusal 2 '1 to 256' probe --threads 0
+    expect_refusal 2 32768 hash --box 0,32760,0,1,9,1
+    expect_refusal 2 --box hash --box 9223372036854775807,0,0,9223372036854775807,1,1
+    expect_refusal 1 '2^36' hash --box 0,0,0,1e12,1,1e12
+    expect_refusal 1 'edge of the world' map --center 1099511627000,0 -o a.png
+    expect_refusal 1 65535 export --box 0,0,0,70000,1,1 -o a.schem
+    expect_refusal 1 500000000 export --box 0,0,0,2048,256,2048 -o a.vox
+    expect_refusal 1 65536 export --box 0,0,0,70000,1,1 -o a.png
+    expect_refusal 1 1073741824 export --box 0,0,0,9000,256,9000 -o a.glb
+    expect_refusal 1 61760 export --box 0,0,0,70000,1,1 -o a.luanti
+    expect_refusal 1 1000000 export --box 0,0,0,1e6,1,1e6 --tile 16 -o a.npy
+    expect_files
+}
+
+test_values_may_be_negative_joined_spaced_or_early() {
+    local expected
+    expected=$(terrane probe --recipe "$ramp" --at -33,-1000 --json)
+    expect_equal "$(terrane probe --recipe="$ramp" --at=-33,-1e3 --json)" "$expected"
+    expect_equal "$(terrane --recipe "$ramp" --json probe --at '-33, -1000')" "$expected"
+}
+
+test_seeds_keep_all_their_bits_and_are_printed_back() {
+    local seed digests=''
+    for seed in 0 1 4294967297 -1 -9223372036854775808 'två ord'; do
+        terrane probe --recipe meadow --at 0,0 --seed "$seed" --json >column.json
+        expect_equal "$(jq -r .seed_text column.json)" "$seed"
+        digests+=$(terrane hash --recipe meadow --box 0,0,0,32,32,32 --seed "$seed")$'\n'
+    done
+    expect_equal "$(sort -u <<<"$digests" | grep -c .)" 6
+    expect_equal "$(terrane probe --recipe meadow --seed 18446744073709551615 --json | jq -r .seed)" -1
+}
+
+run_tests
