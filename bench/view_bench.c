@@ -28,7 +28,7 @@ static void measure(struct window *window, struct renderer *renderer, enum quali
 
     double start = wall_seconds(), quads = 0, draw_calls = 0;
     int frames = 0;
-    while (frames < 3 ||
+    while (frames < 2 ||
            (frames < FRAME_LIMIT && wall_seconds() - start < SECONDS_FOR_EACH_QUALITY)) {
         scene.camera.yaw += 1;
         scene.hour += 0.003;

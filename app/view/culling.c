@@ -51,6 +51,14 @@ static void relative_bounds(const struct held_mesh *mesh, trn_vector eye, vec3 b
     }
 }
 
+static float distance_to(vec3 box[2]) {
+    vec3 nearest;
+    for (int axis = 0; axis < 3; axis++) {
+        nearest[axis] = glm_clamp(0, box[0][axis], box[1][axis]);
+    }
+    return glm_vec3_norm(nearest);
+}
+
 // Tests the left, right, bottom and top planes only: neither viewer has a far plane, and the sun's
 // shadows come from behind its near one.
 static bool within_sides(mat4 matrix, vec3 box[2]) {
@@ -198,7 +206,7 @@ bool select_for_camera(struct selection *selection, const struct store *store, t
         return false;
     }
     for (size_t i = 0; i < store->count; i++) {
-        vec3 box[2], nearest;
+        vec3 box[2];
         relative_bounds(&store->meshes[i], eye, box);
         if (!within_sides(matrix, box)) {
             continue;
@@ -206,10 +214,9 @@ bool select_for_camera(struct selection *selection, const struct store *store, t
         unsigned faces = 0;
         for (int axis = 0; axis < 3; axis++) {
             faces |= (unsigned)((box[1][axis] > 0) | (box[0][axis] < 0) << 1) << 2 * axis;
-            nearest[axis] = glm_clamp(0, box[0][axis], box[1][axis]);
         }
         selection->meshes[selection->count++] =
-            (struct visible_mesh){&store->meshes[i], glm_vec3_norm(nearest), faces};
+            (struct visible_mesh){&store->meshes[i], distance_to(box), faces};
     }
     if (selection->count == 0) {
         return true;
@@ -219,6 +226,17 @@ bool select_for_camera(struct selection *selection, const struct store *store, t
     }
     qsort(selection->meshes, selection->count, sizeof *selection->meshes, compare_distances);
     return true;
+}
+
+float burial(const struct store *store, trn_vector eye) {
+    float to_darkness = INFINITY, to_daylight = INFINITY;
+    for (size_t i = 0; i < store->count; i++) {
+        vec3 box[2];
+        relative_bounds(&store->meshes[i], eye, box);
+        float *nearest = store->meshes[i].sees_daylight ? &to_daylight : &to_darkness;
+        *nearest = fminf(*nearest, distance_to(box));
+    }
+    return to_darkness < TRN_CHUNK_SIZE ? glm_smoothstep(8, 40, to_daylight - to_darkness) : 0;
 }
 
 bool select_for_sun(struct selection *selection, const struct store *store, trn_vector eye,

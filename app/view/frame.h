@@ -44,13 +44,14 @@ struct frame {
     vec3 water_color;
     float padding_after_water;
     vec3 cave_color;
-    float padding_after_cave;
+    float buried;
 };
 
 // The sun crosses the southern sky. At night a full moon, opposite to it, gives the light.
 void sun_direction(double hour, vec3 toward_sun);
 
-// Fills in all but the shadows, the glows and `plant_reach`, for a picture of that many pixels.
+// Fills in all but the shadows, the glows, `buried` and `plant_reach`, for a picture of that many
+// pixels.
 void frame_describe(struct frame *frame, const struct scene *scene, const trn_world *world,
                     int width, int height);
 

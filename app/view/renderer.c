@@ -206,7 +206,7 @@ static void draw_outline(struct renderer *renderer, trn_position block, trn_vect
     batches_draw_generated(&renderer->batches, GL_TRIANGLES, 6 * TRN_FACE_COUNT);
 }
 
-static void finish(struct renderer *renderer, struct viewport viewport) {
+static void develop(struct renderer *renderer, struct viewport viewport) {
     glBindFramebuffer(GL_FRAMEBUFFER, viewport.framebuffer);
     glViewport(viewport.x, viewport.y, viewport.width, viewport.height);
     texture_bind(UNIT_PICTURE, GL_TEXTURE_2D, renderer->targets.textures[TEXTURE_WET]);
@@ -219,6 +219,21 @@ static void finish(struct renderer *renderer, struct viewport viewport) {
     glUniform2f(glGetUniformLocation(use(renderer, PROGRAM_FINISH), "output_size"),
                 (float)viewport.width, (float)viewport.height);
     cover_picture(renderer);
+}
+
+// A picture smaller than the viewport is developed first and stretched after, which costs less.
+static void finish(struct renderer *renderer, struct viewport viewport) {
+    const struct targets *targets = &renderer->targets;
+    if (targets->width >= viewport.width) {
+        develop(renderer, viewport);
+        return;
+    }
+    GLuint small = targets->framebuffers[TARGET_SMALL];
+    develop(renderer, (struct viewport){small, 0, 0, targets->width, targets->height});
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, viewport.framebuffer);
+    glBlitFramebuffer(0, 0, targets->width, targets->height, viewport.x, viewport.y,
+                      viewport.x + viewport.width, viewport.y + viewport.height,
+                      GL_COLOR_BUFFER_BIT, GL_LINEAR);
 }
 
 static bool fit_targets(struct renderer *renderer, struct viewport viewport, trn_error *error) {
@@ -267,28 +282,25 @@ bool renderer_draw(struct renderer *renderer, const struct scene *scene, struct 
                    renderer->targets.height);
     frame_gather_glows(frame, store, eye);
     frame->plant_reach = renderer->settings->plant_reach;
+    if (!select_for_camera(&renderer->seen, store, eye, frame->camera_matrix)) {
+        return view_out_of_memory(error);
+    }
+    frame->buried = burial(store, eye);
     unsigned cascades = shadows_update(&renderer->shadows, frame, eye, store->revision);
 
     begin_frame(renderer);
-    bool has_memory = draw_shadows(renderer, eye, cascades) &&
-                      select_for_camera(&renderer->seen, store, eye, frame->camera_matrix);
-    if (has_memory) {
-        set_depth_range(renderer, GL_ZERO_TO_ONE);
-        draw_surfaces(renderer);
-        draw_light_and_sky(renderer);
-        draw_water(renderer);
-        if (scene->has_outline) {
-            draw_outline(renderer, scene->outline, eye);
-        }
-        set_depth_range(renderer, GL_NEGATIVE_ONE_TO_ONE);
+    bool has_memory = draw_shadows(renderer, eye, cascades);
+    set_depth_range(renderer, GL_ZERO_TO_ONE);
+    draw_surfaces(renderer);
+    draw_light_and_sky(renderer);
+    draw_water(renderer);
+    if (scene->has_outline) {
+        draw_outline(renderer, scene->outline, eye);
     }
-    glDisable(GL_CULL_FACE);
+    set_depth_range(renderer, GL_NEGATIVE_ONE_TO_ONE);
     glDisable(GL_DEPTH_TEST);
-    if (!has_memory) {
-        return view_out_of_memory(error);
-    }
     finish(renderer, viewport);
-    return true;
+    return has_memory || view_out_of_memory(error);
 }
 
 struct render_statistics renderer_statistics(const struct renderer *renderer) {

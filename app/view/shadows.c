@@ -71,9 +71,9 @@ static void write_matrix(struct cascade *cascade, float radius, trn_vector eye, 
 unsigned shadows_update(struct shadows *shadows, struct frame *frame, trn_vector eye,
                         uint64_t revision) {
     const struct shadow_plan *plan = &shadows->plan;
-    if (plan->count > 1) {
-        shadows->turn = shadows->turn % (plan->count - 1) + 1;
-    }
+    // The outer cascades hold most of the world, so they take turns, with a rest between.
+    enum { FRAMES_A_TURN = 4 };
+    shadows->frame = (shadows->frame + 1) % (FRAMES_A_TURN * CASCADE_LIMIT);
     unsigned redrawn = 0;
     for (int i = 0; i < plan->count; i++) {
         struct cascade *cascade = &shadows->cascades[i];
@@ -88,7 +88,7 @@ unsigned shadows_update(struct shadows *shadows, struct frame *frame, trn_vector
         cascade->is_drawn &= moved < 1.5 && turned < 0.05f;
 
         frame->shadow_texels[i] = 2 * radius / (float)plan->resolution;
-        if (!cascade->is_drawn || (is_stale && (i == 0 || i == shadows->turn))) {
+        if (!cascade->is_drawn || (is_stale && (i == 0 || i * FRAMES_A_TURN == shadows->frame))) {
             glm_vec3_copy(frame->toward_light, cascade->toward_light);
             move_cascade(cascade, wanted, frame->shadow_texels[i]);
             cascade->is_drawn = true;

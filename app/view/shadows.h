@@ -21,7 +21,7 @@ struct shadows {
     struct shadow_plan plan;
     GLuint maps, framebuffer;
     struct cascade cascades[CASCADE_LIMIT];
-    int turn; // the outer cascade that was last brought up to date
+    int frame; // counts round, to give the outer cascades their turns
 };
 
 bool shadows_create(struct shadows *shadows, const struct shadow_plan *plan, trn_error *error);

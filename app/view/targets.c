@@ -52,6 +52,7 @@ bool targets_resize(struct targets *targets, int width, int height, trn_error *e
     attach(targets, TARGET_SKY, GL_DEPTH_ATTACHMENT, TEXTURE_DEPTH);
     attach(targets, TARGET_WATER, GL_COLOR_ATTACHMENT0, TEXTURE_WET);
     attach(targets, TARGET_WATER, GL_DEPTH_ATTACHMENT, TEXTURE_DEPTH);
+    attach(targets, TARGET_SMALL, GL_COLOR_ATTACHMENT0, TEXTURE_ALBEDO);
     if (!graphics_check("make room for a picture of this size", error)) {
         targets_destroy(targets);
         return false;

@@ -18,6 +18,7 @@ enum target {
     TARGET_LIGHT, // TEXTURE_DRY alone, so that the depth can be read meanwhile
     TARGET_SKY,   // TEXTURE_DRY and the depth
     TARGET_WATER, // TEXTURE_WET and the depth
+    TARGET_SMALL, // TEXTURE_ALBEDO, used again for a finished picture that must be stretched
     TARGET_COUNT
 };
 

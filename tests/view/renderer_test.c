@@ -131,6 +131,13 @@ TEST(a_cave_is_dark_until_a_lamp_or_lava_lights_it) {
     assert_true(wall.red > 60 && wall.red > 2 * wall.blue);
 }
 
+TEST(a_cave_that_runs_beyond_the_range_does_not_end_in_sky) {
+    struct stage *stage = *state;
+    fill(stage, (trn_box){4000, -100, -400, 30, 30, 410}, 0);
+    photograph(stage, (struct scene){{{4015, -85, 0}, 0, 0, 60}, .hour = 12});
+    assert_in_range(brightness(stage, 80, 58), 0, 25);
+}
+
 TEST(the_outline_frames_the_aimed_block) {
     struct stage *stage = *state;
     // The block's top fills the middle half of the picture's height.
@@ -252,6 +259,7 @@ int main(void) {
         cmocka_unit_test(a_view_is_the_same_a_trillion_blocks_away),
         cmocka_unit_test(water_darkens_with_depth_and_looks_blue_from_within),
         cmocka_unit_test(a_cave_is_dark_until_a_lamp_or_lava_lights_it),
+        cmocka_unit_test(a_cave_that_runs_beyond_the_range_does_not_end_in_sky),
         cmocka_unit_test(the_outline_frames_the_aimed_block),
         cmocka_unit_test(a_frame_stays_within_its_viewport_and_the_overlay_lies_on_top),
     };

@@ -39,11 +39,18 @@ vec3 water_glow(vec3 color) {
 
 // Open water as seen from within: brighter toward the surface, with shafts that fan out from the sun.
 vec3 murk(vec3 direction) {
+    float streaks = 0.0;
+#if FINE_DETAIL
     vec3 shaft = normalize(toward_light + vec3(0.0, 1.0, 0.0));
     vec3 around = normalize(direction - shaft * dot(direction, shaft) + 1e-4);
-    float streaks = textureLod(noise, 0.25 * around.xz + seconds / 256.0, 1.0).r - 0.5;
+    streaks = textureLod(noise, 0.25 * around.xz + seconds / 256.0, 1.0).r - 0.5;
+#endif
     float height = 0.5 + 0.5 * direction.y;
     return water_glow(water_color + 0.03) * (0.35 + height * height * (4.0 + 5.0 * streaks));
+}
+
+vec3 cave_haze() {
+    return 0.6 * cave_color;
 }
 
 // A colour as it looks from the camera. Air scatters blue first; mist lies low and is grey.
@@ -58,9 +65,10 @@ vec3 through_air(vec3 color, vec3 position, float daylight) {
                      4e-5 * mean_density(position.y, 240.0);
     float ending = smoothstep(0.72, 0.98, length(position.xz) / reach);
     vec3 clarity = exp(-distance * thickness) * (1.0 - ending);
-    float lit = max(daylight, smoothstep(200.0, 500.0, distance));
-    color = mix(color, 0.6 * cave_color, (1.0 - lit) * (1.0 - lit) * (1.0 - exp(-distance / 110.0)));
-    return mix(air_color(direction, 1.0 - 0.8 * clarity.b) * lit, color, clarity);
+    float lit = max(daylight, smoothstep(200.0, 500.0, distance) * (1.0 - buried));
+    float gloom = (1.0 - lit) * (1.0 - lit) * (1.0 - exp(-distance / 110.0));
+    vec3 air = mix(cave_haze(), air_color(direction, 1.0 - 0.8 * clarity.b), lit);
+    return mix(air, mix(color, cave_haze(), gloom), clarity);
 }
 
 // ---- Clouds.

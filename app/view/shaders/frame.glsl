@@ -44,6 +44,7 @@ layout(std140) uniform Frame {
     vec3 ambient_color;
     vec3 water_color;      // around the camera
     vec3 cave_color;       // the dim light that fills a cave
+    float buried;          // from 0 in the open to 1 deep in a cave
 };
 
 uniform sampler2D noise;

@@ -82,6 +82,9 @@ void main() {
 #else
     vec3 color = simple_sky(vec3(0.0), direction) + heavens(direction);
 #endif
-    result = vec4(underwater > 0.0 ? murk(direction) : color, SKY_DISTANCE / DISTANCE_UNIT);
+    color = underwater > 0.0 ? murk(direction) : color;
+    // In a cave, a gap overhead is a shaft to the sky, but one ahead is where the chunks end.
+    color = mix(color, cave_haze(), buried * (1.0 - smoothstep(0.4, 0.6, direction.y)));
+    result = vec4(color, SKY_DISTANCE / DISTANCE_UNIT);
 }
 #endif
