@@ -37,7 +37,7 @@ vec3 water_glow(vec3 color) {
     return silted * (0.5 * ambient_color + 0.33 * light_color * max(toward_light.y, 0.0));
 }
 
-// Open water as seen from within: brighter toward the surface, with shafts that fan out from the sun.
+// Open water from within: brighter toward the surface, with shafts that fan out from the sun.
 vec3 murk(vec3 direction) {
     float streaks = 0.0;
 #if FINE_DETAIL
@@ -46,7 +46,7 @@ vec3 murk(vec3 direction) {
     streaks = textureLod(noise, 0.25 * around.xz + seconds / 256.0, 1.0).r - 0.5;
 #endif
     float height = 0.5 + 0.5 * direction.y;
-    return water_glow(water_color + 0.03) * (0.35 + height * height * (4.0 + 5.0 * streaks));
+    return water_glow(water_color + vec3(0.01, 0.03, 0.05)) * (0.35 + height * height * (4.0 + 5.0 * streaks));
 }
 
 vec3 cave_haze() {
@@ -59,7 +59,7 @@ vec3 through_air(vec3 color, vec3 position, float daylight) {
     vec3 direction = position / distance;
     if (underwater > 0.0) {
         return mix(murk(direction) * (0.1 + 0.9 * daylight), color,
-                   water_clarity(water_color, 0.22 * distance));
+                   water_clarity(water_color, 0.26 * distance));
     }
     vec3 thickness = vec3(2.6e-5, 4.4e-5, 8.0e-5) * mean_density(position.y, 2600.0) +
                      4e-5 * mean_density(position.y, 240.0);

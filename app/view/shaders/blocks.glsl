@@ -33,7 +33,8 @@ void main() {
     position = corner.position;
     share_and_tint = vec4(corner.share, tint_place(owner, corner.local, block.tint));
     lighting_and_glow = uvec2(quad.y, 255.0 * block.glow);
-    normal_and_thinness = vec4(corner.normal, CUTOUT == 1 && block.sway > 0.0 ? LEAF_THINNESS : 0.0);
+    bool is_foliage = CUTOUT == 1 && block.sway > 0.0;
+    normal_and_thinness = vec4(corner.normal, is_foliage ? LEAF_THINNESS : 0.0);
 #endif
 }
 #elif SHADOW

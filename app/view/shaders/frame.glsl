@@ -62,6 +62,13 @@ vec3 ray_through(vec2 uv) {
     return camera_forward + (2.0 * uv.x - 1.0) * camera_right + (2.0 * uv.y - 1.0) * camera_up;
 }
 
+// Four random numbers from 0 to 1 for a cell of a grid.
+vec4 chances(uvec3 cell) {
+    uint bits = cell.x * 0x9e3779b1u ^ cell.y * 0x85ebca6bu ^ cell.z * 0xc2b2ae35u;
+    bits = (bits ^ bits >> 15) * 0x2c1b3c6du;
+    return vec4((uvec4(bits ^ bits >> 16) >> uvec4(0, 8, 16, 24)) & 255u) / 255.0;
+}
+
 // Noise from -0.5 to 0.5 that repeats after `period` blocks, with as much detail as shows at a
 // distance. The mipmap that hardware would choose wipes it off ground that is seen at a slant.
 vec4 noise_at(vec2 place, float period, float distance) {

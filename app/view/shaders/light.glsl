@@ -31,7 +31,8 @@ float screen_openness(vec3 position, vec3 normal, float ahead) {
     const mat2 golden_turn = mat2(-0.7374, 0.6755, -0.6755, -0.7374);
     float sum = 0.0;
     for (int tap = 0; tap < OCCLUSION_TAPS; tap++) {
-        vec2 at = uv + direction * extent * (float(tap) + 0.5 + 0.5 * chance) / float(OCCLUSION_TAPS);
+        float share = (float(tap) + 0.5 + 0.5 * chance) / float(OCCLUSION_TAPS);
+        vec2 at = uv + direction * extent * share;
         vec3 gap = ray_through(at) * distance_ahead(at) - position;
         float size = length(gap) + 0.001;
         sum += saturate(dot(gap, normal) / size - 0.12) * saturate(2.0 - size / radius);
@@ -87,7 +88,7 @@ void main() {
     vec3 light = ambient_light(surface.normal) * surface.daylight * surface.daylight;
     light += local_light(position, surface.normal, surface.daylight);
     light = light * openness + direct_light(surface, position) * mix(openness, 1.0, 0.65);
-    light *= mix(vec3(1.0), 1.3 * water_clarity(water_color, 1.2), underwater);
+    light *= mix(vec3(1.0), 1.3 * water_clarity(water_color, 2.0), underwater);
 
     vec3 color = surface.albedo * (light + 1.8 * surface.glow);
     result = vec4(through_air(color, position, surface.daylight), ahead / DISTANCE_UNIT);

@@ -64,7 +64,8 @@ Corner quad_corner(uvec2 quad, Owner owner) {
     // Where a corner meets the middle of a longer edge, rounding could let the sky through. Each
     // quad grows by a sliver of a pixel to close the joint.
     corner.position = from_camera(owner, corner.local);
-    vec2 growth = (2.0 * corner.share - 1.0) * (0.04 * pixel_angle * length(corner.position) + 1e-4);
+    float sliver = 0.04 * pixel_angle * length(corner.position) + 1e-4;
+    vec2 growth = (2.0 * corner.share - 1.0) * sliver;
     corner.position += growth.x * across + growth.y * along;
     return corner;
 }

@@ -16,7 +16,7 @@ out vec4 result;
 // At most one star in each cell of a grid around the camera.
 float stars(vec3 direction) {
     vec3 cell = floor(direction * 90.0);
-    vec3 chance = fract(sin(cell * mat3(12.9, 78.2, 37.7, 39.3, 11.1, 83.2, 73.2, 52.2, 9.2)) * 4375.85);
+    vec3 chance = chances(uvec3(ivec3(cell))).xyz;
     float gap = length(direction - normalize(cell + 0.25 + 0.5 * chance));
     float brightness = pow(fract(91.0 * chance.x + 57.0 * chance.y), 90.0);
     return brightness * saturate(1.0 - gap / max(pixel_angle, 0.0012));
@@ -43,7 +43,8 @@ float cloud_density(vec3 point, bool is_fine) {
 
 // Thin streaks, far above the heaps.
 vec3 behind_streaks(vec3 color, vec3 direction) {
-    vec2 place = cloud_place(ray_at_height(vec3(0.0), direction, cloud_base + 6000.0)) / WIDE_PERIOD;
+    vec3 point = ray_at_height(vec3(0.0), direction, cloud_base + 6000.0);
+    vec2 place = cloud_place(point) / WIDE_PERIOD;
     vec4 wide = textureLod(noise, place, 1.0);
     float streaks = textureLod(noise, vec2(place.x + place.y, 4.0 * place.y + 0.1 * wide.r), 0.0).a;
     float opacity = smoothstep(0.45, 0.85, streaks) * smoothstep(0.4, 0.7, wide.r);
@@ -53,14 +54,15 @@ vec3 behind_streaks(vec3 color, vec3 direction) {
 vec3 behind_clouds(vec3 color, vec3 direction) {
     vec3 start = ray_at_height(vec3(0.0), direction, cloud_base);
     float stride = min(CLOUD_THICKNESS / max(direction.y, 0.01), 6000.0) / float(CLOUD_STEPS);
+    // Long strides soften the cloud, or the dither would show along its edges.
+    float hardness = min(0.06 * stride, float(CLOUD_STEPS) / 5.0);
     float silver = 1.0 + 1.2 * pow(saturate(dot(direction, toward_light)), 8.0);
     vec3 point = start + direction * stride * dither();
     vec3 gathered = vec3(0.0);
     float clear = 1.0;
     for (int i = 0; i < CLOUD_STEPS && clear > 0.02 && direction.y > 0.01; i++) {
         float density = cloud_density(point, true);
-        // A long stride softens the cloud, or the dither would show along its edges.
-        float opacity = 1.0 - exp(-min(0.06 * stride, float(CLOUD_STEPS) / 5.0) * saturate(density));
+        float opacity = 1.0 - exp(-hardness * saturate(density));
         float buried = max(cloud_density(point + 130.0 * toward_light, false), 0.0);
         float height = (point.y + wide_place.y - cloud_base) / CLOUD_THICKNESS;
         float sunlit = silver * exp(-5.5 * buried) * (0.45 + 0.9 * sqrt(max(height, 0.0)));

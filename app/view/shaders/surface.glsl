@@ -20,11 +20,11 @@ void pack_surface(Surface surface, out vec4 first, out vec4 second) {
 }
 
 Surface unpack_surface(vec4 first, vec4 second) {
-    vec3 packed_values = second.xyz * (255.0 / 127.0) - 1.0;
-    vec3 normal = vec3(packed_values.x, 1.0 - abs(packed_values.x) - abs(packed_values.y), packed_values.y);
+    vec3 values = second.xyz * (255.0 / 127.0) - 1.0;
+    vec3 normal = vec3(values.x, 1.0 - abs(values.x) - abs(values.y), values.y);
     normal.xz -= sign(normal.xz) * max(-normal.y, 0.0);
     return Surface(first.rgb * first.rgb, normalize(normal), first.a, second.a,
-                   max(packed_values.z - 0.001, 0.0), max(-packed_values.z, 0.0));
+                   max(values.z - 0.001, 0.0), max(-values.z, 0.0));
 }
 
 const float LEAF_THINNESS = 0.5;
@@ -42,13 +42,10 @@ vec3 softened(vec3 normal, vec3 position) {
     return normalize(normal + vec3(0.0, riser * smoothstep(10.0, 300.0, length(position)), 0.0));
 }
 
-// Four numbers from 0 to 1 for the cube of `size` blocks that lies behind a point of a surface.
+// The chances of the cube of `size` blocks that lies behind a point of a surface.
 vec4 chances_behind(vec3 position, vec3 normal, uint size) {
     uvec3 block = uvec3(ivec3(floor(position + camera_fraction - 0.25 * normal))) + camera_block;
-    block = block % uint(WIDE_PERIOD) / size;
-    uint bits = block.x * 0x9e3779b1u ^ block.y * 0x85ebca6bu ^ block.z * 0xc2b2ae35u;
-    bits = (bits ^ bits >> 15) * 0x2c1b3c6du;
-    return vec4((uvec4(bits ^ bits >> 16) >> uvec4(0, 8, 16, 24)) & 255u) / 255.0;
+    return chances(block % uint(WIDE_PERIOD) / size);
 }
 
 // Patches of lusher and drier growth, and of paler and darker ground. Chunks and distant tiles

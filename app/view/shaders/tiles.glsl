@@ -7,7 +7,7 @@
 
 #if !SHADOW
 varies vec3 position;
-varies vec4 normal_and_canopy;
+varies vec4 normal_and_foliage;
 varies vec4 color_and_square;
 varies float ambient;
 flat varies vec4 corner_color_and_cell;
@@ -16,7 +16,7 @@ flat varies vec4 corner_color_and_cell;
 #ifdef VERTEX
 layout(location = 0) in vec3 vertex_position;
 layout(location = 1) in vec3 vertex_normal;
-layout(location = 2) in float vertex_canopy;
+layout(location = 2) in float vertex_foliage;
 layout(location = 3) in vec4 vertex_color;
 
 void main() {
@@ -25,7 +25,7 @@ void main() {
     project(place);
 #if !SHADOW
     position = place;
-    normal_and_canopy = vec4(vertex_normal, vertex_canopy);
+    normal_and_foliage = vec4(vertex_normal, vertex_foliage);
     color_and_square = vec4(vertex_color.rgb, dot(vertex_color.rgb, vertex_color.rgb));
     ambient = vertex_color.a;
     corner_color_and_cell = vec4(vertex_color.rgb, 1u << owner.detail);
@@ -71,44 +71,52 @@ Cube cube_in_sight(vec3 slope, float size) {
         cell += axis * signs;
         crossings += axis / abs(ray);
         // A little unevenness, or a plane would give a perfect lattice.
-        vec2 column = mod(cell.xz, CLOSE_PERIOD / size);
-        is_found = dot(cell + 0.5 - point, slope) < 0.5 * fract(7.3 * sin(dot(column, vec2(2.1, 3.7)))) - 0.25;
+        float unevenness = chances(uvec3(mod(cell.xzx, CLOSE_PERIOD / size))).x - 0.5;
+        is_found = dot(cell + 0.5 - point, slope) < 0.5 * unevenness;
         face = is_found ? -axis * signs : face;
     }
     return Cube((cell + 0.5) * size - close_place, face);
 }
 
-void main() {
-    vec3 normal = normalize(normal_and_canopy.xyz), color = color_and_square.rgb;
-    float canopy = normal_and_canopy.w, openness = ambient;
-#if FINE_DETAIL
+// Crags, strata and ragged borders, on a slope that is shaded as cubes while they would show.
+void add_rock(inout vec3 color, inout vec3 normal) {
     float distance = length(position), cube_size = min(0.5 * corner_color_and_cell.w, 4.0);
-    vec3 plane = normalize(cross(dFdx(position), dFdy(position)));
-    Cube cube = cube_in_sight(plane, cube_size);
-    // Cubes show on smooth ground, for as long as they are wider than a pixel.
-    float cubic = smoothstep(1.0, 2.5, cube_size / (distance * pixel_angle));
-    cubic *= step(max(abs(normal.x), max(normal.y, abs(normal.z))), 0.999);
+    Cube cube = cube_in_sight(normalize(cross(dFdx(position), dFdy(position))), cube_size);
+    bool is_box = max(abs(normal.x), max(abs(normal.y), abs(normal.z))) > 0.999;
+    float cubic = is_box ? 0.0 : smoothstep(1.0, 2.5, cube_size / (distance * pixel_angle));
+
     vec3 place = mix(position, cube.middle, cubic) + wide_place;
     vec2 spot = place.xz + vec2(0.4, -0.3) * place.y;
     vec4 coarse = noise_at(spot, 1024.0, distance), fine = noise_at(spot.yx, 256.0, distance);
+    float strata = noise_at(vec2(place.x + place.z, 12.0 * place.y), 2048.0, 4.0 * distance).a;
     color = sharpened(1.7 * fine.a + 1.3 * coarse.a + 0.9 * coarse.g);
 
-    float bare = 1.0 - greenness(color), steep = smoothstep(0.95, 0.65, normal.y);
-    float roughness = 0.35 + 0.4 * steep + 1.7 * bare * steep;
-    normal.xz += roughness * (coarse.gb + 0.8 * fine.bg) * step(0.05, normal.y);
+    float steep = 1.0 - smoothstep(0.65, 0.95, normal.y), crag = steep * (1.0 - greenness(color));
+    float roughness = normal.y > 0.05 ? 0.35 + 0.4 * steep + 1.7 * crag : 0.0;
+    normal.xz += roughness * (coarse.gb + 0.8 * fine.bg);
     normal = mix(normalize(normal), cube.face, 0.5 * cubic);
-    float strata = noise_at(vec2(place.x + place.z, 12.0 * place.y), 2048.0, 4.0 * distance).a;
-    color *= 1.0 + bare * steep * (0.7 * strata + 0.6 * fine.a + 0.4 * coarse.a - 0.16) * (1.0 - color.g * color.g);
+    float stain = 0.7 * strata + 0.6 * fine.a + 0.4 * coarse.a - 0.16;
+    color *= 1.0 + crag * stain * (1.0 - color.g * color.g);
+}
 
-    // A crown's flat side is shaded as the jumble of blocks that it stands for.
-    vec3 face = normalize(normal_and_canopy.xyz);
-    vec4 chances = chances_behind(position, face, distance * pixel_angle < 0.7 ? 1u : 2u);
+// A crown's flat side is shaded as the jumble of blocks that it stands for.
+void add_leaves(inout vec3 color, inout vec3 normal, vec3 face, float foliage) {
+    vec4 block = chances_behind(position, face, length(position) * pixel_angle < 0.7 ? 1u : 2u);
     vec4 clump = chances_behind(position, face, 3u);
-    normal = normalize(normal + canopy * (1.5 * chances.xyz + 0.8 * clump.xyz - 1.15));
-    color *= 1.0 - canopy * (0.3 * chances.w * chances.w + 0.12 * clump.w - 0.16);
+    normal = normalize(normal + foliage * (1.5 * block.xyz + 0.8 * clump.xyz - 1.15));
+    color *= 1.0 - foliage * (0.3 * block.w * block.w + 0.12 * clump.w - 0.16);
+}
+
+void main() {
+    vec3 face = normalize(normal_and_foliage.xyz), normal = face, color = color_and_square.rgb;
+    float foliage = normal_and_foliage.w;
+#if FINE_DETAIL
+    add_rock(color, normal);
+    add_leaves(color, normal, face, foliage);
 #endif
-    Surface surface = Surface(mottle(to_linear(color), position, normal), softened(normal, position),
-                              openness, 1.0, 0.0, LEAF_THINNESS * canopy);
+    normal = foliage > 0.5 ? normal : softened(normal, position);
+    Surface surface = Surface(mottle(to_linear(color), position, face), normal, ambient, 1.0, 0.0,
+                              LEAF_THINNESS * foliage);
     pack_surface(surface, first_output, second_output);
     write_depth();
 }

@@ -137,7 +137,8 @@ vec3 from_above(vec3 color, vec3 face, Ripples surface, vec3 view, float dayligh
     vec2 at = gl_FragCoord.xy / vec2(picture_width, picture_height);
     vec4 straight = texture(picture, at);
     float behind = max(straight.a * DISTANCE_UNIT - ahead, 0.0);
-    vec4 bent = texture(picture, at + (surface.normal - face).xz * min(behind, 2.0) / (ahead + 4.0));
+    vec2 bending = (surface.normal - face).xz * min(behind, 2.0) / (ahead + 4.0);
+    vec4 bent = texture(picture, at + bending);
     vec3 bed = bent.a * DISTANCE_UNIT > ahead ? bent.rgb : straight.rgb;
 
     // Far away the picture's distances are too coarse, and the mesh's own depth takes over.
