@@ -31,7 +31,7 @@ TEST(no_overhang_floats_unless_the_recipe_lets_it) {
 }
 
 // A roof at y = 10 and 11 on a pillar at x = 30 and z = -2, next to a corner of four tiles.
-TEST(an_overhang_reaches_twelve_blocks_from_its_pillar_in_every_tile) {
+TEST(an_overhang_reaches_sixteen_blocks_from_its_pillar_in_every_tile) {
     struct sample sample =
         sample_of(test_world(FLAT_RECIPE "overhangs: {table: {spacing: 1, to: 11,\n"
                                          "  density: y >= 10 or (x == 30 and z == -2)}}",
@@ -39,7 +39,7 @@ TEST(an_overhang_reaches_twelve_blocks_from_its_pillar_in_every_tile) {
                   (trn_box){10, 10, -22, 41, 1, 41});
     for (int i = 0; i < sample.count; i++) {
         struct spot spot = spot_of(&sample, i);
-        assert_int_equal(sample.blocks[i] != 0, abs(spot.x - 20) + abs(spot.z - 20) <= 12);
+        assert_int_equal(sample.blocks[i] != 0, abs(spot.x - 20) + abs(spot.z - 20) <= 16);
     }
     sample_free(&sample);
 }
@@ -122,7 +122,7 @@ TEST(maps_show_islands_and_pillars_about_where_they_are) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_overhang_floats_unless_the_recipe_lets_it),
-        cmocka_unit_test(an_overhang_reaches_twelve_blocks_from_its_pillar_in_every_tile),
+        cmocka_unit_test(an_overhang_reaches_sixteen_blocks_from_its_pillar_in_every_tile),
         cmocka_unit_test(overhangs_only_add_and_leave_water_alone),
         cmocka_unit_test(every_top_has_turf_and_none_is_buried),
         cmocka_unit_test(bare_edges_keep_soil_from_drops_but_not_from_steps),

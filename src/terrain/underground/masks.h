@@ -14,7 +14,7 @@ enum {
     RING_SIZE = CHUNK_SIZE + 2,
     RING_AREA = RING_SIZE * RING_SIZE,
     // A rock may lie this many steps from a column that stands on the ground, and no further.
-    SUPPORT_REACH = 12,
+    SUPPORT_REACH = 16,
     SUPPORT_SIZE = CHUNK_SIZE + 2 * SUPPORT_REACH,
     // The items that a kernel may touch past the end of an array that is said to be padded.
     PADDING = 8,
