@@ -83,6 +83,9 @@ typedef struct trn_world_info {
     bool has_sea;
     int32_t sea_level;    // the sea fills open air below this y
     bool tramples_plants; // a plant goes when it is walked over
+    // Where the recipe refused `seed` as a dud: how many it passed over, and the one that it used.
+    int32_t dud_count;
+    uint64_t used_seed;
 } trn_world_info;
 
 TRN_API const trn_world_info *trn_world_describe(const trn_world *world);

@@ -166,6 +166,14 @@ static void run_curve(const struct arithmetic_call *call) {
     }
 }
 
+static void run_raster(const struct arithmetic_call *call) {
+    struct operand x = call->operands[0], z = call->operands[1];
+    for (int i = 0; i < call->count; i++) {
+        call->results[i] =
+            raster_sample(call->detail, x.values[x.varies ? i : 0], z.values[z.varies ? i : 0]);
+    }
+}
+
 // A row's last lanes run over into the next row, which is written after it.
 static void fill_ramp(struct ramp ramp, float *values) {
     float_lanes row = ramp.first + lanes_counting() * ramp.step_x;
@@ -207,5 +215,6 @@ const struct arithmetic_kernels SIMD_NAME(arithmetic_kernels) = {
             [OP_LIMIT] = run_limit,
             [OP_COPY] = run_copy,
             [OP_CURVE] = run_curve,
+            [OP_RASTER] = run_raster,
         },
 };

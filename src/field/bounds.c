@@ -103,6 +103,7 @@ struct bounds operation_bounds(enum operation operation,
     case OP_SMOOTHSTEP:
         return smoothstep_bounds(operands);
     case OP_RIDGE:
+    case OP_RASTER:
         return (struct bounds){0, 1};
     case OP_SHIFT:
         // Never a constant, or a noise that reads it would seem not to depend on the anchor.

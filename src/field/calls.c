@@ -296,8 +296,8 @@ bool parse_call(struct parser *parser, struct value *value) {
     struct call *call = &reading.call;
     call->curve = definition_find(parser->graph, parser->source.text + parser->token.offset,
                                   parser->token.length);
-    call->function = call->curve && call->curve->kind == DEFINED_CURVE
-                         ? &field_curve_function
+    call->function = call->curve && definition_function(call->curve)
+                         ? definition_function(call->curve)
                          : parser_find_function(parser, parser->token);
     if (!call->function) {
         return fail_unknown_function(parser, call->curve != NULL);

@@ -49,7 +49,7 @@ static bool compile_field(struct field_graph *graph, struct definition *first, t
 bool field_named(struct field_graph *graph, const char *name, struct place place, field_id *field,
                  trn_error *error) {
     struct definition *definition = definition_find(graph, name, strlen(name));
-    if (!definition || definition->kind == DEFINED_CURVE) {
+    if (!definition || definition_function(definition)) {
         struct suggestion suggestion = suggestion_for(name);
         definitions_offer(graph, false, &suggestion);
         return error_at(error, place, "there is no field \"%s\"%s",

@@ -21,6 +21,21 @@ struct curve_point {
     float input, output;
 };
 
+// Values from 0 to 65,535, a row at a time.
+struct raster {
+    int width, depth;
+    const uint16_t *pixels;
+};
+
+// A picture laid on the world, with x to the right and z downward.
+struct painting {
+    struct raster values;       // multiplied by the cover
+    struct raster cover;        // its alpha; no pixels where it is opaque
+    int64_t center_x, center_z; // the block under pixel (width / 2, depth / 2)
+    float scale;                // blocks a pixel
+    float fade;                 // blocks over which it gives way at its edges
+};
+
 // NULL when out of memory.
 struct field_graph *field_graph_create(struct arena *arena, uint64_t seed, enum simd_set simd);
 
@@ -30,6 +45,8 @@ bool field_define_constant(struct field_graph *graph, const char *name, struct p
 // The points' inputs rise.
 bool field_define_curve(struct field_graph *graph, const char *name, struct place place,
                         const struct curve_point *points, int count, trn_error *error);
+bool field_define_image(struct field_graph *graph, const char *name, struct place place,
+                        const struct painting *painting, trn_error *error);
 // A value that differs by column and that the caller supplies. `index` is below 32.
 bool field_define_input(struct field_graph *graph, const char *name, int index, trn_error *error);
 bool field_define(struct field_graph *graph, const char *name, struct place place,

@@ -215,6 +215,11 @@ const struct function field_curve_function =
     FUNCTION("Curves", "curve", "The curve's output for the value.", BY(build_curve), &value,
              OPTIONAL("smooth", 0, .kind = PARAMETER_NUMBER, .high = 1));
 
+const struct function field_image_function =
+    FUNCTION("Images", "image", "Low where the image is black, and high where it is white.",
+             BY(build_image), OPTIONAL("outside", 0, ANY), OPTIONAL("low", 0, ANY),
+             OPTIONAL("high", 1, ANY), OPTIONAL("smooth", 1, .kind = PARAMETER_NUMBER, .high = 1));
+
 const struct argument *call_argument(const struct call *call, const char *name) {
     for (int i = 0; call->function->parameters[i]; i++) {
         if (strcmp(call->function->parameters[i]->name, name) == 0) {

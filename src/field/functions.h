@@ -46,7 +46,7 @@ struct call {
     struct argument arguments[PARAMETER_LIMIT]; // in the order of the parameters
     int count;                                  // of values given to a function of any number
     uint64_t salt;
-    const struct definition *curve;
+    const struct definition *curve; // or image
 
     // A builder that refuses the call sets these.
     const char *mistake;
@@ -69,6 +69,8 @@ struct function {
 extern const struct function field_functions[];
 // How any of a recipe's curves is called.
 extern const struct function field_curve_function;
+// And any of its images.
+extern const struct function field_image_function;
 
 // The argument for the parameter of that name. NULL if the function has none.
 const struct argument *call_argument(const struct call *call, const char *name);
@@ -84,6 +86,7 @@ field_id build_fractal(struct call *call);
 field_id build_scatter(struct call *call);
 field_id build_random(struct call *call);
 field_id build_curve(struct call *call);
+field_id build_image(struct call *call);
 field_id build_operation(struct call *call);
 field_id build_joined(struct call *call);
 field_id build_average(struct call *call);

@@ -37,10 +37,16 @@ struct definition *definition_find(const struct field_graph *graph, const char *
     return item < 0 ? NULL : &graph->definitions[item];
 }
 
-void definitions_offer(const struct field_graph *graph, bool curves,
+const struct function *definition_function(const struct definition *definition) {
+    return definition->kind == DEFINED_CURVE   ? &field_curve_function
+           : definition->kind == DEFINED_IMAGE ? &field_image_function
+                                               : NULL;
+}
+
+void definitions_offer(const struct field_graph *graph, bool called,
                        struct suggestion *suggestion) {
     for (size_t i = 0; i < graph->definition_count; i++) {
-        if ((graph->definitions[i].kind == DEFINED_CURVE) == curves) {
+        if ((definition_function(&graph->definitions[i]) != NULL) == called) {
             suggestion_offer(suggestion, graph->definitions[i].name);
         }
     }
@@ -143,6 +149,13 @@ bool field_define_curve(struct field_graph *graph, const char *name, struct plac
     if (!definition.curves[0] || !definition.curves[1]) {
         return error_out_of_memory(error);
     }
+    return define(graph, definition, error);
+}
+
+bool field_define_image(struct field_graph *graph, const char *name, struct place place,
+                        const struct painting *painting, trn_error *error) {
+    struct definition definition = {
+        .name = name, .place = place, .kind = DEFINED_IMAGE, .painting = painting};
     return define(graph, definition, error);
 }
 

@@ -4,7 +4,13 @@
 
 #include "field/functions.h"
 
-enum definition_kind { DEFINED_CONSTANT, DEFINED_INPUT, DEFINED_FIELD, DEFINED_CURVE };
+enum definition_kind {
+    DEFINED_CONSTANT,
+    DEFINED_INPUT,
+    DEFINED_FIELD,
+    DEFINED_CURVE,
+    DEFINED_IMAGE
+};
 
 struct definition {
     const char *name;
@@ -13,18 +19,22 @@ struct definition {
     struct value value; // its node is FIELD_NONE until a field has been compiled
     struct source_text expression;
     const struct curve *curves[2]; // straight and smooth
+    const struct painting *painting;
 
     // While a field waits to be compiled: the field that it waits for, and the one that waits for
     // it.
     struct definition *awaited, *waiting;
 };
 
+// How a curve or an image is called. NULL for a name that stands for a value.
+const struct function *definition_function(const struct definition *definition);
+
 // NULL if there is none.
 struct definition *definition_find(const struct field_graph *graph, const char *name,
                                    size_t length);
 
-// Offers the names of curves, or of everything else.
-void definitions_offer(const struct field_graph *graph, bool curves, struct suggestion *suggestion);
+// Offers the names of curves and images, or of everything else.
+void definitions_offer(const struct field_graph *graph, bool called, struct suggestion *suggestion);
 
 // NULL when out of memory.
 const struct curve *curve_create(struct arena *arena, const struct curve_point *points, int count,

@@ -39,7 +39,8 @@ enum operation {
     OP_SHIFT, // the offset a, moved by b and kept within NOISE_OFFSET_LIMIT
     OP_LIMIT, // NaN becomes 0; then clamps to b and c
     OP_COPY,
-    OP_CURVE, // the detail is a struct curve
+    OP_CURVE,  // the detail is a struct curve
+    OP_RASTER, // the struct raster in the detail, at column a and row b, from 0 to 1
     ARITHMETIC_COUNT,
 
     // What the evaluator does itself.
@@ -74,6 +75,9 @@ struct curve {
     int segment_count;
     struct curve_segment segments[];
 };
+
+struct raster;
+float raster_sample(const struct raster *raster, float x, float z);
 
 struct operand {
     const float *values;

@@ -95,8 +95,12 @@ __attribute__((noinline)) static bool fail_unknown_name(const struct parser *par
     const struct definition *definition =
         definition_find(parser->graph, name.text, strlen(name.text));
     if (definition || parser_find_function(parser, parser->token)) {
-        return parser_fail(parser, parser->token.offset, "\"%s\" is a %s; call it as %s(...)",
-                           name.text, definition ? "curve" : "function", name.text);
+        return parser_fail(parser, parser->token.offset, "\"%s\" is %s; call it as %s(...)",
+                           name.text,
+                           !definition            ? "a function"
+                           : definition->painting ? "an image"
+                                                  : "a curve",
+                           name.text);
     }
     struct suggestion suggestion = suggestion_for(name.text);
     definitions_offer(parser->graph, false, &suggestion);
@@ -114,7 +118,7 @@ static bool parse_name(struct parser *parser, struct value *value) {
     const char *name = parser->source.text + parser->token.offset;
     struct definition *definition = definition_find(graph, name, parser->token.length);
     const char *axis = memchr(axis_names, *name, sizeof axis_names);
-    if (definition && definition->kind != DEFINED_CURVE) {
+    if (definition && !definition_function(definition)) {
         if (definition->value.node == FIELD_NONE) {
             *parser->needed = (struct need){definition, parser->token.offset};
             return false;

@@ -63,6 +63,10 @@ static bool explain_failure(struct parser *parser) {
     if (found == '\t') {
         return error_at(parser->error, place, "a tab cannot indent a line; use spaces");
     }
+    if (found == '`') {
+        return error_at(parser->error, place,
+                        "YAML cannot begin with `; remove the Markdown fence");
+    }
     if (found == ':') {
         return error_at(parser->error, place,
                         "this colon cannot start a value here; check the line's indentation, or "

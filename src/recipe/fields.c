@@ -158,6 +158,7 @@ void fields_read(struct entry root, const trn_world_options *options) {
     for (int i = 0, curve_count = entry_members(curves, CURVE_LIMIT); i < curve_count; i++) {
         read_curve(entry_member(curves, i));
     }
+    paintings_read(entry_key(root, "images"));
     compile_fields(section, count);
 
     recipe->height = special_field(height, 0, USES_POSITION);

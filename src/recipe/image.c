@@ -61,11 +61,11 @@ bool image_decode(struct arena *arena, const trn_file *file, int side_limit, str
     return decoded;
 }
 
-struct image image_read(struct entry entry, int side_limit) {
+struct image image_read_into(struct arena *arena, struct entry entry, int side_limit) {
     struct image image = {0};
     const trn_file *file = entry_file(entry, NULL);
     trn_error cause;
-    if (!file || image_decode(entry.reader->arena, file, side_limit, &image, &cause)) {
+    if (!file || image_decode(arena, file, side_limit, &image, &cause)) {
         return image;
     }
     if (cause.status == TRN_OUT_OF_MEMORY) {

@@ -20,6 +20,11 @@ bool image_decode(struct arena *arena, const trn_file *file, int side_limit, str
                   trn_error *error);
 
 // The image that an entry names. Its pixels are NULL when it is absent, or after a mistake.
-struct image image_read(struct entry entry, int side_limit);
+struct image image_read_into(struct arena *arena, struct entry entry, int side_limit);
+
+// The same, kept with the recipe.
+static inline struct image image_read(struct entry entry, int side_limit) {
+    return image_read_into(entry.reader->arena, entry, side_limit);
+}
 
 #endif

@@ -55,7 +55,7 @@ static void check_version(struct entry root) {
 // A misspelt section would otherwise show as the unknown names that follow from it. Sections that
 // are read late may be misspelt too, so only the early ones are looked for here.
 static void check_early_sections(struct entry root) {
-    static const char *const early[] = {"params", "curves", "sea"};
+    static const char *const early[] = {"params", "curves", "images", "sea"};
     for (int i = 0; entry_is_mapping(root) && i < root.node->child_count; i++) {
         struct entry member = {root.reader, root.node->children[i]};
         struct suggestion suggestion;
@@ -68,8 +68,8 @@ static void check_early_sections(struct entry root) {
 }
 
 static void read_sections(struct entry root, const trn_world_options *options) {
-    static void (*const readers[])(struct entry) = {blocks_read, biomes_read, water_read,
-                                                    flora_read, underground_read};
+    static void (*const readers[])(struct entry) = {
+        blocks_read, biomes_read, water_read, flora_read, underground_read, requirement_read};
     check_version(root);
     check_early_sections(root);
     fields_read(root, options);

@@ -90,6 +90,14 @@ struct climate {
     uint64_t region_salt;
 };
 
+// A seed is a dud unless the share of land in a box is within limits.
+struct requirement {
+    int tries; // 0 where the recipe has no requirement
+    trn_box box;
+    struct range land;
+    struct place place;
+};
+
 struct recipe {
     trn_world_info info; // the seed, the sources, the sea's level
     struct field_graph *graph;
@@ -97,6 +105,7 @@ struct recipe {
     field_id height, temperature, moisture;
     field_id spawn; // above 0 where players should start
     trn_block sea_block;
+    struct requirement requirement;
 
     struct block *blocks; // with room for BLOCK_LIMIT
     int block_count;

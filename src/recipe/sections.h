@@ -11,6 +11,10 @@ void biomes_read(struct entry root);
 void water_read(struct entry root);
 void flora_read(struct entry root);
 void underground_read(struct entry root);
+void requirement_read(struct entry root);
+
+// Reads `images`, before the fields that use them are compiled.
+void paintings_read(struct entry section);
 
 // Reads the keys of one block that say how it looks, once its class and colour are known.
 void material_read(struct entry entry, struct block *block);

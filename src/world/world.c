@@ -4,6 +4,7 @@
 #include "base/platform.h"
 #include "world/edits.h"
 #include "world/fields.h"
+#include "world/seeds.h"
 
 enum { ARENA_PAGE_BYTES = 64 << 10, DEFAULT_CACHE_BYTES = 256 << 20 };
 
@@ -22,7 +23,8 @@ static bool start(trn_world *world, const trn_world_options *options, trn_error 
     struct generator *generator = &world->generator;
     generator->allocator = &world->allocator;
     if (!simd_choose(&generator->simd, error) ||
-        !(generator->recipe = recipe_load(&world->arena, options, generator->simd, error))) {
+        !(generator->recipe =
+              seeds_load_recipe(&world->arena, options, generator->simd, &world->info, error))) {
         return false;
     }
     size_t cache_bytes = options->cache_bytes ? options->cache_bytes : DEFAULT_CACHE_BYTES;
@@ -74,7 +76,7 @@ void trn_world_destroy(trn_world *world) {
 }
 
 const trn_world_info *trn_world_describe(const trn_world *world) {
-    return &world->generator.recipe->info;
+    return &world->info;
 }
 
 const trn_block_info *trn_world_block_info(const trn_world *world, trn_block block) {

@@ -7,6 +7,7 @@
 struct trn_world {
     trn_allocator allocator;
     struct arena arena; // the recipe and all else that is fixed at creation
+    trn_world_info info;
     struct generator generator;
     struct edits *edits;
     struct field_programs *field_programs;
