@@ -77,8 +77,8 @@ void game_quit(struct game *game) {
     game->is_over = game->was_warned_unsaved || trn_world_file_flush(game->file, &error);
     if (!game->is_over) {
         fprintf(stderr, "%s\n", error.message);
-        error = (trn_error){TRN_FILE_ERROR, .message = "Not saved. Put that right and quit again, "
-                                                       "or quit again to lose the latest edits"};
+        error = (trn_error){TRN_FILE_ERROR,
+                            .message = "Quit again to leave without the edits that are not saved"};
         game_report(game, false, &error);
         game->was_warned_unsaved = true;
     }

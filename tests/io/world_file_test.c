@@ -1,10 +1,11 @@
 #include "io/world_file_support.h"
 
 #include "base/hash.h"
-#include "base/memory.h"
+#include "base/platform.h"
 
 #include <signal.h>
 #include <sqlite3.h>
+#include <stdatomic.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <zlib.h>
@@ -124,6 +125,52 @@ TEST(edits_reach_the_disk_with_no_flush) {
     for (int tries = 0; saved_block(0, 0, 0) != GLASS; tries++) {
         expect(tries < 1200, "the edit was never saved");
         usleep(100000);
+    }
+    close_file(file);
+}
+
+struct flusher {
+    trn_world_file *file;
+    atomic_int flush_count;
+    atomic_bool should_stop, has_failed;
+};
+
+static void keep_flushing(void *argument) {
+    struct flusher *flusher = argument;
+    for (; !flusher->should_stop; flusher->flush_count++) {
+        flusher->has_failed = flusher->has_failed || !trn_world_file_flush(flusher->file, NULL);
+        usleep(500);
+    }
+}
+
+TEST(edits_made_while_a_stream_runs_and_another_thread_flushes_are_all_kept) {
+    enum { COUNT = 1024 };
+    create_file(PATH);
+    struct flusher flusher = {.file = trn_world_file_open(PATH, TRN_FILE_WRITE, NULL, NULL)};
+    trn_world *world = trn_world_file_world(flusher.file);
+    trn_stream *stream = trn_stream_create(
+        world, &(trn_stream_options){sizeof(trn_stream_options), 32, .horizon = TRN_NO_HORIZON},
+        NULL);
+    struct thread thread;
+    assert_true(stream && thread_start(&thread, keep_flushing, &flusher));
+    for (int i = 0; i < COUNT; i++) {
+        while (flusher.flush_count < i / 64) {
+            usleep(100);
+        }
+        sandbox_set(world, i % 32 - 16, -1, i / 32 - 16, GLASS);
+        trn_stream_move(stream, (trn_vector){0}, (trn_vector){0});
+        trn_stream_poll(stream, &(trn_event){.size = sizeof(trn_event)});
+    }
+    flusher.should_stop = true;
+    thread_join(&thread);
+    assert_true(!flusher.has_failed && trn_stream_check(stream, NULL));
+    trn_stream_destroy(stream);
+    close_file(flusher.file);
+
+    trn_world_file *file = open_file(TRN_FILE_READ);
+    for (int i = 0; i < COUNT; i++) {
+        assert_int_equal(sandbox_get(trn_world_file_world(file), i % 32 - 16, -1, i / 32 - 16),
+                         GLASS);
     }
     close_file(file);
 }
@@ -379,6 +426,9 @@ int main(void) {
                                         leave_folder),
         cmocka_unit_test_setup_teardown(edits_reach_the_disk_with_no_flush, enter_folder,
                                         leave_folder),
+        cmocka_unit_test_setup_teardown(
+            edits_made_while_a_stream_runs_and_another_thread_flushes_are_all_kept, enter_folder,
+            leave_folder),
         cmocka_unit_test_setup_teardown(a_second_writer_is_refused_and_a_reader_keeps_its_view,
                                         enter_folder, leave_folder),
         cmocka_unit_test_setup_teardown(
