@@ -1,8 +1,7 @@
 // Textures from patterns and from PNG files, as a host sees them.
 #include "recipe/material.h"
-#include "support/testing.h"
+#include "support/images.h"
 
-#include <spng.h>
 #include <stdio.h>
 
 enum { SIZE = 32, COUNT = SIZE * SIZE };
@@ -49,31 +48,6 @@ static void expect_color(trn_color color, int red, int green, int blue, int alph
            green, blue, alpha);
 }
 
-// Free its bytes. A palette has red, then a transparent green.
-static trn_file encode(struct spng_ihdr header, const void *rows, size_t byte_count) {
-    spng_ctx *encoder = spng_ctx_new(SPNG_CTX_ENCODER);
-    spng_set_option(encoder, SPNG_ENCODE_TO_BUFFER, 1);
-    assert_int_equal(spng_set_ihdr(encoder, &header), 0);
-    if (header.color_type == SPNG_COLOR_TYPE_INDEXED) {
-        spng_set_plte(encoder, &(struct spng_plte){2, {{255, 0, 0, 0}, {0, 255, 0, 0}}});
-        spng_set_trns(encoder, &(struct spng_trns){.n_type3_entries = 2, .type3_alpha = {255, 0}});
-    }
-    assert_int_equal(
-        spng_encode_image(encoder, rows, byte_count, SPNG_FMT_PNG, SPNG_ENCODE_FINALIZE), 0);
-    trn_file file = {.name = "my é.png"};
-    int code;
-    file.bytes = spng_get_png_buffer(encoder, &file.byte_count, &code);
-    spng_ctx_free(encoder);
-    return file;
-}
-
-// Red and green above blue and grey.
-static trn_file four_colors(void) {
-    static const uint8_t rows[] = {255, 0, 0, 0, 255, 0, 0, 0, 255, 100, 100, 100};
-    return encode((struct spng_ihdr){2, 2, 8, .color_type = SPNG_COLOR_TYPE_TRUECOLOR}, rows,
-                  sizeof rows);
-}
-
 TEST(every_pattern_averages_to_the_colour_that_maps_and_distant_terrain_show) {
 #define AS_NAME(name, accent) #name,
     static const char *const names[] = {SURFACE_PATTERNS(AS_NAME) PLANT_PATTERNS(AS_NAME)};
@@ -118,7 +92,7 @@ TEST(leaves_have_holes_and_rock_has_none) {
 }
 
 TEST(an_image_keeps_its_colours_and_its_way_up_at_any_size) {
-    trn_file file = four_colors();
+    trn_file file = test_four_colors();
     struct painted large = paint("side: my é.png", &file, TRN_FACING_SIDEWAYS, 4);
     expect_color(large.pixels[1], 255, 0, 0, 255);
     expect_color(large.pixels[2], 0, 255, 0, 255);
@@ -128,7 +102,7 @@ TEST(an_image_keeps_its_colours_and_its_way_up_at_any_size) {
 }
 
 TEST(only_the_grey_pixels_of_an_image_take_the_tint_unless_it_says_otherwise) {
-    trn_file file = four_colors();
+    trn_file file = test_four_colors();
     struct painted grey = paint("tint: foliage, top: my é.png", &file, TRN_FACING_UP, 2);
     struct painted all =
         paint("tint: foliage, top: {image: my é.png, tinted: all}", &file, TRN_FACING_UP, 2);
@@ -161,8 +135,8 @@ TEST(grey_palette_and_16_bit_images_are_read) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         trn_file file =
-            encode((struct spng_ihdr){2, 1, cases[i].depth, .color_type = cases[i].type},
-                   cases[i].row, cases[i].byte_count);
+            test_png((struct spng_ihdr){2, 1, cases[i].depth, .color_type = cases[i].type},
+                     cases[i].row, cases[i].byte_count);
         struct painted painted = paint("texture: my é.png", &file, TRN_FACING_UP, 2);
         assert_memory_equal(&painted.pixels[0], &cases[i].left, sizeof(trn_color));
         assert_memory_equal(&painted.pixels[1], &cases[i].right, sizeof(trn_color));
@@ -172,7 +146,7 @@ TEST(grey_palette_and_16_bit_images_are_read) {
 
 TEST(a_bad_image_is_refused_with_its_name_its_line_and_the_cause) {
     const char *keys = "texture: my é.png";
-    trn_file file = four_colors();
+    trn_file file = test_four_colors();
     expect_refusal(keys, NULL, "my é.png");
     expect_refusal(keys,
                    &(trn_file){file.name, "GIF89a, and then enough bytes to fill a header", 46},
@@ -183,7 +157,7 @@ TEST(a_bad_image_is_refused_with_its_name_its_line_and_the_cause) {
     free((void *)file.bytes);
 
     static const uint8_t row[TRN_TEXTURE_LIMIT + 1];
-    file = encode((struct spng_ihdr){sizeof row, 1, .bit_depth = 8}, row, sizeof row);
+    file = test_png((struct spng_ihdr){sizeof row, 1, .bit_depth = 8}, row, sizeof row);
     expect_refusal(keys, &file, "1025 x 1 pixels, and the limit is 1024 x 1024");
     free((void *)file.bytes);
 }

@@ -1,10 +1,11 @@
 // Whole frames, drawn offscreen from a real stream and judged by their pixels.
 #include "base/hash.h"
+#include "support/images.h"
 #include "view/overlay.h"
 #include "view/renderer.h"
 #include "view/support.h"
 
-enum { STONE = 1, WATER, LAVA, LEAVES };
+enum { STONE = 1, WATER, LAVA, LEAVES, PAINTED };
 
 #define BLOCKS                                                                                     \
     "terrane: 1\n"                                                                                 \
@@ -13,6 +14,7 @@ enum { STONE = 1, WATER, LAVA, LEAVES };
     "  water: {class: liquid, color: 2060a0}\n"                                                    \
     "  lava: {class: liquid, color: ff7010, glow: 1}\n"                                            \
     "  leaves: {class: clear, color: 40a030, texture: leaves}\n"                                   \
+    "  painted: {texture: my é.png}\n"                                                            \
     "biomes: {land: {ground: stone, water: 2060a0}}\n"
 
 static const char flat[] = BLOCKS "fields: {height: 0}\n";
@@ -138,6 +140,26 @@ TEST(a_cave_that_runs_beyond_the_range_does_not_end_in_sky) {
     assert_in_range(brightness(stage, 80, 58), 0, 25);
 }
 
+TEST(an_image_stands_upright_and_unmirrored_on_each_block_of_every_wall) {
+    struct stage *stage = *state;
+    fill(stage, (trn_box){5000, 10, 0, 2, 2, 2}, PAINTED);
+    for (int yaw = 0; yaw < 360; yaw += 90) {
+        // The wall fills the middle 60 pixels each way, so each colour is 15 across.
+        struct scene scene = {{.yaw = yaw, .field_of_view = 90}, .hour = 12};
+        trn_vector forward = camera_forward(&scene.camera);
+        scene.camera.position = (trn_vector){5001 - 3 * forward.x, 11, 1 - 3 * forward.z};
+        photograph(stage, scene);
+        for (int block = 0; block < 4; block++) {
+            int x = 57 + block % 2 * 30, y = 37 + block / 2 * 30;
+            trn_color red = stage->pixels[y][x], green = stage->pixels[y][x + 15];
+            trn_color blue = stage->pixels[y + 15][x];
+            expect(red.red > red.green + 40 && green.green > green.red + 40 &&
+                       blue.blue > blue.red + 40,
+                   "block %d is wrong at a yaw of %d", block, yaw);
+        }
+    }
+}
+
 TEST(the_outline_frames_the_aimed_block) {
     struct stage *stage = *state;
     // The block's top fills the middle half of the picture's height.
@@ -230,7 +252,10 @@ static int set_stage(void **state, const char *recipe, enum quality quality) {
     *state = stage;
     trn_error error;
     stage->window = window_for_tests();
-    stage->world = test_world(recipe, 1);
+    trn_file image = test_four_colors();
+    stage->world =
+        test_world_with(recipe, (trn_world_options){.seed = 1, .files = &image, .file_count = 1});
+    free((void *)image.bytes);
     stage->renderer = renderer_create(stage->world, quality, &error);
     expect(stage->renderer, "%s", error.message);
     return 0;
@@ -260,6 +285,7 @@ int main(void) {
         cmocka_unit_test(water_darkens_with_depth_and_looks_blue_from_within),
         cmocka_unit_test(a_cave_is_dark_until_a_lamp_or_lava_lights_it),
         cmocka_unit_test(a_cave_that_runs_beyond_the_range_does_not_end_in_sky),
+        cmocka_unit_test(an_image_stands_upright_and_unmirrored_on_each_block_of_every_wall),
         cmocka_unit_test(the_outline_frames_the_aimed_block),
         cmocka_unit_test(a_frame_stays_within_its_viewport_and_the_overlay_lies_on_top),
     };
