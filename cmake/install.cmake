@@ -1,0 +1,101 @@
+# The shared libraries, `cmake --install`, and the Debian package that `cpack` builds.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+# Until 1.0 a minor version may break the binary interface, so it is part of the soname.
+if(PROJECT_VERSION_MAJOR EQUAL 0)
+    set(soversion 0.${PROJECT_VERSION_MINOR})
+    set(compatibility SameMinorVersion)
+else()
+    set(soversion ${PROJECT_VERSION_MAJOR})
+    set(compatibility SameMajorVersion)
+endif()
+
+file(CONFIGURE OUTPUT exported.map CONTENT "{ global: trn_*; local: *; };\n")
+file(CONFIGURE OUTPUT shared.c CONTENT "#include <terrane/base.h>\n")
+
+# Links the objects of a static library again, as a shared one, so that nothing compiles twice.
+function(terrane_install_library static file_name export_name)
+    add_library(${static}_shared SHARED ${PROJECT_BINARY_DIR}/shared.c)
+    target_link_libraries(${static}_shared PRIVATE
+                          -Wl,--whole-archive $<TARGET_FILE:${static}> -Wl,--no-whole-archive
+                          ${ARGN} Threads::Threads m)
+    add_dependencies(${static}_shared ${static})
+    set_property(TARGET ${static}_shared PROPERTY LINK_DEPENDS $<TARGET_FILE:${static}>)
+    target_link_options(${static}_shared PRIVATE
+                        -Wl,--as-needed,--version-script=${PROJECT_BINARY_DIR}/exported.map)
+    target_include_directories(${static}_shared PUBLIC
+                               $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+    set_target_properties(${static}_shared PROPERTIES
+                          OUTPUT_NAME ${file_name} EXPORT_NAME ${export_name}
+                          VERSION ${PROJECT_VERSION} SOVERSION ${soversion} INSTALL_RPATH $ORIGIN)
+    set_target_properties(${static} PROPERTIES EXPORT_NAME ${export_name}_static)
+    install(TARGETS ${static} ${static}_shared EXPORT terrane
+            INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+endfunction()
+
+# The file finds the prefix from its own place, so an installed tree can be moved.
+function(terrane_install_pkg_config name description requires private_libraries)
+    file(RELATIVE_PATH up ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
+    file(RELATIVE_PATH headers ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+    file(RELATIVE_PATH libraries ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_LIBDIR})
+    string(REGEX REPLACE "/$" "" up ${up})
+    configure_file(cmake/terrane.pc.in ${name}.pc @ONLY)
+    install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endfunction()
+
+terrane_install_library(terrane terrane terrane PkgConfig::TERRANE_CORE_NEEDS)
+terrane_install_pkg_config(terrane "${PROJECT_DESCRIPTION}" "" "-lyaml -lspng -lz -pthread")
+install(DIRECTORY include/terrane TYPE INCLUDE PATTERN "tools*" EXCLUDE)
+install(DIRECTORY docs/ examples TYPE DOC)
+install(FILES LICENSE TYPE DOC RENAME copyright)
+
+if(TERRANE_PROGRAM)
+    # The shared core answers the public calls. The static one, after it, lends src/base's helpers.
+    terrane_install_library(terrane_io terrane-io io
+                            terrane_shared $<TARGET_FILE:terrane> PkgConfig::TERRANE_IO_NEEDS)
+    target_link_options(terrane_io_shared PRIVATE -Wl,--exclude-libs=$<TARGET_FILE_NAME:terrane>)
+    target_link_libraries(terrane_io_shared INTERFACE terrane_shared)
+    terrane_install_pkg_config(terrane-io "World files, maps and exports for Terrane" terrane
+                               "-lsqlite3 -lzstd -ljansson")
+    install(TARGETS terrane_program)
+    # The program writes its own manual and completion, from the tables that drive its parser.
+    if(NOT CMAKE_CROSSCOMPILING)
+        add_custom_command(
+            OUTPUT terrane.1 terrane.bash
+            COMMAND terrane_program manual > terrane.1
+            COMMAND terrane_program completion > terrane.bash
+            DEPENDS terrane_program)
+        add_custom_target(terrane_pages ALL DEPENDS terrane.1 terrane.bash)
+        install(FILES ${PROJECT_BINARY_DIR}/terrane.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+        install(FILES ${PROJECT_BINARY_DIR}/terrane.bash RENAME terrane
+                DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+    endif()
+endif()
+
+# Everything that `cmake --install` needs, without the tests.
+add_custom_target(terrane_installed)
+foreach(target terrane_shared terrane_io_shared terrane_pages terrane_program)
+    if(TARGET ${target})
+        add_dependencies(terrane_installed ${target})
+    endif()
+endforeach()
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/terrane)
+install(EXPORT terrane NAMESPACE terrane:: FILE terrane-targets.cmake DESTINATION ${package_folder})
+write_basic_package_version_file(terrane-config-version.cmake COMPATIBILITY ${compatibility})
+install(FILES cmake/terrane-config.cmake ${PROJECT_BINARY_DIR}/terrane-config-version.cmake
+        DESTINATION ${package_folder})
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The Terrane authors")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+if(TERRANE_VIEWER)
+    # These are loaded at run time, so no scan of the program finds them.
+    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libgl1, libegl1, libegl-mesa0, libgl1-mesa-dri")
+endif()
+include(CPack)
