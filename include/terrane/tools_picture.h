@@ -37,8 +37,9 @@ int font_text_width(const char *text);
 
 enum png_pixel {
     PNG_GREY_8,
-    PNG_GREY_16, // uint16_t, in the machine's own byte order
-    PNG_COLOR,   // trn_color; the alpha is dropped
+    PNG_GREY_16,     // uint16_t, in the machine's own byte order
+    PNG_COLOR,       // trn_color; the alpha is dropped
+    PNG_COLOR_ALPHA, // trn_color, whole
 };
 
 // Encodes a PNG of any size a few rows at a time, top first.

@@ -29,8 +29,9 @@ static int begin_image(struct png_stream *stream, int height) {
         .width = (uint32_t)stream->width,
         .height = (uint32_t)height,
         .bit_depth = stream->pixel == PNG_GREY_16 ? 16 : 8,
-        .color_type =
-            stream->pixel == PNG_COLOR ? SPNG_COLOR_TYPE_TRUECOLOR : SPNG_COLOR_TYPE_GRAYSCALE,
+        .color_type = stream->pixel == PNG_COLOR_ALPHA ? SPNG_COLOR_TYPE_TRUECOLOR_ALPHA
+                      : stream->pixel == PNG_COLOR     ? SPNG_COLOR_TYPE_TRUECOLOR
+                                                       : SPNG_COLOR_TYPE_GRAYSCALE,
     };
     spng_ctx *encoder = stream->encoder = spng_ctx_new(SPNG_CTX_ENCODER);
     if (!encoder) {
@@ -68,7 +69,9 @@ struct png_stream *png_stream_open(const char *path, int width, int height, enum
 static int encode_row(struct png_stream *stream, const void *rows, size_t y) {
     size_t width = (size_t)stream->width;
     if (stream->pixel != PNG_COLOR) {
-        size_t bytes = stream->pixel == PNG_GREY_16 ? width * 2 : width;
+        size_t bytes = width * (stream->pixel == PNG_COLOR_ALPHA ? 4
+                                : stream->pixel == PNG_GREY_16   ? 2
+                                                                 : 1);
         return spng_encode_row(stream->encoder, (const uint8_t *)rows + y * bytes, bytes);
     }
     const trn_color *colors = (const trn_color *)rows + y * width;

@@ -1,0 +1,127 @@
+// terrane planet: a small pixel-art planet, or a sheet of frames in which it turns.
+#include "cli/planets/planet.h"
+#include "cli/frame/command.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <terrane/tools_picture.h>
+
+enum { PIXEL_LIMIT = 1 << 26, FRAMES_IN_A_ROW = 8 };
+
+static const struct command_option options[] = {
+    {"seed", "S", VALUE_TEXT, "any 64-bit integer, signed or not, or any text", .fallback = "1"},
+    {"temperature", "CELSIUS", VALUE_NUMBERS,
+     "its mean: ice below -20, deserts above 40, no seas above 100, and lava above 250",
+     .fallback = "15", .least = -273, .most = 5000},
+    {"distance", "AU", VALUE_NUMBERS, "from a sun like ours, in place of a temperature; 1 gives 15",
+     .least = 0.005, .most = 1000},
+    {"size", "PIXELS", VALUE_INTEGERS, "across the planet and its air", .fallback = "96",
+     .least = 8, .most = 1024},
+    {"population", "BILLIONS", VALUE_NUMBERS, "lights its night side", .fallback = "2", .least = 0,
+     .most = 1000},
+    {"frames", "N", VALUE_INTEGERS, "a sheet of this many, eight to a row, over one turn",
+     .fallback = "1", .least = 1, .most = 1024},
+    {"zoom", "N", VALUE_INTEGERS, "draw each pixel this many times as wide", .fallback = "1",
+     .least = 1, .most = 32},
+    OPTION_PNG_OUTPUT,
+    {0},
+};
+
+struct frames {
+    int size, count, columns, rows, zoom;
+};
+
+static bool draw_frames(const struct planet *planet, struct frames frames, trn_progress progress,
+                        const struct picture *picture, trn_error *error) {
+    trn_world *world = planet_create_world(planet, error);
+    bool drawn = world;
+    for (int i = 0; drawn && i < frames.count; i++) {
+        if (!progress.report(progress.context, (double)i / frames.count)) {
+            *error = (trn_error){TRN_CANCELLED, .message = "interrupted"};
+            drawn = false;
+            break;
+        }
+        size_t corner =
+            ((size_t)(i / frames.columns) * picture->width + i % frames.columns) * frames.size;
+        drawn = planet_draw(planet, world, frames.size, (float)i / (float)frames.count,
+                            picture->pixels + corner, (size_t)picture->width, error);
+    }
+    trn_world_destroy(world);
+    return drawn;
+}
+
+// `row` has room for one zoomed row.
+static bool save_zoomed(const struct picture *picture, int zoom, trn_color *row, const char *path,
+                        trn_error *error) {
+    struct png_stream *stream = png_stream_open(path, picture->width * zoom, picture->height * zoom,
+                                                PNG_COLOR_ALPHA, error);
+    bool written = stream;
+    for (int y = 0; written && y < picture->height * zoom; y++) {
+        for (int x = 0; x < picture->width * zoom; x++) {
+            row[x] = picture->pixels[(size_t)(y / zoom) * picture->width + x / zoom];
+        }
+        written = png_stream_write(stream, row, 1);
+    }
+    return png_stream_finish(stream, written, error);
+}
+
+static int write_planet(struct call *call, const struct planet *planet, struct frames frames,
+                        const char *path) {
+    struct picture picture = {frames.columns * frames.size, frames.rows * frames.size};
+    if ((int64_t)picture.width * picture.height * frames.zoom * frames.zoom > PIXEL_LIMIT) {
+        return call_fail_with(call, "the picture is limited to %d pixels", PIXEL_LIMIT);
+    }
+    picture.pixels = calloc((size_t)picture.width * picture.height, sizeof(trn_color));
+    trn_color *row = calloc((size_t)picture.width * frames.zoom, sizeof(trn_color));
+    trn_error error = {TRN_OUT_OF_MEMORY, .message = "out of memory"};
+    bool saved = picture.pixels && row &&
+                 draw_frames(planet, frames, call_progress(call, "Drawing"), &picture, &error) &&
+                 save_zoomed(&picture, frames.zoom, row, path, &error);
+    free(picture.pixels);
+    free(row);
+    if (!saved || !call_wants_json(call)) {
+        return saved ? EXIT_DONE : call_fail(call, &error);
+    }
+    return call_print_json(call, json_pack("{so so si si si}", "file", json_from_text(path),
+                                           "temperature", json_from_float(planet->temperature),
+                                           "frames", frames.count, "columns", frames.columns,
+                                           "frame_size", frames.size * frames.zoom));
+}
+
+static int run(struct call *call) {
+    const char *path = call_png_path(call);
+    if (!path) {
+        return EXIT_USAGE;
+    }
+    struct planet planet = {
+        .seed = trn_seed_from_text(call_value(call, "seed")->text),
+        .temperature = (float)call_value(call, "temperature")->numbers[0],
+        .population = (float)call_value(call, "population")->numbers[0],
+    };
+    if (call_value(call, "distance")->given) {
+        if (call_value(call, "temperature")->given) {
+            return call_misuse(call, "give --temperature or --distance, not both");
+        }
+        // A body radiates as the fourth power of its temperature what it gets as the inverse
+        // square.
+        planet.temperature =
+            (float)(288.15 / sqrt(call_value(call, "distance")->numbers[0]) - 273.15);
+    }
+    struct frames frames = {.size = (int)call_value(call, "size")->integers[0],
+                            .count = (int)call_value(call, "frames")->integers[0],
+                            .zoom = (int)call_value(call, "zoom")->integers[0]};
+    frames.columns = frames.count < FRAMES_IN_A_ROW ? frames.count : FRAMES_IN_A_ROW;
+    frames.rows = (frames.count + frames.columns - 1) / frames.columns;
+    return write_planet(call, &planet, frames, path);
+}
+
+const struct command planet_commands[] = {
+    {
+        .name = "planet",
+        .summary = "draw a pixel-art planet on a clear background",
+        .example = "--seed 7 --distance 1.1 --frames 16 -o planet.png",
+        .options = options,
+        .run = run,
+    },
+    {0},
+};

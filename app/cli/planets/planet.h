@@ -1,0 +1,40 @@
+// A pixel-art planet, painted from the engine's 3D noise sampled on a sphere.
+#ifndef TERRANE_CLI_PLANET_H
+#define TERRANE_CLI_PLANET_H
+
+#include <terrane/terrane.h>
+
+struct planet {
+    uint64_t seed;
+    float temperature; // its mean, in degrees Celsius
+    float population;  // in billions
+};
+
+// What the noise says of one place. Each is about -1 to 1.
+struct site {
+    float land, rise; // the height, and how much higher it is a little toward the sun
+    float damp, veins, towns;
+    float cloud, shading_cloud; // overhead, and toward the sun
+};
+
+struct sunlight {
+    float latitude; // its sine
+    float lit;      // the cosine of the sun's angle from overhead
+    float glint;    // the cosine of the angle from the sun's mirror image
+    float rim;      // 0 in the middle of the disc and 1 at its edge
+    bool is_odd;    // on a chequerboard, for dithering
+};
+
+// The noise that `planet_draw` samples.
+trn_world *planet_create_world(const struct planet *planet, trn_error *error);
+
+// Draws size x size pixels, on a clear ground, into rows that are `stride` apart. `turn` runs from
+// 0 to 1 over a day.
+bool planet_draw(const struct planet *planet, trn_world *world, int size, float turn,
+                 trn_color *pixels, size_t stride, trn_error *error);
+
+trn_color planet_paint(const struct planet *planet, const struct site *site, struct sunlight light);
+// The glow just outside the disc.
+trn_color planet_paint_air(const struct planet *planet, float lit);
+
+#endif

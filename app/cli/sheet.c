@@ -1,0 +1,258 @@
+// terrane sheet: many labelled maps in one picture, over seeds or over a parameter's values.
+#include "cli/frame/command.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <terrane/map.h>
+#include <terrane/tools_picture.h>
+
+enum { MAP_LIMIT = 1024, PIXEL_LIMIT = 1 << 26, GAP = 4, LINE_HEIGHT = FONT_HEIGHT + 3 };
+
+static const trn_color paper = {30, 33, 39, 255};
+static const trn_color ink = {232, 234, 238, 255};
+
+static const struct command_option options[] = {
+    {"seeds", "A..B", VALUE_INTEGERS, .help = "a map for each of these seeds"},
+    {"sweep", "PARAM=A..B:STEP", VALUE_TEXT,
+     .help = "a map for each of a parameter's values; with --seeds, a row for each seed"},
+    {"against", "PARAM=A..B:STEP", VALUE_TEXT,
+     .help = "with --sweep, a row for each value of a second parameter"},
+    {"center", "X,Z", VALUE_INTEGERS, "the block in the middle of each map", .fallback = "0,0",
+     .least = -TRN_HORIZONTAL_LIMIT, .most = TRN_HORIZONTAL_LIMIT - 1},
+    {"size", "WxH", VALUE_INTEGERS, "of each map, in pixels", .fallback = "200x200", .least = 16,
+     .most = 4096},
+    {"scale", "BLOCKS_PER_PIXEL", VALUE_NUMBERS, "may be a fraction", .fallback = "16",
+     .least = TRN_MAP_FINEST_SCALE, .most = TRN_MAP_COARSEST_SCALE},
+    {"layer", "L", VALUE_TEXT, .help = "as for map"},
+    {"range", "LOW,HIGH", VALUE_NUMBERS,
+     "one colour scale for heights and fields (default: each map's own)", .least = -1e30,
+     .most = 1e30},
+    {"columns", "N", VALUE_INTEGERS, "maps in a row, when only one thing varies", .least = 1,
+     .most = MAP_LIMIT},
+    OPTION_PNG_OUTPUT,
+    {0},
+};
+
+// What varies from map to map: the seed, or a parameter.
+struct axis {
+    char parameter[128]; // empty for seeds
+    int64_t first_seed;
+    double first, step;
+    int count;
+};
+
+struct sheet {
+    struct axis axes[2]; // the first varies the fastest
+    int axis_count;
+    int map_count, columns;
+    int cell_width, cell_height;
+    trn_map_options map;
+    trn_color *map_pixels;
+    trn_setting *settings; // room for the caller's and one for each axis
+    struct picture picture;
+};
+
+// Reads the number before `end`, and moves past both.
+static bool read_number_until(const char **text, const char *end, double *number) {
+    const char *stop = *end ? strstr(*text, end) : *text + strlen(*text);
+    char digits[64];
+    if (!stop || stop == *text || stop - *text >= (ptrdiff_t)sizeof digits) {
+        return false;
+    }
+    snprintf(digits, sizeof digits, "%.*s", (int)(stop - *text), *text);
+    *text = stop + strlen(end);
+    char *rest;
+    *number = strtod(digits, &rest);
+    return !*rest && isfinite(*number);
+}
+
+static int add_sweep(struct call *call, const char *option, struct sheet *sheet) {
+    const char *text = call_value(call, option)->text;
+    struct axis *axis = &sheet->axes[sheet->axis_count++];
+    size_t name_length = strcspn(text, "=");
+    const char *rest = text + name_length + (text[name_length] == '=');
+    double last;
+    if (name_length == 0 || !read_number_until(&rest, "..", &axis->first) ||
+        !read_number_until(&rest, ":", &last) || !read_number_until(&rest, "", &axis->step) ||
+        axis->step == 0) {
+        return call_misuse(call,
+                           "--%s needs PARAM=A..B:STEP, such as lacunarity=0..2.5:0.1, not \"%s\"",
+                           option, text);
+    }
+    snprintf(axis->parameter, sizeof axis->parameter, "%.*s", (int)name_length, text);
+    axis->step = copysign(axis->step, last - axis->first);
+    // The slack keeps B in, though a step such as 0.1 is not exact.
+    axis->count = (int)fmin((last - axis->first) / axis->step + 1e-6, MAP_LIMIT) + 1;
+    return EXIT_DONE;
+}
+
+static int add_seeds(struct call *call, struct sheet *sheet) {
+    const int64_t *seeds = call_value(call, "seeds")->integers;
+    if (seeds[0] > seeds[1]) {
+        return call_misuse(call, "--seeds needs the lower seed first");
+    }
+    uint64_t span = (uint64_t)seeds[1] - (uint64_t)seeds[0];
+    sheet->axes[sheet->axis_count++] = (struct axis){
+        .first_seed = seeds[0], .count = (span < MAP_LIMIT ? (int)span : MAP_LIMIT) + 1};
+    return EXIT_DONE;
+}
+
+static int read_axes(struct call *call, struct sheet *sheet) {
+    bool seeds = call_value(call, "seeds")->given;
+    bool sweep = call_value(call, "sweep")->given;
+    bool against = call_value(call, "against")->given;
+    if (against ? !sweep || seeds : !sweep && !seeds) {
+        return call_misuse(call, "give --seeds, --sweep, both, or --sweep with --against");
+    }
+    if (call_value(call, "world")->given) {
+        return call_misuse(call, "a world file is one world; use --recipe in place of --world");
+    }
+    int status = sweep ? add_sweep(call, "sweep", sheet) : EXIT_DONE;
+    if (status == EXIT_DONE && (against || seeds)) {
+        status = against ? add_sweep(call, "against", sheet) : add_seeds(call, sheet);
+    }
+    return status;
+}
+
+static int lay_out(struct call *call, struct sheet *sheet) {
+    const int64_t *size = call_value(call, "size")->integers;
+    sheet->map = (trn_map_options){
+        .size = sizeof sheet->map,
+        .center = {call_value(call, "center")->integers[0], 0,
+                   call_value(call, "center")->integers[1]},
+        .width = (int32_t)size[0],
+        .height = (int32_t)size[1],
+        .blocks_per_pixel = call_value(call, "scale")->numbers[0],
+        .layer = call_value(call, "layer")->text,
+        .low = call_value(call, "range")->numbers[0],
+        .high = call_value(call, "range")->numbers[1],
+        .no_legend = true,
+    };
+    sheet->map_count = sheet->columns = sheet->axes[0].count;
+    if (sheet->axis_count == 2) {
+        sheet->map_count *= sheet->axes[1].count;
+    } else if (call_value(call, "columns")->given) {
+        sheet->columns = (int)call_value(call, "columns")->integers[0];
+    } else if (sheet->map_count > 5) {
+        sheet->columns = (int)lround(sqrt(1.6 * sheet->map_count));
+    }
+    int rows = (sheet->map_count + sheet->columns - 1) / sheet->columns;
+    sheet->cell_width = sheet->map.width + GAP;
+    sheet->cell_height = sheet->map.height + sheet->axis_count * LINE_HEIGHT + 2 * GAP;
+    sheet->picture.width = sheet->columns * sheet->cell_width + GAP;
+    sheet->picture.height = rows * sheet->cell_height + GAP;
+    if (sheet->map_count > MAP_LIMIT ||
+        (int64_t)sheet->picture.width * sheet->picture.height > PIXEL_LIMIT) {
+        return call_fail_with(call, "a sheet is limited to %d maps and %d pixels", MAP_LIMIT,
+                              PIXEL_LIMIT);
+    }
+    return EXIT_DONE;
+}
+
+// Makes the world for one map, and writes a line about it for each axis.
+static trn_world *create_world(struct call *call, const struct sheet *sheet, int index,
+                               char labels[2][160], trn_error *error) {
+    trn_world_options world = call_world_options(call);
+    for (size_t i = 0; i < world.setting_count; i++) {
+        sheet->settings[i] = world.settings[i];
+    }
+    world.settings = sheet->settings;
+    for (int i = 0; i < sheet->axis_count; i++) {
+        const struct axis *axis = &sheet->axes[i];
+        int place = i == 0 ? index % axis->count : index / sheet->axes[0].count;
+        if (axis->parameter[0]) {
+            double value = axis->first + place * axis->step;
+            value = fabs(value) < 1e-9 * fabs(axis->step) ? 0 : value;
+            sheet->settings[world.setting_count++] = (trn_setting){axis->parameter, value};
+            snprintf(labels[i], sizeof labels[i], "%s = %.6g", axis->parameter, value);
+        } else {
+            world.seed = (uint64_t)(axis->first_seed + place);
+            snprintf(labels[i], sizeof labels[i], "seed %" PRId64, (int64_t)world.seed);
+        }
+    }
+    return trn_world_create(&world, error);
+}
+
+static bool draw_cell(struct call *call, const struct sheet *sheet, int index, trn_error *error) {
+    char labels[2][160];
+    trn_world *world = create_world(call, sheet, index, labels, error);
+    bool drawn = world && trn_map_draw(world, &sheet->map, sheet->map_pixels, error);
+    bool was_dud = world && trn_world_describe(world)->dud_count > 0;
+    trn_world_destroy(world);
+    if (!drawn) {
+        return false;
+    }
+    const struct picture *picture = &sheet->picture;
+    int left = GAP + index % sheet->columns * sheet->cell_width;
+    int top = GAP + index / sheet->columns * sheet->cell_height;
+    for (int y = 0; y < sheet->map.height; y++) {
+        memcpy(picture->pixels + (size_t)(top + y) * picture->width + left,
+               sheet->map_pixels + (size_t)y * sheet->map.width,
+               sheet->map.width * sizeof(trn_color));
+    }
+    for (int i = 0; i < sheet->axis_count; i++) {
+        picture_text(picture, left, top + sheet->map.height + GAP + i * LINE_HEIGHT, 1, ink,
+                     labels[i]);
+    }
+    if (was_dud) {
+        picture_text(picture, left + GAP, top + GAP, 1, ink, "dud, retried");
+    }
+    return true;
+}
+
+static int draw_sheet(struct call *call, const struct sheet *sheet, const char *path) {
+    picture_fill(&sheet->picture, 0, 0, sheet->picture.width, sheet->picture.height, paper);
+    trn_progress progress = call_progress(call, "Drawing");
+    trn_error error;
+    for (int i = 0; i < sheet->map_count; i++) {
+        if (!progress.report(progress.context, (double)i / sheet->map_count)) {
+            return call_fail_with(call, "interrupted");
+        }
+        if (!draw_cell(call, sheet, i, &error)) {
+            return call_fail(call, &error);
+        }
+    }
+    if (!picture_save(&sheet->picture, path, &error)) {
+        return call_fail(call, &error);
+    }
+    if (!call_wants_json(call)) {
+        return EXIT_DONE;
+    }
+    return call_print_json(call, json_pack("{so si si s[ii]}", "file", json_from_text(path), "maps",
+                                           sheet->map_count, "columns", sheet->columns, "size",
+                                           sheet->picture.width, sheet->picture.height));
+}
+
+static int run(struct call *call) {
+    struct sheet sheet = {0};
+    const char *path = call_png_path(call);
+    int status = path ? read_axes(call, &sheet) : EXIT_USAGE;
+    if (status != EXIT_DONE || (status = lay_out(call, &sheet)) != EXIT_DONE) {
+        return status;
+    }
+    sheet.settings = calloc(call_world_options(call).setting_count + 2, sizeof(trn_setting));
+    sheet.map_pixels = calloc((size_t)sheet.map.width * sheet.map.height, sizeof(trn_color));
+    sheet.picture.pixels =
+        calloc((size_t)sheet.picture.width * sheet.picture.height, sizeof(trn_color));
+    status = sheet.settings && sheet.map_pixels && sheet.picture.pixels
+                 ? draw_sheet(call, &sheet, path)
+                 : call_fail_with(call, "out of memory");
+    free(sheet.settings);
+    free(sheet.map_pixels);
+    free(sheet.picture.pixels);
+    return status;
+}
+
+const struct command sheet_commands[] = {
+    {
+        .name = "sheet",
+        .summary = "draw many labelled maps in one picture, over seeds or parameters",
+        .example = "--recipe island --sweep lacunarity=0..2.5:0.1 -o sheet.png",
+        .options = options,
+        .takes_world = true,
+        .run = run,
+    },
+    {0},
+};
