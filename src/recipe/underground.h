@@ -12,6 +12,7 @@ enum {
     REGION_LIMIT = 32,
     HOST_LIMIT = 16,
     BAND_LIMIT = 4,
+    BRANCH_LIMIT = 12, // to a worm, itself included
     SPACING_SHIFT_LIMIT = 4,
     VEIN_SIZE_LIMIT = 512,
     FORMATION_LENGTH_LIMIT = 24,

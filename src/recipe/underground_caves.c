@@ -88,17 +88,32 @@ static struct wandering ravine_read(struct entry entry) {
     return ravine;
 }
 
+// A tile looks through every path that starts within reach of it, so many long ones would take
+// seconds a tile.
+static void check_crowding(struct entry entry, const struct wandering *path) {
+    const float most_blocks = 1.5e6f, length = path->length.high, side = 2 * length + 300;
+    float branches = min_float(1 + path->branches * length, BRANCH_LIMIT);
+    float least = ceilf(side * sqrtf(length * branches / most_blocks));
+    if (entry_ok(entry) && path->per_block > 1 / (least * least)) {
+        struct entry every = entry_key(entry, "every");
+        entry_fail(entry_exists(every) ? every : entry,
+                   "with this length and these branches, `every` must be at least %d", (int)least);
+    }
+}
+
 static void cave_read(struct entry entry, struct cave *cave) {
     static const char *const kinds[] = {"band", "cavern", "worm", "ravine", NULL};
     cave->kind = (enum cave_kind)entry_choice(entry_required(entry, "kind"), CAVE_BAND, kinds);
     cave->y = interval_read(entry_key(entry, "y"));
     if (cave->kind == CAVE_RAVINE) {
         cave->wandering = ravine_read(entry);
+        check_crowding(entry, &cave->wandering);
         return;
     }
     cave->cover = entry_integer(entry_key(entry, "cover"), 6, 0, 4096);
     if (cave->kind == CAVE_WORM) {
         cave->wandering = worm_read(entry);
+        check_crowding(entry, &cave->wandering);
         return;
     }
     cave->volume = cave->kind == CAVE_BAND ? bands_read(entry) : cavern_read(entry);

@@ -10,8 +10,8 @@
 
 enum {
     DISTRICT_SIZE = 256,
-    BRANCH_LIMIT = 12, // to a worm, itself included
-    SLOPE_RUN = 12,    // the distance over which a hillside's slope is taken
+
+    SLOPE_RUN = 12, // the distance over which a hillside's slope is taken
     GREATEST_REACH = 40,
 };
 
@@ -340,7 +340,7 @@ bool beads_gather(const struct maker *maker, int cave_index, int64_t x, int64_t 
         }
     }
     *beads = (struct beads){.count = (int)search.count, .high = INT32_MIN};
-    for (int i = 0; i < beads->count; i++) {
+    for (int i = 0; search.found && i < beads->count; i++) {
         beads->high =
             max_int(beads->high, floor_to_int(search.found[i].y + bead_rise(&search.found[i])) + 1);
     }
