@@ -3,6 +3,8 @@
 
 #include "recipe/sections.h"
 
+#include <float.h>
+
 static trn_block read_liquid(struct entry entry, trn_block fallback, bool falling) {
     trn_block block = entry_block(entry, fallback);
     if (entry_exists(entry)) {
@@ -63,17 +65,10 @@ static struct rainfall_recipe read_rainfall(struct entry section) {
     return model;
 }
 
-void water_read(struct entry root) {
+static void read_section(struct entry section, struct water_recipe *water) {
     static const char *const models[] = {"watersheds", "rainfall", NULL};
-    struct recipe *recipe = root.reader->recipe;
-    struct entry section = entry_key(root, "water");
-    struct water_recipe *water =
-        entry_exists(section) ? ENTRY_NEW(section, struct water_recipe, 1) : NULL;
-    if (!water) {
-        return;
-    }
+    const struct recipe *recipe = section.reader->recipe;
     water->model = (enum water_model)entry_choice(entry_key(section, "model"), 0, models);
-    water->salt = entry_salt(section);
 
     struct entry still =
         recipe->info.has_sea ? entry_key(section, "block") : entry_required(section, "block");
@@ -89,5 +84,24 @@ void water_read(struct entry root) {
     } else {
         water->rainfall = read_rainfall(section);
     }
-    recipe->water = water;
+}
+
+// Every section of a list is checked, and the first whose `when` holds is used.
+void water_read(struct entry root) {
+    enum { SECTION_LIMIT = 16 };
+    struct recipe *recipe = root.reader->recipe;
+    struct entry sections = entry_key(root, "water");
+    int count = entry_list(sections, SECTION_LIMIT);
+    for (int i = 0; i < count; i++) {
+        struct entry section = entry_item(sections, i);
+        struct water_recipe *water = ENTRY_NEW(section, struct water_recipe, 1);
+        if (!water) {
+            return;
+        }
+        read_section(section, water);
+        water->salt = entry_salt(sections);
+        if (entry_number(entry_key(section, "when"), 1, -FLT_MAX, FLT_MAX) > 0 && !recipe->water) {
+            recipe->water = water;
+        }
+    }
 }

@@ -5,8 +5,8 @@
 #include "base/scalar.h"
 #include "recipe/recipe.h"
 
-// Rain and evaporation count as no more than this.
-enum { WEATHER_LIMIT = 100 };
+// Rain and evaporation, and the strength of erosion, count as no more than these.
+enum { WEATHER_LIMIT = 100, EROSION_LIMIT = 10 };
 
 enum water_model { WATER_WATERSHEDS, WATER_RAINFALL };
 

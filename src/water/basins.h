@@ -1,9 +1,9 @@
 // The watershed model: what its stages share. Each stage reads only the one before it.
 //
-//   divides.h     cuts the endless plane into finite watersheds     512 blocks a node, by region
-//   watershed.h   erodes one, and lays out its rivers and lakes     128 blocks a node, by watershed
-//   relief.h      erodes the hillsides between the rivers           16 blocks a node, by square
-//   channels.h    cuts beds and banks, and fills them               every column, not cached
+//   divides.h     cuts the plane into finite watersheds      nodes 512 blocks apart, by region
+//   watershed.h   erodes one, and lays out rivers and lakes  128 apart, by watershed
+//   relief.h      erodes the hillsides between the rivers    16 apart, by square
+//   channels.h    cuts beds and banks, and fills them        every column, not cached
 //
 // docs/rivers.md explains the method.
 #ifndef TERRANE_WATER_BASINS_H

@@ -1,50 +1,19 @@
-// Turns a watershed's chains of nodes into curves that meander.
-//
-// A stem runs upstream from an outlet or a confluence, always by the largest branch. Stems are laid
-// out in the order of the nodes, so each tributary finds its river in place, and joins it where it
-// first meets it.
-#include "water/drainage.h"
-#include "water/meanders.h"
+// Picks the nodes that lie on courses, has their stems traced, and runs the water down them.
+#include "water/stems.h"
 
 #include <string.h>
 
-enum { WET_POINTS_PER_EDGE = 16, DRY_POINTS_PER_EDGE = 4, RUN_LENGTH = 64 };
+enum { RUN_LENGTH = 64 };
 
-// A course that drains this many square kilometres has a bed even where it has no water.
-#define BED_AREA 0.7f
+// The square kilometres that a course drains at least: any course, and one that has water.
+#define VALLEY_AREA 0.2f
+#define SPRING_AREA 0.06f
 
-// A node of a course.
-struct knot {
-    bool on_course;
-    int32_t upstream; // its largest branch, or NO_NODE
-    int32_t point;    // where the curve passes it
-    float x, z;
-    float gain; // its own, and that of the hillsides that drain straight to it
-};
-
-struct tracer {
-    const struct drainage *drainage;
-    const struct watersheds_recipe *recipe;
-    const struct node *nodes;
-    struct knot *knots;
-    struct course_point *points;
-    float *floods; // at each point
-    int point_count;
-};
-
-// Width goes with the root of discharge, as Leopold and Maddock (1953) found.
-static float half_width_of(const struct tracer *tracer, float discharge) {
-    return min_float(2.7f * sqrtf(discharge) * tracer->recipe->river_width, 32);
-}
-
-// The discharge that shapes a bed. Even a desert has its floods.
-static float flood_at(const struct tracer *tracer, int node) {
-    return max_float(tracer->drainage->sites[node].discharge, tracer->nodes[node].area / 6);
-}
-
-static bool may_be_wet(const struct tracer *tracer, int node) {
-    return tracer->drainage->sites[node].discharge > 0.2f * tracer->recipe->spring_discharge ||
-           tracer->nodes[node].area > BED_AREA;
+static bool is_on_course(const struct tracer *tracer, int node) {
+    const struct site *site = &tracer->drainage->sites[node];
+    bool has_spring = site->discharge >= tracer->recipe->spring_discharge;
+    return site->lake != NO_NODE ||
+           (!site->is_sea && tracer->nodes[node].area >= (has_spring ? SPRING_AREA : VALLEY_AREA));
 }
 
 // Returns the most points that the courses can need.
@@ -60,8 +29,7 @@ static int find_courses(struct tracer *tracer) {
         int at = terrain->order[i];
         const struct site *site = &tracer->drainage->sites[at];
         struct knot *knot = &tracer->knots[at];
-        knot->on_course |=
-            site->lake != NO_NODE || (!site->is_sea && tracer->nodes[at].area >= COURSE_AREA);
+        knot->on_course |= is_on_course(tracer, at);
         knot->gain += site->gain;
         points += knot->on_course ? WET_POINTS_PER_EDGE : 0;
         if (tracer->nodes[at].receiver == NO_NODE) {
@@ -94,253 +62,6 @@ static void smooth_knots(struct tracer *tracer) {
     }
 }
 
-// A Catmull-Rom spline from b to c, and its slope.
-static float spline(const float knots[4], float t, float *slope) {
-    float a = knots[0] - knots[1], c = knots[2] - knots[1], d = knots[3] - knots[1];
-    float linear = (c - a) / 2, square = a + 2 * c - d / 2, cubic = (d - a - 3 * c) / 2;
-    *slope = linear + t * (2 * square + 3 * t * cubic);
-    return knots[1] + t * (linear + t * (square + t * cubic));
-}
-
-static float slope_at(const struct tracer *tracer, int node) {
-    const struct node *at = &tracer->nodes[node];
-    return at->receiver == NO_NODE ? 0
-                                   : (at->height - tracer->nodes[at->receiver].height) / at->length;
-}
-
-// How much of an edge's drop lies below a point. Some steep edges gather theirs into one fall.
-static float drop_share(const struct tracer *tracer, int upper, float t) {
-    uint64_t hash = drainage_hash(tracer->drainage, CHANCE_COURSE, upper);
-    float drop = slope_at(tracer, upper) * tracer->nodes[upper].length;
-    // A river stays at the level of a lake or the sea for as long as it may lie in it.
-    const struct site *sites = tracer->drainage->sites,
-                      *below = &sites[tracer->nodes[upper].receiver];
-    if (sites[upper].lake != NO_NODE) {
-        return min_float(t * 2, 1);
-    }
-    if (below->lake != NO_NODE || below->is_sea) {
-        return max_float(t * 2 - 1, 0);
-    }
-    if (drop < 4 || hash_part(hash, 0) < 0.4f) {
-        return t;
-    }
-    float fall = min_float(0.8f, (10 + 6 * hash_part(hash, 1)) / drop);
-    return t * (1 - fall) + (t > 0.7f + 0.2f * hash_part(hash, 2) ? fall : 0);
-}
-
-// A lake is wider among other nodes of it, and stops short of the streams that pass by.
-static float lake_radius(const struct tracer *tracer, int node) {
-    const struct drainage *drainage = tracer->drainage;
-    const struct knot *knot = &tracer->knots[node];
-    float radius = 48, room = INFINITY;
-    for (int way = 0; way < DIRECTION_COUNT; way++) {
-        int neighbor = node + drainage->terrain.offsets[way];
-        const struct knot *other = &tracer->knots[neighbor];
-        if (drainage->sites[neighbor].lake != NO_NODE) {
-            radius += 9;
-        } else if (other->on_course && may_be_wet(tracer, neighbor)) {
-            room = min_float(room, length_of(other->x - knot->x, other->z - knot->z) / 2);
-        }
-    }
-    return min_float(radius, max_float(room, 40));
-}
-
-// Until the water is run, a point's half width is only its share of the usual.
-static struct course_point point_at_node(const struct tracer *tracer, int node) {
-    const struct site *site = &tracer->drainage->sites[node];
-    struct course_point point = {.x = tracer->knots[node].x,
-                                 .z = tracer->knots[node].z,
-                                 .level = tracer->nodes[node].height,
-                                 .half_width = 1,
-                                 .floor_radius = drainage_floor_radius(tracer->drainage, node),
-                                 .next = NO_POINT,
-                                 .kind = site->is_sea ? COURSE_SEA : COURSE_VALLEY};
-    if (site->lake != NO_NODE) {
-        point.kind = COURSE_LAKE;
-        point.floor_radius = lake_radius(tracer, node);
-    } else if (!site->is_sea && tracer->nodes[node].area > BED_AREA) {
-        point.kind = COURSE_DRY_BED;
-    }
-    return point;
-}
-
-// The ends of the edge from `lower` up to `upper`, as the points between them should see them.
-static void find_ends(const struct tracer *tracer, int lower, int upper,
-                      struct course_point ends[2]) {
-    ends[0] = point_at_node(tracer, lower);
-    ends[1] = point_at_node(tracer, upper);
-    if (ends[0].kind == COURSE_LAKE && ends[1].kind == COURSE_LAKE) {
-        return;
-    }
-    if (ends[1].kind == COURSE_LAKE) {
-        ends[1].kind = COURSE_DRY_BED;
-        ends[1].floor_radius = drainage_floor_radius(tracer->drainage, upper);
-    }
-    if (ends[0].kind >= COURSE_LAKE || tracer->knots[lower].upstream != upper) {
-        ends[0].floor_radius = ends[1].floor_radius;
-    }
-    // A river flares where it meets the sea on the flat.
-    if (ends[0].kind == COURSE_SEA) {
-        ends[0].half_width = 1 + 1 / (1 + 100 * slope_at(tracer, upper));
-    }
-}
-
-// Four places up a stem, of which the middle two are the ends of an edge.
-struct chain {
-    float xs[4], zs[4];
-};
-
-static void chain_push(struct chain *chain, float x, float z) {
-    memmove(chain->xs, chain->xs + 1, 3 * sizeof x);
-    memmove(chain->zs, chain->zs + 1, 3 * sizeof z);
-    chain->xs[3] = x;
-    chain->zs[3] = z;
-}
-
-// Adds the points from just above a node's receiver up to the node.
-static void trace_edge(struct tracer *tracer, int upper, const struct chain *chain,
-                       struct meanders *meanders) {
-    int lower = tracer->nodes[upper].receiver;
-    const float *xs = chain->xs, *zs = chain->zs;
-    struct course_point ends[2];
-    find_ends(tracer, lower, upper, ends);
-    int count = may_be_wet(tracer, upper) ? WET_POINTS_PER_EDGE : DRY_POINTS_PER_EDGE;
-    float step = length_of(xs[2] - xs[1], zs[2] - zs[1]) / (float)count;
-    bool is_main = tracer->knots[lower].upstream == upper;
-    for (int i = 1; i <= count; i++) {
-        float t = (float)i / (float)count, heading_x, heading_z;
-        struct course_point point = ends[1];
-        point.x = spline(xs, t, &heading_x);
-        point.z = spline(zs, t, &heading_z);
-        point.level = min_float(
-            mix_float(ends[0].level, ends[1].level, drop_share(tracer, upper, t)), ends[1].level);
-        point.floor_radius = mix_float(ends[0].floor_radius, ends[1].floor_radius, t);
-        point.next = tracer->point_count - 1;
-
-        float flood =
-            mix_float(flood_at(tracer, is_main ? lower : upper), flood_at(tracer, upper), t);
-        struct meander meander = meanders_advance(
-            meanders, step,
-            (struct meander_setting){
-                .half_width = half_width_of(tracer, flood),
-                .slope = mix_float(slope_at(tracer, lower), slope_at(tracer, upper), t),
-                .amount = tracer->recipe->meanders});
-        float scale = 1 / max_float(length_of(heading_x, heading_z), 1);
-        point.x += scale * (meander.along * heading_x - meander.across * heading_z);
-        point.z += scale * (meander.along * heading_z + meander.across * heading_x);
-        point.half_width = meander.width * mix_float(ends[0].half_width, 1, t * (2 - t));
-        tracer->points[tracer->point_count] = point;
-        tracer->floods[tracer->point_count++] = flood;
-    }
-    struct course_point *last = &tracer->points[tracer->point_count - 1];
-    struct course_point node = point_at_node(tracer, upper);
-    last->level = node.level;
-    last->kind = node.kind;
-    last->floor_radius = node.floor_radius;
-    tracer->knots[upper].point = tracer->point_count - 1;
-}
-
-// The point of a stem, near `middle` and before `end`, that is closest to a place.
-static int closest_on_stem(const struct tracer *tracer, int middle, int end,
-                           const struct course_point *place, float *distance) {
-    enum { SEARCH = 2 * WET_POINTS_PER_EDGE };
-    const struct course_point *points = tracer->points;
-    int first = middle, last = middle, closest = middle;
-    while (first > middle - SEARCH && first > 0 && points[first].next == first - 1) {
-        first--;
-    }
-    while (last < middle + SEARCH && last + 1 < end && points[last + 1].next == last) {
-        last++;
-    }
-    float least = INFINITY;
-    for (int i = first; i <= last; i++) {
-        float x = points[i].x - place->x, z = points[i].z - place->z;
-        closest = x * x + z * z < least ? i : closest;
-        least = min_float(least, x * x + z * z);
-    }
-    *distance = sqrtf(least);
-    return closest;
-}
-
-// Cuts the newest stem, which starts at point `first`, where it first comes near its river.
-static void join_river(struct tracer *tracer, int first, int node) {
-    struct course_point *points = tracer->points;
-    int junction = tracer->knots[tracer->nodes[node].receiver].point, meeting = junction;
-    int cut = points[junction].kind >= COURSE_LAKE
-                  ? 0
-                  : min_int(2 * WET_POINTS_PER_EDGE, tracer->point_count - first - 1);
-    for (; cut > 0; cut--) {
-        float distance;
-        const struct course_point *point = &points[first + cut - 1];
-        int closest = closest_on_stem(tracer, junction, first, point, &distance);
-        if (distance < 1.5f * half_width_of(tracer, tracer->floods[closest]) + 12) {
-            meeting = closest;
-            break;
-        }
-    }
-    // The point that touches is kept, so that the last segment is short.
-    cut = max_int(cut - 1, 0);
-    tracer->point_count -= cut;
-    for (int i = first; i < tracer->point_count; i++) {
-        points[i] = points[i + cut];
-        tracer->floods[i] = tracer->floods[i + cut];
-        points[i].next = i == first ? meeting : i - 1;
-        points[i].level = max_float(points[i].level, points[points[i].next].level);
-    }
-    for (; node != NO_NODE; node = tracer->knots[node].upstream) {
-        tracer->knots[node].point = max_int(tracer->knots[node].point - cut, first);
-    }
-}
-
-// Rounds off any bend of the newest stem that is too tight for the river's width.
-static void ease_bends(struct tracer *tracer, int first) {
-    enum { PASS_LIMIT = 16 };
-    struct course_point *points = tracer->points;
-    for (int pass = 0; pass < PASS_LIMIT; pass++) {
-        for (int i = first + 1; i < tracer->point_count - 1 &&
-                                half_width_of(tracer, tracer->floods[i]) > (float)pass + 1;
-             i++) {
-            points[i].x = (points[i - 1].x + 2 * points[i].x + points[i + 1].x) / 4;
-            points[i].z = (points[i - 1].z + 2 * points[i].z + points[i + 1].z) / 4;
-        }
-    }
-}
-
-static void trace_stem(struct tracer *tracer, int start) {
-    int first = tracer->point_count, receiver = tracer->nodes[start].receiver;
-    struct meanders meanders =
-        meanders_start(drainage_hash(tracer->drainage, CHANCE_COURSE, start));
-    int node = start;
-    if (receiver == NO_NODE) {
-        tracer->knots[start].point = first;
-        tracer->floods[first] = flood_at(tracer, start);
-        tracer->points[tracer->point_count++] = point_at_node(tracer, start);
-        node = tracer->knots[start].upstream;
-    }
-    if (node == NO_NODE) {
-        return;
-    }
-    // The curve sets out from where its river really is, and leans downstream there.
-    const struct course_point *foot =
-        &tracer->points[tracer->knots[tracer->nodes[node].receiver].point];
-    const struct course_point *below = foot;
-    for (int i = 0; i < WET_POINTS_PER_EDGE / 2 && below->next != NO_POINT; i++) {
-        below = &tracer->points[below->next];
-    }
-    struct chain chain = {{0, below->x, foot->x, tracer->knots[node].x},
-                          {0, below->z, foot->z, tracer->knots[node].z}};
-    for (; node != NO_NODE; node = tracer->knots[node].upstream) {
-        int above = tracer->knots[node].upstream;
-        const struct knot *ahead = &tracer->knots[above == NO_NODE ? node : above];
-        chain_push(&chain, ahead->x, ahead->z);
-        trace_edge(tracer, node, &chain, &meanders);
-    }
-    ease_bends(tracer, first);
-    if (receiver != NO_NODE) {
-        join_river(tracer, first, start);
-    }
-}
-
 // A stream starts where there is enough water for a spring, and lasts on much less.
 static void run_water(struct tracer *tracer) {
     const struct terrain *terrain = &tracer->drainage->terrain;
@@ -359,6 +80,9 @@ static void run_water(struct tracer *tracer) {
         }
         float discharge = point->kind == COURSE_RIVER ? point->discharge : tracer->floods[i];
         float half_width = point->half_width * half_width_of(tracer, discharge);
+        if (point->kind == COURSE_RIVER && point->inflows == 0) {
+            half_width = 0; // a spring
+        }
         point->half_width = max_float(half_width, NARROWEST_HALF_WIDTH);
         if (point->next != NO_POINT) {
             struct course_point *next = &tracer->points[point->next];
@@ -407,7 +131,7 @@ bool courses_trace(const struct drainage *drainage, struct watershed *watershed,
         int at = terrain->order[i], receiver = terrain->nodes[at].receiver;
         if (tracer.knots[at].on_course &&
             (receiver == NO_NODE || tracer.knots[receiver].upstream != at)) {
-            trace_stem(&tracer, at);
+            stem_trace(&tracer, at);
         }
     }
     run_water(&tracer);

@@ -6,9 +6,6 @@
 #include "water/erosion.h"
 #include "water/watershed.h"
 
-// A node that drains this many square kilometres lies on a course.
-#define COURSE_AREA 0.2f
-
 // What a node has beyond its part in erosion.
 struct site {
     bool is_member, is_sea;
@@ -35,7 +32,7 @@ static inline uint64_t drainage_hash(const struct drainage *drainage, enum chanc
 }
 
 // The radius of the valley's floor at a node.
-float drainage_floor_radius(const struct drainage *drainage, int node);
+float drainage_floor_radius(const struct drainage *drainage, int index);
 
 // Chooses the lakes and levels them.
 void lakes_flood(struct drainage *drainage);

@@ -10,16 +10,24 @@
 
 #include "water/heap.h"
 
+// The reach in blocks: at a ridge, for each root of a square kilometre, and for each whole one.
+// The last term flattens large valleys more than the classic law would, as glaciers do.
+enum { HILLSIDE_REACH = 90, STREAM_REACH = 1500, RIVER_REACH = 1400 };
+
 // Water always has some fall, so that it always has a way down.
 #define LEAST_SLOPE 0.0004f
 #define LEAST_SLOPE_AREA 0.0006f
 
-const int8_t directions[DIRECTION_COUNT][2] = {{1, 0}, {-1, 0},  {0, 1},  {0, -1},
+// A valley's sides reach this many times as far as its floor.
+#define VALLEY_RIM 2.5f
+
+const int directions[DIRECTION_COUNT][2] = {{1, 0}, {-1, 0},  {0, 1},  {0, -1},
                                                {1, 1}, {-1, -1}, {-1, 1}, {1, -1}};
 
 bool terrain_create(struct terrain *terrain, int width, int depth, float spacing,
                     struct arena *scratch) {
     *terrain = (struct terrain){.width = width, .depth = depth, .spacing = spacing};
+    terrain->node_area = spacing * spacing * 1e-6f;
     for (int i = 0; i < DIRECTION_COUNT; i++) {
         terrain->offsets[i] = directions[i][1] * width + directions[i][0];
     }
@@ -136,13 +144,14 @@ void terrain_reroute(struct terrain *terrain) {
 }
 
 void terrain_settle(struct terrain *terrain) {
+    float excess = cell_area(terrain) - terrain->node_area;
     for (int i = 0; i < terrain->order_count; i++) {
         struct node *node = &terrain->nodes[terrain->order[i]];
         if (node->receiver == NO_NODE) {
             continue;
         }
-        float root = sqrtf(node->area);
-        float reach = node->strength * (90 + 1500 * root + 1400 * node->area);
+        float area = node->area - excess, root = sqrtf(area);
+        float reach = node->strength * (HILLSIDE_REACH + STREAM_REACH * root + RIVER_REACH * area);
         float below = terrain->nodes[node->receiver].height;
         float slope = (node->target - below) / (reach + node->length);
         slope = max_float(slope, LEAST_SLOPE + LEAST_SLOPE_AREA / root);
@@ -176,7 +185,7 @@ void terrain_slump(struct terrain *terrain) {
 
 void terrain_open_valley(struct terrain *terrain, float x, float z, float radius,
                          float floor_slope) {
-    float rim = 2.5f * radius;
+    float rim = VALLEY_RIM * radius;
     struct span across = span_between(x - rim, x + rim, terrain->spacing, terrain->width);
     struct span down = span_between(z - rim, z + rim, terrain->spacing, terrain->depth);
     for (int row = down.first; row <= down.last; row++) {
@@ -189,4 +198,10 @@ void terrain_open_valley(struct terrain *terrain, float x, float z, float radius
             }
         }
     }
+}
+
+// The integral of the slopes above.
+float valley_rise(float radius, float distance) {
+    float side = (VALLEY_RIM - 1) * radius, wall = max_float(distance - radius, 0) / side;
+    return 0.02f * distance + side * wall * wall * (0.1f + 0.3f * wall);
 }

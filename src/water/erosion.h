@@ -27,6 +27,7 @@ struct node {
 struct terrain {
     int width, depth;
     float spacing;
+    float node_area;              // the square kilometres that a node with no donors counts as
     int offsets[DIRECTION_COUNT]; // from a node's index to its neighbours'
     struct node *nodes;
     int32_t *order; // the nodes that reach an outlet, each after its receiver
@@ -35,7 +36,7 @@ struct terrain {
 };
 
 // The x and z of each direction. The first four lie along the axes, and i ^ 1 is opposite to i.
-extern const int8_t directions[DIRECTION_COUNT][2];
+extern const int directions[DIRECTION_COUNT][2];
 
 // The nodes are zeroed. False when out of memory.
 bool terrain_create(struct terrain *terrain, int width, int depth, float spacing,
@@ -57,5 +58,8 @@ void terrain_slump(struct terrain *terrain);
 // slope.
 void terrain_open_valley(struct terrain *terrain, float x, float z, float radius,
                          float floor_slope);
+
+// How far such a valley's side has risen at a distance from its middle.
+float valley_rise(float radius, float distance);
 
 #endif

@@ -32,44 +32,53 @@ static uint8_t links_within(int size, int column, int row) {
                        (row == 0 ? UP : 0) | (row == size - 1 ? DOWN : 0));
 }
 
+// Makes a node one that erodes. Soft and hard rock turn the gullies from their straight lines.
+static void set_rock(const struct window *window, struct node *node, int sample, int64_t x,
+                     int64_t z) {
+    const struct shore *shore = &window->shores[sample];
+    uint64_t salt = basins_salt(window->basins, CHANCE_ROCK);
+    float softness = node_noise(salt, x + z / 2, z - x / 2, 210) +
+                     0.8f * node_noise(~salt, x - z / 3, z + x / 3, 67);
+    // Slopes ease off toward water, or every stream would lie in a slot.
+    float dryness =
+        smoothstep(-20, 70, min_float(shore->river_distance, shore->lake_distance + 40));
+    float strength = clamp_float(window->strength[sample], 0, EROSION_LIMIT);
+    node->is_outlet = false;
+    node->opening = INFINITY;
+    node->steepest = window->basins->recipe->watersheds.steepest_slope * (1 - 0.28f * softness) *
+                     mix_float(0.25f, 1, dryness) / clamp_float(strength, 0.01f, 1);
+    node->strength = strength * (1 + 0.4f * softness);
+}
+
+// The sea, lakes and the window's edge are outlets. Nodes are shifted only as erosion sees them,
+// which hides the lattice's directions and leaves a plain grid to interpolate.
 static void place_node(const struct window *window, struct terrain *terrain, int column, int row,
                        float guess) {
     const struct basins *basins = window->basins;
-    int spacing = (int)terrain->spacing, stride = spacing / window->spacing;
-    int sample = (row * window->size + column) * stride;
+    int spacing = (int)terrain->spacing;
+    int sample = (row * window->size + column) * (spacing / window->spacing);
     int64_t x = window->x + column * spacing, z = window->z + row * spacing;
-    uint64_t salt = basins_salt(basins, CHANCE_ROCK),
-             hash = node_hash(salt + (uint64_t)spacing, x, z);
-    const struct shore *shore = &window->shores[sample];
+    uint64_t hash = node_hash(basins_salt(basins, CHANCE_ROCK) + (uint64_t)spacing, x, z);
     struct node *node = &terrain->nodes[row * terrain->width + column];
 
     node->links = links_within(terrain->width, column, row);
     node->x = terrain->spacing * ((float)column + 0.33f * hash_part(hash, 0));
     node->z = terrain->spacing * ((float)row + 0.33f * hash_part(hash, 1));
     node->target = window->land[sample];
+    node->height = guess;
     node->is_outlet = true;
     if (is_under_sea(basins, node->target)) {
         node->height = basins->sea_level + BANK_HEIGHT;
-    } else if (shore->lake_distance < -20) {
-        node->height = shore->lake_level + BANK_HEIGHT;
-    } else if (node->links != UINT8_MAX) {
-        node->height = guess;
-    } else {
-        float softness = node_noise(salt, x + z / 2, z - x / 2, 210) +
-                         0.8f * node_noise(~salt, x - z / 3, z + x / 3, 67);
-        // Slopes ease off toward water, or every stream would lie in a slot.
-        float dryness = smoothstep(-20, 70, min_float(shore->river_distance, shore->lake_distance));
-        node->is_outlet = false;
-        node->opening = INFINITY;
-        node->strength = clamp_float(window->strength[sample], 0, 10);
-        node->steepest = basins->recipe->watersheds.steepest_slope * (1 - 0.28f * softness) *
-                         mix_float(0.25f, 1, dryness) / clamp_float(node->strength, 0.01f, 1);
-        node->strength *= 1 + 0.4f * softness;
-        node->height = guess + terrain->spacing * hash_part(hash, 2) *
-                                   min_float(0.8f, 0.008f * (fabsf(node->target - guess) + 2));
+    } else if (window->shores[sample].lake_distance < -20) {
+        node->height = window->shores[sample].lake_level + BANK_HEIGHT;
+    } else if (node->links == UINT8_MAX) {
+        set_rock(window, node, sample, x, z);
+        float roughness = min_float(0.8f, 0.008f * (fabsf(node->target - guess) + 2));
+        node->height += terrain->spacing * hash_part(hash, 2) * roughness;
     }
 }
 
+// Makes outlets of the nodes along a stretch, and opens its valley.
 static void fix_course(struct terrain *terrain, const struct stretch *stretch) {
     float run_x = stretch->to_x - stretch->x, run_z = stretch->to_z - stretch->z;
     int steps = 1 + (int)(length_of(run_x, run_z) * 2 / terrain->spacing);
@@ -84,12 +93,13 @@ static void fix_course(struct terrain *terrain, const struct stretch *stretch) {
             node->is_outlet = true;
         }
     }
-    float radius = stretch->floor_radius * (stretch->kind == COURSE_LAKE ? 0.8f : 1);
+    float radius = stretch->floor_radius * (stretch->kind == COURSE_LAKE ? 0.6f : 1);
     if (stretch->kind != COURSE_SEA && radius > terrain->spacing / 3 &&
         stretch->count % (1 + (int)(radius / 24)) == 0) {
         // A floor flatter than its river would leave the river on a ridge.
-        float slope = (stretch->level - stretch->to_level) / (length_of(run_x, run_z) + 0.1f);
-        terrain_open_valley(terrain, stretch->x, stretch->z, radius, 0.012f + 2.5f * slope);
+
+        terrain_open_valley(terrain, stretch->x, stretch->z, radius,
+                            0.005f + 1.8f * stretch->slope);
     }
 }
 
@@ -97,6 +107,8 @@ static void fix_course(struct terrain *terrain, const struct stretch *stretch) {
 static bool solve(const struct window *window, struct terrain *terrain, float *heights,
                   struct arena *scratch) {
     int size = terrain->width;
+    // Ridges on a coarse lattice should stand as high as they will on the finest.
+    terrain->node_area = FINEST_SPACING * FINEST_SPACING * 1e-6f;
     for (int row = 0; row < size; row++) {
         for (int column = 0; column < size; column++) {
             float guess = size == COARSE_SIZE
@@ -112,7 +124,9 @@ static bool solve(const struct window *window, struct terrain *terrain, float *h
         return false;
     }
     terrain_settle(terrain);
-    for (int round = 0; round < (terrain->spacing > FINEST_SPACING ? 5 : 2); round++) {
+    // Rounds are cheap on the coarser lattices, which is where the branching is decided.
+    int rounds = terrain->spacing > FINEST_SPACING ? 5 : 2;
+    for (int round = 0; round < rounds; round++) {
         terrain_reroute(terrain);
         terrain_settle(terrain);
     }

@@ -89,7 +89,7 @@ static void shape(const struct reading *reading, struct water_columns *columns, 
         columns->water_top[index] = floor_to_int(level);
         columns->flow_x[index] = reading->fall_x / fall;
         columns->flow_z[index] = reading->fall_z / fall;
-        ground = floorf(level) - 0.25f * puddle->wetness;
+        ground = floorf(level) - 0.4f * puddle->wetness;
     }
     float farness = smoothstep(WATER_DISTANCE_LIMIT / 2.0f, WATER_DISTANCE_LIMIT, puddle->distance);
     bool is_wet = columns->water_top[index] != NO_WATER;

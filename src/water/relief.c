@@ -62,10 +62,10 @@ static bool copy_courses(struct window *window, const struct watershed *watershe
             const struct course_point *from = &watershed->points[i];
             const struct course_point *to =
                 from->next == NO_POINT ? from : &watershed->points[from->next];
-            struct stretch stretch = {from->x + x,      from->z + z,     from->level,
-                                      to->x + x,        to->z + z,       to->level,
-                                      from->half_width, from->discharge, from->floor_radius,
-                                      from->kind,       (uint8_t)i};
+            struct stretch stretch = {from->x + x,        from->z + z,      from->level,
+                                      to->x + x,          to->z + z,        to->level,
+                                      from->slope,        from->half_width, from->discharge,
+                                      from->floor_radius, from->kind,       (uint8_t)i};
             if (is_near_window(stretch.x, stretch.z, stretch.x, stretch.z)) {
                 window->stretches[window->stretch_count++] = stretch;
             }

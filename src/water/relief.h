@@ -33,7 +33,7 @@ struct relief_node {
 struct stretch {
     float x, z, level;
     float to_x, to_z, to_level;
-    float half_width, discharge, floor_radius;
+    float slope, half_width, discharge, floor_radius;
     uint8_t kind;  // an enum course_kind
     uint8_t count; // rises along a course, for picking every nth stretch
 };

@@ -116,12 +116,24 @@ static bool level_ponds(const struct runoff *runoff, struct arena *scratch) {
     return true;
 }
 
+// The simulation spreads a stream over several cells. This keeps its strongest thread.
+static float wetness_at(const struct runoff *runoff, int cell) {
+    if (!is_inner(runoff, cell)) {
+        return 0;
+    }
+    const float *running = runoff->share + cell;
+    float across_x = max_float(running[-1], running[1]);
+    float across_z = max_float(running[-runoff->width], running[runoff->width]);
+    float share = *running / (max_float(*running, max_float(across_x, across_z)) + 1e-20f);
+    return min_float(*running / runoff->model->threshold, 4) * share * share * share;
+}
+
 static struct puddle puddle_at(const struct runoff *runoff, int cell) {
     const struct rainfall_recipe *model = runoff->model;
     float land = runoff->land[cell], surface = runoff->surface[cell];
     bool is_pond = surface - land > model->threshold;
     struct puddle puddle = {.land = land,
-                            .wetness = min_float(runoff->share[cell] / model->threshold, 8),
+                            .wetness = wetness_at(runoff, cell),
                             .pond = is_pond ? surface : -INFINITY,
                             .distance = 2 * WATER_DISTANCE_LIMIT,
                             .level = surface};

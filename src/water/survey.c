@@ -134,7 +134,9 @@ static void add_bed(struct survey *survey, const struct stretch *stretch, float 
     float play = clamp_float(0.6f * (stretch->half_width - NARROWEST_HALF_WIDTH), 0, 3.5f);
     edge += survey->raggedness * play * (1 - max_float(edge, 0) / bank);
     float out = max_float(edge, 0) / bank;
-    float level = mix_float(stretch->level, stretch->to_level, along);
+    // The drop is gathered in the middle of the stretch, along a ragged line.
+    float fallen = clamp_float(3 * (along + 0.3f * survey->raggedness) - 1, 0, 1);
+    float level = mix_float(stretch->level, stretch->to_level, fallen);
     float near = (1 - out) / (out + 0.03f), weight = near * near * near + 1e-9f;
     float shelving = survey->shelving * min_float(0.45f + 0.1f * stretch->half_width, 1.6f);
     float wildness = smoothstep(0, 1, out / (out + (1 - out) * shelving));

@@ -4,7 +4,7 @@
 #include "water/channels.h"
 #include "water/rainfall.h"
 
-// Beyond this step, rough results leave out all but the sea.
+// Beyond this step, rough results solve no watersheds.
 enum { ROUGH_STEP_LIMIT = 256 };
 
 struct water {
@@ -81,6 +81,23 @@ static void leave_dry(const trn_world_info *info, struct water_columns *columns)
     }
 }
 
+// For grids too wide to erode: takes from the land about as much as erosion does on average.
+static bool wear_down(const struct basins *basins, struct water_columns *columns,
+                      struct arena *scratch) {
+    struct samples samples = samples_on_grid(&columns->grid);
+    float *elevation = columns->inputs[INPUT_ELEVATION], *erosion = columns->inputs[INPUT_EROSION];
+    if (!land_sample(basins->land_with_erosion, samples, elevation, &erosion, scratch)) {
+        return false;
+    }
+    for (size_t i = 0; i < samples.count; i++) {
+        float altitude = basins->has_sea ? max_float(elevation[i] - basins->sea_level, 0) : 0;
+        erosion[i] = altitude - altitude / (1 + 0.9f * clamp_float(erosion[i], 0, EROSION_LIMIT));
+        elevation[i] -= erosion[i];
+        columns->inputs[INPUT_ABOVE_WATER][i] -= erosion[i];
+    }
+    return true;
+}
+
 // Adds the sea, and measures each column's water. Returns whether any stands above the sea.
 static bool fill(const trn_world_info *info, struct water_columns *columns) {
     int32_t sea_top = info->has_sea ? info->sea_level : NO_WATER;
@@ -132,26 +149,28 @@ static int spacing_for(int step, enum water_detail detail) {
     return spacing;
 }
 
-bool water_apply(struct water *water, struct water_columns *columns, enum water_detail detail,
-                 struct arena *scratch) {
+static bool run_model(struct water *water, struct water_columns *columns, enum water_detail detail,
+                      struct arena *scratch) {
     int step = columns->grid.step;
     if (water->basins && (detail == WATER_EXACT || step <= ROUGH_STEP_LIMIT)) {
-        struct arena_mark mark = arena_mark(scratch);
-        bool succeeded = channels_apply(water->basins, columns, spacing_for(step, detail), scratch);
-        arena_rewind(scratch, mark);
-        if (!succeeded) {
-            return false;
-        }
-    } else {
-        leave_dry(&water->recipe->info, columns);
+        return channels_apply(water->basins, columns, spacing_for(step, detail), scratch);
     }
-    if (water->rainfall && !rainfall_apply(water->rainfall, columns, scratch)) {
-        return false;
+    leave_dry(&water->recipe->info, columns);
+    if (water->basins) {
+        return wear_down(water->basins, columns, scratch);
     }
-    if (fill(&water->recipe->info, columns) && step == 1) {
+    return !water->rainfall || rainfall_apply(water->rainfall, columns, scratch);
+}
+
+bool water_apply(struct water *water, struct water_columns *columns, enum water_detail detail,
+                 struct arena *scratch) {
+    struct arena_mark mark = arena_mark(scratch);
+    bool succeeded = run_model(water, columns, detail, scratch);
+    arena_rewind(scratch, mark);
+    if (succeeded && fill(&water->recipe->info, columns) && columns->grid.step == 1) {
         hold_in(columns);
     }
-    return true;
+    return succeeded;
 }
 
 const struct basins *water_basins(const struct water *water) {

@@ -11,9 +11,9 @@
 enum { WATER_MARGIN = 1 };
 
 // Blocks always use the exact result. Maps and distant terrain should always ask for the rough one,
-// which suits its cost to the grid's step. Up to a step of 16 it is the exact one. Up to 256 it has
+// which suits its cost to the grid's step. Below a step of 32 it is the exact one. Up to 256 it has
 // the same rivers, lakes and valleys, without the gullies that the grid could not show. Beyond that
-// it has only the sea.
+// it has only the sea, and land that is lowered by about as much as erosion takes.
 enum water_detail { WATER_EXACT, WATER_ROUGH };
 
 // An array for each, with a value for every column of the grid.

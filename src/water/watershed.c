@@ -1,6 +1,11 @@
 // Solves one watershed: gathers its nodes, erodes them, and sums the rain downstream.
 #include "water/drainage.h"
 
+enum { EROSION_ROUNDS = 7, GLACIER_ROUND = 4 };
+
+// The sides of a wider valley would reach beyond what a square of relief can see.
+enum { WIDEST_FLOOR = 220 };
+
 static bool find_members(struct drainage *drainage, trn_position name, struct arena *scratch) {
     struct plot cells;
     if (!divides_extent(drainage->basins, name, &cells, scratch)) {
@@ -34,7 +39,7 @@ static void describe_node(struct drainage *drainage, int index, float land,
     site->is_sea = is_under_sea(basins, land);
     site->rain = water_rain(basins->recipe, fields[LAND_RAIN], land - basins->sea_level);
     site->evaporation = clamp_float(fields[LAND_EVAPORATION], 0, WEATHER_LIMIT);
-    node->strength = clamp_float(fields[LAND_EROSION], 0, 10);
+    node->strength = clamp_float(fields[LAND_EROSION], 0, EROSION_LIMIT);
     node->is_outlet = site->is_sea;
     node->height = site->is_sea ? basins->sea_level : land;
 }
@@ -169,15 +174,15 @@ float drainage_floor_radius(const struct drainage *drainage, int index) {
         return 0;
     }
     float slope = (node->height - drainage->terrain.nodes[node->receiver].height) / node->length;
-    float radius = min_float(45 * sqrtf(node->area), 200) / (1 + slope * slope * 80);
-    return radius * drainage->basins->recipe->watersheds.valley_width *
-           min_float(node->strength, 1);
+    float radius = 45 * sqrtf(node->area) * drainage->basins->recipe->watersheds.valley_width;
+    return min_float(radius, WIDEST_FLOOR) * min_float(node->strength, 1) /
+           (1 + 80 * slope * slope);
 }
 
 // Courses keep below the steepest slope, so that the finer hillsides have room to rise from them.
 static void limit_slopes(struct drainage *drainage) {
     struct terrain *terrain = &drainage->terrain;
-    float steepest = 0.8f * drainage->basins->recipe->watersheds.steepest_slope;
+    float steepest = 0.62f * drainage->basins->recipe->watersheds.steepest_slope;
     for (int i = 0; i < terrain->order_count; i++) {
         struct node *node = &terrain->nodes[terrain->order[i]];
         node->opening = INFINITY;
@@ -185,6 +190,7 @@ static void limit_slopes(struct drainage *drainage) {
     }
 }
 
+// A wide floor gets some more, so that the nodes beside it feel it.
 static void open_valleys(struct drainage *drainage) {
     struct terrain *terrain = &drainage->terrain;
     for (int i = 0; i < terrain->order_count; i++) {
@@ -205,9 +211,9 @@ static bool erode(struct drainage *drainage, struct arena *scratch) {
     limit_slopes(drainage);
     breach_hollows(drainage);
     terrain_settle(terrain);
-    for (int round = 0; round < 7; round++) {
+    for (int round = 0; round < EROSION_ROUNDS; round++) {
         terrain_reroute(terrain);
-        if (round == 7 - 3) {
+        if (round == GLACIER_ROUND) {
             breach_hollows(drainage);
             open_valleys(drainage);
         }

@@ -22,6 +22,7 @@ enum course_kind {
 struct course_point {
     float x, z;  // in blocks from the watershed's origin
     float level; // of the water's surface
+    float slope; // of the valley, whatever pools and falls there are
     float discharge;
     float half_width;
     float floor_radius; // of the valley's floor, or of the lake

@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# Exports the river network, and reads it back with jq.
+source "$(dirname "$0")/../support/program.bash"
+needs jq
+
+# A cone that meets the sea 2,000 blocks from the origin.
+write_island() {
+    cat >island.yaml <<'END'
+terrane: 1
+fields: {height: 200 - distance() / 10}
+sea: {block: water}
+water: {falling_block: fall, rain: 2}
+blocks: {stone: {}, water: {class: liquid}, fall: {class: liquid, falling: true}}
+biomes: {land: {ground: stone}}
+END
+}
+
+expect_true() {
+    jq -e "$1" rivers.geojson >/dev/null || fail "not true: $1"
+}
+
+test_reaches_run_down_to_the_coast_and_name_each_other() {
+    write_island
+    terrane export --recipe island.yaml --box -3000,0,-3000,6000,1,6000 -o rivers.geojson
+    expect_true '.type == "FeatureCollection" and (.features | length) > 10'
+    expect_true 'all(.features[].geometry; .type == "LineString" and
+                     (.coordinates | map(.[2]) | . == (sort | reverse)))'
+    expect_true '[.features[].properties] | (map(.next // empty) - map(.id)) == [] and
+                 all(.discharge > 0 and .width > 1 and (.ends != "river" or .next != null))'
+    expect_true '[.features[] | select(.properties.ends == "sea") | .geometry.coordinates[-1]] |
+                 length > 3 and all(.[2] == 0 and (hypot(.[0]; .[1]) - 2100 | fabs) < 250)'
+
+    local x z level
+    read -r x z level < <(jq -r '.features[0].geometry.coordinates[-1] | map(floor) | @tsv' rivers.geojson)
+    expect_equal "$(terrane probe --recipe island.yaml --at "$x,$z" --json | jq .water)" "$level"
+}
+
+test_a_box_with_no_rivers_is_an_empty_collection() {
+    write_island
+    terrane export --recipe island.yaml --box 5000,0,0,100,1,100 -o rivers.geojson
+    expect_true '.features == []'
+}
+
+run_tests
