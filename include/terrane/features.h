@@ -26,8 +26,9 @@ TRN_API bool trn_world_nearest_biome(trn_world *world, const char *name, const t
 // The names of the recipe's structures in turn from 0, then NULL.
 TRN_API const char *trn_world_structure_name(const trn_world *world, size_t index);
 
-// Finds the nearest structure of that name, and gives the box that its model fills. Fails as
-// trn_world_nearest_biome does.
+// Finds the nearest structure of that name, and gives the box that its model fills. It may pass
+// over one that stands on a patch of its biome a few blocks wide. Fails as trn_world_nearest_biome
+// does.
 TRN_API bool trn_world_nearest_structure(trn_world *world, const char *name,
                                          const trn_search *search, trn_box *found,
                                          trn_error *error);

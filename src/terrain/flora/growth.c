@@ -28,6 +28,10 @@ static struct point outward(struct point from, float turns, float distance, floa
                           from.z + distance * sin_turns(turns)};
 }
 
+static float nearest_axis(float turns) {
+    return floorf(4 * turns + 0.5f) / 4;
+}
+
 static struct limb straight(struct point from, struct point to, float from_radius,
                             float to_radius) {
     struct point middle = {(from.x + to.x) / 2, (from.y + to.y) / 2, (from.z + to.z) / 2};
@@ -80,19 +84,22 @@ static void draw_roots(struct growth *growth) {
 
 // ---- Clumps: a broad crown of rounded masses, each on a limb.
 
-static void draw_bough(struct growth *growth, struct clump clump, float run, float trunk_top) {
+static void draw_bough(struct growth *growth, struct clump clump, float turns, float run,
+                       float trunk_top) {
     const struct tree_form *form = growth->form;
-    struct point tip = clump.centre;
-    tip.y = max_float(tip.y - 0.25f * clump.half_height, 0);
-    float lowest = 0.7f * min_float(form->bare, form->fork) * growth->height;
-    float y = min_float(max_float(tip.y - run * form->rise, lowest), trunk_top);
+    float height = max_float(clump.centre.y - 0.25f * clump.half_height, 0);
+    float lowest = 0.8f * min_float(form->bare, form->fork) * growth->height;
+    float y = min_float(max_float(height - run * form->rise, lowest), trunk_top);
     struct point from = trunk_at(growth, y);
-    struct point bend = {mix_float(from.x, tip.x, 0.65f), mix_float(from.y, tip.y, 0.35f),
-                         mix_float(from.z, tip.z, 0.65f)};
-    // In a small clump, wood would show through the leaves.
-    bool is_twig = form->leaves && run < 2.2f && tip.y - y < 3;
+    struct point tip = {clump.centre.x, height, clump.centre.z};
+    // A bough leaves along the nearest axis, in one clean line, and bends to its clump from there.
+    struct point bend = outward(from, nearest_axis(turns), 0.7f * run, 0.3f * (height - y));
+    // In a clump close to the trunk, wood would only show through the leaves.
+    bool is_twig = form->leaves && run < max_float(clump.radius, 2.2f) &&
+                   y >= 0.75f * form->bare * growth->height &&
+                   height - y < 2 * clump.half_height + 1;
     canvas_draw_limb(growth->canvas,
-                     (struct limb){from, bend, tip, 0.65f * trunk_radius_at(growth, y), 0.3f},
+                     (struct limb){from, bend, tip, 0.55f * trunk_radius_at(growth, y), 0.3f},
                      is_twig ? MATTER_LEAVES : MATTER_WOOD);
     if (form->leaves) {
         canvas_draw_clump(growth->canvas, clump);
@@ -100,14 +107,14 @@ static void draw_bough(struct growth *growth, struct clump clump, float run, flo
 }
 
 // Covers any wood that would show from above.
-static void thatch(struct canvas *canvas) {
+static void thatch(struct canvas *canvas, int lowest) {
     for (int z = -canvas->reach; z <= canvas->reach; z++) {
         for (int x = -canvas->reach; x <= canvas->reach; x++) {
             int y = canvas->height - 1;
-            while (y > canvas->height / 3 && !canvas_get(canvas, x, y, z)) {
+            while (y > lowest && !canvas_get(canvas, x, y, z)) {
                 y--;
             }
-            if (y > canvas->height / 3 && canvas_get(canvas, x, y, z) == MATTER_WOOD) {
+            if (y > lowest && canvas_get(canvas, x, y, z) == MATTER_WOOD) {
                 canvas_put(canvas, x, y + 1, z, MATTER_LEAVES);
             }
         }
@@ -126,7 +133,7 @@ static void draw_clumps(struct growth *growth) {
     // A trunk that forks below the crown has no leader: its top clump rests on the others.
     struct clump top = {trunk_at(growth, high), radius, half_height, form->ragged};
     if (form->fork >= form->bare || form->branches < 2) {
-        draw_bough(growth, top, 0, trunk_top);
+        draw_bough(growth, top, 0, 0, trunk_top);
     } else if (form->leaves) {
         canvas_draw_clump(growth->canvas, top);
     }
@@ -140,13 +147,14 @@ static void draw_clumps(struct growth *growth) {
         float size = draw(growth, 0.85f, 1.15f);
         turns += GOLDEN_TURN + draw(growth, -0.05f, 0.05f);
         struct point axis = trunk_at(growth, mix_float(low, high, 0.9f * share));
-        struct clump clump = {outward(axis, turns, run, 0), radius * size, half_height * size,
+        float heading = form->leaves ? turns : nearest_axis(turns); // a bare bough must be tidy
+        struct clump clump = {outward(axis, heading, run, 0), radius * size, half_height * size,
                               form->ragged};
         clump.centre.y = floorf(clump.centre.y + 0.5f); // so that a flat clump has a whole layer
-        draw_bough(growth, clump, run, trunk_top);
+        draw_bough(growth, clump, turns, run, trunk_top);
     }
     if (form->leaves) {
-        thatch(growth->canvas);
+        thatch(growth->canvas, (int)(0.85f * form->bare * growth->height));
     }
 }
 
@@ -201,7 +209,7 @@ static void draw_tier(struct growth *growth, const struct tier *tier) {
 static void draw_tiers(struct growth *growth) {
     const struct tree_form *form = growth->form;
     float top = growth->height - 1;
-    float trunk_top = max_float(top - (form->leaves ? 2 + 0.08f * top : 0), 0);
+    float trunk_top = max_float(top - (form->leaves ? 2 + 0.17f * top : 0), 0);
     draw_trunk(growth, trunk_top);
     canvas_draw_limb(growth->canvas,
                      straight(trunk_at(growth, trunk_top), trunk_at(growth, top), 0, 0),
