@@ -2,9 +2,10 @@
 #include "report.h"
 
 #include "base/hash.h"
-#include "base/memory.h"
+#include "base/jobs.h"
 #include "world/stream/meter.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
@@ -13,10 +14,10 @@ enum {
     THREADS = 2,
     EDIT_COUNT = 2000,
     FRAMES_A_SECOND = 60,
-    FLIGHT_FRAMES = 10 * 60 * FRAMES_A_SECOND,
+    FLIGHT_MINUTES = 10,
+    FRAME_LIMIT = FLIGHT_MINUTES * 60 * FRAMES_A_SECOND,
     BLOCKS_A_SECOND = 50,
-    // The flight's ten minutes pass in this fraction of the time, and the workers get no more.
-    FLIGHT_SPEED_UP = 20,
+    SEED_COUNT = 4,
     NEAR_GROUND = 128,
 };
 
@@ -26,7 +27,34 @@ struct game {
     trn_world *world;
     trn_stream *stream;
     trn_vector position;
+    struct jobs *workers;
+    atomic_int task_count; // given to them, and not yet done
 };
+
+struct counted_task {
+    struct game *game;
+    void (*run)(void *argument);
+    void *argument;
+};
+
+static void run_counted(void *argument) {
+    struct counted_task *task = argument;
+    task->run(task->argument);
+    task->game->task_count--;
+    free(task);
+}
+
+// The library's own kind of workers, but with a count that says when they are idle.
+static void submit(void *context, void (*run)(void *argument), void *argument) {
+    struct game *game = context;
+    struct counted_task *task = malloc(sizeof *task);
+    if (task) {
+        *task = (struct counted_task){game, run, argument};
+        game->task_count++;
+    }
+    require(task && jobs_submit(game->workers, run_counted, task),
+            &(trn_error){.message = "out of memory"});
+}
 
 static void sleep_until(double deadline) {
     double seconds = deadline - wall_seconds();
@@ -65,19 +93,35 @@ static double percentile_99(double *values, size_t count) {
     return values[count * 99 / 100];
 }
 
-static void start_cold(struct game *game) {
-    double start = wall_seconds(), playable = 0;
+static void open_game(struct game *game, uint64_t seed, int32_t horizon) {
     trn_error error;
+    *game = (struct game){.workers = jobs_create(&memory_default, THREADS, NULL)};
+    require(game->workers, &(trn_error){.message = "out of memory"});
     meter_init(&game->memory, &memory_default);
-    game->world = trn_world_create(&(trn_world_options){sizeof(trn_world_options), .seed = 1,
-                                                        .preset = "earth", .threads = THREADS,
-                                                        .allocator = &game->memory.allocator},
-                                   &error);
+    trn_world_options options = {sizeof options,
+                                 seed,
+                                 "earth",
+                                 .threads = THREADS,
+                                 .allocator = &game->memory.allocator,
+                                 .job_system = &(trn_job_system){submit, game}};
+    game->world = trn_world_create(&options, &error);
     trn_position spawn = {0};
     require(game->world && trn_world_spawn(game->world, &spawn, &error), &error);
     game->position = (trn_vector){(double)spawn.x, (double)spawn.y, (double)spawn.z};
-    game->stream = trn_stream_create(game->world, NULL, &error);
+    game->stream = trn_stream_create(
+        game->world, &(trn_stream_options){sizeof(trn_stream_options), .horizon = horizon}, &error);
     require(game->stream, &error);
+}
+
+static void close_game(struct game *game) {
+    trn_stream_destroy(game->stream);
+    trn_world_destroy(game->world);
+    jobs_destroy(game->workers);
+}
+
+static void start_cold(struct game *game) {
+    double start = wall_seconds(), playable = 0;
+    open_game(game, 1, 0);
     while (!measure(game).loaded) {
         sleep_until(wall_seconds() + 1.0 / FRAMES_A_SECOND);
         run_frame(game);
@@ -92,23 +136,24 @@ static void start_cold(struct game *game) {
                         (double)game->peak_bytes / 1e6, .target = "under 600"});
 }
 
-// A loaded chunk keeps its mesh and a share of the stream's memory. Its blocks are not kept.
-static void weigh_chunks(const struct game *game) {
-    trn_error error;
-    struct game alone = {.position = game->position};
-    alone.stream = trn_stream_create(
-        game->world, &(trn_stream_options){sizeof(trn_stream_options), .horizon = TRN_NO_HORIZON},
-        &error);
-    require(alone.stream, &error);
-    do {
-        run_frame(&alone);
-    } while (trn_stream_wait(alone.stream));
-    trn_stream_statistics statistics = measure(&alone);
-    trn_stream_destroy(alone.stream);
-    report((struct row){"a loaded chunk: its mesh and its share of the stream", "KB",
-                        (double)(statistics.mesh_bytes + statistics.working_bytes) /
-                            (double)statistics.chunks / 1e3,
-                        .target = "under 24"});
+// Only chunks with something to draw are counted. Their blocks are not the stream's to keep: the
+// world holds the latest in a cache of a fixed size.
+static void weigh_chunks(struct game *game) {
+    double mesh_bytes = 0, working_bytes = 0, count = 0;
+    for (uint64_t seed = 1; seed <= SEED_COUNT; seed++) {
+        open_game(game, seed, TRN_NO_HORIZON);
+        do {
+            run_frame(game);
+        } while (trn_stream_wait(game->stream));
+        trn_stream_statistics statistics = measure(game);
+        mesh_bytes += (double)statistics.mesh_bytes;
+        working_bytes += (double)statistics.working_bytes;
+        count += (double)statistics.chunks;
+        close_game(game);
+    }
+    report((struct row){"a loaded chunk's mesh", "KB", mesh_bytes / count / 1e3, .target = NULL});
+    report((struct row){"the same with its share of the stream's memory", "KB",
+                        (mesh_bytes + working_bytes) / count / 1e3, .target = "under 24"});
 }
 
 // Puts a block on the ground or takes one from it, anywhere within 100 blocks.
@@ -157,45 +202,49 @@ static double thread_seconds(void) {
     return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
-static void fly(struct game *game, double speed_up) {
-    static double seconds[FLIGHT_FRAMES];
-    size_t halfway_bytes = 0;
+// A frame lasts its sixtieth of a second, unless the workers fall idle sooner. So they never get
+// more time than a real game would give them, and the flight takes only as long as its work.
+static void fly(struct game *game, int frame_count) {
+    static double seconds[FRAME_LIMIT];
+    double own_bytes[2] = {0}; // the most in each half
     int lacking_count = 0;
-    double start = wall_seconds();
     game->position.y = 120;
-    for (int frame = 0; frame < FLIGHT_FRAMES; frame++) {
+    for (int frame = 0; frame < frame_count; frame++) {
+        double deadline = wall_seconds() + 1.0 / FRAMES_A_SECOND, before = thread_seconds();
         game->position.x += 0.8 * BLOCKS_A_SECOND / FRAMES_A_SECOND;
         game->position.z += 0.6 * BLOCKS_A_SECOND / FRAMES_A_SECOND;
-        double before = thread_seconds();
         run_frame(game);
         seconds[frame] = thread_seconds() - before;
         lacking_count += lacks_ground(game);
         measure(game);
-        halfway_bytes = frame < FLIGHT_FRAMES / 2 ? game->peak_bytes : halfway_bytes;
-        sleep_until(start + frame / (FRAMES_A_SECOND * speed_up));
+        double *most = &own_bytes[2 * frame / frame_count];
+        *most = fmax(*most, (double)game->memory.bytes);
+        while (game->task_count > 0 && wall_seconds() < deadline) {
+            sleep_until(fmin(wall_seconds() + 3e-4, deadline));
+        }
     }
     char work[120];
-    snprintf(work, sizeof work, "ten minutes' flight at %gx speed: frames that lack near ground",
-             speed_up);
+    snprintf(work, sizeof work, "%d minutes' flight: frames that lack ground within 128 blocks",
+             frame_count / (60 * FRAMES_A_SECOND));
     report((struct row){work, "frames", lacking_count, .target = "0"});
-    report((struct row){"the stream's work in a frame of it, 99th percentile", "ms",
-                        1e3 * percentile_99(seconds, FLIGHT_FRAMES), .target = "under 1"});
-    report((struct row){"most memory in its first five minutes", "MB", (double)halfway_bytes / 1e6,
-                        .target = "under 600"});
-    report((struct row){"most memory in all ten", "MB", (double)game->peak_bytes / 1e6,
-                        .target = "under 600"});
+    report((struct row){"the stream's processor time in a frame of it, 99th percentile", "ms",
+                        1e3 * percentile_99(seconds, (size_t)frame_count), .target = "under 1"});
+    report((struct row){"the library's memory in its second half, over that in its first", "times",
+                        own_bytes[1] / own_bytes[0], .target = "about 1"});
+    report((struct row){"most memory in it, the host's meshes included", "MB",
+                        (double)game->peak_bytes / 1e6, .target = "under 600"});
 }
 
-// An argument gives the flight another speed: 1 is real time.
+// An argument shortens the flight to that many minutes.
 int main(int argument_count, char **arguments) {
-    double speed_up = argument_count > 1 ? strtod(arguments[1], NULL) : FLIGHT_SPEED_UP;
-    require(speed_up >= 1, &(trn_error){.message = "the flight's speed must be 1 or more"});
+    long minutes = argument_count > 1 ? strtol(arguments[1], NULL, 10) : FLIGHT_MINUTES;
+    require(minutes >= 1 && minutes <= FLIGHT_MINUTES,
+            &(trn_error){.message = "the flight must last from 1 to 10 minutes"});
     static struct game game;
     start_cold(&game);
-    weigh_chunks(&game);
     time_edits(&game);
-    fly(&game, speed_up);
-    trn_stream_destroy(game.stream);
-    trn_world_destroy(game.world);
+    fly(&game, (int)minutes * 60 * FRAMES_A_SECOND);
+    close_game(&game);
+    weigh_chunks(&game);
     return 0;
 }

@@ -40,21 +40,32 @@ static atomic_uint *version_of(struct mesh_source *source, trn_position chunk) {
     return &source->versions[hash_cell3(0, chunk.x, chunk.y, chunk.z) % VERSION_COUNT];
 }
 
-static void clip_chunk(struct chunk *chunk, trn_box kept) {
+static void clip_chunk(struct chunk *chunk, trn_box inside) {
     trn_box whole = chunk_box(chunk->position);
     trn_block *blocks = chunk_blocks(chunk);
     for (int index = 0; index < CHUNK_VOLUME; index++) {
-        int64_t x = whole.x + index % CHUNK_SIZE - kept.x,
-                y = whole.y + index / CHUNK_AREA - kept.y;
-        int64_t z = whole.z + index / CHUNK_SIZE % CHUNK_SIZE - kept.z;
-        if (x < 0 || x >= kept.width || y < 0 || y >= kept.height || z < 0 || z >= kept.depth) {
+        int64_t x = whole.x + index % CHUNK_SIZE - inside.x,
+                y = whole.y + index / CHUNK_AREA - inside.y;
+        int64_t z = whole.z + index / CHUNK_SIZE % CHUNK_SIZE - inside.z;
+        if (x < 0 || x >= inside.width || y < 0 || y >= inside.height || z < 0 ||
+            z >= inside.depth) {
             blocks[index] = AIR;
         }
     }
 }
 
-// Leaves the blocks in the scratch.
-static bool read_chunk(const struct request *request, struct chunk *chunk) {
+static bool read_and_keep(const struct request *request, struct chunk *chunk) {
+    struct packed_chunk *packed =
+        world_hold_chunk(request->source->world, chunk->position, request->error);
+    if (packed) {
+        packed_expand(packed, chunk);
+        packed_release(packed);
+    }
+    return packed != NULL;
+}
+
+// Leaves the blocks in the scratch. With `keeps`, the world also keeps them for a while.
+static bool read_chunk(const struct request *request, bool keeps, struct chunk *chunk) {
     *chunk = (struct chunk){.position = request->position,
                             .is_uniform = true,
                             .fill = AIR,
@@ -62,27 +73,40 @@ static bool read_chunk(const struct request *request, struct chunk *chunk) {
     if (!chunk->blocks) {
         return error_out_of_memory(request->error);
     }
-    trn_box kept = box_overlap(chunk_box(chunk->position), request->source->clip);
-    if (box_is_empty(kept)) {
+    trn_box inside = box_overlap(chunk_box(chunk->position), request->source->clip);
+    if (box_is_empty(inside)) {
         return true;
     }
-    struct packed_chunk *packed =
-        world_hold_chunk(request->source->world, chunk->position, request->error);
-    if (!packed) {
+    if (keeps ? !read_and_keep(request, chunk)
+              : !world_chunk(request->source->world, chunk, request->scratch, request->error)) {
         return false;
     }
-    packed_expand(packed, chunk);
-    packed_release(packed);
-    if (kept.width * kept.height * kept.depth < CHUNK_VOLUME) {
-        clip_chunk(chunk, kept);
+    if (inside.width * inside.height * inside.depth < CHUNK_VOLUME) {
+        clip_chunk(chunk, inside);
     }
     return true;
 }
 
-static const struct rim *cut_rim(const struct request *request, struct arena *storage) {
+static bool find_whether_surface(const struct request *request, bool *is_surface) {
+    trn_position at = request->position;
+    struct stack_span span;
+    if (!chunk_stack_span(&request->source->world->generator, at.x, at.z, &span,
+                          request->scratch)) {
+        return error_out_of_memory(request->error);
+    }
+    *is_surface = at.y >= chunk_of(span.low - 1) && at.y <= chunk_of(span.high - 1);
+    return true;
+}
+
+// A chunk at the surface is sure to be meshed soon. Most others are wanted only for their rims, and
+// would crowd those out of the world's cache.
+static const struct rim *cut_rim(const struct request *request, bool is_edited,
+                                 struct arena *storage) {
     const struct mesher *mesher = &request->source->mesher;
     struct chunk chunk;
-    if (!read_chunk(request, &chunk)) {
+    bool keeps = is_edited;
+    if ((!is_edited && !find_whether_surface(request, &keeps)) ||
+        !read_chunk(request, keeps, &chunk)) {
         return NULL;
     }
     if (chunk.is_uniform) {
@@ -100,10 +124,9 @@ static const struct rim *cut_rim(const struct request *request, struct arena *st
 }
 
 static const void *make_rim(void *context, trn_position key, struct arena *storage) {
-    (void)key;
     const struct request *request = context;
     struct arena_mark mark = arena_mark(request->scratch);
-    const struct rim *rim = cut_rim(request, storage);
+    const struct rim *rim = cut_rim(request, key.y != request->position.y, storage);
     arena_rewind(request->scratch, mark);
     return rim;
 }
@@ -221,7 +244,7 @@ trn_mesh *mesh_source_chunk(struct mesh_source *source, trn_position position, b
     memset(draft.sight, (1 << TRN_FACE_COUNT) - 1, sizeof draft.sight);
 
     struct chunk chunk;
-    bool succeeded = read_chunk(&request, &chunk);
+    bool succeeded = read_chunk(&request, true, &chunk);
     if (succeeded && !(chunk.is_uniform && chunk.fill == AIR)) {
         struct chunk_scene scene = {
             .position = position, .blocks = chunk_blocks(&chunk), .has_occlusion = has_occlusion};

@@ -13,7 +13,7 @@ enum {
     TASK_BYTES = 512 << 10, // more than a task's meshes are likely to take
     BACKLOG_LIMIT = 256,    // with this many events unpolled, only edits add more
     LEAST_MEMORY_MIB = 16,
-    CACHE_SHARE = 24, // of the memory, for rims and backdrops
+    CACHE_SHARE = 32, // of the memory, for rims and backdrops
     GROUND_MARGIN = 4,
 };
 

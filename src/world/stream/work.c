@@ -114,26 +114,36 @@ static bool build_tile(struct work *work, struct task *task, struct arena *scrat
     return true;
 }
 
-// A stack is laid bare as far down as the lowest ground beside it. Edits can raise its top; those
-// under the ground are met as caves are.
-static bool find_surface(trn_world *world, struct task *task, struct arena *scratch,
-                         trn_error *error) {
+// A stack is laid bare as far down as the lowest ground beside it.
+static bool find_surface_low(const struct generator *generator, struct task *task,
+                             struct arena *scratch) {
     static const int sides[][2] = {{0, 0}, {-1, 0}, {1, 0}, {0, -1}, {0, 1}};
-    struct stack_span span;
     int low = INT32_MAX;
     for (size_t i = 0; i < COUNT_OF(sides); i++) {
-        if (!chunk_stack_span(&world->generator, task->x + sides[i][0], task->z + sides[i][1],
-                              &span, scratch)) {
-            return error_out_of_memory(error);
+        struct stack_span span;
+        if (!chunk_stack_span(generator, task->x + sides[i][0], task->z + sides[i][1], &span,
+                              scratch)) {
+            return false;
         }
         low = min_int(low, span.low);
     }
+    task->surface.low = clamp_int((int)chunk_of(low - 1), -CHUNK_Y_LIMIT, CHUNK_Y_LIMIT - 1);
+    return true;
+}
+
+// Edits can raise its top. Those under the ground are met as caves are.
+static bool find_surface(trn_world *world, struct task *task, struct arena *scratch,
+                         trn_error *error) {
+    bool is_new = task->surface.low == task->surface.high;
+    if (is_new && !find_surface_low(&world->generator, task, scratch)) {
+        return error_out_of_memory(error);
+    }
+    struct stack_span span;
     if (!world_stack_span(world, task->x, task->z, &span, scratch, error)) {
         return false;
     }
-    task->surface.low = clamp_int((int)chunk_of(low - 1), -CHUNK_Y_LIMIT, CHUNK_Y_LIMIT);
     task->surface.high =
-        clamp_int((int)chunk_of(span.high - 1) + 1, task->surface.low, CHUNK_Y_LIMIT);
+        clamp_int((int)chunk_of(span.high - 1) + 1, task->surface.low + 1, CHUNK_Y_LIMIT);
     return true;
 }
 
