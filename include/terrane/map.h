@@ -8,8 +8,8 @@
 #define TRN_MAP_SIZE_LIMIT 65536
 #define TRN_MAP_FINEST_SCALE (1.0 / 64)
 #define TRN_MAP_COARSEST_SCALE 1048576
-// A slice of blocks builds every chunk that it crosses, so it may be no coarser than this.
-#define TRN_MAP_COARSEST_SLICE 32
+// The layer "blocks" builds every chunk that it shows, so it may be no coarser than this.
+#define TRN_MAP_COARSEST_BLOCKS 32
 
 typedef enum trn_map_view {
     TRN_MAP_ABOVE,   // x grows to the right and z downward
@@ -24,8 +24,9 @@ typedef struct trn_map_options {
     int32_t width, height;   // pixels
     double blocks_per_pixel; // 0 counts as 1
     trn_map_view view;
-    // From above: "relief", which NULL also means, "biome", "height" or "rivers". In a slice:
-    // "blocks", or NULL. In either, a field's name, after "field:" if it is one of those words.
+    // From above: "relief", which NULL also means, "biome", "height", "rivers" or "blocks". In a
+    // slice: "blocks", or NULL. In either, a field's name, after "field:" if it is one of those
+    // words.
     const char *layer;
     double low,
         high;       // the ends of the colour scale for heights and fields; if equal, the map's own

@@ -50,6 +50,17 @@ static inline struct shade shade_of_block(const trn_block_info *block, const trn
     return shade_multiply(shade_of(block->color), shade_of_tint(block, column));
 }
 
+// Crowns shade one another, so from far above a forest is darker than its leaves.
+static inline struct shade shade_of_forest(const trn_world *world, const trn_column *column) {
+    return shade_multiply(shade_of_block(trn_world_block_info(world, column->leaves), column),
+                          (struct shade){184, 204, 196});
+}
+
+// How much of a column's colour is its forest's. Some ground shows between the leaves.
+static inline float forest_share(const trn_column *column) {
+    return column->leaves ? 0.8f * column->tree_cover : 0;
+}
+
 // A column's water as an atlas shows it: darker with depth, with a little of its biome's colour.
 static inline struct shade shade_of_water(const trn_column *column) {
     static const struct shade by_depth[] = {

@@ -1,5 +1,6 @@
 // Reading columns, and finding the spawn.
 #include "terrain/colors.h"
+#include "terrain/flora/flora.h"
 #include "terrain/spawn.h"
 #include "terrain/surface.h"
 #include "world/patches.h"
@@ -50,17 +51,22 @@ static bool write_columns(const struct column_query *query, const struct patch *
     wanted.grid.depth = patch->to_z - patch->from_z;
     struct column_colors *colors =
         ARENA_TAKE(scratch, struct column_colors, wanted.grid.width * wanted.grid.depth);
-    if (!colors || !colors_of_columns(query->generator, &wanted, WATER_ROUGH, colors, scratch)) {
+    const trn_grid *grid = &patch->columns->grid;
+    struct canopy *canopies = ARENA_TAKE(scratch, struct canopy, grid->width * grid->depth);
+    if (!colors || !colors_of_columns(query->generator, &wanted, WATER_ROUGH, colors, scratch) ||
+        !canopies || !flora_canopy(query->generator, patch->columns, canopies, scratch)) {
         return false;
     }
     for (int z = patch->from_z; z < patch->to_z; z++) {
         for (int x = patch->from_x; x < patch->to_x; x++, colors++) {
-            trn_column column = describe(query->generator, patch->columns, surface,
-                                         z * patch->columns->grid.width + x);
+            int index = z * grid->width + x;
+            trn_column column = describe(query->generator, patch->columns, surface, index);
             column.size = query->result_bytes;
             column.foliage_color = colors->foliage;
             column.water_color = colors->water;
             column.sky_color = colors->sky;
+            column.tree_cover = canopies[index].cover;
+            column.leaves = canopies[index].leaves;
             size_t place = (size_t)(patch->z + z) * query->grid->width + (size_t)(patch->x + x);
             memcpy(query->results + place * query->result_bytes, &column,
                    query->result_bytes < sizeof column ? query->result_bytes : sizeof column);

@@ -73,3 +73,11 @@ test('the legend lists only the biomes that occur', () => {
   assert.ok(hasShallows('200,0'));
   assert.ok(!hasShallows('1000,0'));
 });
+
+test('the blocks from above show what was built', () => {
+  terrane('world', 'new', 'built.world', ...ramp);
+  terrane('world', 'fill', 'built.world', '--box', '40,50,-9,6,1,6', 'lamp');
+  const picture = map('--world', 'built.world', '--layer', 'blocks', '--size', '100x40', '--scale', 1);
+  assert.deepEqual(picture.rgb(50 + 42, 20 - 7), [0xff, 0xe0, 0x80]);
+  assert.deepEqual(picture.rgb(50 + 41, 20 + 1), [0x40, 0xa0, 0x40]);
+});

@@ -59,8 +59,9 @@ static json_t *make_land(struct coarse_mesh *mesh) {
     int count = mesh->width * mesh->depth, index_count = 0, row = mesh->width + 2;
     for (int i = 0; i < count; i++) {
         const trn_column *at = column_at(mesh, i);
-        struct shade shade = shade_of_block(trn_world_block_info(world, at->ground), at);
-        mesh->vertices[i] = vertex_at(mesh, i, at->height, shade);
+        struct shade ground = shade_of_block(trn_world_block_info(world, at->ground), at);
+        mesh->vertices[i] = vertex_at(
+            mesh, i, at->height, shade_mix(ground, shade_of_forest(world, at), forest_share(at)));
         float normal[] = {at[-1].height - at[1].height, 2 * (float)mesh->step,
                           at[-row].height - at[row].height};
         float length = sqrtf(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]);

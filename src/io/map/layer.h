@@ -42,6 +42,7 @@ struct map_layer {
 
 extern const struct map_layer relief_layer, rivers_layer;             // relief.c
 extern const struct map_layer biome_layer, height_layer, field_layer; // values.c
+extern const struct map_layer aerial_layer;                           // aerial.c
 extern const struct map_layer blocks_layer;                           // slice.c
 
 // map.c: a grid's columns, in the map's arena. NULL on failure.
@@ -57,9 +58,9 @@ struct key_entry {
     trn_color color;
     uint64_t tally;
 };
-// Lists the entries that occur, the commonest first, and reorders them to do so.
+// Lists up to `limit` of the entries that occur, the commonest first, and reorders them to do so.
 void legend_draw_list(const struct map *map, const struct picture *picture,
-                      struct key_entry *entries, size_t count);
+                      struct key_entry *entries, size_t count, int limit);
 void legend_draw_ramp(const struct map *map, const struct picture *picture, const char *title,
                       trn_color (*color_of)(const struct map *map, float value));
 void legend_draw_distance(const struct map *map, const struct picture *picture);

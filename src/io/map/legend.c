@@ -54,10 +54,10 @@ static int compare_entries(const void *first, const void *second) {
 }
 
 void legend_draw_list(const struct map *map, const struct picture *picture,
-                      struct key_entry *entries, size_t count) {
+                      struct key_entry *entries, size_t count, int limit) {
     qsort(entries, count, sizeof *entries, compare_entries);
     int shown = 0, column_width = 0;
-    for (; (size_t)shown < count && entries[shown].tally > 0; shown++) {
+    for (; (size_t)shown < count && shown < limit && entries[shown].tally > 0; shown++) {
         column_width = max_int(column_width, font_text_width(entries[shown].name));
     }
     column_width += SWATCH + 2 * PADDING;

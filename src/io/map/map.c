@@ -94,7 +94,8 @@ static bool check_options(const struct map *map) {
         return error_set(map->error, TRN_BEYOND_LIMIT, "a map has from 1 to %d pixels a side",
                          TRN_MAP_SIZE_LIMIT);
     }
-    int coarsest = map->layer == &blocks_layer ? TRN_MAP_COARSEST_SLICE : TRN_MAP_COARSEST_SCALE;
+    bool builds_chunks = map->layer == &blocks_layer || map->layer == &aerial_layer;
+    int coarsest = builds_chunks ? TRN_MAP_COARSEST_BLOCKS : TRN_MAP_COARSEST_SCALE;
     if (!(options->blocks_per_pixel >= TRN_MAP_FINEST_SCALE &&
           options->blocks_per_pixel <= coarsest)) {
         return error_set(map->error, TRN_BEYOND_LIMIT,
@@ -107,8 +108,8 @@ static bool check_options(const struct map *map) {
 }
 
 static bool choose_layer(struct map *map) {
-    static const struct map_layer *const from_above[] = {&relief_layer, &biome_layer, &height_layer,
-                                                         &rivers_layer, NULL};
+    static const struct map_layer *const from_above[] = {
+        &relief_layer, &biome_layer, &height_layer, &rivers_layer, &aerial_layer, NULL};
     static const struct map_layer *const sliced[] = {&blocks_layer, NULL};
     const struct map_layer *const *layers =
         map->options.view == TRN_MAP_ABOVE ? from_above : sliced;

@@ -5,9 +5,9 @@
 #include "base/error.h"
 #include "io/map/layer.h"
 
-static const struct shade SUNLIT = {255, 250, 226}, SHADOW = {62, 74, 122};
+static const struct shade SUNLIT = {255, 250, 226}, SHADOW = {66, 82, 120};
 static const struct shade PAPER = {240, 236, 222}, INK = {22, 92, 190}, LAKE = {150, 196, 232};
-static const struct shade SHORE = {52, 126, 196};
+static const struct shade SHORE = {52, 126, 196}, HAZE = {206, 208, 186};
 
 // A patch's columns, with SHADING_REACH more on every side.
 struct land {
@@ -86,21 +86,83 @@ static struct shade water_shade(const struct land *land, const trn_column *at, s
     return lit(water, 0.22f * light_at(land, at));
 }
 
-static bool paint_relief(struct map *map, const struct patch *patch) {
-    struct land land;
-    if (!read_land(map, patch, &land)) {
-        return false;
-    }
-    for (int z = 0; z < patch->height; z++) {
-        for (int x = 0; x < patch->width; x++) {
-            const trn_column *at = column_at(&land, x, z);
-            struct shade shade = shade_of_block(trn_world_block_info(map->world, at->ground), at);
-            shade = at->has_water ? water_shade(&land, at, shade)
-                                  : lit(shade_mix(shade, PAPER, 0.12f), light_at(&land, at));
-            patch->colors[z * patch->width + x] = shade_color(shade);
+// What lies on the ground of a cell: a forest's colour, weighted by the share that it hides.
+struct wood {
+    struct shade shade;
+    float cover;
+};
+
+static struct wood wood_mix(struct wood from, struct wood to, float share) {
+    return (struct wood){shade_mix(from.shade, to.shade, share),
+                         mix_float(from.cover, to.cover, share)};
+}
+
+// Averages each of `count` cells with those up to `reach` either way along a row or a column.
+static void blur(const struct wood *from, struct wood *to, int count, int stride, int reach) {
+    for (int i = reach * stride; i < count - reach * stride; i++) {
+        to[i] = from[i - reach * stride];
+        for (int k = 1; k <= 2 * reach; k++) {
+            to[i] = wood_mix(to[i], from[i + (k - reach) * stride], 1 / (float)(k + 1));
         }
     }
-    return true;
+}
+
+// A column's leaves are those of one tree picked for a few blocks around, which close up would
+// show as squares. The result is indexed as the land's columns are.
+static const struct wood *survey_woods(struct map *map, const struct land *land, int count) {
+    struct wood *woods = ARENA_NEW(&map->arena, struct wood, 2 * count);
+    if (!woods) {
+        error_out_of_memory(map->error);
+        return NULL;
+    }
+    for (int i = 0; i < count; i++) {
+        const trn_column *at = &land->columns[i];
+        float cover = forest_share(at);
+        woods[i] = (struct wood){
+            shade_mix((struct shade){0}, shade_of_forest(map->world, at), cover), cover};
+    }
+    int reach = SHADING_REACH / map->step;
+    blur(woods, woods + count, count, 1, reach);
+    blur(woods + count, woods, count, land->stride, reach);
+    return woods;
+}
+
+static struct shade ground_shade(const struct map *map, const trn_column *at) {
+    return shade_of_block(trn_world_block_info(map->world, at->ground), at);
+}
+
+// A cell of many blocks is one sample of them. Its neighbours smooth the speckle that this makes.
+static struct shade land_shade(const struct map *map, const struct land *land, const trn_column *at,
+                               struct wood wood) {
+    struct shade shade = ground_shade(map, at);
+    const int neighbours[] = {-1, 1, -land->stride, land->stride};
+    for (size_t i = 0; map->step > 2 && i < COUNT_OF(neighbours); i++) {
+        const trn_column *other = at + neighbours[i];
+        shade = shade_mix(shade, other->has_water ? SHORE : ground_shade(map, other),
+                          1 / (float)(i + 7));
+    }
+    float bare = 1 - wood.cover;
+    shade = (struct shade){shade.red * bare + wood.shade.red, shade.green * bare + wood.shade.green,
+                           shade.blue * bare + wood.shade.blue};
+    return shade_mix(shade, HAZE, 0.16f);
+}
+
+static bool paint_relief(struct map *map, const struct patch *patch) {
+    struct land land;
+    const struct wood *woods =
+        read_land(map, patch, &land)
+            ? survey_woods(map, &land, land.stride * (patch->height + 2 * SHADING_REACH))
+            : NULL;
+    for (int z = 0; woods && z < patch->height; z++) {
+        for (int x = 0; x < patch->width; x++) {
+            const trn_column *at = column_at(&land, x, z);
+            patch->colors[z * patch->width + x] = shade_color(
+                at->has_water ? water_shade(&land, at, ground_shade(map, at))
+                              : lit(land_shade(map, &land, at, woods[at - land.columns]),
+                                    light_at(&land, at)));
+        }
+    }
+    return woods;
 }
 
 static bool paint_rivers(struct map *map, const struct patch *patch) {

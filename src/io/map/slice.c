@@ -4,6 +4,7 @@
 
 #include <terrane/blocks.h>
 
+enum { LISTED_BLOCKS = 24 };
 static const struct shade CAVE = {16, 14, 22}, HAZE = {236, 242, 250};
 
 struct sampling {
@@ -97,7 +98,7 @@ static bool draw_block_key(struct map *map, const struct picture *picture) {
         entries[i] = (struct key_entry){block->name, shade_color(shade_of_block(block, column)),
                                         map->tallies[i]};
     }
-    legend_draw_list(map, picture, entries, count);
+    legend_draw_list(map, picture, entries, count, LISTED_BLOCKS);
     return true;
 }
 

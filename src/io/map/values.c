@@ -30,7 +30,7 @@ static bool draw_biome_key(struct map *map, const struct picture *picture) {
         const trn_biome_info *biome = trn_world_biome_info(map->world, i);
         entries[i] = (struct key_entry){biome->name, biome->color, map->tallies[i]};
     }
-    legend_draw_list(map, picture, entries, count);
+    legend_draw_list(map, picture, entries, count, (int)count);
     return true;
 }
 
