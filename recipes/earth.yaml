@@ -45,6 +45,7 @@ fields:
   temperature: clamp(latitude, 0.06, 0.96) - max(elevation - 40, 0) / 850 - 0.08 * ranges + 0.05 * fray
   rain: 0.48 + wetness + fbm(perlin, wavelength=6500, octaves=3, amplitude=0.95) + 0.12 * ranges
   moisture: rain + 0.12 * smoothstep(70, 0, water_distance) + fbm(perlin, wavelength=310, octaves=6, persistence=0.68, amplitude=0.1)
+  wash: above_water < 0 or (above_water < 0.9 and water_distance < min(discharge, 14) * (3 * bumps + 0.3 * grit))
 
   # Altitudes that fall toward the poles. The highest peaks are white in any climate.
   snow_line: 150 + 300 * clamp(latitude) + 90 * fray + 8 * grit
@@ -69,8 +70,9 @@ fields:
   cave_walls: fbm(perlin3, wavelength=30, octaves=2, stretch=0.6, amplitude=0.09) - 0.4 * pillars
   cave_damp: perlin3(wavelength=330, stretch=0.5)
   cave_vigour: perlin3(wavelength=270, stretch=0.6)
-  craggy: smoothstep(0.5, 1, slope) * smoothstep(0.15, 0.4, ranges) * smoothstep(-0.05, 0.25, perlin(wavelength=380))
+  craggy: smoothstep(0.85, 1.25, slope) * smoothstep(0.1, 0.3, ranges) * smoothstep(-0.05, 0.2, perlin(wavelength=260))
   hoodoos: smoothstep(0.15, 0.4, perlin(wavelength=210))
+  fins: smoothstep(0.02, 0.16, perlin(wavelength=300)) * smoothstep(0.6, 0.3, slope)
 
 sea: {level: 0, block: water}
 
@@ -81,7 +83,7 @@ water:
   evaporation: 1.2 * max(temperature, 0)
   # Dry lowlands erode little, so they keep their dunes and mesas.
   erosion: clamp(0.1 + smoothstep(0.25, 0.45, rain) + smoothstep(0.6, 0.5, latitude) + 4 * ranges)
-  bumps: 3.5 * bumps
+  bumps: fbm(perlin, wavelength=52, octaves=4, persistence=0.56, amplitude=5)
 
 blocks:
   stone: {color: 85837f, texture: rock, minecraft: stone, luanti: "default:stone"}
@@ -146,44 +148,44 @@ blocks:
   shingles: {color: 7a4030, texture: {pattern: bricks, accent: 4e281e}, minecraft: bricks, luanti: "default:brick"}
   glass: {class: clear, color: cfe6ee, texture: pane, minecraft: glass, luanti: "default:glass"}
 
-  slate: {color: 55575e, texture: layers}
-  granite: {color: 9a7f73, texture: grain}
-  limestone: {color: b5ad98, texture: rock}
-  ochre_clay: {color: cf9448, texture: layers}
-  red_clay: {color: 8e3f2a, texture: layers}
-  white_clay: {color: dcc3a4, texture: layers}
-  brown_clay: {color: 6e4633, texture: layers}
-  coal_ore: {color: 4a4a4b, texture: {pattern: flecks, color: 202022, accent: 85837f}}
-  copper_ore: {color: 6f9a86, texture: {pattern: flecks, color: 3fae8e, accent: 85837f}}
-  iron_ore: {color: a8866e, texture: {pattern: flecks, color: d49a6c, accent: 85837f}}
-  gold_ore: {color: b09a4c, texture: {pattern: flecks, color: f7d040, accent: 6c6c6e}}
-  emerald_ore: {color: 55a070, texture: {pattern: flecks, color: 25d068, accent: 85837f}}
-  diamond_ore: {color: 6fb4b8, texture: {pattern: flecks, color: 8ff2f0, accent: 55575e}}
-  cave_moss: {color: 55852f, texture: turf}
-  mossy_rock: {color: 64774f, texture: rock}
-  cave_fern: {class: plant, color: 58a03a, texture: fronds}
-  cave_vine: {class: plant, color: 4a8c34, texture: ribbons, shape: hanging}
-  glow_berries: {class: plant, color: ffc860, texture: blossoms, shape: hanging, glow: 0.9}
-  dripstone: {color: b0946f, texture: bark}
-  stalagmite: {class: plant, color: a88a68, texture: spikes}
-  stalactite: {class: plant, color: a88a68, texture: spikes, shape: hanging}
-  glow_worms: {class: plant, color: bff0e0, texture: ribbons, shape: hanging, glow: 0.7, width: 0.4}
-  calcite: {color: dcdae2, texture: rock}
-  amethyst: {color: 7e58b8, texture: cracks}
-  crystal: {color: c49cff, texture: cracks, glow: 0.8}
-  crystal_bud: {class: plant, color: d8b4ff, texture: crystals, glow: 0.6}
-  mycelium: {color: 5d526e, texture: turf}
-  mushroom_stem: {color: d9d0ba, texture: bark}
-  mushroom_cap: {color: 2f6f94, texture: grain}
-  mushroom_gills: {color: 7fe8f0, texture: grain, glow: 0.85}
-  glow_caps: {class: plant, color: 62dce8, texture: caps, glow: 0.5}
-  blue_ice: {color: 8fbbe8, texture: cracks}
-  clear_ice: {color: c4e4fa, texture: cracks, glow: 0.35}
-  icicle: {class: plant, color: c4e4fa, texture: spikes, shape: hanging, glow: 0.3}
-  basalt: {color: 5c5557, texture: rock}
-  magma: {color: d8561a, texture: molten, glow: 0.6}
-  lava: {class: liquid, color: ff7a1c, glow: 1}
-  lantern: {color: ffd27a, texture: pane, glow: 1}
+  slate: {color: 55575e, texture: layers, minecraft: deepslate, luanti: "default:stone"}
+  granite: {color: 9a7f73, texture: grain, minecraft: granite, luanti: "default:desert_stone"}
+  limestone: {color: b5ad98, texture: rock, minecraft: diorite, luanti: "default:silver_sandstone"}
+  ochre_clay: {color: cf9448, texture: layers, minecraft: yellow_terracotta, luanti: "default:desert_sandstone"}
+  red_clay: {color: 8e3f2a, texture: layers, minecraft: red_terracotta, luanti: "default:desert_stone"}
+  white_clay: {color: dcc3a4, texture: layers, minecraft: white_terracotta, luanti: "default:silver_sandstone"}
+  brown_clay: {color: 6e4633, texture: layers, minecraft: brown_terracotta, luanti: "default:desert_cobble"}
+  coal_ore: {color: 4a4a4b, texture: {pattern: flecks, color: 202022, accent: 85837f}, minecraft: coal_ore, luanti: "default:stone_with_coal"}
+  copper_ore: {color: 6f9a86, texture: {pattern: flecks, color: 3fae8e, accent: 85837f}, minecraft: copper_ore, luanti: "default:stone_with_copper"}
+  iron_ore: {color: a8866e, texture: {pattern: flecks, color: d49a6c, accent: 85837f}, minecraft: iron_ore, luanti: "default:stone_with_iron"}
+  gold_ore: {color: b09a4c, texture: {pattern: flecks, color: f7d040, accent: 6c6c6e}, minecraft: gold_ore, luanti: "default:stone_with_gold"}
+  emerald_ore: {color: 55a070, texture: {pattern: flecks, color: 25d068, accent: 85837f}, minecraft: emerald_ore, luanti: "default:stone_with_mese"}
+  diamond_ore: {color: 6fb4b8, texture: {pattern: flecks, color: 8ff2f0, accent: 55575e}, minecraft: deepslate_diamond_ore, luanti: "default:stone_with_diamond"}
+  cave_moss: {color: 6ba23c, texture: turf, minecraft: moss_block, luanti: "default:mossycobble"}
+  mossy_rock: {color: 7f9468, texture: rock, minecraft: mossy_cobblestone, luanti: "default:mossycobble"}
+  cave_fern: {class: plant, color: 74bc48, texture: fronds, minecraft: fern, luanti: "default:fern_3"}
+  cave_vine: {class: plant, color: 66a844, texture: ribbons, shape: hanging, minecraft: cave_vines_plant, luanti: "default:junglegrass"}
+  glow_berries: {class: plant, color: ffe08a, texture: blossoms, shape: hanging, glow: 1, minecraft: cave_vines, luanti: "fireflies:firefly"}
+  dripstone: {color: b89a72, texture: layers, minecraft: dripstone_block, luanti: "default:desert_sandstone"}
+  stalagmite: {class: plant, color: a88a68, texture: spikes, minecraft: pointed_dripstone, luanti: air}
+  stalactite: {class: plant, color: a88a68, texture: spikes, shape: hanging, minecraft: hanging_roots, luanti: air}
+  glow_worms: {class: plant, color: bff0e0, texture: ribbons, shape: hanging, glow: 0.7, width: 0.4, minecraft: hanging_roots, luanti: "fireflies:firefly"}
+  calcite: {color: dcdae2, texture: rock, minecraft: calcite, luanti: "default:silver_sandstone"}
+  amethyst: {color: 8a6cb8, texture: cracks, minecraft: amethyst_block, luanti: "wool:violet"}
+  crystal: {color: b07cf8, texture: cracks, glow: 0.5, minecraft: pearlescent_froglight, luanti: "default:meselamp"}
+  crystal_bud: {class: plant, color: d8b4ff, texture: crystals, glow: 0.6, minecraft: amethyst_cluster, luanti: "fireflies:firefly"}
+  mycelium: {color: 5d526e, texture: turf, minecraft: mycelium, luanti: "default:permafrost"}
+  mushroom_stem: {color: d9d0ba, texture: bark, minecraft: mushroom_stem, luanti: "default:aspen_wood"}
+  mushroom_cap: {color: 2f6f94, texture: grain, minecraft: warped_wart_block, luanti: "wool:cyan"}
+  mushroom_gills: {color: 52d8e8, texture: grain, glow: 0.7, minecraft: sea_lantern, luanti: "default:meselamp"}
+  glow_caps: {class: plant, color: 62dce8, texture: caps, glow: 0.5, minecraft: warped_fungus, luanti: "flowers:mushroom_brown"}
+  blue_ice: {color: 8fbbe8, texture: cracks, minecraft: blue_ice, luanti: "default:cave_ice"}
+  clear_ice: {color: 8cd0f8, texture: cracks, glow: 0.25, minecraft: packed_ice, luanti: "default:ice"}
+  icicle: {class: plant, color: c4e4fa, texture: spikes, shape: hanging, glow: 0.3, minecraft: hanging_roots, luanti: air}
+  basalt: {color: 5c5557, texture: rock, minecraft: basalt, luanti: "default:obsidian"}
+  magma: {color: d8561a, texture: molten, glow: 0.6, minecraft: magma_block, luanti: "default:meselamp"}
+  lava: {class: liquid, color: ff7a1c, glow: 1, minecraft: lava, luanti: "default:lava_source"}
+  lantern: {color: ffd27a, texture: pane, glow: 1, minecraft: glowstone, luanti: "default:meselamp"}
 
 # A biome with a `where` comes first where that holds. Elsewhere the nearest climate wins.
 biomes:
@@ -349,8 +351,10 @@ biomes:
 # Grounds that any biome gives way to. The first that holds is used.
 cover:
   - {where: slope > 1.1 + 0.5 * fray + 0.15 * grit - 0.3 * (elevation > tree_line), ground: stone}
-  - {where: above_water < 0 and (temperature < 0.4 or erosion > 90), ground: [{gravel: 3}, stone]}
-  - {where: above_water < 0, ground: [{sand: 3}, stone]}
+  # Steep streams run over rock. Rivers have beds and bars of gravel in the hills, and of sand below.
+  - {where: water_distance < 1.5 + 5 * grit + 4 * bumps and slope > 0.4 and above_water > -0.6, ground: stone}
+  - {where: wash and (temperature < 0.4 or erosion > 90), ground: [{gravel: 3}, stone]}
+  - {where: wash, ground: [{sand: 3}, stone]}
 
 # Kinds of tree. But for the height, lengths are shares of the tree's height.
 trees:
@@ -446,28 +450,43 @@ ores:
 
 # Rock is added above the heightmap where a density is above 0. None of it can float.
 overhangs:
+  # Ledges and buttresses. The steeper the cliff, the higher above it the same reach outward lies.
   crags:
-    where: craggy > 0.05
-    to: elevation + 26
-    density: fbm(perlin3, wavelength=44, octaves=2, stretch=0.55) + 0.55 * craggy - 0.42 + depth / 60
-    ground: stone
-  arches:
+    where: craggy > 0
+    to: elevation + 20
+    density: fbm(perlin3, wavelength=34, octaves=2, stretch=0.4) + 0.5 * craggy - 0.42 + depth / (24 * clamp(slope, 0.5, 1.6))
+    bare_edges: true
+  hoodoos:
     biomes: badlands
     where: hoodoos > 0 and above_water > 3
     to: elevation + 30
     density: fbm(perlin3, wavelength=30, octaves=2, stretch=0.7) + 0.5 * hoodoos - 0.62 + depth / 110
-    ground: [terracotta]
+    ground: terracotta
+  # Thin fins along the line where a noise is 0, with windows worn through their feet.
+  arches:
+    biomes: badlands
+    where: fins > 0 and above_water > 3
+    to: elevation + 30
+    density: >
+      min(1 - (perlin(wavelength=130) / 0.05) ^ 2, (27 * fins - 3 + depth) / 5,
+          (3 - depth - 18 * fins * smoothstep(0.08, 0.32, abs(perlin(wavelength=27)))) / 5)
+      + perlin3(wavelength=11, amplitude=0.4, stretch=0.5)
+    ground: terracotta
 
 caves:
-  # Worms that set out from a hillside, into the hill and down. Only these and ravines have no cover.
-  entrances: {kind: worm, every: 130, slope: 0.1, where: height > 12, cover: 0, depth: 0,
+  # Worms with no cover make the mouths. These set out from a hillside, into the hill and down.
+  entrances: {kind: worm, every: 150, slope: 0.04, where: height > 12, cover: 0, depth: [0, 4],
               length: [200, 320], radius: [2.4, 4.4], pitch: -17, climb: 16, turn: 120, rooms: 0.4}
+  # Rivers have dug valleys deep into the ranges, and lay open the worms that they meet.
+  galleries: {kind: worm, every: 95, where: ranges > 0.2, cover: 0, y: [20, 620],
+              length: [200, 300], radius: [2.6, 5], pitch: -5, climb: 14, turn: 110, rooms: 0.3}
   ravines: {kind: ravine, every: 640, where: height > 24 and ranges < 0.3, radius: [3.5, 8],
             depth: [35, 64], length: [110, 200], turn: 85, wavelength: 70}
-  tunnels: {kind: worm, every: 105, depth: [20, 460], y: [-450, 2000], radius: [1.8, 4], length: [200, 320], branches: 0.7, rooms: 0.35}
+  tunnels: {kind: worm, every: 76, y: [-450, 450], radius: [1.8, 4], length: [200, 320], branches: 0.7, rooms: 0.35}
   # Where two sheets cross they make a tube, which never ends.
   passages:
     kind: band
+    spacing: 8
     y: [-450, 2000]
     cover: 10
     bands:
@@ -478,22 +497,25 @@ caves:
     y: [-450, 2000]
     cover: 12
     threshold: 0.4
+    detail: cave_walls
     density: >
-      fbm(perlin3, wavelength=150, octaves=2, persistence=0.4, stretch=0.8) + cave_walls
+      fbm(perlin3, wavelength=150, octaves=2, persistence=0.4, stretch=0.8)
       + storey((y + perlin(wavelength=110, amplitude=16)) % 76)
       - 0.4 * smoothstep(70, 10, depth) - smoothstep(-400, -460, y)
   lakes:
     kind: cavern
     y: [-112, -32]
     cover: 12
-    threshold: 0.45
-    density: perlin(wavelength=230) + cave_walls - ((y + 72) / 50) ^ 2 - 0.4 * smoothstep(60, 10, depth)
+    threshold: 0.41
+    detail: cave_walls
+    density: perlin(wavelength=230) - ((y + 72) / 50) ^ 2 - 0.4 * smoothstep(60, 10, depth)
     lake: {block: water, level: -80}
   lava_lakes:
     kind: cavern
     y: [-400, -310]
     threshold: 0.36
-    density: perlin(wavelength=210) + cave_walls - ((y + 356) / 52) ^ 2
+    detail: cave_walls
+    density: perlin(wavelength=210) - ((y + 356) / 52) ^ 2
     lake: {block: lava, level: -367}
 
 # The first region whose `where`, depth, y and biomes all hold furnishes a cave.
@@ -511,7 +533,7 @@ cave_regions:
     biomes: [snowy_peaks, snowfield, tundra]
     depth: [4, 150]
     floor: [{snow: 3}, blue_ice]
-    wall: [{blue_ice: 5}, clear_ice]
+    wall: [{blue_ice: 11}, clear_ice]
     ceiling: blue_ice
     bare: 0.1
     standing: {block: clear_ice, radius: 2, length: [3, 11], chance: 0.2}
@@ -526,8 +548,9 @@ cave_regions:
     pools: {block: water, share: 0.2}
     standing: {block: cave_fern, chance: 0.25}
     hanging:
-      - {block: cave_vine, tip: glow_berries, length: [1, 12], chance: 0.035}
+      - {block: cave_vine, tip: glow_berries, length: [1, 14], chance: 0.05}
       - {block: cave_vine, length: [1, 5], chance: 0.06}
+    structures: {model: "builtin:shrine", tries: 3, colors: {10: lantern, 3: mossy_rock, others: limestone}}
   fungal:
     where: cave_damp > 0.12
     depth: [120, 32768]
@@ -537,6 +560,9 @@ cave_regions:
     pools: {block: water, share: 0.08}
     standing: {block: glow_caps, chance: 0.05}
     hanging: {block: glow_worms, length: [1, 5], chance: 0.02}
+    structures:
+      - {model: "builtin:giant_mushroom", tries: 6, colors: {5: mushroom_stem, 7: mushroom_cap, 10: mushroom_gills}}
+      - {model: "builtin:mushroom", tries: 7, colors: {5: mushroom_stem, 7: mushroom_cap, 10: mushroom_gills}}
   crystal:
     where: cave_vigour > 0.24
     depth: [80, 32768]
@@ -545,7 +571,8 @@ cave_regions:
     ceiling: amethyst
     bare: 0.1
     standing: {block: crystal_bud, chance: 0.04}
-    hanging: {block: crystal, radius: 1.5, length: [2, 9], chance: 0.16}
+    hanging: {block: crystal, radius: 1.5, length: [2, 9], chance: 0.04}
+    structures: {model: "builtin:crystals", tries: 5, colors: {8: amethyst, 10: crystal}}
   dripstone:
     where: cave_vigour < -0.05
     depth: [14, 32768]
@@ -555,9 +582,9 @@ cave_regions:
     bare: 0.15
     pools: {block: water, share: 0.15}
     standing:
-      - {block: dripstone, tip: stalagmite, radius: 3, length: [4, 16], chance: 0.4, fill: 0.45}
+      - {block: dripstone, tip: stalagmite, radius: 3, length: [7, 20], chance: 0.3, fill: 0.45}
       - {block: stalagmite, chance: 0.05}
     hanging:
-      - {block: dripstone, tip: stalactite, radius: 3, length: [5, 20], chance: 0.65, fill: 0.55}
+      - {block: dripstone, tip: stalactite, radius: 3, length: [4, 22], chance: 0.5, fill: 0.55}
       - {block: stalactite, chance: 0.08}
       - {block: glow_worms, length: [1, 4], chance: 0.02}

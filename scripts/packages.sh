@@ -9,6 +9,7 @@ build_packages=(
 )
 test_packages=(
     libcmocka-dev jq sqlite3 zstd xvfb xdotool minetest-server minetestmapper mpich
+    python3 dpkg-dev file git man-db imagemagick
 )
 bench_packages=(libstb-dev minetest-server jq)
 

@@ -4,16 +4,20 @@
 #include "terrain/ground.h"
 #include "terrain/underground/underground.h"
 
+#include <string.h>
+
 trn_block *chunk_blocks(struct chunk *chunk) {
-    if (chunk->is_uniform) {
-        trn_block *blocks = chunk->blocks;
-        trn_block fill = chunk->fill;
+    trn_block *blocks = chunk->blocks;
+    trn_block fill = chunk->fill;
+    if (chunk->is_uniform && fill == AIR) {
+        memset(blocks, 0, CHUNK_VOLUME * sizeof *blocks);
+    } else if (chunk->is_uniform) {
         for (int i = 0; i < CHUNK_VOLUME; i++) {
             blocks[i] = fill;
         }
-        chunk->is_uniform = false;
     }
-    return chunk->blocks;
+    chunk->is_uniform = false;
+    return blocks;
 }
 
 bool chunk_generate(const struct generator *generator, struct chunk *chunk, struct arena *scratch) {
