@@ -27,7 +27,7 @@ test_a_wrong_sheet_is_refused_and_leaves_no_file() {
     expect_refusal 2 'PARAM=A..B:STEP' sheet --sweep relief=1..2 -o a.png
     expect_refusal 1 'did you mean "relief"' sheet --sweep releif=1..2:1 -o a.png
     expect_refusal 1 'limited to 1024 maps' sheet --seeds 0..9223372036854775807 -o a.png
-    expect_files
+    [[ ! -e a.png ]] || fail "a file was left"
 }
 
 test_found_seeds_have_the_land_and_biomes_that_were_asked_for() {
