@@ -4,9 +4,11 @@ file(GLOB commands CONFIGURE_DEPENDS cli/*.c)
 file(GLOB shared CONFIGURE_DEPENDS cli/*/*.c)
 
 if(TERRANE_VIEWER)
+    enable_language(CXX) # for Dear ImGui
     add_subdirectory(view)
+    add_subdirectory(editor)
 else()
-    list(FILTER commands EXCLUDE REGEX "/(shot|play)\\.c$")
+    list(FILTER commands EXCLUDE REGEX "/(shot|play|edit)\\.c$")
 endif()
 
 set(tables "")
@@ -21,5 +23,5 @@ set_target_properties(terrane_program PROPERTIES
                       OUTPUT_NAME terrane RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(terrane_program PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(terrane_program PRIVATE
-                      $<TARGET_NAME_IF_EXISTS:terrane_view>
+                      $<TARGET_NAME_IF_EXISTS:terrane_editor>
                       terrane_io PkgConfig::TERRANE_IO_NEEDS Threads::Threads m)

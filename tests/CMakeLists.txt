@@ -14,6 +14,7 @@ set(needs_io terrane_io)
 set(needs_cli terrane_program)
 set(needs_view terrane_view)
 set(needs_play terrane_view)
+set(needs_editor terrane_editor)
 
 file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.c */*_test.sh)
 foreach(file IN LISTS tests)

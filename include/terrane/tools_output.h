@@ -33,6 +33,9 @@ bool output_copy(struct output *output, struct output *source);
 // Has output_finish leave alone a file that is there by then, and count that as success.
 void output_yield(struct output *output);
 
+// Waits until what has been written is on the disk, for a file that could not be made again.
+bool output_make_durable(struct output *output);
+
 // Frees the output. If the work `succeeded` and so did every write, puts the file in its place and
 // returns true. A failed write fills in `error`, which is otherwise left as it is. Accepts NULL.
 bool output_finish(struct output *output, bool succeeded, trn_error *error);

@@ -97,6 +97,9 @@ bool function_describe(int function, struct function_info *info);
 
 // ---- Expressions.
 
+// The names that every recipe has, such as `elevation` and `x`, in turn from 0, then NULL.
+const char *expression_built_in(int index);
+
 enum term_kind { TERM_NUMBER, TERM_NAME, TERM_CALL, TERM_ARGUMENT };
 
 // A piece of an expression that any name or call could replace.

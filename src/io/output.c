@@ -215,6 +215,11 @@ void output_yield(struct output *output) {
     output->yields = true;
 }
 
+bool output_make_durable(struct output *output) {
+    return flush(output) &&
+           (output->direct || fsync(output->descriptor) == 0 || fail(output, errno));
+}
+
 static bool put_in_place(struct output *output) {
     // Only a link refuses to replace. Where the file system has none, a rename must do.
     if (output->yields && (link(output->temporary, output->target) == 0 || errno == EEXIST ||

@@ -1,6 +1,7 @@
 // The function table and the tokens of expressions, as an editor wants them.
 #include "field/functions.h"
 #include "field/tokens.h"
+#include "recipe/recipe.h"
 
 #include <string.h>
 #include <terrane/tools_recipe.h>
@@ -36,6 +37,11 @@ bool function_describe(int function, struct function_info *info) {
             parameter->usual, parameter->low,  parameter->high,        parameter->words};
     }
     return true;
+}
+
+const char *expression_built_in(int index) {
+    static const char *const others[] = {"x", "y", "z", "pi", NULL};
+    return index < INPUT_COUNT ? recipe_input_name((enum input)index) : others[index - INPUT_COUNT];
 }
 
 struct scan {

@@ -1,0 +1,374 @@
+// The window's layout and its loop. A frame is drawn only when something has happened.
+#include "editor/editor.h"
+
+#include "editor/panels/panels.h"
+#include "editor/screen/screen.h"
+
+#include <SDL.h>
+
+enum {
+    SIDE_WIDTH = 288,
+    INSPECTOR_WIDTH = 304,
+    STATUS_HEIGHT = 28,
+    SETTLING_FRAMES = 3, // a menu takes this many to find its size and place
+    IDLE_MILLISECONDS = 100,
+    LOADING_MILLISECONDS = 15,
+};
+
+// Typing that pauses for this long ends a step of the history.
+static const double TYPING_PAUSE_SECONDS = 0.8;
+
+enum command { NO_COMMAND, SAVE, SAVE_AS, OPEN, UNDO, REDO, CLOSE };
+
+struct editor {
+    struct session session;
+    struct window *window;
+    struct screen *screen;
+    int frames_owed;
+    enum command command; // to be obeyed once the frame's edits are in the document
+    char title[200];
+
+    bool shows_scene, shows_text;
+    float split; // the share of the height that the map has
+    struct map_panel map;
+    struct scene_panel scene;
+    struct curves_panel curves;
+    struct climate_panel climate;
+    struct graph_panel graph;
+    struct inspector inspector;
+    struct text_panel text;
+    struct files_panel files;
+};
+
+// ---- A frame
+
+static void show_command(struct editor *editor, const char *label, enum command command,
+                         bool is_possible, const char *keys) {
+    ui_same_line(4);
+    ui_begin_disabled(!is_possible);
+    editor->command = ui_button(label, 0, COLOR_CONTROL) ? command : editor->command;
+    ui_end_disabled();
+    tip(keys);
+}
+
+static void show_top_bar(struct editor *editor, struct rect rect) {
+    struct session *session = &editor->session;
+    begin_bar("Top bar", rect);
+    files_show_menu(&editor->files, session);
+    show_command(editor, "Save", SAVE, true, "Ctrl+S");
+    show_command(editor, "Undo", UNDO, document_can_undo(session->document), "Ctrl+Z");
+    show_command(editor, "Redo", REDO, document_can_redo(session->document), "Ctrl+Shift+Z");
+    ui_move_to(
+        (struct point){SIDE_WIDTH + PADDING + 1, rect.y + (BAR_HEIGHT - CONTROL_HEIGHT) / 2.0f});
+    ui_push_font(FONT_BOLD);
+    ui_label(COLOR_TEXT, "%s", session->name);
+    ui_pop_font();
+    if (document_is_modified(session->document)) {
+        ui_same_line(8);
+        ui_label(COLOR_WARM, "unsaved");
+    }
+    files_show_conflict(&editor->files, session);
+    ui_move_to(
+        (struct point){rect.width - PADDING - 72, rect.y + (BAR_HEIGHT - CONTROL_HEIGHT) / 2.0f});
+    editor->shows_scene ^=
+        ui_button("3D view", 72, editor->shows_scene ? COLOR_CHOSEN : COLOR_CONTROL);
+    ui_end_panel();
+}
+
+static void show_status(struct editor *editor, struct rect rect) {
+    begin_bar("Status", rect);
+    if (editor->map.has_cursor) {
+        map_panel_show_cursor(&editor->map, &editor->session);
+    } else if (editor->session.notice[0]) {
+        ui_label(COLOR_TEXT, "%s", editor->session.notice);
+    } else {
+        ui_label(COLOR_DIM, "Drag to move, and scroll to zoom. Click the map to go there in 3D. "
+                            "Right-click the graph to add a field.");
+    }
+    ui_end_panel();
+}
+
+static void show_side_bar(struct editor *editor, struct rect rect) {
+    ui_begin_panel("Side bar", rect, COLOR_PANEL, (struct point){PADDING, 7}, PANEL_SCROLLS);
+    parameters_show(&editor->session);
+    curves_show(&editor->curves, &editor->session);
+    climate_show(&editor->climate, &editor->session);
+    ui_end_panel();
+}
+
+static void show_mistake(struct editor *editor) {
+    const trn_error *mistake = &editor->session.mistake;
+    char label[sizeof mistake->message + 48];
+    snprintf(label, sizeof label, "Line %d: %s###mistake", SDL_max(mistake->line, 1),
+             mistake->message);
+    ui_same_line(16);
+    if (ui_button(label,
+                  fminf(text_size(FONT_PLAIN, label, (int)strlen(label) - 10).x + 16,
+                        ui_room().width - 40),
+                  COLOR_MISTAKE_BACK)) {
+        editor->shows_text = true;
+        editor->text.line_to_reveal = mistake->line;
+    }
+    tip(mistake->message);
+}
+
+// The bar's free part is a handle that shares out the height.
+static void show_tabs(struct editor *editor, struct rect rect, float whole_height) {
+    struct session *session = &editor->session;
+    begin_bar("Tabs", rect);
+    editor->shows_text &= !ui_button("Fields", 60, editor->shows_text ? 0 : COLOR_CHOSEN);
+    ui_same_line(2);
+    editor->shows_text |= ui_button("Text", 60, editor->shows_text ? COLOR_CHOSEN : 0);
+    if (!editor->shows_text) {
+        ui_same_line(16);
+        ui_begin_disabled(!session->outline_is_current);
+        if (begin_dropdown("##add", "Add", 0)) {
+            menu_add_field(session, NULL);
+            ui_end_menu();
+        }
+        ui_end_disabled();
+        ui_same_line(4);
+        editor->graph.is_fitted |= ui_button("Fit", 0, COLOR_CONTROL);
+    }
+    if (session->mistake.status != TRN_OK) {
+        show_mistake(editor);
+    }
+    ui_same_line(8);
+    struct rect handle = {ui_room().x, rect.y, rect.x + rect.width - ui_room().x, rect.height};
+    struct grip grip = ui_grip("split", handle);
+    editor->split = (float)clamp(editor->split + grip.moved.y / whole_height, 0.15, 0.88);
+    for (int i = -1; i <= 1; i++) {
+        draw_box((struct rect){rect.x + rect.width - 34, rect_middle(rect).y + 4 * (float)i, 20, 1},
+                 grip.is_hovered || grip.is_held ? COLOR_TEXT : COLOR_LINE, 0);
+    }
+    ui_end_panel();
+}
+
+static void show_panels(struct editor *editor, struct rect rect) {
+    struct session *session = &editor->session;
+    show_top_bar(editor, cut_top(&rect, BAR_HEIGHT));
+    struct rect status = cut_bottom(&rect, STATUS_HEIGHT);
+    show_side_bar(editor, cut_left(&rect, SIDE_WIDTH));
+
+    float whole_height = rect.height;
+    struct rect views = cut_top(&rect, floorf(whole_height * editor->split));
+    editor->scene.size = (struct point){0, 0};
+    if (editor->shows_scene) {
+        scene_panel_show(&editor->scene, session, cut_right(&views, floorf(views.width / 2)),
+                         window_scale(editor->window));
+    }
+    map_panel_show(&editor->map, session, &editor->scene, views);
+
+    show_tabs(editor, cut_top(&rect, BAR_HEIGHT), whole_height);
+    editor->text.is_active = false;
+    if (editor->shows_text) {
+        text_show(&editor->text, session, rect);
+    } else {
+        struct rect inspector = cut_right(&rect, INSPECTOR_WIDTH);
+        graph_show(&editor->graph, session, &editor->map, rect);
+        inspector_show(&editor->inspector, session, &editor->graph.layout, inspector);
+    }
+    show_status(editor, status);
+    files_show_dialog(&editor->files, session);
+}
+
+static void obey(struct editor *editor) {
+    struct session *session = &editor->session;
+    if (editor->command == UNDO) {
+        document_undo(session->document);
+    } else if (editor->command == REDO) {
+        document_redo(session->document);
+    } else if (editor->command == SAVE || editor->command == SAVE_AS) {
+        files_save(&editor->files, session, editor->command == SAVE_AS);
+    } else if (editor->command == OPEN) {
+        files_ask_open(&editor->files);
+    } else if (editor->command == CLOSE) {
+        files_quit(&editor->files, session);
+    }
+    editor->command = NO_COMMAND;
+}
+
+static void set_title(struct editor *editor) {
+    const struct session *session = &editor->session;
+    char title[sizeof editor->title], mistake[48] = "";
+    if (session->mistake.status != TRN_OK) {
+        snprintf(mistake, sizeof mistake, " (a mistake on line %d)",
+                 SDL_max(session->mistake.line, 1));
+    }
+    snprintf(title, sizeof title, "%s%s%s - Terrane",
+             document_is_modified(session->document) ? "*" : "", session->name, mistake);
+    if (strcmp(title, editor->title) != 0) {
+        memcpy(editor->title, title, sizeof title);
+        SDL_SetWindowTitle(window_handle(editor->window), title);
+    }
+}
+
+static void show_frame(struct editor *editor) {
+    struct session *session = &editor->session;
+    struct point size = screen_begin_frame(editor->screen);
+    show_panels(editor, (struct rect){0, 0, size.x, size.y});
+    session_commit(session);
+    if (!ui_is_in_use()) {
+        document_end_step(session->document);
+    }
+    obey(editor);
+    session_commit(session);
+
+    struct probe_request request = {0};
+    map_panel_ask(&editor->map, &request);
+    scene_panel_ask(&editor->scene, &request);
+    preview_set_probe(session->preview, &request);
+    screen_end_frame(editor->screen);
+    set_title(editor);
+}
+
+// ---- Between frames
+
+static enum command command_of(const SDL_Event *event) {
+    if (event->type != SDL_KEYDOWN || !(event->key.keysym.mod & KMOD_CTRL)) {
+        return event->type == SDL_QUIT ? CLOSE : NO_COMMAND;
+    }
+    bool shift = event->key.keysym.mod & KMOD_SHIFT;
+    switch (event->key.keysym.sym) {
+    case SDLK_s:
+        return shift ? SAVE_AS : SAVE;
+    case SDLK_o:
+        return OPEN;
+    case SDLK_z:
+        return shift ? REDO : UNDO;
+    case SDLK_y:
+        return REDO;
+    case SDLK_q:
+        return CLOSE;
+    default:
+        return NO_COMMAND;
+    }
+}
+
+static void take_events(struct editor *editor) {
+    SDL_Event event;
+    while (editor->command == NO_COMMAND && screen_poll(editor->screen, &event)) {
+        bool is_asking = editor->files.dialog != DIALOG_NONE;
+        editor->frames_owed = event.type == SDL_USEREVENT ? editor->frames_owed : SETTLING_FRAMES;
+        editor->command = is_asking && event.type != SDL_QUIT ? NO_COMMAND : command_of(&event);
+        if (editor->command != NO_COMMAND && !editor->text.is_active && !is_asking) {
+            ui_drop_focus(); // so that what has been typed in a box counts
+        }
+        if (event.type == SDL_DROPFILE) {
+            files_open(&editor->files, &editor->session, event.drop.file);
+            SDL_free(event.drop.file);
+        }
+    }
+}
+
+static bool take_spawn(struct editor *editor) {
+    const struct probe *probe = editor->session.probe;
+    struct scene_panel *scene = &editor->scene;
+    if (!scene->seeks_spawn || !probe || !probe->request.wants_spawn) {
+        return false;
+    }
+    scene->x = (double)probe->spawn.x + 0.5;
+    scene->z = (double)probe->spawn.z + 0.5;
+    scene->seeks_spawn = false;
+    map_panel_reveal(&editor->map, scene->x, scene->z);
+    return true;
+}
+
+static bool update(struct editor *editor) {
+    struct session *session = &editor->session;
+    struct map_picture *picture;
+    bool was_sound = session->mistake.status == TRN_OK;
+    bool has_changed = session_update(session, &picture);
+    if (picture) {
+        map_panel_receive(&editor->map, picture);
+        free(picture);
+    }
+    // With no good text yet, the graph and the map have nothing to offer.
+    if (was_sound && session->mistake.status != TRN_OK && !editor->text.is_active) {
+        editor->text.line_to_reveal = session->mistake.line;
+        editor->shows_text |= !session->build;
+    }
+    if (editor->text.is_active &&
+        session_seconds() - editor->text.typing_time > TYPING_PAUSE_SECONDS) {
+        document_end_step(session->document);
+    }
+    has_changed |= take_spawn(editor);
+    return scene_panel_update(&editor->scene, session) || has_changed;
+}
+
+static void run(struct editor *editor) {
+    while (!editor->files.has_quit) {
+        if (editor->frames_owed == 0) {
+            bool is_loading =
+                editor->scene.stream && editor->shows_scene && !editor->scene.is_loaded;
+            SDL_WaitEventTimeout(NULL, is_loading ? LOADING_MILLISECONDS : IDLE_MILLISECONDS);
+        }
+        take_events(editor);
+        if (update(editor) || SDL_HasEvents(SDL_KEYDOWN, SDL_MOUSEWHEEL)) {
+            editor->frames_owed = SDL_max(editor->frames_owed, 1);
+        }
+        if (editor->frames_owed > 0) {
+            editor->frames_owed--;
+            show_frame(editor);
+        }
+    }
+}
+
+static void wake(void *context) {
+    (void)context;
+    SDL_PushEvent(&(SDL_Event){.type = SDL_USEREVENT});
+}
+
+static bool start(struct editor *editor, const struct editor_options *options, trn_error *error) {
+    struct session *session = &editor->session;
+    session->options = options;
+    session_set_seed(session, options->seed);
+    if (!session_open(session, options->path, options->copy, error)) {
+        return false;
+    }
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
+    editor->window =
+        window_open(&(struct window_options){"Terrane", options->width, options->height}, error);
+    editor->screen = editor->window ? screen_create(editor->window, error) : NULL;
+    if (!editor->screen) {
+        return false;
+    }
+    SDL_Rect desktop;
+    SDL_Window *handle = window_handle(editor->window);
+    if (SDL_GetDisplayUsableBounds(SDL_GetWindowDisplayIndex(handle), &desktop) == 0 &&
+        (desktop.w < options->width || desktop.h < options->height)) {
+        SDL_SetWindowSize(handle, SDL_min(desktop.w, options->width),
+                          SDL_min(desktop.h, options->height));
+        SDL_SetWindowPosition(handle, desktop.x, desktop.y);
+    }
+    SDL_SetWindowMinimumSize(handle, EDITOR_LEAST_WIDTH, EDITOR_LEAST_HEIGHT);
+    editor->frames_owed = SETTLING_FRAMES;
+    editor->shows_scene = editor->graph.is_fitted = true;
+    editor->split = 0.5f;
+    editor->climate.dragged = -1;
+    map_panel_start(&editor->map, options);
+    scene_panel_start(&editor->scene, session, window_is_software(editor->window));
+    session->preview = preview_create(wake, NULL);
+    return session->preview ||
+           editor_fail(error, TRN_OUT_OF_MEMORY, "cannot start the preview's threads");
+}
+
+bool editor_run(const struct editor_options *options, trn_error *error) {
+    struct editor *editor = calloc(1, sizeof *editor);
+    if (!editor) {
+        return editor_fail(error, TRN_OUT_OF_MEMORY, "out of memory");
+    }
+    bool started = start(editor, options, error);
+    if (started) {
+        run(editor);
+        scene_panel_stop(&editor->scene);
+    }
+    session_close(&editor->session);
+    layout_destroy(&editor->graph.layout);
+    free(editor->text.buffer);
+    screen_destroy(editor->screen);
+    window_close(editor->window);
+    free(editor);
+    return started;
+}

@@ -1,0 +1,83 @@
+// The library gives up cleanly wherever an allocation fails, so an allocator that can be turned off
+// cancels any work in a world, even in the middle of a watershed.
+#include "editor/model/build.h"
+
+#include "editor/model/draft.h"
+#include "editor/model/strings.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void *allocate(void *context, size_t bytes) {
+    struct build *build = context;
+    return build->is_cancelled ? NULL : malloc(bytes);
+}
+
+static void release(void *context, void *memory) {
+    (void)context;
+    free(memory);
+}
+
+static trn_world *create_world(struct build *build, const struct build_source *source,
+                               const char *text, trn_error *error) {
+    trn_world_options options = {
+        .size = sizeof options,
+        .seed = build->world ? trn_world_describe(build->world)->seed : source->seed,
+        .recipe = &(trn_file){"recipe", text, strlen(text)},
+        .recipe_path = source->path,
+        .allow_outside_files = source->allow_outside_files,
+        .threads = source->threads,
+        .allocator = &(trn_allocator){allocate, release, build},
+    };
+    return trn_world_create(&options, error);
+}
+
+static trn_world *create_sketch(struct build *build, const struct build_source *source) {
+    struct draft draft = {outline_create(source->text, 0, NULL)};
+    const struct part *water = outline_section(draft.outline, "water");
+    trn_world *sketch = water && draft_remove(&draft, water->id)
+                            ? create_world(build, source, outline_text(draft.outline), NULL)
+                            : NULL;
+    outline_destroy(draft.outline);
+    return sketch ? sketch : build->world;
+}
+
+struct build *build_create(const struct build_source *source, uint64_t serial, trn_error *error) {
+    struct build *build = calloc(1, sizeof *build);
+    if (!build) {
+        editor_fail(error, TRN_OUT_OF_MEMORY, "out of memory");
+        return NULL;
+    }
+    build->serial = serial;
+    build->holders = 1;
+    build->world = create_world(build, source, source->text, error);
+    if (!build->world) {
+        free(build);
+        return NULL;
+    }
+    build->sketch = create_sketch(build, source);
+    return build;
+}
+
+struct build *build_hold(struct build *build) {
+    if (build) {
+        build->holders++;
+    }
+    return build;
+}
+
+void build_release(struct build *build) {
+    if (build && --build->holders == 0) {
+        if (build->sketch != build->world) {
+            trn_world_destroy(build->sketch);
+        }
+        trn_world_destroy(build->world);
+        free(build);
+    }
+}
+
+void build_cancel(struct build *build) {
+    if (build) {
+        build->is_cancelled = true;
+    }
+}

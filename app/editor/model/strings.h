@@ -1,0 +1,41 @@
+// Small chores with text. What these return is freed with free(), and is NULL when out of memory.
+#ifndef TERRANE_EDITOR_STRINGS_H
+#define TERRANE_EDITOR_STRINGS_H
+
+#include <terrane/tools_recipe.h>
+
+__attribute__((format(printf, 1, 2))) char *string_print(const char *format, ...);
+
+// A copy of `text` with `inserted` in place of the span.
+char *string_splice(const char *text, struct span span, const char *inserted);
+
+bool span_is(const char *text, struct span span, const char *word);
+
+static inline int span_length(struct span span) {
+    return (int)(span.end - span.start);
+}
+
+// What lies between the texts' common beginning and their common end, in whole characters.
+void string_difference(const char *before, const char *after, struct span *removed,
+                       struct span *added);
+
+// The line end that a text uses first: "\n", "\r\n" or "\r".
+const char *string_line_end(const char *text);
+// A copy in which every kind of line end is `line_end`.
+char *string_with_line_ends(const char *text, const char *line_end);
+
+// `text` as it is after someone, who was shown it with "\n" for every line end, has made that into
+// `typed`. Lines that they left alone keep their own ends.
+char *string_retype(const char *text, const char *typed);
+
+// A number rounded to the decimal place of `resolution`, with no needless digits.
+struct numeral {
+    char text[32];
+};
+struct numeral numeral_of(double value, double resolution);
+
+// Fills in the error, which may be NULL, and returns false.
+__attribute__((format(printf, 3, 4))) bool editor_fail(trn_error *error, trn_status status,
+                                                       const char *format, ...);
+
+#endif

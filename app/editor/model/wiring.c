@@ -1,0 +1,279 @@
+#include "editor/model/wiring.h"
+
+#include "editor/model/strings.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct part *find_field(const struct draft *draft, const char *name) {
+    return part_member(outline_section(draft->outline, "fields"), name);
+}
+
+// Frees `inserted`.
+static bool splice_value(struct draft *draft, const struct part *part, struct span span,
+                         char *inserted) {
+    char *value = string_splice(part->text, span, inserted);
+    bool set = draft_set(draft, part->id, value);
+    free(value);
+    free(inserted);
+    return set;
+}
+
+// ---- Plugging
+
+// Whether the span holds one number, name or call, which needs no brackets in a product.
+static bool is_one_term(const struct term *terms, int count, struct span span) {
+    for (int i = 0; i < count; i++) {
+        if (terms[i].kind != TERM_ARGUMENT && terms[i].span.start == span.start &&
+            terms[i].span.end == span.end) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static char *combine(const char *old, bool old_is_one_term, enum plug plug, const char *source) {
+    const char *open = old_is_one_term ? "" : "(", *close = old_is_one_term ? "" : ")";
+    if (plug == PLUG_REPLACE || !*old || (strcmp(old, "0") == 0 && plug != PLUG_MULTIPLY)) {
+        return strdup(source);
+    }
+    if (plug == PLUG_ADD) {
+        // A sum binds more tightly than a comparison.
+        bool is_loose = strpbrk(old, "<>") || strstr(old, " and ") || strstr(old, " or ");
+        return string_print("%s%s%s + %s", is_loose ? open : "", old, is_loose ? close : "",
+                            source);
+    }
+    return string_print("%s%s%s * %s%s", open, old, close, plug == PLUG_VARY ? "2 ^ " : "", source);
+}
+
+static bool plug_default(struct draft *draft, const struct part *part, const struct term *call,
+                         struct socket socket, enum plug plug, const char *source) {
+    struct function_info function;
+    if (!function_describe(call->function, &function) ||
+        socket.argument >= function.argument_count || part->text[call->span.end - 1] != ')') {
+        return false;
+    }
+    const struct argument_info *argument = &function.arguments[socket.argument];
+    size_t end = call->span.end - 1;
+    while (strchr(" \t\r\n", part->text[end - 1])) {
+        end--;
+    }
+    char last = part->text[end - 1];
+    bool has_default = argument->is_optional && !isnan(argument->usual);
+    char *value =
+        combine(has_default ? numeral_of(argument->usual, 0).text : "", true, plug, source);
+    char *inserted = value ? string_print("%s%s%s%s",
+                                          last == '('   ? ""
+                                          : last == ',' ? " "
+                                                        : ", ",
+                                          function.takes_any_number ? "" : argument->name,
+                                          function.takes_any_number ? "" : "=", value)
+                           : NULL;
+    free(value);
+    return splice_value(draft, part, (struct span){end, end}, inserted);
+}
+
+static struct span whole_expression(const char *text) {
+    struct span span = {strspn(text, " \t\r\n"), strlen(text)};
+    while (span.end > span.start && strchr(" \t\r\n", text[span.end - 1])) {
+        span.end--;
+    }
+    return span;
+}
+
+bool wiring_plug(struct draft *draft, struct socket socket, enum plug plug, const char *source) {
+    const struct part *part = find_field(draft, socket.field);
+    struct term terms[TERM_LIMIT];
+    int count = part ? expression_terms(draft->outline, part->text, terms, TERM_LIMIT) : 0;
+    if (!part || !source || socket.term >= count) {
+        return false;
+    }
+    const struct term *term = socket.term < 0 ? NULL : &terms[socket.term];
+    if (term && socket.argument >= 0) {
+        return plug_default(draft, part, term, socket, plug, source);
+    }
+    struct span span = term ? term->span : whole_expression(part->text);
+    char *old = strndup(part->text + span.start, span.end - span.start);
+    char *value = old ? combine(old, is_one_term(terms, count, span), plug, source) : NULL;
+    free(old);
+    // An operand has neighbours that might bind more tightly than what it has become.
+    if (value && term && term->kind != TERM_ARGUMENT && plug != PLUG_REPLACE) {
+        char *bracketed = string_print("(%s)", value);
+        free(value);
+        value = bracketed;
+    }
+    return splice_value(draft, part, span, value);
+}
+
+// From the last use to the first, one at a time, so that what lies between them is not rewritten.
+static bool replace_in(struct draft *draft, int id, const char *used, const char *replacement) {
+    const struct part *part = outline_part(draft->outline, id);
+    struct term terms[TERM_LIMIT];
+    int count = expression_terms(draft->outline, part->text, terms, TERM_LIMIT);
+    for (int i = count - 1; i >= 0; i--) {
+        part = outline_part(draft->outline, id);
+        if (terms[i].kind == TERM_NAME && span_is(part->text, terms[i].span, used) &&
+            !splice_value(draft, part, terms[i].span, strdup(replacement))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool wiring_replace(struct draft *draft, const char *field, const char *used,
+                    const char *replacement) {
+    const struct part *part = find_field(draft, field);
+    return part && replace_in(draft, part->id, used, replacement);
+}
+
+// ---- Adding
+
+// What a required argument starts as, where it is not the input.
+static const char *first_value(const struct argument_info *argument) {
+    static const char *const values[][2] = {
+        {"wavelength", "800"}, {"radius", "1200"}, {"from_low", "-1"}, {"low", "0"},
+        {"t", "0.5"},          {"width", "0.2"},   {"b", "0"},         {"noise", "perlin"}};
+    for (size_t i = 0; i < sizeof values / sizeof *values; i++) {
+        if (strcmp(argument->name, values[i][0]) == 0) {
+            return values[i][1];
+        }
+    }
+    return argument->kind == ARGUMENT_WORD ? argument->words[0] : "1";
+}
+
+static bool takes_input(const struct argument_info *argument) {
+    return strcmp(argument->name, "value") == 0 || strcmp(argument->name, "a") == 0 ||
+           strcmp(argument->name, "condition") == 0;
+}
+
+char *wiring_call(int function, const char *curve, const char *input) {
+    struct function_info info;
+    if (!function_describe(function, &info)) {
+        return NULL;
+    }
+    char *call = string_print("%s(", function == FUNCTION_CURVE ? curve : info.name);
+    for (int i = 0; call && i < info.argument_count && !info.arguments[i].is_optional; i++) {
+        const struct argument_info *argument = &info.arguments[i];
+        const char *value = first_value(argument);
+        if (takes_input(argument) && input) {
+            value = input;
+            input = NULL;
+        }
+        bool is_named = strcmp(argument->name, "wavelength") == 0;
+        char *longer =
+            string_print("%s%s%s%s", call, i ? ", " : "", is_named ? "wavelength=" : "", value);
+        free(call);
+        call = longer;
+    }
+    char *closed = call ? string_print("%s)", call) : NULL;
+    free(call);
+    return closed;
+}
+
+bool wiring_name_is_free(const struct outline *outline, const char *name) {
+    static const char *const sections[] = {"params", "curves", "fields"};
+    for (size_t i = 0; i < sizeof sections / sizeof *sections; i++) {
+        if (part_member(outline_section(outline, sections[i]), name)) {
+            return false;
+        }
+    }
+    for (int i = 0; expression_built_in(i); i++) {
+        if (strcmp(expression_built_in(i), name) == 0) {
+            return false;
+        }
+    }
+    struct term term;
+    return expression_terms(outline, name, &term, 1) == 1 && term.kind == TERM_NAME &&
+           span_is(name, term.span, name);
+}
+
+struct name wiring_free_name(const struct outline *outline, const char *stem) {
+    struct name name;
+    snprintf(name.text, sizeof name.text, "%.90s", stem);
+    for (int i = 2; !wiring_name_is_free(outline, name.text) && i < 10000; i++) {
+        snprintf(name.text, sizeof name.text, "%.90s_%d", stem, i);
+    }
+    return name;
+}
+
+bool wiring_make_parameter(struct draft *draft, struct socket socket, const char *name,
+                           double value) {
+    const struct part *part = find_field(draft, socket.field);
+    struct term terms[TERM_LIMIT];
+    int count = part ? expression_terms(draft->outline, part->text, terms, TERM_LIMIT) : 0;
+    if (socket.term < 0 || socket.term >= count) {
+        return false;
+    }
+    const struct term *term = &terms[socket.term];
+    int index = socket.argument >= 0 ? socket.argument : term->argument;
+    double reach = value == 0 ? 1 : 3 * fabs(value);
+    double low = value > 0 ? 0 : -reach, high = reach;
+    struct function_info function;
+    if (index >= 0 && function_describe(term->function, &function) &&
+        function.arguments[index].low < function.arguments[index].high) {
+        const struct argument_info *argument = &function.arguments[index];
+        low = fmax(isinf(argument->high) ? value / 10 : low, argument->low);
+        high = fmin(high, argument->high);
+    }
+    char written[160];
+    snprintf(written, sizeof written, "{value: %s, min: %s, max: %s}", numeral_of(value, 0).text,
+             numeral_of(low, 0).text, numeral_of(high, 0).text);
+    return wiring_plug(draft, socket, PLUG_REPLACE, name) &&
+           draft_add_member(draft, "params", name, written);
+}
+
+// ---- Removing and renaming
+
+static bool has_key(const struct part *part, const char *key) {
+    return part && part->key && strcmp(part->key, key) == 0;
+}
+
+// A lone word may be a block, a biome or a kind of tree that shares a field's name, so outside the
+// fields it counts only under the keys that always hold expressions.
+static bool uses_as_field(const struct part *part, const char *name) {
+    static const char *const keys[] = {"where",   "height",      "density", "field",
+                                       "rain",    "evaporation", "bumps",   "to",
+                                       "erosion", "shift_x",     "shift_z"};
+    if (part->kind != PART_TEXT || !strstr(part->text, name)) {
+        return false;
+    }
+    bool holds_expression = has_key(part->parent, "fields") || strpbrk(part->text, "(<>+*") ||
+                            strstr(part->text, " - ") || strstr(part->text, " / ");
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
+        holds_expression |= has_key(part, keys[i]);
+    }
+    return holds_expression;
+}
+
+static bool replace_everywhere(struct draft *draft, const char *field, const char *replacement) {
+    for (int id = 0; outline_part(draft->outline, id); id++) {
+        if (uses_as_field(outline_part(draft->outline, id), field) &&
+            !replace_in(draft, id, field, replacement)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool wiring_remove(struct draft *draft, const char *field, const char *replacement) {
+    return find_field(draft, field) && draft_remove(draft, find_field(draft, field)->id) &&
+           replace_everywhere(draft, field, replacement);
+}
+
+bool wiring_rename(struct draft *draft, const char *field, const char *name) {
+    if (!find_field(draft, field) || !wiring_name_is_free(draft->outline, name) ||
+        !draft_rename(draft, find_field(draft, field)->id, name)) {
+        return false;
+    }
+    for (int id = 0; outline_part(draft->outline, id); id++) {
+        const struct part *part = outline_part(draft->outline, id);
+        bool is_axis = has_key(part, field) && has_key(part->parent, "climate") &&
+                       part->parent->parent->parent;
+        if (is_axis && !draft_rename(draft, id, name)) {
+            return false;
+        }
+    }
+    return replace_everywhere(draft, field, name);
+}

@@ -1,0 +1,231 @@
+#include "editor/session.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+static const double WATCH_SECONDS = 0.08, NOTICE_SECONDS = 5;
+
+static const char NEW_RECIPE[] = "terrane: 1\n"
+                                 "\n"
+                                 "params:\n"
+                                 "  relief: {value: 120, min: 0, max: 400}\n"
+                                 "\n"
+                                 "fields:\n"
+                                 "  land: fbm(perlin, wavelength=1500, octaves=6)\n"
+                                 "  height: relief * land\n"
+                                 "\n"
+                                 "sea: {level: 0, block: water}\n"
+                                 "\n"
+                                 "blocks:\n"
+                                 "  stone: {color: 85837f, texture: rock}\n"
+                                 "  grass: {color: 6a9e42, texture: turf}\n"
+                                 "  water: {class: liquid, color: 2e6ea0}\n"
+                                 "\n"
+                                 "biomes:\n"
+                                 "  meadow: {ground: [grass, stone]}\n";
+
+double session_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+void session_notify(struct session *session, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(session->notice, sizeof session->notice, format, arguments);
+    va_end(arguments);
+    session->notice_time = session_seconds();
+}
+
+// ---- From the document to the preview
+
+static void refresh(struct session *session) {
+    const char *text = document_text(session->document), *path = document_path(session->document);
+    uint64_t seed = trn_seed_from_text(session->seed);
+    struct outline *outline = outline_create(text, seed, NULL);
+    session->outline_is_current = outline;
+    if (outline) {
+        outline_destroy(session->outline);
+        session->outline = outline;
+    }
+    if (path) {
+        snprintf(session->name, sizeof session->name, "%s",
+                 strrchr(path, '/') ? strrchr(path, '/') + 1 : path);
+    }
+    session->known_revision = document_revision(session->document);
+    session->edition++;
+    struct build_source source = {text, path, seed, session->options->threads,
+                                  session->options->allow_outside_files};
+    if (!preview_set_source(session->preview, &source)) {
+        session_notify(session, "Out of memory");
+    }
+}
+
+bool session_open(struct session *session, const char *path, const trn_preset *copy,
+                  trn_error *error) {
+    struct document *document = document_open(path, copy ? copy->text : NEW_RECIPE, error);
+    if (!document) {
+        return false;
+    }
+    document_close(session->document);
+    outline_destroy(session->draft.outline);
+    session->document = document;
+    session->draft.outline = NULL;
+    session->known_revision = 0;
+    snprintf(session->name, sizeof session->name, copy ? "%s (a copy)" : "%s",
+             copy ? copy->name : "untitled");
+    snprintf(session->selected.text, sizeof session->selected.text, "height");
+    return true;
+}
+
+void session_close(struct session *session) {
+    preview_destroy(session->preview);
+    build_release(session->build);
+    free(session->survey);
+    free(session->probe);
+    outline_destroy(session->draft.outline);
+    outline_destroy(session->outline);
+    document_close(session->document);
+}
+
+struct draft *session_draft(struct session *session) {
+    if (!session->draft.outline) {
+        session->draft.outline = outline_create(document_text(session->document), 0, NULL);
+    }
+    return &session->draft;
+}
+
+bool session_check(struct session *session, bool succeeded) {
+    if (!succeeded) {
+        outline_destroy(session->draft.outline);
+        session->draft.outline = NULL;
+        session_notify(session, "That change does not fit the way this part is written. Make it in "
+                                "the Text tab.");
+    }
+    return succeeded;
+}
+
+void session_set_number(struct session *session, const struct part *part, struct numeral number) {
+    if (strtod(number.text, NULL) != outline_number(session->outline, part)) {
+        session_check(session, draft_set(session_draft(session), part->id, number.text));
+    }
+}
+
+void session_set_seed(struct session *session, const char *seed) {
+    snprintf(session->seed, sizeof session->seed, "%s", seed);
+    session->known_revision = 0;
+}
+
+void session_commit(struct session *session) {
+    trn_error error;
+    if (session->draft.outline &&
+        !document_change(session->document, outline_text(session->draft.outline), &error)) {
+        session_notify(session, "%s", error.message);
+    }
+    outline_destroy(session->draft.outline);
+    session->draft.outline = NULL;
+    if (session->known_revision != document_revision(session->document)) {
+        refresh(session);
+    }
+}
+
+// ---- From the disk and the preview
+
+// Of the images and models that the recipe names.
+static uint64_t stamp_files(const struct session *session) {
+    const char *path = document_path(session->document);
+    const trn_world_info *info = session->build ? trn_world_describe(session->build->world) : NULL;
+    uint64_t stamp = 0;
+    for (size_t i = 0; path && info && i < info->file_count; i++) {
+        const char *name = info->files[i].name, *slash = strrchr(path, '/');
+        int folder_length = slash && *name != '/' ? (int)(slash + 1 - path) : 0;
+        char *full = string_print("%.*s%s", folder_length, path, name);
+        stamp += full ? file_stamp(full) : 0;
+        free(full);
+    }
+    return stamp;
+}
+
+static bool watch(struct session *session) {
+    bool had_conflict = document_has_conflict(session->document);
+    bool was_modified = document_is_modified(session->document);
+    if (document_watch(session->document)) {
+        session_notify(session, "Reloaded %s", session->name);
+    }
+    uint64_t stamp = stamp_files(session);
+    if (stamp != session->files_stamp) {
+        session->files_stamp = stamp;
+        session->known_revision = 0;
+    }
+    return session->known_revision != document_revision(session->document) ||
+           had_conflict != document_has_conflict(session->document) ||
+           was_modified != document_is_modified(session->document);
+}
+
+static trn_error without_place(trn_error error) {
+    const char *cause = error.line > 0 ? strstr(error.message, ": ") : NULL;
+    if (cause) {
+        memmove(error.message, cause + 2, strlen(cause + 2) + 1);
+    }
+    return error;
+}
+
+static bool take_news(struct session *session, struct map_picture **map) {
+    struct news news = preview_take_news(session->preview);
+    trn_error mistake = without_place(news.error);
+    bool has_changed = news.build || news.map || news.survey || news.probe ||
+                       news.is_busy != session->is_busy || mistake.line != session->mistake.line ||
+                       mistake.column != session->mistake.column ||
+                       strcmp(mistake.message, session->mistake.message) != 0;
+    session->mistake = mistake;
+    session->is_busy = news.is_busy;
+    *map = news.map;
+    if (news.build) {
+        build_release(session->build);
+        session->build = news.build;
+        session->files_stamp = stamp_files(session);
+    }
+    if (news.survey) {
+        free(session->survey);
+        session->survey = news.survey;
+        session->survey_count++;
+    }
+    if (news.probe) {
+        free(session->probe);
+        session->probe = news.probe;
+    }
+    return has_changed;
+}
+
+bool session_update(struct session *session, struct map_picture **map) {
+    bool has_changed = take_news(session, map);
+    double now = session_seconds();
+    if (now - session->watch_time >= WATCH_SECONDS) {
+        session->watch_time = now;
+        has_changed |= watch(session);
+    }
+    if (session->notice[0] && now - session->notice_time > NOTICE_SECONDS) {
+        session->notice[0] = '\0';
+        has_changed = true;
+    }
+    session_commit(session);
+    return has_changed;
+}
+
+bool session_faults(const struct session *session, const struct part *part) {
+    return session->mistake.status != TRN_OK && session->outline_is_current &&
+           session->mistake.line >= part->first_line && session->mistake.line <= part->last_line;
+}
+
+const struct thumbnail *session_thumbnail(const struct session *session, const char *field) {
+    for (int i = 0; session->survey && i < session->survey->field_count; i++) {
+        if (strcmp(session->survey->fields[i].field.text, field) == 0) {
+            return &session->survey->fields[i];
+        }
+    }
+    return NULL;
+}
