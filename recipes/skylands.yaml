@@ -74,7 +74,7 @@ ores:
   skystone: {block: skystone, in: [stone, chalk], veins: 4, size: [4, 14], y: [-200, 1000]}
 
 # Value noise runs straight between the points of its grid, so its passages are long and angular.
-# Mouths lie where `cover` is 0 and the second band, which narrows near the ground, stays open.
+# Dividing the second field pinches a passage shut as it nears the ground, except on a hillside.
 caves:
   passages:
     kind: band
