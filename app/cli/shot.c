@@ -11,8 +11,10 @@
 #define SPAWN_HEIGHT 36.0
 #define VISTA_HEIGHT 64.0
 
-// Blocks that --vista searches each way.
+// Blocks that --vista searches each way. It looks down from a height, so it wants more detail.
 #define VISTA_RADIUS 4000.0
+#define VISTA_RANGE 448
+#define VISTA_DETAIL 1.5f
 
 struct shot {
     struct call *call;
@@ -24,6 +26,10 @@ struct shot {
     trn_stream *stream;
     trn_error error;
 };
+
+static bool given(const struct shot *shot, const char *name) {
+    return call_value(shot->call, name)->given;
+}
 
 static double number(const struct shot *shot, const char *name) {
     return call_value(shot->call, name)->numbers[0];
@@ -86,7 +92,7 @@ static bool read_column(struct shot *shot, trn_column *column) {
 
 static bool place_camera(struct shot *shot) {
     struct camera *camera = &shot->scene.camera;
-    bool at_spawn = !call_value(shot->call, "at")->given;
+    bool at_spawn = !given(shot, "at");
     if (at_spawn) {
         trn_position spawn;
         if (!trn_world_spawn(shot->world, &spawn, &shot->error)) {
@@ -95,7 +101,7 @@ static bool place_camera(struct shot *shot) {
         camera->position = (trn_vector){(double)spawn.x + 0.5, NAN, (double)spawn.z + 0.5};
     }
     const struct value *above = call_value(shot->call, "above");
-    if (call_value(shot->call, "vista")->given) {
+    if (given(shot, "vista")) {
         return vista_search(shot->world, &shot->scene, VISTA_RADIUS,
                             above->given ? above->numbers[0] : VISTA_HEIGHT, &shot->error);
     }
@@ -144,6 +150,10 @@ static bool load_terrain(struct shot *shot) {
         .detail = (float)number(shot, "detail"),
         .memory_bytes = (size_t)2047 << 20,
     };
+    if (given(shot, "vista")) {
+        options.range = given(shot, "range") ? options.range : VISTA_RANGE;
+        options.detail = given(shot, "detail") ? options.detail : VISTA_DETAIL;
+    }
     shot->stream = trn_stream_create(shot->world, &options, &shot->error);
     if (!shot->stream) {
         return false;
@@ -243,7 +253,8 @@ static const struct command_option shot_options[] = {
     {"look", "YAW,PITCH", VALUE_NUMBERS,
      "degrees: yaw 0 is -z and 90 is +x, and a negative pitch looks down; by default the best view",
      .least = -3600, .most = 3600},
-    {"vista", NULL, VALUE_NONE, .help = "move to the best view within 4 km"},
+    {"vista", NULL, VALUE_NONE,
+     .help = "move to the best view within 4 km; range and detail become 448 and 1.5"},
     {"size", "WxH", VALUE_INTEGERS, "pixels", "1280x720", .least = 1, .most = 8192},
     {"fov", "DEGREES", VALUE_NUMBERS, "the field of view from top to bottom", "60", .least = 1,
      .most = 140},

@@ -111,7 +111,7 @@ static void describe_sky(struct frame *frame, trn_color biome_color) {
     }
     // With the sun behind the camera all that shows is lit, and an eye would narrow.
     float front_lit = fmaxf(-glm_vec3_dot(frame->camera_forward, frame->toward_sun), 0);
-    frame->exposure = glm_lerp(glm_lerp(1.35f, 0.98f - 0.3f * front_lit, day), 2.6f, night);
+    frame->exposure = glm_lerp(glm_lerp(1.55f, 1.16f - 0.36f * front_lit, day), 2.6f, night);
 }
 
 void frame_describe(struct frame *frame, const struct scene *scene, const trn_world *world,

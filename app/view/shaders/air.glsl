@@ -97,7 +97,7 @@ vec3 cloud_light(float sunlit) {
 vec3 simple_sky(vec3 position, vec3 direction) {
     vec3 point = ray_at_height(position, direction, cloud_base + 150.0);
     float cover = cloud_cover(cloud_place(point));
-    float opacity = smoothstep(0.0, 0.3, cover) * exp(-length(point) / 24000.0);
+    float opacity = smoothstep(0.0, 0.4, cover) * exp(-length(point) / 24000.0);
     return mix(sky_color(direction), cloud_light(saturate(0.9 - cover)), opacity);
 }
 

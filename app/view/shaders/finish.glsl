@@ -19,7 +19,7 @@ vec3 tone_map(vec3 light) {
     // As on film, the purest greens turn a little warmer, and all colours bleed a little.
     x.r += 0.13 * max(x.g - max(x.r, x.b), 0.0);
     x = mix(x, vec3(luminance(x)), 0.05);
-    x *= (x + 0.025) / (x + 0.05);
+    x *= (x + 0.03) / (x + 0.065);
     vec3 squared = x * x;
     return min(x * inversesqrt(sqrt(squared * squared + 1.6 * squared + 1.0)), 1.0);
 }

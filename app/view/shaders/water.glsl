@@ -155,7 +155,7 @@ vec3 from_above(vec3 color, vec3 face, Ripples surface, vec3 view, float dayligh
     vec3 mirrored = reflect(view, surface.normal);
     mirrored.y = abs(mirrored.y);
     float grazing = 1.0 - saturate(-dot(view, surface.normal));
-    float fresnel = 0.05 + 0.75 * pow(grazing, 3.8);
+    float fresnel = 0.05 + 0.8 * pow(grazing, 3.4);
     seen = mix(seen, reflection(mirrored, daylight), fresnel);
     seen += sun * glitter(surface.normal, view) * (0.15 + fresnel);
 
