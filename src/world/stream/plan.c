@@ -121,7 +121,7 @@ static bool update_children(struct plan *plan, struct tree *tree, struct node *n
             tree_remove_node(tree, child);
             tree_end_group(tree);
         } else if (!*child) {
-            *child = tree_add_node(tree, node->level - 1, x, z);
+            *child = tree_add_node(tree, node, x, z);
             has_all &= *child != NULL;
         }
     }
@@ -130,7 +130,8 @@ static bool update_children(struct plan *plan, struct tree *tree, struct node *n
 }
 
 // A shown node gives way only to all its children at once, and only by one level at a time.
-static void refine(struct plan *plan, struct tree *tree, struct node *node, bool has_all) {
+static void refine(struct plan *plan, struct tree *tree, struct node *node) {
+    bool has_all = update_children(plan, tree, node);
     for (int i = 0; i < 4; i++) {
         has_all &= !node->children[i] || node_is_built(node->children[i]);
     }
@@ -177,23 +178,26 @@ static void settle(struct plan *plan, struct tree *tree, struct node *node) {
 }
 
 static void visit(struct plan *plan, struct tree *tree, struct node *node) {
+    if (node->is_quiet && plan->is_still) {
+        return;
+    }
+    size_t waiting_before = plan->waiting_stacks + plan->waiting_tiles;
     node->is_split = is_within(distance_to(plan, node->level, node->x, node->z),
                                split_distance(plan, node->level), node->is_split);
     if (!node->is_split) {
         settle(plan, tree, node);
-        return;
-    }
-    bool has_all = update_children(plan, tree, node);
-    if (node->is_shown) {
-        refine(plan, tree, node, has_all);
-    } else if (node->task || node_is_built(node)) {
+    } else if (node->is_shown) {
+        refine(plan, tree, node);
+    } else {
+        update_children(plan, tree, node);
         tree_clear_node(tree, node);
     }
-    for (int i = 0; i < 4 && !node->is_shown; i++) {
+    for (int i = 0; i < 4 && node->is_split && !node->is_shown; i++) {
         if (node->children[i]) {
             visit(plan, tree, node->children[i]);
         }
     }
+    node->is_quiet = plan->waiting_stacks + plan->waiting_tiles == waiting_before;
 }
 
 static void add_root(struct plan *plan, struct tree *tree, int64_t x, int64_t z) {
@@ -202,7 +206,7 @@ static void add_root(struct plan *plan, struct tree *tree, int64_t x, int64_t z)
             return;
         }
     }
-    struct node *root = tree_add_node(tree, TRN_LEVEL_LIMIT, x, z);
+    struct node *root = tree_add_node(tree, NULL, x, z);
     plan->lacks_memory |= !root;
     if (root) {
         root->next = tree->roots;
@@ -235,7 +239,7 @@ static void update_roots(struct plan *plan, struct tree *tree) {
 }
 
 void plan_make(struct plan *plan, struct tree *tree) {
-    plan->lacks_memory = !caves_discover(tree, plan->viewer.position);
+    plan->lacks_memory = plan->seeks_caves && !caves_discover(tree, plan->viewer.position);
     update_roots(plan, tree);
     for (struct node *root = tree->roots; root; root = root->next) {
         visit(plan, tree, root);

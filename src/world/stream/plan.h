@@ -16,8 +16,10 @@ struct viewpoint {
 struct plan {
     struct viewpoint viewer;
     double range, horizon, detail; // there are no tiles unless the horizon lies beyond the range
-    bool retries;                  // give what has failed another try
-    bool only_shrinks;             // memory is short: rank only edits, and work that frees some
+    bool is_still;     // all of those, but for the heading, are as they were in the last plan
+    bool seeks_caves;  // the viewer or the chunks have changed
+    bool retries;      // give what has failed another try
+    bool only_shrinks; // memory is short: rank only edits, and work that frees some
 
     struct node *ranks[RANK_COUNT];       // nodes with no task under way, linked by `next_in_rank`
     size_t waiting_stacks, waiting_tiles; // that need work, whether or not they are ranked

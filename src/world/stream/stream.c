@@ -14,6 +14,7 @@ enum {
     BACKLOG_LIMIT = 256,    // with this many events unpolled, only edits add more
     LEAST_MEMORY_MIB = 16,
     CACHE_SHARE = 32, // of the memory, for rims and backdrops
+    LEAST_MOVE = 2,   // in blocks; less is not worth a new plan
     GROUND_MARGIN = 4,
 };
 
@@ -35,7 +36,8 @@ struct trn_stream {
     trn_vector retry_at; // where the viewer was when failures were last tried again
     double scale;        // of the range and the detail; below 1 while memory is short
     bool needs_plan, needs_retry;
-    bool may_update; // the next poll begins a round
+    bool has_new_view, has_new_chunks; // since the latest plan
+    bool may_update;                   // the next poll begins a round
 
     trn_mesh *lent; // to the host, until the next poll
     uint64_t meshes_built;
@@ -141,7 +143,7 @@ bool trn_stream_configure(trn_stream *stream, const trn_stream_options *options,
     }
     stream->options = ours;
     stream->scale = 1;
-    stream->needs_plan = stream->needs_retry = stream->may_update = true;
+    stream->needs_plan = stream->needs_retry = stream->has_new_view = stream->may_update = true;
     return true;
 }
 
@@ -166,8 +168,11 @@ void trn_stream_move(trn_stream *stream, trn_vector position, trn_vector directi
         viewer.heading_z = direction.z / length;
     }
     // Turning changes only the order of the work, and that is planned anew as each task ends.
-    stream->needs_plan |=
-        !stream->has_viewer || lie_apart(viewer.position, stream->plan.viewer.position, 2);
+    if (stream->has_viewer && !lie_apart(viewer.position, stream->viewer.position, LEAST_MOVE)) {
+        viewer.position = stream->viewer.position;
+    } else {
+        stream->needs_plan = stream->has_new_view = true;
+    }
     if (lie_apart(viewer.position, stream->retry_at, CHUNK_SIZE)) {
         stream->retry_at = viewer.position;
         stream->needs_retry = true;
@@ -187,6 +192,7 @@ static void take_results(trn_stream *stream) {
     struct task *task = work_collect(stream->work, tree_event_count(tree) >= BACKLOG_LIMIT);
     while (task) {
         struct task *next = task->next;
+        stream->has_new_chunks |= task->level == 0;
         stream->meshes_built += (uint64_t)task->part_count;
         if (task->node && !task->parts) {
             task->node->has_failed = true;
@@ -255,10 +261,13 @@ static void plan(trn_stream *stream, bool only_shrinks) {
         .range = range_in_force(stream),
         .horizon = stream->options.horizon > stream->options.range ? stream->options.horizon : 0,
         .detail = stream->options.detail * stream->scale,
+        .is_still = !stream->has_new_view,
+        .seeks_caves = stream->has_new_view || stream->has_new_chunks,
         .retries = stream->needs_retry,
         .only_shrinks = only_shrinks};
     plan_make(&stream->plan, &stream->tree);
-    stream->needs_plan = stream->needs_retry = false;
+    stream->needs_plan = stream->needs_retry = stream->has_new_view = stream->has_new_chunks =
+        false;
     if (stream->plan.lacks_memory) {
         fail_for_memory(stream);
     }
@@ -271,7 +280,7 @@ static void draw_in(trn_stream *stream) {
         stream->needs_plan |= tree_event_count(&stream->tree) > 0;
     } else if (stream->scale > least_scale) {
         stream->scale *= scale_step;
-        stream->needs_plan = true;
+        stream->needs_plan = stream->has_new_view = true;
     } else if (latest->waiting_stacks + latest->waiting_tiles > 0) {
         trn_error error;
         error_write(&error, TRN_OUT_OF_MEMORY, "the terrain does not fit the stream's %zu MiB",

@@ -72,11 +72,15 @@ bool tree_take_event(struct tree *tree, struct event *event) {
     return true;
 }
 
-struct node *tree_add_node(struct tree *tree, int level, int64_t x, int64_t z) {
+struct node *tree_add_node(struct tree *tree, struct node *parent, int64_t x, int64_t z) {
     struct node *node = MEMORY_NEW(tree->allocator, struct node, 1);
     if (node) {
-        *node = (struct node){
-            .level = level, .x = x, .z = z, .id = ++tree->last_id, .freshness.changed_at = 1};
+        *node = (struct node){.level = parent ? parent->level - 1 : TRN_LEVEL_LIMIT,
+                              .parent = parent,
+                              .x = x,
+                              .z = z,
+                              .id = ++tree->last_id,
+                              .freshness.changed_at = 1};
     }
     return node;
 }
@@ -161,6 +165,9 @@ static struct part *append_part(struct tree *tree, struct node *node, int y, uin
 }
 
 struct part *tree_add_part(struct tree *tree, struct node *node, int y) {
+    for (struct node *above = node; above; above = above->parent) {
+        above->is_quiet = false;
+    }
     return reserve_parts(tree, node, 1) ? append_part(tree, node, y, tree->clock) : NULL;
 }
 
@@ -206,6 +213,7 @@ static void invalidate_below(struct node *node, trn_box chunks, uint64_t clock) 
     if (box_is_empty(box_overlap(own, chunks))) {
         return;
     }
+    node->is_quiet = false;
     for (int i = 0; i < 4; i++) {
         if (node->children[i]) {
             invalidate_below(node->children[i], chunks, clock);

@@ -32,11 +32,13 @@ struct node {
     int level;
     int64_t x, z; // in tiles of its level
     uint64_t id;
+    struct node *parent;
     struct node *children[4]; // [z][x]; NULL where not wanted
     struct node *next;        // among the roots
 
     bool is_split; // it is near enough that its children should stand in for it
     bool is_shown;
+    bool is_quiet; // nothing here or below will change until the viewer moves
     bool has_failed;
     struct task *task;          // under way
     struct node *next_in_rank;  // while a plan is made
@@ -82,8 +84,8 @@ static inline size_t tree_event_count(const struct tree *tree) {
 struct tree tree_make(const trn_allocator *allocator);
 void tree_destroy(struct tree *tree);
 
-// NULL when out of memory.
-struct node *tree_add_node(struct tree *tree, int level, int64_t x, int64_t z);
+// The caller links it in. A root has no parent. NULL when out of memory.
+struct node *tree_add_node(struct tree *tree, struct node *parent, int64_t x, int64_t z);
 // Takes a node's own meshes from the host, and forgets them and any task that is under way.
 void tree_clear_node(struct tree *tree, struct node *node);
 // Clears and frees the node at `link`, if any, and all below it.
