@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# sheet, find seeds and planet.
+# sheet, find seeds, planet and profile.
 source "$(dirname "$0")/../support/program.bash"
 needs jq convert
 
@@ -60,6 +60,14 @@ test_frames_of_a_planet_turn() {
     expect_equal "$(convert many.png -format %wx%h info:)" 256x64
     expect_equal "$(pixels many.png 32x32+0+0)" "$(pixels one.png)"
     [[ $(pixels many.png 32x32+32+32) != "$(pixels one.png)" ]] || fail "it does not turn"
+}
+
+test_a_profile_lists_every_stage_and_counts_each_fields_noises() {
+    terrane profile --recipe classic --box 0,0,0,64,64,64 --json >said
+    expect_equal "$(jq -c '.seconds | keys_unsorted' said)" \
+        '["watersheds","columns","surface","placing","ground","underground","stamping"]'
+    expect_equal "$(jq '.fields[] | select(.name == "lift") | .noises' said)" 1
+    expect_refusal 1 'limited to 64 chunks' profile --recipe classic --box 0,0,0,9000,1,1
 }
 
 run_tests
