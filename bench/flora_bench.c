@@ -55,7 +55,8 @@ static void measure(const char *biome) {
                                         &error);
     trn_search search = {.size = sizeof search, .margin = ACROSS * CHUNK_SIZE / 2};
     trn_position middle = {0};
-    require(world && trn_world_nearest_biome(world, biome, &search, &middle, &error), &error);
+    require(world, &error);
+    require(trn_world_nearest_biome(world, biome, &search, &middle, &error), &error);
     double seconds = INFINITY;
     for (int repeat = 0; repeat < REPEAT_COUNT; repeat++) {
         forget_placements(&world->generator);

@@ -28,33 +28,48 @@ static void include_column(struct builder *builder, int x, int z) {
     builder->radius_squared = max_int(builder->radius_squared, x * x + z * z);
 }
 
+// Every processor that we build for has vectors of this width.
+typedef uint16_t eight_cells __attribute__((vector_size(16)));
+
+static const eight_cells lanes = {1, 2, 4, 8, 16, 32, 64, 128};
+
 // Takes from the row the cells that match its first one and fit in a strip with it.
-static uint16_t take_matching(uint16_t *row, int length) {
-    uint16_t cell = row[0];
-    uint16_t taken = 0;
-    for (int i = 0; i < min_int(length, STRIP_CELLS); i++) {
-        taken |= (uint16_t)((row[i] == cell) << i);
-        row[i] = row[i] == cell ? 0 : row[i];
-    }
-    return taken;
+static uint16_t take_matching(uint16_t *row) {
+    eight_cells halves[2];
+    memcpy(halves, row, sizeof halves);
+    eight_cells low = (eight_cells)(halves[0] == row[0]);
+    eight_cells high = (eight_cells)(halves[1] == row[0]);
+    halves[0] &= ~low;
+    halves[1] &= ~high;
+    memcpy(row, halves, sizeof halves);
+    eight_cells bits = (low & lanes) | (high & lanes << 8);
+    return bits[0] | bits[1] | bits[2] | bits[3] | bits[4] | bits[5] | bits[6] | bits[7];
 }
 
+static bool has_eight_gaps(const uint16_t *row) {
+    uint64_t words[2];
+    memcpy(words, row, sizeof words);
+    return !(words[0] | words[1]);
+}
+
+// The row has STRIP_CELLS zeros after it, and is left all zero.
 static bool cut_row(struct builder *builder, int axis, uint16_t *row, int length, int line) {
     const struct shape_source *source = &builder->source;
-    int along = -(axis ? source->anchor_z : source->anchor_x);
     int across = line - (axis ? source->anchor_x : source->anchor_z);
-    for (int i = 0; i < length; i++, along++) {
+    for (int i = 0; i < length; i++) {
         uint16_t cell = row[i];
         if (!cell) {
+            i += has_eight_gaps(row + i) ? 7 : 0;
             continue;
         }
+        int along = i - (axis ? source->anchor_z : source->anchor_x);
         struct growing_strips *list = &builder->lists[(cell & CELL_FOLIAGE) != 0][axis];
         list->items = arena_reserve(builder->scratch, list->items, &list->capacity, list->count + 1,
                                     sizeof *list->items);
         if (!list->items) {
             return false;
         }
-        uint16_t cells = take_matching(row + i, length - i);
+        uint16_t cells = take_matching(row + i);
         list->items[list->count++] =
             (struct strip){(int16_t)along, (int16_t)across, cells, cell & CELL_BLOCK};
         if (axis == 0) {
@@ -69,14 +84,21 @@ static bool cut_layer(struct builder *builder, int y) {
     int width = builder->source.width;
     int depth = builder->source.depth;
     const uint16_t *cells = builder->source.layer(builder->source.context, y);
-    uint16_t row[SHAPE_SIZE_LIMIT];
+    uint16_t row[SHAPE_SIZE_LIMIT + STRIP_CELLS] = {0};
+    uint16_t is_used[SHAPE_SIZE_LIMIT] = {0}; // by x
     for (int z = 0; z < depth; z++) {
         memcpy(row, cells + z * width, sizeof *row * width);
+        for (int x = 0; x < width; x++) {
+            is_used[x] |= row[x];
+        }
         if (!cut_row(builder, 0, row, width, z)) {
             return false;
         }
     }
     for (int x = 0; x < width; x++) {
+        if (!is_used[x]) {
+            continue;
+        }
         for (int z = 0; z < depth; z++) {
             row[z] = cells[z * width + x];
         }
@@ -146,27 +168,23 @@ trn_box shape_box(const struct shape *shape, struct pose pose) {
                      .depth = high_z - low_z + 1};
 }
 
-// Every processor that we build for has vectors of this width.
-typedef uint16_t eight_blocks __attribute__((vector_size(16)));
-
 struct wide_rule {
-    eight_blocks replaces_all, replaces;
+    eight_cells replaces_all, replaces;
 };
 
-static inline void blend_eight(trn_block *blocks, eight_blocks wanted, trn_block block,
+static inline void blend_eight(trn_block *blocks, eight_cells wanted, trn_block block,
                                struct wide_rule rule) {
-    eight_blocks old;
+    eight_cells old;
     memcpy(&old, blocks, sizeof old);
-    eight_blocks yields = (eight_blocks)((old == 0) | (old == rule.replaces)) | rule.replaces_all;
-    old ^= (old ^ block) & yields & (eight_blocks)(wanted != 0);
+    eight_cells yields = (eight_cells)((old == 0) | (old == rule.replaces)) | rule.replaces_all;
+    old ^= (old ^ block) & yields & (eight_cells)(wanted != 0);
     memcpy(blocks, &old, sizeof old);
 }
 
 static inline void blend_row(trn_block *row, uint32_t columns, trn_block block,
                              struct wide_rule rule) {
-    const eight_blocks lanes = {1, 2, 4, 8, 16, 32, 64, 128};
     int start = min_int(__builtin_ctz(columns), CHUNK_SIZE - STRIP_CELLS);
-    eight_blocks window = (eight_blocks){0} + (uint16_t)(columns >> start);
+    eight_cells window = (eight_cells){0} + (uint16_t)(columns >> start);
     blend_eight(row + start, window & lanes, block, rule);
     blend_eight(row + start + 8, window & (lanes << 8), block, rule);
 }
@@ -180,8 +198,8 @@ void shape_stamp(const struct shape *shape, enum shape_part part, struct pose po
     }
     int anchor_x = (int)(pose.anchor.x - bounds.x);
     int anchor_z = (int)(pose.anchor.z - bounds.z);
-    struct wide_rule wide = {(eight_blocks){0} + (uint16_t)(rule.replaces_all ? UINT16_MAX : 0),
-                             (eight_blocks){0} + rule.replaces};
+    struct wide_rule wide = {(eight_cells){0} + (uint16_t)(rule.replaces_all ? UINT16_MAX : 0),
+                             (eight_cells){0} + rule.replaces};
     for (int64_t y = inside.y; y < inside.y + inside.height; y++) {
         trn_block *layer = blocks + chunk_index(0, within_chunk(y), 0);
         struct strip_list list = shape_layer(shape, part, pose.turn, (int)(y - pose.anchor.y));

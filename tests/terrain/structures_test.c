@@ -224,15 +224,15 @@ TEST(a_structure_keeps_its_distance_from_rivers) {
 
 #define VILLAGE                                                                                    \
     FLORA_BLOCKS                                                                                   \
-        "fields: {height: 'perlin(wavelength=60, amplitude=14)'}\n"                                \
-        "trees: {oak: {wood: wood, leaves: leaves, height: [6, 14]}}\n"                            \
-        "plants: {grass: {density: 100, height: 3}}\n"                                             \
-        "structures:\n"                                                                            \
-        "  shed: {model: builtin:rocks, colors: {others: red_leaves}, spacing: 16, slope: 9}\n"    \
-        "  hall: {model: a.vox, colors: {others: brick}, spacing: 64, foundation: footing, sink: " \
-        "1,\n"                                                                                     \
-        "         clearing: 2, slope: 9}\n"                                                        \
-        "biomes: {land: {ground: [turf, stone], trees: {kinds: oak, density: 3}}}\n"
+    "fields: {height: 'perlin(wavelength=60, amplitude=14)'}\n"                                    \
+    "trees: {oak: {wood: wood, leaves: leaves, height: [6, 14]}}\n"                                \
+    "plants: {grass: {density: 100, height: 3}}\n"                                                 \
+    "structures:\n"                                                                                \
+    "  shed: {model: builtin:rocks, colors: {others: red_leaves}, spacing: 16, slope: 9}\n"        \
+    "  hall: {model: a.vox, colors: {others: brick}, spacing: 64, foundation: footing, sink: "     \
+    "1,\n"                                                                                         \
+    "         clearing: 2, slope: 9}\n"                                                            \
+    "biomes: {land: {ground: [turf, stone], trees: {kinds: oak, density: 3}}}\n"
 
 TEST(a_building_has_a_foundation_and_nothing_grows_through_it) {
     write_slab(15);

@@ -219,6 +219,41 @@ TEST(trunks_stand_on_their_soil_never_over_a_cave_or_in_deep_water) {
     free(plot.blocks);
 }
 
+TEST(trees_stand_on_floating_islands) {
+    struct plot plot = plot_of_recipe(
+        FLORA_BLOCKS FLAT KINDS
+        "overhangs: {isle: {floats: true, from: 40, to: 90, ground: [turf, stone],\n"
+        "                   density: 'min(30 - distance(x=0, z=0), 8 - abs(y - 64))'}}\n" LAND(
+            "trees: {kinds: ball, density: 2, spacing: 1}"),
+        (trn_box){-48, 40, -48, 96, 56, 96});
+    assert_true(expect_feet(plot, true, 1, 1) > 5);
+}
+
+TEST(meadows_round_trees_keep_to_their_band_and_never_touch) {
+    int trunks = 0;
+    for (uint64_t seed = 1; seed <= 6; seed++) {
+        trn_world *world = test_world("meadow", seed);
+        struct plot plot = plot_read(world, (trn_box){-80, 10, -80, 160, 36, 160});
+        trn_block wood = test_block(world, "log"), leaves = test_block(world, "leaves");
+        trn_block turf = test_block(world, "grass");
+        for (int i = 0; i < plot.volume; i++) {
+            struct spot at = plot_spot(&plot, i);
+            trn_block block = plot.blocks[i];
+            plot.blocks[i] = block == wood ? WOOD : block == leaves ? LEAVES : block == turf ? TURF : NOTHING;
+            if (block == wood && plot_at(&plot, at.x, at.y - 1, at.z) == TURF) {
+                trn_position foot = {at.x - 80, 0, at.z - 80};
+                float n = 0, w = 0;
+                assert_true(trn_world_field_at(world, "n", &foot, 1, &n, NULL) &&
+                            trn_world_field_at(world, "w", &foot, 1, &w, NULL));
+                assert_true(n - w > 0.15f && n - w < 0.5f);
+            }
+        }
+        trunks += expect_feet(plot, true, 1, 1);
+        trn_world_destroy(world);
+    }
+    assert_true(trunks > 50);
+}
+
 TEST(a_wader_stands_on_the_bed_of_shallow_water) {
     struct plot plot = plot_of_recipe(
         FLORA_BLOCKS HILLS KINDS "sea: {block: water}\n" LAND("trees: {kinds: wader, density: 6}"),
@@ -321,6 +356,8 @@ int main(void) {
         cmocka_unit_test(fields_set_where_trees_grow_and_how_tall),
         cmocka_unit_test(kinds_and_leaves_follow_their_weights),
         cmocka_unit_test(trunks_stand_on_their_soil_never_over_a_cave_or_in_deep_water),
+        cmocka_unit_test(trees_stand_on_floating_islands),
+        cmocka_unit_test(meadows_round_trees_keep_to_their_band_and_never_touch),
         cmocka_unit_test(a_wader_stands_on_the_bed_of_shallow_water),
         cmocka_unit_test(a_thick_trunk_reaches_down_a_slope),
         cmocka_unit_test(any_form_grows_within_its_reach),

@@ -10,6 +10,11 @@
 // Successive branches turn by this much, so that none lies above another.
 #define GOLDEN_TURN 0.381966f
 
+// In blocks. These keep the wildest form quick to draw.
+#define CROWN_RADIUS_LIMIT 64.0f
+#define CLUMP_RADIUS_LIMIT 24.0f
+#define FOOT_RADIUS_LIMIT 12.0f
+
 struct growth {
     const struct tree_form *form;
     struct canvas *canvas;
@@ -123,7 +128,7 @@ static void thatch(struct canvas *canvas, int lowest) {
 
 static void draw_clumps(struct growth *growth) {
     const struct tree_form *form = growth->form;
-    float radius = max_float(form->clump * growth->height, 1.4f);
+    float radius = clamp_float(form->clump * growth->height, 1.4f, CLUMP_RADIUS_LIMIT);
     float half_height = max_float(radius * form->flat, 1.05f);
     float high = max_float(growth->height - 0.6f - half_height, 0);
     float low = min_float(form->bare * growth->height + 0.6f * half_height, high);
@@ -314,7 +319,7 @@ int growth_reach(const struct tree_form *form, int height) {
     float spread = max_float(form->width / 2, form->clump) * (1.15f + form->ragged) + form->lean;
     float base = form->roots + form->trunk / 2 + form->lean / 2;
     int reach = 1 + (int)max_float(max_float(spread, base) * (float)height, 2.5f);
-    return min_int(reach, (SHAPE_SIZE_LIMIT - 1) / 2);
+    return min_int(reach, (int)(1.75f * CROWN_RADIUS_LIMIT + form->lean * (float)height));
 }
 
 bool growth_draw(const struct tree_form *form, int height, uint64_t salt, struct canvas *canvas,
@@ -323,8 +328,8 @@ bool growth_draw(const struct tree_form *form, int height, uint64_t salt, struct
         return false;
     }
     struct growth growth = {form, canvas, {hash_mix(salt)}, .height = (float)height};
-    growth.crown_radius = form->width / 2 * growth.height * draw(&growth, 0.88f, 1.05f);
-    growth.foot_radius = form->trunk / 2 * growth.height;
+    growth.crown_radius = min_float(form->width / 2 * growth.height, CROWN_RADIUS_LIMIT) * draw(&growth, 0.88f, 1.05f);
+    growth.foot_radius = min_float(form->trunk / 2 * growth.height, FOOT_RADIUS_LIMIT);
     // A trunk that is an even number of blocks wide stands on the corner between four cells.
     if (growth.foot_radius > 0.8f && round_to_int(2 * growth.foot_radius) % 2 == 0) {
         growth.foot = (struct point){0.49f, 0, 0.49f};

@@ -135,10 +135,10 @@ static bool sow_tile(struct sowing *sowing) {
     sowing->items = ARENA_TAKE(sowing->scratch, struct seedling, stand_count * CELL_COUNT + 1);
     bool ok = sowing->items;
     for (int stand = 0; ok && stand < stand_count; stand++) {
-        struct tries tries;
+        struct tries tries = {0};
         roll_cells(sowing, stand, &tries);
         while (ok && tries.count) {
-            struct tries taken;
+            struct tries taken = {0};
             take_one_biome(&tries, sowing->tile.columns->biome, &taken);
             ok = sow_biome(sowing, stand, &taken);
         }
