@@ -9,9 +9,9 @@ target_link_libraries(bench_shared PUBLIC terrane $<TARGET_NAME_IF_EXISTS:terran
 
 foreach(file IN LISTS benchmarks)
     get_filename_component(program ${file} NAME_WE)
-    if(program STREQUAL "view_bench" AND NOT TARGET terrane_view)
+    if(program MATCHES "^(view|editor)_bench$" AND NOT TARGET terrane_view)
         continue()
     endif()
     add_executable(${program} ${file})
-    target_link_libraries(${program} PRIVATE $<TARGET_NAME_IF_EXISTS:terrane_view> bench_shared)
+    target_link_libraries(${program} PRIVATE $<TARGET_NAME_IF_EXISTS:terrane_editor> bench_shared)
 endforeach()

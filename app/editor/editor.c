@@ -27,6 +27,7 @@ struct editor {
     int frames_owed;
     enum command command; // to be obeyed once the frame's edits are in the document
     char title[200];
+    int opened_count;
 
     bool shows_scene, shows_text;
     float split; // the share of the height that the map has
@@ -79,9 +80,10 @@ static void show_status(struct editor *editor, struct rect rect) {
     begin_bar("Status", rect);
     if (editor->map.has_cursor) {
         map_panel_show_cursor(&editor->map, &editor->session);
-    } else if (editor->session.notice[0]) {
-        ui_label(COLOR_TEXT, "%s", editor->session.notice);
-    } else {
+    }
+    if (editor->session.notice[0]) {
+        ui_label(COLOR_WARM, "%s", editor->session.notice);
+    } else if (!editor->map.has_cursor) {
         ui_label(COLOR_DIM, "Drag to move, and scroll to zoom. Click the map to go there in 3D. "
                             "Right-click the graph to add a field.");
     }
@@ -102,14 +104,13 @@ static void show_mistake(struct editor *editor) {
     snprintf(label, sizeof label, "Line %d: %s###mistake", SDL_max(mistake->line, 1),
              mistake->message);
     ui_same_line(16);
-    if (ui_button(label,
-                  fminf(text_size(FONT_PLAIN, label, (int)strlen(label) - 10).x + 16,
-                        ui_room().width - 40),
-                  COLOR_MISTAKE_BACK)) {
+    float wanted = text_size(FONT_PLAIN, label, (int)(strrchr(label, '#') - 2 - label)).x + 16;
+    float width = fminf(wanted, ui_room().width - 40);
+    if (ui_button(label, width, COLOR_MISTAKE_BACK)) {
         editor->shows_text = true;
         editor->text.line_to_reveal = mistake->line;
     }
-    tip(mistake->message);
+    tip(width < wanted ? mistake->message : NULL);
 }
 
 // The bar's free part is a handle that shares out the height.
@@ -254,6 +255,10 @@ static void take_events(struct editor *editor) {
         if (editor->command != NO_COMMAND && !editor->text.is_active && !is_asking) {
             ui_drop_focus(); // so that what has been typed in a box counts
         }
+        if (event.type == SDL_KEYDOWN || event.type == SDL_MOUSEBUTTONDOWN ||
+            event.type == SDL_MOUSEWHEEL || (event.type == SDL_MOUSEMOTION && event.motion.state)) {
+            editor->scene.input_time = session_seconds();
+        }
         if (event.type == SDL_DROPFILE) {
             files_open(&editor->files, &editor->session, event.drop.file);
             SDL_free(event.drop.file);
@@ -264,7 +269,8 @@ static void take_events(struct editor *editor) {
 static bool take_spawn(struct editor *editor) {
     const struct probe *probe = editor->session.probe;
     struct scene_panel *scene = &editor->scene;
-    if (!scene->seeks_spawn || !probe || !probe->request.wants_spawn) {
+    if (!scene->seeks_spawn || !probe || !probe->request.wants_spawn ||
+        probe->serial < editor->session.opened_serial) {
         return false;
     }
     scene->x = (double)probe->spawn.x + 0.5;
@@ -283,14 +289,18 @@ static bool update(struct editor *editor) {
         map_panel_receive(&editor->map, picture);
         free(picture);
     }
-    // With no good text yet, the graph and the map have nothing to offer.
     if (was_sound && session->mistake.status != TRN_OK && !editor->text.is_active) {
         editor->text.line_to_reveal = session->mistake.line;
-        editor->shows_text |= !session->build;
+        editor->shows_text |= !session->build; // there is nothing else to show
     }
     if (editor->text.is_active &&
         session_seconds() - editor->text.typing_time > TYPING_PAUSE_SECONDS) {
         document_end_step(session->document);
+    }
+    if (editor->opened_count != session->opened_count) {
+        editor->scene.seeks_spawn |= editor->opened_count > 0;
+        editor->graph.is_fitted = true;
+        editor->opened_count = session->opened_count;
     }
     has_changed |= take_spawn(editor);
     return scene_panel_update(&editor->scene, session) || has_changed;
@@ -344,7 +354,7 @@ static bool start(struct editor *editor, const struct editor_options *options, t
     }
     SDL_SetWindowMinimumSize(handle, EDITOR_LEAST_WIDTH, EDITOR_LEAST_HEIGHT);
     editor->frames_owed = SETTLING_FRAMES;
-    editor->shows_scene = editor->graph.is_fitted = true;
+    editor->shows_scene = true;
     editor->split = 0.5f;
     editor->climate.dragged = -1;
     map_panel_start(&editor->map, options);

@@ -60,7 +60,8 @@ static void refresh(struct session *session) {
     session->edition++;
     struct build_source source = {text, path, seed, session->options->threads,
                                   session->options->allow_outside_files};
-    if (!preview_set_source(session->preview, &source)) {
+    session->serial = preview_set_source(session->preview, &source);
+    if (!session->serial) {
         session_notify(session, "Out of memory");
     }
 }
@@ -74,6 +75,8 @@ bool session_open(struct session *session, const char *path, const trn_preset *c
     document_close(session->document);
     outline_destroy(session->draft.outline);
     session->document = document;
+    session->opened_count++;
+    session->opened_serial = session->serial + 1;
     session->draft.outline = NULL;
     session->known_revision = 0;
     snprintf(session->name, sizeof session->name, copy ? "%s (a copy)" : "%s",

@@ -15,6 +15,9 @@ struct session {
     struct document *document;
     char name[128]; // of its file, or of the preset that it is a copy of
     char seed[128];
+    int opened_count;       // of documents
+    uint64_t opened_serial; // builds before this one are of an earlier document
+    uint64_t serial;        // of the last text that went to the preview
 
     struct outline *outline; // of the last text that was YAML; may be NULL
     bool outline_is_current;

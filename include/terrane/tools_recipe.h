@@ -83,7 +83,7 @@ struct argument_info {
     const char *const *words; // NULL ends them
 };
 
-enum { ARGUMENT_LIMIT = 14, FUNCTION_CURVE = -1, FUNCTION_UNKNOWN = -2 };
+enum { ARGUMENT_LIMIT = 14, FUNCTION_CURVE = -1, FUNCTION_IMAGE = -2, FUNCTION_UNKNOWN = -3 };
 
 struct function_info {
     const char *name, *group, *help;
@@ -92,7 +92,7 @@ struct function_info {
     struct argument_info arguments[ARGUMENT_LIMIT];
 };
 
-// Describes the functions in turn from 0, or with FUNCTION_CURVE any curve. Otherwise false.
+// Describes the functions in turn from 0, or how any curve or image is called. Otherwise false.
 bool function_describe(int function, struct function_info *info);
 
 // ---- Expressions.
@@ -114,7 +114,7 @@ struct term {
 };
 
 // Lists terms in the order in which they begin, and returns how many it wrote. It makes what it can
-// of an expression with mistakes. The outline says which names are curves.
+// of an expression with mistakes. The outline says which names are curves and images.
 int expression_terms(const struct outline *outline, const char *expression, struct term *terms,
                      int capacity);
 

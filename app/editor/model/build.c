@@ -22,7 +22,7 @@ static trn_world *create_world(struct build *build, const struct build_source *s
                                const char *text, trn_error *error) {
     trn_world_options options = {
         .size = sizeof options,
-        .seed = build->world ? trn_world_describe(build->world)->seed : source->seed,
+        .seed = build->world ? trn_world_describe(build->world)->used_seed : source->seed,
         .recipe = &(trn_file){"recipe", text, strlen(text)},
         .recipe_path = source->path,
         .allow_outside_files = source->allow_outside_files,
@@ -32,12 +32,19 @@ static trn_world *create_world(struct build *build, const struct build_source *s
     return trn_world_create(&options, error);
 }
 
+static bool drop_section(struct draft *draft, const char *key) {
+    const struct part *section = outline_section(draft->outline, key);
+    return section && draft_remove(draft, section->id);
+}
+
+// It takes the seed that the whole world settled on, and so need not test for duds again.
 static trn_world *create_sketch(struct build *build, const struct build_source *source) {
     struct draft draft = {outline_create(source->text, 0, NULL)};
-    const struct part *water = outline_section(draft.outline, "water");
-    trn_world *sketch = water && draft_remove(&draft, water->id)
-                            ? create_world(build, source, outline_text(draft.outline), NULL)
-                            : NULL;
+    trn_world *sketch = NULL;
+    if (drop_section(&draft, "water")) {
+        drop_section(&draft, "require");
+        sketch = create_world(build, source, outline_text(draft.outline), NULL);
+    }
     outline_destroy(draft.outline);
     return sketch ? sketch : build->world;
 }

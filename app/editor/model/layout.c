@@ -97,6 +97,54 @@ static void draw_toward_users(struct placing *placing, int index) {
     }
 }
 
+// Names each node's group, of those that wires join, by its first member.
+static void find_groups(const struct layout *layout, int *groups) {
+    for (int i = 0; i < layout->node_count; i++) {
+        groups[i] = i;
+    }
+    for (bool has_changed = true; has_changed;) {
+        has_changed = false;
+        for (int i = 0; i < layout->wire_count; i++) {
+            int *from = &groups[layout->wires[i].from], *to = &groups[layout->wires[i].to];
+            has_changed |= *from != *to;
+            *from = *to = *from < *to ? *from : *to;
+        }
+    }
+}
+
+static void place_group(struct placing *placing, const int *groups, int group) {
+    const struct layout *layout = placing->layout;
+    for (int i = 0; i < layout->node_count; i++) {
+        if (groups[i] == group) {
+            place(placing, i);
+        }
+    }
+    for (int column = layout->columns - 1; column >= 0; column--) {
+        for (int i = 0; i < layout->node_count; i++) {
+            if (groups[i] == group && layout->nodes[i].column == column) {
+                draw_toward_users(placing, i);
+            }
+        }
+    }
+}
+
+// The largest group has the first choice, and the others fill the gaps that it leaves.
+static void choose_columns(struct layout *layout, int row_limit) {
+    struct placing placing = {layout, row_limit};
+    int groups[NODE_LIMIT] = {0}, sizes[NODE_LIMIT] = {0};
+    find_groups(layout, groups);
+    for (int i = 0; i < layout->node_count; i++) {
+        sizes[groups[i]]++;
+    }
+    for (int size = layout->node_count; size > 0; size--) {
+        for (int group = 0; group < layout->node_count; group++) {
+            if (sizes[group] == size) {
+                place_group(&placing, groups, group);
+            }
+        }
+    }
+}
+
 // ---- Rows
 
 struct wish {
@@ -152,17 +200,7 @@ static void order_wires(struct layout *layout, const struct graph_node *node) {
 }
 
 static void arrange(struct layout *layout, int row_limit) {
-    struct placing placing = {layout, row_limit};
-    for (int i = 0; i < layout->node_count; i++) {
-        place(&placing, i);
-    }
-    for (int column = layout->columns - 1; column >= 0; column--) {
-        for (int i = 0; i < layout->node_count; i++) {
-            if (layout->nodes[i].column == column) {
-                draw_toward_users(&placing, i);
-            }
-        }
-    }
+    choose_columns(layout, row_limit);
     for (int column = 0, row = 0; column < layout->columns; column++, row = 0) {
         for (int i = 0; i < layout->node_count; i++) {
             layout->nodes[i].row = layout->nodes[i].column == column ? row++ : layout->nodes[i].row;

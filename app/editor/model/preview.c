@@ -14,7 +14,7 @@ enum lane_name { LANE_SKETCH, LANE_WATER, LANE_PROBE, LANE_COUNT };
 // What a lane was asked, as it stood when the lane began.
 struct job {
     struct lane *lane;
-    uint64_t ticket;
+    uint64_t ticket, subject;
     struct build *build;
     struct map_view view;
     struct probe_request probe;
@@ -33,6 +33,9 @@ struct preview {
     void (*wake)(void *context);
     void *context;
     struct lane lanes[LANE_COUNT];
+    // Grows with each new build or view. A text with a mistake is no new subject.
+    _Atomic uint64_t subject;
+    uint64_t surveyed; // the last subject that the sketch lane has finished
 
     pthread_mutex_t mutex; // for all that follows
     pthread_cond_t asked;
@@ -41,7 +44,7 @@ struct preview {
     uint64_t serial;
     struct map_view view;
     struct probe_request probe;
-    uint64_t sketched; // the ticket of the sketch that the water lane is to follow
+    uint64_t sketched; // the last subject whose sketch is whole
     struct build *build;
     struct news news;
 };
@@ -67,11 +70,11 @@ static void free_source(struct build_source source) {
 
 // ---- The work
 
-// Whether the text and the view are still those of the job's sketch.
+// The sketch lane also makes way for a text that has yet to be compiled.
 static bool is_current(void *context, double done) {
     (void)done;
     const struct job *job = context;
-    return job->lane->preview->lanes[LANE_SKETCH].asked == job->ticket;
+    return job->lane->asked == job->ticket && job->lane->preview->subject == job->subject;
 }
 
 static void compile(struct job *job) {
@@ -95,6 +98,8 @@ static void compile(struct job *job) {
         old = preview->build;
         unseen = preview->news.build;
         preview->build = build;
+        job->subject = ++preview->subject;
+        job->view = preview->view;
         preview->news.build = build_hold(build);
         build_cancel(preview->is_closing ? build : NULL);
         ask(preview, LANE_PROBE);
@@ -155,13 +160,16 @@ static bool draw_passes(struct job *job) {
 static void sketch(struct job *job) {
     struct preview *preview = job->lane->preview;
     compile(job);
-    if (!job->build || job->view.width < 1 || job->view.height < 1) {
+    if (!job->build || job->view.width < 1 || job->view.height < 1 ||
+        job->subject == preview->surveyed) {
         return;
     }
-    if (draw_passes(job) && job->build->sketch != job->build->world) {
+    if (job->subject != preview->sketched && draw_passes(job) && is_current(job, 1)) {
         lock(preview);
-        preview->sketched = job->ticket;
-        ask(preview, LANE_WATER);
+        preview->sketched = job->subject;
+        if (job->build->sketch != job->build->world) {
+            ask(preview, LANE_WATER);
+        }
         unlock(preview);
     }
     struct survey *survey = is_current(job, 0) ? survey_of_view(job->build->sketch, &job->view,
@@ -169,6 +177,7 @@ static void sketch(struct job *job) {
                                                : NULL;
     if (survey) {
         survey->serial = job->build->serial;
+        preview->surveyed = job->subject;
         lock(preview);
         free(preview->news.survey);
         preview->news.survey = survey;
@@ -202,8 +211,13 @@ static void *run_lane(void *argument) {
             pthread_cond_wait(&preview->asked, &preview->mutex);
             continue;
         }
-        struct job job = {lane, lane == &preview->lanes[LANE_WATER] ? preview->sketched : asked,
-                          build_hold(preview->build), preview->view, preview->probe};
+        struct job job = {lane,
+                          asked,
+                          lane == &preview->lanes[LANE_WATER] ? preview->sketched
+                                                              : preview->subject,
+                          build_hold(preview->build),
+                          preview->view,
+                          preview->probe};
         unlock(preview);
         lane->work(&job);
         build_release(job.build);
@@ -291,6 +305,7 @@ void preview_set_view(struct preview *preview, const struct map_view *view) {
     lock(preview);
     if (!same_view(view, &preview->view)) {
         preview->view = *view;
+        preview->subject++;
         ask(preview, LANE_SKETCH);
     }
     unlock(preview);

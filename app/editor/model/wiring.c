@@ -145,17 +145,20 @@ static const char *first_value(const struct argument_info *argument) {
 
 static bool takes_input(const struct argument_info *argument) {
     return strcmp(argument->name, "value") == 0 || strcmp(argument->name, "a") == 0 ||
-           strcmp(argument->name, "condition") == 0;
+           strcmp(argument->name, "condition") == 0 || strcmp(argument->name, "outside") == 0;
 }
 
-char *wiring_call(int function, const char *curve, const char *input) {
+char *wiring_call(int function, const char *name, const char *input) {
     struct function_info info;
     if (!function_describe(function, &info)) {
         return NULL;
     }
-    char *call = string_print("%s(", function == FUNCTION_CURVE ? curve : info.name);
-    for (int i = 0; call && i < info.argument_count && !info.arguments[i].is_optional; i++) {
+    char *call = string_print("%s(", name);
+    for (int i = 0; call && i < info.argument_count; i++) {
         const struct argument_info *argument = &info.arguments[i];
+        if (argument->is_optional && !(takes_input(argument) && input)) {
+            break;
+        }
         const char *value = first_value(argument);
         if (takes_input(argument) && input) {
             value = input;
@@ -173,7 +176,7 @@ char *wiring_call(int function, const char *curve, const char *input) {
 }
 
 bool wiring_name_is_free(const struct outline *outline, const char *name) {
-    static const char *const sections[] = {"params", "curves", "fields"};
+    static const char *const sections[] = {"params", "curves", "images", "fields"};
     for (size_t i = 0; i < sizeof sections / sizeof *sections; i++) {
         if (part_member(outline_section(outline, sections[i]), name)) {
             return false;

@@ -34,9 +34,9 @@ bool wiring_plug(struct draft *draft, struct socket socket, enum plug plug, cons
 bool wiring_replace(struct draft *draft, const char *field, const char *used,
                     const char *replacement);
 
-// A call of a function that is ready to look at, on the field `input` unless that is NULL. With
-// FUNCTION_CURVE, `curve` is the curve's name. Free it with free().
-char *wiring_call(int function, const char *curve, const char *input);
+// A call of a function, a curve or an image that is ready to look at, on the field `input` unless
+// that is NULL. Free it with free().
+char *wiring_call(int function, const char *name, const char *input);
 
 // `stem`, or the first of stem_2, stem_3... that the recipe has not taken.
 struct name wiring_free_name(const struct outline *outline, const char *stem);

@@ -180,17 +180,44 @@ static void draw_land_in_view(const struct axes *axes, const struct survey *surv
     }
 }
 
-static void draw_marker(const struct axes *axes, const struct home *home, bool is_hovered) {
-    struct point at = marker_of(axes, home), size = text_size(FONT_SMALL, home->biome->key, -1);
-    struct rect rect = axes->rect;
-    draw_disc(at, is_hovered ? 7.5f : 6, COLOR_WHITE);
-    draw_disc(at, is_hovered ? 6 : 4.5f, home->has_region ? home->color : COLOR_GAP);
-    struct point label = {
-        fmaxf(fminf(at.x - size.x / 2, rect.x + rect.width - size.x - 2), rect.x + 2),
-        at.y + 6 + size.y > rect.y + rect.height ? at.y - 7 - size.y : at.y + 6};
-    draw_text(FONT_SMALL, 1, (struct point){label.x + 1, label.y + 1}, WITH_ALPHA(COLOR_GAP, 200),
-              home->biome->key, -1);
-    draw_text(FONT_SMALL, 1, label, COLOR_WHITE, home->biome->key, -1);
+static bool overlap(struct rect a, struct rect b) {
+    return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height &&
+           b.y < a.y + a.height;
+}
+
+// Below the marker or else above it. With no room in either place, its width is 0.
+static struct rect place_label(struct rect chart, struct point marker, const char *name,
+                               const struct rect *others, int other_count) {
+    struct point size = text_size(FONT_SMALL, name, -1);
+    float x = fmaxf(fminf(marker.x - size.x / 2, chart.x + chart.width - size.x - 2), chart.x + 2);
+    for (int side = 0; side < 2; side++) {
+        struct rect label = {x, side ? marker.y - 7 - size.y : marker.y + 6, size.x, size.y - 2};
+        bool fits = label.y >= chart.y && label.y + label.height <= chart.y + chart.height;
+        for (int i = 0; i < other_count; i++) {
+            fits &= !overlap(label, others[i]);
+        }
+        if (fits) {
+            return label;
+        }
+    }
+    return (struct rect){0};
+}
+
+static void draw_markers(const struct axes *axes, const struct chart *chart, int hovered) {
+    struct rect labels[BIOME_LIMIT];
+    for (int i = 0; i < chart->count; i++) {
+        const struct home *home = &chart->homes[i];
+        const char *name = home->biome->key;
+        struct point at = marker_of(axes, home);
+        draw_disc(at, i == hovered ? 7.5f : 6, COLOR_WHITE);
+        draw_disc(at, i == hovered ? 6 : 4.5f, home->has_region ? home->color : COLOR_GAP);
+        struct rect label = labels[i] = place_label(axes->rect, at, name, labels, i);
+        if (label.width > 0) {
+            draw_text(FONT_SMALL, 1, (struct point){label.x + 1, label.y + 1},
+                      WITH_ALPHA(COLOR_GAP, 200), name, -1);
+            draw_text(FONT_SMALL, 1, (struct point){label.x, label.y}, COLOR_WHITE, name, -1);
+        }
+    }
 }
 
 static void describe(const struct session *session, const struct home *home) {
@@ -227,9 +254,7 @@ static void show_chart(struct climate_panel *panel, struct session *session,
     int hovered = follow_mouse(panel, session, chart);
     draw_image(panel->texture, axes->rect, (struct rect){0, 0, 1, 1});
     draw_land_in_view(axes, session->survey);
-    for (int i = 0; i < chart->count; i++) {
-        draw_marker(axes, &chart->homes[i], i == hovered);
-    }
+    draw_markers(axes, chart, hovered);
     if (hovered >= 0) {
         describe(session, &chart->homes[hovered]);
     }

@@ -10,8 +10,8 @@
 enum {
     NODE_WIDTH = 134,
     NODE_HEIGHT = 44,
-    COLUMN_PITCH = NODE_WIDTH + 30,
-    ROW_PITCH = NODE_HEIGHT + 9,
+    COLUMN_PITCH = NODE_WIDTH + 38,
+    ROW_PITCH = NODE_HEIGHT + 10,
     MARGIN = 14,
     PORT_REACH = 9,
     ATLAS_COLUMNS = 32,
@@ -302,7 +302,27 @@ static uint32_t wire_color(struct wire wire, int focus) {
 
 static void draw_link(struct point from, struct point to, uint32_t color) {
     draw_wire(from, to, fmaxf(fabsf(to.x - from.x) * 0.5f, 12), color,
-              color == COLOR_LINE ? 1.2f : 2);
+              color == COLOR_LINE ? 1.1f : 1.6f);
+}
+
+// A wire that passes other columns runs in the lane between two rows, and never behind a node.
+static void draw_route(const struct graph_panel *panel, struct rect rect, int index,
+                       uint32_t color) {
+    struct wire wire = panel->layout.wires[index];
+    const struct graph_node *source = &panel->layout.nodes[wire.from],
+                            *user = &panel->layout.nodes[wire.to];
+    struct point from = output_of(panel, rect, wire.from), to = input_of(panel, rect, index);
+    if (user->column <= source->column + 1) {
+        draw_link(from, to, color);
+        return;
+    }
+    float gap = (COLUMN_PITCH - NODE_WIDTH) * panel->zoom, side = to.y < from.y ? -1.0f : 1.0f;
+    float lane =
+        from.y + (side * ROW_PITCH / 2 + (float)(source->column % 3 - 1) * 2.5f) * panel->zoom;
+    struct point entry = {from.x + gap, floorf(lane) + 0.5f}, exit = {to.x - gap, entry.y};
+    draw_link(from, entry, color);
+    draw_link(entry, exit, color);
+    draw_link(exit, to, color);
 }
 
 static void draw_graph(const struct graph_panel *panel, const struct session *session,
@@ -313,8 +333,7 @@ static void draw_graph(const struct graph_panel *panel, const struct session *se
         for (int i = 0; i < layout->wire_count; i++) {
             uint32_t color = wire_color(layout->wires[i], focus);
             if ((color != COLOR_LINE) == is_lit) {
-                draw_link(output_of(panel, rect, layout->wires[i].from), input_of(panel, rect, i),
-                          color);
+                draw_route(panel, rect, i, color);
             }
         }
     }

@@ -32,6 +32,16 @@ static void offer(int function, const char *name, struct choice *choice) {
     explain_function(name, &info);
 }
 
+static void offer_section(const struct part *section, const char *label, int function,
+                          struct choice *choice) {
+    if (section && section->kind == PART_MAPPING && ui_begin_submenu(label)) {
+        for (int i = 0; i < section->count; i++) {
+            offer(function, section->children[i].key, choice);
+        }
+        ui_end_submenu();
+    }
+}
+
 static struct choice choose_function(const struct session *session) {
     struct choice choice = {FUNCTION_UNKNOWN};
     struct function_info info;
@@ -47,13 +57,8 @@ static struct choice choose_function(const struct session *session) {
             ui_end_submenu();
         }
     }
-    const struct part *curves = outline_section(session->outline, "curves");
-    if (curves && curves->kind == PART_MAPPING && ui_begin_submenu("Curves")) {
-        for (int i = 0; i < curves->count; i++) {
-            offer(FUNCTION_CURVE, curves->children[i].key, &choice);
-        }
-        ui_end_submenu();
-    }
+    offer_section(outline_section(session->outline, "curves"), "Curves", FUNCTION_CURVE, &choice);
+    offer_section(outline_section(session->outline, "images"), "Images", FUNCTION_IMAGE, &choice);
     return choice;
 }
 

@@ -194,6 +194,10 @@ static void show_argument(const struct rows *rows, int index, const struct argum
         ui_label(COLOR_DIM, "%s", text_of(rows, term->span).text);
     } else {
         struct rect room = ui_room();
+        draw_push_clip((struct rect){room.x, room.y, VALUE_WIDTH, CONTROL_HEIGHT});
+        draw_text(FONT_SMALL, 1, (struct point){room.x, room.y + 5}, COLOR_DIM,
+                  text_of(rows, term->span).text, -1);
+        draw_pop_clip();
         ui_move_to((struct point){room.x + VALUE_WIDTH + 4, room.y});
         show_socket_menu(rows, socket, argument, NAN);
         show_operands(rows, index, depth + 1);

@@ -221,6 +221,11 @@ static void draw_tags(const struct map_panel *panel, const struct session *sessi
     } else if (session->is_busy && newest->is_sketch) {
         draw_tag(corner, (struct point){0, 0}, COLOR_TEXT, "Eroding\u2026");
     }
+    const trn_world_info *info = session->build ? trn_world_describe(session->build->world) : NULL;
+    if (info && info->used_seed != info->seed) {
+        draw_tag((struct point){rect.x + rect.width - 8, corner.y}, (struct point){1, 0},
+                 COLOR_WARM, "A dud seed, so it was retried");
+    }
     if (newest->low != 0 || newest->high != 0) {
         char text[80];
         snprintf(text, sizeof text, "dark %.3g, light %.3g", newest->low, newest->high);

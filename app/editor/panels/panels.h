@@ -23,7 +23,8 @@ struct scene_panel {
     trn_stream *stream;
     struct scene scene;
     bool is_software, has_eye, is_loaded, is_stale;
-    double start_time, next_draw_time;
+    bool is_steered;
+    double start_time, next_draw_time, input_time;
     unsigned texture, framebuffer;
     struct point drawn_size;
     trn_error failure;

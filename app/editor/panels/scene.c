@@ -6,7 +6,8 @@
 
 #include <stdlib.h>
 
-static const double LONGEST_WAIT_SECONDS = 1.5, NEAREST = 4, FURTHEST = 6000, CLEARANCE = 3;
+static const double LONGEST_WAIT_SECONDS = 1.5, QUIET_SECONDS = 0.5;
+static const double NEAREST = 4, FURTHEST = 6000, CLEARANCE = 3;
 
 static trn_stream_options stream_options(const struct scene_panel *panel) {
     return (trn_stream_options){.size = sizeof(trn_stream_options),
@@ -20,8 +21,8 @@ void scene_panel_start(struct scene_panel *panel, const struct session *session,
     panel->z = session->options->z;
     panel->seeks_spawn = !session->options->has_place;
     panel->yaw = 30;
-    panel->pitch = -18;
-    panel->distance = 240;
+    panel->pitch = -20;
+    panel->distance = 300;
     panel->is_software = is_software;
     panel->scene = (struct scene){.hour = DEFAULT_HOUR, .reach = stream_options(panel).horizon};
 }
@@ -181,28 +182,26 @@ bool scene_panel_update(struct scene_panel *panel, struct session *session) {
     if (panel->size.x < 1 || panel->size.y < 1 || !session->build) {
         return false;
     }
-    // The map comes first, and a slider that is still moving would only waste the work.
+    // Where the processor draws, a frame of terrain would hold up whatever the user is doing.
+    double now = session_seconds();
+    bool may_work = !panel->is_software || now - panel->input_time > QUIET_SECONDS;
     bool is_behind = panel->build != session->build;
-    if (is_behind && has_retired && !session->is_busy) {
+    if (is_behind && has_retired && may_work && !session->is_busy) {
         take_build(panel, session->build);
         return true;
     }
     if (is_behind || !panel->stream) {
         return false;
     }
-    struct camera before = panel->scene.camera;
     place_camera(panel, session->probe);
     if (!panel->has_eye) {
         return false;
     }
     load(panel);
     panel->is_stale |= panel->size.x != panel->drawn_size.x || panel->size.y != panel->drawn_size.y;
-    double now = session_seconds();
-    bool is_steered = ui_is_in_use() && (before.position.x != panel->scene.camera.position.x ||
-                                         before.position.y != panel->scene.camera.position.y);
-    bool is_due = is_steered || panel->is_loaded ||
+    bool is_due = panel->is_loaded ||
                   (now >= panel->next_draw_time && now - panel->start_time > LONGEST_WAIT_SECONDS);
-    if (panel->is_stale && is_due) {
+    if (panel->is_stale && (panel->is_steered || (is_due && may_work))) {
         draw(panel);
         return true;
     }
@@ -210,6 +209,7 @@ bool scene_panel_update(struct scene_panel *panel, struct session *session) {
 }
 
 static void steer(struct scene_panel *panel, struct grip grip) {
+    panel->is_steered = grip.is_held || grip.is_held_otherwise || grip.wheel != 0;
     if (grip.is_held) {
         panel->yaw = fmod(panel->yaw + 0.3 * grip.moved.x + 360, 360);
         panel->pitch = clamp(panel->pitch - 0.25 * grip.moved.y, -89, 10);

@@ -124,9 +124,9 @@ void screen_destroy(struct screen *screen) {
 
 static enum ui_key key_of(SDL_Keysym symbol) {
     static const SDL_Keycode codes[UI_KEY_COUNT] = {
-        SDLK_UNKNOWN, SDLK_TAB, SDLK_LEFT,   SDLK_RIGHT,     SDLK_UP,     SDLK_DOWN,
-        SDLK_HOME,    SDLK_END, SDLK_DELETE, SDLK_BACKSPACE, SDLK_RETURN, SDLK_ESCAPE,
-        SDLK_a,       SDLK_c,   SDLK_v,      SDLK_x};
+        SDLK_UNKNOWN, SDLK_TAB,      SDLK_LEFT, SDLK_RIGHT, SDLK_UP,     SDLK_DOWN,
+        SDLK_PAGEUP,  SDLK_PAGEDOWN, SDLK_HOME, SDLK_END,   SDLK_DELETE, SDLK_BACKSPACE,
+        SDLK_RETURN,  SDLK_ESCAPE,   SDLK_a,    SDLK_c,     SDLK_v,      SDLK_x};
     for (int key = 0; key < (symbol.mod & KMOD_CTRL ? UI_KEY_COUNT : UI_A); key++) {
         if (codes[key] == symbol.sym) {
             return (enum ui_key)key;

@@ -104,9 +104,10 @@ static void load_fonts(const ui_setup *setup) {
 void ui_start(const ui_setup *setup) {
     static const ImGuiKey keys[UI_KEY_COUNT] = {
         ImGuiKey_Insert,  ImGuiKey_Tab,       ImGuiKey_LeftArrow, ImGuiKey_RightArrow,
-        ImGuiKey_UpArrow, ImGuiKey_DownArrow, ImGuiKey_Home,      ImGuiKey_End,
-        ImGuiKey_Delete,  ImGuiKey_Backspace, ImGuiKey_Enter,     ImGuiKey_Escape,
-        ImGuiKey_A,       ImGuiKey_C,         ImGuiKey_V,         ImGuiKey_X};
+        ImGuiKey_UpArrow, ImGuiKey_DownArrow, ImGuiKey_PageUp,    ImGuiKey_PageDown,
+        ImGuiKey_Home,    ImGuiKey_End,       ImGuiKey_Delete,    ImGuiKey_Backspace,
+        ImGuiKey_Enter,   ImGuiKey_Escape,    ImGuiKey_A,         ImGuiKey_C,
+        ImGuiKey_V,       ImGuiKey_X};
     ImGui::CreateContext();
     ImGuiIO &io = ImGui::GetIO();
     io.IniFilename = nullptr;

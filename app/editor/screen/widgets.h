@@ -45,6 +45,8 @@ enum ui_key {
     UI_RIGHT,
     UI_UP,
     UI_DOWN,
+    UI_PAGE_UP,
+    UI_PAGE_DOWN,
     UI_HOME,
     UI_END,
     UI_DELETE,

@@ -17,7 +17,9 @@ static const struct function *function_at(int index) {
             return &field_functions[i];
         }
     }
-    return index == FUNCTION_CURVE ? &field_curve_function : NULL;
+    return index == FUNCTION_CURVE   ? &field_curve_function
+           : index == FUNCTION_IMAGE ? &field_image_function
+                                     : NULL;
 }
 
 bool function_describe(int function, struct function_info *info) {
@@ -45,7 +47,7 @@ const char *expression_built_in(int index) {
 }
 
 struct scan {
-    const struct part *curves;
+    const struct part *curves, *images;
     const char *text;
     struct token token; // the next to be used
     size_t used_end;    // of the last that was
@@ -76,12 +78,21 @@ static int add(struct scan *scan, enum term_kind kind, int parent) {
     return scan->count++;
 }
 
-static int find_function(const struct scan *scan) {
-    const struct part *curves = scan->curves;
-    for (int i = 0; curves && curves->kind == PART_MAPPING && i < curves->count; i++) {
-        if (token_is(scan->text, scan->token, curves->children[i].key)) {
-            return FUNCTION_CURVE;
+static bool names_member(const struct scan *scan, const struct part *section) {
+    for (int i = 0; section && section->kind == PART_MAPPING && i < section->count; i++) {
+        if (token_is(scan->text, scan->token, section->children[i].key)) {
+            return true;
         }
+    }
+    return false;
+}
+
+static int find_function(const struct scan *scan) {
+    if (names_member(scan, scan->curves)) {
+        return FUNCTION_CURVE;
+    }
+    if (names_member(scan, scan->images)) {
+        return FUNCTION_IMAGE;
     }
     for (int i = 0; field_functions[i].name; i++) {
         if (token_is(scan->text, scan->token, field_functions[i].name)) {
@@ -178,8 +189,12 @@ static void scan_operands(struct scan *scan, int parent, int depth) {
 
 int expression_terms(const struct outline *outline, const char *expression, struct term *terms,
                      int capacity) {
-    struct scan scan = {outline_section(outline, "curves"), expression, token_at(expression, 0),
-                        .terms = terms, .capacity = capacity};
+    struct scan scan = {outline_section(outline, "curves"),
+                        outline_section(outline, "images"),
+                        expression,
+                        token_at(expression, 0),
+                        .terms = terms,
+                        .capacity = capacity};
     scan_operands(&scan, -1, 0);
     return scan.count;
 }
