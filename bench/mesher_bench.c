@@ -18,6 +18,7 @@ enum {
     ACROSS = 6,
     UP = 4,
     CHUNK_COUNT = ACROSS * ACROSS * UP,
+    NEIGHBOUR_REACH = ACROSS * ACROSS + ACROSS + 2, // in the order of the chunks
     WIDTH = ACROSS * CHUNK_SIZE,
     HEIGHT = UP * CHUNK_SIZE,
     SEED_COUNT = 4,
@@ -33,9 +34,8 @@ static const char noise_terrain[] =
 // A region with air all round it.
 struct region {
     trn_block chunks[CHUNK_COUNT][CHUNK_VOLUME];
-    struct masks masks[CHUNK_COUNT];
+    struct masks masks[NEIGHBOUR_REACH];
     struct rim rims[CHUNK_COUNT], air;
-    struct block blocks[BLOCK_LIMIT];
     struct mesher mesher;
     trn_quad quads[QUAD_LIMIT];
     struct stb_voxels *stb;
@@ -63,10 +63,8 @@ static void fill_region(struct region *region, trn_world *world) {
                            z + i / CHUNK_SIZE % CHUNK_SIZE, blocks[i]);
         }
     }
-    for (int block = 1; block < BLOCK_LIMIT; block++) {
-        region->blocks[block].info.block_class = TRN_SOLID;
-    }
-    mesher_init(&region->mesher, region->blocks, BLOCK_LIMIT, world->generator.simd);
+    mesher_init(&region->mesher, NULL, 0, world->generator.simd);
+    block_kinds_init_opaque(&region->mesher.kinds);
 }
 
 static void find_rims(const struct region *region, int chunk, struct quad_job *job) {
@@ -82,13 +80,15 @@ static void find_rims(const struct region *region, int chunk, struct quad_job *j
 static void mesh_region(struct region *region, bool has_occlusion, struct arena *scratch,
                         long *face_count) {
     const struct mesher *mesher = &region->mesher;
-    for (int chunk = 0; chunk < CHUNK_COUNT; chunk++) {
-        mesher->sort(&mesher->kinds, region->chunks[chunk], &region->masks[chunk]);
-        mesher->cut_rim(&region->masks[chunk], &region->rims[chunk]);
-    }
-    for (int chunk = 0; chunk < CHUNK_COUNT; chunk++) {
+    for (int sorted = 0, chunk = 0; chunk < CHUNK_COUNT; chunk++) {
+        // As in a stream, a chunk is meshed once the last of its neighbours is there.
+        for (; sorted < min_int(chunk + NEIGHBOUR_REACH, CHUNK_COUNT); sorted++) {
+            struct masks *masks = &region->masks[sorted % NEIGHBOUR_REACH];
+            mesher->sort(&mesher->kinds, region->chunks[sorted], masks);
+            mesher->cut_rim(masks, &region->rims[sorted]);
+        }
         struct quad_job job = {.blocks = region->chunks[chunk],
-                               .masks = &region->masks[chunk],
+                               .masks = &region->masks[chunk % NEIGHBOUR_REACH],
                                .has_occlusion = has_occlusion,
                                .quads = region->quads};
         find_rims(region, chunk, &job);

@@ -3,6 +3,19 @@
 
 #include <string.h>
 
+static void fill_quick_table(struct block_kinds *kinds) {
+    for (int block = 0; block < QUICK_BLOCK_LIMIT; block++) {
+        kinds->quick_opaque[block % 16] |=
+            (uint8_t)((kinds->bits[block] >> TRN_OPAQUE & 1) << block / 16);
+    }
+}
+
+void block_kinds_init_opaque(struct block_kinds *kinds) {
+    *kinds = (struct block_kinds){0};
+    memset(kinds->bits + 1, 1 << TRN_OPAQUE, BLOCK_LIMIT - 1);
+    fill_quick_table(kinds);
+}
+
 void block_kinds_init(struct block_kinds *kinds, const struct block *blocks, int count) {
     *kinds = (struct block_kinds){.blocks = blocks};
     for (int block = 0; block < count; block++) {
@@ -12,10 +25,8 @@ void block_kinds_init(struct block_kinds *kinds, const struct block *blocks, int
         kinds->bits[block] = (uint8_t)((info->block_class == TRN_SOLID) << TRN_OPAQUE |
                                        (info->block_class == TRN_CLEAR) << TRN_CUTOUT |
                                        is_wet << TRN_WATER | is_plant << KIND_PLANT);
-        if (info->block_class == TRN_SOLID && block < QUICK_BLOCK_LIMIT) {
-            kinds->quick_opaque[block % 16] |= (uint8_t)(1 << block / 16);
-        }
     }
+    fill_quick_table(kinds);
 }
 
 void rim_fill(struct rim *rim, unsigned kind_bits) {

@@ -24,6 +24,14 @@ static inline struct glance glance_at(const struct block_kinds *kinds, const trn
 #endif
 }
 
+static inline void find_repeats(const trn_block *row, int index, struct masks *masks) {
+    // The first row has nothing before it to read.
+    masks->repeats[0][index] =
+        index ? row_same_as(row, row - 1) & ~1u : row_same_as(row, row + 1) << 1;
+    masks->repeats[1][index] = index >= CHUNK_SIZE ? row_same_as(row, row - CHUNK_AREA) : 0;
+    masks->repeats[2][index] = index % CHUNK_SIZE ? row_same_as(row, row - CHUNK_SIZE) : 0;
+}
+
 void SIMD_NAME(masks_sort)(const struct block_kinds *kinds, const trn_block *blocks,
                            struct masks *masks) {
     memset(masks->rows[TRN_CUTOUT], 0, (KIND_COUNT - TRN_CUTOUT) * sizeof masks->rows[0]);
@@ -31,9 +39,13 @@ void SIMD_NAME(masks_sort)(const struct block_kinds *kinds, const trn_block *blo
     uint32_t any_opaque = 0;
     for (int index = 0; index < CHUNK_AREA; index++) {
         const trn_block *row = blocks + index * CHUNK_SIZE;
+        __builtin_prefetch(blocks + (index + CHUNK_SIZE) % CHUNK_AREA * CHUNK_SIZE);
         struct glance glance = glance_at(kinds, row);
         masks->rows[TRN_OPAQUE][index] = glance.opaque;
         any_opaque |= glance.opaque;
+        if (~glance.air) {
+            find_repeats(row, index, masks);
+        }
         for (uint32_t unknown = ~(glance.opaque | glance.air); unknown;) {
             trn_block block = row[__builtin_ctz(unknown)];
             uint32_t where = row_holding(row, block);

@@ -51,6 +51,34 @@ static inline uint32_t rows_top_bits(row_vector vector) {
 #endif
 }
 
+// Interleaves the first or second halves of each four lanes of two vectors.
+#ifdef SIMD_IS_AVX2
+#define ROWS_ZIP(a, b, half)                                                                       \
+    __builtin_shufflevector(a, b, 2 * (half), 2 * (half) + 8, 2 * (half) + 1, 2 * (half) + 9,      \
+                            2 * (half) + 4, 2 * (half) + 12, 2 * (half) + 5, 2 * (half) + 13)
+#else
+#define ROWS_ZIP(a, b, half)                                                                       \
+    __builtin_shufflevector(a, b, 2 * (half), 2 * (half) + 4, 2 * (half) + 1, 2 * (half) + 5)
+#endif
+
+// Writes each lane of four vectors as four words in a row, `stride` words after the lane before.
+static inline void rows_store_by_lane(uint32_t *to, int stride, row_vector a, row_vector b,
+                                      row_vector c, row_vector d) {
+    row_vector ac[2] = {ROWS_ZIP(a, c, 0), ROWS_ZIP(a, c, 1)};
+    row_vector bd[2] = {ROWS_ZIP(b, d, 0), ROWS_ZIP(b, d, 1)};
+    row_vector lanes[4] = {ROWS_ZIP(ac[0], bd[0], 0), ROWS_ZIP(ac[0], bd[0], 1),
+                           ROWS_ZIP(ac[1], bd[1], 0), ROWS_ZIP(ac[1], bd[1], 1)};
+    typedef uint32_t four_words __attribute__((vector_size(16)));
+    for (int lane = 0; lane < 4; lane++) {
+        four_words words = __builtin_shufflevector(lanes[lane], lanes[lane], 0, 1, 2, 3);
+        memcpy(to + lane * stride, &words, sizeof words);
+#ifdef SIMD_IS_AVX2
+        words = __builtin_shufflevector(lanes[lane], lanes[lane], 4, 5, 6, 7);
+        memcpy(to + (lane + 4) * stride, &words, sizeof words);
+#endif
+    }
+}
+
 static inline uint32_t rows_not_empty(row_vector vector) {
     return rows_top_bits((row_vector)(vector == 0)) ^ ((1 << ROW_LANES) - 1);
 }

@@ -20,6 +20,7 @@ struct slab {
     int bottom;
     trn_block blocks[CHUNK_VOLUME];
     uint8_t weights[CHUNK_VOLUME];
+    struct block_kinds kinds;
     struct masks masks;
     struct rim air;
     trn_quad quads[QUAD_LIMIT];
@@ -32,9 +33,7 @@ static void stamp_row(struct slab *slab, int first_cell, uint32_t columns, trn_b
         int x = __builtin_ctz(columns) & ~1, cell = first_cell + x / 2;
         int sum = slab->weights[cell] + weight * ((columns >> x & 3) == 3 ? 2 : 1);
         slab->weights[cell] = (uint8_t)min_int(sum, FILLED_WEIGHT);
-        slab->blocks[cell] = block;
-        slab->masks.rows[TRN_OPAQUE][cell / CHUNK_SIZE] |= (uint32_t)(sum >= FILLED_WEIGHT)
-                                                           << cell % CHUNK_SIZE;
+        slab->blocks[cell] = sum >= FILLED_WEIGHT ? block : AIR;
         columns &= ~(3u << x);
     }
 }
@@ -101,19 +100,19 @@ static void draw_quad(struct sketch *sketch, const struct slab *slab, trn_quad q
 static void draw_slab(struct sketch *sketch, struct slab *slab, const struct placements *tiles) {
     memset(slab->blocks, 0, sizeof slab->blocks);
     memset(slab->weights, 0, sizeof slab->weights);
-    slab->masks = (struct masks){.present = 1 << TRN_OPAQUE};
     for (int turn = 0; turn < SHAPE_PART_COUNT * TILE_COUNT; turn++) {
         int tile = turn % TILE_COUNT;
         for (int i = 0; i < tiles[tile].count; i++) {
             stamp(slab, tiles, tile, &tiles[tile].items[i], (enum shape_part)(turn / TILE_COUNT));
         }
     }
+    enum simd_set simd = sketch->survey->generator->simd;
+    SIMD_PICK(simd, masks_sort)(&slab->kinds, slab->blocks, &slab->masks);
     struct quad_job job = {.blocks = slab->blocks, .masks = &slab->masks, .quads = slab->quads};
     for (int i = 0; i < NEIGHBOURHOOD; i++) {
         job.rims[i] = &slab->air;
     }
-    sketch->has_failed |=
-        !SIMD_PICK(sketch->survey->generator->simd, quads_find)(&job, sketch->scratch);
+    sketch->has_failed |= !SIMD_PICK(simd, quads_find)(&job, sketch->scratch);
     for (uint32_t i = 0; i < job.quad_count; i++) {
         draw_quad(sketch, slab, job.quads[i]);
     }
@@ -136,6 +135,7 @@ void blocky_draw_trees(struct sketch *sketch, const struct placements *tiles) {
         sketch->has_failed = true;
         return;
     }
+    block_kinds_init_opaque(&slab->kinds);
     rim_fill(&slab->air, 0);
     for (slab->bottom = low & ~1; slab->bottom < high; slab->bottom += SLAB_HEIGHT) {
         draw_slab(sketch, slab, tiles);
