@@ -35,14 +35,14 @@ static bool comes_before(const struct seedling *a, const struct seedling *b) {
 
 static bool has_rival_in(const struct seedlings *others, const struct seedling *seedling) {
     const struct placement *own = &seedling->placement;
-    for (const struct seedling *other = others->items; other < others->items + others->count;
-         other++) {
+    const int *starts = &others->stand_starts[seedling->stand];
+    for (int i = starts[0]; i < starts[1]; i++) {
+        const struct seedling *other = &others->items[i];
         float x = (float)(other->placement.pose.anchor.x - own->pose.anchor.x);
         float z = (float)(other->placement.pose.anchor.z - own->pose.anchor.z);
         float gap =
             seedling->spacing * (own->shape->radius + other->placement.shape->radius) + TOUCHING;
-        if (x * x + z * z < gap * gap && other->stand == seedling->stand &&
-            comes_before(other, seedling)) {
+        if (x * x + z * z < gap * gap && comes_before(other, seedling)) {
             return true;
         }
     }
@@ -204,6 +204,7 @@ static const struct flora_cover *keep(const struct gathering *gathering, struct 
         cover->plants_low = min_int(cover->plants_low, plants[i].y);
         cover->plants_high = max_int(cover->plants_high, plants[i].y + plants[i].height);
     }
+    cover->has_structures = gathering->structures_high != INT32_MIN;
     cover->high = max_int(cover->plants_high, gathering->structures_high);
     for (int i = 0; i < cover->tree_count; i++) {
         trees[i] = gathering->trees[i];

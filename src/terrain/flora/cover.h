@@ -16,6 +16,7 @@ struct flora_cover {
     const struct plant *plants;
     int tree_count, plant_count;
     int32_t plants_low, plants_high;
+    bool has_structures;
     int32_t high; // one above all of it, and above the structures in the tile
 };
 

@@ -115,17 +115,15 @@ bool flora_apply(const struct generator *generator, const struct tile *tile, str
     }
     struct stamping stamping = {generator, tile, chunk, chunk_box(chunk->position),
                                 water_still_block(generator->water)};
-    if (!stamp_structures(&stamping, scratch)) {
-        return false;
-    }
     // Trees keep out of the depths, so that chunks there need none of their neighbours' columns.
     int32_t lowest = min_int(tile->columns->lowest_top, tile->surface.lowest_top);
     if (stamping.bounds.y + 2 * (int64_t)CHUNK_SIZE <= lowest) {
-        return true;
+        return stamp_structures(&stamping, scratch);
     }
     struct cache_hold hold = cover_of(generator, tile, scratch);
     const struct flora_cover *cover = hold.value;
-    if (!cover) {
+    if (!cover || (cover->has_structures && !stamp_structures(&stamping, scratch))) {
+        cache_release(hold);
         return false;
     }
     stamp_trees(&stamping, cover);

@@ -4,27 +4,32 @@
 
 #include <string.h>
 
-enum { NO_PLANT = 0xff };
+enum { NO_PLANT = 0xff, FEW_COLUMNS = 128 };
 
-// Each column's hash gives its roll in the top 24 bits, its straying in the lowest 12, and its
-// plant's height in the 16 above those.
+// Each column has 32 random bits: the top 20 are its roll, and the rest say where it strays to.
 struct bed {
-    uint64_t hashes[CHUNK_AREA];
-    float rolls[CHUNK_AREA]; // from 0 up to 100
+    uint32_t bits[CHUNK_AREA];
     uint8_t biomes[CHUNK_AREA];
     uint8_t kinds[CHUNK_AREA];
     struct biome_set biome_set;
 };
 
 static void roll_columns(uint64_t salt, struct bed *bed) {
-    for (int column = 0; column < CHUNK_AREA; column++) {
-        bed->hashes[column] = hash_combine(salt, (uint64_t)column);
-        bed->rolls[column] = 100 * hash_unit(bed->hashes[column]);
+    struct random random = {salt};
+    for (int column = 0; column < CHUNK_AREA; column += 2) {
+        uint64_t bits = random_next(&random);
+        bed->bits[column] = (uint32_t)bits;
+        bed->bits[column + 1] = (uint32_t)(bits >> 32);
     }
 }
 
+// From 0 up to 100.
+static float roll_of(uint32_t bits) {
+    return (float)(int32_t)(bits >> 12) * (100 * 0x1p-20f);
+}
+
 // The difference of two dice, so that short ways are the likeliest.
-static int stray_of(uint64_t bits) {
+static int stray_of(uint32_t bits) {
     return (int)(bits & PLANT_STRAY) - (int)(bits >> 3 & PLANT_STRAY);
 }
 
@@ -52,8 +57,8 @@ static bool find_biomes(struct surroundings *surroundings, trn_position tile, st
     }
     bool occurs[BIOME_LIMIT] = {0};
     for (int column = 0; column < CHUNK_AREA; column++) {
-        int x = column % CHUNK_SIZE + stray_of(bed->hashes[column]);
-        int z = column / CHUNK_SIZE + stray_of(bed->hashes[column] >> 6);
+        int x = column % CHUNK_SIZE + stray_of(bed->bits[column]);
+        int z = column / CHUNK_SIZE + stray_of(bed->bits[column] >> 6);
         const struct seedlings *owner = near[chunk_of(z) + 1][chunk_of(x) + 1];
         bed->biomes[column] = owner->biomes[tile_index(within_chunk(x), within_chunk(z))];
         occurs[bed->biomes[column]] = true;
@@ -64,39 +69,73 @@ static bool find_biomes(struct surroundings *surroundings, trn_position tile, st
     return true;
 }
 
-// The plants' densities are laid end to end, and the one that holds the roll wins. These loops have
-// no branches, so that the compiler can turn them into vector code.
-static void pass_over(float *restrict left, int32_t *restrict passed,
-                      const float *restrict density) {
-    for (int column = 0; column < CHUNK_AREA; column++) {
-        left[column] -= max_float(density[column], 0);
-        passed[column] += left[column] >= 0;
+// The plants' densities are laid end to end, and the one that holds the roll wins. This loop has no
+// branches, so that the compiler can turn it into vector code.
+static void pass_over(float *restrict left, int32_t *restrict passed, const float *restrict density,
+                      int count) {
+    for (int i = 0; i < count; i++) {
+        left[i] -= max_float(density[i], 0);
+        passed[i] += left[i] >= 0;
     }
+}
+
+// The columns at which a biome's densities are found: all of them, as a grid is so much cheaper
+// than scattered points, unless the biome has only a few.
+struct patch {
+    int count;
+    int columns[CHUNK_AREA + 1];
+};
+
+static void find_patch(const struct bed *bed, int biome, struct patch *patch) {
+    int own = 0;
+    for (int column = 0; column < CHUNK_AREA; column++) {
+        own += bed->biomes[column] == biome;
+    }
+    int count = own > FEW_COLUMNS ? CHUNK_AREA : 0;
+    for (int column = 0; column < count; column++) {
+        patch->columns[column] = column;
+    }
+    for (int column = 0; count < own; column++) {
+        patch->columns[count] = column;
+        count += bed->biomes[column] == biome;
+    }
+    patch->count = count;
 }
 
 static bool choose_in_biome(struct flora_work work, const struct columns *columns, int index,
                             struct bed *bed) {
     const struct flora *flora = work.generator->flora;
     const struct biome_flora *biome = &flora->recipe->biomes[index];
+    const struct field_program *program = flora->biomes[index].plants;
+    struct patch *patch = ARENA_TAKE(work.scratch, struct patch, 1);
     float **densities = samples_arrays(work.scratch, biome->plant_count, CHUNK_AREA);
+    if (!patch || !densities) {
+        return false;
+    }
+    find_patch(bed, index, patch);
+    int count = patch->count;
     struct field_arrays arrays = {.inputs = (const float *const *)columns->inputs,
                                   .outputs = densities};
-    if (!densities ||
-        !field_run_grid(flora->biomes[index].plants, &columns->grid, arrays, work.scratch)) {
+    if (count == CHUNK_AREA
+            ? !field_run_grid(program, &columns->grid, arrays, work.scratch)
+            : !columns_run_at(columns, patch->columns, count, program, densities, work.scratch)) {
         return false;
     }
     float left[CHUNK_AREA];
-    int32_t passed[CHUNK_AREA] = {0};
-    memcpy(left, bed->rolls, sizeof left);
+    int32_t passed[CHUNK_AREA];
+    for (int i = 0; i < count; i++) {
+        left[i] = roll_of(bed->bits[patch->columns[i]]);
+        passed[i] = 0;
+    }
     uint8_t kinds[FLORA_CHOICE_LIMIT + 1];
     memset(kinds, NO_PLANT, sizeof kinds);
     for (int i = 0; i < biome->plant_count; i++) {
-        pass_over(left, passed, densities[i]);
+        pass_over(left, passed, densities[i], count);
         kinds[i] = (uint8_t)biome->plants[i];
     }
-    for (int column = 0; column < CHUNK_AREA; column++) {
-        uint8_t is_elsewhere = bed->biomes[column] == index ? 0 : NO_PLANT;
-        bed->kinds[column] &= kinds[passed[column]] | is_elsewhere;
+    for (int i = 0; i < count; i++) {
+        int column = patch->columns[i];
+        bed->kinds[column] &= kinds[passed[i]] | (bed->biomes[column] == index ? 0 : NO_PLANT);
     }
     return true;
 }
@@ -131,8 +170,8 @@ static int list_plants(const struct generator *generator, const struct tile *til
         int column = chosen[i];
         const struct plant_kind *kind = &generator->flora->recipe->plants[bed->kinds[column]];
         int choices = kind->most_height - kind->least_height + 1;
-        int height =
-            kind->least_height + ((int)(bed->hashes[column] >> 12 & 0xffff) * choices >> 16);
+        struct random random = {bed->bits[column]};
+        int height = kind->least_height + (choices > 1 ? random_below(&random, choices) : 0);
         height = min_int(height, room_for(generator, tile, column, kind->block));
         if (height >= kind->least_height &&
             !(covered[column / CHUNK_SIZE] >> column % CHUNK_SIZE & 1) &&

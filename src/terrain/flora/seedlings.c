@@ -154,6 +154,12 @@ static const struct seedlings *keep(const struct sowing *sowing, struct arena *s
     }
     seedlings->items = memcpy(items, sowing->items, sizeof *items * sowing->count);
     seedlings->count = sowing->count;
+    for (int stand = 0, start = 0; stand <= STAND_LIMIT; stand++) {
+        while (start < sowing->count && items[start].stand < stand) {
+            start++;
+        }
+        seedlings->stand_starts[stand] = start;
+    }
     memcpy(seedlings->biomes, sowing->tile.columns->biome, sizeof seedlings->biomes);
     seedlings->biome_set = sowing->tile.columns->biomes;
     return seedlings;

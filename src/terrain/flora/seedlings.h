@@ -17,6 +17,7 @@ struct seedling {
 struct seedlings {
     const struct seedling *items;
     int count;
+    int stand_starts[STAND_LIMIT + 1]; // the items are in order of stand
     uint8_t biomes[CHUNK_AREA]; // kept here so that plants can stray without holding the columns
     struct biome_set biome_set;
 };
