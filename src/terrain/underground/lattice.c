@@ -33,23 +33,25 @@ static struct lattice lattice_around_tile(int shift, int margin) {
                             .layers = CHUNK_SIZE / spacing + 1};
 }
 
-bool footing_gather(const struct neighbourhood *around, int shift, int margin,
+bool footing_gather(const struct neighbourhood *around, int shift, int margin, uint32_t inputs,
                     struct footing *footing, struct arena *arena) {
     struct lattice lattice = lattice_around_tile(shift, margin);
     int count = lattice.points * lattice.points, first = -margin - lattice.offset;
-    float *inputs = ARENA_TAKE(arena, float, INPUT_COUNT *count);
-    int32_t *top = ARENA_TAKE(arena, int32_t, count);
-    uint8_t *biome = ARENA_TAKE(arena, uint8_t, count);
-    if (!inputs || !top || !biome) {
+    // One allocation, since a cache's arena asks the allocator for each.
+    int input_count = __builtin_popcount(inputs);
+    int32_t *top = arena_take(arena, (size_t)count, sizeof *top + input_count * sizeof(float) + 1);
+    if (!top) {
         return false;
     }
+    float *values = (float *)(top + count);
+    uint8_t *biome = (uint8_t *)(values + input_count * count);
     for (int row = 0, i = 0; row < lattice.points; row++) {
         for (int point = 0; point < lattice.points; point++, i++) {
             int x = first + (point << shift), z = first + (row << shift);
             const struct columns *tile = neighbourhood_tile(around, x, z);
-            int index = tile_index(within_chunk(x), within_chunk(z));
-            for (int input = 0; input < INPUT_COUNT; input++) {
-                inputs[input * count + i] = tile->inputs[input][index];
+            int index = tile_index(within_chunk(x), within_chunk(z)), place = i;
+            for (uint32_t left = inputs; left; left &= left - 1, place += count) {
+                values[place] = tile->inputs[__builtin_ctz(left)][index];
             }
             top[i] = tile->top[index];
             biome[i] = tile->biome[index];
@@ -62,8 +64,8 @@ bool footing_gather(const struct neighbourhood *around, int shift, int margin,
                                .height = 1,
                                .depth = lattice.points,
                                .step = 1 << shift};
-    for (int input = 0; input < INPUT_COUNT; input++) {
-        footing->inputs[input] = inputs + input * count;
+    for (uint32_t left = inputs; left; left &= left - 1, values += count) {
+        footing->inputs[__builtin_ctz(left)] = values;
     }
     return true;
 }
@@ -140,7 +142,9 @@ bool volume_programs_create(const struct generator *generator, const struct volu
     const struct field_graph *graph = generator->recipe->graph;
     programs->volume = volume;
     if (volume->detail != FIELD_NONE) {
-        programs->most_detail = field_facts(graph, volume->detail).high;
+        struct field_facts facts = field_facts(graph, volume->detail);
+        programs->most_detail = facts.high;
+        programs->inputs = facts.inputs;
         programs->detail = program_of(generator, &volume->detail, 1, arena);
         if (!programs->detail) {
             return false;
@@ -151,6 +155,7 @@ bool volume_programs_create(const struct generator *generator, const struct volu
         struct field_facts facts = field_facts(graph, band->field);
         programs->is_empty |=
             facts.high + programs->most_detail <= band->low || facts.low > band->high;
+        programs->inputs |= facts.inputs;
         programs->bands[i] = program_of(generator, &band->field, 1, arena);
         if (!programs->bands[i]) {
             return false;

@@ -30,8 +30,9 @@ struct footing {
     const uint8_t *biome;
 };
 
-// For a tile and `margin` columns around it, which is at most 16. The arrays live in `arena`.
-bool footing_gather(const struct neighbourhood *around, int shift, int margin,
+// For a tile and `margin` columns around it, which is at most 16. Of the inputs it takes those
+// whose bits are set. The arrays live in `arena`.
+bool footing_gather(const struct neighbourhood *around, int shift, int margin, uint32_t inputs,
                     struct footing *footing, struct arena *arena);
 
 // Runs a program at a lattice's points over the height of the chunks at `chunk_y`.

@@ -190,7 +190,8 @@ static bool build_stack(struct proposal *proposal, const struct neighbourhood *a
                         struct stack *stack, bool *loaded) {
     int margin = proposal->overhang->floats ? 1 : SUPPORT_REACH, size = CHUNK_SIZE + 2 * margin;
     int shift = proposal->overhang->volume.spacing_shift;
-    if (!footing_gather(around, shift, margin, &proposal->footing, proposal->scratch) ||
+    uint32_t inputs = proposal->generator->underground->overhang_inputs;
+    if (!footing_gather(around, shift, margin, inputs, &proposal->footing, proposal->scratch) ||
         !find_heights(proposal)) {
         return false;
     }

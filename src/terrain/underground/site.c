@@ -103,7 +103,8 @@ static bool prepare_caves(const struct maker *maker, const struct neighbourhood 
     const struct underground *stage = maker->generator->underground;
     for (int shift = 0; shift <= SPACING_SHIFT_LIMIT; shift++) {
         if (stage->cave_spacings >> shift & 1 &&
-            !footing_gather(around, shift, 1, &site->footings[shift], storage)) {
+            !footing_gather(around, shift, 1, stage->cave_inputs, &site->footings[shift],
+                            storage)) {
             return false;
         }
     }

@@ -19,6 +19,7 @@ struct volume_programs {
     const struct field_program *bands[BAND_LIMIT];
     const struct field_program *detail; // NULL for none
     float most_detail;                  // its proven bound
+    uint32_t inputs;                    // that its fields read
     bool is_empty;                      // by the proven bounds of its fields
 };
 
@@ -38,6 +39,8 @@ struct underground {
     const struct field_program *regions; // gives the `where` of each
     const struct vein *veins[ORE_LIMIT];
     uint32_t cave_spacings; // bit i: a cave or the regions use the lattice of spacing 1 << i
+
+    uint32_t cave_inputs, overhang_inputs; // bit i: some field of theirs reads input i
 
     uint64_t salt;
     float grain[GRAIN_SIZE][GRAIN_SIZE];

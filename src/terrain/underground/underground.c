@@ -45,6 +45,7 @@ static bool prepare_caves(const struct generator *generator, struct underground 
         } else if (volume_programs_create(generator, &cave->volume, &stage->cave_volumes[i],
                                           arena)) {
             stage->cave_spacings |= 1u << cave->volume.spacing_shift;
+            stage->cave_inputs |= stage->cave_volumes[i].inputs;
         } else {
             return false;
         }
@@ -55,6 +56,7 @@ static bool prepare_caves(const struct generator *generator, struct underground 
     field_id where[REGION_LIMIT];
     for (int i = 0; i < recipe->region_count; i++) {
         where[i] = recipe->regions[i].where;
+        stage->cave_inputs |= field_facts(generator->recipe->graph, where[i]).inputs;
     }
     stage->cave_spacings |= 1u << REGION_SPACING_SHIFT;
     stage->regions = program_of(generator, where, recipe->region_count, arena);
@@ -73,8 +75,12 @@ static bool prepare_rock(const struct generator *generator, struct underground *
             !volume_programs_create(generator, &overhang->volume, &programs->volume, arena)) {
             return false;
         }
-        programs->volume.is_empty |=
-            field_facts(generator->recipe->graph, overhang->where).high <= 0;
+        const struct field_graph *graph = generator->recipe->graph;
+        struct field_facts where = field_facts(graph, overhang->where);
+        programs->volume.is_empty |= where.high <= 0;
+        stage->overhang_inputs |= programs->volume.inputs | where.inputs |
+                                  field_facts(graph, overhang->from).inputs |
+                                  field_facts(graph, overhang->to).inputs;
     }
     for (int i = 0; i < stage->recipe->ore_count; i++) {
         stage->veins[i] = veins_create(&stage->recipe->ores[i], arena);
