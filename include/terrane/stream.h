@@ -21,10 +21,10 @@ typedef struct trn_stream trn_stream;
 typedef struct trn_stream_options {
     size_t size;
     int32_t range;   // chunks reach this many blocks along the ground; 0 for 256
-    int32_t horizon; // distant tiles reach this far; 0 for 16384
+    int32_t horizon; // distant tiles reach this far; 0 for 16384. Within the range, there are none
     float detail;    // of distant tiles, from 0.25 to 4; twice is four times the triangles; 0 for 1
-    // For the stream's own memory and the meshes that the host holds; 0 for 512 MiB. Rather than
-    // exceed it, the stream draws in its range and its detail.
+    // For the stream's own memory and the meshes that the host holds: at least 16 MiB, or 0 for
+    // 512 MiB. As it nears this, the stream draws in its range and its detail.
     size_t memory_bytes;
     // In a world with TRN_NO_THREADS: how long a round of polls may work; 0 for 0.004.
     double work_seconds;

@@ -6,6 +6,7 @@
 #include "mesh/chunk_mesh.h"
 #include "mesh/storage.h"
 #include "world/edits.h"
+#include "world/mesh_pits.h"
 
 #include <stdatomic.h>
 #include <string.h>
@@ -214,21 +215,31 @@ static bool hold_rims(struct request middle, struct cache_hold holds[NEIGHBOURHO
     return true;
 }
 
-static bool draft_chunk(struct request request, struct chunk_scene *scene, trn_mesh *draft) {
-    struct cache_hold rims[NEIGHBOURHOOD] = {0};
-    bool succeeded = hold_rims(request, rims);
-    if (succeeded) {
-        trn_position tile = {.x = request.position.x, .z = request.position.z};
-        struct cache_hold backdrop = cache_get(request.source->backdrops, tile, &request);
-        scene->backdrop = backdrop.value;
-        for (int i = 0; i < NEIGHBOURHOOD; i++) {
-            scene->rims[i] = rims[i].value;
-        }
-        succeeded = (scene->backdrop &&
-                     chunk_mesh_draft(&request.source->mesher, scene, draft, request.scratch)) ||
-                    error_out_of_memory(request.error);
-        cache_release(backdrop);
+// The copy may be used for as long as the hold lasts.
+static bool copy_backdrop(struct request request, struct cache_hold *hold, struct backdrop *copy) {
+    struct mesh_source *source = request.source;
+    trn_position tile = {.x = request.position.x, .z = request.position.z};
+    *hold = cache_get(source->backdrops, tile, &request);
+    if (!hold->value) {
+        return error_out_of_memory(request.error);
     }
+    *copy = *(const struct backdrop *)hold->value;
+    return pits_let_daylight_in(source->world, &source->mesher.kinds, request.position, copy,
+                                request.error);
+}
+
+static bool draft_chunk(struct request request, struct chunk_scene scene, trn_mesh *draft) {
+    struct cache_hold rims[NEIGHBOURHOOD] = {0}, backdrop_hold = {0};
+    struct backdrop backdrop;
+    bool succeeded = hold_rims(request, rims) && copy_backdrop(request, &backdrop_hold, &backdrop);
+    scene.backdrop = &backdrop;
+    for (int i = 0; i < NEIGHBOURHOOD; i++) {
+        scene.rims[i] = rims[i].value;
+    }
+    succeeded =
+        succeeded && (chunk_mesh_draft(&request.source->mesher, &scene, draft, request.scratch) ||
+                      error_out_of_memory(request.error));
+    cache_release(backdrop_hold);
     for (int i = 0; i < NEIGHBOURHOOD; i++) {
         cache_release(rims[i]);
     }
@@ -248,7 +259,7 @@ trn_mesh *mesh_source_chunk(struct mesh_source *source, trn_position position, b
     if (succeeded && !(chunk.is_uniform && chunk.fill == AIR)) {
         struct chunk_scene scene = {
             .position = position, .blocks = chunk_blocks(&chunk), .has_occlusion = has_occlusion};
-        succeeded = draft_chunk(request, &scene, &draft);
+        succeeded = draft_chunk(request, scene, &draft);
     }
     trn_mesh *mesh = succeeded ? mesh_store(source->allocator, &draft) : NULL;
     if (succeeded && !mesh) {

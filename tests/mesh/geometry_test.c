@@ -135,6 +135,28 @@ TEST(colours_are_linear_and_tinted_and_caves_are_dark) {
     trn_world_destroy(world);
 }
 
+// Of the first corner of the floor's first quad.
+static unsigned daylight_at(trn_world *world, trn_position at) {
+    trn_mesh *mesh =
+        trn_mesh_create(world, &(trn_mesh_options){sizeof(trn_mesh_options), .at = at}, NULL);
+    trn_span floors = mesh->quad_spans[TRN_OPAQUE][TRN_POSITIVE_Y];
+    assert_true(floors.count > 0);
+    unsigned daylight = mesh->quads[floors.first].high >> 16 & 15;
+    trn_mesh_destroy(mesh);
+    return daylight;
+}
+
+TEST(daylight_fades_under_the_ground_but_reaches_the_bottom_of_a_pit) {
+    trn_world *world = test_world(shore, 1);
+    assert_true(trn_world_fill(world, &(trn_box){70, -3, 4, 9, 3, 9}, 0, NULL, NULL));
+    assert_int_equal(daylight_at(world, (trn_position){70, -4, 4}), 15 - 7);
+    assert_true(trn_world_fill(world, &(trn_box){134, -70, 4, 9, 73, 9}, 0, NULL, NULL));
+    assert_int_equal(daylight_at(world, (trn_position){134, -71, 4}), 0);
+    assert_true(trn_world_fill(world, &(trn_box){134, 3, 4, 9, 1, 9}, 0, NULL, NULL));
+    assert_int_equal(daylight_at(world, (trn_position){134, -71, 4}), 15);
+    trn_world_destroy(world);
+}
+
 TEST(textured_geometry_has_a_section_for_each_material_with_water_apart) {
     trn_world *world = test_world(shore, 1);
     trn_geometry *geometry = expand(
@@ -191,6 +213,7 @@ int main(void) {
         cmocka_unit_test(a_block_lies_where_each_engine_expects_it_and_faces_outward),
         cmocka_unit_test(shaded_quads_and_distant_tiles_are_wound_the_same_way),
         cmocka_unit_test(colours_are_linear_and_tinted_and_caves_are_dark),
+        cmocka_unit_test(daylight_fades_under_the_ground_but_reaches_the_bottom_of_a_pit),
         cmocka_unit_test(textured_geometry_has_a_section_for_each_material_with_water_apart),
         cmocka_unit_test(plants_are_instances_grouped_by_block),
         cmocka_unit_test(a_place_or_a_level_beyond_the_limits_is_refused),
