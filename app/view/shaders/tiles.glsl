@@ -94,7 +94,7 @@ void add_rock(inout vec3 color, inout vec3 normal) {
     float steep = 1.0 - smoothstep(0.65, 0.95, normal.y), crag = steep * (1.0 - greenness(color));
     float roughness = normal.y > 0.05 ? 0.35 + 0.4 * steep + 1.7 * crag : 0.0;
     normal.xz += roughness * (coarse.gb + 0.8 * fine.bg);
-    normal = mix(normalize(normal), cube.face, 0.5 * cubic);
+    normal = mix(normalize(normal), cube.face, 0.35 * cubic);
     float stain = 0.7 * strata + 0.6 * fine.a + 0.4 * coarse.a - 0.16;
     color *= 1.0 + crag * stain * (1.0 - color.g * color.g);
 }
