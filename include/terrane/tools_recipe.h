@@ -121,7 +121,7 @@ int expression_terms(const struct outline *outline, const char *expression, stru
 // ---- Costs, of a field together with those that it uses. The engine's inputs count as free.
 
 struct field_cost {
-    int noises;         // sampled for each value
+    int noises;         // sampled for each value, where every octave is one
     double nanoseconds; // a value, as timed now on the calling thread
 };
 

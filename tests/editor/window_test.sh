@@ -128,8 +128,8 @@ wait_for map_is "$green"
 wait_for title_is plain.yaml
 
 # Draw a wire from swell to height, and take the first entry of the menu.
-drag 509 451 450 397
-xdotool mousemove 500 445 click 1
+drag 509 455 450 400
+xdotool mousemove 500 448 click 1
 wait_for title_is "*plain.yaml"
 xdotool key ctrl+s
 wait_for title_is plain.yaml

@@ -20,8 +20,10 @@ static bool measure(const struct recipe *recipe, size_t field, struct field_cost
     }
     *cost = (struct field_cost){.nanoseconds = INFINITY};
     for (int i = 0; i < program->instruction_count; i++) {
-        enum operation operation = program->instructions[i].operation;
-        cost->noises += operation == OP_NOISE || operation == OP_FREE_NOISE;
+        const struct instruction *step = &program->instructions[i];
+        if (step->operation == OP_NOISE || step->operation == OP_FREE_NOISE) {
+            cost->noises += ((const struct noise *)step->detail)->octave_count;
+        }
     }
     const float *inputs[INPUT_COUNT];
     for (int i = 0; i < INPUT_COUNT; i++) {
