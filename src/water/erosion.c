@@ -22,7 +22,7 @@ enum { HILLSIDE_REACH = 90, STREAM_REACH = 1500, RIVER_REACH = 1400 };
 #define VALLEY_RIM 2.5f
 
 const int directions[DIRECTION_COUNT][2] = {{1, 0}, {-1, 0},  {0, 1},  {0, -1},
-                                               {1, 1}, {-1, -1}, {-1, 1}, {1, -1}};
+                                            {1, 1}, {-1, -1}, {-1, 1}, {1, -1}};
 
 bool terrain_create(struct terrain *terrain, int width, int depth, float spacing,
                     struct arena *scratch) {
