@@ -260,7 +260,7 @@ static void take_events(struct editor *editor) {
             editor->scene.input_time = session_seconds();
         }
         if (event.type == SDL_DROPFILE) {
-            files_open(&editor->files, &editor->session, event.drop.file);
+            files_drop(&editor->files, &editor->session, event.drop.file);
             SDL_free(event.drop.file);
         }
     }

@@ -65,7 +65,7 @@ void files_ask_open(struct files_panel *panel) {
     show(panel, DIALOG_OPEN);
 }
 
-void files_open(struct files_panel *panel, struct session *session, const char *path) {
+static void open_file(struct files_panel *panel, struct session *session, const char *path) {
     if (path != panel->open_path) {
         snprintf(panel->open_path, sizeof panel->open_path, "%s", path);
     }
@@ -74,6 +74,16 @@ void files_open(struct files_panel *panel, struct session *session, const char *
     } else {
         show(panel, DIALOG_OPEN);
         editor_fail(&panel->problem, TRN_NOT_FOUND, "There is no file \"%s\"", path);
+    }
+}
+
+// A dialog can be closed only from within, so one that is up takes the file or ignores it.
+void files_drop(struct files_panel *panel, struct session *session, const char *path) {
+    if (panel->dialog == DIALOG_NONE) {
+        open_file(panel, session, path);
+    } else if (panel->dialog == DIALOG_OPEN) {
+        snprintf(panel->open_path, sizeof panel->open_path, "%s", path);
+        panel->was_dropped = true;
     }
 }
 
@@ -206,14 +216,17 @@ static void show_open(struct files_panel *panel, struct session *session) {
     if (glob("*.y*ml", 0, NULL, &found) == 0) {
         for (size_t i = 0; i < found.gl_pathc && i < MOST_LISTED; i++) {
             if (ui_button(found.gl_pathv[i], DIALOG_WIDTH, COLOR_CONTROL)) {
-                files_open(panel, session, found.gl_pathv[i]);
+                open_file(panel, session, found.gl_pathv[i]);
             }
         }
         globfree(&found);
     }
     ui_label(COLOR_DIM, "Type a path, or drop a file on the window.");
-    if (ask_path(panel, panel->open_path, "Open")) {
-        files_open(panel, session, panel->open_path);
+    if (panel->was_dropped) {
+        panel->was_dropped = false;
+        open_file(panel, session, panel->open_path);
+    } else if (ask_path(panel, panel->open_path, "Open")) {
+        open_file(panel, session, panel->open_path);
     }
 }
 

@@ -171,12 +171,12 @@ struct files_panel {
     const trn_preset *copy;
     char open_path[PATH_MAX], save_path[PATH_MAX];
     trn_error problem; // to show in the dialog
-    bool has_quit;
+    bool was_dropped, has_quit;
 };
 
 void files_save(struct files_panel *panel, struct session *session, bool asks_name);
 void files_ask_open(struct files_panel *panel);
-void files_open(struct files_panel *panel, struct session *session, const char *path);
+void files_drop(struct files_panel *panel, struct session *session, const char *path);
 void files_quit(struct files_panel *panel, struct session *session);
 void files_show_menu(struct files_panel *panel, struct session *session);
 void files_show_conflict(struct files_panel *panel, struct session *session);

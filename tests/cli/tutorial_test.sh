@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+# The recipes in the docs work, and the tutorial's worlds hold what it says that they do.
+repository=$(cd "$(dirname "$0")/../.." && pwd)
+source "$(dirname "$0")/../support/program.bash"
+
+test_every_whole_recipe_in_the_docs_makes_blocks() {
+    local page file
+    for page in "$repository"/docs/*.md; do
+        name=$(basename "$page" .md) awk '
+            /^```yaml/ { file = ENVIRON["name"] "-" NR ".yaml"; next }
+            /^```/ { file = "" }
+            file { print > file }' "$page"
+    done
+    grep -q '^terrane:' recipes-*.yaml || fail 'docs/recipes.md has no whole recipe'
+    for file in *.yaml; do
+        if grep -q '^terrane:' "$file"; then
+            terrane hash --recipe "$file" --box 0,-16,0,32,96,32 >/dev/null
+        fi
+    done
+}
+
+test_each_step_of_the_tutorial_is_a_valid_recipe() {
+    "$repository/scripts/tutorial-recipes" .
+    local steps=(step-*.yaml) file
+    expect_equal "${#steps[@]}" "$(grep -c '(pictures/tutorial-' "$repository/docs/tutorial.md")"
+    for file in "${steps[@]}"; do
+        terrane recipe check "$file" >/dev/null
+    done
+}
+
+test_the_tutorial_ends_with_rivers_and_every_biome_near_its_start() {
+    "$repository/scripts/tutorial-recipes" .
+    local world=(--recipe step-6.yaml --seed 2) biome
+    terrane export "${world[@]}" --box -1000,0,-1000,1000,1,1000 -o rivers.geojson
+    jq -e '.features | length > 0' rivers.geojson >/dev/null || fail 'there are no rivers'
+    for biome in shore meadow maples firs peaks; do
+        terrane find biome "$biome" "${world[@]}" --json |
+            jq -e '.x * .x + .z * .z < 3000 * 3000' >/dev/null || fail "$biome is out of sight"
+    done
+}
+
+run_tests
