@@ -16,6 +16,10 @@ typedef struct trn_column {
     uint16_t biome;
     float temperature, moisture;
 
+    // The forest as it looks from afar, estimated without placing trees.
+    float tree_cover; // the share of the ground that crowns hide, from 0 to 1
+    trn_block leaves; // of a typical tree; air if there is none
+
     bool has_water;       // sea, lake or river stands on the ground
     int32_t water_level;  // one above the highest water block
     float water_depth;    // blocks
@@ -23,10 +27,6 @@ typedef struct trn_column {
     float discharge;      // of the nearest river, in cubic metres a second
 
     trn_color foliage_color, water_color, sky_color; // blended between neighbouring biomes
-
-    // The forest as it looks from afar, estimated without placing trees.
-    float tree_cover; // the share of the ground that crowns hide, from 0 to 1
-    trn_block leaves; // of a typical tree; air if there is none
 } trn_column;
 
 // Reads one column. Set `column->size` first.

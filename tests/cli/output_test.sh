@@ -11,7 +11,7 @@ test_a_failed_write_keeps_the_old_file_and_leaves_no_other() {
                 --box 0,-64,0,64,256,64 -o "a.$format"
         )
         [[ $format == luanti ]] || { expect_equal "$(<"a.$format")" old && rm "a.$format"; }
-        expect_files
+        expect_no_files
     done
 }
 
@@ -59,7 +59,7 @@ test_an_interrupted_job_leaves_nothing() {
     expect_equal "$(interrupt INT hash "${endless[@]}" --order shuffle)" 1
     expect_equal "$(interrupt TERM export "${endless[@]}" -o a.luanti)" 1
     expect_equal "$(<"$scratch/complained")" 'terrane: interrupted'
-    expect_files
+    expect_no_files
 }
 
 run_tests

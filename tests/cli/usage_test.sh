@@ -23,7 +23,7 @@ test_a_wrong_name_gets_the_nearest() {
     expect_refusal 1 'did you mean "earth"' probe --recipe eart
     expect_refusal 1 'did you mean "biome"' map --layer biomes -o a.png
     expect_refusal 1 'did you mean "base"' probe --recipe "$ramp" --set bass=1
-    expect_files
+    expect_no_files
 }
 
 test_wrong_usage_has_status_2() {
@@ -45,7 +45,7 @@ test_wrong_usage_has_status_2() {
     expect_refusal 2 'names no format' export --box 0,0,0,1,1,1 -o a.obj
     expect_refusal 2 'only for .png' export --box 0,0,0,1,1,1 -o a.npy --for unreal
     expect_refusal 2 'no shard 4 of 4' export --box 0,0,0,1,1,1 -o a.npy --shard 4/4
-    expect_files
+    expect_no_files
 }
 
 test_a_limit_is_named() {
@@ -62,7 +62,7 @@ test_a_limit_is_named() {
     expect_refusal 1 1073741824 export --box 0,0,0,9000,256,9000 -o a.glb
     expect_refusal 1 61760 export --box 0,0,0,70000,1,1 -o a.luanti
     expect_refusal 1 1000000 export --box 0,0,0,1e6,1,1e6 --tile 16 -o a.npy
-    expect_files
+    expect_no_files
 }
 
 test_values_may_be_negative_joined_spaced_or_early() {

@@ -46,6 +46,10 @@ expect_files() {
         "$(printf '%s\n' "$@" | sort)"
 }
 
+expect_no_files() {
+    expect_files ''
+}
+
 # Runs tests/readers/NAME.js, or skips the test where scripts/readers has not been run.
 run_reader() {
     needs node

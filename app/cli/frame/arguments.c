@@ -113,7 +113,7 @@ bool call_check_arguments(struct call *call) {
             continue;
         }
         if (option->required) {
-            char letter[] = {option->letter, '\0'};
+            char letter[] = {(char)option->letter, '\0'};
             call_misuse(call, "%s needs %s%s %s", call->command->name, option->letter ? "-" : "--",
                         option->letter ? letter : option->name, option->shape);
             return false;

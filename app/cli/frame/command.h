@@ -28,7 +28,7 @@ struct command_option {
     const char *fallback; // the default, as a user would type it; may be NULL
     double least, most;   // for each number, unless both are zero
     bool required;
-    char letter; // its short form, or 0
+    int letter; // its short form, or 0
 };
 
 // Rows that several commands have. Call for them as "box" and "output".

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { LINE_LENGTH = 80, LIST_INDENT = 17, OPTION_INDENT = 26 };
+enum { LINE_LENGTH = 80, LIST_INDENT = 18, OPTION_INDENT = 26 };
 
 // Continues a line that has reached `column`, and returns the column at which the text ends.
 static int print_wrapped(FILE *stream, int column, int indent, const char *text) {

@@ -81,7 +81,7 @@ static void copy_vertices(const struct group *group, const trn_geometry *geometr
 
 // `key` is a block and a facing. Adds nothing if the group has no such faces.
 static bool add_faces(struct group *group, int key, json_t *primitives) {
-    const trn_section *sections[GROUP_CHUNKS];
+    const trn_section *sections[GROUP_CHUNKS] = {0};
     uint32_t vertex_count = 0, index_count = 0;
     for (int i = 0; i < group->count; i++) {
         sections[i] = find_section(group->geometries[i], key);

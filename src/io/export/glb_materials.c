@@ -35,15 +35,14 @@ static json_t *describe(const trn_block_info *block, trn_facing facing, int text
     bool is_liquid = block->block_class == TRN_LIQUID, is_solid = block->block_class == TRN_SOLID;
     bool is_plant = block->block_class == TRN_PLANT;
     double opacity = is_liquid && block->glow == 0 ? 0.75 : 1;
-    json_t *entry =
-        json_pack("{ss+ ss sb s{s{si} s[ffff] si sf}}", "name", block->name,
-                  is_plant ? "" : endings[facing], "alphaMode",
-                  is_solid    ? "OPAQUE"
-                  : is_liquid ? "BLEND"
-                              : "MASK",
-                  "doubleSided", is_liquid || is_plant, "pbrMetallicRoughness", "baseColorTexture",
-                  "index", texture, "baseColorFactor", 1.0, 1.0, 1.0, opacity, "metallicFactor", 0,
-                  "roughnessFactor", is_liquid ? 0.125 : 1.0);
+    json_t *entry = json_pack("{ss+ ss sb s{s{si} s[ffff] si sf}}", "name", block->name,
+                              is_plant ? "" : endings[facing], "alphaMode",
+                              is_solid    ? "OPAQUE"
+                              : is_liquid ? "BLEND"
+                                          : "MASK",
+                              "doubleSided", is_liquid, "pbrMetallicRoughness", "baseColorTexture",
+                              "index", texture, "baseColorFactor", 1.0, 1.0, 1.0, opacity,
+                              "metallicFactor", 0, "roughnessFactor", is_liquid ? 0.125 : 1.0);
     if (block->glow > 0) {
         json_object_set_new(entry, "emissiveTexture", json_pack("{si}", "index", texture));
         json_object_set_new(entry, "emissiveFactor",
@@ -56,7 +55,8 @@ static json_t *describe(const trn_block_info *block, trn_facing facing, int text
 static int add_plant_mesh(struct gltf *gltf, const char *name, const trn_material *shape,
                           int material) {
     struct gltf_vertex vertices[8];
-    uint32_t indices[] = {0, 2, 1, 1, 2, 3, 4, 6, 5, 5, 6, 7};
+    // Each sheet has both windings. A double-sided material would turn its back's normal down.
+    uint32_t indices[] = {0, 2, 1, 1, 2, 3, 0, 1, 2, 1, 3, 2, 4, 6, 5, 5, 6, 7, 4, 5, 6, 5, 7, 6};
     int sheets = shape->shape == TRN_SHAPE_FLAT ? 1 : 2;
     float top = shape->shape == TRN_SHAPE_HANGING ? 1 : shape->height;
     for (int i = 0; i < 4 * sheets; i++) {
@@ -73,7 +73,7 @@ static int add_plant_mesh(struct gltf *gltf, const char *name, const trn_materia
         }
     }
     json_t *primitive =
-        gltf_primitive(gltf, vertices, 4 * sheets, indices, 6 * sheets, material, true);
+        gltf_primitive(gltf, vertices, 4 * sheets, indices, 12 * sheets, material, true);
     return gltf_add(gltf, GLTF_MESHES,
                     json_pack("{ss s[o]}", "name", name, "primitives", primitive));
 }

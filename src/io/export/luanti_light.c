@@ -10,16 +10,21 @@ struct node_optics node_optics_of(const trn_block_info *block) {
                                 .glow = (uint8_t)(block->glow * BRIGHTEST_LAMP)};
 }
 
-static void place_sources(const struct lit_brick *brick) {
+// Lights one layer from above and within. False if it has no lamp and no shade for light to enter.
+static bool place_sources(const struct lit_brick *brick, int y) {
     int area = brick->width * brick->depth;
-    for (int y = brick->height - 1; y >= 0; y--) {
-        for (int i = 0; i < area; i++) {
-            struct node_optics optics = brick->optics[brick->blocks[y * area + i]];
-            brick->is_sunlit[i] &= optics.passes_sun;
-            brick->light[y * area + i] =
-                (uint8_t)((brick->is_sunlit[i] ? SUNLIGHT : optics.glow) | optics.glow << NIGHT);
-        }
+    const struct node_optics *all_optics = brick->optics;
+    const trn_block *restrict blocks = brick->blocks + y * area;
+    uint8_t *restrict light = brick->light + y * area;
+    bool *restrict is_sunlit = brick->is_sunlit;
+    bool may_spread = false;
+    for (int i = 0; i < area; i++) {
+        struct node_optics optics = all_optics[blocks[i]];
+        is_sunlit[i] &= optics.passes_sun;
+        light[i] = (uint8_t)((is_sunlit[i] ? SUNLIGHT : optics.glow) | optics.glow << NIGHT);
+        may_spread |= (optics.passes_light & !is_sunlit[i]) | (optics.glow > 0);
     }
+    return may_spread;
 }
 
 // Writes the places of a block's neighbours within the brick, and returns how many there are.
@@ -77,24 +82,39 @@ static bool is_beside_sun(const struct lit_brick *brick, int place) {
     return false;
 }
 
-// Most blocks are rock or sunlit air, so the sun's floods start from the shade at its edge. All of
-// that edge is lit before any of them, which keeps each one short.
-void brick_light(const struct lit_brick *brick) {
-    place_sources(brick);
-    int volume = brick->width * brick->height * brick->depth;
-    for (int place = 0; place < volume; place++) {
-        if (brick->optics[brick->blocks[place]].passes_light &&
-            level_at(brick, place, DAY) < SUNLIGHT && is_beside_sun(brick, place)) {
-            brighten(brick, place, DAY, SUNLIGHT - 1);
+static void light_shade_beside_sun(const struct lit_brick *brick, int first, int end) {
+    const struct lit_brick own = *brick; // writes to the light cannot alias a copy
+    for (int place = first; place < end; place++) {
+        if (own.optics[own.blocks[place]].passes_light && level_at(&own, place, DAY) < SUNLIGHT &&
+            is_beside_sun(&own, place)) {
+            brighten(&own, place, DAY, SUNLIGHT - 1);
         }
     }
-    for (int place = 0; place < volume; place++) {
-        bool glows = brick->optics[brick->blocks[place]].glow > 0;
-        if (glows || level_at(brick, place, DAY) == SUNLIGHT - 1) {
+}
+
+static void flood_from_sources(const struct lit_brick *brick, int first, int end) {
+    const struct lit_brick own = *brick;
+    for (int place = first; place < end; place++) {
+        bool glows = own.optics[own.blocks[place]].glow > 0;
+        if (glows || level_at(&own, place, DAY) == SUNLIGHT - 1) {
             flood(brick, place, DAY);
         }
         if (glows) {
             flood(brick, place, NIGHT);
         }
     }
+}
+
+// Most blocks are rock or sunlit air, so the sun's floods start from the shade at its edge. All of
+// that edge is lit before any of them, which keeps each one short.
+void brick_light(const struct lit_brick *brick) {
+    int area = brick->width * brick->depth, first = 0, end = 0;
+    for (int y = brick->height - 1; y >= 0; y--) {
+        if (place_sources(brick, y)) {
+            first = y * area;
+            end = end ? end : first + area;
+        }
+    }
+    light_shade_beside_sun(brick, first, end);
+    flood_from_sources(brick, first, end);
 }

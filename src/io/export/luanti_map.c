@@ -84,26 +84,35 @@ struct map_block {
     unsigned flags;
 };
 
+static unsigned id_within(struct luanti_map *map, trn_block block, struct map_block *result) {
+    map->names->is_used[block] = true;
+    trn_block first = map->names->first[block];
+    if (!map->id_of[first]) {
+        result->palette[result->palette_count++] = first;
+        map->id_of[first] = (uint16_t)result->palette_count;
+    }
+    return map->id_of[first] - 1U;
+}
+
 static void gather(struct luanti_map *map, trn_position corner, struct map_block *result) {
     result->palette_count = 0;
-    result->flags = IS_UNDERGROUND;
-    for (int i = 0; i < MAP_BLOCK_VOLUME; i++) {
-        int x = i % MAP_BLOCK_SIZE, y = i / MAP_BLOCK_SIZE % MAP_BLOCK_SIZE;
-        int z = i / (MAP_BLOCK_SIZE * MAP_BLOCK_SIZE);
-        int64_t place =
-            ((corner.y + y) * map->nodes.depth + corner.z + z) * map->nodes.width + corner.x + x;
-        trn_block block = map->names->first[map->blocks[place]];
-        map->names->is_used[map->blocks[place]] = true;
-        if (!map->id_of[block]) {
-            result->palette[result->palette_count++] = block;
-            map->id_of[block] = (uint16_t)result->palette_count;
+    unsigned id = 0, last = UINT_MAX;
+    for (int row = 0; row < MAP_BLOCK_SIZE * MAP_BLOCK_SIZE; row++) {
+        int64_t y = corner.y + row % MAP_BLOCK_SIZE, z = corner.z + row / MAP_BLOCK_SIZE;
+        int64_t place = (y * map->nodes.depth + z) * map->nodes.width + corner.x;
+        const trn_block *blocks = map->blocks + place;
+        for (int x = 0; x < MAP_BLOCK_SIZE; x++) {
+            id = blocks[x] == last ? id : id_within(map, blocks[x], result);
+            last = blocks[x];
+            put_big_16(&result->ids[2 * (row * MAP_BLOCK_SIZE + x)], id);
         }
-        put_big_16(&result->ids[2 * i], map->id_of[block] - 1U);
-        uint8_t light = result->light[i] = map->brick.light[place];
-        if ((light & SUNLIGHT) != light >> 4) {
-            result->flags = DAY_DIFFERS_FROM_NIGHT;
-        }
+        memcpy(&result->light[row * MAP_BLOCK_SIZE], map->brick.light + place, MAP_BLOCK_SIZE);
     }
+    uint8_t differences = 0;
+    for (int i = 0; i < MAP_BLOCK_VOLUME; i++) {
+        differences |= (uint8_t)((result->light[i] & SUNLIGHT) ^ result->light[i] >> 4);
+    }
+    result->flags = differences ? DAY_DIFFERS_FROM_NIGHT : IS_UNDERGROUND;
     for (int i = 0; i < result->palette_count; i++) {
         map->id_of[result->palette[i]] = 0;
     }
