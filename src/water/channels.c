@@ -48,15 +48,15 @@ static void set_flow(struct column *column, const struct stretch *stretch, float
     column->flow_z = z / length * speed;
 }
 
-static void add_river(struct column *column, const struct survey *survey) {
-    const struct stretch *stretch = &survey->stretch;
-    float level = survey->weighted_level / survey->weight;
-    int32_t top = floor_to_int(survey->level);
+static void add_river(struct column *column, const struct bank *bank) {
+    const struct stretch *stretch = &bank->stretch;
+    float level = bank->weighted_level / bank->weight;
+    int32_t top = floor_to_int(bank->level);
     bool is_drowned = column->water_top >= top;
-    if (survey->edge < 0) {
-        float inward = min_float(-survey->edge / stretch->half_width, 1);
+    if (bank->edge < 0) {
+        float inward = min_float(-bank->edge / stretch->half_width, 1);
         float share = inward * (2 - inward);
-        float bed = min_float(survey->level - depth_of(stretch) * share, (float)top - 0.05f);
+        float bed = min_float(bank->level - depth_of(stretch) * share, (float)top - 0.05f);
         column->ground = is_drowned ? min_float(column->ground, bed) : bed;
         column->in_bed = true;
         if (stretch->kind != COURSE_DRY_BED && !is_drowned) {
@@ -64,14 +64,14 @@ static void add_river(struct column *column, const struct survey *survey) {
             set_flow(column, stretch, share);
         }
     } else if (!is_drowned) {
-        column->ground = mix_float(level, column->ground, survey->wildness);
+        column->ground = mix_float(level, column->ground, bank->wildness);
         column->water_top =
             (float)column->water_top > column->ground ? column->water_top : NO_WATER;
     }
-    column->level = mix_float(level, column->level, survey->wildness);
-    if (survey->river_weight > 0) {
-        column->discharge = mix_float(survey->weighted_discharge / survey->river_weight,
-                                      column->discharge, survey->river_wildness);
+    column->level = mix_float(level, column->level, bank->wildness);
+    if (bank->river_weight > 0) {
+        column->discharge = mix_float(bank->weighted_discharge / bank->river_weight,
+                                      column->discharge, bank->river_wildness);
     }
 }
 
@@ -88,15 +88,17 @@ static struct column shape(const struct basins *basins, const struct survey *sur
     }
     // Nodes know the distance to a river only roughly, so near one the exact distance takes over.
     float river = relief[RELIEF_DISTANCE];
-    river = mix_float(survey->river_distance, river, survey->river_wildness);
+    if (survey->bank) {
+        river = mix_float(survey->bank->river_distance, river, survey->bank->river_wildness);
+    }
     column.distance = clamp_float(min_float(river, relief[RELIEF_SHORE]), 0, WATER_DISTANCE_LIMIT);
     if (relief[RELIEF_SHORE] < LAKE_RIM + LAKE_BANK_WIDTH && survey->has_lake) {
         float ripple =
             clamp_float(4 * bumps, -8, 8) * smoothstep(LAKE_RIM, 0, relief[RELIEF_SHORE]);
         add_lake(&column, relief[RELIEF_SHORE] + ripple, survey->lake_level);
     }
-    if (survey->weight > 0) {
-        add_river(&column, survey);
+    if (survey->bank) {
+        add_river(&column, survey->bank);
     }
     return column;
 }

@@ -14,7 +14,8 @@ struct tap {
 struct visit {
     const struct relief *relief;
     struct survey *surveys;
-    int64_t x, z; // of the grid's first column, from the square's corner
+    struct bank *banks; // room for one a column
+    int64_t x, z;       // of the grid's first column, from the square's corner
     struct span across, down;
     const trn_grid *grid;
     uint64_t salt;
@@ -118,46 +119,48 @@ static void add_lakes(const struct visit *visit) {
 }
 
 // A column's first bed also decides how its bank departs from the usual.
-static void start_bank(const struct visit *visit, struct survey *survey, int column, int row) {
+static struct bank *start_bank(const struct visit *visit, int column, int row) {
+    struct bank *bank = &visit->banks[row * visit->grid->width + column];
+    *bank = (struct bank){
+        .wildness = 1, .river_wildness = 1, .river_distance = FAR_FROM_WATER, .edge = INFINITY};
     int64_t x = visit->grid->x + (int64_t)column * visit->grid->step;
     int64_t z = visit->grid->z + (int64_t)row * visit->grid->step;
     float broad = node_noise(visit->salt, x, z, 47);
-    survey->raggedness = 0.55f * node_noise(~visit->salt, x, z, 11) + 0.45f * broad;
-    survey->shelving = 0.9f + 0.7f * broad;
-    survey->edge = INFINITY;
-    survey->wildness = 1;
+    bank->raggedness = 0.55f * node_noise(~visit->salt, x, z, 11) + 0.45f * broad;
+    bank->shelving = 0.9f + 0.7f * broad;
+    return bank;
 }
 
-static void add_bed(struct survey *survey, const struct stretch *stretch, float edge, float along) {
+static void add_bed(struct bank *bank, const struct stretch *stretch, float edge, float along) {
     // The edge wanders, but never as far as the middle, and the bank's reach stays as it is.
-    float bank = bank_width(stretch->half_width);
+    float reach = bank_width(stretch->half_width);
     float play = clamp_float(0.6f * (stretch->half_width - NARROWEST_HALF_WIDTH), 0, 3.5f);
-    edge += survey->raggedness * play * (1 - max_float(edge, 0) / bank);
-    float out = max_float(edge, 0) / bank;
+    edge += bank->raggedness * play * (1 - max_float(edge, 0) / reach);
+    float out = max_float(edge, 0) / reach;
     // The drop is gathered in the middle of the stretch, along a ragged line.
-    float fallen = clamp_float(3 * (along + 0.3f * survey->raggedness) - 1, 0, 1);
+    float fallen = clamp_float(3 * (along + 0.3f * bank->raggedness) - 1, 0, 1);
     float level = mix_float(stretch->level, stretch->to_level, fallen);
     float near = (1 - out) / (out + 0.03f), weight = near * near * near + 1e-9f;
-    float shelving = survey->shelving * min_float(0.45f + 0.1f * stretch->half_width, 1.6f);
+    float shelving = bank->shelving * min_float(0.45f + 0.1f * stretch->half_width, 1.6f);
     float wildness = smoothstep(0, 1, out / (out + (1 - out) * shelving));
-    survey->weight += weight;
-    survey->weighted_level += weight * level;
-    survey->wildness = min_float(survey->wildness, wildness);
+    bank->weight += weight;
+    bank->weighted_level += weight * level;
+    bank->wildness = min_float(bank->wildness, wildness);
     bool is_wet = stretch->kind != COURSE_DRY_BED;
     if (is_wet) {
         float pull = (1 - out) * (1 - out) + 1e-9f;
-        survey->river_weight += pull;
-        survey->weighted_discharge += pull * stretch->discharge;
-        survey->river_wildness = min_float(survey->river_wildness, wildness);
-        survey->river_distance = min_float(survey->river_distance, edge);
+        bank->river_weight += pull;
+        bank->weighted_discharge += pull * stretch->discharge;
+        bank->river_wildness = min_float(bank->river_wildness, wildness);
+        bank->river_distance = min_float(bank->river_distance, edge);
     }
     // A bed with water wins over a dry one that it overlaps.
-    bool holds_water = survey->edge < 0 && survey->stretch.kind != COURSE_DRY_BED;
-    if (is_wet ? edge < survey->edge || (edge < 0 && !holds_water)
-               : edge < survey->edge && !holds_water) {
-        survey->stretch = *stretch;
-        survey->edge = edge;
-        survey->level = level;
+    bool holds_water = bank->edge < 0 && bank->stretch.kind != COURSE_DRY_BED;
+    if (is_wet ? edge < bank->edge || (edge < 0 && !holds_water)
+               : edge < bank->edge && !holds_water) {
+        bank->stretch = *stretch;
+        bank->edge = edge;
+        bank->level = level;
     }
 }
 
@@ -187,10 +190,10 @@ static void add_stretch(const struct visit *visit, struct stretch stretch) {
             if (distance - stretch.half_width >= bank) {
                 continue;
             }
-            if (survey->weight == 0) {
-                start_bank(visit, survey, column, row);
+            if (!survey->bank) {
+                survey->bank = start_bank(visit, column, row);
             }
-            add_bed(survey, &stretch, distance - stretch.half_width, along);
+            add_bed(survey->bank, &stretch, distance - stretch.half_width, along);
         }
     }
 }
@@ -252,16 +255,14 @@ static int list_squares(int64_t start, int step, int count, int64_t *squares) {
 struct survey *survey_grid(const struct basins *basins, const trn_grid *grid, int spacing,
                            struct arena *scratch) {
     struct survey *surveys = ARENA_NEW(scratch, struct survey, grid->width * grid->depth);
+    struct bank *banks = ARENA_TAKE(scratch, struct bank, grid->width * grid->depth);
     struct tap *taps = ARENA_NEW(scratch, struct tap, grid->width);
     int64_t *xs = ARENA_TAKE(scratch, int64_t, 2 * grid->width);
     int64_t *zs = ARENA_TAKE(scratch, int64_t, 2 * grid->depth);
-    if (!surveys || !taps || !xs || !zs) {
+    if (!surveys || !banks || !taps || !xs || !zs) {
         return NULL;
     }
-    for (int i = 0; i < grid->width * grid->depth; i++) {
-        surveys[i].river_wildness = 1;
-        surveys[i].river_distance = FAR_FROM_WATER;
-    }
+
     int width = list_squares(grid->x, grid->step, grid->width, xs);
     int count = width * list_squares(grid->z, grid->step, grid->depth, zs);
     struct basin_work work = {basins, scratch};
@@ -280,6 +281,7 @@ struct survey *survey_grid(const struct basins *basins, const trn_grid *grid, in
         }
         struct visit visit = {.relief = hold.value,
                               .surveys = surveys,
+                              .banks = banks,
                               .grid = grid,
                               .salt = basins_salt(basins, CHANCE_BANK),
 

@@ -4,12 +4,8 @@
 
 #include "water/relief.h"
 
-struct survey {
-    struct relief_node relief;
-    bool has_lake;
-    float lake_level;
-
-    // Of the beds whose banks reach the column. The rest means nothing while `weight` is 0.
+// What a column has from the beds whose banks reach it.
+struct bank {
     float weight, weighted_level;
     float wildness;   // 0 at the edge of a bed, and 1 beyond every bank
     float raggedness; // from -1 to 1; moves the edges of beds
@@ -18,9 +14,16 @@ struct survey {
     float river_weight, weighted_discharge;
     float river_wildness, river_distance;
     // The bed that the column is deepest in, or else nearest to.
-    struct stretch stretch;
     float edge; // the distance from its edge; negative in the bed
     float level;
+    struct stretch stretch;
+};
+
+struct survey {
+    struct relief_node relief;
+    bool has_lake;
+    float lake_level;
+    struct bank *bank; // NULL for most columns
 };
 
 // A survey for each column, in the scratch. NULL when out of memory.
