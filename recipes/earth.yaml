@@ -62,7 +62,7 @@ fields:
   tufts: clamp(1 + perlin(wavelength=13, amplitude=2.4), 0, 2)
   blooms: perlin(wavelength=38)
   drifts: smoothstep(0.05, 0.45, perlin(wavelength=23))
-  reef: smoothstep(0, 0.3, blooms) * (3 < water_depth < 22)
+  reef: smoothstep(-0.3, 0.2, blooms) * tufts * (3 < water_depth < 40)
 
   # Under the ground. These read y, and `depth` is how far below the heightmap a point lies.
   depth: elevation - y
@@ -110,20 +110,20 @@ blocks:
   palm_log: {color: 9c8560, texture: layers, top: rings, minecraft: jungle_log, luanti: "default:jungletree"}
   cactus: {color: 5a8a48, texture: ribs, minecraft: moss_block, luanti: "default:cactus"}
   oak_leaves: {class: clear, color: c4d0c0, tint: foliage, minecraft: oak_leaves, luanti: "default:leaves"}
-  dark_leaves: {class: clear, color: 8fa89c, tint: foliage, minecraft: dark_oak_leaves, luanti: "default:leaves"}
+  dark_leaves: {class: clear, color: a4bcb0, tint: foliage, minecraft: dark_oak_leaves, luanti: "default:leaves"}
   birch_leaves: {class: clear, color: 8ab04a, texture: leaves, minecraft: birch_leaves, luanti: "default:aspen_leaves"}
   golden_leaves: {class: clear, color: d4ac38, texture: leaves, minecraft: birch_leaves, luanti: "default:aspen_leaves"}
   copper_leaves: {class: clear, color: b0622c, texture: leaves, minecraft: oak_leaves, luanti: "default:leaves"}
   blossom: {class: clear, color: eab8c8, texture: leaves, minecraft: cherry_leaves, luanti: "default:aspen_leaves"}
   willow_leaves: {class: clear, color: 7f9c54, texture: leaves, minecraft: oak_leaves, luanti: "default:leaves"}
-  spruce_needles: {class: clear, color: 35603f, texture: needles, minecraft: spruce_leaves, luanti: "default:pine_needles"}
+  spruce_needles: {class: clear, color: 3f6e48, texture: needles, minecraft: spruce_leaves, luanti: "default:pine_needles"}
   pine_needles: {class: clear, color: 4a7440, texture: needles, minecraft: spruce_leaves, luanti: "default:pine_needles"}
-  snowy_needles: {class: clear, color: e6eef2, top: sand, side: {pattern: fringe, color: 35603f}, minecraft: spruce_leaves, luanti: "default:pine_needles"}
+  snowy_needles: {class: clear, color: e6eef2, top: sand, side: {pattern: fringe, color: 3f6e48}, minecraft: spruce_leaves, luanti: "default:pine_needles"}
   jungle_leaves: {class: clear, color: 3a8430, texture: leaves, minecraft: jungle_leaves, luanti: "default:jungleleaves"}
   acacia_leaves: {class: clear, color: 74883a, texture: leaves, minecraft: acacia_leaves, luanti: "default:acacia_leaves"}
   palm_leaves: {class: clear, color: 5c9c36, texture: leaves, minecraft: jungle_leaves, luanti: "default:jungleleaves"}
 
-  tall_grass: {class: plant, color: f0f0e0, tint: foliage, height: 0.8, minecraft: short_grass, luanti: "default:grass_4"}
+  tall_grass: {class: plant, color: ffffe8, tint: foliage, width: 1.2, minecraft: short_grass, luanti: "default:grass_4"}
   dry_grass: {class: plant, color: c9b468, height: 1.1, minecraft: short_grass, luanti: "default:dry_grass_4"}
   fern: {class: plant, color: d8e8d8, tint: foliage, texture: fronds, width: 1.3, minecraft: fern, luanti: "default:fern_2"}
   heather: {class: plant, color: 94628c, texture: bush, height: 0.6, minecraft: allium, luanti: "flowers:viola"}
@@ -194,7 +194,7 @@ biomes:
     color: 2f9fc4
     water: 1a9db8
     ground: [{sand: 4}, stone]
-    plants: {seagrass: 14 * tufts * (water_depth < 14), pink_coral: 16 * reef, yellow_coral: 14 * reef, violet_coral: 9 * reef}
+    plants: {seagrass: 12 * tufts * (water_depth < 30), pink_coral: 16 * reef, yellow_coral: 14 * reef, violet_coral: 9 * reef}
   ocean:
     where: elevation < -1.5
     color: 2a5d9f
@@ -202,15 +202,15 @@ biomes:
     ground: [{sand: 3}, stone]
     cover: {where: elevation + 40 * fray < -22, ground: [{gravel: 3}, stone]}
     plants:
-      seagrass: 16 * tufts * (water_depth < 12)
-      kelp: 9 * smoothstep(0, 0.4, groves) * (6 < water_depth < 34)
+      seagrass: 16 * tufts * (water_depth < 24)
+      kelp: 7 * smoothstep(-0.3, 0.3, groves) * (6 < water_depth < 45)
   beach:
     where: elevation < 2.2 + 4 * fray and continent < 0.07 and temperature > 0.3
     color: e8d9a2
     foliage: 93b352
     water: 2487ad
     ground: [{sand: 4}, {sandstone: 3}, stone]
-    trees: {kinds: palm, density: 1.1 * (0.3 + groves) * (temperature > 0.62) * (elevation > 1), spacing: 0.5}
+    trees: {kinds: palm, density: (0.5 + groves) * (temperature > 0.6) * (elevation > 1), spacing: 0.5}
     plants: {dry_grass: 9 * drifts * (elevation > 1.5)}
   snowy_peaks:
     where: elevation > snow_line
@@ -227,7 +227,7 @@ biomes:
     sky: 7fa9e6
     ground: [grass, {dirt: 2}, stone]
     trees: {kinds: {spruce: 3, bush: 1}, density: 0.06 + 1.2 * copses, size: 0.8 * vigour}
-    plants: {tall_grass: 14 * tufts, lupin: 9 * drifts * (blooms > 0.1), buttercup: 12 * drifts * (blooms < 0), daisy: 1.5, bluebell: 1}
+    plants: {tall_grass: 24 * tufts, lupin: 9 * drifts * (blooms > 0.1), buttercup: 12 * drifts * (blooms < 0), daisy: 1.5, bluebell: 1}
   snowfield:
     climate: {temperature: [-9, 0.05], moisture: [-9, 9]}
     color: dfe9f2
@@ -255,7 +255,7 @@ biomes:
     ground: [grass, {dirt: 3}, stone]
     cover: {where: bumps + 0.3 * grit > 0.25 and slope < 0.7 and above_water > 1, ground: [podzol, {dirt: 3}, stone]}
     trees:
-      - {kinds: {spruce: 6, pine: 1 + 7 * stands, birch: 0.4 - 2 * stands, snag: 0.15}, density: 0.2 + 3.4 * woods, size: vigour, spacing: 0.35}
+      - {kinds: {spruce: 6, pine: 1 + 7 * stands, birch: 0.4 - 2 * stands, snag: 0.15}, density: 0.1 + 2.4 * woods, size: vigour, spacing: 0.45}
       - {kinds: spruce, density: 0.25, size: 0.33 * vigour}
     leaves: {birch_leaves: {golden_leaves: 2, birch_leaves: 1}, oak_leaves: dark_leaves}
     plants: {fern: 9 * tufts, tall_grass: 8, lupin: 8 * drifts * (1 - woods), toadstool: 0.3}
@@ -265,9 +265,9 @@ biomes:
     foliage: 8bb046
     ground: [grass, {dirt: 3}, stone]
     trees:
-      - {kinds: {oak: 5, birch: 1, willow: 30 * banks}, density: 0.025 + 0.9 * copses + 0.6 * banks, size: (0.45 + 0.35 * copses + 0.4 * banks) * vigour, spacing: 0.5}
+      - {kinds: {oak: 5, birch: 1, willow: 30 * banks}, density: 0.04 + 0.9 * copses + 0.6 * banks, size: (0.45 + 0.35 * copses + 0.4 * banks) * vigour, spacing: 0.5}
       - {kinds: bush, density: 0.05 + 0.4 * copses}
-    plants: {tall_grass: 22 * tufts, poppy: 14 * drifts * (blooms > 0.15), buttercup: 10 * drifts * (blooms < -0.15), daisy: 1.5}
+    plants: {tall_grass: 32 * tufts, poppy: 14 * drifts * (blooms > 0.15), buttercup: 10 * drifts * (blooms < -0.15), daisy: 1.5}
   forest:
     climate: {temperature: 0.52, moisture: 0.55}
     color: 529444
@@ -277,16 +277,16 @@ biomes:
       - {kinds: {oak: 4 + 6 * stands, birch: 1.5 - 6 * stands, spruce: (0.45 - temperature) * 60, willow: 12 * banks}, density: 0.1 + 2 * woods, size: vigour, spacing: 0.35}
       - {kinds: bush, density: 0.3}
     leaves: {oak_leaves: {oak_leaves: 30, dark_leaves: 8, copper_leaves: 1, blossom: 0.5}, birch_leaves: {birch_leaves: 12, golden_leaves: 1}}
-    plants: {tall_grass: 15 * tufts, fern: 3 * woods, bluebell: 16 * drifts * (blooms > 0.1), daisy: 4 * (1 - woods), buttercup: 0.6}
+    plants: {tall_grass: 22 * tufts, fern: 3 * woods, bluebell: 16 * drifts * (blooms > 0.1), daisy: 4 * (1 - woods), buttercup: 0.6}
   dense_forest:
     climate: {temperature: 0.5, moisture: [0.74, 9]}
     color: 2b6b31
     foliage: 4b8833
     ground: [grass, {dirt: 4}, stone]
     trees:
-      - {kinds: {oak: 6, spruce: 1 + 4 * stands, birch: 0.5}, density: 0.6 + 1.8 * woods, size: 1.5 * vigour, spacing: 0.3}
-      - {kinds: {bush: 3, oak: 1}, density: 0.5, size: 0.7 * vigour}
-    leaves: {oak_leaves: {dark_leaves: 3, oak_leaves: 2}}
+      - {kinds: {beech: 6, oak: 0.5, spruce: 1 + 4 * stands}, density: 0.3 + 1.2 * woods, size: 1.15 * vigour, spacing: 0.4}
+      - {kinds: {bush: 4, birch: 1}, density: 0.4, size: 0.8 * vigour}
+    leaves: {oak_leaves: {dark_leaves: 1, oak_leaves: 1}}
     plants: {fern: 14 * tufts, tall_grass: 6, toadstool: 0.6, bluebell: 5 * drifts}
   swamp:
     where: elevation < 14 + 10 * fray - 40 * ranges
@@ -299,7 +299,7 @@ biomes:
     ground: [grass, {mud: 3}, {clay: 2}, stone]
     cover: {where: above_water < 0.6, ground: [{mud: 3}, {clay: 2}, stone]}
     trees:
-      - {kinds: {willow: 5, snag: 1}, density: 0.2 + 0.7 * woods, spacing: 0.55}
+      - {kinds: {willow: 5, snag: 1}, density: 0.1 + 0.4 * woods, spacing: 0.7}
       - {kinds: bush, density: 0.2}
     plants: {reeds: 24 * tufts * (above_water < 1.8), tall_grass: 16, fern: 4, toadstool: 0.4, seagrass: 20}
   jungle:
@@ -312,9 +312,9 @@ biomes:
     trees:
       - {kinds: kapok, density: 0.1 + 0.45 * woods, size: vigour, spacing: 0.5}
       - {kinds: {fig: 3, palm: 1 + 9 * banks}, density: 1.3, size: vigour, spacing: 0.3}
-      - {kinds: bush, density: 0.9}
+      - {kinds: bush, density: 1.1, size: 1.1}
     leaves: {jungle_leaves: {jungle_leaves: 5, oak_leaves: 3, palm_leaves: 2}}
-    plants: {fern: 20 * tufts, tall_grass: 14, poppy: 0.4, lupin: 0.4}
+    plants: {fern: 28 * tufts, tall_grass: 18, poppy: 0.4, lupin: 0.4}
   savanna:
     climate: {temperature: [0.76, 9], moisture: 0.47}
     color: c4b657
@@ -335,7 +335,7 @@ biomes:
     sky: a8c6e4
     ground: [{sand: 4}, {sandstone: 12}, stone]
     cover: {where: slope > 0.9, ground: [{sandstone: 16}, stone]}
-    trees: {kinds: {cactus: 1 - banks, palm: 4 * banks}, density: 0.03 + 0.22 * copses + 1.4 * banks, spacing: 0.6}
+    trees: {kinds: {cactus: 1 - banks, palm: 4 * banks}, density: 0.07 + 0.3 * copses + 1.4 * banks, spacing: 0.6}
     plants: {dead_bush: 0.35 * tufts, dry_grass: 0.5 * drifts + 12 * banks}
   badlands:
     climate: {temperature: 0.76, moisture: [-9, 0.2]}
@@ -358,19 +358,20 @@ cover:
 
 # Kinds of tree. But for the height, lengths are shares of the tree's height.
 trees:
-  oak: {wood: oak_log, leaves: oak_leaves, height: [9, 15], width: 1.05, branches: 9, clump: 0.18, flat: 0.7, trunk: 0.1, roots: 0.07, soil: &earthy [grass, podzol, dirt, mud]}
+  oak: {wood: oak_log, leaves: oak_leaves, height: [9, 15], width: 1.1, branches: 8, clump: 0.18, flat: 0.7, bare: 0.38, rise: 0.4, trunk: 0.1, roots: 0.07, soil: &earthy [grass, podzol, dirt, mud]}
+  beech: {wood: oak_log, leaves: oak_leaves, height: [17, 25], width: 0.8, branches: 8, clump: 0.15, flat: 0.65, bare: 0.5, fork: 0.9, trunk: 0.1, roots: 0.06, rise: 0.5, soil: *earthy}
   birch: {wood: birch_log, leaves: birch_leaves, height: [11, 18], width: 0.46, branches: 9, clump: 0.11, flat: 1.25, trunk: 0.04, rise: 1.5, ragged: 0.3, bare: 0.36, soil: *earthy}
-  spruce: {crown: tiers, wood: spruce_log, leaves: spruce_needles, height: [13, 25], width: 0.42, branches: 8, bare: 0.16, soil: [grass, podzol, snow]}
-  pine: {wood: pine_log, leaves: pine_needles, height: [16, 25], width: 0.52, branches: 7, clump: 0.11, flat: 0.5, trunk: 0.05, bare: 0.55, fork: 0.9, rise: 0.3, soil: *earthy}
-  willow: {wood: oak_log, leaves: willow_leaves, height: [9, 14], width: 1.1, bare: 0.55, fork: 0.55, clump: 0.23, flat: 0.6, trunk: 0.14, lean: 0.12, roots: 0.12, hang: 0.55, strands: 0.6, wades: 2, soil: *earthy}
-  kapok: {wood: jungle_log, leaves: jungle_leaves, height: [27, 40], width: 0.72, branches: 8, clump: 0.13, flat: 0.45, bare: 0.68, fork: 0.7, trunk: 0.085, roots: 0.15, hang: 0.35, strands: 0.08, soil: *earthy}
-  fig: {wood: jungle_log, leaves: jungle_leaves, height: [10, 19], width: 0.8, branches: 5, flat: 0.5, bare: 0.55, trunk: 0.06, hang: 0.4, strands: 0.1, soil: *earthy}
+  spruce: {crown: tiers, wood: spruce_log, leaves: spruce_needles, height: [13, 25], width: 0.48, branches: 8, bare: 0.16, soil: [grass, podzol, snow]}
+  pine: {wood: pine_log, leaves: pine_needles, height: [16, 25], width: 0.55, branches: 6, clump: 0.11, flat: 0.5, trunk: 0.05, bare: 0.5, fork: 0.95, rise: 0.1, soil: *earthy}
+  willow: {wood: oak_log, leaves: willow_leaves, height: [9, 14], width: 1.1, bare: 0.55, fork: 0.55, clump: 0.23, flat: 0.6, trunk: 0.14, lean: 0.12, roots: 0.12, rise: 0.4, hang: 0.5, strands: 0.45, wades: 2, soil: *earthy}
+  kapok: {wood: jungle_log, leaves: jungle_leaves, height: [27, 40], width: 0.75, branches: 7, clump: 0.13, flat: 0.45, bare: 0.68, fork: 0.75, rise: 0.5, trunk: 0.085, roots: 0.15, hang: 0.35, strands: 0.08, soil: *earthy}
+  fig: {wood: jungle_log, leaves: jungle_leaves, height: [10, 19], width: 0.8, branches: 4, flat: 0.5, bare: 0.55, rise: 0.4, trunk: 0.06, hang: 0.4, strands: 0.1, soil: *earthy}
   acacia: {wood: acacia_log, leaves: acacia_leaves, height: [8, 13], width: 1.5, branches: 3, clump: 0.34, flat: 0.28, bare: 0.7, fork: 0.32, rise: 1.2, lean: 0.1, ragged: 0.15, soil: *earthy}
-  baobab: {wood: acacia_log, leaves: acacia_leaves, height: [14, 19], width: 1, branches: 6, clump: 0.14, flat: 0.4, bare: 0.78, fork: 0.66, trunk: 0.3, lean: 0, soil: *earthy}
+  baobab: {wood: acacia_log, leaves: acacia_leaves, height: [14, 19], width: 1, branches: 5, clump: 0.15, flat: 0.4, bare: 0.78, fork: 0.66, trunk: 0.3, lean: 0, soil: *earthy}
   palm: {crown: fronds, wood: palm_log, leaves: palm_leaves, height: [10, 16], soil: [sand, grass]}
   cactus: {crown: arms, wood: cactus, height: [3, 9], width: 0.5, soil: [sand, red_sand]}
   bush: {wood: oak_log, leaves: oak_leaves, height: [2, 3.6], width: 1.6, branches: 3, clump: 0.5, bare: 0, fork: 0, soil: *earthy}
-  snag: {wood: acacia_log, height: [8, 13], width: 0.7, branches: 3, clump: 0.05, bare: 0.45, fork: 1, rise: 1, wades: 2, soil: [grass, podzol, mud, red_sand]}
+  snag: {wood: acacia_log, height: [8, 13], width: 0.7, branches: 3, clump: 0.05, bare: 0.45, fork: 1, wades: 2, soil: [grass, podzol, mud, red_sand]}
 
 # Densities, here and in the biomes, count things on 100 columns.
 plants:
@@ -406,11 +407,11 @@ structures:
     slope: 0.18
     foundation: cobblestone
     sink: 1
-    clearing: 3
-  ruin: {model: builtin:ruin, colors: *built, spacing: 640, biomes: [plains, forest, dense_forest, swamp, tundra], slope: 0.15, foundation: cobblestone, sink: 1, clearing: 3}
-  tower: {model: builtin:tower, colors: *built, spacing: 760, biomes: [plains, forest, taiga, savanna, alpine_meadow], elevation: [50, 420], where: hills > 0.1, slope: 0.35, foundation: cobblestone, sink: 1, clearing: 4}
+    clearing: 5
+  ruin: {model: builtin:ruin, colors: *built, spacing: 640, biomes: [plains, forest, dense_forest, swamp, tundra], slope: 0.15, foundation: cobblestone, sink: 1, clearing: 7}
+  tower: {model: builtin:tower, colors: *built, spacing: 760, biomes: [plains, forest, taiga, savanna, alpine_meadow], elevation: [50, 420], where: hills > 0.1, slope: 0.35, foundation: cobblestone, sink: 1, clearing: 12}
   stone_circle: {model: builtin:stone_circle, colors: *built, spacing: 900, biomes: [plains, tundra, alpine_meadow], slope: 0.12, foundation: stone, sink: 1, clearing: 6}
-  temple: {model: builtin:temple, colors: *built, spacing: 700, biomes: jungle, slope: 0.15, foundation: mossy_cobblestone, sink: 1, clearing: 4}
+  temple: {model: builtin:temple, colors: *built, spacing: 480, biomes: jungle, slope: 0.3, foundation: mossy_cobblestone, sink: 1, clearing: 4}
   pyramid: {model: builtin:temple, colors: {10: lantern, 2: ochre_clay, others: sandstone}, spacing: 1100, biomes: desert, slope: 0.2, foundation: sandstone, sink: 1}
   wreck: {model: builtin:wreck, colors: *built, spacing: 520, biomes: [ocean, warm_ocean], water_depth: [6, 26], slope: 0.15, sink: 1}
   great_tree: {model: builtin:great_tree, colors: *built, spacing: 1300, biomes: [plains, forest, dense_forest], elevation: [4, 220], slope: 0.15, sink: 3}
@@ -452,8 +453,8 @@ ores:
 overhangs:
   # Ledges and buttresses. The steeper the cliff, the higher above it the same reach outward lies.
   crags:
-    where: craggy > 0
-    to: elevation + 20
+    where: slope > 0.85                       # cheap, and enough to rule out most tiles
+    to: select(craggy, elevation + 20, -32768)
     density: fbm(perlin3, wavelength=34, octaves=2, stretch=0.4) + 0.5 * craggy - 0.42 + depth / (24 * clamp(slope, 0.5, 1.6))
     bare_edges: true
   hoodoos:
