@@ -81,7 +81,7 @@ static int choose_command(struct call *call, struct words *words, bool *wants_he
     for (; word; group = word, word = take_name(words)) {
         struct name_hint hint = name_hint_for(word);
         const struct command *command = find_command(group, word, &hint);
-        if (!command && !group && is_one_of(word, "play", "shot")) {
+        if (!command && !group && (is_one_of(word, "play", "shot") || strcmp(word, "edit") == 0)) {
             return call_fail_with(call, "this build has no viewer, which \"%s\" needs", word);
         }
         if (!command) {
