@@ -65,6 +65,7 @@ static bool crosses(const struct ray *ray, trn_box box) {
 // Aims just under the true ground at the edge of a mesh, which is where cracks would be.
 static struct ray ray_at_seam(const struct host *host, trn_vector eye, struct random *random) {
     const trn_mesh *mesh = host->held[random_below(random, host->count)].mesh;
+    expect(mesh, "nothing is loaded");
     double size = TRN_CHUNK_SIZE << mesh->level, along = size * random_unit(random);
     int side = random_below(random, 4);
     trn_vector target = {.x = (double)mesh->origin.x + (side < 2 ? side * size : along),
@@ -104,7 +105,8 @@ static int count_leaks(const struct host *host, trn_vector eye, int horizon,
 
 TEST(no_sky_shows_through_the_ground_from_many_cameras_and_ranges) {
     trn_stream_options options = {sizeof options, .horizon = 1500, .detail = 0.25f};
-    struct host *host = host_create(test_world(crags, 5), options);
+    struct host *host = host_create(
+        test_world_with(crags, (trn_world_options){.seed = 5, .threads = TRN_NO_THREADS}), options);
     struct random random = {1};
     trn_vector eye = {-200, 0, 100};
     for (int camera = 0; camera < 10; camera++) {

@@ -45,14 +45,14 @@ static double winding_of(const trn_section *section, uint32_t first_index) {
 // are clockwise on glTF's axes, and Unreal's also have the opposite sign.
 static const struct engine {
     trn_convention convention;
+    int up_axis;
     double winding, unit;
     double middle[3]; // of the block at (35, 69, -30)
-    int up_axis;
     double v_upward;
-} engines[] = {{TRN_GLTF, 1, 1, {35.5, 69.5, -29.5}, 1, -1},
-               {TRN_GODOT, -1, 1, {35.5, 69.5, -29.5}, 1, -1},
-               {TRN_UNITY, 1, 1, {35.5, 69.5, 29.5}, 1, 1},
-               {TRN_UNREAL, -1, 100, {3550, -2950, 6950}, 2, -1}};
+} engines[] = {{TRN_GLTF, 1, 1, 1, {35.5, 69.5, -29.5}, -1},
+               {TRN_GODOT, 1, -1, 1, {35.5, 69.5, -29.5}, -1},
+               {TRN_UNITY, 1, 1, 1, {35.5, 69.5, 29.5}, 1},
+               {TRN_UNREAL, 2, -1, 100, {3550, -2950, 6950}, -1}};
 
 static void check_cube(const struct engine *engine, const trn_geometry *geometry) {
     const trn_section *section = geometry->sections;

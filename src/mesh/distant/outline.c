@@ -63,7 +63,7 @@ static struct tier fit_tier(const struct moments *layers, int low, int high, int
 }
 
 struct outline outline_of(const struct placement *placement) {
-    struct moments layers[SHAPE_SIZE_LIMIT];
+    struct moments layers[SHAPE_SIZE_LIMIT] = {0};
     int height = placement->shape->height, turn = placement->pose.turn;
     float widest = 0;
     for (int layer = 0; layer < height; layer++) {

@@ -9,19 +9,39 @@ static const double behind_factor = 3;
 // Chunks under the ground wait as if they were this much further off.
 static const double cave_factor = 2;
 
-// A limit moves outward for what is inside it already, so that pacing to and fro costs nothing.
-static bool is_within(double distance, double limit, bool was_within) {
-    return distance < (was_within ? limit * 1.08 + 16 : limit);
+// Takes the viewer in, and drags the far side along once the haunt is wide for its limit.
+static void follow(struct haunt *haunt, trn_vector viewer, double limit) {
+    const double at[2] = {viewer.x, viewer.z}, width = 0.08 * limit + 16;
+    for (int axis = 0; axis < 2; axis++) {
+        haunt->exists &=
+            at[axis] > haunt->low[axis] - width && at[axis] < haunt->high[axis] + width;
+    }
+    for (int axis = 0; axis < 2; axis++) {
+        double low = haunt->exists ? fmin(haunt->low[axis], at[axis]) : at[axis];
+        double high = haunt->exists ? fmax(haunt->high[axis], at[axis]) : at[axis];
+        haunt->low[axis] = fmax(low, at[axis] - width);
+        haunt->high[axis] = fmin(high, haunt->low[axis] + width);
+    }
+    haunt->exists = true;
 }
 
-// Along the ground, to the nearest point of a tile.
-static double distance_to(const struct plan *plan, int level, int64_t x, int64_t z) {
-    double half = (double)node_size(level) / 2;
-    double across = fabs((double)(2 * x + 1) * half - plan->viewer.position.x) - half;
-    double along = fabs((double)(2 * z + 1) * half - plan->viewer.position.z) - half;
-    across = across > 0 ? across : 0;
-    along = along > 0 ? along : 0;
-    return sqrt(across * across + along * along);
+// Along the ground, between the nearest points of a haunt and a tile.
+static double distance_from(const struct haunt *haunt, int level, int64_t x, int64_t z) {
+    const double size = (double)node_size(level), corner[2] = {(double)x * size, (double)z * size};
+    double square = 0;
+    for (int axis = 0; axis < 2; axis++) {
+        double before = corner[axis] - haunt->high[axis],
+               after = haunt->low[axis] - corner[axis] - size;
+        double gap = before > after ? before : after;
+        square += gap > 0 ? gap * gap : 0;
+    }
+    return sqrt(square);
+}
+
+static double distance_to(const struct plan *plan, const struct node *node) {
+    trn_vector at = plan->viewer.position;
+    return distance_from(&(struct haunt){{at.x, at.z}, {at.x, at.z}, true}, node->level, node->x,
+                         node->z);
 }
 
 static double split_distance(const struct plan *plan, int level) {
@@ -35,9 +55,12 @@ static double split_distance(const struct plan *plan, int level) {
     return for_detail > plan->range ? for_detail : plan->range;
 }
 
-static bool is_wanted(const struct plan *plan, int level, int64_t x, int64_t z, bool exists) {
-    double reach = plan->horizon > plan->range ? plan->horizon : plan->range;
-    return is_within(distance_to(plan, level, x, z), reach, exists);
+static double reach_of(const struct plan *plan) {
+    return plan->horizon > plan->range ? plan->horizon : plan->range;
+}
+
+static bool is_wanted(const struct plan *plan, int level, int64_t x, int64_t z) {
+    return distance_from(&plan->haunts.for_reach, level, x, z) < reach_of(plan);
 }
 
 // The node's distance, stretched by how far it lies from where the viewer looks.
@@ -49,7 +72,7 @@ static double felt_distance(const struct plan *plan, const struct node *node) {
     double levelness = sqrt(heading_x * heading_x + heading_z * heading_z);
     double ahead = (x * heading_x + z * heading_z) / (sqrt(x * x + z * z) + 1);
     double aside = (levelness - ahead) / 2;
-    return distance_to(plan, node->level, node->x, node->z) * (1 + (behind_factor - 1) * aside);
+    return distance_to(plan, node) * (1 + (behind_factor - 1) * aside);
 }
 
 static int rank_of(double distance) {
@@ -102,7 +125,7 @@ static void request(struct plan *plan, struct tree *tree, struct node *node,
     if (shrinks) {
         // The further behind the viewer leaves fine meshes, the sooner they must go.
         double due = split_distance(plan, node->level);
-        distance = 2 * due * due / (distance_to(plan, node->level, node->x, node->z) + 1);
+        distance = 2 * due * due / (distance_to(plan, node) + 1);
     }
     int rank = need == NEEDS_REMESHING
                    ? URGENT_RANK
@@ -117,7 +140,7 @@ static bool update_children(struct plan *plan, struct tree *tree, struct node *n
     for (int i = 0; i < 4; i++) {
         int64_t x = 2 * node->x + i % 2, z = 2 * node->z + i / 2;
         struct node **child = &node->children[i];
-        if (!is_wanted(plan, node->level - 1, x, z, *child != NULL)) {
+        if (!is_wanted(plan, node->level - 1, x, z)) {
             tree_remove_node(tree, child);
             tree_end_group(tree);
         } else if (!*child) {
@@ -182,9 +205,9 @@ static void visit(struct plan *plan, struct tree *tree, struct node *node) {
         return;
     }
     size_t waiting_before = plan->waiting_stacks + plan->waiting_tiles;
-    node->is_split = is_within(distance_to(plan, node->level, node->x, node->z),
-                               split_distance(plan, node->level), node->is_split);
-    if (!node->is_split) {
+    bool is_split = distance_from(&plan->haunts.for_splitting[node->level], node->level, node->x,
+                                  node->z) < split_distance(plan, node->level);
+    if (!is_split) {
         settle(plan, tree, node);
     } else if (node->is_shown) {
         refine(plan, tree, node);
@@ -192,7 +215,7 @@ static void visit(struct plan *plan, struct tree *tree, struct node *node) {
         update_children(plan, tree, node);
         tree_clear_node(tree, node);
     }
-    for (int i = 0; i < 4 && node->is_split && !node->is_shown; i++) {
+    for (int i = 0; i < 4 && is_split && !node->is_shown; i++) {
         if (node->children[i]) {
             visit(plan, tree, node->children[i]);
         }
@@ -216,7 +239,7 @@ static void add_root(struct plan *plan, struct tree *tree, int64_t x, int64_t z)
 
 static void update_roots(struct plan *plan, struct tree *tree) {
     for (struct node **link = &tree->roots; *link;) {
-        if (is_wanted(plan, TRN_LEVEL_LIMIT, (*link)->x, (*link)->z, true)) {
+        if (is_wanted(plan, TRN_LEVEL_LIMIT, (*link)->x, (*link)->z)) {
             link = &(*link)->next;
         } else {
             tree_remove_node(tree, link);
@@ -224,14 +247,14 @@ static void update_roots(struct plan *plan, struct tree *tree) {
         }
     }
     const int64_t size = node_size(TRN_LEVEL_LIMIT), limit = TRN_HORIZONTAL_LIMIT / size;
-    int64_t around = (int64_t)plan->horizon / size + 1;
+    int64_t around = (int64_t)(1.1 * plan->horizon) / size + 1;
     int64_t middle_x = (int64_t)floor(plan->viewer.position.x / (double)size);
     int64_t middle_z = (int64_t)floor(plan->viewer.position.z / (double)size);
     for (int64_t z = max_int64(middle_z - around, -limit); z <= middle_z + around && z < limit;
          z++) {
         for (int64_t x = max_int64(middle_x - around, -limit); x <= middle_x + around && x < limit;
              x++) {
-            if (is_wanted(plan, TRN_LEVEL_LIMIT, x, z, false)) {
+            if (is_wanted(plan, TRN_LEVEL_LIMIT, x, z)) {
                 add_root(plan, tree, x, z);
             }
         }
@@ -239,6 +262,11 @@ static void update_roots(struct plan *plan, struct tree *tree) {
 }
 
 void plan_make(struct plan *plan, struct tree *tree) {
+    follow(&plan->haunts.for_reach, plan->viewer.position, reach_of(plan));
+    for (int level = 1; level <= TRN_LEVEL_LIMIT; level++) {
+        follow(&plan->haunts.for_splitting[level], plan->viewer.position,
+               fmin(split_distance(plan, level), reach_of(plan)));
+    }
     plan->lacks_memory = plan->seeks_caves && !caves_discover(tree, plan->viewer.position);
     update_roots(plan, tree);
     for (struct node *root = tree->roots; root; root = root->next) {

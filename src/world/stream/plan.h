@@ -13,7 +13,21 @@ struct viewpoint {
     double heading_x, heading_z; // of length 1 when looking level, and 0 when looking up or down
 };
 
+// The ground that the viewer has lately paced over, along x and z.
+struct haunt {
+    double low[2], high[2];
+    bool exists;
+};
+
+// Distances are measured from a haunt, so that pacing to and fro costs nothing. Unlike a margin
+// kept for each node, this never leaves a coarse mesh between the viewer and a finer one, through
+// whose open edge the sky would show.
+struct haunts {
+    struct haunt for_reach, for_splitting[TRN_LEVEL_LIMIT + 1];
+};
+
 struct plan {
+    struct haunts haunts; // from the last plan
     struct viewpoint viewer;
     double range, horizon, detail; // there are no tiles unless the horizon lies beyond the range
     bool is_still;     // all of those, but for the heading, are as they were in the last plan

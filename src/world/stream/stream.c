@@ -257,6 +257,7 @@ static double range_in_force(const trn_stream *stream) {
 
 static void plan(trn_stream *stream, bool only_shrinks) {
     stream->plan = (struct plan){
+        .haunts = stream->plan.haunts,
         .viewer = stream->viewer,
         .range = range_in_force(stream),
         .horizon = stream->options.horizon > stream->options.range ? stream->options.horizon : 0,

@@ -165,7 +165,8 @@ static struct part *append_part(struct tree *tree, struct node *node, int y, uin
 }
 
 struct part *tree_add_part(struct tree *tree, struct node *node, int y) {
-    for (struct node *above = node; above; above = above->parent) {
+    node->is_quiet = false;
+    for (struct node *above = node->parent; above; above = above->parent) {
         above->is_quiet = false;
     }
     return reserve_parts(tree, node, 1) ? append_part(tree, node, y, tree->clock) : NULL;

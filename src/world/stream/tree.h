@@ -36,7 +36,6 @@ struct node {
     struct node *children[4]; // [z][x]; NULL where not wanted
     struct node *next;        // among the roots
 
-    bool is_split; // it is near enough that its children should stand in for it
     bool is_shown;
     bool is_quiet; // nothing here or below will change until the viewer moves
     bool has_failed;
@@ -70,7 +69,7 @@ struct tree {
 };
 
 static inline int64_t node_size(int level) {
-    return (int64_t)TRN_CHUNK_SIZE << level;
+    return (int64_t)TRN_CHUNK_SIZE << (unsigned)level;
 }
 
 static inline bool node_is_built(const struct node *node) {
