@@ -57,7 +57,9 @@ fields:
   woods: smoothstep(-0.6, -0.25, groves)
   copses: smoothstep(0.35, 0.7, groves)
   stands: perlin(wavelength=230, amplitude=2)
-  vigour: smoothstep(tree_line + 60, tree_line - 70, elevation) * (1 + 0.12 * groves)
+  # Floods keep most of a large river's banks as meadow.
+  flooded: smoothstep(70, 25, water_distance) * smoothstep(1, 4, discharge) * smoothstep(7, 3, above_water) * smoothstep(0.45, 0.2, groves)
+  vigour: smoothstep(tree_line + 60, tree_line - 70, elevation) * (1 + 0.12 * groves) * (1 - flooded)
   banks: smoothstep(16, 3, water_distance) * (above_water < 6)
   tufts: clamp(1 + perlin(wavelength=13, amplitude=2.4), 0, 2)
   blooms: perlin(wavelength=38)
@@ -70,7 +72,7 @@ fields:
   cave_walls: fbm(perlin3, wavelength=30, octaves=2, stretch=0.6, amplitude=0.09) - 0.4 * pillars
   cave_damp: perlin3(wavelength=330, stretch=0.5)
   cave_vigour: perlin3(wavelength=270, stretch=0.6)
-  craggy: smoothstep(0.85, 1.25, slope) * smoothstep(0.1, 0.3, ranges) * smoothstep(-0.05, 0.2, perlin(wavelength=260))
+  craggy: smoothstep(0.85, 1.25, slope) * smoothstep(0.1, 0.3, ranges) * smoothstep(-0.05, 0.2, perlin(wavelength=260)) * smoothstep(6, 20, water_distance)
   hoodoos: smoothstep(0.15, 0.4, perlin(wavelength=210))
   fins: smoothstep(0.02, 0.16, perlin(wavelength=300)) * smoothstep(0.6, 0.3, slope)
 
