@@ -384,7 +384,7 @@ bool ui_begin_menu(const char *id, bool is_below_widget) {
         ImGui::SetNextWindowPos({ImGui::GetItemRectMin().x, ImGui::GetItemRectMax().y + 2});
     }
     float room = ImGui::GetIO().DisplaySize.y - (is_below_widget ? ImGui::GetItemRectMax().y : 0);
-    ImGui::SetNextWindowSizeConstraints({0, 0}, {FLT_MAX, room - PADDING});
+    ImGui::SetNextWindowSizeConstraints({0, 0}, {FLT_MAX, room - float{PADDING}});
     bool is_open = ImGui::BeginPopup(id);
     if (is_open && ui_key_pressed(UI_ESCAPE)) {
         ImGui::CloseCurrentPopup();
