@@ -45,9 +45,6 @@ static double distance_to(const struct plan *plan, const struct node *node) {
 }
 
 static double split_distance(const struct plan *plan, int level) {
-    if (level == 0) {
-        return -INFINITY;
-    }
     if (plan->horizon <= plan->range) {
         return INFINITY;
     }
@@ -205,8 +202,9 @@ static void visit(struct plan *plan, struct tree *tree, struct node *node) {
         return;
     }
     size_t waiting_before = plan->waiting_stacks + plan->waiting_tiles;
-    bool is_split = distance_from(&plan->haunts.for_splitting[node->level], node->level, node->x,
-                                  node->z) < split_distance(plan, node->level);
+    bool is_split =
+        node->level > 0 && distance_from(&plan->haunts.for_splitting[node->level], node->level,
+                                         node->x, node->z) < split_distance(plan, node->level);
     if (!is_split) {
         settle(plan, tree, node);
     } else if (node->is_shown) {

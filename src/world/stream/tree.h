@@ -69,7 +69,7 @@ struct tree {
 };
 
 static inline int64_t node_size(int level) {
-    return (int64_t)TRN_CHUNK_SIZE << (unsigned)level;
+    return (int64_t)TRN_CHUNK_SIZE << level;
 }
 
 static inline bool node_is_built(const struct node *node) {
