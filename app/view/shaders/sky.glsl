@@ -51,13 +51,26 @@ vec3 behind_streaks(vec3 color, vec3 direction) {
     return mix(color, cloud_light(0.6), 0.4 * opacity * smoothstep(0.03, 0.25, direction.y));
 }
 
+// Each pixel of a 2 x 2 group starts its march at a different point, and the four share the result.
+float staggered_start() {
+    ivec2 odd = ivec2(gl_FragCoord.xy) & 1;
+    float chance = chances(uvec3(gl_FragCoord.xy / 2.0, 0)).x;
+    return (float(2 * (odd.x ^ odd.y) + odd.y) + chance) / 4.0;
+}
+
+vec4 mean_of_group(vec4 value) {
+    vec2 side = vec2(ivec2(gl_FragCoord.xy) & 1) - 0.5;
+    value -= side.x * dFdx(value);
+    return value - side.y * dFdy(value);
+}
+
 vec3 behind_clouds(vec3 color, vec3 direction) {
     vec3 start = ray_at_height(vec3(0.0), direction, cloud_base);
     float stride = min(CLOUD_THICKNESS / max(direction.y, 0.01), 6000.0) / float(CLOUD_STEPS);
     // Long strides soften the cloud, or the dither would show along its edges.
     float hardness = min(0.06 * stride, float(CLOUD_STEPS) / 5.0);
     float silver = 1.0 + 1.2 * pow(saturate(dot(direction, toward_light)), 8.0);
-    vec3 point = start + direction * stride * dither();
+    vec3 point = start + direction * stride * staggered_start();
     vec3 gathered = vec3(0.0);
     float clear = 1.0;
     for (int i = 0; i < CLOUD_STEPS && clear > 0.02 && direction.y > 0.01; i++) {
@@ -71,8 +84,9 @@ vec3 behind_clouds(vec3 color, vec3 direction) {
         point += direction * stride;
     }
     float visible = exp(-length(start) / 30000.0) * smoothstep(0.01, 0.05, direction.y);
-    vec3 hazy = mix(sky_color(direction) * (1.0 - clear), gathered, visible);
-    return color * max(clear - 0.02, 0.0) / 0.98 + hazy;
+    vec4 cloud = mean_of_group(vec4(gathered, clear));
+    vec3 hazy = mix(sky_color(direction) * (1.0 - cloud.a), cloud.rgb, visible);
+    return color * max(cloud.a - 0.02, 0.0) / 0.98 + hazy;
 }
 #endif
 
