@@ -16,6 +16,7 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 include(cmake/compiler.cmake)
 include(cmake/embed.cmake)
+include(cmake/seal.cmake)
 
 add_subdirectory(src)
 if(TERRANE_PROGRAM)

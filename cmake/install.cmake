@@ -2,15 +2,6 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-# Until 1.0 a minor version may break the binary interface, so it is part of the soname.
-if(PROJECT_VERSION_MAJOR EQUAL 0)
-    set(soversion 0.${PROJECT_VERSION_MINOR})
-    set(compatibility SameMinorVersion)
-else()
-    set(soversion ${PROJECT_VERSION_MAJOR})
-    set(compatibility SameMajorVersion)
-endif()
-
 file(CONFIGURE OUTPUT exported.map CONTENT "{ global: trn_*; local: *; };\n")
 file(CONFIGURE OUTPUT shared.c CONTENT "#include <terrane/base.h>\n")
 
@@ -28,9 +19,9 @@ function(terrane_install_library static file_name export_name)
                                $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
     set_target_properties(${static}_shared PROPERTIES
                           OUTPUT_NAME ${file_name} EXPORT_NAME ${export_name}
-                          VERSION ${PROJECT_VERSION} SOVERSION ${soversion} INSTALL_RPATH $ORIGIN)
-    set_target_properties(${static} PROPERTIES EXPORT_NAME ${export_name}_static)
-    install(TARGETS ${static} ${static}_shared EXPORT terrane
+                          VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} INSTALL_RPATH $ORIGIN)
+    set_target_properties(${static}_static PROPERTIES EXPORT_NAME ${export_name}_static)
+    install(TARGETS ${static}_static ${static}_shared EXPORT terrane
             INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 endfunction()
 
@@ -51,10 +42,9 @@ install(DIRECTORY docs/ examples TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
 if(TERRANE_PROGRAM)
-    # The shared core answers the public calls. The static one, after it, lends src/base's helpers.
     terrane_install_library(terrane_io terrane-io io
-                            terrane_shared $<TARGET_FILE:terrane> PkgConfig::TERRANE_IO_NEEDS)
-    target_link_options(terrane_io_shared PRIVATE -Wl,--exclude-libs=$<TARGET_FILE_NAME:terrane>)
+                            terrane_shared terrane_helpers PkgConfig::TERRANE_IO_NEEDS)
+    target_link_options(terrane_io_shared PRIVATE -Wl,--exclude-libs=$<TARGET_FILE_NAME:terrane_helpers>)
     target_link_libraries(terrane_io_shared INTERFACE terrane_shared)
     terrane_install_pkg_config(terrane-io "World files, maps and exports for Terrane" terrane
                                "-lsqlite3 -lzstd -ljansson")
@@ -75,7 +65,8 @@ endif()
 
 # Everything that `cmake --install` needs, without the tests.
 add_custom_target(terrane_installed)
-foreach(target terrane_shared terrane_io_shared terrane_pages terrane_program)
+foreach(target terrane_shared terrane_static terrane_io_shared terrane_io_static
+               terrane_pages terrane_program)
     if(TARGET ${target})
         add_dependencies(terrane_installed ${target})
     endif()
@@ -83,7 +74,7 @@ endforeach()
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/terrane)
 install(EXPORT terrane NAMESPACE terrane:: FILE terrane-targets.cmake DESTINATION ${package_folder})
-write_basic_package_version_file(terrane-config-version.cmake COMPATIBILITY ${compatibility})
+write_basic_package_version_file(terrane-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/terrane-config.cmake ${PROJECT_BINARY_DIR}/terrane-config-version.cmake
         DESTINATION ${package_folder})
 

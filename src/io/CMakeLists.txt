@@ -4,7 +4,14 @@ pkg_check_modules(TERRANE_IO_NEEDS REQUIRED IMPORTED_TARGET GLOBAL spng sqlite3 
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(terrane_io STATIC ${sources})
-add_library(terrane::io ALIAS terrane_io)
-set_target_properties(terrane_io PROPERTIES OUTPUT_NAME terrane-io EXPORT_NAME io)
 target_include_directories(terrane_io PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(terrane_io PUBLIC terrane PRIVATE PkgConfig::TERRANE_IO_NEEDS Threads::Threads m)
+
+file(GLOB helpers CONFIGURE_DEPENDS ../base/*.c)
+list(FILTER helpers EXCLUDE REGEX "/version\\.c$")
+add_library(terrane_helpers STATIC ${helpers})
+target_include_directories(terrane_helpers PRIVATE .. ${PROJECT_SOURCE_DIR}/include)
+
+terrane_seal(terrane_io terrane-io terrane_helpers)
+target_link_libraries(terrane_io_static PUBLIC terrane_static PRIVATE PkgConfig::TERRANE_IO_NEEDS)
+add_library(terrane::io ALIAS terrane_io_static)

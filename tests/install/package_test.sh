@@ -16,13 +16,15 @@ examples=$prefix/share/doc/terrane/examples
 export PKG_CONFIG_PATH=$libraries/pkgconfig
 ground="the ground at 0,0 is at y = $(terrane probe --at 0,0 --json | jq .y)"
 
-test_shared_libraries_have_sonames_and_export_exactly_the_public_functions() {
+test_libraries_have_sonames_and_export_exactly_the_public_functions() {
     for name in terrane terrane-io; do
         readelf -d "$libraries/lib$name.so" | grep -E "soname: \[lib$name\.so\.[0-9]" >/dev/null
         nm -D --defined-only --format=just-symbols "$libraries/lib$name.so"
     done | sort >exported
     cat "$prefix"/include/terrane/*.h | grep -oP '^TRN_API [^(]*\b\Ktrn_\w+(?=\()' | sort |
         diff - exported
+    nm --extern-only --defined-only --format=just-symbols "$libraries"/libterrane{,-io}.a |
+        grep -v '^$\|:$' | sort | diff - exported
 }
 
 test_each_header_compiles_alone_as_c_and_as_cpp() {

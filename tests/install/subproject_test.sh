@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Terrane within another project, by FetchContent.
 source "$(dirname "$0")/../support/program.bash"
+export LC_ALL=C
 needs cmake ninja git jq
 if grep -q '^TERRANE_SANITIZE:STRING=.' "$(dirname "$program")/CMakeCache.txt"; then
     echo 'skipped: it builds its own copy, which one run is enough for' && exit 77
@@ -25,7 +26,8 @@ END
     { cmake -G Ninja -S game -B build && cmake --build build --parallel 2; } >log 2>&1 || fail "$(<log)"
     expect_equal "$(build/heightmap | tail -n 1)" \
         "the ground at 0,0 is at y = $(terrane probe --at 0,0 --json | jq .y)"
-    expect_equal "$(find build -name 'lib*.a' -printf '%f' -o -name 'lib*.so*')" libterrane.a
+    expect_equal "$(find build -name 'lib*.a' -printf '%f\n' -o -name 'lib*.so*' -print | sort | xargs)" \
+        'libterrane-internal.a libterrane.a'
 }
 
 run_tests
