@@ -239,7 +239,10 @@ TEST(meadows_round_trees_keep_to_their_band_and_never_touch) {
         for (int i = 0; i < plot.volume; i++) {
             struct spot at = plot_spot(&plot, i);
             trn_block block = plot.blocks[i];
-            plot.blocks[i] = block == wood ? WOOD : block == leaves ? LEAVES : block == turf ? TURF : NOTHING;
+            plot.blocks[i] = block == wood     ? WOOD
+                             : block == leaves ? LEAVES
+                             : block == turf   ? TURF
+                                               : NOTHING;
             if (block == wood && plot_at(&plot, at.x, at.y - 1, at.z) == TURF) {
                 trn_position foot = {at.x - 80, 0, at.z - 80};
                 float n = 0, w = 0;

@@ -328,7 +328,8 @@ bool growth_draw(const struct tree_form *form, int height, uint64_t salt, struct
         return false;
     }
     struct growth growth = {form, canvas, {hash_mix(salt)}, .height = (float)height};
-    growth.crown_radius = min_float(form->width / 2 * growth.height, CROWN_RADIUS_LIMIT) * draw(&growth, 0.88f, 1.05f);
+    growth.crown_radius = min_float(form->width / 2 * growth.height, CROWN_RADIUS_LIMIT) *
+                          draw(&growth, 0.88f, 1.05f);
     growth.foot_radius = min_float(form->trunk / 2 * growth.height, FOOT_RADIUS_LIMIT);
     // A trunk that is an even number of blocks wide stands on the corner between four cells.
     if (growth.foot_radius > 0.8f && round_to_int(2 * growth.foot_radius) % 2 == 0) {
