@@ -216,7 +216,10 @@ bool document_reload(struct document *document, trn_error *error) {
 }
 
 bool document_watch(struct document *document) {
-    uint64_t stamp = document->path ? file_stamp(document->path) : 0;
+    if (!document->path) {
+        return false;
+    }
+    uint64_t stamp = file_stamp(document->path);
     bool has_settled = stamp == document->last_stamp;
     document->last_stamp = stamp;
     if (!has_settled || stamp == document->known_stamp) {

@@ -37,6 +37,7 @@ void document_redo(struct document *document);
 // instead, until the document is reloaded or saved.
 bool document_watch(struct document *document);
 bool document_has_conflict(const struct document *document);
+// Only for a document that has a path.
 bool document_reload(struct document *document, trn_error *error);
 
 // Writes the whole file or nothing, in the encoding that it had. Without `overwrite` it fails with

@@ -239,7 +239,7 @@ void files_show_dialog(struct files_panel *panel, struct session *session) {
                    [DIALOG_OVERWRITE] = {"Overwrite the file?", show_overwrite},
                    [DIALOG_OPEN] = {"Open a recipe", show_open}};
     enum dialog dialog = panel->dialog;
-    if (dialog != DIALOG_NONE && ui_begin_dialog(dialogs[dialog].title)) {
+    if (dialogs[dialog].show && ui_begin_dialog(dialogs[dialog].title)) {
         dialogs[dialog].show(panel, session);
         show_cancel(panel);
         if (panel->dialog != dialog) {

@@ -237,8 +237,8 @@ void menu_socket(struct session *session, const struct layout *layout, struct so
 
 static struct numeral stand_in_for(const struct session *session, const char *field) {
     const struct thumbnail *thumbnail = session_thumbnail(session, field);
-    return thumbnail ? numeral_of(thumbnail->mean, fmax((thumbnail->high - thumbnail->low) / 20,
-                                                        fabsf(thumbnail->mean) / 100))
+    return thumbnail ? numeral_of(thumbnail->mean, fmaxf((thumbnail->high - thumbnail->low) / 20,
+                                                         fabsf(thumbnail->mean) / 100))
                      : numeral_of(0, 0);
 }
 

@@ -198,6 +198,23 @@ static void draw_camera(const struct map_panel *panel, const struct scene_panel 
     draw_disc(at, 4.5f, COLOR_WHITE);
 }
 
+// Shows where one block ends and the next begins, once they are large enough.
+static void draw_blocks(const struct map_view *view, struct rect rect) {
+    enum { LEAST_PIXELS = 8 };
+    int pixels = (int)(1 / view->blocks_per_pixel);
+    if (pixels < LEAST_PIXELS) {
+        return;
+    }
+    trn_vector corner = place_of(view, rect, (struct point){rect.x, rect.y});
+    struct point first = point_of(view, rect, ceil(corner.x), ceil(corner.z));
+    for (int offset = 0; offset < (int)fmaxf(rect.width, rect.height); offset += pixels) {
+        draw_box((struct rect){roundf(first.x) + (float)offset, rect.y, 1, rect.height},
+                 WITH_ALPHA(COLOR_GAP, 36), 0);
+        draw_box((struct rect){rect.x, roundf(first.y) + (float)offset, rect.width, 1},
+                 WITH_ALPHA(COLOR_GAP, 36), 0);
+    }
+}
+
 static void draw_ruler(const struct map_view *view, struct rect rect) {
     double most = 130 * view->blocks_per_pixel, unit = pow(10, floor(log10(most)));
     double blocks = unit * (most >= 5 * unit ? 5 : most >= 2 * unit ? 2 : 1);
@@ -282,6 +299,7 @@ void map_panel_show(struct map_panel *panel, struct session *session, struct sce
         if (is_better(&panel->kept, &panel->newest)) {
             draw_picture(&panel->kept, &panel->view, rect);
         }
+        draw_blocks(&panel->view, rect);
         draw_camera(panel, scene, rect);
         draw_ruler(&panel->view, rect);
     }

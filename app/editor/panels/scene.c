@@ -127,7 +127,7 @@ static void place_camera(struct scene_panel *panel, const struct probe *probe) {
     const trn_column *under_eye = &probe->columns[PLACE_EYE];
     double target_y = top_of(&probe->columns[PLACE_TARGET]) + 1;
     struct camera camera = camera_over(panel, target_y), old = panel->scene.camera;
-    double floor_y = top_of(under_eye) + fmax(CLEARANCE, panel->distance / 8);
+    double floor_y = top_of(under_eye) + fmax(CLEARANCE, panel->distance / 4);
     if (camera.position.y < floor_y) {
         camera.position.y = floor_y;
     }

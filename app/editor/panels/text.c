@@ -90,7 +90,7 @@ static void draw_lines(const struct text_panel *panel, const struct session *ses
     enum { LONGEST_DRAWN = 2000 };
     float height = text_size(FONT_CODE, "m", -1).y;
     const char *line = panel->buffer;
-    for (int number = 1; line && at.y < visible.y + visible.height; number++, at.y += height) {
+    for (int number = 1; line && at.y < visible.y + visible.height; number++) {
         int length = (int)strcspn(line, "\n");
         if (at.y + height >= visible.y) {
             if (session->mistake.status != TRN_OK && session->mistake.line == number) {
@@ -102,6 +102,7 @@ static void draw_lines(const struct text_panel *panel, const struct session *ses
             draw_code(at, line, length < LONGEST_DRAWN ? length : LONGEST_DRAWN);
         }
         line = line[length] ? line + length + 1 : NULL;
+        at.y += height;
     }
 }
 
