@@ -21,13 +21,16 @@ static uint64_t digest_bytes(uint64_t digest, const void *bytes, size_t count) {
 }
 
 // A preset is known by its name alone, so that its world lives on when an update changes it. A file
-// is known by what it holds, so that editing it shows a new world.
+// is known by what it holds, so that editing it shows a new world. Built-in models do not count,
+// since an update may change those too.
 static uint64_t digest_recipe(const trn_world_info *info, bool is_file) {
     uint64_t digest = UINT64_C(0xcbf29ce484222325);
     if (is_file) {
         digest = digest_bytes(digest, info->recipe.bytes, info->recipe.byte_count);
         for (size_t i = 0; i < info->file_count; i++) {
-            digest = digest_bytes(digest, info->files[i].bytes, info->files[i].byte_count);
+            if (strncmp(info->files[i].name, "builtin:", strlen("builtin:")) != 0) {
+                digest = digest_bytes(digest, info->files[i].bytes, info->files[i].byte_count);
+            }
         }
     }
     for (size_t i = 0; i < info->setting_count; i++) {

@@ -37,7 +37,7 @@ typedef struct trn_world_options {
     const char *recipe_path; // the files that it names are read from its folder
     const trn_file *recipe;  // YAML in memory; its name is used in messages
 
-    // Files for the recipe to name. These are tried before the recipe's folder.
+    // Files for the recipe to name. These are tried before its folder and the built-in ones.
     const trn_file *files;
     size_t file_count;
     bool allow_outside_files; // let a recipe name files outside its own folder
@@ -72,7 +72,7 @@ TRN_API const trn_preset *trn_preset_at(size_t index);
 typedef struct trn_world_info {
     uint64_t seed;
     trn_file recipe;       // as UTF-8
-    const trn_file *files; // those that the recipe names, built-in ones aside
+    const trn_file *files; // those that the recipe names, built-in ones too
     size_t file_count;
     const trn_setting *settings; // every parameter, with the value in force
     size_t setting_count;

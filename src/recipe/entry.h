@@ -103,9 +103,9 @@ struct biome_set entry_biomes(struct entry entry);
 // A salt from the seed and the entry's path in the document.
 uint64_t entry_salt(struct entry entry);
 
-// The file that an entry names: `builtin:NAME` from `builtins` (see base/embedded.h; may be NULL),
-// one that the host gave, or one in the recipe's folder. The same name gives the same pointer.
-// NULL when absent or after a mistake.
+// The file that an entry names: one that the host gave, `builtin:NAME` from `builtins` (see
+// base/embedded.h; may be NULL), or one in the recipe's folder.
+// The same name gives the same pointer. NULL when absent or after a mistake.
 const trn_file *entry_file(struct entry entry, const trn_file *builtins);
 
 #endif

@@ -8,18 +8,20 @@
 
 #define BUILTIN_PREFIX "builtin:"
 
-static const trn_file *find_builtin(struct entry entry, const char *name, const trn_file *table) {
+static bool take_builtin(struct entry entry, const char *name, const trn_file *table,
+                         trn_file *file) {
     int count = 0;
     while (table && table[count].name) {
         count++;
     }
     struct suggestion suggestion;
     int index = text_find_name(name, table, count, sizeof *table, &suggestion);
-    if (index < 0) {
+    if (!table || index < 0) {
         entry_fail(entry, "nothing built in is named \"%s\"%s", name, suggestion.hint);
-        return NULL;
+        return false;
     }
-    return &table[index];
+    *file = table[index];
+    return true;
 }
 
 static const trn_file *find_named(const trn_file *files, size_t count, const char *name) {
@@ -79,13 +81,24 @@ static bool read_from_folder(struct entry entry, const char *name, trn_file *fil
     return entry_ok(entry);
 }
 
+// The host's files come first, so that a saved world keeps the built-in models that it began with.
+static bool find_file(struct entry entry, const char *name, const trn_file *builtins,
+                      trn_file *file) {
+    const trn_world_options *options = entry.reader->files->options;
+    const trn_file *given = find_named(options->files, options->file_count, name);
+    if (given) {
+        return copy_from_host(entry, given, file);
+    }
+    if (strncmp(name, BUILTIN_PREFIX, strlen(BUILTIN_PREFIX)) == 0) {
+        return take_builtin(entry, name + strlen(BUILTIN_PREFIX), builtins, file);
+    }
+    return read_from_folder(entry, name, file);
+}
+
 const trn_file *entry_file(struct entry entry, const trn_file *builtins) {
     const char *name = entry_text(entry, NULL);
     if (!name) {
         return NULL;
-    }
-    if (strncmp(name, BUILTIN_PREFIX, strlen(BUILTIN_PREFIX)) == 0) {
-        return find_builtin(entry, name + strlen(BUILTIN_PREFIX), builtins);
     }
     struct file_source *source = entry.reader->files;
     const trn_file *known = find_named(source->used, source->used_count, name);
@@ -98,8 +111,7 @@ const trn_file *entry_file(struct entry entry, const trn_file *builtins) {
         return NULL;
     }
     trn_file *file = &source->used[source->used_count];
-    const trn_file *given = find_named(source->options->files, source->options->file_count, name);
-    if (!(given ? copy_from_host(entry, given, file) : read_from_folder(entry, name, file))) {
+    if (!find_file(entry, name, builtins, file)) {
         return NULL;
     }
     file->name = name;

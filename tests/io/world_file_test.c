@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/platform.h"
+#include "support/worlds.h"
 
 #include <signal.h>
 #include <sqlite3.h>
@@ -93,6 +94,48 @@ TEST(a_world_comes_back_with_its_seed_settings_edits_and_player) {
 }
 
 // Follows docs/world-format.md, and shares no code with the library.
+static trn_world *create_with_a_cabin(const trn_file *files, size_t file_count) {
+    static const char text[] = "terrane: 1\n"
+                               "fields: {height: 0}\n"
+                               "blocks: {stone: {}}\n"
+                               "biomes: {land: {ground: stone}}\n"
+                               "structures: {cabin: {model: builtin:cabin, spacing: 32}}\n";
+    const trn_file recipe = {"cabins", text, sizeof text - 1};
+    trn_world_options options = {.size = sizeof options,
+                                 .recipe = &recipe,
+                                 .files = files,
+                                 .file_count = file_count,
+                                 .threads = TRN_NO_THREADS};
+    trn_error error;
+    trn_world *world = trn_world_create(&options, &error);
+    expect(world, "%s", error.message);
+    return world;
+}
+
+TEST(a_world_keeps_the_built_in_models_that_it_began_with) {
+    trn_world *today = create_with_a_cabin(NULL, 0);
+    assert_int_equal(trn_world_describe(today)->file_count, 1);
+    assert_string_equal(trn_world_describe(today)->files[0].name, "builtin:cabin");
+
+    // As if the cabin had been a boulder in the version that made the file.
+    struct arena arena = arena_make(&memory_default, 0);
+    trn_file boulder;
+    assert_true(platform_read_file(&arena, SOURCE_FOLDER "/recipes/models/boulder.vox", 1 << 20,
+                                   &boulder, NULL));
+    boulder.name = "builtin:cabin";
+    trn_world *earlier = create_with_a_cabin(&boulder, 1);
+    assert_true(trn_world_file_create(PATH, earlier, NULL));
+
+    const trn_box box = {0, -8, 0, 64, 32, 64};
+    trn_world_file *file = open_file(TRN_FILE_READ);
+    assert_true(test_digest(trn_world_file_world(file), box) == test_digest(earlier, box));
+    assert_true(test_digest(today, box) != test_digest(earlier, box));
+    close_file(file);
+    trn_world_destroy(earlier);
+    trn_world_destroy(today);
+    arena_destroy(&arena);
+}
+
 TEST(a_chunk_is_stored_as_the_format_page_says) {
     create_with_glass();
     sqlite3 *database;
@@ -421,6 +464,8 @@ TEST(any_allocation_may_fail_while_a_file_is_opened_and_edited) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(a_world_comes_back_with_its_seed_settings_edits_and_player,
+                                        enter_folder, leave_folder),
+        cmocka_unit_test_setup_teardown(a_world_keeps_the_built_in_models_that_it_began_with,
                                         enter_folder, leave_folder),
         cmocka_unit_test_setup_teardown(a_chunk_is_stored_as_the_format_page_says, enter_folder,
                                         leave_folder),
