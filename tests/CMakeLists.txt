@@ -34,7 +34,8 @@ foreach(file IN LISTS tests)
     else()
         continue()
     endif()
-    set_tests_properties(${name} PROPERTIES LABELS ${folder} SKIP_RETURN_CODE 77 TIMEOUT 600)
+    set_tests_properties(${name} PROPERTIES LABELS ${folder} SKIP_RETURN_CODE 77 TIMEOUT 600
+                         ENVIRONMENT LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt:print_suppressions=0)
 endforeach()
 
 # Prints digests of every preset, for .ci/run to compare between builds.
