@@ -10,19 +10,33 @@ static void fill_row(trn_block *row, int64_t length, trn_block block) {
     }
 }
 
-// Copies a step's blocks into an array over `box`, which holds them.
+// A length that the compiler knows makes the copy a few instructions in place of a call.
+static void copy_row(trn_block *row, const trn_block *from, int64_t length) {
+    if (length == CHUNK_SIZE) {
+        memcpy(row, from, CHUNK_SIZE * sizeof *row);
+    } else {
+        memcpy(row, from, (size_t)length * sizeof *row);
+    }
+}
+
+// Copies a step's blocks into an array over `box`, which holds them. In a large box each row is a
+// miss that the processor cannot foresee, so the level above is fetched meanwhile.
 static void copy_part(const struct sweep_step *step, trn_box box, trn_block *blocks) {
     trn_box part = step->part;
+    trn_block uniform_row[CHUNK_SIZE];
+    fill_row(uniform_row, CHUNK_SIZE, step->chunk.fill);
+    bool is_uniform = step->chunk.is_uniform;
     for (int64_t y = part.y; y < part.y + part.height; y++) {
-        for (int64_t z = part.z; z < part.z + part.depth; z++) {
-            trn_block *row =
-                blocks + ((y - box.y) * box.depth + z - box.z) * box.width + (part.x - box.x);
-            if (step->chunk.is_uniform) {
-                fill_row(row, part.width, step->chunk.fill);
-            } else {
-                int first = chunk_index(within_chunk(part.x), within_chunk(y), within_chunk(z));
-                memcpy(row, step->chunk.blocks + first, part.width * sizeof *row);
-            }
+        trn_block *row =
+            blocks + ((y - box.y) * box.depth + part.z - box.z) * box.width + (part.x - box.x);
+        int64_t ahead = y + 1 < part.y + part.height ? box.depth * box.width : 0;
+        int first = chunk_index(within_chunk(part.x), within_chunk(y), within_chunk(part.z));
+        for (int64_t z = 0; z < part.depth; z++) {
+            trn_block *to = row + z * box.width;
+            __builtin_prefetch(to + ahead, 1);
+            __builtin_prefetch(to + ahead + part.width - 1, 1);
+            copy_row(to, is_uniform ? uniform_row : step->chunk.blocks + first + z * CHUNK_SIZE,
+                     part.width);
         }
     }
 }
