@@ -1,5 +1,5 @@
-// Generating boxes of blocks from cold: two threads against one, and far from the origin against
-// near it.
+// Generating boxes of blocks from cold: two threads against one, far from the origin against near
+// it, and a large box against a small one.
 #include "report.h"
 
 #include <math.h>
@@ -55,7 +55,7 @@ static void compare_threads(const char *preset) {
     }
     char work[96];
     snprintf(work, sizeof work, "%s, 2048 x 256 x 2048 blocks on two threads", preset);
-    report((struct row){work, "ns/block", two, "one thread", one, "1.8x"});
+    report((struct row){work, "ns/block", two, "one thread", one, "1.9x"});
 }
 
 // The two places have different land, so this uses a recipe that is much alike everywhere.
@@ -66,12 +66,21 @@ static void compare_distance(void) {
         far = fmin(far, time_box("cliffs", 1, (trn_box){FAR, -64, FAR, 1024, 256, 1024}));
     }
     report((struct row){"cliffs, 1024 x 256 x 1024 blocks at x = z = 10^12", "ns/block", far,
-                        "at the origin", near, "about 1x"});
+                        "at the origin", near, "0.95x"});
+}
+
+// Both boxes cross many kinds of land, and each is larger than the caches.
+static void compare_area(void) {
+    double small = time_box("classic", 1, (trn_box){0, -64, 0, 2048, 256, 2048});
+    double large = time_box("classic", 1, (trn_box){0, -64, 0, 6464, 256, 6496});
+    report((struct row){"classic, ten times the area of 2048 x 256 x 2048 blocks", "ns/block",
+                        large, "that area", small, "0.91x"});
 }
 
 int main(void) {
     compare_threads("earth");
     compare_threads("classic");
     compare_distance();
+    compare_area();
     return 0;
 }

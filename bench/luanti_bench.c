@@ -237,7 +237,7 @@ static void report_seconds(const char *work, double ours, double theirs, const c
 }
 
 int main(int count, char **arguments) {
-    long runs = count > 1 ? strtol(arguments[1], NULL, 10) : 1;
+    long runs = count > 1 ? strtol(arguments[1], NULL, 10) : SEEDS;
     check(runs >= 1 && runs <= 100, "the number of runs must be from 1 to 100");
     char *slash = strrchr(arguments[0], '/');
     check(slash, "run this by its path, so that it can find the terrane program");
