@@ -1,6 +1,7 @@
 #include "play/builder.h"
 
 #include <stdio.h>
+#include <terrane/materials.h>
 
 static const trn_block_info *info_of(const struct builder *builder, trn_block block) {
     return trn_world_block_info(builder->world, block);
@@ -59,20 +60,41 @@ bool builder_aim(struct builder *builder, const struct player *player, trn_error
     return true;
 }
 
-static bool change(struct builder *builder, trn_position position, trn_block block,
-                   trn_error *error) {
-    struct deed deed = {.position = position};
-    for (; deed.height < DEED_HEIGHT_LIMIT; deed.height++) {
-        trn_block *before = &deed.before[deed.height];
-        if (!read_block(builder, offset(position, (trn_position){.y = deed.height}), before,
-                        error)) {
+// `way` is 1 for upward and -1 for downward.
+static bool read_stalk(const struct builder *builder, trn_position position, int way,
+                       struct stalk *stalk, trn_error *error) {
+    for (stalk->length = 0; stalk->length < STALK_LIMIT; stalk->length++) {
+        position.y += way;
+        if (!read_block(builder, position, &stalk->blocks[stalk->length], error)) {
             return false;
         }
-        if (deed.height > 0 && !is_plant(builder, *before)) {
+        if (!is_plant(builder, stalk->blocks[stalk->length])) {
             break;
         }
     }
-    if (deed.before[0] == block) {
+    return true;
+}
+
+static bool restore_stalk(const struct builder *builder, trn_position position, int way,
+                          const struct stalk *stalk, trn_error *error) {
+    for (int i = 0; i < stalk->length; i++) {
+        position.y += way;
+        if (!trn_world_set(builder->world, position, stalk->blocks[i], error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool change(struct builder *builder, trn_position position, trn_block block,
+                   trn_error *error) {
+    struct deed deed = {.position = position};
+    if (!read_block(builder, position, &deed.before, error) ||
+        !read_stalk(builder, position, 1, &deed.above, error) ||
+        !read_stalk(builder, position, -1, &deed.below, error)) {
+        return false;
+    }
+    if (deed.before == block) {
         return true;
     }
     if (!trn_world_set(builder->world, position, block, error)) {
@@ -104,16 +126,19 @@ bool builder_remove(struct builder *builder, trn_error *error) {
 
 static bool check_planting(const struct builder *builder, trn_position position, trn_block plant,
                            trn_error *error) {
-    trn_block there, below;
+    bool hangs = trn_world_material(builder->world, plant)->shape == TRN_SHAPE_HANGING;
+    trn_block there, support;
     if (!read_block(builder, position, &there, error) ||
-        !read_block(builder, offset(position, (trn_position){.y = -1}), &below, error)) {
+        !read_block(builder, offset(position, (trn_position){.y = hangs ? 1 : -1}), &support,
+                    error)) {
         return false;
     }
     if (info_of(builder, there)->liquid != info_of(builder, plant)->liquid) {
         return refuse(error, info_of(builder, plant)->liquid ? "That plant grows under water"
                                                              : "That plant grows on dry land");
     }
-    return below != 0 || refuse(error, "A plant needs something to stand on");
+    return support != 0 || refuse(error, hangs ? "That plant needs something to hang from"
+                                               : "A plant needs something to stand on");
 }
 
 bool builder_place(struct builder *builder, const struct player *player, trn_error *error) {
@@ -138,14 +163,13 @@ bool builder_undo(struct builder *builder, const struct player *player, trn_erro
     }
     int newest = (builder->next_deed + UNDO_LIMIT - 1) % UNDO_LIMIT;
     const struct deed *deed = &builder->deeds[newest];
-    if (collides(builder, deed->before[0]) && trn_body_overlaps(&player->body, deed->position)) {
+    if (collides(builder, deed->before) && trn_body_overlaps(&player->body, deed->position)) {
         return refuse(error, "You are in the way");
     }
-    for (int y = 0; y < deed->height; y++) {
-        if (!trn_world_set(builder->world, offset(deed->position, (trn_position){.y = y}),
-                           deed->before[y], error)) {
-            return false;
-        }
+    if (!trn_world_set(builder->world, deed->position, deed->before, error) ||
+        !restore_stalk(builder, deed->position, 1, &deed->above, error) ||
+        !restore_stalk(builder, deed->position, -1, &deed->below, error)) {
+        return false;
     }
     builder->next_deed = newest;
     builder->deed_count--;

@@ -5,14 +5,20 @@
 
 #include "play/player.h"
 
-enum { BAR_SLOTS = 9, UNDO_LIMIT = 1024, DEED_HEIGHT_LIMIT = 64 };
+enum { BAR_SLOTS = 9, UNDO_LIMIT = 1024, STALK_LIMIT = 64 };
 #define ARM_REACH 7.0
 
-// What one action replaced: a block, and above it the plants that may have gone with it.
+// The plants in a row from a block, nearest first.
+struct stalk {
+    int length;
+    trn_block blocks[STALK_LIMIT];
+};
+
+// What one action replaced: a block, and the plants that may have gone with it.
 struct deed {
     trn_position position;
-    int height;
-    trn_block before[DEED_HEIGHT_LIMIT];
+    trn_block before;
+    struct stalk above, below;
 };
 
 struct builder {

@@ -43,8 +43,8 @@ TRN_API bool trn_world_get(trn_world *world, trn_position position, trn_block *b
 TRN_API bool trn_world_edited_columns(trn_world *world, const trn_grid *grid, trn_column *columns,
                                       trn_error *error);
 
-// Changes one block. When air or liquid takes the place of what a plant stood on, the plant goes
-// too, and leaves its `liquid`.
+// Changes one block. When air or liquid takes the place of what a plant stood on or hung from,
+// the plant goes too, and leaves its `liquid`.
 TRN_API bool trn_world_set(trn_world *world, trn_position position, trn_block block,
                            trn_error *error);
 

@@ -9,6 +9,8 @@
 #include "world/cursor.h"
 #include "world/sweep.h"
 
+#include <terrane/materials.h>
+
 struct fill {
     trn_world *world;
     trn_box box;
@@ -17,29 +19,38 @@ struct fill {
     struct mutex mutex; // guards the rest
     struct held_chunk *drafts;
     size_t draft_count, draft_capacity;
-    int64_t top; // one above the highest block that changed, fallen plants included
+    int64_t lowest, highest; // layers that hold every change, fallen plants included
 };
 
-// The columns of one tile in which plants are falling.
+// The way that a plant grows from what holds it, as a step in y.
+enum growth { HANGS = -1, STANDS = 1 };
+
+// The columns of one tile in which plants that grow one way are falling.
 struct falling {
+    enum growth growth;
     bool columns[CHUNK_AREA];
     int count;
-    int64_t top; // one above the highest plant that has gone
+    int64_t reach; // the y of the farthest block that has gone
 };
 
 static bool is_plant(const trn_world *world, trn_block block) {
     return info_of(world, block)->block_class == TRN_PLANT;
 }
 
-// Whether a plant that stood on `before` cannot stand on `after`. Some plants float on water, and
-// some hang over air.
+static bool is_plant_that(const trn_world *world, trn_block block, enum growth growth) {
+    return is_plant(world, block) &&
+           (trn_world_material(world, block)->shape == TRN_SHAPE_HANGING) == (growth == HANGS);
+}
+
+// Whether `after` cannot hold a plant that `before` held. Some plants float on water, and some have
+// only air to begin with.
 static bool loses_support(const trn_world *world, trn_block before, trn_block after) {
     trn_block_class was = info_of(world, before)->block_class;
     trn_block_class becomes = info_of(world, after)->block_class;
     return (becomes == TRN_AIR || becomes == TRN_LIQUID) && was != TRN_AIR && was != becomes;
 }
 
-static bool add_draft(struct fill *fill, const struct chunk *chunk, int64_t top, trn_error *error) {
+static bool add_draft(struct fill *fill, const struct chunk *chunk, trn_error *error) {
     const trn_allocator *allocator = &fill->world->allocator;
     struct packed_chunk *packed = packed_create(allocator, chunk);
     if (!packed) {
@@ -51,7 +62,6 @@ static bool add_draft(struct fill *fill, const struct chunk *chunk, int64_t top,
     if (drafts) {
         fill->drafts = drafts;
         drafts[fill->draft_count++] = (struct held_chunk){chunk->position, packed};
-        fill->top = max_int64(fill->top, top);
     }
     mutex_unlock(&fill->mutex);
     if (!drafts) {
@@ -61,32 +71,42 @@ static bool add_draft(struct fill *fill, const struct chunk *chunk, int64_t top,
     return true;
 }
 
-// Marks the columns where the box's highest layer, which lies in this chunk, stops bearing plants.
-static void find_falling(const struct fill *fill, const struct sweep_step *step,
-                         struct falling *falling) {
+static int64_t last_layer(trn_box box, enum growth growth) {
+    return growth == STANDS ? box.y + box.height - 1 : box.y;
+}
+
+// Marks the columns where the box's last layer in the way of `growth` stops holding plants. There
+// are none unless that layer lies in this chunk.
+static struct falling find_falling(const struct fill *fill, const struct sweep_step *step,
+                                   enum growth growth) {
     const struct chunk *chunk = &step->chunk;
     trn_box part = step->part;
-    int y = within_chunk(part.y + part.height - 1);
+    struct falling falling = {.growth = growth, .reach = last_layer(part, growth)};
+    if (falling.reach != last_layer(fill->box, growth)) {
+        return falling;
+    }
+    int y = within_chunk(falling.reach);
     for (int z = within_chunk(part.z); z < within_chunk(part.z) + part.depth; z++) {
         for (int x = within_chunk(part.x); x < within_chunk(part.x) + part.width; x++) {
             trn_block old = chunk->is_uniform ? chunk->fill : chunk->blocks[chunk_index(x, y, z)];
             bool falls = loses_support(fill->world, old, fill->block);
-            falling->columns[tile_index(x, z)] = falls;
-            falling->count += falls;
+            falling.columns[tile_index(x, z)] = falls;
+            falling.count += falls;
         }
     }
+    return falling;
 }
 
-// Removes the plants of the falling columns from layer `y` up. Returns whether there were any.
+// Removes the plants of the falling columns from layer `y` on. Returns whether there were any.
 static bool remove_falling(const trn_world *world, struct chunk *chunk, int y,
                            struct falling *falling) {
     bool has_changed = false;
-    for (; y < CHUNK_SIZE && falling->count > 0; y++) {
+    for (; y >= 0 && y < CHUNK_SIZE && falling->count > 0; y += falling->growth) {
         trn_block *layer = chunk_blocks(chunk) + y * CHUNK_AREA;
         for (int i = 0; i < CHUNK_AREA; i++) {
-            if (falling->columns[i] && is_plant(world, layer[i])) {
+            if (falling->columns[i] && is_plant_that(world, layer[i], falling->growth)) {
                 layer[i] = info_of(world, layer[i])->liquid;
-                falling->top = chunk->position.y * CHUNK_SIZE + y + 1;
+                falling->reach = chunk->position.y * CHUNK_SIZE + y;
                 has_changed = true;
             } else if (falling->columns[i]) {
                 falling->columns[i] = false;
@@ -95,6 +115,24 @@ static bool remove_falling(const trn_world *world, struct chunk *chunk, int y,
         }
     }
     return has_changed;
+}
+
+// A long plant reaches into the chunks beyond the one at `from`. Reuses the step's chunk for them.
+static bool follow_falling(struct fill *fill, struct sweep_step *step, trn_position from,
+                           struct falling *falling, trn_error *error) {
+    const int64_t limit = TRN_VERTICAL_LIMIT / CHUNK_SIZE;
+    struct chunk *chunk = &step->chunk;
+    int nearest = falling->growth == STANDS ? 0 : CHUNK_SIZE - 1;
+    for (int64_t y = from.y + falling->growth; falling->count > 0 && y >= -limit && y < limit;
+         y += falling->growth) {
+        *chunk = (struct chunk){.position = {from.x, y, from.z}, .blocks = chunk->blocks};
+        if (!world_chunk(fill->world, chunk, step->scratch, error) ||
+            (remove_falling(fill->world, chunk, nearest, falling) &&
+             !add_draft(fill, chunk, error))) {
+            return false;
+        }
+    }
+    return true;
 }
 
 // Returns whether any block changed.
@@ -123,33 +161,30 @@ static bool write_part(struct chunk *chunk, trn_box part, trn_block block) {
 static bool draft_chunk(void *context, struct sweep_step *step, trn_error *error) {
     struct fill *fill = context;
     struct chunk *chunk = &step->chunk;
-    struct falling falling = {.top = step->part.y + step->part.height};
-    if (falling.top == fill->box.y + fill->box.height) {
-        find_falling(fill, step, &falling);
-    }
+    struct falling above = find_falling(fill, step, STANDS);
+    struct falling below = find_falling(fill, step, HANGS);
     if (!write_part(chunk, step->part, fill->block)) {
         return true;
     }
-    remove_falling(fill->world, chunk, within_chunk(falling.top - 1) + 1, &falling);
-    if (!add_draft(fill, chunk, falling.top, error)) {
+    remove_falling(fill->world, chunk, within_chunk(above.reach) + 1, &above);
+    remove_falling(fill->world, chunk, within_chunk(below.reach) - 1, &below);
+    trn_position position = chunk->position;
+    if (!add_draft(fill, chunk, error) || !follow_falling(fill, step, position, &above, error) ||
+        !follow_falling(fill, step, position, &below, error)) {
         return false;
     }
-    // A tall plant reaches into the chunks above the box.
-    while (falling.count > 0 && ++chunk->position.y < TRN_VERTICAL_LIMIT / CHUNK_SIZE) {
-        *chunk = (struct chunk){.position = chunk->position, .blocks = chunk->blocks};
-        if (!world_chunk(fill->world, chunk, step->scratch, error) ||
-            (remove_falling(fill->world, chunk, 0, &falling) &&
-             !add_draft(fill, chunk, falling.top, error))) {
-            return false;
-        }
-    }
+    mutex_lock(&fill->mutex);
+    fill->lowest = min_int64(fill->lowest, below.reach);
+    fill->highest = max_int64(fill->highest, above.reach);
+    mutex_unlock(&fill->mutex);
     return true;
 }
 
 // Called with the editing lock held, as is `set_block`.
 static bool fill_box(trn_world *world, trn_box box, trn_block block, trn_progress progress,
                      trn_error *error) {
-    struct fill fill = {.world = world, .box = box, .block = block, .top = box.y};
+    struct fill fill = {
+        .world = world, .box = box, .block = block, .lowest = box.y, .highest = box.y};
     mutex_init(&fill.mutex);
     bool is_done = sweep_box(world, box, draft_chunk, &fill, progress, error) &&
                    (table_replace(world->edits->table, fill.drafts, fill.draft_count) ||
@@ -160,7 +195,8 @@ static bool fill_box(trn_world *world, trn_box box, trn_block block, trn_progres
     }
     memory_release(&world->allocator, fill.drafts);
     if (is_done && fill.draft_count > 0) {
-        box.height = fill.top - box.y;
+        box.y = fill.lowest;
+        box.height = fill.highest + 1 - fill.lowest;
         edits_announce(world->edits, box);
     }
     return is_done;
@@ -174,8 +210,10 @@ static bool set_block(trn_world *world, trn_position position, trn_block block, 
     struct cursor cursor = {.world = world, .error = error};
     trn_block old = cursor_read(&cursor, position);
     trn_position above = {position.x, position.y + 1, position.z};
-    bool fells_plant =
-        loses_support(world, old, block) && is_plant(world, cursor_read(&cursor, above));
+    trn_position below = {position.x, position.y - 1, position.z};
+    bool fells_plant = loses_support(world, old, block) &&
+                       (is_plant_that(world, cursor_read(&cursor, above), STANDS) ||
+                        is_plant_that(world, cursor_read(&cursor, below), HANGS));
     if (!cursor_close(&cursor)) {
         return false;
     }

@@ -58,6 +58,31 @@ TEST(undo_brings_back_a_block_and_the_plants_that_stood_on_it) {
     trn_world_destroy(world);
 }
 
+TEST(a_hanging_plant_needs_a_ceiling_and_comes_back_with_it) {
+    enum { VINE = SANDBOX_BLOCK_COUNT };
+    trn_world *world = sandbox_create_with((trn_world_options){.threads = 2},
+                                           "  vine: {class: plant, shape: hanging}\n");
+    builder_start(&builder, world);
+    trn_error error;
+    hold(VINE);
+    struct player player = look(0, 0, -30);
+    assert_false(builder_place(&builder, &player, &error));
+
+    sandbox_set(world, 0, 5, 0, STONE);
+    player = look(0, 0, 90);
+    assert_true(builder_place(&builder, &player, &error));
+    assert_int_equal(sandbox_get(world, 0, 4, 0), VINE);
+
+    sandbox_set(world, 3, 11, 0, DIRT);
+    sandbox_fill(world, (trn_box){3, 8, 0, 1, 3, 1}, VINE);
+    player = look(10, 0, 0);
+    assert_true(builder_remove(&builder, &error));
+    assert_int_equal(sandbox_get(world, 3, 8, 0), NOTHING);
+    assert_true(builder_undo(&builder, &player, &error));
+    assert_int_equal(sandbox_get(world, 3, 8, 0), VINE);
+    trn_world_destroy(world);
+}
+
 TEST(undo_goes_back_newest_first_as_far_as_its_limit) {
     trn_world *world = sandbox_create();
     builder_start(&builder, world);
@@ -120,6 +145,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_block_is_placed_against_the_aimed_face_and_never_inside_the_player),
         cmocka_unit_test(undo_brings_back_a_block_and_the_plants_that_stood_on_it),
+        cmocka_unit_test(a_hanging_plant_needs_a_ceiling_and_comes_back_with_it),
         cmocka_unit_test(undo_goes_back_newest_first_as_far_as_its_limit),
         cmocka_unit_test(under_water_a_hole_fills_and_only_a_water_plant_grows),
         cmocka_unit_test(the_bar_fills_from_the_recipe_scrolls_cycles_and_picks),

@@ -134,6 +134,33 @@ TEST(a_tall_underwater_plant_falls_whole_leaves_water_and_is_announced) {
     trn_world_destroy(world);
 }
 
+TEST(a_hanging_plant_goes_whole_with_its_ceiling_and_not_with_the_floor) {
+    enum { VINE = SANDBOX_BLOCK_COUNT };
+    trn_world *world = sandbox_create_with((trn_world_options){.threads = 2},
+                                           "  vine: {class: plant, shape: hanging}\n");
+    sandbox_fill(world, (trn_box){0, 70, 0, 4, 40, 1}, STONE);
+    sandbox_fill(world, (trn_box){0, 0, 0, 4, 70, 1}, VINE);
+    sandbox_set(world, 0, 0, 0, FLOWER);
+    trn_box heard = {0};
+    struct edit_watcher watcher = {.changed = note_box, .context = &heard};
+    edits_watch(world->edits, &watcher);
+    sandbox_set(world, 0, 70, 0, NOTHING);
+    assert_memory_equal(&heard, (&(trn_box){0, 1, 0, 1, 70, 1}), sizeof heard);
+    edits_unwatch(world->edits, &watcher);
+
+    sandbox_fill(world, (trn_box){1, 70, 0, 1, 40, 1}, WATER);
+    sandbox_set(world, 2, -1, 0, NOTHING);
+    sandbox_set(world, 2, 70, 0, GLASS);
+    sandbox_set(world, 3, 32, 0, NOTHING);
+    for (int y = 0; y < 70; y++) {
+        assert_int_equal(sandbox_get(world, 0, y, 0), y == 0 ? FLOWER : NOTHING);
+        assert_int_equal(sandbox_get(world, 1, y, 0), NOTHING);
+        assert_int_equal(sandbox_get(world, 2, y, 0), VINE);
+        assert_int_equal(sandbox_get(world, 3, y, 0), y > 32 ? VINE : NOTHING);
+    }
+    trn_world_destroy(world);
+}
+
 TEST(a_stack_reaches_to_its_edits_and_its_neighbour_does_not) {
     trn_world *world = sandbox_create();
     sandbox_set(world, -1, 1000, -1, STONE);
@@ -265,6 +292,7 @@ int main(void) {
         cmocka_unit_test(one_chunk_holds_hundreds_of_kinds_of_block),
         cmocka_unit_test(a_plant_goes_with_the_block_under_it_and_only_then),
         cmocka_unit_test(a_tall_underwater_plant_falls_whole_leaves_water_and_is_announced),
+        cmocka_unit_test(a_hanging_plant_goes_whole_with_its_ceiling_and_not_with_the_floor),
         cmocka_unit_test(a_stack_reaches_to_its_edits_and_its_neighbour_does_not),
         cmocka_unit_test(columns_follow_towers_pits_and_drained_water),
         cmocka_unit_test(a_refused_or_cancelled_edit_changes_nothing),
