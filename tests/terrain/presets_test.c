@@ -3,6 +3,9 @@
 
 enum { SEEDS = 20, BIOME_ROOM = 64 };
 
+static const char *const cold[] = {"snowfield", "tundra", "taiga", NULL};
+static const char *const hot[] = {"desert", "savanna", "jungle", "badlands", NULL};
+
 static bool is_one_of(const trn_world *world, int biome, const char *const *names) {
     for (; *names; names++) {
         if (strcmp(trn_world_biome_info(world, (uint32_t)biome)->name, *names) == 0) {
@@ -15,8 +18,6 @@ static bool is_one_of(const trn_world *world, int biome, const char *const *name
 // Samples 30 km around the spawn, and counts the seed for each biome that it finds.
 static void survey(trn_world *world, int *seeds_with_biome) {
     enum { STEP = 384, RADIUS = 30000 / STEP, WIDTH = 2 * RADIUS + 1 };
-    static const char *const cold[] = {"snowfield", "tundra", "taiga", NULL};
-    static const char *const hot[] = {"desert", "savanna", "jungle", "badlands", NULL};
     trn_position spawn;
     assert_true(trn_world_spawn(world, &spawn, NULL));
     trn_column *columns =
@@ -55,6 +56,76 @@ TEST(earth_has_every_biome_near_most_spawns_and_keeps_cold_from_hot) {
     }
 }
 
+// -1 for a cold biome, 1 for a hot one, and otherwise 0.
+static int warmth_of(const trn_world *world, const trn_column *column) {
+    return is_one_of(world, column->biome, hot) - is_one_of(world, column->biome, cold);
+}
+
+// A strip of blocks along x over the narrowest gap between cold and hot in a coarse survey.
+static trn_grid find_border(trn_world *world) {
+    enum { STEP = 128, WIDTH = 256, ROWS = 64, MARGIN = 32, STRIP_DEPTH = 16 };
+    trn_grid grid = {-WIDTH / 2 * STEP, 0, -ROWS / 2 * STEP, WIDTH, 1, ROWS, STEP};
+    trn_column *columns = test_columns(world, grid);
+    int best = 0, best_gap = WIDTH;
+    for (int i = 0, last = -1; i < WIDTH * ROWS; i++) {
+        last = i % WIDTH == 0 ? -1 : last;
+        int warmth = warmth_of(world, &columns[i]);
+        if (last >= 0 && warmth == -warmth_of(world, &columns[last]) && i - last < best_gap) {
+            best = last;
+            best_gap = i - last;
+        }
+        last = warmth ? i : last;
+    }
+    free(columns);
+    expect(best_gap < WIDTH, "the survey has no row with both cold and hot land");
+    return (trn_grid){.x = grid.x + best % WIDTH * STEP - MARGIN,
+                      .z = grid.z + best / WIDTH * STEP - STRIP_DEPTH / 2,
+                      .width = best_gap * STEP + 2 * MARGIN,
+                      .depth = STRIP_DEPTH,
+                      .step = 1};
+}
+
+TEST(no_cold_column_of_earth_touches_a_hot_one_where_they_come_closest) {
+    enum { BORDER_SEEDS = 4 };
+    int crossings = 0;
+    for (uint64_t seed = 1; seed <= BORDER_SEEDS; seed++) {
+        trn_world *world = test_world("earth", seed);
+        trn_grid strip = find_border(world);
+        trn_column *columns = test_columns(world, strip);
+        bool has_cold = false, has_hot = false;
+        for (int i = 0; i < strip.width * (strip.depth - 1); i++) {
+            int warmth = warmth_of(world, &columns[i]), x = i % strip.width;
+            has_cold |= warmth < 0;
+            has_hot |= warmth > 0;
+            // With the other four seen from their own side, these are all eight neighbours.
+            const int steps[][2] = {{1, 0}, {-1, 1}, {0, 1}, {1, 1}};
+            for (int side = 0; side < 4 && x > 0 && x < strip.width - 1; side++) {
+                const trn_column *next =
+                    &columns[i + steps[side][0] + steps[side][1] * strip.width];
+                expect(warmth * warmth_of(world, next) >= 0, "they touch at %d, %d of seed %d",
+                       (int)strip.x + x, (int)strip.z + i / strip.width, (int)seed);
+            }
+        }
+        crossings += has_cold && has_hot;
+        free(columns);
+        trn_world_destroy(world);
+    }
+    // The survey only approximates the land, so a strip may miss one side.
+    assert_true(crossings >= BORDER_SEEDS - 1);
+}
+
+TEST(every_block_of_every_preset_has_a_name_in_minecraft_and_in_luanti) {
+    for (size_t i = 0; trn_preset_at(i); i++) {
+        trn_world *world = test_world(trn_preset_at(i)->name, 1);
+        const trn_block_info *info;
+        for (trn_block block = 0; (info = trn_world_block_info(world, block)); block++) {
+            expect(info->minecraft_name && info->luanti_name, "%s of %s lacks a name", info->name,
+                   trn_preset_at(i)->name);
+        }
+        trn_world_destroy(world);
+    }
+}
+
 TEST(meadow_lays_dirt_sand_and_grass_by_height_above_its_water) {
     enum { WIDTH = 64 };
     int counts[3] = {0};
@@ -82,6 +153,8 @@ TEST(meadow_lays_dirt_sand_and_grass_by_height_above_its_water) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(earth_has_every_biome_near_most_spawns_and_keeps_cold_from_hot),
+        cmocka_unit_test(no_cold_column_of_earth_touches_a_hot_one_where_they_come_closest),
+        cmocka_unit_test(every_block_of_every_preset_has_a_name_in_minecraft_and_in_luanti),
         cmocka_unit_test(meadow_lays_dirt_sand_and_grass_by_height_above_its_water),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
