@@ -53,8 +53,9 @@ static bool draw_frames(const struct planet *planet, struct frames frames, trn_p
 // `row` has room for one zoomed row.
 static bool save_zoomed(const struct picture *picture, int zoom, trn_color *row, const char *path,
                         trn_error *error) {
-    struct png_stream *stream = png_stream_open(path, picture->width * zoom, picture->height * zoom,
-                                                PNG_COLOR_ALPHA, error);
+    struct png_stream *stream =
+        png_stream_open(path, (struct output_guard){0}, picture->width * zoom,
+                        picture->height * zoom, PNG_COLOR_ALPHA, error);
     bool written = stream;
     for (int y = 0; written && y < picture->height * zoom; y++) {
         for (int x = 0; x < picture->width * zoom; x++) {

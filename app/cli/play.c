@@ -62,7 +62,11 @@ static bool open_file(struct session *session) {
     trn_error error;
     session->file = session->own_file =
         trn_world_file_open(session->path, TRN_FILE_WRITE, &world_options, &error);
-    return session->file || fail(session, &error);
+    if (!session->file) {
+        return fail(session, &error);
+    }
+    call_notice_dud(session->call, trn_world_file_world(session->file));
+    return true;
 }
 
 static bool draft_world(struct session *session) {

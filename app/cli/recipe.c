@@ -78,6 +78,7 @@ static int check(struct call *call) {
         }
         return call_fail(call, &error);
     }
+    call_notice_dud(call, world);
     int status = EXIT_DONE;
     if (call_wants_json(call)) {
         status = call_print_json(call, describe(world));

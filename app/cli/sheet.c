@@ -178,7 +178,9 @@ static trn_world *create_world(struct call *call, const struct sheet *sheet, int
 static bool draw_cell(struct call *call, const struct sheet *sheet, int index, trn_error *error) {
     char labels[2][160];
     trn_world *world = create_world(call, sheet, index, labels, error);
-    bool drawn = world && trn_map_draw(world, &sheet->map, sheet->map_pixels, error);
+    const char *path = call_value(call, "output")->text;
+    bool drawn = world && output_check(path, (struct output_guard){.source = world}, error) &&
+                 trn_map_draw(world, &sheet->map, sheet->map_pixels, error);
     bool was_dud = world && trn_world_describe(world)->dud_count > 0;
     trn_world_destroy(world);
     if (!drawn) {

@@ -229,6 +229,9 @@ static int run_shot(struct call *call) {
     if (!shot.world) {
         return EXIT_FAILED;
     }
+    if (!output_check(path, (struct output_guard){.source = shot.world}, &shot.error)) {
+        return call_fail(call, &shot.error);
+    }
     shot.scene.camera.field_of_view = number(&shot, "fov");
     shot.scene.hour = number(&shot, "time");
     const int64_t *size = call_value(call, "size")->integers;

@@ -2,16 +2,27 @@
 #ifndef TERRANE_TOOLS_OUTPUT_H
 #define TERRANE_TOOLS_OUTPUT_H
 
-#include "base.h"
+#include "world.h"
 
 struct output;
 
+// What a slip of the hand must not replace. Zeroed, it guards world files alone.
+struct output_guard {
+    const trn_world *source; // guards the recipe and the files that this world was read from
+    bool may_replace_world;
+};
+
+// False if the guard forbids replacing `path`. Opening checks this too: call it to refuse early.
+bool output_check(const char *path, struct output_guard guard, trn_error *error);
+
+// Whether both paths lead to one ordinary file, by whatever spelling or link.
+bool output_is_same_file(const char *path, const char *other);
+
 // Begins a file that will replace `path`. Until output_finish nothing there changes, whatever
 // happens to the process. A pipe or a device is written directly.
+struct output *output_open_guarded(const char *path, struct output_guard guard, trn_error *error);
+// The same with a zeroed guard.
 struct output *output_open(const char *path, trn_error *error);
-
-// False if `path` is a world, which a slip of the hand must not replace.
-bool output_spares_worlds(const char *path, trn_error *error);
 
 // The first failure is kept for output_finish to report, and all later writes return false.
 bool output_write(struct output *output, const void *bytes, size_t count);

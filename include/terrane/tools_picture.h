@@ -17,7 +17,7 @@ void picture_fill(const struct picture *picture, int x, int y, int width, int he
 void picture_text(const struct picture *picture, int x, int y, int scale, trn_color color,
                   const char *text);
 
-// Writes an 8-bit PNG without the alpha, whole or not at all.
+// Writes an 8-bit PNG without the alpha, whole or not at all, and never over a world file.
 bool picture_save(const struct picture *picture, const char *path, trn_error *error);
 
 // Capitals fill the first FONT_ASCENT rows. Leave a pixel between glyphs, and two between lines.
@@ -44,8 +44,8 @@ enum png_pixel {
 
 // Encodes a PNG of any size a few rows at a time, top first.
 struct png_stream;
-struct png_stream *png_stream_open(const char *path, int width, int height, enum png_pixel pixel,
-                                   trn_error *error);
+struct png_stream *png_stream_open(const char *path, struct output_guard guard, int width,
+                                   int height, enum png_pixel pixel, trn_error *error);
 bool png_stream_write(struct png_stream *stream, const void *rows, int row_count);
 // As output_finish.
 bool png_stream_finish(struct png_stream *stream, bool succeeded, trn_error *error);

@@ -86,6 +86,9 @@ typedef struct trn_world_info {
     // Where the recipe refused `seed` as a dud: how many it passed over, and the one that it used.
     int32_t dud_count;
     uint64_t used_seed;
+    // The paths by which the recipe and its files were read from the disk, if any were.
+    const char *const *source_paths;
+    size_t source_path_count;
 } trn_world_info;
 
 TRN_API const trn_world_info *trn_world_describe(const trn_world *world);

@@ -99,7 +99,41 @@ static bool open_file(struct output *output) {
     return true;
 }
 
-struct output *output_open(const char *path, trn_error *error) {
+// Terrane's world files and Luanti's maps are both SQLite databases.
+static bool is_world(const char *path) {
+    static const char signature[] = "SQLite format 3";
+    char start[sizeof signature] = "";
+    struct stat status;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
+    if (file) {
+        start[fread(start, 1, sizeof start - 1, file)] = '\0';
+        fclose(file);
+    }
+    return strcmp(start, signature) == 0;
+}
+
+bool output_is_same_file(const char *path, const char *other) {
+    struct stat first, second;
+    return stat(path, &first) == 0 && S_ISREG(first.st_mode) && stat(other, &second) == 0 &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+bool output_check(const char *path, struct output_guard guard, trn_error *error) {
+    const trn_world_info *info = guard.source ? trn_world_describe(guard.source) : NULL;
+    for (size_t i = 0; info && i < info->source_path_count; i++) {
+        if (output_is_same_file(path, info->source_paths[i])) {
+            return error_set(error, TRN_FILE_ERROR,
+                             "%s is an input of this run, and is left as it is", path);
+        }
+    }
+    return guard.may_replace_world || !is_world(path) ||
+           error_set(error, TRN_FILE_ERROR, "%s is a world, and is left as it is", path);
+}
+
+struct output *output_open_guarded(const char *path, struct output_guard guard, trn_error *error) {
+    if (!output_check(path, guard, error)) {
+        return NULL;
+    }
     struct output *output = calloc(1, sizeof *output);
     if (!output) {
         error_out_of_memory(error);
@@ -114,18 +148,8 @@ struct output *output_open(const char *path, trn_error *error) {
     return NULL;
 }
 
-// Terrane's world files and Luanti's maps are both SQLite databases.
-bool output_spares_worlds(const char *path, trn_error *error) {
-    static const char signature[] = "SQLite format 3";
-    char start[sizeof signature] = "";
-    struct stat status;
-    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
-    if (file) {
-        start[fread(start, 1, sizeof start - 1, file)] = '\0';
-        fclose(file);
-    }
-    return strcmp(start, signature) != 0 ||
-           error_set(error, TRN_FILE_ERROR, "%s is a world, and is left as it is", path);
+struct output *output_open(const char *path, trn_error *error) {
+    return output_open_guarded(path, (struct output_guard){0}, error);
 }
 
 // A negative offset appends.

@@ -46,8 +46,8 @@ static int begin_image(struct png_stream *stream, int height) {
                                       SPNG_ENCODE_PROGRESSIVE | SPNG_ENCODE_FINALIZE);
 }
 
-struct png_stream *png_stream_open(const char *path, int width, int height, enum png_pixel pixel,
-                                   trn_error *error) {
+struct png_stream *png_stream_open(const char *path, struct output_guard guard, int width,
+                                   int height, enum png_pixel pixel, trn_error *error) {
     struct png_stream *stream = calloc(1, sizeof *stream + (size_t)width * 3);
     if (!stream) {
         error_out_of_memory(error);
@@ -55,7 +55,7 @@ struct png_stream *png_stream_open(const char *path, int width, int height, enum
     }
     stream->width = width;
     stream->pixel = pixel;
-    stream->output = output_open(path, error);
+    stream->output = output_open_guarded(path, guard, error);
     if (stream->output) {
         stream->status = begin_image(stream, height);
     }
@@ -103,8 +103,8 @@ bool png_stream_finish(struct png_stream *stream, bool succeeded, trn_error *err
 }
 
 bool picture_save(const struct picture *picture, const char *path, trn_error *error) {
-    struct png_stream *stream =
-        png_stream_open(path, picture->width, picture->height, PNG_COLOR, error);
+    struct png_stream *stream = png_stream_open(path, (struct output_guard){0}, picture->width,
+                                                picture->height, PNG_COLOR, error);
     return stream && png_stream_finish(
                          stream, png_stream_write(stream, picture->pixels, picture->height), error);
 }

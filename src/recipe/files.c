@@ -77,6 +77,9 @@ static bool read_from_folder(struct entry entry, const char *name, trn_file *fil
             return entry_note(entry, error_out_of_memory(entry.reader->error));
         }
         entry_fail(entry, "%s", cause.message);
+    } else {
+        struct file_source *source = entry.reader->files;
+        source->paths[source->path_count++] = path;
     }
     return entry_ok(entry);
 }

@@ -14,6 +14,8 @@ struct file_source {
     const trn_world_options *options;
     trn_file *used; // with room for FILE_LIMIT
     size_t used_count, used_bytes;
+    const char **paths; // of those on the disk, with room for FILE_LIMIT and the recipe's own
+    size_t path_count;
 };
 
 #endif

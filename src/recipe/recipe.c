@@ -85,8 +85,10 @@ const struct recipe *recipe_load(struct arena *arena, const trn_world_options *o
                                  enum simd_set simd, trn_error *error) {
     struct recipe *recipe = ARENA_NEW(arena, struct recipe, 1);
     struct field_graph *graph = field_graph_create(arena, options->seed, simd);
-    struct file_source files = {options, ARENA_NEW(arena, trn_file, FILE_LIMIT), 0, 0};
-    if (!recipe || !graph || !files.used) {
+    struct file_source files = {.options = options,
+                                .used = ARENA_NEW(arena, trn_file, FILE_LIMIT),
+                                .paths = ARENA_NEW(arena, const char *, FILE_LIMIT + 1)};
+    if (!recipe || !graph || !files.used || !files.paths) {
         error_out_of_memory(error);
         return NULL;
     }
@@ -94,6 +96,9 @@ const struct recipe *recipe_load(struct arena *arena, const trn_world_options *o
     recipe->info.seed = options->seed;
     if (!find_source(arena, options, &recipe->info.recipe, error)) {
         return NULL;
+    }
+    if (options->recipe_path && !options->recipe) {
+        files.paths[files.path_count++] = recipe->info.recipe.name;
     }
     struct node *root = document_parse(arena, &recipe->info.recipe, error);
     if (!root) {
@@ -103,6 +108,8 @@ const struct recipe *recipe_load(struct arena *arena, const trn_world_options *o
     read_sections((struct entry){&reader, root}, options);
     recipe->info.files = files.used;
     recipe->info.file_count = files.used_count;
+    recipe->info.source_paths = files.paths;
+    recipe->info.source_path_count = files.path_count;
     recipe->info.block_count = (size_t)recipe->block_count;
     recipe->info.biome_count = (size_t)recipe->biome_count;
     return reader.failed ? NULL : recipe;

@@ -58,7 +58,7 @@ static const struct recipe *find_good_seed(struct arena *arena, const trn_world_
 const struct recipe *seeds_load_recipe(struct arena *arena, const trn_world_options *options,
                                        enum simd_set simd, trn_world_info *info, trn_error *error) {
     int dud_count = 0;
-    const struct recipe *recipe = recipe_load(arena, options, simd, error);
+    const struct recipe *first = recipe_load(arena, options, simd, error), *recipe = first;
     if (recipe && recipe->requirement.tries > 0) {
         recipe = find_good_seed(arena, options, simd, recipe, &dud_count, error);
     }
@@ -67,6 +67,8 @@ const struct recipe *seeds_load_recipe(struct arena *arena, const trn_world_opti
         info->seed = options->seed;
         info->used_seed = recipe->info.seed;
         info->dud_count = dud_count;
+        info->source_paths = first->info.source_paths;
+        info->source_path_count = first->info.source_path_count;
     }
     return recipe;
 }

@@ -40,6 +40,30 @@ test_found_seeds_have_the_land_and_biomes_that_were_asked_for() {
     expect_refusal 1 'did you mean "pond"' find seeds --recipe meadow --biomes pnod
 }
 
+test_a_dud_seed_is_announced_with_the_seed_in_use() {
+    cat >coin.yaml <<'END'
+terrane: 1
+fields: {height: "random(-100, 100)"}
+blocks: {stone: {}, water: {class: liquid}}
+sea: {block: water}
+biomes: {land: {ground: stone}}
+END
+    { cat coin.yaml && echo 'require: {area: [0, 0, 64, 64], land: [0.9, 1]}'; } >dry.yaml
+    local seed used duds=0
+    for seed in 1 2 3 4 5 6 7 8; do
+        terrane probe --recipe dry.yaml --at 0,0 --seed $seed --json >dry.json 2>notice
+        used=$(sed -n "s/^seed $seed is a dud.*; seed \\(-\\?[0-9]*\\) is used.*/\\1/p" notice)
+        expect_equal "$(jq .height dry.json)" \
+            "$(terrane probe --recipe coin.yaml --at 0,0 --seed "${used:-$seed}" --json | jq .height)"
+        [[ -n $used ]] || continue
+        duds=$((duds + 1))
+        terrane world new "$seed.terrane" --recipe dry.yaml --seed $seed &>/dev/null
+        expect_equal "$(terrane probe --world "$seed.terrane" --at 0,0 2>&1 >/dev/null)" "$(<notice)"
+        expect_refusal 1 'is an input' map --recipe dry.yaml --seed $seed --format png -o dry.yaml
+    done
+    ((duds > 0 && duds < 8)) || fail "$duds of 8 seeds were duds"
+}
+
 test_a_planet_is_a_disc_whose_colours_follow_its_temperature() {
     local white='a == 1 && r > 0.75 && b > 0.9' fire='a == 1 && r > 0.85 && b < 0.2'
     for temperature in -70 15 900; do

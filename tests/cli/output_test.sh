@@ -29,7 +29,45 @@ test_a_world_is_not_replaced_by_mistake() {
     cp home.png copy
     expect_refusal 1 'is a world' export --recipe "$ramp" --box 0,0,0,1,1,1 -o home.png
     expect_refusal 1 'is a world' map --recipe "$ramp" -o home.png
+    expect_refusal 1 'is a world' planet --size 8 -o home.png
+    expect_refusal 1 'is a world' sheet --recipe "$ramp" --seeds 1..2 -o home.png
     cmp home.png copy
+}
+
+test_a_file_beside_an_export_replaces_a_world_only_when_asked() {
+    local job=(export --recipe "$ramp" --box '0,0,0,1,1,1')
+    terrane world new q.npy.json --recipe "$ramp"
+    cp q.npy.json h.water.png
+    expect_refusal 1 'q.npy.json is a world' "${job[@]}" -o q.npy
+    expect_refusal 1 'q.npy.json is a world' "${job[@]}" -o q.npy --tile 16
+    expect_refusal 1 'h.water.png is a world' "${job[@]}" -o h.png --water
+    expect_files q.npy.json h.water.png
+    cmp q.npy.json h.water.png
+    terrane "${job[@]}" -o q.npy --overwrite
+    expect_equal "$(jq -r .format q.npy.json)" npy
+}
+
+test_an_input_is_not_replaced_under_any_name() {
+    local said='is an input of this run' job=(export --box '0,0,0,1,1,1' --overwrite)
+    mkdir art
+    terrane map --recipe "$ramp" --size 9x9 -o art/m_x0_y0.png
+    cat >art/p.yaml <<'END'
+terrane: 1
+images: {paint: {file: m_x0_y0.png}}
+fields: {height: paint()}
+blocks: {stone: {}}
+biomes: {land: {ground: stone}}
+END
+    terrane world new art/w.terrane --recipe art/p.yaml
+    cp -r art copy
+    ln -s art/m_x0_y0.png link.png
+    expect_refusal 1 "$said" map --recipe art/p.yaml -o ./art/m_x0_y0.png
+    expect_refusal 1 "$said" map --recipe art/p.yaml -o link.png
+    expect_refusal 1 "$said" sheet --recipe art/p.yaml --seeds 1..2 -o link.png
+    expect_refusal 1 "$said" "${job[@]}" --recipe art/p.yaml --format npy -o art/p.yaml
+    expect_refusal 1 "$said" "${job[@]}" --recipe art/p.yaml --tile 16 -o art/m.png
+    expect_refusal 1 "$said" "${job[@]}" --world art/w.terrane --format npy -o art/w.terrane
+    diff -r art copy
 }
 
 test_a_link_is_followed_and_a_pipe_is_written() {

@@ -43,6 +43,13 @@ refuses 'give --at as X,Z' --at 0,5,0 --above 3
 refuses '-90 to 90' --look 0,100
 refuses 'leave out --look' --vista --look 0,0
 
+"$terrane" world new home.terrane --recipe hill.yaml >/dev/null
+for kept in home.terrane hill.yaml; do
+    if shot --format png -o "$kept" 2>message || ! grep -q 'left as it is' message; then
+        fail "$kept was not spared: $(cat message)"
+    fi
+done
+
 if ! shot --at 0,0 --above 5 --json -o first.png >report 2>message; then
     if grep -q 'cannot start OpenGL' message; then exit 77; fi
     fail "$(cat message)"

@@ -83,4 +83,12 @@ test_seeds_keep_all_their_bits_and_are_printed_back() {
     expect_equal "$(terrane probe --recipe meadow --seed 18446744073709551615 --json | jq -r .seed)" -1
 }
 
+test_an_empty_value_is_wrong_usage() {
+    expect_refusal 2 '--seed is empty' probe --seed ''
+    expect_refusal 2 '--seed is empty' probe --seed=
+    expect_refusal 2 '--seed is empty' planet --seed ' ' -o planet.png
+    expect_refusal 2 '--world is empty' probe --world ''
+    expect_no_files
+}
+
 run_tests

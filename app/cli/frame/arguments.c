@@ -56,6 +56,11 @@ static int read_option(struct call *call, char **arguments, int count) {
         return 0;
     }
     text = text ? text : arguments[1];
+    // Most likely a shell variable that was not set. As a seed it would pass for text.
+    if (option->type == VALUE_TEXT && !text[strspn(text, " \t")]) {
+        call_misuse(call, "--%s is empty, and needs a value: %s", option->name, option->shape);
+        return 0;
+    }
     bool valid = strcmp(option->name, "set") == 0
                      ? setting_read(call, text)
                      : value_read(call, option, text, &call->values[index]);

@@ -110,6 +110,8 @@ trn_world *call_world(struct call *call);
 // Opens a world file in place of any other world, and refuses it if --seed, --recipe or --set
 // contradicts it. call_world then gives its world. It is closed, and fails, in the same way.
 trn_world_file *call_open_world_file(struct call *call, const char *path, trn_file_access access);
+// Says so if the recipe passed over the world's seed. The two calls above do this themselves.
+void call_notice_dud(struct call *call, const trn_world *world);
 // The file that the world came from, or NULL.
 trn_world_file *call_world_file(const struct call *call);
 

@@ -102,6 +102,16 @@ static bool check_agreement(struct call *call, const char *path, const trn_world
     return agrees;
 }
 
+void call_notice_dud(struct call *call, const trn_world *world) {
+    const trn_world_info *info = trn_world_describe(world);
+    if (info->dud_count > 0) {
+        call_notice(call,
+                    "seed %" PRId64 " is a dud for this recipe; seed %" PRId64
+                    " is used in its place, found at try %d",
+                    (int64_t)info->seed, (int64_t)info->used_seed, info->dud_count + 1);
+    }
+}
+
 trn_world_file *call_open_world_file(struct call *call, const char *path, trn_file_access access) {
     call_close_world(call);
     trn_world_options options = call_world_options(call);
@@ -115,7 +125,9 @@ trn_world_file *call_open_world_file(struct call *call, const char *path, trn_fi
     if (call->command->takes_world &&
         !check_agreement(call, path, trn_world_describe(call->world))) {
         call_close_world(call);
+        return NULL;
     }
+    call_notice_dud(call, call->world);
     return call->file;
 }
 
@@ -133,7 +145,9 @@ trn_world *call_world(struct call *call) {
         call->world = trn_world_create(&options, &error);
         if (!call->world) {
             call_fail(call, &error);
+            return NULL;
         }
+        call_notice_dud(call, call->world);
     }
     return call->world;
 }

@@ -111,10 +111,14 @@ bool export_write_json(struct output *output, const json_t *value) {
            output_write(output, "\n", 1);
 }
 
+struct output *export_open(struct export *export, const char *path) {
+    return output_open_guarded(path, export->guard, export->error);
+}
+
 struct output *export_open_description(struct export *export, const char *path) {
     char name[PATH_MAX + 8];
     snprintf(name, sizeof name, "%s.json", path);
-    return output_open(name, export->error);
+    return export_open(export, name);
 }
 
 static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t count) {
@@ -207,6 +211,7 @@ static bool read_options(struct export *export, const trn_export_options *theirs
     if (mistake) {
         return error_set(export->error, TRN_BAD_ARGUMENT, "%s", mistake);
     }
+    export->guard = (struct output_guard){export->world, .may_replace_world = options->overwrite};
     export->exporter = exporters[options->format];
     if (options->tile_size && !export->exporter->can_tile) {
         return error_set(export->error, TRN_BAD_ARGUMENT, "a %s export cannot be tiled",
@@ -223,7 +228,7 @@ static bool export_whole(struct export *export) {
     }
     struct stat old;
     bool exists = stat(options->path, &old) == 0;
-    if (!options->overwrite && !output_spares_worlds(options->path, export->error)) {
+    if (!output_check(options->path, export->guard, export->error)) {
         return false;
     }
     // Nothing belongs beside a pipe or a device.
@@ -244,7 +249,7 @@ bool export_file(struct export *export, trn_box box, const char *path, const jso
         beside = export_open_description(export, path);
         // A fault that the file itself has too, such as a missing folder, is reported as its own.
         if (!beside) {
-            output_finish(output_open(path, export->error), false, NULL);
+            output_finish(export_open(export, path), false, NULL);
             return false;
         }
     }

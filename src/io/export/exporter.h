@@ -22,7 +22,8 @@ struct export {
     trn_export_options options; // with the defaults filled in, and the box as it was grown
     const struct exporter *exporter;
     trn_error *error;
-    struct arena arena; // rewound after each file
+    struct output_guard guard; // for every file that is written or removed
+    struct arena arena;        // rewound after each file
 
     // Blocks that a tile covers, and blocks from one to the next. Both are 0 without tiles.
     int64_t tile_span, tile_stride;
@@ -82,6 +83,8 @@ bool export_write_json(struct output *output, const json_t *value);
 // Adds a member to the job's description, and takes the value, which may be NULL for a failure.
 bool export_describe(struct export *export, const char *name, json_t *value);
 json_t *json_triple(int64_t x, int64_t y, int64_t z);
+// Begins a file, if the job's guard allows it.
+struct output *export_open(struct export *export, const char *path);
 // Begins the file of JSON that lies beside `path`.
 struct output *export_open_description(struct export *export, const char *path);
 

@@ -27,10 +27,9 @@ bool gltf_begin(struct gltf *gltf, struct export *export, const char *path) {
             return error_out_of_memory(export->error);
         }
     }
-    gltf->output = output_open(path, export->error);
+    gltf->output = export_open(export, path);
     if (gltf->output) {
-        gltf->arrays =
-            output_open(export->is_streamed ? P_tmpdir "/terrane-arrays" : path, export->error);
+        gltf->arrays = export_open(export, export->is_streamed ? P_tmpdir "/terrane-arrays" : path);
     }
     return gltf->arrays;
 }

@@ -118,16 +118,18 @@ static bool write_strip(struct heightmap *map, int top) {
 static bool open_files(struct heightmap *map, const char *path) {
     struct export *export = map->export;
     if (export->options.format == TRN_FORMAT_R16) {
-        map->raw = output_open(path, export->error);
+        map->raw = export_open(export, path);
     } else {
-        map->png = png_stream_open(path, map->width, map->depth, PNG_GREY_16, export->error);
+        map->png = png_stream_open(path, export->guard, map->width, map->depth, PNG_GREY_16,
+                                   export->error);
     }
     bool opened = map->raw || map->png;
     for (int i = 0; opened && i < export->side_file_count; i++) {
         const char *side = export_path(export, path, export->side_files[i], false);
         enum png_pixel pixel = i < map->plan->layer_count ? PNG_GREY_8 : PNG_GREY_16;
-        map->sides[i] =
-            side ? png_stream_open(side, map->width, map->depth, pixel, export->error) : NULL;
+        map->sides[i] = side ? png_stream_open(side, export->guard, map->width, map->depth, pixel,
+                                               export->error)
+                             : NULL;
         opened = map->sides[i];
     }
     return opened;

@@ -99,7 +99,7 @@ static bool make_folder(struct export *export, const char *folder, const char *n
 static bool write_file(struct export *export, const char *folder, const char *name,
                        const char *text) {
     const char *path = path_within(export, folder, name);
-    struct output *output = path ? output_open(path, export->error) : NULL;
+    struct output *output = path ? export_open(export, path) : NULL;
     return output && output_finish(output,
                                    text ? output_write(output, text, strlen(text))
                                         : export_write_json(output, export->description),

@@ -91,7 +91,7 @@ static bool write_blocks(struct export *export, struct output *output, trn_box b
 }
 
 static bool write_npy(struct export *export, trn_box box, const char *path) {
-    struct output *output = output_open(path, export->error);
+    struct output *output = export_open(export, path);
     bool written =
         output &&
         output_reserve(output, HEADER_BYTES + (uint64_t)box_volume(box) * sizeof(trn_block)) &&

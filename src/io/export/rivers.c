@@ -3,7 +3,7 @@
 #include "io/geojson.h"
 
 static bool write_geojson(struct export *export, trn_box box, const char *path) {
-    struct output *output = output_open(path, export->error);
+    struct output *output = export_open(export, path);
     bool written = output && geojson_write_rivers(export->world, &box, output,
                                                   export->options.progress, export->error);
     return output_finish(output, written, export->error);

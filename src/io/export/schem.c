@@ -221,7 +221,7 @@ static bool write_schem(struct export *export, trn_box box, const char *path) {
         return error_out_of_memory(export->error);
     }
     memset(schematic.index_of, 0xff, block_count * sizeof *schematic.index_of);
-    schematic.output = output_open(path, export->error);
+    schematic.output = export_open(export, path);
     bool written = schematic.output && write_stream(&schematic);
     deflateEnd(&schematic.deflater);
     return output_finish(schematic.output, written, export->error);

@@ -37,30 +37,40 @@ static const char *tile_path(struct export *export, const struct tile_set *set, 
     return export_path(export, export->options.path, place, true);
 }
 
-// Calls `act` with the path of each of a tile's files, and counts the times that it returns 0.
+// Calls `act` with the path of each of a tile's files, and counts the times that it returns true.
 // Returns -1 when out of memory.
 static int count_files(struct export *export, const struct tile_set *set, int tile,
-                       int (*act)(const char *path)) {
+                       bool (*act)(struct export *export, const char *path)) {
     struct arena_mark mark = arena_mark(&export->arena);
     const char *path = tile_path(export, set, tile);
-    int count = path ? act(path) == 0 : -1;
+    int count = path ? act(export, path) : -1;
     for (size_t i = 0; count >= 0 && i < json_array_size(set->side_files); i++) {
         const char *ending = json_string_value(json_array_get(set->side_files, i));
         if (ending && !strchr(ending, '/')) {
             const char *side = export_path(export, path, ending, false);
-            count = side ? count + (act(side) == 0) : -1;
+            count = side ? count + act(export, side) : -1;
         }
     }
     arena_rewind(&export->arena, mark);
     return count;
 }
 
-static int find_file(const char *path) {
-    return access(path, F_OK);
+static bool is_there(struct export *export, const char *path) {
+    (void)export;
+    return access(path, F_OK) == 0;
+}
+
+static bool is_guarded(struct export *export, const char *path) {
+    return !output_check(path, export->guard, export->error);
+}
+
+static bool remove_file(struct export *export, const char *path) {
+    (void)export;
+    return unlink(path) == 0;
 }
 
 static bool is_complete(struct export *export, const struct tile_set *set, int tile) {
-    return count_files(export, set, tile, find_file) == 1 + (int)json_array_size(set->side_files);
+    return count_files(export, set, tile, is_there) == 1 + (int)json_array_size(set->side_files);
 }
 
 static bool describe_tiles(struct export *export) {
@@ -112,17 +122,26 @@ static const char *find_difference(json_t *a, json_t *b) {
     return NULL;
 }
 
+static bool may_remove_tiles(struct export *export, const struct tile_set *set) {
+    for (int tile = 0; tile < set->count; tile++) {
+        if (count_files(export, set, tile, is_guarded) != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static void remove_tiles(struct export *export, const struct tile_set *set) {
     for (int tile = 0; tile < set->count; tile++) {
-        count_files(export, set, tile, unlink);
+        count_files(export, set, tile, remove_file);
     }
 }
 
 // Tiles with no description beside them could have come from anything.
 static bool refuse_strays(struct export *export, const struct tile_set *set, const char *name) {
-    for (int tile = 0; tile < set->count && find_file(name) != 0; tile++) {
+    for (int tile = 0; tile < set->count && !is_there(export, name); tile++) {
         // Another shard may have written the description, and then this tile, just now.
-        if (count_files(export, set, tile, find_file) > 0 && find_file(name) != 0) {
+        if (count_files(export, set, tile, is_there) > 0 && !is_there(export, name)) {
             const char *path = tile_path(export, set, tile);
             return path && error_set(export->error, TRN_FILE_ERROR,
                                      "%s is a tile of an unknown job, since %s is missing; choose "
@@ -142,23 +161,33 @@ static bool write_description(struct export *export) {
            output_finish(output, export_write_json(output, export->description), export->error);
 }
 
+// Removes the job that `name` describes, and whatever has the names of this one's tiles.
+static bool clear_name(struct export *export, const struct tile_set *set, const char *name) {
+    json_t *old = json_load_file(name, 0, NULL);
+    struct tile_set old_set = tile_set_of(old);
+    bool is_allowed = may_remove_tiles(export, &old_set) && may_remove_tiles(export, set);
+    if (is_allowed) {
+        remove_tiles(export, &old_set);
+        remove_tiles(export, set);
+        unlink(name);
+    }
+    json_decref(old);
+    return is_allowed;
+}
+
 // Sees that the files of this name belong to this job.
 static bool claim_name(struct export *export, const struct tile_set *set) {
     char name[PATH_MAX + 8];
     snprintf(name, sizeof name, "%s.json", export->options.path);
-    if (export->options.overwrite && !export->options.only_check) {
-        json_t *old = json_load_file(name, 0, NULL);
-        struct tile_set old_set = tile_set_of(old);
-        remove_tiles(export, &old_set);
-        remove_tiles(export, set);
-        json_decref(old);
-        unlink(name);
+    if (is_guarded(export, name) || (export->options.overwrite && !export->options.only_check &&
+                                     !clear_name(export, set, name))) {
+        return false;
     }
-    if (!export->options.only_check && find_file(name) != 0 &&
+    if (!export->options.only_check && !is_there(export, name) &&
         !(refuse_strays(export, set, name) && write_description(export))) {
         return false;
     }
-    if (find_file(name) != 0) {
+    if (!is_there(export, name)) {
         return error_set(export->error, TRN_NOT_FOUND, "%s: %s", name, strerror(errno));
     }
     json_t *found = json_load_file(name, 0, NULL);

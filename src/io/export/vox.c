@@ -233,7 +233,7 @@ static bool write_vox(struct export *export, trn_box box, const char *path) {
         return false;
     }
     memset(scene.color_of, 0xff, block_count * sizeof *scene.color_of);
-    scene.output = output_open(path, export->error);
+    scene.output = export_open(export, path);
     return scene.output && output_finish(scene.output, write_scene(&scene, count), export->error);
 }
 

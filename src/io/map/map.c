@@ -255,10 +255,8 @@ static bool save_strips(struct map *map, const char *path) {
     if (!strip) {
         return error_out_of_memory(map->error);
     }
-    if (!output_spares_worlds(path, map->error)) {
-        return false;
-    }
-    struct png_stream *stream = png_stream_open(path, width, height, PNG_COLOR, map->error);
+    struct output_guard guard = {.source = map->world};
+    struct png_stream *stream = png_stream_open(path, guard, width, height, PNG_COLOR, map->error);
     return stream && png_stream_finish(stream, draw_strips(map, strip, stream), map->error);
 }
 
