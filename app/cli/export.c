@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <terrane/export.h>
-#include <terrane/tools_output.h>
 
 // In the order of trn_format.
 #define FORMATS "npy|png|r16|geojson|glb|vox|schem|luanti"
@@ -165,6 +164,7 @@ static bool read_options(struct call *call, trn_export_options *export) {
         .box = call_value(call, "box")->box,
         .path = call_value(call, "output")->text,
         .overwrite = call_value(call, "overwrite")->given,
+        .world_path = call_value(call, "world")->text,
         .step = (int32_t)call_value(call, "step")->integers[0],
         .no_plants = call_value(call, "no-plants")->given,
         .schematic_version = 2 + call_value(call, "schem-version")->choice,
@@ -216,12 +216,6 @@ static int run(struct call *call) {
     trn_export_options export;
     if (!read_options(call, &export)) {
         return EXIT_USAGE;
-    }
-    // The library cannot tell that a world came from a file, and --overwrite would let it go.
-    const char *source = call_value(call, "world")->text;
-    if (export.overwrite && source && output_is_same_file(export.path, source)) {
-        return call_fail_with(call, "%s is an input of this run, and is left as it is",
-                              export.path);
     }
     trn_world *world = call_world(call);
     if (!world) {

@@ -29,6 +29,8 @@ typedef struct trn_export_options {
     trn_format format;
     const char *path;
     bool overwrite; // may replace a world, or the tiles of another job
+    const char
+        *world_path; // of the file that the world came from, which even so is spared; or NULL
 
     int32_t step;   // blocks between a heightmap's pixels or a coarse mesh's corners; 0 counts as 1
     bool no_plants; // in .glb and .vox

@@ -9,14 +9,12 @@ struct output;
 // What a slip of the hand must not replace. Zeroed, it guards world files alone.
 struct output_guard {
     const trn_world *source; // guards the recipe and the files that this world was read from
+    const char *source_path; // and this file too; either may be NULL
     bool may_replace_world;
 };
 
 // False if the guard forbids replacing `path`. Opening checks this too: call it to refuse early.
 bool output_check(const char *path, struct output_guard guard, trn_error *error);
-
-// Whether both paths lead to one ordinary file, by whatever spelling or link.
-bool output_is_same_file(const char *path, const char *other);
 
 // Begins a file that will replace `path`. Until output_finish nothing there changes, whatever
 // happens to the process. A pipe or a device is written directly.

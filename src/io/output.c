@@ -112,19 +112,27 @@ static bool is_world(const char *path) {
     return strcmp(start, signature) == 0;
 }
 
-bool output_is_same_file(const char *path, const char *other) {
+// By whatever spelling or link.
+static bool is_same_file(const char *path, const char *other) {
     struct stat first, second;
     return stat(path, &first) == 0 && S_ISREG(first.st_mode) && stat(other, &second) == 0 &&
            first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
-bool output_check(const char *path, struct output_guard guard, trn_error *error) {
+static bool is_source(const char *path, struct output_guard guard) {
     const trn_world_info *info = guard.source ? trn_world_describe(guard.source) : NULL;
     for (size_t i = 0; info && i < info->source_path_count; i++) {
-        if (output_is_same_file(path, info->source_paths[i])) {
-            return error_set(error, TRN_FILE_ERROR,
-                             "%s is an input of this run, and is left as it is", path);
+        if (is_same_file(path, info->source_paths[i])) {
+            return true;
         }
+    }
+    return guard.source_path && is_same_file(path, guard.source_path);
+}
+
+bool output_check(const char *path, struct output_guard guard, trn_error *error) {
+    if (is_source(path, guard)) {
+        return error_set(error, TRN_FILE_ERROR, "%s is an input of this run, and is left as it is",
+                         path);
     }
     return guard.may_replace_world || !is_world(path) ||
            error_set(error, TRN_FILE_ERROR, "%s is a world, and is left as it is", path);

@@ -43,6 +43,7 @@ test_a_file_beside_an_export_replaces_a_world_only_when_asked() {
     expect_refusal 1 'h.water.png is a world' "${job[@]}" -o h.png --water
     expect_files q.npy.json h.water.png
     cmp q.npy.json h.water.png
+    expect_refusal 1 'q.npy.json is an input' "${job[@]}" --world q.npy.json -o q.npy --overwrite
     terrane "${job[@]}" -o q.npy --overwrite
     expect_equal "$(jq -r .format q.npy.json)" npy
 }

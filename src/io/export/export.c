@@ -211,7 +211,8 @@ static bool read_options(struct export *export, const trn_export_options *theirs
     if (mistake) {
         return error_set(export->error, TRN_BAD_ARGUMENT, "%s", mistake);
     }
-    export->guard = (struct output_guard){export->world, .may_replace_world = options->overwrite};
+    export->guard = (struct output_guard){export->world, options->world_path,
+                                          .may_replace_world = options->overwrite};
     export->exporter = exporters[options->format];
     if (options->tile_size && !export->exporter->can_tile) {
         return error_set(export->error, TRN_BAD_ARGUMENT, "a %s export cannot be tiled",
