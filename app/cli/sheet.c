@@ -77,9 +77,9 @@ static int add_sweep(struct call *call, const char *option, struct sheet *sheet)
     if (name_length == 0 || !read_number_until(&rest, "..", &axis->first) ||
         !read_number_until(&rest, ":", &last) || !read_number_until(&rest, "", &axis->step) ||
         axis->step == 0) {
-        return call_misuse(call,
-                           "--%s needs PARAM=A..B:STEP, such as lacunarity=0..2.5:0.1, not \"%s\"",
-                           option, text);
+        call_misuse(call, "--%s needs PARAM=A..B:STEP, such as lacunarity=0..2.5:0.1, not \"%s\"",
+                    option, text);
+        return EXIT_USAGE;
     }
     snprintf(axis->parameter, sizeof axis->parameter, "%.*s", (int)name_length, text);
     axis->step = copysign(axis->step, last - axis->first);
@@ -91,7 +91,8 @@ static int add_sweep(struct call *call, const char *option, struct sheet *sheet)
 static int add_seeds(struct call *call, struct sheet *sheet) {
     const int64_t *seeds = call_value(call, "seeds")->integers;
     if (seeds[0] > seeds[1]) {
-        return call_misuse(call, "--seeds needs the lower seed first");
+        call_misuse(call, "--seeds needs the lower seed first");
+        return EXIT_USAGE;
     }
     uint64_t span = (uint64_t)seeds[1] - (uint64_t)seeds[0];
     sheet->axes[sheet->axis_count++] = (struct axis){
@@ -104,10 +105,12 @@ static int read_axes(struct call *call, struct sheet *sheet) {
     bool sweep = call_value(call, "sweep")->given;
     bool against = call_value(call, "against")->given;
     if (against ? !sweep || seeds : !sweep && !seeds) {
-        return call_misuse(call, "give --seeds, --sweep, both, or --sweep with --against");
+        call_misuse(call, "give --seeds, --sweep, both, or --sweep with --against");
+        return EXIT_USAGE;
     }
     if (call_value(call, "world")->given) {
-        return call_misuse(call, "a world file is one world; use --recipe in place of --world");
+        call_misuse(call, "a world file is one world; use --recipe in place of --world");
+        return EXIT_USAGE;
     }
     int status = sweep ? add_sweep(call, "sweep", sheet) : EXIT_DONE;
     if (status == EXIT_DONE && (against || seeds)) {
