@@ -32,7 +32,8 @@ def load_library() -> ctypes.CDLL:
     library.trn_seed_from_text.restype = c_uint64
     library.trn_world_create.argtypes = [POINTER(WorldOptions), POINTER(Error)]
     library.trn_world_create.restype = c_void_p
-    library.trn_world_column.argtypes = [c_void_p, c_int64, c_int64, POINTER(Column), POINTER(Error)]
+    library.trn_world_column.argtypes = [
+        c_void_p, c_int64, c_int64, POINTER(Column), POINTER(Error)]
     library.trn_world_column.restype = c_bool
     library.trn_world_destroy.argtypes = [c_void_p]
     library.trn_world_destroy.restype = None

@@ -11,6 +11,7 @@ test_packages=(
     libcmocka-dev jq sqlite3 zstd xvfb xdotool minetest-server minetestmapper mpich
     python3 dpkg-dev file git man-db imagemagick
 )
+lint_packages=(git jq clang-format clang-tidy shellcheck glslang-tools flake8 mypy)
 bench_packages=(libstb-dev minetest-server jq)
 
 as_root() {

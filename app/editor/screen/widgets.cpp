@@ -33,6 +33,7 @@ static ImVec4 unpacked(uint32_t color) {
 }
 
 static ImTextureID texture_id(unsigned texture) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): ImGui keeps a texture's name as a pointer
     return reinterpret_cast<ImTextureID>(static_cast<uintptr_t>(texture));
 }
 

@@ -96,11 +96,11 @@ void ui_drop_focus(void);
 
 enum panel_kind { PANEL_FIXED, PANEL_SCROLLS, PANEL_SCROLLS_BOTH_WAYS };
 
-void ui_begin_panel(const char *name, struct rect rect, uint32_t color, struct point padding,
+void ui_begin_panel(const char *name, struct rect area, uint32_t color, struct point padding,
                     enum panel_kind kind);
 void ui_end_panel(void);
 // Scrolls the panel just enough to show this.
-void ui_reveal(struct rect rect);
+void ui_reveal(struct rect area);
 
 // Where the next widget goes, with the room that is left from there.
 struct rect ui_room(void);
@@ -110,7 +110,7 @@ void ui_space(float height);
 void ui_separator(void);
 void ui_push_id(int id);
 void ui_pop_id(void);
-void ui_push_font(enum font font);
+void ui_push_font(enum font which);
 void ui_pop_font(void);
 void ui_begin_disabled(bool is_disabled);
 void ui_end_disabled(void);
@@ -157,7 +157,7 @@ struct grip {
     float wheel;
 };
 
-struct grip ui_grip(const char *id, struct rect rect);
+struct grip ui_grip(const char *id, struct rect area);
 
 // ---- Menus and dialogs. End one only if it began.
 
@@ -175,8 +175,8 @@ bool ui_has_appeared(void);
 
 // ---- Drawing in the current panel.
 
-void draw_box(struct rect rect, uint32_t color, float rounding);
-void draw_frame(struct rect rect, uint32_t color, float rounding, float thickness);
+void draw_box(struct rect area, uint32_t color, float rounding);
+void draw_frame(struct rect area, uint32_t color, float rounding, float thickness);
 void draw_line(struct point from, struct point to, uint32_t color, float thickness);
 void draw_path(const struct point *points, int count, uint32_t color, float thickness);
 // Leaves and arrives level, `bend` units to the right and from the left.
@@ -184,12 +184,12 @@ void draw_wire(struct point from, struct point to, float bend, uint32_t color, f
 void draw_disc(struct point center, float radius, uint32_t color);
 void draw_triangle(struct point a, struct point b, struct point c, uint32_t color);
 // `part` is in fractions of the texture.
-void draw_image(unsigned texture, struct rect rect, struct rect part);
+void draw_image(unsigned texture, struct rect area, struct rect part);
 // A negative length means all of the text.
-void draw_text(enum font font, float zoom, struct point at, uint32_t color, const char *text,
+void draw_text(enum font which, float zoom, struct point at, uint32_t color, const char *text,
                int length);
-struct point text_size(enum font font, const char *text, int length);
-void draw_push_clip(struct rect rect);
+struct point text_size(enum font which, const char *text, int length);
+void draw_push_clip(struct rect area);
 void draw_pop_clip(void);
 
 #ifdef __cplusplus
