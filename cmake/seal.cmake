@@ -25,7 +25,7 @@ execute_process(COMMAND ${NM} --extern-only --defined-only ${ARCHIVE}
                 OUTPUT_VARIABLE symbols COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX MATCHALL " trn_[a-z0-9_]+" keep "${symbols}")
 list(TRANSFORM keep REPLACE "^ " "--keep-global-symbol=")
-execute_process(COMMAND ${LINKER} -r --force-group-allocation -o ${OUTPUT}
+execute_process(COMMAND ${LINKER} -r -o ${OUTPUT}
                         --whole-archive ${ARCHIVE} --no-whole-archive ${LENDER}
                 COMMAND_ERROR_IS_FATAL ANY)
 execute_process(COMMAND ${OBJCOPY} ${keep} ${OUTPUT} COMMAND_ERROR_IS_FATAL ANY)
