@@ -413,6 +413,8 @@ bool ui_begin_dialog(const char *title) {
     if (!ImGui::IsPopupOpen(title)) {
         ImGui::OpenPopup(title);
     }
+    // An idle editor draws no frames, so a fade would stop part of the way.
+    ImGui::GetCurrentContext()->DimBgRatio = 1;
     ImGui::SetNextWindowPos(ImGui::GetMainViewport()->GetCenter(), ImGuiCond_Always, {0.5F, 0.5F});
     return ImGui::BeginPopupModal(title, nullptr,
                                   ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoMove);
