@@ -97,7 +97,7 @@ static bool sample_tints(const struct generator *generator, int64_t tile_x, int6
     struct column_colors colors[TRN_TINT_SAMPLES * TRN_TINT_SAMPLES];
     struct arena_mark mark = arena_mark(scratch);
     const struct columns *columns = columns_sample(generator, grid, WATER_ROUGH, scratch);
-    bool succeeded = columns && colors_of_columns(generator, columns, WATER_ROUGH, colors, scratch);
+    bool succeeded = columns && colors_of_columns(generator, columns, colors, scratch);
     arena_rewind(scratch, mark);
     if (!succeeded) {
         return false;

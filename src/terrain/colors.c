@@ -80,9 +80,7 @@ static bool fade(const struct generator *generator, const trn_grid *grid,
 }
 
 bool colors_of_columns(const struct generator *generator, const struct columns *columns,
-                       enum water_detail detail, struct column_colors *colors,
-                       struct arena *scratch) {
-    (void)detail;
+                       struct column_colors *colors, struct arena *scratch) {
     const trn_grid *grid = &columns->grid;
     if (grid->step <= SPACING) {
         struct arena_mark mark = arena_mark(scratch);

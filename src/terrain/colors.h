@@ -10,7 +10,6 @@ struct column_colors {
 
 // Writes the colours of each of the columns.
 bool colors_of_columns(const struct generator *generator, const struct columns *columns,
-                       enum water_detail detail, struct column_colors *colors,
-                       struct arena *scratch);
+                       struct column_colors *colors, struct arena *scratch);
 
 #endif

@@ -53,8 +53,8 @@ static bool write_columns(const struct column_query *query, const struct patch *
         ARENA_TAKE(scratch, struct column_colors, wanted.grid.width * wanted.grid.depth);
     const trn_grid *grid = &patch->columns->grid;
     struct canopy *canopies = ARENA_TAKE(scratch, struct canopy, grid->width * grid->depth);
-    if (!colors || !colors_of_columns(query->generator, &wanted, WATER_ROUGH, colors, scratch) ||
-        !canopies || !flora_canopy(query->generator, patch->columns, canopies, scratch)) {
+    if (!colors || !colors_of_columns(query->generator, &wanted, colors, scratch) || !canopies ||
+        !flora_canopy(query->generator, patch->columns, canopies, scratch)) {
         return false;
     }
     for (int z = patch->from_z; z < patch->to_z; z++) {

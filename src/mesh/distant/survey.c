@@ -152,7 +152,7 @@ bool survey_take(struct survey *survey, struct arena *scratch) {
     readings.tints = ARENA_TAKE(scratch, struct column_colors, SPOT_COUNT);
     if (!survey->spots || !readings.columns || !readings.tints ||
         !surface_sample(generator, readings.columns, &readings.surface, scratch) ||
-        !colors_of_columns(generator, readings.columns, WATER_ROUGH, readings.tints, scratch)) {
+        !colors_of_columns(generator, readings.columns, readings.tints, scratch)) {
         return false;
     }
     if (survey->level > LAST_TREE_LEVEL) {
