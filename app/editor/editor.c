@@ -3,6 +3,7 @@
 
 #include "editor/panels/panels.h"
 #include "editor/screen/screen.h"
+#include "view/errors.h"
 
 #include <SDL.h>
 
@@ -361,13 +362,13 @@ static bool start(struct editor *editor, const struct editor_options *options, t
     scene_panel_start(&editor->scene, session, window_is_software(editor->window));
     session->preview = preview_create(wake, NULL);
     return session->preview ||
-           editor_fail(error, TRN_OUT_OF_MEMORY, "cannot start the preview's threads");
+           view_fail(error, TRN_OUT_OF_MEMORY, "cannot start the preview's threads");
 }
 
 bool editor_run(const struct editor_options *options, trn_error *error) {
     struct editor *editor = calloc(1, sizeof *editor);
     if (!editor) {
-        return editor_fail(error, TRN_OUT_OF_MEMORY, "out of memory");
+        return view_out_of_memory(error);
     }
     bool started = start(editor, options, error);
     if (started) {

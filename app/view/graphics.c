@@ -1,7 +1,6 @@
 // Compiles the embedded shaders, and wraps the few OpenGL chores that recur.
 #include "view/graphics.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -22,21 +21,6 @@ static const char *const sampler_names[UNIT_COUNT] = {
     [UNIT_DEPTH] = "depth_buffer",
     [UNIT_PICTURE] = "picture",
 };
-
-bool view_fail(trn_error *error, trn_status status, const char *format, ...) {
-    if (error) {
-        *error = (trn_error){.status = status};
-        va_list arguments;
-        va_start(arguments, format);
-        vsnprintf(error->message, sizeof error->message, format, arguments);
-        va_end(arguments);
-    }
-    return false;
-}
-
-bool view_out_of_memory(trn_error *error) {
-    return view_fail(error, TRN_OUT_OF_MEMORY, "out of memory");
-}
 
 bool graphics_check(const char *activity, trn_error *error) {
     GLenum code = glGetError();

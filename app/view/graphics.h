@@ -2,6 +2,8 @@
 #ifndef TERRANE_VIEW_GRAPHICS_H
 #define TERRANE_VIEW_GRAPHICS_H
 
+#include "view/errors.h"
+
 #include <epoxy/gl.h>
 #include <terrane/world.h>
 
@@ -22,11 +24,6 @@ enum unit {
     UNIT_PICTURE,
     UNIT_COUNT
 };
-
-// Fill in the error, which may be NULL, and return false.
-__attribute__((format(printf, 3, 4))) bool view_fail(trn_error *error, trn_status status,
-                                                     const char *format, ...);
-bool view_out_of_memory(trn_error *error);
 
 // Fails if OpenGL has recorded an error since the last check. `activity` ends "could not ...".
 bool graphics_check(const char *activity, trn_error *error);

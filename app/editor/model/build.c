@@ -4,6 +4,7 @@
 
 #include "editor/model/draft.h"
 #include "editor/model/strings.h"
+#include "view/errors.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -52,7 +53,7 @@ static trn_world *create_sketch(struct build *build, const struct build_source *
 struct build *build_create(const struct build_source *source, uint64_t serial, trn_error *error) {
     struct build *build = calloc(1, sizeof *build);
     if (!build) {
-        editor_fail(error, TRN_OUT_OF_MEMORY, "out of memory");
+        view_out_of_memory(error);
         return NULL;
     }
     build->serial = serial;

@@ -3,6 +3,7 @@
 #include "editor/model/document.h"
 
 #include "editor/model/strings.h"
+#include "view/errors.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -44,22 +45,22 @@ uint64_t file_stamp(const char *path) {
 static char *read_text(const char *path, struct text_format *format, trn_error *error) {
     struct stat status;
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
-        editor_fail(error, TRN_FILE_ERROR, "%s: not an ordinary file", path);
+        view_fail(error, TRN_FILE_ERROR, "%s: not an ordinary file", path);
         return NULL;
     }
     FILE *stream = fopen(path, "rb");
     if (!stream) {
-        editor_fail(error, errno == ENOENT ? TRN_NOT_FOUND : TRN_FILE_ERROR, "%s: %s", path,
-                    strerror(errno));
+        view_fail(error, errno == ENOENT ? TRN_NOT_FOUND : TRN_FILE_ERROR, "%s: %s", path,
+                  strerror(errno));
         return NULL;
     }
     char *bytes = malloc(RECIPE_BYTE_LIMIT + 1), *text = NULL;
     size_t count = bytes ? fread(bytes, 1, RECIPE_BYTE_LIMIT + 1, stream) : 0;
     if (!bytes || ferror(stream)) {
-        editor_fail(error, TRN_FILE_ERROR, "%s: %s", path, strerror(errno));
+        view_fail(error, TRN_FILE_ERROR, "%s: %s", path, strerror(errno));
     } else if (count > RECIPE_BYTE_LIMIT) {
-        editor_fail(error, TRN_BEYOND_LIMIT, "%s: the file is larger than the limit of %d MiB",
-                    path, RECIPE_BYTE_LIMIT >> 20);
+        view_fail(error, TRN_BEYOND_LIMIT, "%s: the file is larger than the limit of %d MiB", path,
+                  RECIPE_BYTE_LIMIT >> 20);
     } else {
         text = recipe_text_decode(&(trn_file){path, bytes, count}, format, error);
     }
@@ -77,11 +78,11 @@ struct document *document_open(const char *path, const char *first_text, trn_err
         document->path = strdup(path);
     }
     if (document && !document->saved && cause.status != TRN_NOT_FOUND) {
-        editor_fail(error, cause.status, "%s", cause.message);
+        view_fail(error, cause.status, "%s", cause.message);
     } else if (!document || (path && !document->path) ||
                !(document->saved = document->saved ? document->saved : strdup(first_text)) ||
                !(document->steps[document->step_count++] = strdup(document->saved))) {
-        editor_fail(error, TRN_OUT_OF_MEMORY, "out of memory");
+        view_out_of_memory(error);
     } else {
         document->revision = 1;
         return document;
@@ -138,12 +139,12 @@ bool document_change(struct document *document, const char *text, trn_error *err
     }
     size_t length = strlen(text);
     if (length > 3 * (size_t)RECIPE_BYTE_LIMIT) {
-        return editor_fail(error, TRN_BEYOND_LIMIT, "a recipe is at most %d MiB",
-                           RECIPE_BYTE_LIMIT >> 20);
+        return view_fail(error, TRN_BEYOND_LIMIT, "a recipe is at most %d MiB",
+                         RECIPE_BYTE_LIMIT >> 20);
     }
     char *copy = strdup(text);
     if (!copy) {
-        return editor_fail(error, TRN_OUT_OF_MEMORY, "out of memory");
+        return view_out_of_memory(error);
     }
     keep_steps(document, document->current + !document->step_is_open);
     forget_old_steps(document, length);
@@ -253,23 +254,23 @@ static bool check_unseen(const struct document *document, const char *path, trn_
         return true;
     }
     if (!S_ISREG(status.st_mode)) {
-        return editor_fail(error, TRN_FILE_ERROR, "%s: not an ordinary file", path);
+        return view_fail(error, TRN_FILE_ERROR, "%s: not an ordinary file", path);
     }
     if (!document->path || strcmp(path, document->path) != 0) {
-        return editor_fail(error, TRN_BUSY, "%s already exists", path);
+        return view_fail(error, TRN_BUSY, "%s already exists", path);
     }
     struct text_format format;
     char *text = read_text(path, &format, NULL);
     bool is_known =
         text && (strcmp(text, document->saved) == 0 || strcmp(text, document_text(document)) == 0);
     free(text);
-    return is_known || editor_fail(error, TRN_BUSY, "%s has changed since it was loaded", path);
+    return is_known || view_fail(error, TRN_BUSY, "%s has changed since it was loaded", path);
 }
 
 static bool write_file(const char *path, const char *bytes, size_t count, trn_error *error) {
     if (count > RECIPE_BYTE_LIMIT) {
-        return editor_fail(error, TRN_BEYOND_LIMIT, "a recipe is at most %d MiB",
-                           RECIPE_BYTE_LIMIT >> 20);
+        return view_fail(error, TRN_BEYOND_LIMIT, "a recipe is at most %d MiB",
+                         RECIPE_BYTE_LIMIT >> 20);
     }
     struct output *output = output_open(path, error);
     if (!output) {
@@ -288,7 +289,7 @@ bool document_save(struct document *document, const char *path, bool overwrite, 
     char *bytes = recipe_text_encode(document_text(document), document->format, &count);
     char *text = strdup(document_text(document)), *own_path = strdup(path);
     bool saved = bytes && text && own_path ? write_file(path, bytes, count, error)
-                                           : editor_fail(error, TRN_OUT_OF_MEMORY, "out of memory");
+                                           : view_out_of_memory(error);
     free(bytes);
     if (!saved || !text || !own_path) {
         free(text);

@@ -108,14 +108,3 @@ struct numeral numeral_of(double value, double resolution) {
     snprintf(numeral.text, sizeof numeral.text, "%.14g", value + 0.0);
     return numeral;
 }
-
-bool editor_fail(trn_error *error, trn_status status, const char *format, ...) {
-    if (error) {
-        *error = (trn_error){.status = status};
-        va_list arguments;
-        va_start(arguments, format);
-        vsnprintf(error->message, sizeof error->message, format, arguments);
-        va_end(arguments);
-    }
-    return false;
-}

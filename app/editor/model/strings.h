@@ -34,8 +34,4 @@ struct numeral {
 };
 struct numeral numeral_of(double value, double resolution);
 
-// Fills in the error, which may be NULL, and returns false.
-__attribute__((format(printf, 3, 4))) bool editor_fail(trn_error *error, trn_status status,
-                                                       const char *format, ...);
-
 #endif

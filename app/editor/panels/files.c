@@ -1,6 +1,8 @@
 // Opening, saving and quitting, with a question wherever one of them could lose work.
 #include "editor/panels/panels.h"
 
+#include "view/errors.h"
+
 #include <glob.h>
 #include <stdio.h>
 #include <string.h>
@@ -73,7 +75,7 @@ static void open_file(struct files_panel *panel, struct session *session, const 
         ask_to_depart(panel, session, OPEN_FILE);
     } else {
         show(panel, DIALOG_OPEN);
-        editor_fail(&panel->problem, TRN_NOT_FOUND, "There is no file \"%s\"", path);
+        view_fail(&panel->problem, TRN_NOT_FOUND, "There is no file \"%s\"", path);
     }
 }
 
