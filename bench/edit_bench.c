@@ -92,14 +92,14 @@ static struct cost scatter(const struct site *site, int count) {
     struct meter meter = {0};
     trn_allocator allocator = {allocate, release, &meter};
     double start = wall_seconds();
-    trn_world_file *file = open_site(site, TRN_FILE_WRITE, &allocator);
+    trn_world_file *file = open_site(site, TRN_ACCESS_WRITE, &allocator);
     for (int i = 0; i < count; i++) {
         require(trn_world_set(trn_world_file_world(file), scattered(site, i),
                               i % 2 ? site->stone : 0, &error),
                 &error);
     }
     require(trn_world_file_close(file, &error), &error);
-    file = open_site(site, TRN_FILE_READ, &allocator);
+    file = open_site(site, TRN_ACCESS_READ, &allocator);
     expect_edits(site, trn_world_file_world(file), count);
     trn_world_file_close(file, NULL);
 
@@ -126,7 +126,7 @@ static void time_fill(const struct site *site) {
     trn_error error;
     require(trn_world_file_create(site->path, site->world, &error), &error);
     double start = wall_seconds();
-    trn_world_file *file = open_site(site, TRN_FILE_WRITE, NULL);
+    trn_world_file *file = open_site(site, TRN_ACCESS_WRITE, NULL);
     require(trn_world_fill(trn_world_file_world(file), &site->box, site->stone, NULL, &error) &&
                 trn_world_file_close(file, &error),
             &error);

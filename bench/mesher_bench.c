@@ -58,7 +58,7 @@ static void fill_region(struct region *region, trn_world *world) {
         require(trn_world_read(world, &box, blocks, &error), &error);
         for (int i = 0; i < CHUNK_VOLUME; i++) {
             trn_block_class kind = trn_world_block_info(world, blocks[i])->block_class;
-            blocks[i] = kind == TRN_SOLID || kind == TRN_CLEAR ? blocks[i] : AIR;
+            blocks[i] = kind == TRN_CLASS_SOLID || kind == TRN_CLASS_CLEAR ? blocks[i] : AIR;
             stb_voxels_set(region->stb, x + i % CHUNK_SIZE, y + i / CHUNK_AREA,
                            z + i / CHUNK_SIZE % CHUNK_SIZE, blocks[i]);
         }

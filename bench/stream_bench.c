@@ -122,7 +122,7 @@ static void close_game(struct game *game) {
 static void start_cold(struct game *game) {
     double start = wall_seconds(), playable = 0;
     open_game(game, 1, 0);
-    while (!measure(game).loaded) {
+    while (!measure(game).is_loaded) {
         sleep_until(wall_seconds() + 1.0 / FRAMES_A_SECOND);
         run_frame(game);
         if (playable == 0 && trn_stream_has_ground(game->stream, game->position)) {
@@ -148,7 +148,7 @@ static void weigh_chunks(struct game *game) {
         trn_stream_statistics statistics = measure(game);
         mesh_bytes += (double)statistics.mesh_bytes;
         working_bytes += (double)statistics.working_bytes;
-        count += (double)statistics.chunks;
+        count += (double)statistics.chunk_count;
         close_game(game);
     }
     report((struct row){"a loaded chunk's mesh", "KB", mesh_bytes / count / 1e3, .target = NULL});

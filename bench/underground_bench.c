@@ -25,7 +25,7 @@ static bool classify_piece(void *context, const trn_piece *piece) {
     const struct survey *survey = context;
     const trn_block *block = piece->blocks;
     trn_block known = 0;
-    trn_block_class kind = TRN_AIR;
+    trn_block_class kind = TRN_CLASS_AIR;
     for (int64_t row = 0; row < piece->box.height * piece->box.depth; row++) {
         int64_t y = piece->box.y + row / piece->box.depth;
         int64_t z = piece->box.z + row % piece->box.depth - survey->box.z;
@@ -36,10 +36,10 @@ static bool classify_piece(void *context, const trn_piece *piece) {
                 kind = trn_world_block_info(survey->world, known)->block_class;
             }
             survey->cells[(y - BOTTOM) * SIDE * SIDE + column] =
-                y >= survey->columns[column].y         ? SKY
-                : kind == TRN_AIR || kind == TRN_PLANT ? CAVE
-                : kind == TRN_LIQUID                   ? LIQUID
-                                                       : ROCK;
+                y >= survey->columns[column].y                     ? SKY
+                : kind == TRN_CLASS_AIR || kind == TRN_CLASS_PLANT ? CAVE
+                : kind == TRN_CLASS_LIQUID                         ? LIQUID
+                                                                   : ROCK;
         }
     }
     return true;

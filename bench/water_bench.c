@@ -20,7 +20,10 @@ static trn_position river_near_origin(uint64_t seed) {
     trn_world *world = earth(seed, 0);
     trn_river_place place = {.size = sizeof place};
     trn_error error;
-    require(trn_world_nearest_river(world, 0, 0, 50000, 5, &place, &error), &error);
+    require(trn_world_nearest_river(
+                world, &(trn_search){sizeof(trn_search), 0, 0, 50000, .least_discharge = 5}, &place,
+                &error),
+            &error);
     trn_world_destroy(world);
     return place.position;
 }

@@ -8,14 +8,14 @@
 enum { STOREY = 4 };
 
 static trn_world_file *open_or_create(const char *path, trn_error *error) {
-    trn_world_file *file = trn_world_file_open(path, TRN_FILE_WRITE, NULL, error);
+    trn_world_file *file = trn_world_file_open(path, TRN_ACCESS_WRITE, NULL, error);
     if (file || error->status != TRN_NOT_FOUND) {
         return file;
     }
     trn_world *fresh = trn_world_create(NULL, error);
     bool created = fresh && trn_world_file_create(path, fresh, error);
     trn_world_destroy(fresh);
-    return created ? trn_world_file_open(path, TRN_FILE_WRITE, NULL, error) : NULL;
+    return created ? trn_world_file_open(path, TRN_ACCESS_WRITE, NULL, error) : NULL;
 }
 
 static bool add_storey(trn_world *world, int *storeys, trn_error *error) {

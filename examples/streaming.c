@@ -10,7 +10,7 @@ struct renderer {
 // A real one would keep the arrays under `key`, in place of any that it has there.
 static bool upload(struct renderer *renderer, const trn_world *world, const trn_event *event,
                    trn_error *error) {
-    trn_geometry_options options = {.size = sizeof options, .convention = TRN_GLTF};
+    trn_geometry_options options = {.size = sizeof options, .convention = TRN_CONVENTION_GLTF};
     trn_geometry *geometry = trn_geometry_create(world, event->mesh, &options, error);
     if (!geometry) {
         return false;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <terrane/export.h>
+#include <terrane/tools_limits.h>
 
 // In the order of trn_format.
 #define FORMATS "npy|png|r16|geojson|glb|vox|schem|luanti"
@@ -26,7 +27,7 @@ static const struct command_option options[] = {
     {"weights", "none|ground|biome", VALUE_CHOICE,
      .help = "add to a heightmap an 8-bit weight map for each kind of ground, or each biome"},
     {"layers", "N", VALUE_INTEGERS, "the most weight maps", .fallback = "8", .least = 1,
-     .most = TRN_WEIGHT_LAYER_LIMIT},
+     .most = WEIGHT_LAYER_LIMIT},
     {"water", .help = "add to a heightmap a map of the water's surface"},
     {"no-plants", .help = "leave plants out of a .glb or a .vox"},
     {"schem-version", "2|3", VALUE_CHOICE, "of the Sponge schematic format", .fallback = "2"},
@@ -164,20 +165,18 @@ static bool read_options(struct call *call, trn_export_options *export) {
         .box = call_value(call, "box")->box,
         .path = call_value(call, "output")->text,
         .overwrite = call_value(call, "overwrite")->given,
-        .world_path = call_value(call, "world")->text,
         .step = (int32_t)call_value(call, "step")->integers[0],
         .no_plants = call_value(call, "no-plants")->given,
         .schematic_version = 2 + call_value(call, "schem-version")->choice,
-        .engine = engine->given ? (trn_engine)(TRN_FOR_UNREAL + engine->choice) : TRN_FOR_ANY,
+        .engine = engine->given ? (trn_engine)(TRN_ENGINE_UNREAL + engine->choice) : TRN_ENGINE_ANY,
         .low = range->numbers[0],
         .high = range->numbers[1],
         .weights =
-            !weights->given && wants_weights ? TRN_GROUND_WEIGHTS : (trn_weights)weights->choice,
+            !weights->given && wants_weights ? TRN_WEIGHTS_GROUND : (trn_weights)weights->choice,
         .layer_limit = (int32_t)call_value(call, "layers")->integers[0],
-        .water_map = engine->given || call_value(call, "water")->given,
+        .add_water_map = engine->given || call_value(call, "water")->given,
         .tile_size = (int32_t)call_value(call, "tile")->integers[0],
-        .only_check = call_value(call, "check")->given,
-        .threads = call_world_options(call).threads,
+        .check_only = call_value(call, "check")->given,
         .notice = pass_notice,
         .notice_context = call,
     };
@@ -185,7 +184,7 @@ static bool read_options(struct call *call, trn_export_options *export) {
         call_misuse(call, "--range %s: LOW must be less than HIGH", range->text);
         return false;
     }
-    if (export->only_check && !export->tile_size && !engine->given) {
+    if (export->check_only && !export->tile_size && !engine->given) {
         export->tile_size = SHARDED_TILE;
     }
     return choose_format(call, export) && check_relevance(call, export->format) &&
@@ -194,7 +193,7 @@ static bool read_options(struct call *call, trn_export_options *export) {
 
 static int print_result(struct call *call, const trn_export_options *export,
                         const trn_export_result *result) {
-    if (export->only_check) {
+    if (export->check_only) {
         call_notice(call, "all %d tiles are there", result->tile_count);
     } else if (result->tiles_kept > 0) {
         call_notice(call, "tiles: %d written, %d there already", result->tiles_written,
@@ -222,11 +221,7 @@ static int run(struct call *call) {
         return EXIT_FAILED;
     }
     trn_error error;
-    trn_world_file_info file = {.size = sizeof file};
-    if (call_world_file(call) && !trn_world_file_describe(call_world_file(call), &file, &error)) {
-        return call_fail(call, &error);
-    }
-    export.edit_digest = file.chunk_count > 0 ? file.digest : 0;
+    export.world_file = call_world_file(call);
     export.progress = call_progress(call, "Exporting");
     trn_export_result result = {.size = sizeof result};
     if (!trn_export(world, &export, &result, &error)) {

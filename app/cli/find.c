@@ -2,6 +2,7 @@
 #include "cli/frame/command.h"
 
 #include <math.h>
+#include <terrane/tools_limits.h>
 
 #define OPTIONS_OF_SEARCH                                                                          \
     {"from",                                                                                       \
@@ -12,7 +13,7 @@
      .most = TRN_HORIZONTAL_LIMIT - 1},                                                            \
     {                                                                                              \
         "radius", "BLOCKS", VALUE_INTEGERS, "how far to look", .fallback = "30000", .least = 1,    \
-                                                               .most = TRN_SEARCH_LIMIT            \
+                                                               .most = SEARCH_LIMIT                \
     }
 
 static const struct command_option biome_options[] = {
@@ -136,11 +137,11 @@ static int find_river(struct call *call) {
     if (!world) {
         return EXIT_FAILED;
     }
+    search.least_discharge = (float)call_value(call, "discharge")->numbers[0];
+    search.progress = call_progress(call, "Searching");
     trn_river_place place = {.size = sizeof place};
     trn_error error;
-    if (!trn_world_nearest_river(world, search.x, search.z, search.radius,
-                                 (float)call_value(call, "discharge")->numbers[0], &place,
-                                 &error)) {
+    if (!trn_world_nearest_river(world, &search, &place, &error)) {
         return call_fail(call, &error);
     }
     return print_place(call, &search, place.position,

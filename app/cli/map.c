@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <terrane/map.h>
+#include <terrane/tools_limits.h>
 
 enum { SCALE_FROM_ABOVE = 8 };
 
@@ -11,9 +12,9 @@ static const struct command_option options[] = {
     {"center", "X,Z", VALUE_INTEGERS, "the block in the middle", .fallback = "0,0",
      .least = -TRN_HORIZONTAL_LIMIT, .most = TRN_HORIZONTAL_LIMIT - 1},
     {"size", "WxH", VALUE_INTEGERS, "in pixels", .fallback = "1024x1024", .least = 1,
-     .most = TRN_MAP_SIZE_LIMIT},
+     .most = MAP_SIZE_LIMIT},
     {"scale", "BLOCKS_PER_PIXEL", VALUE_NUMBERS, "may be a fraction (default: 8, or 1 in a slice)",
-     .least = TRN_MAP_FINEST_SCALE, .most = TRN_MAP_COARSEST_SCALE},
+     .least = MAP_FINEST_SCALE, .most = MAP_COARSEST_SCALE},
     {"layer", "L", VALUE_TEXT,
      .help = "relief (the default), biome, height, rivers, blocks, or any field's name; write "
              "field:NAME "
@@ -44,7 +45,7 @@ static bool read_slice(const char *text, trn_map_options *map) {
     }
     int64_t *coordinates[] = {&map->center.x, &map->center.y, &map->center.z};
     *coordinates[axis] = (int64_t)place;
-    map->view = (trn_map_view)(TRN_MAP_SLICE_X + axis);
+    map->view = (trn_map_view)(TRN_VIEW_SLICE_X + axis);
     return (double)*coordinates[axis] == place;
 }
 
@@ -96,7 +97,7 @@ static int run(struct call *call) {
         return EXIT_FAILED;
     }
     trn_error error;
-    bool upright = map.view == TRN_MAP_SLICE_X || map.view == TRN_MAP_SLICE_Z;
+    bool upright = map.view == TRN_VIEW_SLICE_X || map.view == TRN_VIEW_SLICE_Z;
     if (upright && !call_value(call, "center-y")->given && !center_on_ground(world, &map, &error)) {
         return call_fail(call, &error);
     }

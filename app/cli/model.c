@@ -2,6 +2,7 @@
 #include "cli/frame/command.h"
 
 #include <stdio.h>
+#include <terrane/tools_model.h>
 
 enum { COLOR_COUNT = 256 };
 
@@ -15,7 +16,7 @@ static struct color_text hex_of(trn_color color) {
     return hex;
 }
 
-static json_t *model_as_json(const trn_model_info *info) {
+static json_t *model_as_json(const struct model_info *info) {
     json_t *colors = json_array();
     for (int color = 1; color < COLOR_COUNT; color++) {
         if (!info->color_counts[color]) {
@@ -35,7 +36,7 @@ static json_t *model_as_json(const trn_model_info *info) {
                      info->has_palette, "colors", colors);
 }
 
-static void print_model(const trn_model_info *info) {
+static void print_model(const struct model_info *info) {
     printf("voxels     %u\n", info->voxel_count);
     printf("size       %d x %d x %d (x, y, z with Y up)\n", info->width, info->height, info->depth);
     printf("version    %d\n", info->version);
@@ -52,9 +53,9 @@ static void print_model(const trn_model_info *info) {
 }
 
 static int run_model(struct call *call) {
-    trn_model_info info = {.size = sizeof info};
+    struct model_info info = {0};
     trn_error error;
-    if (!trn_model_describe(&(trn_file){.name = call_operand(call, 0)}, NULL, &info, &error)) {
+    if (!model_describe(&(trn_file){.name = call_operand(call, 0)}, NULL, &info, &error)) {
         return call_fail(call, &error);
     }
     if (call_wants_json(call)) {

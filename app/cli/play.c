@@ -8,6 +8,7 @@
 #include <math.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <terrane/tools_limits.h>
 
 // For a processor that has to do the drawing too.
 enum { SOFTWARE_RANGE = 128, SOFTWARE_HORIZON = 4096 };
@@ -20,10 +21,10 @@ static const struct command_option options[] = {
     {"fly", .help = "start in flight"},
     {"range", "BLOCKS", VALUE_INTEGERS,
      "how far chunks reach (default: 384, or 128 with no graphics card)", .least = TRN_CHUNK_SIZE,
-     .most = TRN_RANGE_LIMIT},
+     .most = RANGE_LIMIT},
     {"horizon", "BLOCKS", VALUE_INTEGERS,
      "how far distant terrain reaches; 0 for none (default: 16384, or 4096 with no graphics card)",
-     .least = 0, .most = TRN_HORIZON_LIMIT},
+     .least = 0, .most = HORIZON_LIMIT},
     {"quality", "low|medium|high", VALUE_CHOICE,
      .help = "of the picture (default: medium, or low with no graphics card)"},
     {"size", "WxH", VALUE_INTEGERS, "of the window", "1280x720", .least = 64, .most = 16384},
@@ -55,13 +56,13 @@ static bool exists(const char *path) {
 // may have changed since, so the options are not held against it.
 static bool open_file(struct session *session) {
     if (session->path != session->default_path) {
-        session->file = call_open_world_file(session->call, session->path, TRN_FILE_WRITE);
+        session->file = call_open_world_file(session->call, session->path, TRN_ACCESS_WRITE);
         return session->file != NULL;
     }
     trn_world_options world_options = call_world_options(session->call);
     trn_error error;
     session->file = session->own_file =
-        trn_world_file_open(session->path, TRN_FILE_WRITE, &world_options, &error);
+        trn_world_file_open(session->path, TRN_ACCESS_WRITE, &world_options, &error);
     if (!session->file) {
         return fail(session, &error);
     }

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <terrane/map.h>
+#include <terrane/tools_limits.h>
 #include <terrane/tools_picture.h>
 
 enum { MAP_LIMIT = 1024, PIXEL_LIMIT = 1 << 26, GAP = 4, LINE_HEIGHT = FONT_HEIGHT + 3 };
@@ -24,7 +25,7 @@ static const struct command_option options[] = {
     {"size", "WxH", VALUE_INTEGERS, "of each map, in pixels", .fallback = "200x200", .least = 16,
      .most = 4096},
     {"scale", "BLOCKS_PER_PIXEL", VALUE_NUMBERS, "may be a fraction", .fallback = "16",
-     .least = TRN_MAP_FINEST_SCALE, .most = TRN_MAP_COARSEST_SCALE},
+     .least = MAP_FINEST_SCALE, .most = MAP_COARSEST_SCALE},
     {"layer", "L", VALUE_TEXT, .help = "as for map"},
     {"range", "LOW,HIGH", VALUE_NUMBERS,
      "one colour scale for heights and fields (default: each map's own)", .least = -1e30,
@@ -184,7 +185,7 @@ static bool draw_cell(struct call *call, const struct sheet *sheet, int index, t
     const char *path = call_value(call, "output")->text;
     bool drawn = world && output_check(path, (struct output_guard){.source = world}, error) &&
                  trn_map_draw(world, &sheet->map, sheet->map_pixels, error);
-    bool was_dud = world && trn_world_describe(world)->dud_count > 0;
+    bool was_dud = world && trn_world_describe(world)->used_seed != trn_world_describe(world)->seed;
     trn_world_destroy(world);
     if (!drawn) {
         return false;

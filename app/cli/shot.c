@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <terrane/tools_limits.h>
 #include <terrane/tools_picture.h>
 
 // Blocks between the ground and the camera: for --at X,Z, at the spawn, and for --vista.
@@ -130,7 +131,7 @@ static bool sense_surroundings(struct shot *shot) {
         return false;
     }
     const trn_block_info *info = trn_world_block_info(shot->world, block);
-    if (info->block_class == TRN_SOLID) {
+    if (info->block_class == TRN_CLASS_SOLID) {
         call_notice(shot->call, "the camera is inside %s; the ground here is at y = %d", info->name,
                     column.y);
     }
@@ -264,9 +265,9 @@ static const struct command_option shot_options[] = {
     {"time", "HOUR", VALUE_NUMBERS, "the sun rises at 6 and sets at 18", "16", .most = 24},
     {"quality", "low|medium|high", VALUE_CHOICE, "of light and anti-aliasing", .fallback = "high"},
     {"range", "BLOCKS", VALUE_INTEGERS, "how far chunks reach", "256", .least = TRN_CHUNK_SIZE,
-     .most = TRN_RANGE_LIMIT},
+     .most = RANGE_LIMIT},
     {"horizon", "BLOCKS", VALUE_INTEGERS, "how far distant terrain reaches; 0 for none", "16384",
-     .most = TRN_HORIZON_LIMIT},
+     .most = HORIZON_LIMIT},
     {"detail", "FACTOR", VALUE_NUMBERS, "of distant terrain", "1", .least = 0.25, .most = 4},
     OPTION_PNG_OUTPUT,
     {0},

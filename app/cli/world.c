@@ -55,7 +55,7 @@ static int run_new(struct call *call) {
 
 static int run_fill(struct call *call) {
     int status;
-    trn_world_file *file = open_operand(call, TRN_FILE_WRITE, &status);
+    trn_world_file *file = open_operand(call, TRN_ACCESS_WRITE, &status);
     if (!file) {
         return status;
     }
@@ -89,7 +89,7 @@ static json_t *describe_player(trn_world_file *file) {
 
 static int run_info(struct call *call) {
     int status;
-    trn_world_file *file = open_operand(call, TRN_FILE_READ, &status);
+    trn_world_file *file = open_operand(call, TRN_ACCESS_READ, &status);
     if (!file) {
         return status;
     }
@@ -125,7 +125,7 @@ static void note_fault(void *context, const trn_position *chunk, const char *mes
 
 static int run_check(struct call *call) {
     int status;
-    trn_world_file *file = open_operand(call, TRN_FILE_READ, &status);
+    trn_world_file *file = open_operand(call, TRN_ACCESS_READ, &status);
     if (!file) {
         return status;
     }

@@ -9,11 +9,11 @@ static const trn_block_info *info_of(const struct builder *builder, trn_block bl
 
 static bool collides(const struct builder *builder, trn_block block) {
     trn_block_class block_class = info_of(builder, block)->block_class;
-    return block_class == TRN_SOLID || block_class == TRN_CLEAR;
+    return block_class == TRN_CLASS_SOLID || block_class == TRN_CLASS_CLEAR;
 }
 
 static bool is_plant(const struct builder *builder, trn_block block) {
-    return info_of(builder, block)->block_class == TRN_PLANT;
+    return info_of(builder, block)->block_class == TRN_CLASS_PLANT;
 }
 
 static trn_position offset(trn_position position, trn_position by) {
@@ -38,7 +38,7 @@ void builder_start(struct builder *builder, trn_world *world) {
     *builder = (struct builder){.world = world, .aim.size = sizeof(trn_hit)};
     size_t block_count = trn_world_describe(world)->block_count;
     int filled = 0;
-    for (trn_block_class wanted = TRN_SOLID; wanted <= TRN_LIQUID; wanted++) {
+    for (trn_block_class wanted = TRN_CLASS_SOLID; wanted <= TRN_CLASS_LIQUID; wanted++) {
         for (size_t block = 1; block < block_count && filled < BAR_SLOTS; block++) {
             if (info_of(builder, (trn_block)block)->block_class == wanted) {
                 builder->bar[filled++] = (trn_block)block;
@@ -52,9 +52,9 @@ bool builder_aim(struct builder *builder, const struct player *player, trn_error
                    .origin = player_eyes(player),
                    .direction = player_gaze(player),
                    .reach = ARM_REACH,
-                   .classes = 1 << TRN_SOLID | 1 << TRN_CLEAR | 1 << TRN_PLANT};
+                   .classes = 1 << TRN_CLASS_SOLID | 1 << TRN_CLASS_CLEAR | 1 << TRN_CLASS_PLANT};
     if (!trn_world_raycast(builder->world, &ray, &builder->aim, error)) {
-        builder->aim.found = false;
+        builder->aim.is_found = false;
         return false;
     }
     return true;
@@ -108,7 +108,7 @@ static bool change(struct builder *builder, trn_position position, trn_block blo
 
 // Still water above or beside a hole fills it, so that digging a sea bed leaves no bubbles.
 bool builder_remove(struct builder *builder, trn_error *error) {
-    if (!builder->aim.found) {
+    if (!builder->aim.is_found) {
         return true;
     }
     const trn_position sides[] = {{0, 1, 0}, {1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}};
@@ -119,7 +119,7 @@ bool builder_remove(struct builder *builder, trn_error *error) {
         if (!read_block(builder, offset(builder->aim.position, sides[i]), &neighbour, error)) {
             return false;
         }
-        left = info_of(builder, neighbour)->falling ? 0 : info_of(builder, neighbour)->liquid;
+        left = info_of(builder, neighbour)->is_falling ? 0 : info_of(builder, neighbour)->liquid;
     }
     return change(builder, builder->aim.position, left, error);
 }
@@ -144,12 +144,12 @@ static bool check_planting(const struct builder *builder, trn_position position,
 bool builder_place(struct builder *builder, const struct player *player, trn_error *error) {
     trn_block block = builder->bar[builder->slot];
     const trn_hit *aim = &builder->aim;
-    if (!aim->found || !block) {
+    if (!aim->is_found || !block) {
         return true;
     }
     // A block takes a plant's place, but a plant can be stacked on its own kind.
     bool replaces = is_plant(builder, aim->block) && aim->block != block;
-    trn_position position = replaces ? aim->position : offset(aim->position, aim->face);
+    trn_position position = replaces ? aim->position : offset(aim->position, aim->normal);
     if (collides(builder, block) && trn_body_overlaps(&player->body, position)) {
         return refuse(error, "You are in the way");
     }
@@ -177,7 +177,7 @@ bool builder_undo(struct builder *builder, const struct player *player, trn_erro
 }
 
 void builder_pick(struct builder *builder) {
-    if (!builder->aim.found) {
+    if (!builder->aim.is_found) {
         return;
     }
     for (int slot = 0; slot < BAR_SLOTS && builder->bar[builder->slot] != builder->aim.block;

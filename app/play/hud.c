@@ -125,12 +125,12 @@ static void draw_read_out(const struct screen *screen, const struct game *game) 
              stream.range);
     snprintf(lines[3], sizeof *lines, "queued: %zu chunks, %zu tiles, %zu uploads",
              stream.queued_chunks, stream.queued_tiles, stream.queued_events);
-    if (aim->found) {
+    if (aim->is_found) {
         snprintf(lines[4], sizeof *lines, "%s at %lld, %lld, %lld",
                  trn_world_block_info(game->world, aim->block)->name, (long long)aim->position.x,
                  (long long)aim->position.y, (long long)aim->position.z);
     }
-    for (int i = 0; i < 4 + aim->found; i++) {
+    for (int i = 0; i < 4 + aim->is_found; i++) {
         label(screen, 6, (float)(4 + i * OVERLAY_LINE_HEIGHT), SHADE, lines[i]);
     }
 }
@@ -258,7 +258,7 @@ static void draw_blocks(const struct screen *screen, const struct game *game) {
 static void draw_messages(const struct screen *screen, const struct game *game) {
     float y = game->panel == PANEL_NONE ? screen->height * 0.62f : 4;
     trn_error failure;
-    if (!trn_world_file_is_saving(game->file, &failure)) {
+    if (!trn_world_file_can_save(game->file, &failure)) {
         y = banner(screen, y, ALARM, failure.message);
         y = banner(screen, y, ALARM, "Your edits are kept in memory until they can be saved");
     }

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <terrane/tools_limits.h>
 #include <terrane/tools_picture.h>
 #include <time.h>
 #include <unistd.h>
@@ -58,7 +59,7 @@ static bool configure(struct game *game, struct play_options options) {
 
 void game_set_range(struct game *game, int range) {
     struct play_options options = game->options;
-    options.range = SDL_clamp(range, TRN_CHUNK_SIZE, TRN_RANGE_LIMIT);
+    options.range = SDL_clamp(range, TRN_CHUNK_SIZE, RANGE_LIMIT);
     if (configure(game, options)) {
         game_notify(game, "Range: %d blocks", options.range);
     }
@@ -125,7 +126,7 @@ static void move_player(struct game *game, struct controls controls, double seco
     if (player->step_count != steps_before || !game->has_ground) {
         memset(game->input.tapped, 0, sizeof game->input.tapped);
     }
-    game->builder.aim.found = false;
+    game->builder.aim.is_found = false;
     if (game->has_ground) {
         game_report(game,
                     builder_aim(&game->builder, player, &error) &&
@@ -147,9 +148,9 @@ static struct scene describe_scene(const struct game *game) {
         .reach = SDL_max(game->options.range, game->options.horizon),
         .sky_color = game->column.sky_color,
         .water_color = game->column.water_color,
-        .underwater = player->body.eyes_in_liquid,
+        .underwater = player->body.has_eyes_in_liquid,
         .lamp = game->has_lamp,
-        .has_outline = game->builder.aim.found,
+        .has_outline = game->builder.aim.is_found,
         .outline = game->builder.aim.position,
     };
 }
@@ -174,7 +175,7 @@ static bool run_frame(struct game *game, double seconds, bool is_hidden, trn_err
     game->frame_seconds += (seconds - game->frame_seconds) * fmin(1, seconds * 3);
     move_player(game, input_read(game, seconds), seconds);
     // A warning holds only until saving works again.
-    game->was_warned_unsaved &= !trn_world_file_is_saving(game->file, NULL);
+    game->was_warned_unsaved &= !trn_world_file_can_save(game->file, NULL);
 
     trn_error trouble;
     trn_stream_move(game->stream, player_eyes(&game->player), player_gaze(&game->player));

@@ -97,12 +97,12 @@ static void fly(struct player *player, struct controls controls) {
 // A swimmer goes where they look, keeps to the surface unless they look well down, and floats up.
 static void swim(struct player *player, struct controls controls) {
     const trn_body *body = &player->body;
-    bool dives = body->eyes_in_liquid || player->pitch < -30;
+    bool dives = body->has_eyes_in_liquid || player->pitch < -30;
     double speed = SWIM_SPEED * (controls.sprint ? 1.6 : 1);
     trn_vector wanted = heading(player, controls, dives ? player->pitch : 0, speed);
     if (controls.rise != controls.sink) {
         wanted.y = controls.rise ? speed : -speed;
-    } else if (body->eyes_in_liquid && !body->on_ground) {
+    } else if (body->has_eyes_in_liquid && !body->is_on_ground) {
         wanted.y += FLOAT_SPEED;
     }
     steer(player, wanted, WATER_GRIP);
@@ -111,10 +111,11 @@ static void swim(struct player *player, struct controls controls) {
 
 static void walk(struct player *player, struct controls controls) {
     const trn_body *body = &player->body;
-    double speed = (controls.sprint ? SPRINT_SPEED : WALK_SPEED) * (body->feet_in_liquid ? 0.7 : 1);
-    steer(player, heading(player, controls, 0, speed), body->on_ground ? GROUND_GRIP : AIR_GRIP);
+    double speed =
+        (controls.sprint ? SPRINT_SPEED : WALK_SPEED) * (body->has_feet_in_liquid ? 0.7 : 1);
+    steer(player, heading(player, controls, 0, speed), body->is_on_ground ? GROUND_GRIP : AIR_GRIP);
     player->velocity.y = fmax(player->velocity.y - GRAVITY * STEP_SECONDS, -FALL_SPEED_LIMIT);
-    if (body->on_ground && controls.rise) {
+    if (body->is_on_ground && controls.rise) {
         player->velocity.y = JUMP_SPEED;
     }
 }
@@ -122,7 +123,7 @@ static void walk(struct player *player, struct controls controls) {
 // A sprinter leaps up a step of one block unasked, which makes hills a pleasure to cross.
 static bool leap_steps(struct player *player, trn_world *world, struct controls controls,
                        trn_error *error) {
-    if (!controls.sprint || !player->body.on_ground) {
+    if (!controls.sprint || !player->body.is_on_ground) {
         return true;
     }
     trn_vector ahead = heading(player, controls, 0, 0.9);
@@ -146,7 +147,7 @@ static bool sense_swimming(struct player *player, trn_world *world, trn_error *e
     if (!trn_world_move(world, &chest, (trn_vector){0}, error)) {
         return false;
     }
-    player->is_swimming = chest.eyes_in_liquid && !player->is_flying;
+    player->is_swimming = chest.has_eyes_in_liquid && !player->is_flying;
     return true;
 }
 
@@ -158,8 +159,8 @@ static bool choose_velocity(struct player *player, trn_world *world, struct cont
         return true;
     }
     (player->is_swimming ? swim : walk)(player, controls);
-    bool climbs_out = controls.rise && body->feet_in_liquid && !body->eyes_in_liquid &&
-                      (body->blocked_x || body->blocked_z);
+    bool climbs_out = controls.rise && body->has_feet_in_liquid && !body->has_eyes_in_liquid &&
+                      (body->is_blocked_x || body->is_blocked_z);
     if (climbs_out) {
         player->velocity.y = JUMP_SPEED;
     }
@@ -186,8 +187,9 @@ static bool step(struct player *player, trn_world *world, struct controls contro
     if (!trn_world_move(world, body, motion, error)) {
         return false;
     }
-    *velocity = (trn_vector){body->blocked_x ? 0 : velocity->x, body->blocked_y ? 0 : velocity->y,
-                             body->blocked_z ? 0 : velocity->z};
+    *velocity =
+        (trn_vector){body->is_blocked_x ? 0 : velocity->x, body->is_blocked_y ? 0 : velocity->y,
+                     body->is_blocked_z ? 0 : velocity->z};
     return player->is_flying || trn_world_trample(world, body, error);
 }
 

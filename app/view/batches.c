@@ -84,7 +84,7 @@ void batches_draw_quads(struct batches *batches, const struct store *store,
         trn_span run = {0};
         for (int face = 0; face < TRN_FACE_COUNT; face++) {
             trn_span span = visible->mesh->quad_spans[pass][face];
-            if (span.count == 0 || (pass != TRN_WATER && !(visible->faces >> face & 1))) {
+            if (span.count == 0 || (pass != TRN_PASS_LIQUID && !(visible->faces >> face & 1))) {
                 continue;
             }
             span.first += visible->mesh->quad_piece.first;

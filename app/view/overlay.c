@@ -179,10 +179,10 @@ static trn_color grey(uint8_t level) {
 
 void overlay_block(struct overlay *overlay, struct rectangle where, trn_block block) {
     const trn_block_info *info = trn_world_block_info(overlay->world, block);
-    if (!info || info->block_class == TRN_AIR) {
+    if (!info || info->block_class == TRN_CLASS_AIR) {
         return;
     }
-    if (info->block_class == TRN_PLANT) {
+    if (info->block_class == TRN_CLASS_PLANT) {
         add_rectangle(overlay, where, block, grey(255));
         return;
     }

@@ -97,7 +97,7 @@ bool renderer_receive(struct renderer *renderer, trn_stream *stream, size_t budg
                       trn_error *error) {
     size_t uploaded = 0;
     trn_event event = {.size = sizeof event};
-    while ((uploaded < budget_bytes || event.more) && trn_stream_poll(stream, &event)) {
+    while ((uploaded < budget_bytes || event.has_more) && trn_stream_poll(stream, &event)) {
         if (!event.mesh) {
             store_remove(&renderer->store, event.key);
         } else if (store_add(&renderer->store, event.key, event.mesh, error)) {
@@ -138,12 +138,12 @@ static bool draw_shadows(struct renderer *renderer, trn_vector eye, unsigned cas
                                     renderer->frame.toward_light);
         shadows_begin(&renderer->shadows, i);
         use_for_shadows(renderer, PROGRAM_SOLID_SHADOW, i);
-        batches_draw_quads(batches, store, sunlit, TRN_OPAQUE);
+        batches_draw_quads(batches, store, sunlit, TRN_PASS_OPAQUE);
         // Only the finest map can show the light between leaves.
         use_for_shadows(renderer, i == 0 ? PROGRAM_CUTOUT_SHADOW : PROGRAM_SOLID_SHADOW, i);
-        batches_draw_quads(batches, store, sunlit, TRN_CUTOUT);
+        batches_draw_quads(batches, store, sunlit, TRN_PASS_CUTOUT);
         use_for_shadows(renderer, PROGRAM_TILE_SHADOW, i);
-        batches_draw_tiles(batches, store, sunlit, TRN_OPAQUE);
+        batches_draw_tiles(batches, store, sunlit, TRN_PASS_OPAQUE);
     }
     glDisable(GL_DEPTH_CLAMP);
     return has_memory;
@@ -156,11 +156,11 @@ static void draw_surfaces(struct renderer *renderer) {
     glClear(GL_DEPTH_BUFFER_BIT);
     glDepthFunc(GL_GEQUAL);
     use(renderer, PROGRAM_SOLID);
-    batches_draw_quads(batches, &renderer->store, &renderer->seen, TRN_OPAQUE);
+    batches_draw_quads(batches, &renderer->store, &renderer->seen, TRN_PASS_OPAQUE);
     use(renderer, PROGRAM_CUTOUT);
-    batches_draw_quads(batches, &renderer->store, &renderer->seen, TRN_CUTOUT);
+    batches_draw_quads(batches, &renderer->store, &renderer->seen, TRN_PASS_CUTOUT);
     use(renderer, PROGRAM_TILES);
-    batches_draw_tiles(batches, &renderer->store, &renderer->seen, TRN_OPAQUE);
+    batches_draw_tiles(batches, &renderer->store, &renderer->seen, TRN_PASS_OPAQUE);
     glDisable(GL_CULL_FACE);
     use(renderer, PROGRAM_PLANTS);
     batches_draw_plants(batches, &renderer->store, &renderer->seen, renderer->frame.plant_reach);
@@ -194,9 +194,9 @@ static void draw_water(struct renderer *renderer) {
                       GL_COLOR_BUFFER_BIT, GL_NEAREST);
     texture_bind(UNIT_PICTURE, GL_TEXTURE_2D, targets->textures[TEXTURE_DRY]);
     use(renderer, PROGRAM_WATER);
-    batches_draw_quads(&renderer->batches, &renderer->store, &renderer->seen, TRN_WATER);
+    batches_draw_quads(&renderer->batches, &renderer->store, &renderer->seen, TRN_PASS_LIQUID);
     use(renderer, PROGRAM_TILE_WATER);
-    batches_draw_tiles(&renderer->batches, &renderer->store, &renderer->seen, TRN_WATER);
+    batches_draw_tiles(&renderer->batches, &renderer->store, &renderer->seen, TRN_PASS_LIQUID);
 }
 
 static void draw_outline(struct renderer *renderer, trn_position block, trn_vector eye) {

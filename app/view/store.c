@@ -148,7 +148,7 @@ static void survey_chunk(const struct store *store, struct held_mesh *held, cons
         for (int face = 0; face < TRN_FACE_COUNT; face++) {
             trn_span span = mesh->quad_spans[pass][face];
             for (uint32_t i = span.first; i < span.first + span.count; i++) {
-                survey_quad(store, held, mesh->quads[i], pass == TRN_WATER);
+                survey_quad(store, held, mesh->quads[i], pass == TRN_PASS_LIQUID);
             }
         }
     }

@@ -142,13 +142,13 @@ static bool try_on_blocks(trn_world *world, struct view *view, trn_error *error)
         aimed.yaw += 60 * ((i % COLUMNS + 0.5) / COLUMNS - 0.5);
         aimed.pitch -= aimed.field_of_view / 2 * (i + 0.5) / (COLUMNS * ROWS);
         trn_ray ray = {sizeof ray, aimed.position, camera_forward(&aimed), FOREGROUND,
-                       1 << TRN_SOLID | 1 << TRN_CLEAR | 1 << TRN_LIQUID};
+                       1 << TRN_CLASS_SOLID | 1 << TRN_CLASS_CLEAR | 1 << TRN_CLASS_LIQUID};
         trn_hit hit = {.size = sizeof hit};
         if (!trn_world_raycast(world, &ray, &hit, error)) {
             return false;
         }
-        water += hit.found && trn_world_block_info(world, hit.block)->liquid ? 1.0f : 0.0f;
-        obstacles += hit.found && hit.distance < TOO_CLOSE ? 1.0f : 0.0f;
+        water += hit.is_found && trn_world_block_info(world, hit.block)->liquid ? 1.0f : 0.0f;
+        obstacles += hit.is_found && hit.distance < TOO_CLOSE ? 1.0f : 0.0f;
     }
     view->score += 2.5f * diminishing(fminf(water / (COLUMNS * ROWS), 0.2f), 0.07f) -
                    6 * obstacles / (COLUMNS * ROWS);

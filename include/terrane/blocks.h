@@ -48,9 +48,6 @@ TRN_API bool trn_world_edited_columns(trn_world *world, const trn_grid *grid, tr
 TRN_API bool trn_world_set(trn_world *world, trn_position position, trn_block block,
                            trn_error *error);
 
-// The most chunks that one fill may touch: a box of 8192 x 128 x 8192 blocks.
-#define TRN_FILL_CHUNK_LIMIT 262144
-
 // Changes every block of a box, with plants as in trn_world_set. It is all or nothing, in memory
 // and in the store. `progress` may be NULL, and must not edit the world.
 TRN_API bool trn_world_fill(trn_world *world, const trn_box *box, trn_block block,

@@ -3,7 +3,7 @@
 #ifndef TERRANE_EXPORT_H
 #define TERRANE_EXPORT_H
 
-#include "world.h"
+#include "world_file.h"
 
 typedef enum trn_format {
     TRN_FORMAT_NPY,     // block ids, for NumPy
@@ -16,12 +16,15 @@ typedef enum trn_format {
     TRN_FORMAT_LUANTI,  // a world's folder
 } trn_format;
 
-typedef enum trn_engine { TRN_FOR_ANY, TRN_FOR_UNREAL, TRN_FOR_UNITY, TRN_FOR_GODOT } trn_engine;
+typedef enum trn_engine {
+    TRN_ENGINE_ANY,
+    TRN_ENGINE_UNREAL,
+    TRN_ENGINE_UNITY,
+    TRN_ENGINE_GODOT
+} trn_engine;
 
 // What each of a heightmap's weight maps stands for.
-typedef enum trn_weights { TRN_NO_WEIGHTS, TRN_GROUND_WEIGHTS, TRN_BIOME_WEIGHTS } trn_weights;
-
-#define TRN_WEIGHT_LAYER_LIMIT 32
+typedef enum trn_weights { TRN_WEIGHTS_NONE, TRN_WEIGHTS_GROUND, TRN_WEIGHTS_BIOME } trn_weights;
 
 typedef struct trn_export_options {
     size_t size;
@@ -29,8 +32,9 @@ typedef struct trn_export_options {
     trn_format format;
     const char *path;
     bool overwrite; // may replace a world, or the tiles of another job
-    const char
-        *world_path; // of the file that the world came from, which even so is spared; or NULL
+    // The file that the world came from, or NULL. It is never replaced, and a tiled job is refused
+    // if the file has been edited since the job began.
+    trn_world_file *world_file;
 
     int32_t step;   // blocks between a heightmap's pixels or a coarse mesh's corners; 0 counts as 1
     bool no_plants; // in .glb and .vox
@@ -41,16 +45,14 @@ typedef struct trn_export_options {
     double low, high; // the heights of 0 and 65535; if equal, the box's, widened to hold the ground
     trn_weights weights;
     int32_t layer_limit; // the most weight maps; 0 counts as 8
-    bool water_map;
+    bool add_water_map;
 
     // A tiled job writes a description of itself first, and then each tile that is not there yet.
     int32_t tile_size; // pixels of a heightmap, otherwise blocks; 0 for one file
     // Shard i of n writes every nth tile from the ith, counting from 0. 0 shards count as 1.
     int32_t shard, shard_count;
-    uint64_t edit_digest; // any number that changes with the edits, so that stale tiles are refused
-    bool only_check;      // write nothing, and fail with TRN_NOT_FOUND unless every tile is there
+    bool check_only; // write nothing, and fail with TRN_NOT_FOUND unless every tile is there
 
-    int32_t threads; // that build meshes, as in trn_world_options
     trn_progress progress;
     // Hears, on the calling thread, of anything that is not as it was asked for. May be NULL.
     void (*notice)(void *context, const char *message);

@@ -4,18 +4,11 @@
 
 #include "world.h"
 
-// The most pixels along a map's edge, and the finest and coarsest scales.
-#define TRN_MAP_SIZE_LIMIT 65536
-#define TRN_MAP_FINEST_SCALE (1.0 / 64)
-#define TRN_MAP_COARSEST_SCALE 1048576
-// The layer "blocks" builds every chunk that it shows, so it may be no coarser than this.
-#define TRN_MAP_COARSEST_BLOCKS 32
-
 typedef enum trn_map_view {
-    TRN_MAP_ABOVE,   // x grows to the right and z downward
-    TRN_MAP_SLICE_X, // the plane at the centre's x: z grows to the right and y upward
-    TRN_MAP_SLICE_Y, // the plane at its y: x to the right and z downward
-    TRN_MAP_SLICE_Z, // the plane at its z: x to the right and y upward
+    TRN_VIEW_ABOVE,   // x grows to the right and z downward
+    TRN_VIEW_SLICE_X, // the plane at the centre's x: z grows to the right and y upward
+    TRN_VIEW_SLICE_Y, // the plane at its y: x to the right and z downward
+    TRN_VIEW_SLICE_Z, // the plane at its z: x to the right and y upward
 } trn_map_view;
 
 typedef struct trn_map_options {

@@ -4,9 +4,6 @@
 
 #include "mesh.h"
 
-// The most pixels along a texture's edge.
-#define TRN_TEXTURE_LIMIT 1024
-
 typedef enum trn_plant_shape {
     TRN_SHAPE_UPRIGHT, // crossed sheets that stand on the floor of the block
     TRN_SHAPE_HANGING, // the same, from its ceiling
@@ -28,6 +25,7 @@ TRN_API const trn_material *trn_world_material(const trn_world *world, trn_block
 // repeat without a seam. Alpha is 0 in holes. `tinted`, unless NULL, gets as many bytes: 255 where
 // the block's tint should multiply the pixel, and 0 elsewhere. Fails only on a bad argument.
 TRN_API bool trn_world_texture(const trn_world *world, trn_block block, trn_facing facing,
-                               int32_t size, trn_color *pixels, uint8_t *tinted, trn_error *error);
+                               int32_t resolution, trn_color *pixels, uint8_t *tinted,
+                               trn_error *error);
 
 #endif

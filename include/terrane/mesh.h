@@ -10,17 +10,18 @@
 
 // face / 2 is the axis, and face ^ 1 the opposite face.
 typedef enum trn_face {
-    TRN_NEGATIVE_X,
-    TRN_POSITIVE_X,
-    TRN_NEGATIVE_Y,
-    TRN_POSITIVE_Y,
-    TRN_NEGATIVE_Z,
-    TRN_POSITIVE_Z,
-    TRN_FACE_COUNT
+    TRN_FACE_NEGATIVE_X,
+    TRN_FACE_POSITIVE_X,
+    TRN_FACE_NEGATIVE_Y,
+    TRN_FACE_POSITIVE_Y,
+    TRN_FACE_NEGATIVE_Z,
+    TRN_FACE_POSITIVE_Z,
 } trn_face;
+#define TRN_FACE_COUNT 6
 
 // Solid blocks, clear blocks, and liquids. Draw a liquid's faces from both sides.
-typedef enum trn_pass { TRN_OPAQUE, TRN_CUTOUT, TRN_WATER, TRN_PASS_COUNT } trn_pass;
+typedef enum trn_pass { TRN_PASS_OPAQUE, TRN_PASS_CUTOUT, TRN_PASS_LIQUID } trn_pass;
+#define TRN_PASS_COUNT 3
 
 // A rectangle of like faces. It spreads from its lowest block along two axes, u and v: z and y for
 // a face along x, x and z for one along y, x and y for one along z. Its corners 0 to 3 lie at
@@ -28,7 +29,7 @@ typedef enum trn_pass { TRN_OPAQUE, TRN_CUTOUT, TRN_WATER, TRN_PASS_COUNT } trn_
 //
 //   low    x:5  y:5  z:5  width-1:5  block:12
 //   high   height-1:5  face:3  occlusion:2 for each corner  daylight:4 for each corner
-//   high   height-1:5  face:3  depth:8  flow_x:6  flow_z:6  daylight:4      (in TRN_WATER)
+//   high   height-1:5  face:3  depth:8  flow_x:6  flow_z:6  daylight:4      (in TRN_PASS_LIQUID)
 //
 // Occlusion runs from 0, in the open, to 3, in a corner. Daylight runs from 0, deep in a cave, to
 // 15, under the sky or a tree. Depth is in blocks. Flow is signed, in quarter blocks a second.
@@ -49,7 +50,7 @@ typedef struct trn_vertex {
     float x, y, z; // blocks from the mesh's origin
     int8_t normal[3];
     union {
-        uint8_t depth;   // in TRN_WATER: in blocks
+        uint8_t depth;   // in TRN_PASS_LIQUID: in blocks
         uint8_t foliage; // on land: from 0 for bare ground to 255 for treetops
     };
     trn_color color; // tinted already; alpha is the ambient light that reaches it
@@ -62,9 +63,6 @@ typedef struct trn_span {
 
 // A mesh's tints are sampled this many times along x and z, from edge to edge: every 8 blocks.
 #define TRN_TINT_SAMPLES 5
-
-// Distant tiles have levels from 1 to this.
-#define TRN_LEVEL_LIMIT 12
 
 typedef struct trn_mesh {
     // 0 for a chunk. Above that, a distant tile: TRN_CHUNK_SIZE << level blocks along x and z.
@@ -86,7 +84,7 @@ typedef struct trn_mesh {
     // from the camera's chunk through joined faces. A chunk with no mesh joins them all.
     uint8_t sight[TRN_FACE_COUNT];
 
-    // A distant tile has these. Triangles are counter-clockwise, and none is in TRN_CUTOUT.
+    // A distant tile has these. Triangles are counter-clockwise, and none is in TRN_PASS_CUTOUT.
     const trn_vertex *vertices;
     uint32_t vertex_count;
     const uint32_t *indices;
@@ -114,10 +112,10 @@ TRN_API void trn_mesh_destroy(trn_mesh *mesh);
 
 // An engine's axes, units and winding. None of them mirrors the world.
 typedef enum trn_convention {
-    TRN_GLTF,   // (x, y, z) in metres, counter-clockwise: Terrane's own, and OpenGL's
-    TRN_GODOT,  // (x, y, z) in metres, clockwise
-    TRN_UNITY,  // (x, y, -z) in metres, clockwise
-    TRN_UNREAL, // (x, z, y) in centimetres, wound for CreateMeshSection
+    TRN_CONVENTION_GLTF,   // (x, y, z) in metres, counter-clockwise: Terrane's own, and OpenGL's
+    TRN_CONVENTION_GODOT,  // (x, y, z) in metres, clockwise
+    TRN_CONVENTION_UNITY,  // (x, y, -z) in metres, clockwise
+    TRN_CONVENTION_UNREAL, // (x, z, y) in centimetres, wound for CreateMeshSection
 } trn_convention;
 
 // A place in Terrane's blocks as the engine has it, and back.
@@ -127,7 +125,7 @@ TRN_API trn_vector trn_vector_from_host(trn_convention convention, trn_vector ve
 // Which of a block's textures a face shows.
 typedef enum trn_facing { TRN_FACING_UP, TRN_FACING_SIDEWAYS, TRN_FACING_DOWN } trn_facing;
 
-// Triangles that share a material. Collide with all but those in TRN_WATER.
+// Triangles that share a material. Collide with all but those in TRN_PASS_LIQUID.
 typedef struct trn_section {
     trn_pass pass;
     trn_block block; // air unless the geometry is textured, and in a distant tile
@@ -137,7 +135,7 @@ typedef struct trn_section {
     const float *normals;   // 3 a vertex
     const float *uvs;       // 2 a vertex; they repeat each block, upright on a wall
     const float *colors;    // 4 a vertex: linear RGBA, with tint, occlusion and daylight
-    const float *water;     // 3 a vertex in TRN_WATER, or NULL: flow along u and v, then depth
+    const float *water; // 3 a vertex in TRN_PASS_LIQUID, or NULL: flow along u and v, then depth
     const uint32_t *indices;
 } trn_section;
 
@@ -162,7 +160,7 @@ typedef struct trn_geometry_options {
     trn_convention convention;
     // False gives a section for each pass, with the blocks' colours in the vertices. True gives one
     // for each block and facing, with colours to multiply its texture by.
-    bool textured;
+    bool use_textures;
 } trn_geometry_options;
 
 // Expands a mesh, which it does not keep. NULL options give glTF's convention, untextured. Destroy

@@ -6,26 +6,23 @@
 
 #include "world.h"
 
-// The longest ray, and the longest move along one axis, in blocks.
-#define TRN_REACH_LIMIT 16384
-
 typedef struct trn_ray {
     size_t size;
     trn_vector origin;
     trn_vector direction; // of any length but zero
     double reach;         // blocks
-    // The classes of block that stop it, as 1 << TRN_SOLID | ...; 0 for those that collide.
+    // The classes of block that stop it, as 1 << TRN_CLASS_SOLID | ...; 0 for those that collide.
     uint32_t classes;
 } trn_ray;
 
 typedef struct trn_hit {
     size_t size;
-    bool found; // if not, the rest is zero
+    bool is_found; // if not, the rest is zero
     trn_block block;
     trn_position position;
-    // The outward normal of the face that the ray entered by, so that position + face is the block
-    // in front of it. Zero if the ray began inside.
-    trn_position face;
+    // The outward normal of the face that the ray entered by, so that position + normal is the
+    // block in front of it. Zero if the ray began inside.
+    trn_position normal;
     double distance; // blocks
 } trn_hit;
 
@@ -44,10 +41,10 @@ typedef struct trn_body {
 
     // The rest is set by trn_world_move.
     trn_vector carry; // motion too small for the grid, which the next move adds; begin with zero
-    bool blocked_x, blocked_y, blocked_z; // the move was cut short along that axis
-    bool on_ground;                       // it rests on a block
-    bool is_stuck;                        // it overlaps a block, as after an edit; it can move out
-    bool feet_in_liquid, eyes_in_liquid;  // the water around an underwater plant counts
+    bool is_blocked_x, is_blocked_y, is_blocked_z; // the move was cut short along that axis
+    bool is_on_ground;                             // it rests on a block
+    bool is_stuck; // it overlaps a block, as after an edit; it can move out
+    bool has_feet_in_liquid, has_eyes_in_liquid; // the water around an underwater plant counts
 } trn_body;
 
 // Moves a body by up to `motion`, sliding along what it meets. No speed takes it through a block or
@@ -57,12 +54,9 @@ TRN_API bool trn_world_move(trn_world *world, trn_body *body, trn_vector motion,
 // Whether a body overlaps a block's space, as it must not where a block is to be placed.
 TRN_API bool trn_body_overlaps(const trn_body *body, trn_position position);
 
-// In a recipe with `trample_plants`, removes the plants at the feet of a body that is `on_ground`.
-// Otherwise does nothing.
+// In a recipe with `trample_plants`, removes the plants at the feet of a body that is
+// `is_on_ground`. Otherwise does nothing.
 TRN_API bool trn_world_trample(trn_world *world, const trn_body *body, trn_error *error);
-
-// The most chunks that trn_world_collision_boxes takes at once.
-#define TRN_COLLISION_CHUNK_LIMIT 4096
 
 // For a host's own physics: boxes that do not overlap and together cover just the colliding blocks
 // of a region. Writes up to `capacity` of them, and sets `count` to how many there are.

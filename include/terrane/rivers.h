@@ -4,16 +4,13 @@
 #ifndef TERRANE_RIVERS_H
 #define TERRANE_RIVERS_H
 
-#include "world.h"
-
-// The longest side of a box, and the largest radius, that these calls accept, in blocks.
-#define TRN_RIVER_SEARCH_LIMIT (INT64_C(1) << 20)
+#include "find.h"
 
 typedef enum trn_reach_end {
-    TRN_ENDS_IN_RIVER,
-    TRN_ENDS_IN_LAKE,
-    TRN_ENDS_IN_SEA,
-    TRN_ENDS_DRY, // evaporation takes the last of it
+    TRN_END_RIVER,
+    TRN_END_LAKE,
+    TRN_END_SEA,
+    TRN_END_DRY, // evaporation takes the last of it
 } trn_reach_end;
 
 // A stretch of river from a spring, a confluence or a lake to the next of these, or to its end.
@@ -33,7 +30,7 @@ typedef bool trn_reach_visitor(void *context, const trn_reach *reach);
 
 // Visits, once and whole, each reach that touches the box's footprint. The box's y and height are
 // ignored. The order is always the same, and `visit` runs on the calling thread.
-TRN_API bool trn_world_rivers(trn_world *world, trn_box box, trn_reach_visitor *visit,
+TRN_API bool trn_world_rivers(trn_world *world, const trn_box *box, trn_reach_visitor *visit,
                               void *context, trn_error *error);
 
 // A place in the middle of a river.
@@ -46,8 +43,7 @@ typedef struct trn_river_place {
 
 // Finds the place nearest to x and z on a reach of at least `least_discharge`. Set `place->size`
 // first. Fails with TRN_NOT_FOUND if there is none within `radius` blocks.
-TRN_API bool trn_world_nearest_river(trn_world *world, int64_t x, int64_t z, int64_t radius,
-                                     float least_discharge, trn_river_place *place,
-                                     trn_error *error);
+TRN_API bool trn_world_nearest_river(trn_world *world, const trn_search *search,
+                                     trn_river_place *place, trn_error *error);
 
 #endif

@@ -12,9 +12,6 @@
 
 typedef struct trn_stream trn_stream;
 
-#define TRN_RANGE_LIMIT 2048
-#define TRN_HORIZON_LIMIT 262144
-
 // For `horizon`: no distant terrain.
 #define TRN_NO_HORIZON (-1)
 
@@ -53,7 +50,7 @@ typedef struct trn_event {
     const trn_mesh *mesh;
     // The next event is ready, and belongs in the same frame as this one. A host that limits its
     // uploads should stop polling only after an event where this is false.
-    bool more;
+    bool has_more;
 } trn_event;
 
 // Takes the next event, if there is one. Set `event->size` first.
@@ -68,15 +65,15 @@ TRN_API bool trn_stream_has_ground(trn_stream *stream, trn_vector position);
 
 typedef struct trn_stream_statistics {
     size_t size;
-    bool loaded;           // nothing is left to do or to poll
-    int32_t range;         // in force: less than was asked for if memory is short
-    size_t queued_chunks;  // stacks of chunks that still need meshing
-    size_t queued_tiles;   // distant tiles still to build
-    size_t queued_events;  // still to poll
-    size_t chunks, tiles;  // meshes that the host holds, or is about to
-    size_t mesh_bytes;     // of those
-    size_t working_bytes;  // the stream's own memory
-    uint64_t meshes_built; // since the stream was created, empty ones included
+    bool is_loaded;                 // nothing is left to do or to poll
+    int32_t range;                  // in force: less than was asked for if memory is short
+    size_t queued_chunks;           // stacks of chunks that still need meshing
+    size_t queued_tiles;            // distant tiles still to build
+    size_t queued_events;           // still to poll
+    size_t chunk_count, tile_count; // meshes that the host holds, or is about to
+    size_t mesh_bytes;              // of those
+    size_t working_bytes;           // the stream's own memory
+    uint64_t meshes_built;          // since the stream was created, empty ones included
 } trn_stream_statistics;
 
 // Set `statistics->size` first.

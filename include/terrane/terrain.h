@@ -46,11 +46,6 @@ TRN_API bool trn_world_field(trn_world *world, const char *name, const trn_grid 
 TRN_API bool trn_world_field_at(trn_world *world, const char *name, const trn_position *positions,
                                 size_t count, float *values, trn_error *error);
 
-// Estimates the share of a box's footprint that stands above the sea, from 0 to 1, from 233 samples
-// of the land before erosion.
-TRN_API bool trn_world_land_share(trn_world *world, const trn_box *box, float *share,
-                                  trn_error *error);
-
 // Where a player's feet should start: on dry, open ground near the origin, or on the water where a
 // bounded search finds no land. Edits are not counted.
 TRN_API bool trn_world_spawn(trn_world *world, trn_position *spawn, trn_error *error);

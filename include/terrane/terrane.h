@@ -4,7 +4,7 @@
 
 #include "base.h"
 #include "blocks.h"
-#include "features.h"
+#include "find.h"
 #include "materials.h"
 #include "mesh.h"
 #include "physics.h"

@@ -81,11 +81,9 @@ typedef struct trn_world_info {
     const char *const *field_names;
     size_t field_count;
     bool has_sea;
-    int32_t sea_level;    // the sea fills open air below this y
-    bool tramples_plants; // a plant goes when it is walked over
-    // Where the recipe refused `seed` as a dud: how many it passed over, and the one that it used.
-    int32_t dud_count;
-    uint64_t used_seed;
+    int32_t sea_level;  // the sea fills open air below this y
+    uint64_t used_seed; // `seed`, unless the recipe passed over that one as a dud
+    int32_t threads;    // as in the options
     // The paths by which the recipe and its files were read from the disk, if any were.
     const char *const *source_paths;
     size_t source_path_count;
@@ -94,11 +92,11 @@ typedef struct trn_world_info {
 TRN_API const trn_world_info *trn_world_describe(const trn_world *world);
 
 typedef enum trn_block_class {
-    TRN_AIR,
-    TRN_SOLID,
-    TRN_CLEAR, // collides but is seen through, such as leaves
-    TRN_PLANT,
-    TRN_LIQUID,
+    TRN_CLASS_AIR,
+    TRN_CLASS_SOLID,
+    TRN_CLASS_CLEAR, // collides but is seen through, such as leaves
+    TRN_CLASS_PLANT,
+    TRN_CLASS_LIQUID,
 } trn_block_class;
 
 // Which of a column's colours multiplies a block's own.
@@ -110,7 +108,7 @@ typedef struct trn_block_info {
     trn_color color; // seen from above and afar, before its tint
     trn_tint tint;
     float glow;       // the light that it gives off, from 0 to 1
-    bool falling;     // a liquid that may have air beside it
+    bool is_falling;  // a liquid that may have air beside it
     trn_block liquid; // what fills the rest of its space: itself for a liquid, the water around an
                       // underwater plant, otherwise air
     const char *minecraft_name, *luanti_name; // for exports; NULL where the recipe gives none

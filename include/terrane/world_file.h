@@ -11,10 +11,10 @@ typedef struct trn_world_file trn_world_file;
 
 typedef enum trn_file_access {
     // Sees the file as it was when opened, whatever a writer does meanwhile.
-    TRN_FILE_READ,
+    TRN_ACCESS_READ,
     // Saves edits on a thread of its own, within a second; with TRN_NO_THREADS, only at a flush. A
     // second writer gets TRN_BUSY.
-    TRN_FILE_WRITE,
+    TRN_ACCESS_WRITE,
 } trn_file_access;
 
 // Makes a file with a world's recipe, the files that it names, its settings and its seed, and with
@@ -35,7 +35,7 @@ TRN_API trn_world *trn_world_file_world(const trn_world_file *file);
 TRN_API bool trn_world_file_flush(trn_world_file *file, trn_error *error);
 
 // False, with the cause, while the latest attempt to save has failed. Never waits for the disk.
-TRN_API bool trn_world_file_is_saving(trn_world_file *file, trn_error *error);
+TRN_API bool trn_world_file_can_save(trn_world_file *file, trn_error *error);
 
 // Flushes a writer, then frees the file and its world whether or not that succeeded. Destroy the
 // world's streams first. Accepts NULL.

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/sanitizer.h"
+#include "base/sized.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -74,10 +75,10 @@ bool memory_copy_sized(void *ours, size_t our_bytes, const void *theirs, const c
     if (!theirs) {
         return true;
     }
-    size_t their_bytes = *(const size_t *)theirs;
-    if (their_bytes <= sizeof(size_t)) {
-        return error_set(error, TRN_BAD_ARGUMENT, "set the member `size` to sizeof(%s)", type_name);
+    if (!sized_check(theirs, type_name, error)) {
+        return false;
     }
+    size_t their_bytes = *(const size_t *)theirs;
     memcpy(ours, theirs, their_bytes < our_bytes ? their_bytes : our_bytes);
     return true;
 }

@@ -23,10 +23,10 @@ static bool write_number(struct output *output, const char *before, double value
 }
 
 static bool write_reach(void *context, const trn_reach *reach) {
-    static const char *const endings[] = {[TRN_ENDS_IN_RIVER] = "river",
-                                          [TRN_ENDS_IN_LAKE] = "lake",
-                                          [TRN_ENDS_IN_SEA] = "sea",
-                                          [TRN_ENDS_DRY] = "dry"};
+    static const char *const endings[] = {[TRN_END_RIVER] = "river",
+                                          [TRN_END_LAKE] = "lake",
+                                          [TRN_END_SEA] = "sea",
+                                          [TRN_END_DRY] = "dry"};
     struct writer *writer = context;
     struct output *output = writer->output;
     char next[24] = "null";
@@ -58,6 +58,6 @@ bool geojson_write_rivers(trn_world *world, const trn_box *box, struct output *o
                           trn_progress progress, trn_error *error) {
     struct writer writer = {.box = box, .output = output, .progress = progress};
     return output_print(output, "{\"type\":\"FeatureCollection\",\"features\":[") &&
-           trn_world_rivers(world, *box, write_reach, &writer, error) &&
+           trn_world_rivers(world, box, write_reach, &writer, error) &&
            output_print(output, "\n]}\n");
 }

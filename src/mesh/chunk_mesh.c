@@ -49,9 +49,9 @@ static inline __attribute__((always_inline)) void light_quads(const struct backd
 static void light_pass(const struct backdrop *backdrop, int bottom, trn_quad *quads,
                        const trn_span spans[TRN_FACE_COUNT], struct extent *extent) {
     for (int side = 0; side < 2; side++) {
-        light_quads(backdrop, bottom, TRN_NEGATIVE_X | side, quads, spans[side], extent);
-        light_quads(backdrop, bottom, TRN_NEGATIVE_Y | side, quads, spans[2 + side], extent);
-        light_quads(backdrop, bottom, TRN_NEGATIVE_Z | side, quads, spans[4 + side], extent);
+        light_quads(backdrop, bottom, TRN_FACE_NEGATIVE_X | side, quads, spans[side], extent);
+        light_quads(backdrop, bottom, TRN_FACE_NEGATIVE_Y | side, quads, spans[2 + side], extent);
+        light_quads(backdrop, bottom, TRN_FACE_NEGATIVE_Z | side, quads, spans[4 + side], extent);
     }
 }
 
@@ -60,7 +60,7 @@ static void finish_water(const struct mesher *mesher, const struct backdrop *bac
                          trn_quad *quad, struct extent *extent) {
     struct rectangle rectangle = quad_rectangle(*quad);
     const trn_block_info *info = &mesher->kinds.blocks[rectangle.block].info;
-    rectangle.block = info->block_class == TRN_PLANT ? info->liquid : rectangle.block;
+    rectangle.block = info->block_class == TRN_CLASS_PLANT ? info->liquid : rectangle.block;
     int low[3], high[3];
     rectangle_corner(&rectangle, 0, low);
     rectangle_corner(&rectangle, 3, high);
@@ -90,9 +90,9 @@ static bool add_quads(const struct mesher *mesher, const struct chunk_scene *sce
         return false;
     }
     int bottom = (int)draft->origin.y;
-    light_pass(scene->backdrop, bottom, job.quads, job.spans[TRN_OPAQUE], extent);
-    light_pass(scene->backdrop, bottom, job.quads, job.spans[TRN_CUTOUT], extent);
-    for (uint32_t i = job.spans[TRN_WATER][0].first; i < job.quad_count; i++) {
+    light_pass(scene->backdrop, bottom, job.quads, job.spans[TRN_PASS_OPAQUE], extent);
+    light_pass(scene->backdrop, bottom, job.quads, job.spans[TRN_PASS_CUTOUT], extent);
+    for (uint32_t i = job.spans[TRN_PASS_LIQUID][0].first; i < job.quad_count; i++) {
         finish_water(mesher, scene->backdrop, bottom, &job.quads[i], extent);
     }
     draft->quads = job.quads;

@@ -47,10 +47,11 @@ struct corner {
 };
 
 static trn_vector host_axes(trn_convention convention, trn_vector vector, double scale) {
-    if (convention == TRN_UNREAL) {
+    if (convention == TRN_CONVENTION_UNREAL) {
         return (trn_vector){vector.x * scale, vector.z * scale, vector.y * scale};
     }
-    return (trn_vector){vector.x, vector.y, convention == TRN_UNITY ? -vector.z : vector.z};
+    return (trn_vector){vector.x, vector.y,
+                        convention == TRN_CONVENTION_UNITY ? -vector.z : vector.z};
 }
 
 trn_vector trn_vector_to_host(trn_convention convention, trn_vector vector) {
@@ -58,7 +59,7 @@ trn_vector trn_vector_to_host(trn_convention convention, trn_vector vector) {
 }
 
 trn_vector trn_vector_from_host(trn_convention convention, trn_vector vector) {
-    double unit = convention == TRN_UNREAL ? CENTIMETRES : 1;
+    double unit = convention == TRN_CONVENTION_UNREAL ? CENTIMETRES : 1;
     return host_axes(convention, (trn_vector){vector.x / unit, vector.y / unit, vector.z / unit},
                      1);
 }
@@ -79,7 +80,7 @@ static void write_color(float *to, struct light light) {
 
 static bool open_section(const struct expansion *expansion, trn_section *section,
                          size_t vertex_count, size_t index_count, struct writer *writer) {
-    size_t floats_a_vertex = section->pass == TRN_WATER ? 15 : 12;
+    size_t floats_a_vertex = section->pass == TRN_PASS_LIQUID ? 15 : 12;
     float *floats = ARENA_TAKE(expansion->arena, float, vertex_count *floats_a_vertex);
     uint32_t *indices = ARENA_TAKE(expansion->arena, uint32_t, index_count);
     if (!floats || !indices) {
@@ -90,7 +91,8 @@ static bool open_section(const struct expansion *expansion, trn_section *section
     section->normals = writer->normals = floats + 3 * vertex_count;
     section->uvs = writer->uvs = floats + 6 * vertex_count;
     section->colors = writer->colors = floats + 8 * vertex_count;
-    section->water = writer->water = section->pass == TRN_WATER ? floats + 12 * vertex_count : NULL;
+    section->water = writer->water =
+        section->pass == TRN_PASS_LIQUID ? floats + 12 * vertex_count : NULL;
     section->indices = indices;
     return true;
 }
@@ -104,7 +106,8 @@ static void write_corner(const struct expansion *expansion, const struct writer 
     write_color(writer->colors + 4 * index, corner->light);
 
     trn_vector right = face_axes[corner->face][1], down = face_axes[corner->face][2];
-    double v_sign = convention == TRN_UNITY ? -1 : 1; // Unity's textures begin at the bottom
+    double v_sign =
+        convention == TRN_CONVENTION_UNITY ? -1 : 1; // Unity's textures begin at the bottom
     writer->uvs[2 * index] = (float)dot(corner->position, right);
     writer->uvs[2 * index + 1] = (float)(v_sign * dot(corner->position, down));
     if (writer->water) {
@@ -119,7 +122,7 @@ static void write_corner(const struct expansion *expansion, const struct writer 
 static void write_triangle(const struct expansion *expansion, const struct writer *writer,
                            uint32_t a, uint32_t b, uint32_t c) {
     trn_convention convention = expansion->options.convention;
-    bool is_reversed = convention == TRN_GODOT || convention == TRN_UNITY;
+    bool is_reversed = convention == TRN_CONVENTION_GODOT || convention == TRN_CONVENTION_UNITY;
     uint32_t *indices = writer->indices + writer->section->index_count;
     indices[0] = a;
     indices[1] = is_reversed ? c : b;
@@ -150,7 +153,7 @@ static struct light block_light(const struct expansion *expansion, trn_block blo
                                 float z, int daylight) {
     const trn_block_info *info = &expansion->recipe->blocks[block].info;
     struct light light = tint_at(expansion, info->tint, x, z);
-    if (!expansion->options.textured) {
+    if (!expansion->options.use_textures) {
         light = light_times(light, light_of(&expansion->lights, info->color));
     }
     float share = (float)daylight / FULL_DAYLIGHT;
@@ -167,7 +170,7 @@ static void write_quad(const struct expansion *expansion, const struct writer *w
     for (int i = 0; i < 4; i++) {
         int at[3];
         rectangle_corner(&rectangle, i, at);
-        occlusion[i] = pass == TRN_WATER ? 0 : quad_occlusion(quad, i);
+        occlusion[i] = pass == TRN_PASS_LIQUID ? 0 : quad_occlusion(quad, i);
         struct light light = block_light(expansion, rectangle.block, (float)at[0], (float)at[2],
                                          quad_daylight(quad, pass, i));
         write_corner(expansion, writer,
@@ -190,10 +193,10 @@ static void write_quad(const struct expansion *expansion, const struct writer *w
 // Numbers the materials that a quad of some pass may have.
 static int material_of(const struct expansion *expansion, trn_quad quad) {
     struct rectangle rectangle = quad_rectangle(quad);
-    trn_facing facing = rectangle.face == TRN_POSITIVE_Y   ? TRN_FACING_UP
-                        : rectangle.face == TRN_NEGATIVE_Y ? TRN_FACING_DOWN
-                                                           : TRN_FACING_SIDEWAYS;
-    return expansion->options.textured ? rectangle.block * FACING_COUNT + (int)facing : 0;
+    trn_facing facing = rectangle.face == TRN_FACE_POSITIVE_Y   ? TRN_FACING_UP
+                        : rectangle.face == TRN_FACE_NEGATIVE_Y ? TRN_FACING_DOWN
+                                                                : TRN_FACING_SIDEWAYS;
+    return expansion->options.use_textures ? rectangle.block * FACING_COUNT + (int)facing : 0;
 }
 
 struct material_tally {
@@ -235,7 +238,7 @@ static bool expand_pass(const struct expansion *expansion, trn_pass pass, trn_se
 static bool expand_quads(const struct expansion *expansion, trn_geometry *geometry) {
     const trn_allocator *allocator = expansion->arena->allocator;
     int tally_count =
-        expansion->options.textured ? expansion->recipe->block_count * FACING_COUNT : 1;
+        expansion->options.use_textures ? expansion->recipe->block_count * FACING_COUNT : 1;
     // A block has faces in one pass only.
     trn_section *sections =
         ARENA_TAKE(expansion->arena, trn_section, max_int(tally_count, TRN_PASS_COUNT));
@@ -286,7 +289,7 @@ static struct corner corner_of_vertex(const struct expansion *expansion, trn_ver
     double length = sqrt(dot(normal, normal));
     return (struct corner){.position = {vertex.x, vertex.y, vertex.z},
                            .normal = {normal.x / length, normal.y / length, normal.z / length},
-                           .face = TRN_POSITIVE_Y,
+                           .face = TRN_FACE_POSITIVE_Y,
                            .light = light_scaled(light_of(&expansion->lights, vertex.color),
                                                  (float)vertex.color.alpha / 255),
                            .depth = vertex.depth};

@@ -6,13 +6,13 @@
 static void fill_quick_table(struct block_kinds *kinds) {
     for (int block = 0; block < QUICK_BLOCK_LIMIT; block++) {
         kinds->quick_opaque[block % 16] |=
-            (uint8_t)((kinds->bits[block] >> TRN_OPAQUE & 1) << block / 16);
+            (uint8_t)((kinds->bits[block] >> TRN_PASS_OPAQUE & 1) << block / 16);
     }
 }
 
 void block_kinds_init_opaque(struct block_kinds *kinds) {
     *kinds = (struct block_kinds){0};
-    memset(kinds->bits + 1, 1 << TRN_OPAQUE, BLOCK_LIMIT - 1);
+    memset(kinds->bits + 1, 1 << TRN_PASS_OPAQUE, BLOCK_LIMIT - 1);
     fill_quick_table(kinds);
 }
 
@@ -20,11 +20,11 @@ void block_kinds_init(struct block_kinds *kinds, const struct block *blocks, int
     *kinds = (struct block_kinds){.blocks = blocks};
     for (int block = 0; block < count; block++) {
         const trn_block_info *info = &blocks[block].info;
-        bool is_plant = info->block_class == TRN_PLANT;
-        bool is_wet = info->block_class == TRN_LIQUID || (is_plant && info->liquid != AIR);
-        kinds->bits[block] = (uint8_t)((info->block_class == TRN_SOLID) << TRN_OPAQUE |
-                                       (info->block_class == TRN_CLEAR) << TRN_CUTOUT |
-                                       is_wet << TRN_WATER | is_plant << KIND_PLANT);
+        bool is_plant = info->block_class == TRN_CLASS_PLANT;
+        bool is_wet = info->block_class == TRN_CLASS_LIQUID || (is_plant && info->liquid != AIR);
+        kinds->bits[block] = (uint8_t)((info->block_class == TRN_CLASS_SOLID) << TRN_PASS_OPAQUE |
+                                       (info->block_class == TRN_CLASS_CLEAR) << TRN_PASS_CUTOUT |
+                                       is_wet << TRN_PASS_LIQUID | is_plant << KIND_PLANT);
     }
     fill_quick_table(kinds);
 }
@@ -32,7 +32,7 @@ void block_kinds_init(struct block_kinds *kinds, const struct block *blocks, int
 void rim_fill(struct rim *rim, unsigned kind_bits) {
     rim->present = kind_bits;
     for (int pass = 0; pass < TRN_PASS_COUNT; pass++) {
-        bool hides = kind_bits & (1 << TRN_OPAQUE | 1 << pass);
+        bool hides = kind_bits & (1 << TRN_PASS_OPAQUE | 1 << pass);
         memset(&rim->passes[pass], hides ? 0xff : 0, sizeof rim->passes[pass]);
     }
 }
@@ -74,9 +74,9 @@ static unsigned flood_space(struct flood *flood, int first_row, uint32_t seed) {
         uint32_t blocks = spread(flood->seeds[row], flood->open[row]);
         flood->seeds[row] = 0;
         flood->open[row] &= ~blocks;
-        faces |= (blocks & 1) << TRN_NEGATIVE_X | blocks >> 31 << TRN_POSITIVE_X |
-                 (y == 0) << TRN_NEGATIVE_Y | (y == CHUNK_SIZE - 1) << TRN_POSITIVE_Y |
-                 (z == 0) << TRN_NEGATIVE_Z | (z == CHUNK_SIZE - 1) << TRN_POSITIVE_Z;
+        faces |= (blocks & 1) << TRN_FACE_NEGATIVE_X | blocks >> 31 << TRN_FACE_POSITIVE_X |
+                 (y == 0) << TRN_FACE_NEGATIVE_Y | (y == CHUNK_SIZE - 1) << TRN_FACE_POSITIVE_Y |
+                 (z == 0) << TRN_FACE_NEGATIVE_Z | (z == CHUNK_SIZE - 1) << TRN_FACE_POSITIVE_Z;
         // At the chunk's edge these reach for the row itself, which has just been closed there.
         flood_reach(flood, y > 0 ? row - CHUNK_SIZE : row, blocks);
         flood_reach(flood, y < CHUNK_SIZE - 1 ? row + CHUNK_SIZE : row, blocks);
@@ -87,14 +87,14 @@ static unsigned flood_space(struct flood *flood, int first_row, uint32_t seed) {
 }
 
 void masks_find_sight(const struct masks *masks, uint8_t sight[TRN_FACE_COUNT]) {
-    bool is_all_open = !(masks->present & 1 << TRN_OPAQUE);
+    bool is_all_open = !(masks->present & 1 << TRN_PASS_OPAQUE);
     memset(sight, is_all_open ? (1 << TRN_FACE_COUNT) - 1 : 0, TRN_FACE_COUNT);
     if (is_all_open) {
         return;
     }
     struct flood flood = {0};
     for (int row = 0; row < CHUNK_AREA; row++) {
-        flood.open[row] = ~masks->rows[TRN_OPAQUE][row];
+        flood.open[row] = ~masks->rows[TRN_PASS_OPAQUE][row];
     }
     for (int row = 0; row < CHUNK_AREA; row++) {
         while (flood.open[row]) {

@@ -49,7 +49,7 @@ struct rim {
 
 // How much of a rim is used.
 static inline size_t rim_bytes(unsigned present) {
-    int count = present >> TRN_WATER & 1 ? 3 : present >> TRN_CUTOUT & 1 ? 2 : 1;
+    int count = present >> TRN_PASS_LIQUID & 1 ? 3 : present >> TRN_PASS_CUTOUT & 1 ? 2 : 1;
     return offsetof(struct rim, passes) + count * sizeof(struct rim_sides);
 }
 

@@ -34,14 +34,14 @@ static inline void find_repeats(const trn_block *row, int index, struct masks *m
 
 void SIMD_NAME(masks_sort)(const struct block_kinds *kinds, const trn_block *blocks,
                            struct masks *masks) {
-    memset(masks->rows[TRN_CUTOUT], 0, (KIND_COUNT - TRN_CUTOUT) * sizeof masks->rows[0]);
+    memset(masks->rows[TRN_PASS_CUTOUT], 0, (KIND_COUNT - TRN_PASS_CUTOUT) * sizeof masks->rows[0]);
     unsigned present = 0;
     uint32_t any_opaque = 0;
     for (int index = 0; index < CHUNK_AREA; index++) {
         const trn_block *row = blocks + index * CHUNK_SIZE;
         __builtin_prefetch(blocks + (index + CHUNK_SIZE) % CHUNK_AREA * CHUNK_SIZE);
         struct glance glance = glance_at(kinds, row);
-        masks->rows[TRN_OPAQUE][index] = glance.opaque;
+        masks->rows[TRN_PASS_OPAQUE][index] = glance.opaque;
         any_opaque |= glance.opaque;
         if (~glance.air) {
             find_repeats(row, index, masks);
@@ -57,30 +57,30 @@ void SIMD_NAME(masks_sort)(const struct block_kinds *kinds, const trn_block *blo
             unknown &= ~where;
         }
     }
-    masks->present = present | (any_opaque ? 1 << TRN_OPAQUE : 0);
+    masks->present = present | (any_opaque ? 1 << TRN_PASS_OPAQUE : 0);
 }
 
 static void cut_sides(const uint32_t *rows, uint32_t sides[TRN_FACE_COUNT][CHUNK_SIZE]) {
-    memcpy(sides[TRN_NEGATIVE_Y], rows, sizeof sides[0]);
-    memcpy(sides[TRN_POSITIVE_Y], rows + CHUNK_AREA - CHUNK_SIZE, sizeof sides[0]);
+    memcpy(sides[TRN_FACE_NEGATIVE_Y], rows, sizeof sides[0]);
+    memcpy(sides[TRN_FACE_POSITIVE_Y], rows + CHUNK_AREA - CHUNK_SIZE, sizeof sides[0]);
     for (int y = 0; y < CHUNK_SIZE; y++, rows += CHUNK_SIZE) {
         uint32_t first = 0, last = 0;
         for (int z = 0; z < CHUNK_SIZE; z += ROW_LANES) {
             first |= rows_top_bits(rows_load(rows + z) << 31) << z;
             last |= rows_top_bits(rows_load(rows + z)) << z;
         }
-        sides[TRN_NEGATIVE_X][y] = first;
-        sides[TRN_POSITIVE_X][y] = last;
-        sides[TRN_NEGATIVE_Z][y] = rows[0];
-        sides[TRN_POSITIVE_Z][y] = rows[CHUNK_SIZE - 1];
+        sides[TRN_FACE_NEGATIVE_X][y] = first;
+        sides[TRN_FACE_POSITIVE_X][y] = last;
+        sides[TRN_FACE_NEGATIVE_Z][y] = rows[0];
+        sides[TRN_FACE_POSITIVE_Z][y] = rows[CHUNK_SIZE - 1];
     }
 }
 
 void SIMD_NAME(rim_cut)(const struct masks *masks, struct rim *rim) {
     rim->present = masks->present;
-    const struct rim_sides *opaque = &rim->passes[TRN_OPAQUE];
-    cut_sides(masks->rows[TRN_OPAQUE], rim->passes[TRN_OPAQUE].of_face);
-    for (int pass = TRN_CUTOUT; pass < TRN_PASS_COUNT; pass++) {
+    const struct rim_sides *opaque = &rim->passes[TRN_PASS_OPAQUE];
+    cut_sides(masks->rows[TRN_PASS_OPAQUE], rim->passes[TRN_PASS_OPAQUE].of_face);
+    for (int pass = TRN_PASS_CUTOUT; pass < TRN_PASS_COUNT; pass++) {
         if (!(masks->present >> pass & 1)) {
             continue;
         }

@@ -22,7 +22,7 @@ static inline void pad_row(struct padded *padded, int index, uint32_t row, uint3
 
 // The 32 blocks along z that touch the chunk's side at one y, from the chunk at `x` and `z`.
 static inline uint32_t beside(const struct rim_sides *layer[3][3], int x, int y, int z) {
-    return layer[z + 1][x + 1]->of_face[x < 0 ? TRN_POSITIVE_X : TRN_NEGATIVE_X][y];
+    return layer[z + 1][x + 1]->of_face[x < 0 ? TRN_FACE_POSITIVE_X : TRN_FACE_NEGATIVE_X][y];
 }
 
 // `layer` holds the rims of the nine chunks at this height, [z][x].
@@ -42,9 +42,9 @@ static inline void pad_layer(const struct rim_sides *layer[3][3], const uint32_t
         rows_store(padded->rows[1] + first + z, rows);
         rows_store(padded->rows[2] + first + z, rows >> 1 | has_after << 31);
     }
-    pad_row(padded, first - 1, layer[0][1]->of_face[TRN_POSITIVE_Z][y],
+    pad_row(padded, first - 1, layer[0][1]->of_face[TRN_FACE_POSITIVE_Z][y],
             beside(layer, -1, y, -1) >> 31, beside(layer, 1, y, -1) >> 31);
-    pad_row(padded, first + CHUNK_SIZE, layer[2][1]->of_face[TRN_NEGATIVE_Z][y],
+    pad_row(padded, first + CHUNK_SIZE, layer[2][1]->of_face[TRN_FACE_NEGATIVE_Z][y],
             beside(layer, -1, y, 1), beside(layer, 1, y, 1));
 }
 
@@ -53,15 +53,15 @@ static inline void pad(const struct quad_job *job, int pass, struct padded *padd
     for (int i = 0; i < NEIGHBOURHOOD; i++) {
         if (i != NEIGHBOURHOOD_MIDDLE) {
             around[i / 9][i / 3 % 3][i % 3] =
-                &job->rims[i]->passes[job->rims[i]->present >> pass & 1 ? pass : TRN_OPAQUE];
+                &job->rims[i]->passes[job->rims[i]->present >> pass & 1 ? pass : TRN_PASS_OPAQUE];
         }
     }
-    const uint32_t *below = around[0][1][1]->of_face[TRN_POSITIVE_Y];
-    const uint32_t *above = around[2][1][1]->of_face[TRN_NEGATIVE_Y];
+    const uint32_t *below = around[0][1][1]->of_face[TRN_FACE_POSITIVE_Y];
+    const uint32_t *above = around[2][1][1]->of_face[TRN_FACE_NEGATIVE_Y];
     pad_layer(around[0], below, below, 0, padded);
     for (int y = 0; y < CHUNK_SIZE; y++) {
         pad_layer(around[1], job->masks->rows[pass] + y * CHUNK_SIZE,
-                  job->masks->rows[TRN_OPAQUE] + y * CHUNK_SIZE, y + 1, padded);
+                  job->masks->rows[TRN_PASS_OPAQUE] + y * CHUNK_SIZE, y + 1, padded);
     }
     pad_layer(around[2], above, above, CHUNK_SIZE + 1, padded);
 }

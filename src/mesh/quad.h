@@ -63,7 +63,7 @@ static inline int quad_occlusion(trn_quad quad, int corner) {
 }
 
 static inline int quad_daylight(trn_quad quad, trn_pass pass, int corner) {
-    int shift = pass == TRN_WATER ? QUAD_WATER_DAYLIGHT : QUAD_DAYLIGHT + 4 * corner;
+    int shift = pass == TRN_PASS_LIQUID ? QUAD_WATER_DAYLIGHT : QUAD_DAYLIGHT + 4 * corner;
     return (int)(quad.high >> shift & 15);
 }
 

@@ -262,17 +262,17 @@ static void mesh_pass(struct quad_job *job, struct work *work, int kind,
                       const struct padded *occluders) {
     struct pass pass = {job->blocks,         job->masks, job->masks->rows[kind],
                         &work->hiders[kind], occluders,  {NULL}};
-    if (kind == TRN_WATER) {
+    if (kind == TRN_PASS_LIQUID) {
         pass.joins[0] = job->water_joins_x;
         pass.joins[2] = job->water_joins_z;
     }
     trn_span *spans = job->spans[kind];
-    spans[TRN_NEGATIVE_X] = mesh_face(job, &work->sheet, &pass, TRN_NEGATIVE_X);
-    spans[TRN_POSITIVE_X] = mesh_face(job, &work->sheet, &pass, TRN_POSITIVE_X);
-    spans[TRN_NEGATIVE_Y] = mesh_face(job, &work->sheet, &pass, TRN_NEGATIVE_Y);
-    spans[TRN_POSITIVE_Y] = mesh_face(job, &work->sheet, &pass, TRN_POSITIVE_Y);
-    spans[TRN_NEGATIVE_Z] = mesh_face(job, &work->sheet, &pass, TRN_NEGATIVE_Z);
-    spans[TRN_POSITIVE_Z] = mesh_face(job, &work->sheet, &pass, TRN_POSITIVE_Z);
+    spans[TRN_FACE_NEGATIVE_X] = mesh_face(job, &work->sheet, &pass, TRN_FACE_NEGATIVE_X);
+    spans[TRN_FACE_POSITIVE_X] = mesh_face(job, &work->sheet, &pass, TRN_FACE_POSITIVE_X);
+    spans[TRN_FACE_NEGATIVE_Y] = mesh_face(job, &work->sheet, &pass, TRN_FACE_NEGATIVE_Y);
+    spans[TRN_FACE_POSITIVE_Y] = mesh_face(job, &work->sheet, &pass, TRN_FACE_POSITIVE_Y);
+    spans[TRN_FACE_NEGATIVE_Z] = mesh_face(job, &work->sheet, &pass, TRN_FACE_NEGATIVE_Z);
+    spans[TRN_FACE_POSITIVE_Z] = mesh_face(job, &work->sheet, &pass, TRN_FACE_POSITIVE_Z);
 }
 
 bool SIMD_NAME(quads_find)(struct quad_job *job, struct arena *scratch) {
@@ -286,7 +286,7 @@ bool SIMD_NAME(quads_find)(struct quad_job *job, struct arena *scratch) {
         nearby |= i == NEIGHBOURHOOD_MIDDLE ? 0 : job->rims[i]->present;
     }
     // Clear blocks occlude too, so what hides their faces is also what occludes.
-    int occluding = nearby >> TRN_CUTOUT & 1 ? TRN_CUTOUT : TRN_OPAQUE;
+    int occluding = nearby >> TRN_PASS_CUTOUT & 1 ? TRN_PASS_CUTOUT : TRN_PASS_OPAQUE;
     for (int pass = 0; pass < TRN_PASS_COUNT; pass++) {
         if (present >> pass & 1 || (present && job->has_occlusion && pass == occluding)) {
             pad(job, pass, &work->hiders[pass]);
@@ -302,7 +302,7 @@ bool SIMD_NAME(quads_find)(struct quad_job *job, struct arena *scratch) {
             job->spans[pass][face] = (trn_span){.first = job->quad_count};
         }
         if (present >> pass & 1) {
-            bool is_occluded = job->has_occlusion && pass != TRN_WATER;
+            bool is_occluded = job->has_occlusion && pass != TRN_PASS_LIQUID;
             mesh_pass(job, work, pass, is_occluded ? &work->hiders[occluding] : NULL);
         }
     }

@@ -13,7 +13,7 @@ static trn_block read_ground_block(struct entry entry) {
     trn_block block = entry_block(entry, AIR);
     if (entry_exists(entry)) {
         const trn_block_info *info = &entry.reader->recipe->blocks[block].info;
-        if (info->block_class != TRN_SOLID && info->block_class != TRN_CLEAR) {
+        if (info->block_class != TRN_CLASS_SOLID && info->block_class != TRN_CLASS_CLEAR) {
             entry_fail(entry, "%s cannot be ground, which is solid or clear", info->name);
         }
     }

@@ -26,15 +26,15 @@ static void read_block(struct entry entry, trn_block id) {
     struct block *block = &entry.reader->recipe->blocks[id];
     trn_block_info *info = &block->info;
     info->block_class =
-        (trn_block_class)(TRN_SOLID + entry_choice(entry_key(entry, "class"), 0, classes));
+        (trn_block_class)(TRN_CLASS_SOLID + entry_choice(entry_key(entry, "class"), 0, classes));
     info->color = entry_color(entry_key(entry, "color"), (trn_color){200, 200, 200, 255});
     info->tint = (trn_tint)entry_choice(entry_key(entry, "tint"), TRN_TINT_NONE, tints);
     info->glow = entry_number(entry_key(entry, "glow"), 0, 0, 1);
-    info->falling = entry_flag(entry_key(entry, "falling"), false);
-    info->liquid = info->block_class == TRN_LIQUID ? id : AIR;
+    info->is_falling = entry_flag(entry_key(entry, "falling"), false);
+    info->liquid = info->block_class == TRN_CLASS_LIQUID ? id : AIR;
     info->minecraft_name = entry_text(entry_key(entry, "minecraft"), NULL);
     info->luanti_name = entry_text(entry_key(entry, "luanti"), NULL);
-    if (info->falling && info->block_class != TRN_LIQUID) {
+    if (info->is_falling && info->block_class != TRN_CLASS_LIQUID) {
         entry_fail_at_key(entry_key(entry, "falling"), "only a liquid can be falling");
     }
     material_read(entry, block);
@@ -43,7 +43,7 @@ static void read_block(struct entry entry, trn_block id) {
 static trn_block read_liquid(struct entry entry) {
     trn_block block = entry_block(entry, AIR);
     const trn_block_info *info = &entry.reader->recipe->blocks[block].info;
-    if (entry_exists(entry) && info->block_class != TRN_LIQUID) {
+    if (entry_exists(entry) && info->block_class != TRN_CLASS_LIQUID) {
         entry_fail(entry, "%s is not a liquid; give it `class: liquid`", info->name);
     }
     return block;
@@ -80,7 +80,7 @@ void blocks_read(struct entry root) {
     for (int i = 0; i < count && entry_ok(section); i++) {
         struct entry liquid = entry_key(entry_member(section, i), "liquid");
         trn_block_info *info = &recipe->blocks[i + 1].info;
-        if (entry_exists(liquid) && info->block_class != TRN_PLANT) {
+        if (entry_exists(liquid) && info->block_class != TRN_CLASS_PLANT) {
             entry_fail_at_key(liquid, "only a plant can stand in a liquid");
         } else if (entry_exists(liquid)) {
             info->liquid = read_liquid(liquid);

@@ -14,7 +14,7 @@ static void read_soil(struct entry list, struct block_set *soil) {
         soil->bits[block / 64] |= UINT64_C(1) << (block % 64);
     }
     for (int block = 0; !entry_exists(list) && block < list.reader->recipe->block_count; block++) {
-        bool is_solid = info_of(list, (trn_block)block)->block_class == TRN_SOLID;
+        bool is_solid = info_of(list, (trn_block)block)->block_class == TRN_CLASS_SOLID;
         soil->bits[block / 64] |= (uint64_t)is_solid << (block % 64);
     }
 }
@@ -22,7 +22,8 @@ static void read_soil(struct entry list, struct block_set *soil) {
 static trn_block read_firm_block(struct entry entry) {
     trn_block block = entry_block(entry, AIR);
     const trn_block_info *info = info_of(entry, block);
-    if (entry_exists(entry) && info->block_class != TRN_SOLID && info->block_class != TRN_CLEAR) {
+    if (entry_exists(entry) && info->block_class != TRN_CLASS_SOLID &&
+        info->block_class != TRN_CLASS_CLEAR) {
         entry_fail(entry, "\"%s\" cannot be built with: its class must be solid or clear",
                    info->name);
     }
@@ -101,7 +102,7 @@ static void read_tree(struct entry entry, struct tree_kind *tree) {
 static trn_block read_plant_block(struct entry entry, trn_block fallback) {
     trn_block block = entry_block(entry, fallback);
     const trn_block_info *info = info_of(entry, block);
-    if (entry_exists(entry) && info->block_class != TRN_PLANT) {
+    if (entry_exists(entry) && info->block_class != TRN_CLASS_PLANT) {
         entry_fail(entry, "the block \"%s\" needs `class: plant`", info->name);
     }
     return block;

@@ -6,6 +6,7 @@
 #include "recipe/sections.h"
 
 #include <string.h>
+#include <terrane/tools_limits.h>
 
 #define AS_NAME(name, accent) #name,
 static const char *const pattern_names[] = {SURFACE_PATTERNS(AS_NAME) PLANT_PATTERNS(AS_NAME) NULL};
@@ -16,14 +17,14 @@ static const char *const shape_names[] = {"upright", "hanging", "flat", NULL};
 static const char *const tinted_names[] = {"grey", "all", "none", NULL};
 
 static enum pattern usual_pattern(const trn_block_info *block) {
-    if (block->block_class == TRN_PLANT) {
+    if (block->block_class == TRN_CLASS_PLANT) {
         return PATTERN_blades;
     }
-    if (block->block_class == TRN_LIQUID) {
+    if (block->block_class == TRN_CLASS_LIQUID) {
         return block->glow > 0 ? PATTERN_molten : PATTERN_plain;
     }
     if (block->tint == TRN_TINT_FOLIAGE) {
-        return block->block_class == TRN_CLEAR ? PATTERN_leaves : PATTERN_turf;
+        return block->block_class == TRN_CLASS_CLEAR ? PATTERN_leaves : PATTERN_turf;
     }
     return PATTERN_grain;
 }
@@ -87,7 +88,7 @@ static struct texture read_texture_mapping(struct entry entry, const struct text
     }
     texture.accent = read_ink(entry_key(entry, "accent"), texture.accent);
     texture.contrast = entry_number(entry_key(entry, "contrast"), 1, 0, 4);
-    texture.image = image_read(image, TRN_TEXTURE_LIMIT);
+    texture.image = image_read(image, TEXTURE_LIMIT);
     texture.tinted_pixels =
         (enum tinted_pixels)entry_choice(entry_key(entry, "tinted"), TINTED_GREY, tinted_names);
     return texture;
@@ -104,7 +105,7 @@ static struct texture read_texture(struct entry entry, const struct texture *fal
     }
     if (strchr(entry_text(entry, ""), '.')) {
         struct texture texture = *fallback;
-        texture.image = image_read(entry, TRN_TEXTURE_LIMIT);
+        texture.image = image_read(entry, TEXTURE_LIMIT);
         return texture;
     }
     return texture_of_pattern((enum pattern)entry_choice(entry, 0, pattern_names), block);

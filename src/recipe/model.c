@@ -17,7 +17,7 @@ struct painter {
 
 static uint16_t cell_of(struct entry cause, trn_block block) {
     trn_block_class block_class = cause.reader->recipe->blocks[block].info.block_class;
-    bool is_foliage = block_class == TRN_CLEAR || block_class == TRN_PLANT;
+    bool is_foliage = block_class == TRN_CLASS_CLEAR || block_class == TRN_CLASS_PLANT;
     return (uint16_t)(block | CELL_FILLED | (is_foliage ? CELL_FOLIAGE : 0));
 }
 
@@ -89,8 +89,8 @@ static trn_block block_of_color(struct entry cause, trn_color color) {
         return AIR;
     }
     snprintf(name, NAME_BYTES, "color_%02x%02x%02x", color.red, color.green, color.blue);
-    return blocks_add(cause,
-                      (trn_block_info){.name = name, .block_class = TRN_SOLID, .color = color});
+    return blocks_add(
+        cause, (trn_block_info){.name = name, .block_class = TRN_CLASS_SOLID, .color = color});
 }
 
 // Colours that the recipe did not map are kept, as blocks of their own.

@@ -1,14 +1,15 @@
-// The public view of a .vox file.
+// What `terrane model` says of a .vox file.
 #include "base/error.h"
 #include "base/platform.h"
 #include "recipe/vox.h"
 
 #include <string.h>
-#include <terrane/features.h>
+#include <terrane/tools_model.h>
 
 enum { FILE_BYTE_LIMIT = 256 << 20 };
 
-static bool describe(trn_file file, struct arena *arena, trn_model_info *info, trn_error *error) {
+static bool describe(trn_file file, struct arena *arena, struct model_info *info,
+                     trn_error *error) {
     if (!file.bytes && !platform_read_file(arena, file.name, FILE_BYTE_LIMIT, &file, error)) {
         return false;
     }
@@ -16,27 +17,23 @@ static bool describe(trn_file file, struct arena *arena, trn_model_info *info, t
     if (!scene) {
         return false;
     }
-    *info = (trn_model_info){.size = info->size,
-                             .version = scene->version,
-                             .width = scene->width,
-                             .height = scene->height,
-                             .depth = scene->depth,
-                             .voxel_count = scene->voxel_count,
-                             .model_count = scene->model_count,
-                             .instance_count = scene->instance_count,
-                             .has_palette = scene->has_palette};
+    *info = (struct model_info){.version = scene->version,
+                                .width = scene->width,
+                                .height = scene->height,
+                                .depth = scene->depth,
+                                .voxel_count = scene->voxel_count,
+                                .model_count = scene->model_count,
+                                .instance_count = scene->instance_count,
+                                .has_palette = scene->has_palette};
     memcpy(info->colors, scene->palette, sizeof info->colors);
     memcpy(info->color_counts, scene->color_counts, sizeof info->color_counts);
     return true;
 }
 
-bool trn_model_describe(const trn_file *file, const trn_allocator *allocator, trn_model_info *info,
-                        trn_error *error) {
+bool model_describe(const trn_file *file, const trn_allocator *allocator, struct model_info *info,
+                    trn_error *error) {
     if (!file || (!file->bytes && !file->name)) {
         return error_set(error, TRN_BAD_ARGUMENT, "a model needs bytes or a path");
-    }
-    if (!info || info->size < sizeof *info) {
-        return error_set(error, TRN_BAD_ARGUMENT, "set trn_model_info's size to its sizeof");
     }
     struct arena arena = arena_make(allocator ? allocator : &memory_default, 1 << 16);
     bool described = describe(*file, &arena, info, error);

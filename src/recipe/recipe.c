@@ -76,8 +76,7 @@ static void read_sections(struct entry root, const trn_world_options *options) {
     for (size_t i = 0; i < COUNT_OF(readers) && entry_ok(root); i++) {
         readers[i](root);
     }
-    root.reader->recipe->info.tramples_plants =
-        entry_flag(entry_key(root, "trample_plants"), false);
+    root.reader->recipe->tramples_plants = entry_flag(entry_key(root, "trample_plants"), false);
     entry_check_keys(root);
 }
 

@@ -28,7 +28,7 @@ trn_block firm_block_read(struct entry entry) {
     trn_block block = entry_block(entry, AIR);
     if (entry_exists(entry)) {
         const trn_block_info *info = &entry.reader->recipe->blocks[block].info;
-        if (info->block_class != TRN_SOLID && info->block_class != TRN_CLEAR) {
+        if (info->block_class != TRN_CLASS_SOLID && info->block_class != TRN_CLASS_CLEAR) {
             entry_fail(entry, "a solid or clear block is needed here, and \"%s\" is neither",
                        info->name);
         }

@@ -39,7 +39,7 @@ static trn_block liquid_read(struct entry entry) {
     trn_block block = entry_block(entry, AIR);
     if (entry_exists(entry)) {
         const trn_block_info *info = &entry.reader->recipe->blocks[block].info;
-        if (info->block_class != TRN_LIQUID) {
+        if (info->block_class != TRN_CLASS_LIQUID) {
             entry_fail(entry, "a liquid is needed here, and \"%s\" is not one", info->name);
         }
     }
@@ -135,7 +135,8 @@ static trn_block formation_block_read(struct entry entry, trn_block fallback) {
     trn_block block = entry_block(entry, fallback);
     if (entry_exists(entry)) {
         const trn_block_info *info = &entry.reader->recipe->blocks[block].info;
-        if (info->block_class == TRN_AIR || (info->block_class == TRN_LIQUID && !info->falling)) {
+        if (info->block_class == TRN_CLASS_AIR ||
+            (info->block_class == TRN_CLASS_LIQUID && !info->is_falling)) {
             entry_fail(entry, "\"%s\" cannot stand or hang in a cave", info->name);
         }
     }

@@ -9,7 +9,7 @@ static trn_block read_liquid(struct entry entry, trn_block fallback, bool fallin
     trn_block block = entry_block(entry, fallback);
     if (entry_exists(entry)) {
         const trn_block_info *info = &entry.reader->recipe->blocks[block].info;
-        if (info->block_class != TRN_LIQUID || info->falling != falling) {
+        if (info->block_class != TRN_CLASS_LIQUID || info->is_falling != falling) {
             entry_fail(entry, "\"%s\" must be a liquid %s `falling: true`", info->name,
                        falling ? "with" : "without");
         }

@@ -37,7 +37,7 @@ struct site {
 static bool is_in_the_way(const struct site *site, int x, int y, int z) {
     trn_block block = site->blocks[chunk_index(x, y - site->bottom, z)];
     trn_block_class block_class = site->recipe->blocks[block].info.block_class;
-    return block_class != TRN_AIR && block_class != TRN_PLANT;
+    return block_class != TRN_CLASS_AIR && block_class != TRN_CLASS_PLANT;
 }
 
 // How many blocks hem a column in, or -1 if nobody should start there.

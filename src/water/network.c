@@ -72,10 +72,10 @@ static trn_reach follow(const struct walk *walk, const struct watershed *watersh
     } while (continues_reach(&points[at]));
     places[reach.point_count++] = place_of(watershed, &points[at]);
 
-    reach.ends = points[at].kind == COURSE_SEA    ? TRN_ENDS_IN_SEA
-                 : points[at].kind == COURSE_LAKE ? TRN_ENDS_IN_LAKE
-                 : starts_reach(&points[at])      ? TRN_ENDS_IN_RIVER
-                                                  : TRN_ENDS_DRY;
+    reach.ends = points[at].kind == COURSE_SEA    ? TRN_END_SEA
+                 : points[at].kind == COURSE_LAKE ? TRN_END_LAKE
+                 : starts_reach(&points[at])      ? TRN_END_RIVER
+                                                  : TRN_END_DRY;
     while (points[at].kind == COURSE_LAKE && points[at].next != NO_POINT) {
         at = points[at].next;
     }

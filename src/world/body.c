@@ -10,6 +10,7 @@
 
 #include <stdlib.h>
 #include <terrane/physics.h>
+#include <terrane/tools_limits.h>
 
 enum { X, Y, Z, AXIS_COUNT };
 enum { UNIT_BITS = 12, UNITS_PER_BLOCK = 1 << UNIT_BITS, STRIDE_UNITS = UNITS_PER_BLOCK / 16 };
@@ -111,13 +112,13 @@ static void sweep(struct cursor *cursor, struct extent *extent, const int64_t *m
 static void sense(struct cursor *cursor, const struct extent *extent, trn_body *body) {
     struct cells cells = cells_of(extent);
     body->is_stuck = any_cell(cursor, cells, collides);
-    body->on_ground = extent->low[Y] % UNITS_PER_BLOCK == 0 &&
-                      any_cell(cursor, one_layer(cells, Y, cells.first[Y] - 1), collides);
-    body->feet_in_liquid = any_cell(cursor, one_layer(cells, Y, cells.first[Y]), is_wet);
+    body->is_on_ground = extent->low[Y] % UNITS_PER_BLOCK == 0 &&
+                         any_cell(cursor, one_layer(cells, Y, cells.first[Y] - 1), collides);
+    body->has_feet_in_liquid = any_cell(cursor, one_layer(cells, Y, cells.first[Y]), is_wet);
     trn_position eyes = {to_units(body->feet.x) >> UNIT_BITS,
                          (extent->low[Y] + to_units(body->eye_height)) >> UNIT_BITS,
                          to_units(body->feet.z) >> UNIT_BITS};
-    body->eyes_in_liquid = is_wet(cursor, eyes);
+    body->has_eyes_in_liquid = is_wet(cursor, eyes);
 }
 
 // False for NaN.
@@ -152,10 +153,10 @@ bool trn_world_move(trn_world *world, trn_body *body, trn_vector motion, trn_err
     if (!read_body(&ours, body, error)) {
         return false;
     }
-    if (!is_no_longer_than(motion, TRN_REACH_LIMIT, TRN_REACH_LIMIT) ||
+    if (!is_no_longer_than(motion, REACH_LIMIT, REACH_LIMIT) ||
         !is_no_longer_than(ours.carry, 1, 1)) {
         return error_set(error, TRN_BEYOND_LIMIT, "a move is limited to %d blocks along each axis",
-                         TRN_REACH_LIMIT);
+                         REACH_LIMIT);
     }
     double wanted[AXIS_COUNT] = {motion.x + ours.carry.x, motion.y + ours.carry.y,
                                  motion.z + ours.carry.z};
@@ -171,9 +172,9 @@ bool trn_world_move(trn_world *world, trn_body *body, trn_vector motion, trn_err
     ours.carry = (trn_vector){is_blocked[X] ? 0 : wanted[X] - to_blocks(units[X]),
                               is_blocked[Y] ? 0 : wanted[Y] - to_blocks(units[Y]),
                               is_blocked[Z] ? 0 : wanted[Z] - to_blocks(units[Z])};
-    ours.blocked_x = is_blocked[X];
-    ours.blocked_y = is_blocked[Y];
-    ours.blocked_z = is_blocked[Z];
+    ours.is_blocked_x = is_blocked[X];
+    ours.is_blocked_y = is_blocked[Y];
+    ours.is_blocked_z = is_blocked[Z];
     sense(&cursor, &extent, &ours);
     if (!cursor_close(&cursor)) {
         return false;
@@ -196,7 +197,7 @@ bool trn_body_overlaps(const trn_body *body, trn_position position) {
 
 // Always false but for a failure, so that `any_cell` goes through them all.
 static bool fails_to_trample(struct cursor *cursor, trn_position position) {
-    if (info_of(cursor->world, cursor_read(cursor, position))->block_class == TRN_PLANT &&
+    if (info_of(cursor->world, cursor_read(cursor, position))->block_class == TRN_CLASS_PLANT &&
         !world_remove_plant(cursor->world, position, cursor->error)) {
         cursor->has_failed = true;
     }
@@ -208,7 +209,7 @@ bool trn_world_trample(trn_world *world, const trn_body *body, trn_error *error)
     if (!read_body(&ours, body, error)) {
         return false;
     }
-    if (!ours.on_ground || !world->generator.recipe->info.tramples_plants) {
+    if (!ours.is_on_ground || !world->generator.recipe->tramples_plants) {
         return true;
     }
     struct extent extent = extent_of(&ours);

@@ -10,6 +10,7 @@
 #include "world/sweep.h"
 
 #include <terrane/materials.h>
+#include <terrane/tools_limits.h>
 
 struct fill {
     trn_world *world;
@@ -34,7 +35,7 @@ struct falling {
 };
 
 static bool is_plant(const trn_world *world, trn_block block) {
-    return info_of(world, block)->block_class == TRN_PLANT;
+    return info_of(world, block)->block_class == TRN_CLASS_PLANT;
 }
 
 static bool is_plant_that(const trn_world *world, trn_block block, enum growth growth) {
@@ -47,7 +48,8 @@ static bool is_plant_that(const trn_world *world, trn_block block, enum growth g
 static bool loses_support(const trn_world *world, trn_block before, trn_block after) {
     trn_block_class was = info_of(world, before)->block_class;
     trn_block_class becomes = info_of(world, after)->block_class;
-    return (becomes == TRN_AIR || becomes == TRN_LIQUID) && was != TRN_AIR && was != becomes;
+    return (becomes == TRN_CLASS_AIR || becomes == TRN_CLASS_LIQUID) && was != TRN_CLASS_AIR &&
+           was != becomes;
 }
 
 static bool add_draft(struct fill *fill, const struct chunk *chunk, trn_error *error) {
@@ -266,11 +268,11 @@ bool trn_world_fill(trn_world *world, const trn_box *box, trn_block block,
         return false;
     }
     trn_box chunks = box_chunks(*box);
-    if (chunks.width * chunks.height > TRN_FILL_CHUNK_LIMIT / chunks.depth) {
+    if (chunks.width * chunks.height > FILL_CHUNK_LIMIT / chunks.depth) {
         return error_set(error, TRN_BEYOND_LIMIT,
                          "one fill is limited to %d chunks of 32 x 32 x 32 blocks, such as a box "
                          "of 8192 x 128 x 8192",
-                         TRN_FILL_CHUNK_LIMIT);
+                         FILL_CHUNK_LIMIT);
     }
     mutex_lock(&world->edits->editing);
     bool is_done = fill_box(world, *box, block, progress ? *progress : (trn_progress){0}, error);

@@ -4,6 +4,7 @@
 #include "world/cursor.h"
 
 #include <terrane/physics.h>
+#include <terrane/tools_limits.h>
 
 struct box_list {
     trn_box *boxes;
@@ -88,10 +89,10 @@ bool trn_world_collision_boxes(trn_world *world, const trn_box *region, trn_box 
         return false;
     }
     trn_box chunks = box_chunks(*region);
-    if (chunks.width * chunks.height > TRN_COLLISION_CHUNK_LIMIT / chunks.depth) {
+    if (chunks.width * chunks.height > COLLISION_CHUNK_LIMIT / chunks.depth) {
         return error_set(error, TRN_BEYOND_LIMIT,
                          "collision boxes are limited to a region of %d chunks at a time",
-                         TRN_COLLISION_CHUNK_LIMIT);
+                         COLLISION_CHUNK_LIMIT);
     }
     struct box_list list = {.boxes = boxes, .capacity = capacity};
     for (int64_t z = chunks.z; z < chunks.z + chunks.depth; z++) {

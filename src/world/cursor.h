@@ -32,7 +32,7 @@ static inline const trn_block_info *info_of(const trn_world *world, trn_block bl
     return &world->generator.recipe->blocks[block].info;
 }
 
-enum { COLLIDING_CLASSES = 1 << TRN_SOLID | 1 << TRN_CLEAR };
+enum { COLLIDING_CLASSES = 1 << TRN_CLASS_SOLID | 1 << TRN_CLASS_CLEAR };
 
 static inline bool is_of_classes(const trn_world *world, trn_block block, uint32_t classes) {
     return classes >> info_of(world, block)->block_class & 1;

@@ -1,6 +1,7 @@
 // Columns as edits have left them. The blocks alone cannot tell a player's wall from a tree, so
 // each edited chunk is compared with the generated one.
 #include "base/error.h"
+#include "base/sized.h"
 #include "world/cursor.h"
 
 // What edits have done to each column of a tile.
@@ -116,8 +117,11 @@ static bool revise_tile(const struct revision *revision, int first_x, int first_
     for (int64_t z = first_z; z < end_of_tile(grid.z, grid.step, first_z, grid.depth); z++) {
         for (int64_t x = first_x; x < end_of_tile(grid.x, grid.step, first_x, grid.width); x++) {
             void *column = (char *)revision->columns + (z * grid.width + x) * stride;
+            trn_column whole;
+            memory_copy_sized(&whole, sizeof whole, column, "trn_column", NULL);
             revise_column(&cursor, grid.x + x * grid.step, grid.z + z * grid.step, &changes,
-                          column);
+                          &whole);
+            sized_return(column, &whole, sizeof whole);
         }
     }
     return cursor_close(&cursor);

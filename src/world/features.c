@@ -1,13 +1,12 @@
 // Searching outward for the nearest biome or structure.
 #include "base/text.h"
 #include "terrain/flora/structures.h"
+#include "world/search.h"
 #include "world/world.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <terrane/features.h>
-
-enum { USUAL_RADIUS = 30000, MARGIN_LIMIT = 4096 };
+#include <terrane/find.h>
 
 struct search {
     trn_search asked;
@@ -24,23 +23,9 @@ static bool is_in_world(int64_t x, int64_t z) {
 static bool search_begin(struct search *search, trn_world *world, const trn_search *asked,
                          trn_error *error) {
     *search = (struct search){.work = {&world->generator}, .error = error};
-    trn_search *own = &search->asked;
-    if (!memory_copy_sized(own, sizeof *own, asked, "trn_search", error)) {
+    if (!search_read(&search->asked, asked, error)) {
         return false;
     }
-    if (own->radius < 0 || own->radius > TRN_SEARCH_LIMIT) {
-        return error_set(error, TRN_BEYOND_LIMIT, "a search's radius must be from 0 to %lld",
-                         (long long)TRN_SEARCH_LIMIT);
-    }
-    if (own->margin < 0 || own->margin > MARGIN_LIMIT) {
-        return error_set(error, TRN_BEYOND_LIMIT, "a search's margin must be from 0 to %d",
-                         MARGIN_LIMIT);
-    }
-    if (!is_in_world(own->x, own->z)) {
-        return error_set(error, TRN_BEYOND_LIMIT, "x and z must lie within %lld of the origin",
-                         (long long)TRN_HORIZONTAL_LIMIT);
-    }
-    own->radius = own->radius ? own->radius : USUAL_RADIUS;
     search->work.scratch = jobs_enter(world->generator.jobs);
     return search->work.scratch || error_out_of_memory(error);
 }
@@ -54,12 +39,6 @@ static bool search_end(struct search *search, bool ok, const char *name) {
                          (long long)search->asked.z);
     }
     return ok;
-}
-
-static bool report(const struct search *search, double done) {
-    const trn_progress *progress = &search->asked.progress;
-    return !progress->report || progress->report(progress->context, done < 1 ? done : 1) ||
-           error_set(search->error, TRN_CANCELLED, "the search was cancelled");
 }
 
 static int64_t distance_squared(const struct search *search, int64_t x, int64_t z) {
@@ -177,7 +156,7 @@ static bool search_biome(struct search *search, int biome, trn_position *found) 
         grid_count++;
     }
     for (int i = 0; i < grid_count && !search->has_found; i++) {
-        if (!report(search, (double)i / grid_count)) {
+        if (!search_report(&search->asked, (double)i / grid_count, search->error)) {
             return false;
         }
         struct arena_mark mark = arena_mark(search->work.scratch);
@@ -264,7 +243,8 @@ static bool search_band(struct search *search, int index, int64_t inner, int64_t
     double radius = (double)search->asked.radius;
     for (size_t i = 0; i < leads.count && !search->has_found; i++) {
         struct lead lead = leads.items[i];
-        if (!report(search, (double)lead.distance_squared / (radius * radius))) {
+        if (!search_report(&search->asked, (double)lead.distance_squared / (radius * radius),
+                           search->error)) {
             return false;
         }
         // Rough samples rule out most tries at a small part of the cost.

@@ -27,7 +27,7 @@ static void descend(struct pits *pits, const struct packed_chunk *packed, trn_po
             for (; chunk_of(y) == offset.y && *depth < INT16_MAX; y--, ++*depth) {
                 trn_block block =
                     packed_get(packed, chunk_index(x - left, within_chunk(y), z - near));
-                if (pits->kinds->bits[block] >> TRN_OPAQUE & 1) {
+                if (pits->kinds->bits[block] >> TRN_PASS_OPAQUE & 1) {
                     break;
                 }
                 pits->lowest = min_int(pits->lowest, y);

@@ -5,6 +5,7 @@
 #include "world/mesh_source.h"
 
 #include <terrane/blocks.h>
+#include <terrane/tools_limits.h>
 
 static trn_mesh *create(trn_world *world, const trn_mesh_options *options, struct arena *scratch,
                         trn_error *error) {
@@ -25,9 +26,9 @@ static trn_mesh *create(trn_world *world, const trn_mesh_options *options, struc
 }
 
 static bool check_options(const trn_mesh_options *options, trn_error *error) {
-    if (options->level < 0 || options->level > TRN_LEVEL_LIMIT) {
+    if (options->level < 0 || options->level > LEVEL_LIMIT) {
         return error_set(error, TRN_BEYOND_LIMIT, "a mesh's level must be from 0 to %d, not %d",
-                         TRN_LEVEL_LIMIT, options->level);
+                         LEVEL_LIMIT, options->level);
     }
     return trn_box_check(&(trn_box){options->at.x, options->at.y, options->at.z, 1, 1, 1}, error) &&
            (!options->clip || trn_box_check(options->clip, error));
@@ -55,7 +56,7 @@ trn_geometry *trn_geometry_create(const trn_world *world, const trn_mesh *mesh,
     if (!memory_copy_sized(&ours, sizeof ours, options, "trn_geometry_options", error)) {
         return NULL;
     }
-    if ((unsigned)ours.convention > TRN_UNREAL) {
+    if ((unsigned)ours.convention > TRN_CONVENTION_UNREAL) {
         error_write(error, TRN_BAD_ARGUMENT, "there is no convention %d", (int)ours.convention);
         return NULL;
     }

@@ -7,6 +7,7 @@
 #include "world/world.h"
 
 #include "base/coordinates.h"
+#include "base/sized.h"
 
 #include <string.h>
 #include <terrane/terrain.h>
@@ -95,8 +96,8 @@ bool trn_world_columns(trn_world *world, const trn_grid *grid, trn_column *colum
     if (!grid_check(&flat, &flat, error)) {
         return false;
     }
-    if (columns->size <= sizeof columns->size) {
-        return error_set(error, TRN_BAD_ARGUMENT, "set the member `size` to sizeof(trn_column)");
+    if (!sized_check(columns, "trn_column", error)) {
+        return false;
     }
     struct column_query query = {&world->generator, &flat, (unsigned char *)columns, columns->size};
     return patches_visit(&world->generator, &flat, read_patch, &query) ||

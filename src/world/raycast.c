@@ -7,6 +7,7 @@
 #include "world/cursor.h"
 
 #include <terrane/physics.h>
+#include <terrane/tools_limits.h>
 
 struct ray_axis {
     int64_t block;
@@ -51,10 +52,10 @@ static trn_hit walk(struct cursor *cursor, const trn_ray *ray) {
             trn_position face = {crossed == &axes[0] ? -crossed->step : 0,
                                  crossed == &axes[1] ? -crossed->step : 0,
                                  crossed == &axes[2] ? -crossed->step : 0};
-            return (trn_hit){.found = true,
+            return (trn_hit){.is_found = true,
                              .block = block,
                              .position = position,
-                             .face = face,
+                             .normal = face,
                              .distance = distance};
         }
         // One axis at a time, even through a corner, so that no ray slips between two blocks.
@@ -78,9 +79,9 @@ static bool check_ray(const trn_ray *ray, trn_error *error) {
     if (isnan(ray->direction.x + ray->direction.y + ray->direction.z)) {
         return error_set(error, TRN_BAD_ARGUMENT, "a ray's direction must be finite and not zero");
     }
-    if (!(ray->reach >= 0 && ray->reach <= TRN_REACH_LIMIT)) {
+    if (!(ray->reach >= 0 && ray->reach <= REACH_LIMIT)) {
         return error_set(error, TRN_BEYOND_LIMIT, "a ray's reach must be from 0 to %d blocks",
-                         TRN_REACH_LIMIT);
+                         REACH_LIMIT);
     }
     return true;
 }

@@ -6,7 +6,7 @@
 #include "world/world.h"
 
 #include <terrane/blocks.h>
-#include <terrane/terrain.h>
+#include <terrane/tools_seeds.h>
 
 static bool measure(const struct recipe *recipe, float *share, struct arena *arena,
                     trn_error *error) {
@@ -30,18 +30,19 @@ static trn_world_options options_for_retry(const trn_world_options *options,
 
 static const struct recipe *find_good_seed(struct arena *arena, const trn_world_options *options,
                                            enum simd_set simd, const struct recipe *first,
-                                           int *dud_count, trn_error *error) {
+                                           trn_error *error) {
     const struct requirement *wanted = &first->requirement;
     struct arena_mark mark = arena_mark(arena);
     struct range seen = {1, 0};
     const struct recipe *recipe = first;
+    int dud_count = 0;
     float share;
     while (recipe && measure(recipe, &share, arena, error)) {
         if (share >= wanted->land.low && share <= wanted->land.high) {
             return recipe;
         }
         seen = (struct range){min_float(seen.low, share), max_float(seen.high, share)};
-        if (++*dud_count == wanted->tries) {
+        if (++dud_count == wanted->tries) {
             error_write_at(error, wanted->place,
                            "none of %d seeds has this share of land; they had from %d%% to %d%%",
                            wanted->tries, round_to_int(100 * seen.low),
@@ -49,7 +50,7 @@ static const struct recipe *find_good_seed(struct arena *arena, const trn_world_
             return NULL;
         }
         arena_rewind(arena, mark);
-        trn_world_options retry = options_for_retry(options, &first->info, *dud_count);
+        trn_world_options retry = options_for_retry(options, &first->info, dud_count);
         recipe = recipe_load(arena, &retry, simd, error);
     }
     return NULL;
@@ -57,23 +58,22 @@ static const struct recipe *find_good_seed(struct arena *arena, const trn_world_
 
 const struct recipe *seeds_load_recipe(struct arena *arena, const trn_world_options *options,
                                        enum simd_set simd, trn_world_info *info, trn_error *error) {
-    int dud_count = 0;
     const struct recipe *first = recipe_load(arena, options, simd, error), *recipe = first;
     if (recipe && recipe->requirement.tries > 0) {
-        recipe = find_good_seed(arena, options, simd, recipe, &dud_count, error);
+        recipe = find_good_seed(arena, options, simd, recipe, error);
     }
     if (recipe) {
         *info = recipe->info;
         info->seed = options->seed;
         info->used_seed = recipe->info.seed;
-        info->dud_count = dud_count;
+        info->threads = options->threads;
         info->source_paths = first->info.source_paths;
         info->source_path_count = first->info.source_path_count;
     }
     return recipe;
 }
 
-bool trn_world_land_share(trn_world *world, const trn_box *box, float *share, trn_error *error) {
+bool world_land_share(trn_world *world, const trn_box *box, float *share, trn_error *error) {
     if (!trn_box_check(box, error)) {
         return false;
     }

@@ -18,7 +18,7 @@ static trn_box row_box(int row) {
 // file, so that kills land in opening and closing too.
 static void write_rows(int row, int pipe) {
     while (row < ROW_LIMIT) {
-        trn_world_file *file = try_open(PATH, TRN_FILE_WRITE, NULL);
+        trn_world_file *file = try_open(PATH, TRN_ACCESS_WRITE, NULL);
         for (int i = 0; i < 2; i++, row++) {
             trn_box box = row_box(row);
             if (!file || !trn_world_fill(trn_world_file_world(file), &box, GLASS, NULL, NULL) ||
@@ -85,7 +85,7 @@ TEST(a_killed_writer_leaves_every_acknowledged_fill_and_no_half_of_one) {
     for (int round = 0; round < 200; round++) {
         int acknowledged = rows + run_and_kill(rows, random_between(&random, 0, 1.5f));
         // A reader and a writer take turns to be the first to find the wreck.
-        trn_world_file *file = open_file(round % 2 ? TRN_FILE_READ : TRN_FILE_WRITE);
+        trn_world_file *file = open_file(round % 2 ? TRN_ACCESS_READ : TRN_ACCESS_WRITE);
         rows = count_rows(trn_world_file_world(file), acknowledged);
         assert_in_range(rows, acknowledged, acknowledged + 1);
         assert_true(trn_world_file_check(file, NULL, NULL, NULL));

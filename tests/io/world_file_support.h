@@ -64,7 +64,7 @@ static inline void close_file(trn_world_file *file) {
 }
 
 static inline trn_block saved_block(int64_t x, int64_t y, int64_t z) {
-    trn_world_file *file = open_file(TRN_FILE_READ);
+    trn_world_file *file = open_file(TRN_ACCESS_READ);
     trn_block block = sandbox_get(trn_world_file_world(file), x, y, z);
     close_file(file);
     return block;

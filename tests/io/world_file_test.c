@@ -47,7 +47,7 @@ static void expect_contents(const struct contents *expected) {
 
 static void create_with_glass(void) {
     create_file(PATH);
-    trn_world_file *file = open_file(TRN_FILE_WRITE);
+    trn_world_file *file = open_file(TRN_ACCESS_WRITE);
     sandbox_set(trn_world_file_world(file), -1, -33, 40, GLASS);
     close_file(file);
 }
@@ -65,7 +65,7 @@ TEST(a_world_comes_back_with_its_seed_settings_edits_and_player) {
     assert_true(trn_world_file_create(PATH, source, NULL));
     trn_world_destroy(source);
 
-    trn_world_file *file = open_file(TRN_FILE_WRITE);
+    trn_world_file *file = open_file(TRN_ACCESS_WRITE);
     trn_player player = {.size = sizeof player};
     assert_false(trn_world_file_player(file, &player));
     for (int i = 0; i < KINDS; i++) {
@@ -76,7 +76,7 @@ TEST(a_world_comes_back_with_its_seed_settings_edits_and_player) {
                               &(trn_player){sizeof player, {1e12 + 0.25, -3, 7}, 9, -5, true});
     close_file(file);
 
-    file = open_file(TRN_FILE_READ);
+    file = open_file(TRN_ACCESS_READ);
     trn_world *world = trn_world_file_world(file);
     assert_true(trn_world_describe(world)->seed == UINT64_MAX - 5);
     assert_int_equal(sandbox_get(world, 0, -5, SHORE_Z), GRASS);
@@ -127,7 +127,7 @@ TEST(a_world_keeps_the_built_in_models_that_it_began_with) {
     assert_true(trn_world_file_create(PATH, earlier, NULL));
 
     const trn_box box = {0, -8, 0, 64, 32, 64};
-    trn_world_file *file = open_file(TRN_FILE_READ);
+    trn_world_file *file = open_file(TRN_ACCESS_READ);
     assert_true(test_digest(trn_world_file_world(file), box) == test_digest(earlier, box));
     assert_true(test_digest(today, box) != test_digest(earlier, box));
     close_file(file);
@@ -163,7 +163,7 @@ TEST(a_chunk_is_stored_as_the_format_page_says) {
 
 TEST(edits_reach_the_disk_with_no_flush) {
     create_file(PATH);
-    trn_world_file *file = trn_world_file_open(PATH, TRN_FILE_WRITE, NULL, NULL);
+    trn_world_file *file = trn_world_file_open(PATH, TRN_ACCESS_WRITE, NULL, NULL);
     sandbox_set(trn_world_file_world(file), 0, 0, 0, GLASS);
     for (int tries = 0; saved_block(0, 0, 0) != GLASS; tries++) {
         expect(tries < 1200, "the edit was never saved");
@@ -189,7 +189,7 @@ static void keep_flushing(void *argument) {
 TEST(edits_made_while_a_stream_runs_and_another_thread_flushes_are_all_kept) {
     enum { COUNT = 1024 };
     create_file(PATH);
-    struct flusher flusher = {.file = trn_world_file_open(PATH, TRN_FILE_WRITE, NULL, NULL)};
+    struct flusher flusher = {.file = trn_world_file_open(PATH, TRN_ACCESS_WRITE, NULL, NULL)};
     trn_world *world = trn_world_file_world(flusher.file);
     trn_stream *stream = trn_stream_create(
         world, &(trn_stream_options){sizeof(trn_stream_options), 32, .horizon = TRN_NO_HORIZON},
@@ -210,7 +210,7 @@ TEST(edits_made_while_a_stream_runs_and_another_thread_flushes_are_all_kept) {
     trn_stream_destroy(stream);
     close_file(flusher.file);
 
-    trn_world_file *file = open_file(TRN_FILE_READ);
+    trn_world_file *file = open_file(TRN_ACCESS_READ);
     for (int i = 0; i < COUNT; i++) {
         assert_int_equal(sandbox_get(trn_world_file_world(file), i % 32 - 16, -1, i / 32 - 16),
                          GLASS);
@@ -220,10 +220,10 @@ TEST(edits_made_while_a_stream_runs_and_another_thread_flushes_are_all_kept) {
 
 TEST(a_second_writer_is_refused_and_a_reader_keeps_its_view) {
     create_with_glass();
-    trn_world_file *reader = open_file(TRN_FILE_READ), *writer = open_file(TRN_FILE_WRITE);
+    trn_world_file *reader = open_file(TRN_ACCESS_READ), *writer = open_file(TRN_ACCESS_WRITE);
     assert_int_equal(symlink(PATH, "alias"), 0);
     trn_error error;
-    assert_null(try_open("alias", TRN_FILE_WRITE, &error));
+    assert_null(try_open("alias", TRN_ACCESS_WRITE, &error));
     assert_int_equal(error.status, TRN_BUSY);
 
     sandbox_set(trn_world_file_world(writer), -1, -33, 40, DIRT);
@@ -231,7 +231,7 @@ TEST(a_second_writer_is_refused_and_a_reader_keeps_its_view) {
     assert_int_equal(saved_block(-1, -33, 40), DIRT);
     assert_int_equal(sandbox_get(trn_world_file_world(reader), -1, -33, 40), GLASS);
     close_file(writer);
-    close_file(open_file(TRN_FILE_WRITE));
+    close_file(open_file(TRN_ACCESS_WRITE));
     close_file(reader);
     assert_int_equal(remove_files(), 2);
 }
@@ -246,7 +246,7 @@ static void limit_file_size(rlim_t bytes) {
 
 TEST(with_no_room_a_flush_fails_whole_and_the_edits_wait_in_memory) {
     create_with_glass();
-    trn_world_file *file = open_file(TRN_FILE_WRITE);
+    trn_world_file *file = open_file(TRN_ACCESS_WRITE);
     trn_world *world = trn_world_file_world(file);
     sandbox_fill(world, (trn_box){-1, -33, 40, 3200, 1, 1}, WATER);
     rlim_t room = 0;
@@ -255,7 +255,7 @@ TEST(with_no_room_a_flush_fails_whole_and_the_edits_wait_in_memory) {
         limit_file_size(room);
         bool is_flushed = trn_world_file_flush(file, &error);
         limit_file_size(RLIM_INFINITY);
-        assert_int_equal(trn_world_file_is_saving(file, &noted), is_flushed);
+        assert_int_equal(trn_world_file_can_save(file, &noted), is_flushed);
         assert_int_equal(saved_block(-1, -33, 40), is_flushed ? WATER : GLASS);
         assert_int_equal(saved_block(3198, -33, 40), is_flushed ? WATER : STONE);
         if (is_flushed) {
@@ -276,13 +276,13 @@ TEST(with_no_room_a_world_can_be_read_and_a_new_one_leaves_nothing) {
     trn_error error;
     limit_file_size(5000);
     bool is_made = trn_world_file_create("other", world, &error);
-    trn_world_file *file = try_open(PATH, TRN_FILE_READ, NULL);
+    trn_world_file *file = try_open(PATH, TRN_ACCESS_READ, NULL);
     limit_file_size(RLIM_INFINITY);
     assert_true(!is_made && error.status == TRN_FILE_ERROR && file);
     assert_int_equal(sandbox_get(trn_world_file_world(file), -1, -33, 40), GLASS);
     close_file(file);
     trn_world_destroy(world);
-    close_file(open_file(TRN_FILE_READ));
+    close_file(open_file(TRN_ACCESS_READ));
     assert_int_equal(remove_files(), 1);
 }
 
@@ -292,10 +292,10 @@ TEST(a_read_only_file_is_read_and_never_written) {
     static struct contents before;
     read_contents(&before);
     trn_error error;
-    assert_null(try_open(PATH, TRN_FILE_WRITE, &error));
+    assert_null(try_open(PATH, TRN_ACCESS_WRITE, &error));
     expect_text(error.message, "read-only");
 
-    trn_world_file *file = open_file(TRN_FILE_READ);
+    trn_world_file *file = open_file(TRN_ACCESS_READ);
     trn_world *world = trn_world_file_world(file);
     assert_int_equal(sandbox_get(world, -1, -33, 40), GLASS);
     sandbox_set(world, -1, -33, 40, DIRT);
@@ -309,7 +309,7 @@ TEST(a_read_only_file_is_read_and_never_written) {
 
 TEST(a_file_that_was_removed_acknowledges_nothing) {
     create_file(PATH);
-    trn_world_file *file = open_file(TRN_FILE_WRITE);
+    trn_world_file *file = open_file(TRN_ACCESS_WRITE);
     sandbox_set(trn_world_file_world(file), 0, 0, 0, GLASS);
     assert_int_equal(unlink(PATH), 0);
     trn_error error;
@@ -333,7 +333,7 @@ TEST(a_damaged_chunk_is_reported_by_position_and_never_replaced) {
         run_sql(harms[i]);
         static struct contents before;
         read_contents(&before);
-        trn_world_file *file = open_file(TRN_FILE_WRITE);
+        trn_world_file *file = open_file(TRN_ACCESS_WRITE);
         trn_world *world = trn_world_file_world(file);
         trn_error error;
         trn_block block;
@@ -354,7 +354,7 @@ TEST(a_damaged_chunk_is_reported_by_position_and_never_replaced) {
 
 // Either an error, or the right block: never the generated one.
 static bool notices_damage(void) {
-    trn_world_file *file = try_open(PATH, TRN_FILE_READ, NULL);
+    trn_world_file *file = try_open(PATH, TRN_ACCESS_READ, NULL);
     trn_block block = GLASS;
     bool is_read = file && trn_world_get(trn_world_file_world(file), (trn_position){-1, -33, 40},
                                          &block, NULL);
@@ -393,7 +393,7 @@ static void expect_refusal(const char *reason) {
     static struct contents before;
     read_contents(&before);
     trn_error error;
-    for (trn_file_access access = TRN_FILE_READ; access <= TRN_FILE_WRITE; access++) {
+    for (trn_file_access access = TRN_ACCESS_READ; access <= TRN_ACCESS_WRITE; access++) {
         assert_null(try_open(PATH, access, &error));
         expect_text(error.message, reason);
     }
@@ -420,9 +420,9 @@ TEST(foreign_newer_and_altered_files_are_refused_and_untouched) {
     expect_refusal("checksum");
 
     trn_error error;
-    assert_null(try_open(PATH, TRN_FILE_WRITE, &error));
+    assert_null(try_open(PATH, TRN_ACCESS_WRITE, &error));
     assert_int_equal(error.status, TRN_NOT_FOUND);
-    assert_null(try_open(".", TRN_FILE_READ, &error));
+    assert_null(try_open(".", TRN_ACCESS_READ, &error));
     expect_text(error.message, "folder");
     assert_int_equal(remove_files(), 0);
 }
@@ -432,7 +432,7 @@ TEST(any_name_is_only_a_name) {
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         create_file(names[i]);
         assert_int_equal(chmod(names[i], 0444), 0);
-        trn_world_file *file = try_open(names[i], TRN_FILE_READ, NULL);
+        trn_world_file *file = try_open(names[i], TRN_ACCESS_READ, NULL);
         assert_non_null(file);
         close_file(file);
     }
@@ -448,7 +448,7 @@ TEST(any_allocation_may_fail_while_a_file_is_opened_and_edited) {
         trn_world_options options = {
             .size = sizeof options, .threads = TRN_NO_THREADS, .allocator = &allocator.allocator};
         trn_error error = {0};
-        trn_world_file *file = trn_world_file_open(PATH, TRN_FILE_WRITE, &options, &error);
+        trn_world_file *file = trn_world_file_open(PATH, TRN_ACCESS_WRITE, &options, &error);
         bool is_saved =
             file &&
             trn_world_set(trn_world_file_world(file), (trn_position){-1, -33, 40}, DIRT, &error) &&

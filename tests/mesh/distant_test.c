@@ -1,6 +1,8 @@
 // Distant terrain, as rays from a viewer meet it.
 #include "world/stream_host.h"
 
+#include <terrane/tools_limits.h>
+
 static const char crags[] =
     "terrane: 1\n"
     "fields:\n"
@@ -88,7 +90,7 @@ static int count_leaks(const struct host *host, trn_vector eye, int horizon,
         struct ray ray = ray_at_seam(host, eye, random);
         for (int i = 0; i < host->count; i++) {
             const trn_geometry *geometry = geometries[i];
-            if (geometry->sections[0].pass == TRN_OPAQUE &&
+            if (geometry->sections[0].pass == TRN_PASS_OPAQUE &&
                 crosses(&ray, host->held[i].mesh->bounds)) {
                 meet_section(&ray, geometry->origin, geometry->sections);
             }
@@ -135,13 +137,13 @@ TEST(every_level_follows_the_land_and_the_sea) {
         "terrane: 1\nfields: {height: '-20 + 0.001 * z + 0.25 * min(x, 200)'}\n" TEST_BLOCKS
             TEST_BIOME,
         1);
-    for (int level = 2; level <= TRN_LEVEL_LIMIT; level++) {
+    for (int level = 2; level <= LEVEL_LIMIT; level++) {
         trn_mesh *mesh = tile_at(world, level, (trn_position){0});
         int on_land = 0;
         for (uint32_t i = 0; i < mesh->index_count; i++) {
             trn_vertex vertex = mesh->vertices[mesh->indices[i]];
             float land = -20 + 0.001f * vertex.z + 0.25f * fminf(vertex.x, 200);
-            if (i >= mesh->index_spans[TRN_WATER].first) {
+            if (i >= mesh->index_spans[TRN_PASS_LIQUID].first) {
                 assert_true(vertex.y == 0 || fabsf(vertex.y - land) < 1);
                 expect_near(vertex.depth, fmaxf(-land, 0), 1.01);
             } else {
@@ -149,7 +151,7 @@ TEST(every_level_follows_the_land_and_the_sea) {
                 on_land += vertex.y > land - 0.01f;
             }
         }
-        assert_true(on_land >= 32 * 32 * 6 && mesh->index_spans[TRN_WATER].count > 0);
+        assert_true(on_land >= 32 * 32 * 6 && mesh->index_spans[TRN_PASS_LIQUID].count > 0);
         trn_mesh_destroy(mesh);
     }
     trn_world_destroy(world);
@@ -160,7 +162,7 @@ static double share_of(trn_world *world, int level, bool counts_leaves) {
     int count = 0, all = 0;
     for (int i = 0; i < 4; i++) {
         trn_mesh *mesh = tile_at(world, level, (trn_position){.x = (int64_t)i * 700 << level});
-        for (uint32_t j = 0; j < mesh->index_spans[TRN_OPAQUE].count; j++, all++) {
+        for (uint32_t j = 0; j < mesh->index_spans[TRN_PASS_OPAQUE].count; j++, all++) {
             trn_vertex vertex = mesh->vertices[mesh->indices[j]];
             count += counts_leaves ? vertex.foliage > 128 : vertex.normal[1] < 0 && !vertex.foliage;
         }

@@ -49,10 +49,10 @@ static const struct engine {
     double winding, unit;
     double middle[3]; // of the block at (35, 69, -30)
     double v_upward;
-} engines[] = {{TRN_GLTF, 1, 1, 1, {35.5, 69.5, -29.5}, -1},
-               {TRN_GODOT, 1, -1, 1, {35.5, 69.5, -29.5}, -1},
-               {TRN_UNITY, 1, 1, 1, {35.5, 69.5, 29.5}, 1},
-               {TRN_UNREAL, 2, -1, 100, {3550, -2950, 6950}, -1}};
+} engines[] = {{TRN_CONVENTION_GLTF, 1, 1, 1, {35.5, 69.5, -29.5}, -1},
+               {TRN_CONVENTION_GODOT, 1, -1, 1, {35.5, 69.5, -29.5}, -1},
+               {TRN_CONVENTION_UNITY, 1, 1, 1, {35.5, 69.5, 29.5}, 1},
+               {TRN_CONVENTION_UNREAL, 2, -1, 100, {3550, -2950, 6950}, -1}};
 
 static void check_cube(const struct engine *engine, const trn_geometry *geometry) {
     const trn_section *section = geometry->sections;
@@ -139,7 +139,7 @@ TEST(colours_are_linear_and_tinted_and_caves_are_dark) {
 static unsigned daylight_at(trn_world *world, trn_position at) {
     trn_mesh *mesh =
         trn_mesh_create(world, &(trn_mesh_options){sizeof(trn_mesh_options), .at = at}, NULL);
-    trn_span floors = mesh->quad_spans[TRN_OPAQUE][TRN_POSITIVE_Y];
+    trn_span floors = mesh->quad_spans[TRN_PASS_OPAQUE][TRN_FACE_POSITIVE_Y];
     assert_true(floors.count > 0);
     unsigned daylight = mesh->quads[floors.first].high >> 16 & 15;
     trn_mesh_destroy(mesh);
@@ -161,7 +161,7 @@ TEST(textured_geometry_has_a_section_for_each_material_with_water_apart) {
     trn_world *world = test_world(shore, 1);
     trn_geometry *geometry = expand(
         world, (trn_mesh_options){.at = {-1, -1, 0}, .clip = &(trn_box){-9, -9, 2, 4, 20, 4}},
-        (trn_geometry_options){.textured = true});
+        (trn_geometry_options){.use_textures = true});
     const char *const blocks[] = {"stone", "stone", "grass", "grass", "water", "water"};
     const trn_facing facings[] = {TRN_FACING_SIDEWAYS, TRN_FACING_DOWN, TRN_FACING_UP,
                                   TRN_FACING_SIDEWAYS, TRN_FACING_UP,   TRN_FACING_SIDEWAYS};
@@ -170,7 +170,7 @@ TEST(textured_geometry_has_a_section_for_each_material_with_water_apart) {
         const trn_section *section = &geometry->sections[i];
         assert_int_equal(section->block, test_block(world, blocks[i]));
         assert_int_equal(section->facing, facings[i]);
-        assert_int_equal(section->pass, i < 4 ? TRN_OPAQUE : TRN_WATER);
+        assert_int_equal(section->pass, i < 4 ? TRN_PASS_OPAQUE : TRN_PASS_LIQUID);
         assert_int_equal(section->vertex_count, facings[i] == TRN_FACING_SIDEWAYS ? 16 : 4);
     }
     expect_near(geometry->sections[4].water[2], 6, 0);
@@ -183,8 +183,8 @@ TEST(plants_are_instances_grouped_by_block) {
     for (int i = 0; i < 10; i++) {
         set(world, (trn_position){i, 4, 7}, i % 2 ? "fern" : "reed");
     }
-    trn_geometry *geometry =
-        expand(world, (trn_mesh_options){0}, (trn_geometry_options){.convention = TRN_UNREAL});
+    trn_geometry *geometry = expand(world, (trn_mesh_options){0},
+                                    (trn_geometry_options){.convention = TRN_CONVENTION_UNREAL});
     assert_int_equal(geometry->plant_count, 10);
     for (int i = 0; i < 10; i++) {
         const trn_instance *plant = &geometry->plants[i];

@@ -21,12 +21,14 @@ struct fixture {
 static int set_up(void **state) {
     struct fixture *fixture = *state = calloc(1, sizeof *fixture);
     for (int block = 1; block < BLOCK_COUNT; block++) {
-        fixture->blocks[block].info.block_class = TRN_SOLID;
+        fixture->blocks[block].info.block_class = TRN_CLASS_SOLID;
     }
-    fixture->blocks[LEAVES].info.block_class = fixture->blocks[GLASS].info.block_class = TRN_CLEAR;
-    fixture->blocks[WATER].info = (trn_block_info){.block_class = TRN_LIQUID, .liquid = WATER};
-    fixture->blocks[GRASS].info.block_class = TRN_PLANT;
-    fixture->blocks[KELP].info = (trn_block_info){.block_class = TRN_PLANT, .liquid = WATER};
+    fixture->blocks[LEAVES].info.block_class = fixture->blocks[GLASS].info.block_class =
+        TRN_CLASS_CLEAR;
+    fixture->blocks[WATER].info =
+        (trn_block_info){.block_class = TRN_CLASS_LIQUID, .liquid = WATER};
+    fixture->blocks[GRASS].info.block_class = TRN_CLASS_PLANT;
+    fixture->blocks[KELP].info = (trn_block_info){.block_class = TRN_CLASS_PLANT, .liquid = WATER};
     memset(fixture->backdrop.water_joins_x, 0xff, sizeof fixture->backdrop.water_joins_x);
     memset(fixture->backdrop.water_joins_z, 0xff, sizeof fixture->backdrop.water_joins_z);
     fixture->scratch = arena_make(&memory_default, 1 << 20);
@@ -83,9 +85,9 @@ static int pass_of(trn_block block) {
     if (block == AIR || block == GRASS) {
         return -1;
     }
-    return block == WATER || block == KELP     ? TRN_WATER
-           : block == LEAVES || block == GLASS ? TRN_CUTOUT
-                                               : TRN_OPAQUE;
+    return block == WATER || block == KELP     ? TRN_PASS_LIQUID
+           : block == LEAVES || block == GLASS ? TRN_PASS_CUTOUT
+                                               : TRN_PASS_OPAQUE;
 }
 
 static const int u_axes[3] = {2, 0, 0}, v_axes[3] = {1, 2, 1};
@@ -100,7 +102,7 @@ static int pass_in_front(const struct fixture *fixture, const int at[3], int fac
 
 static bool is_shown(const struct fixture *fixture, const int at[3], int face) {
     int own = pass_of(block_in(fixture, at)), front = pass_in_front(fixture, at, face, 0, 0);
-    return own >= 0 && front != TRN_OPAQUE && front != own;
+    return own >= 0 && front != TRN_PASS_OPAQUE && front != own;
 }
 
 static int expected_occlusion(const struct fixture *fixture, const int at[3], int face,
@@ -109,7 +111,7 @@ static int expected_occlusion(const struct fixture *fixture, const int at[3], in
     for (int i = 0; i < 4; i++) {
         int pass = pass_in_front(fixture, at, face, i % 2 * (corner % 2 ? 1 : -1),
                                  i / 2 * (corner / 2 ? 1 : -1));
-        fills[i] = pass == TRN_OPAQUE || pass == TRN_CUTOUT;
+        fills[i] = pass == TRN_PASS_OPAQUE || pass == TRN_PASS_CUTOUT;
     }
     bool is_closed = (fills[0] && fills[3]) || (fills[1] && fills[2]);
     return is_closed ? 3 : fills[0] + fills[1] + fills[2] + fills[3];
@@ -131,7 +133,7 @@ static void check_quad(const struct fixture *fixture, trn_quad quad, int pass, i
         trn_block block = block_in(fixture, at);
         expect(pass_of(block) == pass && quad.low >> 20 == (block == KELP ? WATER : block),
                "a quad covers another block");
-        for (int corner = 0; corner < 4 && pass != TRN_WATER; corner++) {
+        for (int corner = 0; corner < 4 && pass != TRN_PASS_LIQUID; corner++) {
             int occlusion = has_occlusion ? expected_occlusion(fixture, at, face, corner) : 0;
             expect((int)(quad.high >> (8 + 2 * corner) & 3) == occlusion, "wrong occlusion");
         }
@@ -227,8 +229,8 @@ static trn_block tunnels(uint64_t seed, int x, int y, int z) {
 TEST(sight_joins_only_the_faces_that_one_space_touches) {
     paint(*state, tunnels, 0);
     trn_mesh mesh = mesh_middle(*state, SIMD_GENERIC, true);
-    uint8_t bent = 1 << TRN_NEGATIVE_X | 1 << TRN_POSITIVE_Y;
-    uint8_t straight = 1 << TRN_NEGATIVE_Z | 1 << TRN_POSITIVE_Z;
+    uint8_t bent = 1 << TRN_FACE_NEGATIVE_X | 1 << TRN_FACE_POSITIVE_Y;
+    uint8_t straight = 1 << TRN_FACE_NEGATIVE_Z | 1 << TRN_FACE_POSITIVE_Z;
     assert_memory_equal(mesh.sight, ((uint8_t[]){bent, 0, 0, bent, straight, straight}), 6);
 }
 

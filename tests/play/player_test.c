@@ -68,10 +68,10 @@ TEST(a_swimmer_floats_dives_and_climbs_out_on_a_bank) {
     struct player player = player_at(0.5, 1, SHORE_Z - 1, SOUTH);
     run(&player, world, ahead, 2);
     run(&player, world, idle, 5);
-    assert_true(player.is_swimming && !player.body.eyes_in_liquid);
+    assert_true(player.is_swimming && !player.body.has_eyes_in_liquid);
 
     run(&player, world, (struct controls){.sink = true}, 5);
-    assert_true(player.body.eyes_in_liquid && player.body.feet.y == -SEA_DEPTH);
+    assert_true(player.body.has_eyes_in_liquid && player.body.feet.y == -SEA_DEPTH);
     player_turn(&player, 180, 0);
     run(&player, world, (struct controls){.forward = 1, .rise = true}, 6);
     run(&player, world, idle, 1);

@@ -3,6 +3,7 @@
 #include "support/images.h"
 
 #include <stdio.h>
+#include <terrane/tools_limits.h>
 
 enum { SIZE = 32, COUNT = SIZE * SIZE };
 
@@ -156,7 +157,7 @@ TEST(a_bad_image_is_refused_with_its_name_its_line_and_the_cause) {
     }
     free((void *)file.bytes);
 
-    static const uint8_t row[TRN_TEXTURE_LIMIT + 1];
+    static const uint8_t row[TEXTURE_LIMIT + 1];
     file = test_png((struct spng_ihdr){sizeof row, 1, .bit_depth = 8}, row, sizeof row);
     expect_refusal(keys, &file, "1025 x 1 pixels, and the limit is 1024 x 1024");
     free((void *)file.bytes);

@@ -116,7 +116,9 @@ TEST(a_river_forms_in_a_painted_valley) {
         "blocks: {stone: {}, water: {class: liquid}, fall: {class: liquid, falling: true}}\n");
     trn_river_place place = {.size = sizeof place};
     const int valley_x = (20 - SIZE / 2) * 40;
-    assert_true(trn_world_nearest_river(world, valley_x, 700, 120, 1, &place, NULL));
+    assert_true(trn_world_nearest_river(
+        world, &(trn_search){sizeof(trn_search), valley_x, 700, 120, .least_discharge = 1}, &place,
+        NULL));
     trn_world_destroy(world);
 }
 

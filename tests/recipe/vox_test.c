@@ -4,6 +4,7 @@
 #include "support/vox_writer.h"
 
 #include <stdio.h>
+#include <terrane/tools_model.h>
 
 static struct vox_writer writer;
 static struct arena arena;
@@ -51,9 +52,9 @@ static void expect_figures(char *row) {
     char path[512];
     snprintf(path, sizeof path, SOURCE_FOLDER "/../shared/vox/%s", strsep(&row, "\t"));
     trn_error error;
-    trn_model_info info = {.size = sizeof info};
+    struct model_info info = {0};
     char figures[128] = "refused\t\t\t\n";
-    if (trn_model_describe(&(trn_file){.name = path}, NULL, &info, &error)) {
+    if (model_describe(&(trn_file){.name = path}, NULL, &info, &error)) {
         snprintf(figures, sizeof figures, "%u\t%d,%d,%d\t%u\t%d\n", info.voxel_count, info.width,
                  info.height, info.depth, info.instance_count, info.has_palette);
     }
@@ -273,8 +274,8 @@ TEST(damage_gives_a_scene_or_a_message) {
         // A copy of the exact size lets a sanitizer see any read past the end.
         void *copy = memcpy(malloc(writer.count), writer.bytes, writer.count);
         trn_error error;
-        trn_model_info info = {.size = sizeof info};
-        if (trn_model_describe(&(trn_file){"test.vox", copy, writer.count}, NULL, &info, &error)) {
+        struct model_info info = {0};
+        if (model_describe(&(trn_file){"test.vox", copy, writer.count}, NULL, &info, &error)) {
             assert_in_range(info.voxel_count, 0, 4);
         } else {
             expect_text(error.message, "test.vox: ");

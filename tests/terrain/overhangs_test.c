@@ -62,8 +62,8 @@ TEST(every_top_has_turf_and_none_is_buried) {
     trn_block turf = test_block(sample.world, "turf");
     int layer = 128 * 128;
     for (int i = 0; i < sample.count - layer; i++) {
-        bool is_top =
-            class_at(&sample, i) == TRN_SOLID && class_at(&sample, i + layer) != TRN_SOLID;
+        bool is_top = class_at(&sample, i) == TRN_CLASS_SOLID &&
+                      class_at(&sample, i + layer) != TRN_CLASS_SOLID;
         assert_int_equal(sample.blocks[i] == turf, is_top);
     }
     sample_free(&sample);

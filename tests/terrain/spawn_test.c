@@ -21,10 +21,10 @@ TEST(every_preset_starts_on_ground_under_open_sky) {
                 test_read(world, (trn_box){spawn.x, spawn.y - 1, spawn.z, 1, HEADROOM, 1});
             for (int y = 0; y < HEADROOM; y++) {
                 const trn_block_info *info = trn_world_block_info(world, blocks[y]);
-                bool is_open = !info->liquid &&
-                               (info->block_class == TRN_AIR || info->block_class == TRN_PLANT);
-                expect(y == 0 ? info->block_class == TRN_SOLID : is_open, "%s, seed %d: %s at %d",
-                       preset->name, (int)seed, info->name, y);
+                bool is_open = !info->liquid && (info->block_class == TRN_CLASS_AIR ||
+                                                 info->block_class == TRN_CLASS_PLANT);
+                expect(y == 0 ? info->block_class == TRN_CLASS_SOLID : is_open,
+                       "%s, seed %d: %s at %d", preset->name, (int)seed, info->name, y);
             }
             free(blocks);
             trn_world_destroy(world);

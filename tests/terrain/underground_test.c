@@ -49,7 +49,7 @@ static int expect_no_leak(const struct sample *sample) {
     int liquid = 0;
     for (int i = 0; i < sample->count; i++) {
         const trn_block_info *info = trn_world_block_info(sample->world, sample->blocks[i]);
-        if (info->block_class != TRN_LIQUID || info->falling) {
+        if (info->block_class != TRN_CLASS_LIQUID || info->is_falling) {
             continue;
         }
         liquid++;
@@ -58,7 +58,8 @@ static int expect_no_leak(const struct sample *sample) {
             int index = step_from(sample, spot, FACES[face]);
             const trn_block_info *next =
                 trn_world_block_info(sample->world, sample->blocks[index < 0 ? i : index]);
-            expect(next->liquid || next->block_class == TRN_SOLID || next->block_class == TRN_CLEAR,
+            expect(next->liquid || next->block_class == TRN_CLASS_SOLID ||
+                       next->block_class == TRN_CLASS_CLEAR,
                    "%s is next to %s at %d,%d,%d in the box", next->name, info->name, spot.x,
                    spot.y, spot.z);
         }
@@ -140,13 +141,14 @@ TEST(a_column_reports_the_highest_ground_block_of_its_chunks) {
         assert_true(trn_world_field(sample.world, "height", &grid, heights, NULL));
         for (int i = 0; i < area; i++) {
             int y = (int)BOX.height - 1;
-            while (y > 0 && class_at(&sample, y * area + i) != TRN_SOLID) {
+            while (y > 0 && class_at(&sample, y * area + i) != TRN_CLASS_SOLID) {
                 y--;
             }
             if (y > 0) {
                 assert_int_equal(columns[i].y, BOX.y + y + 1);
                 assert_int_equal(columns[i].ground, sample.blocks[y * area + i]);
-                expect(class_at(&sample, (y + 1) * area + i) != TRN_PLANT, "a cave's plant is out");
+                expect(class_at(&sample, (y + 1) * area + i) != TRN_CLASS_PLANT,
+                       "a cave's plant is out");
             }
             lowered += (float)columns[i].y < heights[i] - 1;
             raised += (float)columns[i].y > heights[i] + 1;
@@ -164,7 +166,7 @@ TEST(the_spawn_stands_on_the_true_surface) {
         trn_position spawn;
         assert_true(trn_world_spawn(world, &spawn, NULL));
         struct sample sample = sample_of(world, (trn_box){spawn.x, spawn.y - 1, spawn.z, 1, 3, 1});
-        assert_int_equal(class_at(&sample, 0), TRN_SOLID);
+        assert_int_equal(class_at(&sample, 0), TRN_CLASS_SOLID);
         assert_int_equal(count_of(&sample, "air"), 2);
         sample_free(&sample);
     }

@@ -100,14 +100,15 @@ TEST(chunks_behind_the_camera_or_behind_rock_and_faces_turned_away_are_culled) {
     add_chunk(&store, AHEAD, (trn_position){5, -1, -1}, OPEN);
     add_chunk(&store, BEHIND, (trn_position){-5, -1, -1}, OPEN);
     add_chunk(&store, ABOVE, (trn_position){1, 6, -1}, OPEN);
-    assert_int_equal(faces_seen(&store, AHEAD), OPEN & ~(1 << TRN_POSITIVE_X));
+    assert_int_equal(faces_seen(&store, AHEAD), OPEN & ~(1 << TRN_FACE_POSITIVE_X));
     assert_int_equal(faces_seen(&store, BEHIND), 0);
     assert_int_equal(faces_seen(&store, ABOVE), 0);
 
     add_chunk(&store, WALL, (trn_position){2, -1, -1}, 0);
     assert_int_not_equal(faces_seen(&store, WALL), 0);
     assert_int_equal(faces_seen(&store, AHEAD), 0);
-    add_chunk(&store, WALL, (trn_position){2, -1, -1}, 1 << TRN_POSITIVE_X | 1 << TRN_NEGATIVE_X);
+    add_chunk(&store, WALL, (trn_position){2, -1, -1},
+              1 << TRN_FACE_POSITIVE_X | 1 << TRN_FACE_NEGATIVE_X);
     assert_int_not_equal(faces_seen(&store, AHEAD), 0);
     store_destroy(&store);
     trn_world_destroy(world);

@@ -50,7 +50,9 @@ TEST(water_is_held_in_and_stands_where_the_network_says) {
 TEST(a_lowland_river_is_nearly_all_still_and_flows_toward_its_mouth) {
     trn_world *world = water_world("30 - distance() / 200", WITH_SEA, WATERSHEDS ", lakes: 0", 1);
     trn_river_place place = {.size = sizeof place};
-    assert_true(trn_world_nearest_river(world, 4000, 0, 5000, 3, &place, NULL));
+    assert_true(trn_world_nearest_river(
+        world, &(trn_search){sizeof(trn_search), 4000, 0, 5000, .least_discharge = 3}, &place,
+        NULL));
     struct network network = network_in(world, box_around(place.position.x, place.position.z, 2));
     const trn_reach *reach = network_find(network, place.reach);
     expect(reach, "the nearest reach is not in the network");
@@ -82,8 +84,9 @@ TEST(the_blocks_do_not_depend_on_order_threads_or_cache) {
     uint64_t digests[PLACES];
     for (int i = 0; i < PLACES; i++) {
         trn_river_place place = {.size = sizeof place};
-        assert_true(
-            trn_world_nearest_river(plain, i % 3 * 2100, i % 9 / 3 * 2100, 9000, 0, &place, NULL));
+        assert_true(trn_world_nearest_river(
+            plain, &(trn_search){sizeof(trn_search), i % 3 * 2100, i % 9 / 3 * 2100, 9000}, &place,
+            NULL));
         boxes[i] = (trn_box){
             place.position.x - 40, place.position.y - 8, place.position.z - 40, 80, 16, 80};
         digests[i] = test_digest(plain, boxes[i]);

@@ -1,19 +1,21 @@
 #include "water/support.h"
 
+#include <terrane/tools_limits.h>
+
 static void expect_flows_on(struct network network, const trn_reach *reach, bool evaporates) {
     for (size_t i = 1; i < reach->point_count; i++) {
         expect(reach->points[i].y <= reach->points[i - 1].y, "a river rises at %.0f,%.0f",
                reach->points[i].x, reach->points[i].z);
     }
     expect(reach->id != 0 && reach->point_count >= 2 && reach->discharge > 0, "an empty reach");
-    expect(reach->ends != TRN_ENDS_IN_RIVER || reach->next != 0, "a river leads nowhere");
-    expect(reach->ends <= TRN_ENDS_IN_LAKE || reach->next == 0, "a river goes on from its end");
-    expect(evaporates || reach->ends != TRN_ENDS_DRY, "a river dries up in the rain");
+    expect(reach->ends != TRN_END_RIVER || reach->next != 0, "a river leads nowhere");
+    expect(reach->ends <= TRN_END_LAKE || reach->next == 0, "a river goes on from its end");
+    expect(evaporates || reach->ends != TRN_END_DRY, "a river dries up in the rain");
     const trn_reach *next = network_find(network, reach->next);
     if (next) {
         trn_vector end = reach_end(reach), start = next->points[0];
         expect(start.y <= end.y, "the level rises from one reach to the next");
-        expect(reach->ends == TRN_ENDS_IN_LAKE || (start.x == end.x && start.z == end.z),
+        expect(reach->ends == TRN_END_LAKE || (start.x == end.x && start.z == end.z),
                "a gap between reaches");
     }
     float inflow = 0;
@@ -34,10 +36,9 @@ static void survey_rivers(trn_world *world, trn_box box, bool evaporates, int en
         trn_vector end = reach_end(reach);
         bool ends_inside = end.x > (double)box.x && end.x < (double)(box.x + box.width) &&
                            end.z > (double)box.z && end.z < (double)(box.z + box.depth);
-        expect(!ends_inside || reach->ends != TRN_ENDS_IN_RIVER ||
-                   network_find(network, reach->next),
+        expect(!ends_inside || reach->ends != TRN_END_RIVER || network_find(network, reach->next),
                "the next reach is missing");
-        expect(reach->ends != TRN_ENDS_IN_SEA || end.y == 0, "a mouth at level %g", end.y);
+        expect(reach->ends != TRN_END_SEA || end.y == 0, "a mouth at level %g", end.y);
         endings[reach->ends]++;
     }
     network_free(network);
@@ -51,8 +52,7 @@ TEST(rivers_run_downhill_and_grow_until_the_sea_or_a_lake_near_and_far) {
         survey_rivers(water_world(HILLS, WITH_SEA, WATERSHEDS, seed), box_around(x, z, 5000), false,
                       endings);
     }
-    expect(endings[TRN_ENDS_IN_RIVER] > 500 && endings[TRN_ENDS_IN_SEA] > 50 &&
-               endings[TRN_ENDS_IN_LAKE] > 20,
+    expect(endings[TRN_END_RIVER] > 500 && endings[TRN_END_SEA] > 50 && endings[TRN_END_LAKE] > 20,
            "too few rivers: %d, %d and %d", endings[0], endings[1], endings[2]);
 }
 
@@ -62,8 +62,8 @@ TEST(with_no_sea_every_river_ends_in_a_lake) {
         survey_rivers(water_world(HILLS, "", WATERSHEDS ", lakes: 0", seed),
                       box_around(seed * FAR_AWAY / 2, 0, 8000), false, endings);
     }
-    assert_int_equal(endings[TRN_ENDS_IN_SEA], 0);
-    assert_true(endings[TRN_ENDS_IN_LAKE] > 0);
+    assert_int_equal(endings[TRN_END_SEA], 0);
+    assert_true(endings[TRN_END_LAKE] > 0);
 }
 
 TEST(with_no_land_there_are_no_rivers_and_the_sea_bed_is_untouched) {
@@ -95,7 +95,7 @@ TEST(a_rain_of_1_yields_a_cubic_metre_a_second_from_each_square_kilometre) {
     struct network network = network_in(world, box_around(0, 0, 3000));
     double total = 0, area = 3.14159 * 2 * 2;
     for (size_t i = 0; i < network.count; i++) {
-        total += network.reaches[i].ends == TRN_ENDS_IN_SEA ? network.reaches[i].discharge : 0;
+        total += network.reaches[i].ends == TRN_END_SEA ? network.reaches[i].discharge : 0;
     }
     expect(total > 0.6 * area && total < 1.02 * area, "%g flows from %g square kilometres", total,
            area);
@@ -111,8 +111,8 @@ TEST(rivers_from_wet_hills_dry_up_in_a_desert_where_none_begin) {
     assert_int_equal(desert.count, 0);
     int endings[4] = {0};
     survey_rivers(world, box_around(0, 0, 8000), true, endings);
-    assert_true(endings[TRN_ENDS_DRY] > 0);
-    assert_int_equal(endings[TRN_ENDS_IN_SEA], 0);
+    assert_true(endings[TRN_END_DRY] > 0);
+    assert_int_equal(endings[TRN_END_SEA], 0);
 }
 
 TEST(a_box_gets_exactly_the_reaches_that_touch_it_whole) {
@@ -156,12 +156,17 @@ TEST(the_nearest_river_is_as_near_as_any_point_of_the_network) {
         }
         trn_river_place place = {.size = sizeof place};
         trn_error error;
-        assert_true(trn_world_nearest_river(world, x, z, 20000, (float)i, &place, &error));
+        assert_true(trn_world_nearest_river(
+            world, &(trn_search){sizeof(trn_search), x, z, 20000, .least_discharge = (float)i},
+            &place, &error));
         expect_near(hypot((double)(place.position.x - x), (double)(place.position.z - z)), nearest,
                     5);
         assert_true(test_column(world, place.position.x, place.position.z).has_water);
         assert_false(
-            trn_world_nearest_river(world, x, z, (int64_t)nearest / 2, (float)i, &place, &error));
+            trn_world_nearest_river(world,
+                                    &(trn_search){sizeof(trn_search), x, z, (int64_t)nearest / 2,
+                                                  .least_discharge = (float)i},
+                                    &place, &error));
         assert_int_equal(error.status, TRN_NOT_FOUND);
     }
     network_free(network);
@@ -181,12 +186,12 @@ TEST(a_walk_can_be_ended_and_bad_boxes_are_refused) {
         trn_status status;
     } cases[] = {{{0, 0, 0, 5000, 0, 5000}, TRN_CANCELLED},
                  {{0, 0, 0, -1, 1, 1}, TRN_BAD_ARGUMENT},
-                 {{0, 0, 0, TRN_RIVER_SEARCH_LIMIT + 1, 1, 1}, TRN_BEYOND_LIMIT},
+                 {{0, 0, 0, SEARCH_LIMIT + 1, 1, 1}, TRN_BEYOND_LIMIT},
                  {{INT64_MAX, 0, 0, 5, 1, 1}, TRN_BEYOND_LIMIT}};
     int visits = 0;
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         trn_error error;
-        assert_false(trn_world_rivers(world, cases[i].box, refuse_reach, &visits, &error));
+        assert_false(trn_world_rivers(world, &cases[i].box, refuse_reach, &visits, &error));
         assert_int_equal(error.status, cases[i].status);
     }
     assert_int_equal(visits, 1);

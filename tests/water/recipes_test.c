@@ -18,7 +18,8 @@ static trn_world *world_from_page(const char *heading) {
 TEST(the_pages_first_recipe_has_rivers) {
     trn_world *world = world_from_page("# Rivers, erosion");
     trn_river_place place = {.size = sizeof place};
-    assert_true(trn_world_nearest_river(world, 0, 0, 10000, 1, &place, NULL));
+    assert_true(trn_world_nearest_river(
+        world, &(trn_search){sizeof(trn_search), 0, 0, 10000, .least_discharge = 1}, &place, NULL));
     trn_world_destroy(world);
 }
 
@@ -75,7 +76,9 @@ TEST(the_first_section_whose_when_holds_is_used) {
             test_world_with(recipe, (trn_world_options){.settings = &(trn_setting){"model", model},
                                                         .setting_count = 1});
         trn_river_place place = {.size = sizeof place};
-        assert_int_equal(trn_world_nearest_river(world, 0, 0, 2000, 0, &place, NULL), model == 2);
+        assert_int_equal(trn_world_nearest_river(
+                             world, &(trn_search){sizeof(trn_search), 0, 0, 2000}, &place, NULL),
+                         model == 2);
         trn_world_destroy(world);
     }
     expect_refused(START "  - {when: 0, block: stone, falling_block: fall}\n", 6, 22, "a liquid");

@@ -66,7 +66,7 @@ static inline bool keep_reach(void *context, const trn_reach *reach) {
 static inline struct network network_in(trn_world *world, trn_box box) {
     struct network network = {0};
     trn_error error;
-    expect(trn_world_rivers(world, box, keep_reach, &network, &error), "%s", error.message);
+    expect(trn_world_rivers(world, &box, keep_reach, &network, &error), "%s", error.message);
     return network;
 }
 
@@ -105,12 +105,12 @@ static inline struct water_count expect_water_held(trn_world *world, trn_box box
     for (ptrdiff_t i = layer; i < layer * box.height; i++) {
         int64_t x = i % row, z = i % layer / row;
         const trn_block_info *info = blocks[i] ? trn_world_block_info(world, blocks[i]) : NULL;
-        if (!info || info->block_class != TRN_LIQUID || x == 0 || z == 0 || x == box.width - 1 ||
-            z == box.depth - 1) {
+        if (!info || info->block_class != TRN_CLASS_LIQUID || x == 0 || z == 0 ||
+            x == box.width - 1 || z == box.depth - 1) {
             continue;
         }
         long long at[] = {box.x + x, box.y + i / layer, box.z + z};
-        *(info->falling ? &count.falling : &count.still) += 1;
+        *(info->is_falling ? &count.falling : &count.still) += 1;
         expect(blocks[i - layer] != 0, "air under water at %lld,%lld,%lld", at[0], at[1], at[2]);
         ptrdiff_t sides[] = {i - 1, i + 1, i - row, i + row};
         for (int side = 0; side < 4; side++) {
@@ -119,9 +119,9 @@ static inline struct water_count expect_water_held(trn_world *world, trn_box box
                 landing -= layer;
             }
             expect(landing == sides[side] ||
-                       (info->falling &&
-                        (landing < 0 ||
-                         trn_world_block_info(world, blocks[landing])->block_class == TRN_LIQUID)),
+                       (info->is_falling &&
+                        (landing < 0 || trn_world_block_info(world, blocks[landing])->block_class ==
+                                            TRN_CLASS_LIQUID)),
                    "water spills at %lld,%lld,%lld", at[0], at[1], at[2]);
         }
     }

@@ -64,14 +64,14 @@ TEST(rays_hit_what_a_test_of_every_block_finds_near_and_far) {
                 time = fmin(time, entry_time(origin, direction, places[i]));
             }
             trn_hit hit = cast(world, origin, direction, 50, 0);
-            assert_int_equal(hit.found, time < INFINITY);
-            if (hit.found) {
+            assert_int_equal(hit.is_found, time < INFINITY);
+            if (hit.is_found) {
                 hit_count++;
                 expect_near(hit.distance,
                             time * hypot(direction.x, hypot(direction.y, direction.z)), 1e-12);
                 assert_true(entry_time(origin, direction, hit.position) == time);
-                trn_position front = {hit.position.x + hit.face.x, hit.position.y + hit.face.y,
-                                      hit.position.z + hit.face.z};
+                trn_position front = {hit.position.x + hit.normal.x, hit.position.y + hit.normal.y,
+                                      hit.position.z + hit.normal.z};
                 assert_true(time == 0 || entry_time(origin, direction, front) < time);
             }
         }
@@ -86,10 +86,10 @@ TEST(a_ray_stops_at_its_reach_and_at_the_classes_asked_for) {
     trn_hit hit = cast(world, above, down, 13, 0);
     assert_true(hit.block == GRASS && hit.distance == 13);
     assert_memory_equal(&hit.position, (&(trn_position){-1, -11, SHORE_Z}), sizeof hit.position);
-    assert_memory_equal(&hit.face, (&(trn_position){0, 1, 0}), sizeof hit.face);
-    assert_false(cast(world, above, down, 12.999, 0).found);
-    assert_true(cast(world, above, down, 13, 1 << TRN_LIQUID).distance == 3);
-    assert_false(cast(world, (trn_vector){0, 32760, 0}, (trn_vector){0, 1, 0}, 100, 0).found);
+    assert_memory_equal(&hit.normal, (&(trn_position){0, 1, 0}), sizeof hit.normal);
+    assert_false(cast(world, above, down, 12.999, 0).is_found);
+    assert_true(cast(world, above, down, 13, 1 << TRN_CLASS_LIQUID).distance == 3);
+    assert_false(cast(world, (trn_vector){0, 32760, 0}, (trn_vector){0, 1, 0}, 100, 0).is_found);
 
     const trn_ray wrong[] = {{sizeof(trn_ray), above, {0, 0, 0}, .reach = 1},
                              {sizeof(trn_ray), above, {INFINITY, 0, 0}, .reach = 1},
@@ -125,11 +125,11 @@ TEST(no_speed_takes_a_body_through_a_thin_wall_and_it_slides_along) {
     trn_body body = body_at(0.5, 0, 0.5);
     move(world, &body, -16000, 0, 20);
     assert_true(body.feet.x == -31.75 && body.feet.y == 0 && body.feet.z == 20.5);
-    assert_true(body.blocked_x && !body.blocked_z && body.on_ground && !body.is_stuck);
+    assert_true(body.is_blocked_x && !body.is_blocked_z && body.is_on_ground && !body.is_stuck);
 
     body = body_at(-32.5, 3000, 0.5);
     move(world, &body, 0, -16000, 0);
-    assert_true(body.feet.y == 3 && body.blocked_y && body.on_ground);
+    assert_true(body.feet.y == 3 && body.is_blocked_y && body.is_on_ground);
     body = body_at(0x1p40 - 3, 32760, 0);
     move(world, &body, 50, 50, 0);
     assert_true(body.feet.x == 0x1p40 - 0.25 && body.feet.y == 32768 - 1.75);
@@ -146,7 +146,7 @@ TEST(a_diagonal_move_meets_what_is_on_its_line_and_nothing_else) {
     assert_true(body.feet.x == 20.5 && body.feet.z == 20.5);
     sandbox_set(world, 10, 1, 10, STONE);
     move(world, &body, -20, 0, -20);
-    assert_true(body.blocked_x || body.blocked_z);
+    assert_true(body.is_blocked_x || body.is_blocked_z);
     trn_world_destroy(world);
 }
 
@@ -166,7 +166,7 @@ TEST(a_body_never_enters_a_block_and_takes_the_same_path_at_a_trillion) {
         move(world, &far, motion.x, motion.y, motion.z);
         assert_true(far.feet.x - (double)FAR == near.feet.x && far.feet.y == near.feet.y &&
                     far.feet.z == near.feet.z);
-        blocked_count += near.blocked_x || near.blocked_y || near.blocked_z;
+        blocked_count += near.is_blocked_x || near.is_blocked_y || near.is_blocked_z;
         for (int i = 0; i < CLUTTER_COUNT; i++) {
             assert_false(fabs((double)places[i].x + 0.5 - near.feet.x) < 0.75 &&
                          fabs((double)places[i].z + 0.5 - near.feet.z) < 0.75 &&
@@ -192,11 +192,11 @@ TEST(a_body_feels_liquid_at_its_feet_and_eyes_and_can_leave_a_block) {
     sandbox_fill(world, (trn_box){0, -SEA_DEPTH, SHORE_Z + 5, 1, SEA_DEPTH, 1}, KELP);
     trn_body body = body_at(0.5, 0, SHORE_Z + 5.5);
     move(world, &body, 0, 0, 0);
-    assert_false(body.feet_in_liquid || body.eyes_in_liquid || body.on_ground);
+    assert_false(body.has_feet_in_liquid || body.has_eyes_in_liquid || body.is_on_ground);
     move(world, &body, 0, -1.5, 0);
-    assert_true(body.feet_in_liquid && !body.eyes_in_liquid);
+    assert_true(body.has_feet_in_liquid && !body.has_eyes_in_liquid);
     move(world, &body, 0, -50, 0);
-    assert_true(body.eyes_in_liquid && body.feet.y == -SEA_DEPTH);
+    assert_true(body.has_eyes_in_liquid && body.feet.y == -SEA_DEPTH);
 
     trn_position head = {0, 1 - SEA_DEPTH, SHORE_Z + 5};
     assert_true(trn_body_overlaps(&body, head));

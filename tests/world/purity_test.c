@@ -108,7 +108,7 @@ TEST(the_corners_of_the_world_generate) {
     trn_block *low = test_read(world, (trn_box){-edge, -TRN_VERTICAL_LIMIT, -edge, 1, 1, 1});
     trn_block *high =
         test_read(world, (trn_box){edge - 1, TRN_VERTICAL_LIMIT - 1, edge - 1, 1, 1, 1});
-    assert_int_equal(trn_world_block_info(world, *low)->block_class, TRN_SOLID);
+    assert_int_equal(trn_world_block_info(world, *low)->block_class, TRN_CLASS_SOLID);
     assert_int_equal(*high, 0);
     free(low);
     free(high);

@@ -1,6 +1,8 @@
 // The share of land, and dud seeds.
 #include "support/worlds.h"
 
+#include <terrane/tools_seeds.h>
+
 #define LEVEL "terrane: 1\nfields: {height: x - 1000 * random()}\n" TEST_BLOCKS TEST_BIOME
 #define REQUIRE LEVEL "require:\n  area: [0, 0, 1000, 10]\n"
 
@@ -28,7 +30,7 @@ TEST(the_sampled_share_of_land_agrees_with_a_full_map) {
             int64_t width = cases[i].width;
             trn_box box = {-width / 2, 0, -width / 2, width, 1, width};
             float share;
-            assert_true(trn_world_land_share(world, &box, &share, NULL));
+            assert_true(world_land_share(world, &box, &share, NULL));
             worst = fmax(worst, fabs(share - mapped_share(world, box)));
             trn_world_destroy(world);
         }
@@ -42,9 +44,9 @@ TEST(a_dud_is_replaced_by_a_seed_that_fits_and_a_good_seed_is_kept) {
     for (uint64_t seed = 1; seed <= 20; seed++) {
         trn_world *world = test_world(REQUIRE "  land: [0.6, 0.8]\n", seed);
         const trn_world_info *info = trn_world_describe(world);
-        assert_true(info->seed == seed && (info->used_seed == seed) == (info->dud_count == 0));
+        assert_true(info->seed == seed);
         assert_true(test_column(world, 190, 0).y < 0 && test_column(world, 410, 0).y >= 0);
-        duds += info->dud_count > 0;
+        duds += info->used_seed != seed;
 
         trn_world *plain = test_world(LEVEL, info->used_seed);
         assert_true(test_column(plain, 0, 0).height == test_column(world, 0, 0).height);

@@ -80,11 +80,11 @@ static inline void host_poll(struct host *host) {
     trn_event event = {.size = sizeof event};
     while (trn_stream_poll(host->stream, &event)) {
         host_apply(host, &event);
-        if (!event.more && host->after_group) {
+        if (!event.has_more && host->after_group) {
             host->after_group(host);
         }
     }
-    expect(!event.more, "a group was left open");
+    expect(!event.has_more, "a group was left open");
 }
 
 static inline trn_stream_statistics host_measure(const struct host *host) {
@@ -104,7 +104,7 @@ static inline void host_go(struct host *host, trn_vector position) {
     host_load(host);
     trn_error error;
     expect(trn_stream_check(host->stream, &error), "%s", error.message);
-    assert_true(host_measure(host).loaded);
+    assert_true(host_measure(host).is_loaded);
 }
 
 // NULL if it holds none.

@@ -34,7 +34,7 @@ TEST(the_same_meshes_come_with_any_threads_and_at_any_distance) {
         struct host *host = start(threads[i], chunks_only);
         host_go(host, (trn_vector){places[i], 40, -places[i]});
         expect_current(host, (trn_position){(int64_t)places[i], 0, (int64_t)-places[i]}, 1);
-        assert_int_equal(host_measure(host).chunks, host->count);
+        assert_int_equal(host_measure(host).chunk_count, host->count);
         host_destroy(host);
     }
 }
@@ -129,7 +129,7 @@ TEST(each_doubling_of_the_horizon_adds_about_as_many_tiles) {
         assert_true(trn_stream_configure(host->stream, &options, NULL));
         host_go(host, home);
         assert_true(host_levels_over(host, 0, options.horizon - 20));
-        counts[i] = host_measure(host).tiles;
+        counts[i] = host_measure(host).tile_count;
     }
     expect_near(counts[2] - counts[1], counts[1] - counts[0], 12);
     host_destroy(host);
@@ -150,7 +150,7 @@ TEST(an_edit_remeshes_just_the_chunks_that_it_touches_in_one_group) {
     for (int i = 0; i < 4; i++) {
         uint64_t before = host_measure(host).meshes_built;
         assert_true(trn_world_set(host->world, places[i], STONE, NULL));
-        assert_false(host_measure(host).loaded);
+        assert_false(host_measure(host).is_loaded);
         host_load(host);
         assert_int_equal(host_measure(host).meshes_built - before, 1 << i);
         assert_int_equal(group_count, i + 1);
@@ -265,7 +265,7 @@ TEST(a_hosts_job_system_does_all_the_work_and_may_outlive_the_stream) {
     while (run_one(&jobs)) {
         host_poll(host);
     }
-    assert_true(host_measure(host).loaded);
+    assert_true(host_measure(host).is_loaded);
     expect_current(host, (trn_position){5, 0, -7}, 1);
 
     trn_stream_move(host->stream, (trn_vector){900, 40, 0}, (trn_vector){0});

@@ -104,11 +104,11 @@ static bool check_agreement(struct call *call, const char *path, const trn_world
 
 void call_notice_dud(struct call *call, const trn_world *world) {
     const trn_world_info *info = trn_world_describe(world);
-    if (info->dud_count > 0) {
+    if (info->used_seed != info->seed) {
         call_notice(call,
                     "seed %" PRId64 " is a dud for this recipe; seed %" PRId64
-                    " is used in its place, found at try %d",
-                    (int64_t)info->seed, (int64_t)info->used_seed, info->dud_count + 1);
+                    " is used in its place",
+                    (int64_t)info->seed, (int64_t)info->used_seed);
     }
 }
 
@@ -138,7 +138,7 @@ trn_world_file *call_world_file(const struct call *call) {
 trn_world *call_world(struct call *call) {
     const struct value *file = call_value(call, "world");
     if (!call->world && file->given) {
-        call_open_world_file(call, file->text, TRN_FILE_READ);
+        call_open_world_file(call, file->text, TRN_ACCESS_READ);
     } else if (!call->world) {
         trn_world_options options = call_world_options(call);
         trn_error error;

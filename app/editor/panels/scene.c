@@ -149,9 +149,9 @@ static void load(struct scene_panel *panel) {
     renderer_receive(panel->renderer, panel->stream, UPLOAD_BYTES_PER_FRAME, &panel->failure);
     trn_stream_statistics statistics = {.size = sizeof statistics};
     trn_stream_measure(panel->stream, &statistics);
-    panel->is_stale |= statistics.loaded != panel->is_loaded ||
+    panel->is_stale |= statistics.is_loaded != panel->is_loaded ||
                        renderer_statistics(panel->renderer).meshes != before.meshes;
-    panel->is_loaded = statistics.loaded;
+    panel->is_loaded = statistics.is_loaded;
 }
 
 static void draw(struct scene_panel *panel) {

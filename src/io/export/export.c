@@ -3,11 +3,13 @@
 
 #include "base/hash.h"
 #include "base/sized.h"
+#include "io/world_file/file.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <terrane/tools_limits.h>
 
 enum { ARENA_PAGE_BYTES = 1 << 20, STEP_LIMIT = 65536, USUAL_LAYERS = 8, SMALLEST_TILE = 16 };
 
@@ -155,6 +157,16 @@ static bool describe_box(struct export *export) {
            export_describe(export, "size", json_triple(box.width, box.height, box.depth));
 }
 
+static bool describe_edits(struct export *export) {
+    trn_world_file *file = export->options.world_file;
+    trn_world_file_info info = {.size = sizeof info};
+    if (file && !trn_world_file_describe(file, &info, export->error)) {
+        return false;
+    }
+    return info.chunk_count == 0 ||
+           export_describe(export, "edits", json_sprintf("%016" PRIx64, info.digest));
+}
+
 static bool prepare(struct export *export) {
     const trn_world_info *info = trn_world_describe(export->world);
     const trn_export_options *options = &export->options;
@@ -163,22 +175,20 @@ static bool prepare(struct export *export) {
     return export_describe(export, "format", json_string(export->exporter->name)) &&
            export_describe(export, "seed", json_sprintf("%" PRId64, (int64_t)info->seed)) &&
            export_describe(export, "recipe", json_sprintf("%016" PRIx64, recipe_digest(info))) &&
-           (!options->edit_digest ||
-            export_describe(export, "edits", json_sprintf("%016" PRIx64, options->edit_digest))) &&
-           describe_box(export) &&
+           describe_edits(export) && describe_box(export) &&
            (!export->exporter->prepare || export->exporter->prepare(export)) &&
            describe_box(export);
 }
 
 static const char *find_mistake(const trn_export_options *options) {
     if (!options->path || options->format >= COUNT_OF(exporters) ||
-        options->engine > TRN_FOR_GODOT || options->weights > TRN_BIOME_WEIGHTS) {
+        options->engine > TRN_ENGINE_GODOT || options->weights > TRN_WEIGHTS_BIOME) {
         return "an export needs a path, and a format, an engine and weights that exist";
     }
     if (options->step < 1 || options->step > STEP_LIMIT) {
         return "the step must be from 1 to 65536";
     }
-    if (options->layer_limit < 1 || options->layer_limit > TRN_WEIGHT_LAYER_LIMIT) {
+    if (options->layer_limit < 1 || options->layer_limit > WEIGHT_LAYER_LIMIT) {
         return "there may be from 1 to 32 weight maps";
     }
     if (options->schematic_version != 2 && options->schematic_version != 3) {
@@ -211,8 +221,9 @@ static bool read_options(struct export *export, const trn_export_options *theirs
     if (mistake) {
         return error_set(export->error, TRN_BAD_ARGUMENT, "%s", mistake);
     }
-    export->guard = (struct output_guard){export->world, options->world_path,
-                                          .may_replace_world = options->overwrite};
+    export->guard = (struct output_guard){
+        export->world, options->world_file ? options->world_file->path.real : NULL,
+        .may_replace_world = options->overwrite};
     export->exporter = exporters[options->format];
     if (options->tile_size && !export->exporter->can_tile) {
         return error_set(export->error, TRN_BAD_ARGUMENT, "a %s export cannot be tiled",
@@ -223,7 +234,7 @@ static bool read_options(struct export *export, const trn_export_options *theirs
 
 static bool export_whole(struct export *export) {
     const trn_export_options *options = &export->options;
-    if (options->shard_count > 1 || options->only_check) {
+    if (options->shard_count > 1 || options->check_only) {
         return error_set(export->error, TRN_BAD_ARGUMENT,
                          "only a tiled job can be sharded or checked; give a tile size");
     }

@@ -27,7 +27,7 @@ static bool mesh_chunk(void *context, size_t index, struct arena *scratch) {
                                        (chunks.y + (int64_t)index % chunks.height) * CHUNK_SIZE,
                                        (chunks.z + stack / chunks.width) * CHUNK_SIZE},
                                 .clip = &group->box};
-    trn_geometry_options textured = {sizeof textured, TRN_GLTF, .textured = true};
+    trn_geometry_options textured = {sizeof textured, TRN_CONVENTION_GLTF, .use_textures = true};
     trn_error error;
     trn_mesh *mesh = trn_mesh_create(group->export->world, &options, &error);
     group->geometries[index] =
@@ -135,7 +135,7 @@ static int gather_plants(const struct group *group, trn_block block, float *plac
 
 static bool add_plants(struct group *group, trn_block block) {
     const trn_block_info *info = trn_world_block_info(group->export->world, block);
-    bool is_wanted = info->block_class == TRN_PLANT && !group->export->options.no_plants;
+    bool is_wanted = info->block_class == TRN_CLASS_PLANT && !group->export->options.no_plants;
     int count = is_wanted ? gather_plants(group, block, NULL, NULL) : 0;
     if (count == 0) {
         return true;
@@ -185,7 +185,8 @@ static bool add_group(struct group *group, struct jobs *jobs) {
 bool glb_add_blocks(struct gltf *gltf, trn_box box) {
     struct export *export = gltf->export;
     struct group group = {.export = export, .box = box};
-    struct jobs *jobs = jobs_create(&memory_default, export->options.threads, NULL);
+    struct jobs *jobs =
+        jobs_create(&memory_default, trn_world_describe(export->world)->threads, NULL);
     bool added =
         (jobs || error_out_of_memory(export->error)) && glb_materials_begin(&group.materials, gltf);
     trn_box all = box_chunks(box);

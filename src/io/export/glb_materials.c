@@ -12,7 +12,7 @@ bool glb_materials_begin(struct glb_materials *materials, struct gltf *gltf) {
 static void paint_tint(const struct glb_materials *materials, const trn_block_info *block,
                        trn_color *pixels, const uint8_t *tinted, int count,
                        struct glb_material *material) {
-    bool is_even = block->block_class != TRN_PLANT;
+    bool is_even = block->block_class != TRN_CLASS_PLANT;
     for (int i = 0; i < count; i++) {
         is_even &= tinted[i] == UINT8_MAX || pixels[i].alpha == 0;
     }
@@ -32,8 +32,9 @@ static void paint_tint(const struct glb_materials *materials, const trn_block_in
 
 static json_t *describe(const trn_block_info *block, trn_facing facing, int texture) {
     static const char *const endings[FACING_COUNT] = {" top", " side", " bottom"};
-    bool is_liquid = block->block_class == TRN_LIQUID, is_solid = block->block_class == TRN_SOLID;
-    bool is_plant = block->block_class == TRN_PLANT;
+    bool is_liquid = block->block_class == TRN_CLASS_LIQUID,
+         is_solid = block->block_class == TRN_CLASS_SOLID;
+    bool is_plant = block->block_class == TRN_CLASS_PLANT;
     double opacity = is_liquid && block->glow == 0 ? 0.75 : 1;
     json_t *entry = json_pack("{ss+ ss sb s{s{si} s[ffff] si sf}}", "name", block->name,
                               is_plant ? "" : endings[facing], "alphaMode",
@@ -94,7 +95,7 @@ static bool make_material(const struct glb_materials *materials, trn_block id, t
     paint_tint(materials, block, pixels, tinted, size * size, material);
     material->index = gltf_add(gltf, GLTF_MATERIALS,
                                describe(block, facing, gltf_add_texture(gltf, pixels, size)));
-    if (block->block_class == TRN_PLANT) {
+    if (block->block_class == TRN_CLASS_PLANT) {
         material->plant_mesh = add_plant_mesh(gltf, block->name, shape, material->index);
     }
     return true;

@@ -4,6 +4,7 @@
 #include "io/export/bytes.h"
 
 #include <inttypes.h>
+#include <terrane/tools_limits.h>
 #include <terrane/tools_picture.h>
 
 enum { STRIP_ROWS = 128, PATCH_WIDTH = 512 };
@@ -86,7 +87,7 @@ static bool write_weight_row(struct heightmap *map, int row) {
 
 static bool write_raw_rows(struct heightmap *map, int top, int rows) {
     size_t row_bytes = (size_t)map->width * sizeof *map->heights;
-    if (map->export->options.engine != TRN_FOR_UNITY) {
+    if (map->export->options.engine != TRN_ENGINE_UNITY) {
         return output_write(map->raw, map->heights, rows * row_bytes);
     }
     // Unity's z runs the other way, so the same rows in the same order would be a mirror image.
@@ -111,7 +112,7 @@ static bool write_strip(struct heightmap *map, int top) {
     for (int row = 0; written && map->margin && row < rows; row++) {
         written = write_weight_row(map, row);
     }
-    return written && (!map->export->options.water_map ||
+    return written && (!map->export->options.add_water_map ||
                        png_stream_write(map->sides[map->plan->layer_count], map->water, rows));
 }
 
@@ -141,13 +142,13 @@ static bool write_heightmap(struct export *export, trn_box box, const char *path
                             .box = box,
                             .width = (int)pixels_along(box.width, export->options.step),
                             .depth = (int)pixels_along(box.depth, export->options.step),
-                            .margin = export->options.weights != TRN_NO_WEIGHTS};
+                            .margin = export->options.weights != TRN_WEIGHTS_NONE};
     int rows = min_int(map.depth, STRIP_ROWS) + 2;
     map.columns = EXPORT_NEW(export, trn_column, (min_int(map.width, PATCH_WIDTH) + 2) * rows);
     map.heights = EXPORT_NEW(export, uint16_t, map.width * rows);
     map.water = EXPORT_NEW(export, uint16_t, map.width * rows);
     map.layers = EXPORT_NEW(export, uint8_t, (map.width + 2) * rows);
-    map.weights = EXPORT_NEW(export, uint8_t, map.width * TRN_WEIGHT_LAYER_LIMIT);
+    map.weights = EXPORT_NEW(export, uint8_t, map.width * WEIGHT_LAYER_LIMIT);
     bool written = map.columns && map.heights && map.water && map.layers && map.weights &&
                    open_files(&map, path);
     for (int top = 0; written && top < map.depth; top += STRIP_ROWS) {

@@ -20,7 +20,7 @@ static inline int64_t pixels_along(int64_t blocks, int step) {
 }
 
 static inline int weight_kind(const struct export *export, const trn_column *column) {
-    return export->options.weights == TRN_BIOME_WEIGHTS ? column->biome : column->ground;
+    return export->options.weights == TRN_WEIGHTS_BIOME ? column->biome : column->ground;
 }
 
 #endif

@@ -18,17 +18,17 @@ struct engine {
 };
 
 static const struct engine engines[] = {
-    [TRN_FOR_UNREAL] = {"Unreal", {127, 253, 505, 1009, 2017, 4033, 8129}, .usual_tile = 2017},
-    [TRN_FOR_UNITY] = {"Unity",
-                       {33, 65, 129, 257, 513, 1025, 2049, 4097},
-                       .usual_tile = 2049,
-                       .is_square = true,
-                       .needs_raw = true},
-    [TRN_FOR_GODOT] = {"Godot's Terrain3D",
-                       {64, 128, 256, 512, 1024, 2048, 4096, 8192},
-                       .usual_tile = 2048,
-                       .needs_raw = true,
-                       .tiles_adjoin = true},
+    [TRN_ENGINE_UNREAL] = {"Unreal", {127, 253, 505, 1009, 2017, 4033, 8129}, .usual_tile = 2017},
+    [TRN_ENGINE_UNITY] = {"Unity",
+                          {33, 65, 129, 257, 513, 1025, 2049, 4097},
+                          .usual_tile = 2049,
+                          .is_square = true,
+                          .needs_raw = true},
+    [TRN_ENGINE_GODOT] = {"Godot's Terrain3D",
+                          {64, 128, 256, 512, 1024, 2048, 4096, 8192},
+                          .usual_tile = 2048,
+                          .needs_raw = true,
+                          .tiles_adjoin = true},
 };
 
 // The smallest of an engine's sizes that holds so many pixels, or 0.
@@ -74,7 +74,7 @@ static bool plan_size(struct export *export) {
     int64_t asked[] = {pixels_along(options->box.width, options->step),
                        pixels_along(options->box.depth, options->step)};
     int64_t pixels[] = {asked[0], asked[1]};
-    if (options->engine != TRN_FOR_ANY && !fit_engine(export, pixels)) {
+    if (options->engine != TRN_ENGINE_ANY && !fit_engine(export, pixels)) {
         return false;
     }
     if (pixels[0] != asked[0] || pixels[1] != asked[1]) {
@@ -131,7 +131,7 @@ static void widen_range(struct export *export, struct height_plan *plan,
     double lowest = INFINITY, highest = -INFINITY;
     for (int i = 0; i < survey->count; i++) {
         const trn_column *column = &survey->columns[i];
-        bool has_water = export->options.water_map && column->has_water;
+        bool has_water = export->options.add_water_map && column->has_water;
         lowest = fmin(lowest, column->height);
         highest = fmax(highest, has_water ? column->water_level : (double)column->height);
     }
@@ -184,7 +184,7 @@ static bool add_layer(struct export *export, const struct kind *kind, json_t *la
 static bool plan_layers(struct export *export, struct height_plan *plan,
                         const struct survey *survey) {
     const trn_world_info *info = trn_world_describe(export->world);
-    bool by_biome = export->options.weights == TRN_BIOME_WEIGHTS;
+    bool by_biome = export->options.weights == TRN_WEIGHTS_BIOME;
     int count = (int)(by_biome ? info->biome_count : info->block_count);
     const trn_color *block_colors = export_block_colors(export);
     struct kind *kinds = EXPORT_NEW(export, struct kind, count);
@@ -228,7 +228,7 @@ static bool describe_scales(struct export *export, const struct height_plan *pla
     trn_box file = export_largest_box(export);
     double step = export->options.step, unit = (plan->high - plan->low) / UINT16_MAX;
     const trn_world_info *info = trn_world_describe(export->world);
-    bool for_unity = export->options.engine == TRN_FOR_UNITY;
+    bool for_unity = export->options.engine == TRN_ENGINE_UNITY;
     return export_describe(export, "range", json_pack("[ff]", plan->low, plan->high)) &&
            export_describe(export, "sea_level",
                            info->has_sea ? json_integer(info->sea_level) : json_null()) &&
@@ -267,7 +267,7 @@ bool heightmap_prepare(struct export *export) {
         (options->weights && !plan_layers(export, plan, &survey))) {
         return false;
     }
-    if (options->water_map) {
+    if (options->add_water_map) {
         export->side_files[export->side_file_count++] = ".water.png";
         return export_describe(export, "water", json_pack("{ss}", "file_ending", ".water.png"));
     }

@@ -18,7 +18,7 @@ static const char *borrow_name(const struct export *export, const struct game *g
             least = distance;
         }
     }
-    bool is_firm = block->block_class == TRN_SOLID || block->block_class == TRN_CLEAR;
+    bool is_firm = block->block_class == TRN_CLASS_SOLID || block->block_class == TRN_CLASS_CLEAR;
     return best ? best : is_firm ? game->last_resort : game->air;
 }
 
@@ -72,7 +72,7 @@ void game_names_report(struct export *export) {
     int count = 0;
     for (size_t i = 0; i < names->block_count; i++) {
         const trn_block_info *block = trn_world_block_info(export->world, (trn_block)i);
-        if (names->is_used[i] && block->block_class != TRN_AIR && !game->name_of(block) &&
+        if (names->is_used[i] && block->block_class != TRN_CLASS_AIR && !game->name_of(block) &&
             count++ < REPORTED_LIMIT) {
             export_notice(export, "the block \"%s\" has no `%s` name in the recipe, and became %s",
                           block->name, game->key, names->names[i]);

@@ -11,17 +11,17 @@ enum { HEADER_BYTES = 128, BRICK_WIDTH = 2048, BRICK_HEIGHT = 256, BRICK_DEPTH =
 static const double BLOCK_LIMIT = 0x1p40;
 
 static bool prepare(struct export *export) {
-    static const char *const classes[] = {[TRN_AIR] = "air",
-                                          [TRN_SOLID] = "solid",
-                                          [TRN_CLEAR] = "clear",
-                                          [TRN_PLANT] = "plant",
-                                          [TRN_LIQUID] = "liquid"};
+    static const char *const classes[] = {[TRN_CLASS_AIR] = "air",
+                                          [TRN_CLASS_SOLID] = "solid",
+                                          [TRN_CLASS_CLEAR] = "clear",
+                                          [TRN_CLASS_PLANT] = "plant",
+                                          [TRN_CLASS_LIQUID] = "liquid"};
     json_t *blocks = json_array();
     const trn_block_info *block;
     for (int id = 0; (block = trn_world_block_info(export->world, (trn_block)id)); id++) {
         json_t *entry = json_pack("{si ss ss}", "id", id, "name", block->name, "class",
                                   classes[block->block_class]);
-        if (block->falling) {
+        if (block->is_falling) {
             json_object_set_new(entry, "falling", json_true());
         }
         if (block->liquid != 0 && block->liquid != id) {

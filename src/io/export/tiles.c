@@ -179,11 +179,11 @@ static bool clear_name(struct export *export, const struct tile_set *set, const 
 static bool claim_name(struct export *export, const struct tile_set *set) {
     char name[PATH_MAX + 8];
     snprintf(name, sizeof name, "%s.json", export->options.path);
-    if (is_guarded(export, name) || (export->options.overwrite && !export->options.only_check &&
+    if (is_guarded(export, name) || (export->options.overwrite && !export->options.check_only &&
                                      !clear_name(export, set, name))) {
         return false;
     }
-    if (!export->options.only_check && !is_there(export, name) &&
+    if (!export->options.check_only && !is_there(export, name) &&
         !(refuse_strays(export, set, name) && write_description(export))) {
         return false;
     }
@@ -250,7 +250,7 @@ bool export_tiles(struct export *export) {
     if (!claim_name(export, &set)) {
         return false;
     }
-    if (options->only_check) {
+    if (options->check_only) {
         return report_missing(export, &set);
     }
     int *wanted = EXPORT_NEW(export, int, set.count), count = 0;

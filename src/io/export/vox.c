@@ -43,10 +43,10 @@ static bool write_chunk(struct scene *scene, const char *name, const uint8_t *st
 // Blocks get colours as they are met. Any beyond the palette's end take the nearest.
 static int choose_color(struct scene *scene, trn_block block) {
     const trn_block_info *info = trn_world_block_info(scene->export->world, block);
-    if (info->block_class == TRN_AIR) {
+    if (info->block_class == TRN_CLASS_AIR) {
         return 0;
     }
-    if (info->block_class == TRN_PLANT && scene->export->options.no_plants) {
+    if (info->block_class == TRN_CLASS_PLANT && scene->export->options.no_plants) {
         if (scene->color_of[info->liquid] < 0) {
             scene->color_of[info->liquid] = (int16_t)choose_color(scene, info->liquid);
         }
@@ -182,7 +182,7 @@ static bool write_graph(struct scene *scene) {
 
 static bool write_material(struct scene *scene, int color) {
     const trn_block_info *block = trn_world_block_info(scene->export->world, scene->palette[color]);
-    if (block->glow == 0 && block->block_class != TRN_LIQUID) {
+    if (block->glow == 0 && block->block_class != TRN_CLASS_LIQUID) {
         return true;
     }
     uint8_t material[NODE_BYTES];

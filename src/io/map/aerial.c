@@ -29,8 +29,8 @@ static void search_column(const struct search *search, const trn_piece *piece, i
     for (int64_t y = box->height - 1; y >= 0; y--) {
         trn_block block = piece->blocks[(y * box->depth + z) * box->width + x];
         trn_block_class kind =
-            block ? trn_world_block_info(search->world, block)->block_class : TRN_AIR;
-        if (kind != TRN_AIR && kind != TRN_PLANT) {
+            block ? trn_world_block_info(search->world, block)->block_class : TRN_CLASS_AIR;
+        if (kind != TRN_CLASS_AIR && kind != TRN_CLASS_PLANT) {
             uint32_t found = pack_top(box->y + y, block), old = *top;
             while (old < found && !atomic_compare_exchange_weak(top, &old, found)) {
             }

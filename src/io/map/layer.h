@@ -49,7 +49,7 @@ extern const struct map_layer blocks_layer;                           // slice.c
 const trn_column *map_read_columns(struct map *map, const trn_grid *grid);
 
 static inline bool map_is_upright(const struct map *map) {
-    return map->options.view == TRN_MAP_SLICE_X || map->options.view == TRN_MAP_SLICE_Z;
+    return map->options.view == TRN_VIEW_SLICE_X || map->options.view == TRN_VIEW_SLICE_Z;
 }
 
 // legend.c. Each draws in a corner of the map's last rows, unless they are too small for it.

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <terrane/blocks.h>
+#include <terrane/tools_limits.h>
 
 enum {
     STRIP_HEIGHT = LEGEND_HEIGHT, // pixels; the last strip is a full one, and holds the legend
@@ -47,7 +48,7 @@ static struct cell_span cells_of(const struct map *map, int x, int y, int width,
 static trn_grid grid_of(const struct map *map, struct cell_span span) {
     trn_position center = map->options.center;
     trn_grid grid = {center.x, center.y, center.z, 1, 1, 1, map->step};
-    if (map->options.view == TRN_MAP_SLICE_X) {
+    if (map->options.view == TRN_VIEW_SLICE_X) {
         grid.z += span.left * map->step;
         grid.depth = span.width;
     } else {
@@ -90,18 +91,17 @@ static bool check_extent(const struct map *map) {
 static bool check_options(const struct map *map) {
     const trn_map_options *options = &map->options;
     if (min_int(options->width, options->height) < 1 ||
-        max_int(options->width, options->height) > TRN_MAP_SIZE_LIMIT) {
+        max_int(options->width, options->height) > MAP_SIZE_LIMIT) {
         return error_set(map->error, TRN_BEYOND_LIMIT, "a map has from 1 to %d pixels a side",
-                         TRN_MAP_SIZE_LIMIT);
+                         MAP_SIZE_LIMIT);
     }
     bool builds_chunks = map->layer == &blocks_layer || map->layer == &aerial_layer;
-    int coarsest = builds_chunks ? TRN_MAP_COARSEST_BLOCKS : TRN_MAP_COARSEST_SCALE;
-    if (!(options->blocks_per_pixel >= TRN_MAP_FINEST_SCALE &&
-          options->blocks_per_pixel <= coarsest)) {
+    int coarsest = builds_chunks ? MAP_COARSEST_BLOCKS : MAP_COARSEST_SCALE;
+    if (!(options->blocks_per_pixel >= MAP_FINEST_SCALE && options->blocks_per_pixel <= coarsest)) {
         return error_set(map->error, TRN_BEYOND_LIMIT,
                          "this map's scale must be from 1/64 to %d blocks a pixel", coarsest);
     }
-    if (options->view > TRN_MAP_SLICE_Z || !isfinite((float)(options->high - options->low))) {
+    if (options->view > TRN_VIEW_SLICE_Z || !isfinite((float)(options->high - options->low))) {
         return error_set(map->error, TRN_BAD_ARGUMENT, "the map's view or range is not valid");
     }
     return true;
@@ -112,7 +112,7 @@ static bool choose_layer(struct map *map) {
         &relief_layer, &biome_layer, &height_layer, &rivers_layer, &aerial_layer, NULL};
     static const struct map_layer *const sliced[] = {&blocks_layer, NULL};
     const struct map_layer *const *layers =
-        map->options.view == TRN_MAP_ABOVE ? from_above : sliced;
+        map->options.view == TRN_VIEW_ABOVE ? from_above : sliced;
     const char *name = map->options.layer ? map->options.layer : layers[0]->name;
     const char *field = strncmp(name, "field:", 6) == 0 ? name + 6 : name;
     struct suggestion suggestion = suggestion_for(field);

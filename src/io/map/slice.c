@@ -69,7 +69,7 @@ static bool paint_blocks(struct map *map, const struct patch *patch) {
         trn_block block = blocks[upright ? level * patch->width + across : i];
         const trn_block_info *info = trn_world_block_info(map->world, block);
         struct shade shade = shade_of_block(info, column);
-        if (info->block_class != TRN_AIR) {
+        if (info->block_class != TRN_CLASS_AIR) {
             map->tallies[block]++;
         } else if (patch->grid.y + level * patch->grid.step < column->y) {
             shade = CAVE;

@@ -78,7 +78,7 @@ static bool write_player(const struct database *database, const trn_player *play
 static bool save_player(trn_world_file *file, trn_error *error) {
     mutex_lock(&file->mutex);
     trn_player player = file->player;
-    bool is_wanted = file->is_player_unsaved && file->access == TRN_FILE_WRITE;
+    bool is_wanted = file->is_player_unsaved && file->access == TRN_ACCESS_WRITE;
     mutex_unlock(&file->mutex);
     if (!is_wanted) {
         return true;
@@ -105,7 +105,7 @@ bool trn_world_file_flush(trn_world_file *file, trn_error *error) {
     return is_saved || error_set(error, outcome.status, "%s", outcome.message);
 }
 
-bool trn_world_file_is_saving(trn_world_file *file, trn_error *error) {
+bool trn_world_file_can_save(trn_world_file *file, trn_error *error) {
     mutex_lock(&file->mutex);
     const trn_error *last = &file->last_failure;
     bool is_saving = last->status == TRN_OK || error_set(error, last->status, "%s", last->message);
@@ -159,7 +159,7 @@ static void destroy(trn_world_file *file) {
 }
 
 static bool connect_channels(trn_world_file *file, trn_error *error) {
-    if (file->access != TRN_FILE_WRITE) {
+    if (file->access != TRN_ACCESS_WRITE) {
         return database_open(&file->reading.database, &file->path, DATABASE_SNAPSHOT, error);
     }
     if (!disk_check_writable(&file->path, error) ||
@@ -186,7 +186,7 @@ static bool make_world(trn_world_file *file, trn_world_options options, trn_erro
 }
 
 static bool start_saver(trn_world_file *file, const trn_world_options *options, trn_error *error) {
-    if (file->access != TRN_FILE_WRITE || options->threads == TRN_NO_THREADS) {
+    if (file->access != TRN_ACCESS_WRITE || options->threads == TRN_NO_THREADS) {
         return true;
     }
     file->has_saver = thread_start(&file->saver, keep_saving, file);
@@ -232,7 +232,7 @@ bool trn_world_file_close(trn_world_file *file, trn_error *error) {
         return true;
     }
     stop_saver(file);
-    bool is_saved = file->access != TRN_FILE_WRITE || trn_world_file_flush(file, error);
+    bool is_saved = file->access != TRN_ACCESS_WRITE || trn_world_file_flush(file, error);
     destroy(file);
     return is_saved;
 }

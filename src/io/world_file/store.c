@@ -143,7 +143,7 @@ trn_edit_store store_for(trn_world_file *file) {
                             .context = file,
                             .list = list_chunks,
                             .load = load_chunk,
-                            .save = file->access == TRN_FILE_WRITE ? save_chunk : NULL,
+                            .save = file->access == TRN_ACCESS_WRITE ? save_chunk : NULL,
                             .commit = commit_chunks,
                             .abandon = abandon_chunks};
 }
@@ -161,7 +161,7 @@ bool store_start(trn_world_file *file, trn_error *error) {
     return start_channel(file, &file->reading,
                          "SELECT checksum, data FROM chunks WHERE x = ? AND y = ? AND z = ?",
                          error) &&
-           (file->access != TRN_FILE_WRITE ||
+           (file->access != TRN_ACCESS_WRITE ||
             start_channel(file, &file->writing,
                           "INSERT INTO chunks (x, y, z, checksum, data) VALUES (?1, ?2, ?3, ?4, ?5)"
                           " ON CONFLICT (x, z, y) DO UPDATE SET checksum = ?4, data = ?5",

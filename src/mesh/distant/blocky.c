@@ -51,7 +51,7 @@ static struct panel cell_panel(const struct survey *survey, int x, int z, trn_fa
 static void draw_flat(struct sketch *sketch, struct run *run, int x, int z, int layer,
                       trn_face face) {
     const struct mass *mass = &survey_at(sketch->survey, x, z)->masses[layer];
-    bool is_top = face == TRN_POSITIVE_Y;
+    bool is_top = face == TRN_FACE_POSITIVE_Y;
     if (mass->exists && (is_top || layer == ISLAND)) {
         float y = is_top ? mass->top : mass->bottom;
         struct panel panel = cell_panel(sketch->survey, x, z, face, y, y);
@@ -134,7 +134,7 @@ void blocky_draw_water(struct sketch *sketch) {
             const struct spot *spot = survey_at(survey, x, z);
             if (spot->is_wet) {
                 float level = spot->water_level;
-                struct panel panel = cell_panel(survey, x, z, TRN_POSITIVE_Y, level, level);
+                struct panel panel = cell_panel(survey, x, z, TRN_FACE_POSITIVE_Y, level, level);
                 panel.color = palette_encode(survey->palette, spot->water_color, 1);
                 panel.depth = (uint8_t)water_depth_rounded((int)(level - spot->masses[GROUND].top));
                 add_to_run(sketch, &run, &panel);

@@ -68,7 +68,7 @@ static float shade_at(const struct slab *slab, const int at[3]) {
     for (int i = 0; i < 4; i++) {
         int y = clamp_int(at[1] - i / 2, 0, CHUNK_SIZE - 1),
             z = clamp_int(at[2] - i % 2, 0, CHUNK_SIZE - 1);
-        uint64_t row = slab->masks.rows[TRN_OPAQUE][y * CHUNK_SIZE + z];
+        uint64_t row = slab->masks.rows[TRN_PASS_OPAQUE][y * CHUNK_SIZE + z];
         filled += (int)((row << 1 >> at[0] & 1) + (row >> at[0] & 1));
     }
     return corner_shades[filled];
@@ -78,8 +78,8 @@ static void draw_quad(struct sketch *sketch, const struct slab *slab, trn_quad q
     const struct survey *survey = sketch->survey;
     struct rectangle rectangle = quad_rectangle(quad);
     const struct column_colors *tints = &survey_at(survey, rectangle.at[0], rectangle.at[2])->tints;
-    bool is_leaves = survey->palette->blocks[rectangle.block].info.block_class == TRN_CLEAR;
-    struct light light = rectangle.face == TRN_POSITIVE_Y && !is_leaves
+    bool is_leaves = survey->palette->blocks[rectangle.block].info.block_class == TRN_CLASS_CLEAR;
+    struct light light = rectangle.face == TRN_FACE_POSITIVE_Y && !is_leaves
                              ? palette_top(survey->palette, rectangle.block, tints)
                              : palette_side(survey->palette, rectangle.block, tints);
     struct panel panel = {.face = (trn_face)rectangle.face,

@@ -42,17 +42,18 @@ bool distant_tile_draft(const struct generator *generator, struct far_palette *p
     if (sketch.has_failed) {
         return false;
     }
-    *draft = (trn_mesh){
-        .level = place.level,
-        .origin = survey.origin,
-        .bounds = bounds_of(&sketch, survey.origin),
-        .sky_color = survey_at(&survey, TILE_CELLS / 2, TILE_CELLS / 2)->tints.sky,
-        .vertices = sketch.vertices,
-        .vertex_count = (uint32_t)sketch.vertex_count,
-        .indices = sketch.indices,
-        .index_count = (uint32_t)sketch.index_count,
-        .index_spans = {[TRN_OPAQUE] = {0, land_count},
-                        [TRN_CUTOUT] = {land_count, 0},
-                        [TRN_WATER] = {land_count, (uint32_t)sketch.index_count - land_count}}};
+    *draft =
+        (trn_mesh){.level = place.level,
+                   .origin = survey.origin,
+                   .bounds = bounds_of(&sketch, survey.origin),
+                   .sky_color = survey_at(&survey, TILE_CELLS / 2, TILE_CELLS / 2)->tints.sky,
+                   .vertices = sketch.vertices,
+                   .vertex_count = (uint32_t)sketch.vertex_count,
+                   .indices = sketch.indices,
+                   .index_count = (uint32_t)sketch.index_count,
+                   .index_spans = {[TRN_PASS_OPAQUE] = {0, land_count},
+                                   [TRN_PASS_CUTOUT] = {land_count, 0},
+                                   [TRN_PASS_LIQUID] = {land_count, (uint32_t)sketch.index_count -
+                                                                        land_count}}};
     return true;
 }

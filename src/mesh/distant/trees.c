@@ -28,7 +28,7 @@ static void draw_box(struct sketch *sketch, const struct standing *standing,
         panel.high[axis] = standing->anchor[axis] + tier->high[axis];
     }
     for (int face = 0; face < TRN_FACE_COUNT && tier->block != AIR; face++) {
-        if (face / 2 != 1 || (face == TRN_POSITIVE_Y && has_top)) {
+        if (face / 2 != 1 || (face == TRN_FACE_POSITIVE_Y && has_top)) {
             panel.face = (trn_face)face;
             sketch_panel(sketch, &panel);
         }
@@ -119,7 +119,7 @@ static void draw_outline(struct sketch *sketch, const struct outline *outline) {
         return;
     }
     trn_block highest = outline->tiers[outline->tier_count - 1].block;
-    if (survey->palette->blocks[highest].info.block_class == TRN_CLEAR) {
+    if (survey->palette->blocks[highest].info.block_class == TRN_CLASS_CLEAR) {
         draw_crown(sketch, &standing);
         return;
     }

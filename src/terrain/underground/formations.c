@@ -73,7 +73,8 @@ static const trn_block_info *info_of(const struct interior *interior, trn_block 
 
 // Rock grows in air and in lakes. A plant needs air, or the liquid that it is made for.
 static bool thrives(const trn_block_info *info, trn_block medium) {
-    return info->block_class == TRN_SOLID || (info->falling ? AIR : info->liquid) == medium;
+    return info->block_class == TRN_CLASS_SOLID ||
+           (info->is_falling ? AIR : info->liquid) == medium;
 }
 
 // The first of the formations that grows here.

@@ -2,6 +2,8 @@
 
 #include "base/scalar.h"
 
+#include <terrane/tools_limits.h>
+
 // At a detail of 1, a tile gives way to its children within this many of its own widths.
 static const double split_widths = 3.5;
 // What lies behind the viewer waits as if it were this much further off.
@@ -237,14 +239,14 @@ static void add_root(struct plan *plan, struct tree *tree, int64_t x, int64_t z)
 
 static void update_roots(struct plan *plan, struct tree *tree) {
     for (struct node **link = &tree->roots; *link;) {
-        if (is_wanted(plan, TRN_LEVEL_LIMIT, (*link)->x, (*link)->z)) {
+        if (is_wanted(plan, LEVEL_LIMIT, (*link)->x, (*link)->z)) {
             link = &(*link)->next;
         } else {
             tree_remove_node(tree, link);
             tree_end_group(tree);
         }
     }
-    const int64_t size = node_size(TRN_LEVEL_LIMIT), limit = TRN_HORIZONTAL_LIMIT / size;
+    const int64_t size = node_size(LEVEL_LIMIT), limit = TRN_HORIZONTAL_LIMIT / size;
     int64_t around = (int64_t)(1.1 * plan->horizon) / size + 1;
     int64_t middle_x = (int64_t)floor(plan->viewer.position.x / (double)size);
     int64_t middle_z = (int64_t)floor(plan->viewer.position.z / (double)size);
@@ -252,7 +254,7 @@ static void update_roots(struct plan *plan, struct tree *tree) {
          z++) {
         for (int64_t x = max_int64(middle_x - around, -limit); x <= middle_x + around && x < limit;
              x++) {
-            if (is_wanted(plan, TRN_LEVEL_LIMIT, x, z)) {
+            if (is_wanted(plan, LEVEL_LIMIT, x, z)) {
                 add_root(plan, tree, x, z);
             }
         }
@@ -261,7 +263,7 @@ static void update_roots(struct plan *plan, struct tree *tree) {
 
 void plan_make(struct plan *plan, struct tree *tree) {
     follow(&plan->haunts.for_reach, plan->viewer.position, reach_of(plan));
-    for (int level = 1; level <= TRN_LEVEL_LIMIT; level++) {
+    for (int level = 1; level <= LEVEL_LIMIT; level++) {
         follow(&plan->haunts.for_splitting[level], plan->viewer.position,
                fmin(split_distance(plan, level), reach_of(plan)));
     }

@@ -5,6 +5,8 @@
 
 #include "world/stream/tree.h"
 
+#include <terrane/tools_limits.h>
+
 // Rank 0 is for edits. The others are steps of about a tenth in distance.
 enum { RANK_COUNT = 160, URGENT_RANK = 0 };
 
@@ -23,7 +25,7 @@ struct haunt {
 // kept for each node, this never leaves a coarse mesh between the viewer and a finer one, through
 // whose open edge the sky would show.
 struct haunts {
-    struct haunt for_reach, for_splitting[TRN_LEVEL_LIMIT + 1];
+    struct haunt for_reach, for_splitting[LEVEL_LIMIT + 1];
 };
 
 struct plan {

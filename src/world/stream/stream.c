@@ -2,11 +2,13 @@
 // edits, plans anew, and replaces the workers' queue. A request that has gone stale is thus dropped
 // by never being made again.
 #include "base/error.h"
+#include "base/sized.h"
 #include "world/stream/inbox.h"
 #include "world/stream/meter.h"
 #include "world/stream/plan.h"
 
 #include <terrane/stream.h>
+#include <terrane/tools_limits.h>
 
 enum {
     TASK_LIMIT = 256,
@@ -56,13 +58,13 @@ static bool read_options(const trn_stream_options *theirs, trn_stream_options *o
     options->detail = options->detail != 0 ? options->detail : 1;
     options->memory_bytes = options->memory_bytes ? options->memory_bytes : 512 << 20;
     options->work_seconds = options->work_seconds != 0 ? options->work_seconds : 0.004;
-    if (options->range < 0 || options->range > TRN_RANGE_LIMIT) {
+    if (options->range < 0 || options->range > RANGE_LIMIT) {
         return error_set(error, TRN_BEYOND_LIMIT, "the range must be from 1 to %d blocks, not %d",
-                         TRN_RANGE_LIMIT, options->range);
+                         RANGE_LIMIT, options->range);
     }
-    if (options->horizon < TRN_NO_HORIZON || options->horizon > TRN_HORIZON_LIMIT) {
+    if (options->horizon < TRN_NO_HORIZON || options->horizon > HORIZON_LIMIT) {
         return error_set(error, TRN_BEYOND_LIMIT, "the horizon must be from 1 to %d blocks, not %d",
-                         TRN_HORIZON_LIMIT, options->horizon);
+                         HORIZON_LIMIT, options->horizon);
     }
     if (!(options->detail >= least_detail && options->detail <= most_detail)) {
         return error_set(error, TRN_BEYOND_LIMIT, "the detail must be from 0.25 to 4");
@@ -332,14 +334,18 @@ bool trn_stream_poll(trn_stream *stream, trn_event *event) {
             work_without_threads(stream);
         }
     }
+    trn_error error;
+    if (!sized_check(event, "trn_event", &error)) {
+        work_fail(stream->work, &error);
+    }
     struct event next;
     stream->may_update = !tree_take_event(&stream->tree, &next);
     if (stream->may_update) {
         return false;
     }
     stream->lent = next.mesh;
-    *event =
-        (trn_event){.size = event->size, .key = next.key, .mesh = next.mesh, .more = next.more};
+    trn_event ours = {.key = next.key, .mesh = next.mesh, .has_more = next.more};
+    sized_return(event, &ours, sizeof ours);
     return true;
 }
 
@@ -389,19 +395,20 @@ bool trn_stream_has_ground(trn_stream *stream, trn_vector position) {
 
 void trn_stream_measure(trn_stream *stream, trn_stream_statistics *statistics) {
     const struct tree *tree = &stream->tree;
-    *statistics = (trn_stream_statistics){.size = statistics->size,
-                                          .loaded = stream->has_viewer && !has_work(stream) &&
-                                                    tree_event_count(tree) == 0 &&
-                                                    inbox_is_empty(&stream->inbox),
-                                          .range = (int32_t)range_in_force(stream),
-                                          .queued_chunks = stream->plan.waiting_stacks,
-                                          .queued_tiles = stream->plan.waiting_tiles,
-                                          .queued_events = tree_event_count(tree),
-                                          .chunks = tree->shown_chunks,
-                                          .tiles = tree->shown_tiles,
-                                          .mesh_bytes = tree->shown_bytes,
-                                          .working_bytes = used_bytes(stream) - tree->shown_bytes,
-                                          .meshes_built = stream->meshes_built};
+    trn_stream_statistics ours = {
+        .is_loaded = stream->has_viewer && !has_work(stream) && tree_event_count(tree) == 0 &&
+                     inbox_is_empty(&stream->inbox),
+        .range = (int32_t)range_in_force(stream),
+        .queued_chunks = stream->plan.waiting_stacks,
+        .queued_tiles = stream->plan.waiting_tiles,
+        .queued_events = tree_event_count(tree),
+        .chunk_count = tree->shown_chunks,
+        .tile_count = tree->shown_tiles,
+        .mesh_bytes = tree->shown_bytes,
+        .working_bytes = used_bytes(stream) - tree->shown_bytes,
+        .meshes_built = stream->meshes_built,
+    };
+    sized_return(statistics, &ours, sizeof ours);
 }
 
 bool trn_stream_check(trn_stream *stream, trn_error *error) {

@@ -3,6 +3,7 @@
 #include "base/coordinates.h"
 
 #include <string.h>
+#include <terrane/tools_limits.h>
 
 enum { KEY_Y_BITS = 12 };
 
@@ -75,7 +76,7 @@ bool tree_take_event(struct tree *tree, struct event *event) {
 struct node *tree_add_node(struct tree *tree, struct node *parent, int64_t x, int64_t z) {
     struct node *node = MEMORY_NEW(tree->allocator, struct node, 1);
     if (node) {
-        *node = (struct node){.level = parent ? parent->level - 1 : TRN_LEVEL_LIMIT,
+        *node = (struct node){.level = parent ? parent->level - 1 : LEVEL_LIMIT,
                               .parent = parent,
                               .x = x,
                               .z = z,

@@ -8,6 +8,8 @@
 
 #include "world/stream/work.h"
 
+#include <terrane/tools_limits.h>
+
 // Something is out of date if it was changed later than it was made, by the tree's clock.
 struct freshness {
     uint64_t changed_at, made_at; // `made_at` is 0 until it has been made once
@@ -57,7 +59,7 @@ struct event {
 
 struct tree {
     const trn_allocator *allocator;
-    struct node *roots; // of TRN_LEVEL_LIMIT
+    struct node *roots; // of LEVEL_LIMIT
     uint64_t clock, last_id;
     size_t part_count;
     size_t shown_chunks, shown_tiles, shown_bytes;

@@ -1,11 +1,8 @@
 // Finding biomes and structures, and looking into MagicaVoxel models.
-#ifndef TERRANE_FEATURES_H
-#define TERRANE_FEATURES_H
+#ifndef TERRANE_FIND_H
+#define TERRANE_FIND_H
 
 #include "world.h"
-
-// The largest radius that a search accepts, in blocks.
-#define TRN_SEARCH_LIMIT (INT64_C(1) << 20)
 
 typedef struct trn_search {
     size_t size;
@@ -14,6 +11,7 @@ typedef struct trn_search {
     // For biomes: pass over places where it does not fill most of the square that reaches this many
     // blocks each way. At most 4,096.
     int32_t margin;
+    float least_discharge; // for rivers: pass over those of fewer cubic metres a second
     trn_progress progress;
 } trn_search;
 
@@ -32,22 +30,5 @@ TRN_API const char *trn_world_structure_name(const trn_world *world, size_t inde
 TRN_API bool trn_world_nearest_structure(trn_world *world, const char *name,
                                          const trn_search *search, trn_box *found,
                                          trn_error *error);
-
-// The first frame of a .vox file's visible scene, with Y up.
-typedef struct trn_model_info {
-    size_t size;
-    int32_t version;
-    int32_t width, height, depth; // of its filled cells
-    uint32_t voxel_count;
-    uint32_t model_count, instance_count;
-    bool has_palette;           // if not, `colors` are the format's defaults
-    trn_color colors[256];      // by MagicaVoxel's own numbers, which start at 1
-    uint32_t color_counts[256]; // how many voxels have each
-} trn_model_info;
-
-// Reads a .vox file from `file->bytes`, or from the path `file->name` if those are NULL. Set
-// `info->size` first. `allocator` is NULL for malloc. Any thread.
-TRN_API bool trn_model_describe(const trn_file *file, const trn_allocator *allocator,
-                                trn_model_info *info, trn_error *error);
 
 #endif
