@@ -36,7 +36,7 @@ function(terrane_install_pkg_config name description requires private_libraries)
 endfunction()
 
 terrane_install_library(terrane terrane terrane PkgConfig::TERRANE_CORE_NEEDS)
-terrane_install_pkg_config(terrane "${PROJECT_DESCRIPTION}" "" "-lyaml -lspng -lz -pthread")
+terrane_install_pkg_config(terrane "${PROJECT_DESCRIPTION}" "" "-lyaml -lspng -lutf8proc -lz -pthread")
 install(DIRECTORY include/terrane TYPE INCLUDE PATTERN "tools*" EXCLUDE)
 install(DIRECTORY docs/ examples TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)

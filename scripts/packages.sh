@@ -3,7 +3,7 @@
 
 build_packages=(
     gcc g++ libc6-dev cmake ninja-build pkg-config
-    libyaml-dev libspng-dev libsqlite3-dev libzstd-dev libjansson-dev zlib1g-dev
+    libyaml-dev libspng-dev libutf8proc-dev libsqlite3-dev libzstd-dev libjansson-dev zlib1g-dev
     libsdl2-dev libepoxy-dev libcglm-dev libimgui-dev libstb-dev
     libgl1 libegl1 libegl-mesa0 libgl1-mesa-dri fonts-roboto-unhinted fonts-dejavu-core
 )

@@ -1,5 +1,5 @@
 # libterrane: everything under src/ but io/.
-pkg_check_modules(TERRANE_CORE_NEEDS REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1 spng)
+pkg_check_modules(TERRANE_CORE_NEEDS REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1 spng libutf8proc)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/src/io/[^.]*\\.c$")

@@ -6,6 +6,7 @@
 #define TERRANE_FIELD_GRAPH_H
 
 #include "field/field.h"
+#include "field/hash_index.h"
 #include "field/operations.h"
 
 enum { GRAPH_NODE_LIMIT = 100000 };
@@ -26,21 +27,6 @@ struct node {
     uint8_t axes;    // bit i: it varies along axis i
     field_id moved;  // scratch for graph_move
 };
-
-// Finds items by their hashes. The items are kept elsewhere, and known here by their numbers.
-struct hash_index {
-    struct hash_slot {
-        uint32_t hash;
-        int32_t item_after; // one more than the item's number; 0 for an empty slot
-    } * slots;
-    uint32_t slot_count, item_count;
-};
-
-typedef bool hash_index_match(const void *context, int32_t item);
-// -1 if there is none.
-int32_t hash_index_find(const struct hash_index *index, uint64_t hash, hash_index_match *matches,
-                        const void *context);
-bool hash_index_add(struct hash_index *index, uint64_t hash, int32_t item, struct arena *arena);
 
 struct field_graph {
     struct arena *arena;

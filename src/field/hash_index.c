@@ -1,5 +1,5 @@
 // A hash table with open addressing, which is never more than half full.
-#include "field/graph.h"
+#include "field/hash_index.h"
 
 int32_t hash_index_find(const struct hash_index *index, uint64_t hash, hash_index_match *matches,
                         const void *context) {

@@ -9,17 +9,6 @@ static const trn_color default_foliage = {104, 158, 66, 255};
 static const trn_color default_water = {46, 110, 160, 255};
 static const trn_color default_sky = {132, 176, 236, 255};
 
-static trn_block read_ground_block(struct entry entry) {
-    trn_block block = entry_block(entry, AIR);
-    if (entry_exists(entry)) {
-        const trn_block_info *info = &entry.reader->recipe->blocks[block].info;
-        if (info->block_class != TRN_CLASS_SOLID && info->block_class != TRN_CLASS_CLEAR) {
-            entry_fail(entry, "%s cannot be ground, which is solid or clear", info->name);
-        }
-    }
-    return block;
-}
-
 // `grass` is one block thick, and `{dirt: 3}` is three.
 static struct layer read_layer(struct entry entry) {
     struct entry thickness = {entry.reader, NULL};
@@ -30,7 +19,7 @@ static struct layer read_layer(struct entry entry) {
         thickness = entry_member(entry, 0);
         entry = entry_name_entry(thickness);
     }
-    trn_block block = read_ground_block(entry);
+    trn_block block = entry_firm_block(entry);
     return (struct layer){block, entry_field(thickness, 1, USES_INPUTS)};
 }
 
@@ -51,7 +40,7 @@ int ground_read(struct entry entry) {
     for (int i = 0; i < layer_count; i++) {
         layers[i] = read_layer(entry_item(entry, i));
     }
-    trn_block rock = read_ground_block(entry_item(entry, layer_count));
+    trn_block rock = entry_firm_block(entry_item(entry, layer_count));
     recipe->grounds[recipe->ground_count] = (struct ground){layers, layer_count, rock};
     return recipe->ground_count++;
 }

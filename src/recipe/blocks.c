@@ -3,17 +3,18 @@
 
 #include "base/scalar.h"
 
-#include <string.h>
-
 trn_block blocks_add(struct entry cause, trn_block_info info) {
     struct recipe *recipe = cause.reader->recipe;
-    for (int i = 0; i < recipe->block_count; i++) {
-        if (strcmp(recipe->blocks[i].info.name, info.name) == 0) {
-            return (trn_block)i;
-        }
+    int known = name_table_find(&cause.reader->block_names, info.name);
+    if (known >= 0) {
+        return (trn_block)known;
     }
     if (recipe->block_count == BLOCK_LIMIT) {
         entry_fail(cause, "this takes the recipe past the limit of %d blocks", BLOCK_LIMIT);
+        return AIR;
+    }
+    if (!name_table_add(&cause.reader->block_names, info.name, cause.reader->arena)) {
+        entry_note(cause, error_out_of_memory(cause.reader->error));
         return AIR;
     }
     recipe->blocks[recipe->block_count].info = info;
@@ -40,19 +41,10 @@ static void read_block(struct entry entry, trn_block id) {
     material_read(entry, block);
 }
 
-static trn_block read_liquid(struct entry entry) {
-    trn_block block = entry_block(entry, AIR);
-    const trn_block_info *info = &entry.reader->recipe->blocks[block].info;
-    if (entry_exists(entry) && info->block_class != TRN_CLASS_LIQUID) {
-        entry_fail(entry, "%s is not a liquid; give it `class: liquid`", info->name);
-    }
-    return block;
-}
-
 static void read_sea(struct entry sea) {
     struct recipe *recipe = sea.reader->recipe;
     recipe->info.has_sea = entry_exists(sea);
-    recipe->sea_block = read_liquid(entry_required(sea, "block"));
+    recipe->sea_block = entry_liquid(entry_required(sea, "block"));
     float limit = TRN_VERTICAL_LIMIT - 1;
     recipe->info.sea_level = floor_to_int(entry_number(entry_key(sea, "level"), 0, -limit, limit));
 }
@@ -83,7 +75,7 @@ void blocks_read(struct entry root) {
         if (entry_exists(liquid) && info->block_class != TRN_CLASS_PLANT) {
             entry_fail_at_key(liquid, "only a plant can stand in a liquid");
         } else if (entry_exists(liquid)) {
-            info->liquid = read_liquid(liquid);
+            info->liquid = entry_liquid(liquid);
         }
     }
     read_sea(entry_key(root, "sea"));

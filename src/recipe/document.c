@@ -1,107 +1,60 @@
 #include "recipe/document.h"
 
 #include "recipe/encoding.h"
+#include "recipe/events.h"
+#include "recipe/name_table.h"
+#include "recipe/unicode.h"
 
 #include <string.h>
-#include <yaml.h>
 
-enum { KEY_LIMIT = 4096, ANCHOR_LIMIT = 1024 };
-
-struct anchor {
-    const char *name;
-    struct node *node;
+enum {
+    // These count what an alias stands for, each time.
+    NODE_LIMIT = 200000,
+    TEXT_BYTE_LIMIT = 1 << 20,
+    DEPTH_LIMIT = 32,
+    // An expression is read again for each later field that it names, so its length counts twice.
+    VALUE_BYTE_LIMIT = 8192,
+    KEY_BYTE_LIMIT = 100,
+    ANCHOR_LIMIT = 1024,
 };
 
 struct parser {
-    yaml_parser_t yaml;
-    yaml_event_t event;
+    struct events events;
     struct arena *arena;
-    const trn_file *file;
+    struct arena scratch; // for the keys of the mappings that are open
     trn_error *error;
     int node_count;
-    // libyaml counts characters, so this follows it through the bytes.
-    const char *cursor;
-    size_t cursor_index;
-    int anchor_count;
-    struct anchor anchors[ANCHOR_LIMIT];
+    size_t text_bytes;
+    struct name_table anchor_names;
+    struct node *anchors[ANCHOR_LIMIT];
 };
 
-static struct place place_of(const struct parser *parser, yaml_mark_t mark) {
-    return (struct place){parser->file->name, (int)mark.line + 1, (int)mark.column + 1};
-}
-
-static const char *text_at(struct parser *parser, yaml_mark_t mark) {
-    for (; parser->cursor_index < mark.index && *parser->cursor; parser->cursor_index++) {
-        do {
-            parser->cursor++;
-        } while ((*parser->cursor & 0xc0) == 0x80);
-    }
-    return parser->cursor;
-}
-
-static struct place place_of_byte(const struct parser *parser, size_t offset) {
-    const char *text = parser->file->bytes;
-    struct place place = {parser->file->name, 1, 1};
-    for (size_t i = 0; i < offset && i < parser->file->byte_count; i++) {
-        place.line += text[i] == '\n';
-        place.column = text[i] == '\n' ? 1 : place.column + ((text[i] & 0xc0) != 0x80);
-    }
-    return place;
-}
-
-static bool explain_failure(struct parser *parser) {
-    const yaml_parser_t *yaml = &parser->yaml;
-    if (yaml->error == YAML_MEMORY_ERROR) {
-        return error_out_of_memory(parser->error);
-    }
-    if (yaml->error == YAML_READER_ERROR) {
-        return error_at(parser->error, place_of_byte(parser, yaml->problem_offset),
-                        "this is not a text file: %s", yaml->problem);
-    }
-    struct place place = place_of(parser, yaml->problem_mark);
-    char found = *text_at(parser, yaml->problem_mark);
-    if (found == '\t') {
-        return error_at(parser->error, place, "a tab cannot indent a line; use spaces");
-    }
-    if (found == '`') {
-        return error_at(parser->error, place,
-                        "YAML cannot begin with `; remove the Markdown fence");
-    }
-    if (found == ':') {
-        return error_at(parser->error, place,
-                        "this colon cannot start a value here; check the line's indentation, or "
-                        "put quotes around text that holds a colon");
-    }
-    if (yaml->context) {
-        return error_at(parser->error, place, "%s %s that begins on line %d", yaml->problem,
-                        yaml->context, (int)yaml->context_mark.line + 1);
-    }
-    return error_at(parser->error, place, "%s", yaml->problem);
-}
-
-static bool advance(struct parser *parser) {
-    yaml_event_delete(&parser->event);
-    return yaml_parser_parse(&parser->yaml, &parser->event) || explain_failure(parser);
-}
-
 static struct node *new_node(struct parser *parser, int depth) {
-    struct place place = place_of(parser, parser->event.start_mark);
+    struct place place = events_place(&parser->events);
     struct node *node = NULL;
-    if (++parser->node_count > DOCUMENT_NODE_LIMIT) {
+    if (++parser->node_count > NODE_LIMIT) {
         error_write_at(parser->error, place,
                        "the recipe has more than the limit of %d values, aliases included",
-                       DOCUMENT_NODE_LIMIT);
-    } else if (depth > DOCUMENT_DEPTH_LIMIT) {
+                       NODE_LIMIT);
+    } else if (depth > DEPTH_LIMIT) {
         error_write_at(parser->error, place, "nested deeper than the limit of %d levels",
-                       DOCUMENT_DEPTH_LIMIT);
+                       DEPTH_LIMIT);
     } else if ((node = ARENA_NEW(parser->arena, struct node, 1))) {
         node->source = (struct source_text){.text = "", .place = place};
-        node->first_character = parser->event.start_mark.index;
-        node->end_character = parser->event.end_mark.index;
+        node->first_character = parser->events.current.start_mark.index;
+        node->end_character = parser->events.current.end_mark.index;
     } else {
         error_out_of_memory(parser->error);
     }
     return node;
+}
+
+static bool count_text(struct parser *parser, const struct node *node) {
+    parser->text_bytes += node ? strlen(node->source.text) : 0;
+    return parser->text_bytes <= TEXT_BYTE_LIMIT ||
+           error_at(parser->error, events_place(&parser->events),
+                    "the keys and values come to more than the limit of %d MiB, aliases included",
+                    TEXT_BYTE_LIMIT >> 20);
 }
 
 static bool adopt(struct parser *parser, struct node *parent, struct node *child) {
@@ -119,7 +72,7 @@ static bool adopt(struct parser *parser, struct node *parent, struct node *child
 
 static struct node *copy_node(struct parser *parser, const struct node *original, int depth) {
     struct node *copy = new_node(parser, depth);
-    if (!copy) {
+    if (!copy || !count_text(parser, original) || !count_text(parser, original->key)) {
         return NULL;
     }
     copy->kind = original->kind;
@@ -138,32 +91,43 @@ static struct node *copy_node(struct parser *parser, const struct node *original
 }
 
 static struct node *parse_alias(struct parser *parser, int depth) {
-    const char *name = (const char *)parser->event.data.alias.anchor;
-    struct suggestion suggestion = suggestion_for(name);
-    for (int i = parser->anchor_count - 1; i >= 0; i--) {
-        if (strcmp(parser->anchors[i].name, name) == 0) {
-            return copy_node(parser, parser->anchors[i].node, depth);
-        }
+    const char *name = (const char *)parser->events.current.data.alias.anchor;
+    const struct name_table *table = &parser->anchor_names;
+    int anchor = name_table_find(table, name);
+    if (anchor >= 0) {
+        return copy_node(parser, parser->anchors[anchor], depth);
     }
-    for (int i = 0; i < parser->anchor_count; i++) {
-        suggestion_offer(&suggestion, parser->anchors[i].name);
-    }
-    error_write_at(parser->error, place_of(parser, parser->event.start_mark),
+    struct suggestion suggestion;
+    text_find_name(name, table->names, (int)table->count, sizeof *table->names, &suggestion);
+    error_write_at(parser->error, events_place(&parser->events),
                    "no anchor &%s ends before this alias%s", name, suggestion.hint);
     return NULL;
 }
 
 static bool parse_scalar(struct parser *parser, struct node *node) {
-    const char *value = (const char *)parser->event.data.scalar.value;
-    size_t length = parser->event.data.scalar.length;
-    if (strlen(value) != length) {
-        return error_at(parser->error, node->source.place, "text cannot hold a zero character");
+    const yaml_event_t *event = &parser->events.current;
+    const char *value = (const char *)event->data.scalar.value;
+    size_t length = event->data.scalar.length;
+    if (length > VALUE_BYTE_LIMIT) {
+        return error_at(parser->error, node->source.place,
+                        "this value is longer than the limit of %d bytes", VALUE_BYTE_LIMIT);
     }
-    bool is_plain = parser->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
+    const char *fault = unicode_fault(value, length);
+    if (fault) {
+        bool has_escapes = event->data.scalar.style == YAML_DOUBLE_QUOTED_SCALAR_STYLE;
+        return error_at(parser->error, node->source.place, "text cannot hold %s%s", fault,
+                        has_escapes ? "; within double quotes a backslash begins an escape" : "");
+    }
+    bool is_plain = event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
     node->kind = is_plain && (length == 0 || strcmp(value, "~") == 0) ? NODE_EMPTY : NODE_TEXT;
-    node->source.written = text_at(parser, parser->event.start_mark);
-    node->source.text = arena_copy_text(parser->arena, value, length);
-    return node->source.text || error_out_of_memory(parser->error);
+    node->source.text = unicode_copy(parser->arena, value, UNICODE_COMPOSED);
+    if (!node->source.text) {
+        return error_out_of_memory(parser->error);
+    }
+    if (strcmp(node->source.text, value) == 0) {
+        node->source.written = events_text_at(&parser->events, event->start_mark);
+    }
+    return count_text(parser, node);
 }
 
 struct node *node_find(const struct node *mapping, const char *key) {
@@ -184,7 +148,7 @@ static bool check_commas(struct parser *parser, const struct node *parent,
     for (const char *at = text; *at; at++) {
         open += (*at == '(') - (*at == ')');
     }
-    if (open > 0 && *text_at(parser, parser->event.end_mark) == ',') {
+    if (open > 0 && *events_text_at(&parser->events, parser->events.current.end_mark) == ',') {
         return error_at(parser->error, node->source.place,
                         "a comma ends this value after \"%s\"; within {} or [], put quotes around "
                         "an expression that holds commas",
@@ -199,22 +163,26 @@ static bool check_commas(struct parser *parser, const struct node *parent,
     return true;
 }
 
-static bool check_key(struct parser *parser, const struct node *mapping, const struct node *key) {
-    if (key->kind != NODE_TEXT) {
-        return error_at(parser->error, key->source.place, "a key must be a name");
+static bool add_key(struct parser *parser, const struct node *mapping, struct name_table *keys,
+                    const struct node *key) {
+    const char *name = key->source.text;
+    struct place place = key->source.place;
+    if (key->kind != NODE_TEXT || strpbrk(name, "\t\n")) {
+        return error_at(parser->error, place, "a key must be a name, with no tab or line break");
     }
-    if (mapping->child_count == KEY_LIMIT) {
-        return error_at(parser->error, key->source.place, "more than the limit of %d keys",
-                        KEY_LIMIT);
+    if (strlen(name) > KEY_BYTE_LIMIT) {
+        return error_at(parser->error, place, "this name is longer than the limit of %d bytes",
+                        KEY_BYTE_LIMIT);
     }
-    const struct node *twin = node_find(mapping, key->source.text);
-    return !twin ||
-           error_at(parser->error, key->source.place, "duplicate key \"%s\"; it is also on line %d",
-                    key->source.text, twin->key->source.place.line);
+    if (name_table_find(keys, name) >= 0) {
+        return error_at(parser->error, place, "duplicate key \"%s\"; it is also on line %d", name,
+                        node_find(mapping, name)->key->source.place.line);
+    }
+    return name_table_add(keys, name, &parser->scratch) || error_out_of_memory(parser->error);
 }
 
 // Replaces `<<: *other` with those of the other mappings' members that this one lacks.
-static bool merge(struct parser *parser, struct node *mapping) {
+static bool merge(struct parser *parser, struct node *mapping, struct name_table *keys) {
     struct node *merged = node_find(mapping, "<<");
     if (!merged) {
         return true;
@@ -232,8 +200,8 @@ static bool merge(struct parser *parser, struct node *mapping) {
         }
         for (int j = 0; j < other->child_count; j++) {
             struct node *member = other->children[j];
-            if (!node_find(mapping, member->key->source.text) &&
-                !(check_key(parser, mapping, member->key) && adopt(parser, mapping, member))) {
+            if (name_table_find(keys, member->key->source.text) < 0 &&
+                !(add_key(parser, mapping, keys, member->key) && adopt(parser, mapping, member))) {
                 return false;
             }
         }
@@ -244,21 +212,25 @@ static bool merge(struct parser *parser, struct node *mapping) {
 static struct node *parse_node(struct parser *parser, int depth);
 
 static bool parse_children(struct parser *parser, struct node *parent, int depth) {
-    while (advance(parser)) {
-        if (parser->event.type == YAML_MAPPING_END_EVENT ||
-            parser->event.type == YAML_SEQUENCE_END_EVENT) {
+    const yaml_event_t *event = &parser->events.current;
+    struct arena_mark mark = arena_mark(&parser->scratch);
+    struct name_table keys = {0};
+    while (events_advance(&parser->events)) {
+        if (event->type == YAML_MAPPING_END_EVENT || event->type == YAML_SEQUENCE_END_EVENT) {
             // An indented collection has no closing bracket, and ends with its last value.
-            if (parser->event.end_mark.index > parser->event.start_mark.index) {
-                parent->end_character = parser->event.end_mark.index;
+            if (event->end_mark.index > event->start_mark.index) {
+                parent->end_character = event->end_mark.index;
             } else if (parent->child_count > 0) {
                 parent->end_character = parent->children[parent->child_count - 1]->end_character;
             }
-            return merge(parser, parent);
+            bool merged = merge(parser, parent, &keys);
+            arena_rewind(&parser->scratch, mark);
+            return merged;
         }
         struct node *key = NULL;
         if (parent->kind == NODE_MAPPING) {
             key = parse_node(parser, depth + 1);
-            if (!key || !check_key(parser, parent, key) || !advance(parser)) {
+            if (!key || !add_key(parser, parent, &keys, key) || !events_advance(&parser->events)) {
                 return false;
             }
         }
@@ -274,18 +246,22 @@ static bool parse_children(struct parser *parser, struct node *parent, int depth
     return false;
 }
 
+// A later anchor of the same name takes the place of the earlier.
 static bool add_anchor(struct parser *parser, const char *name, struct node *node) {
-    if (parser->anchor_count == ANCHOR_LIMIT) {
+    int known = name_table_find(&parser->anchor_names, name);
+    size_t anchor = known < 0 ? parser->anchor_names.count : (size_t)known;
+    if (anchor == ANCHOR_LIMIT) {
         return error_at(parser->error, node->source.place, "more than the limit of %d anchors",
                         ANCHOR_LIMIT);
     }
-    parser->anchors[parser->anchor_count++] = (struct anchor){name, node};
-    return true;
+    parser->anchors[anchor] = node;
+    return known >= 0 || name_table_add(&parser->anchor_names, name, parser->arena) ||
+           error_out_of_memory(parser->error);
 }
 
 // Parses the value that the current event begins, and stops on its last event.
 static struct node *parse_node(struct parser *parser, int depth) {
-    const yaml_event_t *event = &parser->event;
+    const yaml_event_t *event = &parser->events.current;
     if (event->type == YAML_ALIAS_EVENT) {
         return parse_alias(parser, depth);
     }
@@ -309,9 +285,10 @@ static struct node *parse_node(struct parser *parser, int depth) {
 
 // Moves to the first event of the next document's value, or to the end of the stream.
 static bool find_document(struct parser *parser) {
-    while (advance(parser)) {
-        yaml_event_type_t type = parser->event.type;
-        bool is_empty = type == YAML_SCALAR_EVENT && parser->event.data.scalar.length == 0;
+    const yaml_event_t *event = &parser->events.current;
+    while (events_advance(&parser->events)) {
+        yaml_event_type_t type = event->type;
+        bool is_empty = type == YAML_SCALAR_EVENT && event->data.scalar.length == 0;
         if (type != YAML_STREAM_START_EVENT && type != YAML_DOCUMENT_START_EVENT &&
             type != YAML_DOCUMENT_END_EVENT && !is_empty) {
             return true;
@@ -324,38 +301,40 @@ static struct node *parse_stream(struct parser *parser) {
     if (!find_document(parser)) {
         return NULL;
     }
-    if (parser->event.type == YAML_STREAM_END_EVENT) {
-        error_write_at(parser->error, place_of_byte(parser, 0), "the recipe is empty");
+    if (parser->events.current.type == YAML_STREAM_END_EVENT) {
+        struct place start = {parser->events.file->name, 1, 1};
+        error_write_at(parser->error, start, "the recipe is empty");
         return NULL;
     }
     struct node *root = parse_node(parser, 0);
     if (!root || !find_document(parser)) {
         return NULL;
     }
-    if (parser->event.type != YAML_STREAM_END_EVENT) {
-        error_write_at(parser->error, place_of(parser, parser->event.start_mark),
+    if (parser->events.current.type != YAML_STREAM_END_EVENT) {
+        error_write_at(parser->error, events_place(&parser->events),
                        "a second document begins here, and a recipe is only one");
         return NULL;
     }
     return root;
 }
 
+static bool check_size(const trn_file *file, trn_error *error) {
+    return file->byte_count <= DOCUMENT_BYTE_LIMIT ||
+           error_set(error, TRN_BEYOND_LIMIT, "%s: the file is larger than the limit of %d MiB",
+                     file->name, DOCUMENT_BYTE_LIMIT >> 20);
+}
+
 struct node *document_parse(struct arena *arena, trn_file *file, trn_error *error) {
-    if (file->byte_count > DOCUMENT_BYTE_LIMIT) {
-        error_write(error, TRN_BEYOND_LIMIT, "%s: the file is larger than the limit of %d MiB",
-                    file->name, DOCUMENT_BYTE_LIMIT >> 20);
+    // Decoding may lengthen the text, and a world file must be able to read what it has kept.
+    if (!check_size(file, error) ||
+        !(encoding_to_utf8(arena, file) || error_out_of_memory(error)) ||
+        !check_size(file, error)) {
         return NULL;
     }
-    struct parser parser = {.arena = arena, .file = file, .error = error};
-    if (!encoding_to_utf8(arena, file) || !yaml_parser_initialize(&parser.yaml)) {
-        error_out_of_memory(error);
-        return NULL;
-    }
-    parser.cursor = file->bytes;
-    yaml_parser_set_encoding(&parser.yaml, YAML_UTF8_ENCODING);
-    yaml_parser_set_input_string(&parser.yaml, file->bytes, file->byte_count);
-    struct node *root = parse_stream(&parser);
-    yaml_event_delete(&parser.event);
-    yaml_parser_delete(&parser.yaml);
+    struct parser parser = {
+        .arena = arena, .scratch = arena_make(arena->allocator, 16 << 10), .error = error};
+    struct node *root = events_open(&parser.events, file, error) ? parse_stream(&parser) : NULL;
+    events_close(&parser.events);
+    arena_destroy(&parser.scratch);
     return root;
 }

@@ -7,11 +7,7 @@
 
 #include <terrane/world.h>
 
-enum {
-    DOCUMENT_BYTE_LIMIT = 4 << 20,
-    DOCUMENT_NODE_LIMIT = 200000, // after aliases are expanded
-    DOCUMENT_DEPTH_LIMIT = 32,
-};
+enum { DOCUMENT_BYTE_LIMIT = 4 << 20 };
 
 enum node_kind { NODE_EMPTY, NODE_TEXT, NODE_LIST, NODE_MAPPING };
 
@@ -31,8 +27,9 @@ struct node {
     struct asked_key *asked; // of a mapping
 };
 
-// Decodes UTF-8 or UTF-16 and parses it. `file` is changed to hold the UTF-8 text, in the arena.
-// Refuses duplicate keys. Aliases become copies, and `<<` merges mappings.
+// Decodes a file and parses it. `file` is changed to hold the UTF-8 text, in the arena. Refuses
+// duplicate keys and control characters. Accents are composed, aliases become copies, and `<<`
+// merges mappings.
 struct node *document_parse(struct arena *arena, trn_file *file, trn_error *error);
 
 // The member under that key, or NULL.

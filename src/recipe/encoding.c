@@ -7,9 +7,13 @@
 
 enum { BYTE_ORDER_MARK = 0xfeff, NO_BREAK_SPACE = 0xa0, REPLACEMENT = 0xfffd, INVALID = -1 };
 
-// Windows puts typographers' quotes and dashes where Latin-1 has controls, which YAML refuses even
-// in a comment. They are kept as characters for private use, this far up.
-enum { FIRST_CONTROL = 0x80, CONTROL_END = 0xa0, PRIVATE_USE = 0xe000 };
+// What Windows-1252 has where Latin-1 has controls, which YAML refuses even in a comment. Its five
+// gaps are kept as characters for private use.
+enum { FIRST_CONTROL = 0x80 };
+static const uint16_t windows_characters[] = {
+    0x20ac, 0xe081, 0x201a, 0x0192, 0x201e, 0x2026, 0x2020, 0x2021, 0x02c6, 0x2030, 0x0160,
+    0x2039, 0x0152, 0xe08d, 0x017d, 0xe08f, 0xe090, 0x2018, 0x2019, 0x201c, 0x201d, 0x2022,
+    0x2013, 0x2014, 0x02dc, 0x2122, 0x0161, 0x203a, 0x0153, 0xe09d, 0x017e, 0x0178};
 
 struct input {
     const unsigned char *at, *end;
@@ -55,7 +59,8 @@ static int32_t read_utf16(struct input *input, bool big) {
 
 static int32_t read_latin1(struct input *input) {
     int32_t code = *input->at++;
-    return code >= FIRST_CONTROL && code < CONTROL_END ? PRIVATE_USE + code : code;
+    size_t index = (size_t)(code - FIRST_CONTROL);
+    return index < COUNT_OF(windows_characters) ? windows_characters[index] : code;
 }
 
 static enum text_encoding detect(struct input input) {
@@ -91,6 +96,50 @@ static char *write_utf8(char *output, int32_t code) {
     return output;
 }
 
+// The straight quote for a curly one of any language, or 0.
+static char straight_quote(int32_t code) {
+    return code >= 0x2018 && code <= 0x201b ? '\'' : code >= 0x201c && code <= 0x201f ? '"' : 0;
+}
+
+// What has come before on the line.
+struct quoting {
+    int32_t last; // but for spaces; 0 at the start
+    bool after_space;
+    char open; // the quote that is not closed yet, or 0
+    bool is_curly;
+};
+
+// Only a pair of quotes around a whole key or value is straightened, so Bob’s house.vox is kept.
+static int32_t straighten(struct quoting *quoting, int32_t code, int32_t next) {
+    char straight = straight_quote(code);
+    if (code == '\n' || code == '\r') {
+        *quoting = (struct quoting){0};
+        return code;
+    }
+    if (!quoting->open) {
+        bool begins_value =
+            quoting->last < 0x80 && strchr(quoting->after_space ? ",[{:-" : ",[{", quoting->last);
+        if (begins_value && (straight || code == '"' || code == '\'')) {
+            quoting->is_curly = straight;
+            code = straight ? straight : code;
+            quoting->open = (char)code;
+        }
+    } else if (code == quoting->open || (quoting->is_curly && straight == quoting->open &&
+                                         next < 0x80 && strchr(" \t\r\n:,]}", next))) {
+        code = (unsigned char)quoting->open;
+        quoting->open = 0;
+    }
+    quoting->after_space = code == ' ' || code == '\t';
+    quoting->last = quoting->after_space ? quoting->last : code;
+    return code;
+}
+
+// 0 at the end.
+static int32_t read_plain_character(struct input *input, enum text_encoding encoding) {
+    int32_t code = input->at < input->end ? read_character(input, encoding) : 0;
+    return code == NO_BREAK_SPACE ? ' ' : code;
+}
+
 bool encoding_to_utf8(struct arena *arena, trn_file *file) {
     struct input input = {file->bytes, (const unsigned char *)file->bytes + file->byte_count};
     enum text_encoding encoding = detect(input);
@@ -99,10 +148,13 @@ bool encoding_to_utf8(struct arena *arena, trn_file *file) {
         return false;
     }
     char *end = text;
+    struct quoting quoting = {0};
     while (input.at < input.end) {
-        int32_t code = read_character(&input, encoding);
+        int32_t code = read_plain_character(&input, encoding);
+        struct input ahead = input;
         if (code != BYTE_ORDER_MARK) {
-            end = write_utf8(end, code == NO_BREAK_SPACE ? ' ' : code);
+            end =
+                write_utf8(end, straighten(&quoting, code, read_plain_character(&ahead, encoding)));
         }
     }
     *end = '\0';
@@ -153,9 +205,11 @@ static char *write_character(char *output, int32_t code, enum text_encoding enco
     if (encoding != ENCODING_LATIN1) {
         return write_utf16(output, code, encoding == ENCODING_UTF16_BIG);
     }
+    for (size_t i = 0; i < COUNT_OF(windows_characters); i++) {
+        code = code == windows_characters[i] ? FIRST_CONTROL + (int32_t)i : code;
+    }
     *output = (char)code;
-    bool is_control = code >= PRIVATE_USE + FIRST_CONTROL && code < PRIVATE_USE + CONTROL_END;
-    return code <= 0xff || is_control ? output + 1 : NULL;
+    return code <= 0xff ? output + 1 : NULL;
 }
 
 char *recipe_text_encode(const char *text, struct text_format format, size_t *byte_count) {

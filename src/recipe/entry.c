@@ -51,6 +51,14 @@ void entry_fail_at_key(struct entry entry, const char *format, ...) {
     va_end(arguments);
 }
 
+void entry_fail_with(struct entry entry, const trn_error *cause) {
+    if (cause->status != TRN_OUT_OF_MEMORY) {
+        entry_fail(entry, "%s", cause->message);
+    } else if (entry_ok(entry)) {
+        entry_note(entry, error_out_of_memory(entry.reader->error));
+    }
+}
+
 void *entry_allocate(struct entry entry, size_t count, size_t item_bytes) {
     void *memory = arena_take_zeroed(entry.reader->arena, count, item_bytes);
     if (!memory && entry_ok(entry)) {

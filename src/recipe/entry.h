@@ -9,12 +9,25 @@
 #define TERRANE_RECIPE_ENTRY_H
 
 #include "recipe/document.h"
+#include "recipe/name_table.h"
 #include "recipe/recipe.h"
+
+// What a small file can expand to is limited over the whole recipe, and counted at each use.
+enum total {
+    TOTAL_FILE_BYTES,
+    TOTAL_IMAGE_PIXELS,
+    TOTAL_TEXTURE_PIXELS,
+    TOTAL_VOXELS,
+    TOTAL_MODEL_CELLS,
+    TOTAL_COUNT
+};
 
 struct reader {
     struct recipe *recipe;
     struct arena *arena; // lives as long as the recipe
     struct file_source *files;
+    struct name_table block_names;
+    size_t totals[TOTAL_COUNT];
     trn_error *error;
     bool failed;
 };
@@ -44,6 +57,16 @@ static inline bool entry_note(struct entry entry, bool succeeded) {
     entry.reader->failed |= !succeeded;
     return succeeded;
 }
+
+// Records the failure of a call that had an error of its own: a lack of memory as it is, and
+// anything else as a mistake at the entry.
+void entry_fail_with(struct entry entry, const trn_error *cause);
+
+// Adds to one of the totals. False, and a mistake at the entry, if that passes its limit.
+bool entry_add_to_total(struct entry entry, enum total total, size_t amount);
+size_t reader_room_in_total(const struct reader *reader, enum total total);
+// The shares of their limits that the totals have reached, added up.
+float reader_share_of_totals(const struct reader *reader);
 
 // Zeroed memory that lives with the recipe. NULL, and a recorded failure, when there is none.
 void *entry_allocate(struct entry entry, size_t count, size_t item_bytes);
@@ -76,6 +99,8 @@ bool entry_flag(struct entry entry, bool fallback);
 float entry_number(struct entry entry, float fallback, float low, float high);
 double entry_double(struct entry entry, double fallback, double low, double high);
 int entry_integer(struct entry entry, int fallback, int low, int high);
+// `[x, z, width, depth]`, with sides of at least `least_side`. The box is one block high.
+trn_box entry_area(struct entry entry, int corner_limit, int least_side, int side_limit);
 // `[from, to]`, or one number for both.
 struct range entry_range(struct entry entry, struct range fallback, float low, float high);
 // The index of one of `choices`, which end with NULL.
@@ -97,6 +122,9 @@ field_id entry_field(struct entry entry, float fallback, int uses);
 int entry_lookup(struct entry entry, const char *what, const void *items, int count,
                  size_t item_bytes);
 trn_block entry_block(struct entry entry, trn_block fallback);
+// A block that holds water back and can be stood on, or one that is a liquid. Air when absent.
+trn_block entry_firm_block(struct entry entry);
+trn_block entry_liquid(struct entry entry);
 // A list of biomes' names. When absent, every biome.
 struct biome_set entry_biomes(struct entry entry);
 
@@ -105,7 +133,8 @@ uint64_t entry_salt(struct entry entry);
 
 // The file that an entry names: one that the host gave, `builtin:NAME` from `builtins` (see
 // base/embedded.h; may be NULL), or one in the recipe's folder.
-// The same name gives the same pointer. NULL when absent or after a mistake.
+// The same name gives the same pointer. NULL when absent or after a mistake. Each call counts the
+// file's bytes, since each is followed by decoding them.
 const trn_file *entry_file(struct entry entry, const trn_file *builtins);
 
 #endif

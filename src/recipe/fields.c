@@ -1,5 +1,6 @@
 // The sections `params`, `curves` and `fields`.
 #include "recipe/sections.h"
+#include "recipe/unicode.h"
 
 #include <float.h>
 #include <math.h>
@@ -25,7 +26,7 @@ static struct place place_of_name(struct entry entry) {
 }
 
 // `relief: 420`, or `relief: {value: 420, min: 0, max: 900}`.
-static double read_parameter(struct entry entry, const trn_world_options *options) {
+static double read_parameter(struct entry entry, const trn_setting *asked, size_t asked_count) {
     double low = -FLT_MAX;
     double high = FLT_MAX;
     struct entry value_entry = entry;
@@ -35,11 +36,11 @@ static double read_parameter(struct entry entry, const trn_world_options *option
         value_entry = entry_required(entry, "value");
     }
     double value = entry_double(value_entry, 0, low, high);
-    for (size_t i = 0; entry_ok(entry) && i < options->setting_count; i++) {
-        if (strcmp(options->settings[i].name, entry_name(entry)) != 0) {
+    for (size_t i = 0; entry_ok(entry) && i < asked_count; i++) {
+        if (strcmp(asked[i].name, entry_name(entry)) != 0) {
             continue;
         }
-        value = options->settings[i].value;
+        value = asked[i].value;
         if (!((float)value >= (float)low && (float)value <= (float)high)) {
             entry_note(entry, error_set(entry.reader->error, TRN_BAD_ARGUMENT,
                                         "%s is set to %s, and must be from %s to %s",
@@ -50,13 +51,27 @@ static double read_parameter(struct entry entry, const trn_world_options *option
     return value;
 }
 
+// The host's settings, with their names in the form that the document's have.
+static const trn_setting *composed_settings(struct entry section,
+                                            const trn_world_options *options) {
+    trn_setting *settings = ENTRY_NEW(section, trn_setting, options->setting_count);
+    for (size_t i = 0; i < options->setting_count && entry_ok(section); i++) {
+        settings[i] = options->settings[i];
+        settings[i].name = unicode_copy(section.reader->arena, settings[i].name, UNICODE_COMPOSED);
+        entry_note(section, settings[i].name || error_out_of_memory(section.reader->error));
+    }
+    return settings;
+}
+
 static void read_parameters(struct entry section, const trn_world_options *options) {
     struct reader *reader = section.reader;
     int count = entry_members(section, PARAMETER_LIMIT);
+    const trn_setting *asked = composed_settings(section, options);
     trn_setting *settings = ENTRY_NEW(section, trn_setting, count);
     for (int i = 0; i < count && entry_ok(section); i++) {
         struct entry entry = entry_member(section, i);
-        settings[i] = (trn_setting){entry_name(entry), read_parameter(entry, options)};
+        settings[i] =
+            (trn_setting){entry_name(entry), read_parameter(entry, asked, options->setting_count)};
         if (entry_ok(entry)) {
             entry_note(entry, field_define_constant(reader->recipe->graph, settings[i].name,
                                                     place_of_name(entry), settings[i].value,
@@ -65,7 +80,7 @@ static void read_parameters(struct entry section, const trn_world_options *optio
     }
     for (size_t i = 0; i < options->setting_count && entry_ok(section); i++) {
         struct suggestion suggestion;
-        const char *name = options->settings[i].name;
+        const char *name = asked[i].name;
         if (text_find_name(name, settings, count, sizeof *settings, &suggestion) < 0) {
             entry_note(section,
                        error_set(reader->error, TRN_BAD_ARGUMENT, "%s has no parameter \"%s\"%s",

@@ -3,10 +3,36 @@
 #include "base/embedded.h"
 #include "base/platform.h"
 #include "recipe/entry.h"
+#include "recipe/unicode.h"
 
 #include <stdio.h>
 
 #define BUILTIN_PREFIX "builtin:"
+
+// With accents composed, and with slashes where Windows has backslashes. NULL when out of memory.
+static const char *usual_spelling(const char *name, struct arena *arena) {
+    char *copy = unicode_copy(arena, name, UNICODE_COMPOSED);
+    for (char *at = copy; at && (at = strchr(at, '\\'));) {
+        *at = '/';
+    }
+    return copy;
+}
+
+struct file_source *file_source_create(const trn_world_options *options, struct arena *arena) {
+    struct file_source *source = ARENA_NEW(arena, struct file_source, 1);
+    const char **names = ARENA_TAKE(arena, const char *, options->file_count);
+    if (!source || !names) {
+        return NULL;
+    }
+    source->options = options;
+    source->given_names = names;
+    for (size_t i = 0; i < options->file_count; i++) {
+        if (!(names[i] = usual_spelling(options->files[i].name, arena))) {
+            return NULL;
+        }
+    }
+    return source;
+}
 
 static bool take_builtin(struct entry entry, const char *name, const trn_file *table,
                          trn_file *file) {
@@ -24,73 +50,123 @@ static bool take_builtin(struct entry entry, const char *name, const trn_file *t
     return true;
 }
 
-static const trn_file *find_named(const trn_file *files, size_t count, const char *name) {
-    for (size_t i = 0; i < count; i++) {
-        if (strcmp(files[i].name, name) == 0) {
-            return &files[i];
-        }
-    }
-    return NULL;
-}
-
+// A file that is too large is left unread, for the caller to count and refuse.
 static bool copy_from_host(struct entry entry, const trn_file *given, trn_file *file) {
-    if (given->byte_count > FILE_BYTE_LIMIT) {
-        entry_fail(entry, "%s: the file is larger than the limit of %d MiB", given->name,
-                   FILE_BYTE_LIMIT >> 20);
-        return false;
+    file->byte_count = given->byte_count;
+    if (given->byte_count > reader_room_in_total(entry.reader, TOTAL_FILE_BYTES)) {
+        return true;
     }
     file->bytes = arena_copy_text(entry.reader->arena, given->bytes, given->byte_count);
-    file->byte_count = given->byte_count;
     return entry_note(entry, file->bytes || error_out_of_memory(entry.reader->error));
 }
 
+// ---- The recipe's folder.
+
+// `name` is taken from the folder of the recipe's path. NULL when out of memory.
+static const char *path_of(struct entry entry, const char *name, enum unicode_form form) {
+    const char *recipe = entry.reader->files->options->recipe_path, *slash = strrchr(recipe, '/');
+    int folder_length = slash && *name != '/' ? (int)(slash + 1 - recipe) : 0;
+    const char *spelt = unicode_copy(entry.reader->arena, name, form);
+    size_t room = spelt ? (size_t)folder_length + strlen(spelt) + 1 : 0;
+    char *path = spelt ? ARENA_TAKE(entry.reader->arena, char, room) : NULL;
+    if (!path) {
+        entry_note(entry, error_out_of_memory(entry.reader->error));
+        return NULL;
+    }
+    snprintf(path, room, "%.*s%s", folder_length, recipe, spelt);
+    return path;
+}
+
+// Judged by the name alone, so that a message cannot tell which files there are elsewhere.
+static bool leaves_folder(const char *name) {
+    bool leaves = name[0] == '/' || (name[0] && name[1] == ':' && name[2] == '/');
+    for (int depth = 0; *name && !leaves; name += strspn(name, "/")) {
+        size_t length = strcspn(name, "/");
+        bool is_dots = length <= 2 && strspn(name, ".") == length;
+        depth += is_dots ? 1 - (int)length : 1;
+        leaves = depth < 0;
+        name += length;
+    }
+    return leaves;
+}
+
+static void fail_outside(struct entry entry, const char *name) {
+    entry_fail(entry, "%s: outside the recipe's folder; move it there, or allow outside files",
+               name);
+}
+
+// A pipe such as /dev/stdin must not open /dev to the recipe that comes through it.
+static void check_may_look(struct entry entry, const char *name, const char *folder) {
+    const char *recipe = entry.reader->files->options->recipe_path;
+    enum file_standing standing = platform_file_standing(recipe, folder);
+    if (standing == FILE_IS_SPECIAL || standing == FILE_IS_OUTSIDE) {
+        entry_fail(entry,
+                   "%s: this recipe came through a pipe or a link, so it has no folder; name the "
+                   "file itself, or allow outside files",
+                   name);
+    } else if (leaves_folder(name)) {
+        fail_outside(entry, name);
+    }
+}
+
+// NULL after a mistake.
+static const char *find_path(struct entry entry, const char *name) {
+    bool is_confined = !entry.reader->files->options->allow_outside_files;
+    const char *folder = path_of(entry, ".", UNICODE_COMPOSED);
+    const char *path = path_of(entry, name, UNICODE_COMPOSED);
+    const char *other_path = path_of(entry, name, UNICODE_DECOMPOSED); // as from a Mac
+    if (is_confined && entry_ok(entry)) {
+        check_may_look(entry, name, folder);
+    }
+    if (!entry_ok(entry)) {
+        return NULL;
+    }
+    if (platform_file_standing(path, folder) == FILE_IS_MISSING &&
+        platform_file_standing(other_path, folder) != FILE_IS_MISSING) {
+        path = other_path;
+    }
+    enum file_standing standing = platform_file_standing(path, folder);
+    if (standing == FILE_IS_SPECIAL) {
+        entry_fail(entry, "%s: not an ordinary file", path);
+    } else if (standing == FILE_IS_OUTSIDE && is_confined) {
+        fail_outside(entry, name);
+    }
+    return entry_ok(entry) ? path : NULL;
+}
+
+// A file that is too large is left unread, for the caller to count and refuse.
 static bool read_from_folder(struct entry entry, const char *name, trn_file *file) {
-    const trn_world_options *options = entry.reader->files->options;
-    if (!options->recipe_path) {
+    struct file_source *source = entry.reader->files;
+    if (!source->options->recipe_path) {
         entry_fail(entry, "\"%s\" is not among the files that came with this recipe", name);
         return false;
     }
-    const char *slash = strrchr(options->recipe_path, '/');
-    int folder_length = slash ? (int)(slash + 1 - options->recipe_path) : 0;
-    size_t room = (size_t)folder_length + strlen(name) + 2;
-    char *folder = ENTRY_NEW(entry, char, room);
-    char *path = ENTRY_NEW(entry, char, room);
-    if (!folder || !path) {
+    const char *path = find_path(entry, name);
+    if (!path) {
         return false;
     }
-    snprintf(folder, room, "%.*s.", folder_length, options->recipe_path);
-    snprintf(path, room, "%.*s%s", name[0] == '/' ? 0 : folder_length, options->recipe_path, name);
-    // A recipe written on Windows may part its folders with backslashes.
-    for (char *at = path + strlen(path) - strlen(name); (at = strchr(at, '\\'));) {
-        *at = '/';
-    }
-
-    enum file_standing standing = platform_file_standing(path, folder);
+    size_t room = reader_room_in_total(entry.reader, TOTAL_FILE_BYTES);
     trn_error cause;
-    if (standing == FILE_IS_SPECIAL) {
-        entry_fail(entry, "%s: not an ordinary file", path);
-    } else if (standing == FILE_IS_OUTSIDE && !options->allow_outside_files) {
-        entry_fail(entry, "%s: outside the recipe's folder; move it there, or allow outside files",
-                   path);
-    } else if (!platform_read_file(entry.reader->arena, path, FILE_BYTE_LIMIT, file, &cause)) {
-        if (cause.status == TRN_OUT_OF_MEMORY) {
-            return entry_note(entry, error_out_of_memory(entry.reader->error));
-        }
-        entry_fail(entry, "%s", cause.message);
-    } else {
-        struct file_source *source = entry.reader->files;
+    if (platform_read_file(entry.reader->arena, path, room, file, &cause)) {
         source->paths[source->path_count++] = path;
+    } else if (cause.status == TRN_BEYOND_LIMIT) {
+        file->byte_count = room + 1;
+    } else {
+        entry_fail_with(entry, &cause);
     }
     return entry_ok(entry);
 }
 
+// ---- Any of the three.
+
 // The host's files come first, so that a saved world keeps the built-in models that it began with.
 static bool find_file(struct entry entry, const char *name, const trn_file *builtins,
                       trn_file *file) {
-    const trn_world_options *options = entry.reader->files->options;
-    const trn_file *given = find_named(options->files, options->file_count, name);
-    if (given) {
-        return copy_from_host(entry, given, file);
+    const struct file_source *source = entry.reader->files;
+    for (size_t i = 0; i < source->options->file_count; i++) {
+        if (strcmp(source->given_names[i], name) == 0) {
+            return copy_from_host(entry, &source->options->files[i], file);
+        }
     }
     if (strncmp(name, BUILTIN_PREFIX, strlen(BUILTIN_PREFIX)) == 0) {
         return take_builtin(entry, name + strlen(BUILTIN_PREFIX), builtins, file);
@@ -98,27 +174,41 @@ static bool find_file(struct entry entry, const char *name, const trn_file *buil
     return read_from_folder(entry, name, file);
 }
 
+static const char *read_name(struct entry entry) {
+    const char *text = entry_text(entry, "");
+    if (strpbrk(text, "\t\n")) {
+        entry_fail(entry, "a file's name cannot hold a tab or a line break; within double quotes a "
+                          "backslash begins an escape, so part folders with /");
+    }
+    if (!entry_exists(entry)) {
+        return NULL;
+    }
+    const char *name = usual_spelling(text, entry.reader->arena);
+    entry_note(entry, name || error_out_of_memory(entry.reader->error));
+    return name;
+}
+
 const trn_file *entry_file(struct entry entry, const trn_file *builtins) {
-    const char *name = entry_text(entry, NULL);
+    const char *name = read_name(entry);
     if (!name) {
         return NULL;
     }
     struct file_source *source = entry.reader->files;
-    const trn_file *known = find_named(source->used, source->used_count, name);
-    if (known) {
-        return known;
+    size_t index = 0;
+    while (index < source->used_count && strcmp(source->used[index].name, name) != 0) {
+        index++;
     }
-    if (source->used_count == FILE_LIMIT || source->used_bytes > FILE_TOTAL_BYTE_LIMIT) {
-        entry_fail(entry, "the recipe's files pass the limit of %d files and %d MiB", FILE_LIMIT,
-                   FILE_TOTAL_BYTE_LIMIT >> 20);
+    if (index == FILE_LIMIT) {
+        entry_fail(entry, "the recipe names more than the limit of %d files", FILE_LIMIT);
         return NULL;
     }
-    trn_file *file = &source->used[source->used_count];
-    if (!find_file(entry, name, builtins, file)) {
-        return NULL;
+    trn_file *file = &source->used[index];
+    if (index == source->used_count) {
+        if (!find_file(entry, name, builtins, file)) {
+            return NULL;
+        }
+        file->name = name;
+        source->used_count++;
     }
-    file->name = name;
-    source->used_count++;
-    source->used_bytes += file->byte_count;
-    return file;
+    return entry_add_to_total(entry, TOTAL_FILE_BYTES, file->byte_count) ? file : NULL;
 }

@@ -19,17 +19,6 @@ static void read_soil(struct entry list, struct block_set *soil) {
     }
 }
 
-static trn_block read_firm_block(struct entry entry) {
-    trn_block block = entry_block(entry, AIR);
-    const trn_block_info *info = info_of(entry, block);
-    if (entry_exists(entry) && info->block_class != TRN_CLASS_SOLID &&
-        info->block_class != TRN_CLASS_CLEAR) {
-        entry_fail(entry, "\"%s\" cannot be built with: its class must be solid or clear",
-                   info->name);
-    }
-    return block;
-}
-
 // ---- Trees.
 
 static const char *const crown_names[] = {"clumps", "tiers", "fronds", "arms", NULL};
@@ -53,7 +42,7 @@ static struct tree_form read_form(struct entry entry) {
     enum crown crown = (enum crown)entry_choice(entry_key(entry, "crown"), 0, crown_names);
     struct tree_form form = usual_forms[crown];
     form.crown = crown;
-    form.wood = read_firm_block(entry_required(entry, "wood"));
+    form.wood = entry_firm_block(entry_required(entry, "wood"));
     read_share(entry, "trunk", &form.trunk, 0, 0.5f);
     read_share(entry, "lean", &form.lean, 0, 0.6f);
     read_share(entry, "roots", &form.roots, 0, 0.5f);
@@ -66,7 +55,7 @@ static struct tree_form read_form(struct entry entry) {
     if (crown == CROWN_ARMS) {
         return form;
     }
-    form.leaves = read_firm_block(entry_key(entry, "leaves"));
+    form.leaves = entry_firm_block(entry_key(entry, "leaves"));
     form.strands = 0.25f;
     read_share(entry, "rise", &form.rise, -1, 4);
     read_share(entry, "hang", &form.hang, 0, 1);
@@ -186,7 +175,7 @@ static void read_structure(struct entry entry, struct structure_kind *structure)
         entry_range(entry_key(entry, "water_depth"), (struct range){0}, 0, WORLD_HEIGHT);
     structure->slope = entry_number(entry_key(entry, "slope"), 0.5f, 0, 100);
     structure->where = entry_field(entry_key(entry, "where"), 1, USES_INPUTS);
-    structure->foundation = read_firm_block(entry_key(entry, "foundation"));
+    structure->foundation = entry_firm_block(entry_key(entry, "foundation"));
     structure->sink = entry_integer(entry_key(entry, "sink"), 0, 0, SHAPE_SIZE_LIMIT);
     structure->clearing = entry_integer(entry_key(entry, "clearing"), 0, 0, 64);
 }

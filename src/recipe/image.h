@@ -14,17 +14,29 @@ struct image {
     const struct image_pixel *pixels; // top row first
 };
 
-// Decodes a PNG of at most `side_limit` pixels each way into the arena. The error gives the cause,
-// and leaves naming the file to the caller.
-bool image_decode(struct arena *arena, const trn_file *file, int side_limit, struct image *image,
-                  trn_error *error);
+// A PNG file whose header has been read.
+struct image_file {
+    struct entry entry;
+    const trn_file *file;
+    int width, height;
+};
 
-// The image that an entry names. Its pixels are NULL when it is absent, or after a mistake.
-struct image image_read_into(struct arena *arena, struct entry entry, int side_limit);
+// Finds the file that an entry names, and adds its pixels to a total before any is decoded. The
+// result has no file when the entry is absent, or after a mistake.
+struct image_file image_open(struct entry entry, int side_limit, enum total total);
 
-// The same, kept with the recipe.
-static inline struct image image_read(struct entry entry, int side_limit) {
-    return image_read_into(entry.reader->arena, entry, side_limit);
-}
+// Some pixels of one row, `step` apart from `x` on. Interlacing gives a row in several parts.
+struct image_run {
+    const struct image_pixel *pixels;
+    int count;
+    int x, y, step;
+};
+
+// Hands over each pixel once, and stops at a mistake.
+void image_decode(struct image_file image, void (*take)(void *context, struct image_run run),
+                  void *context);
+
+// A whole texture, kept with the recipe. It has no pixels when absent, or after a mistake.
+struct image image_read_texture(struct entry entry);
 
 #endif

@@ -6,7 +6,6 @@
 #include "recipe/sections.h"
 
 #include <string.h>
-#include <terrane/tools_limits.h>
 
 #define AS_NAME(name, accent) #name,
 static const char *const pattern_names[] = {SURFACE_PATTERNS(AS_NAME) PLANT_PATTERNS(AS_NAME) NULL};
@@ -88,7 +87,7 @@ static struct texture read_texture_mapping(struct entry entry, const struct text
     }
     texture.accent = read_ink(entry_key(entry, "accent"), texture.accent);
     texture.contrast = entry_number(entry_key(entry, "contrast"), 1, 0, 4);
-    texture.image = image_read(image, TEXTURE_LIMIT);
+    texture.image = image_read_texture(image);
     texture.tinted_pixels =
         (enum tinted_pixels)entry_choice(entry_key(entry, "tinted"), TINTED_GREY, tinted_names);
     return texture;
@@ -105,7 +104,7 @@ static struct texture read_texture(struct entry entry, const struct texture *fal
     }
     if (strchr(entry_text(entry, ""), '.')) {
         struct texture texture = *fallback;
-        texture.image = image_read(entry, TEXTURE_LIMIT);
+        texture.image = image_read_texture(entry);
         return texture;
     }
     return texture_of_pattern((enum pattern)entry_choice(entry, 0, pattern_names), block);

@@ -149,15 +149,16 @@ static const struct vox_scene *read_scene(struct entry name, struct arena *scrat
     }
     trn_error error;
     const struct vox_scene *scene = vox_read(file, scratch, &error);
-    if (!scene && error.status == TRN_OUT_OF_MEMORY) {
-        name.reader->failed = !error_out_of_memory(name.reader->error);
-    } else if (!scene) {
-        entry_fail(name, "%s", error.message);
+    if (!scene) {
+        entry_fail_with(name, &error);
     } else if (!scene->voxel_count) {
         entry_fail(name, "%s: the model has no visible voxels", file->name);
     } else if (max_int(scene->height, max_int(scene->width, scene->depth)) > SHAPE_SIZE_LIMIT) {
         entry_fail(name, "%s: the model is %d x %d x %d voxels, and the limit is %d a side",
                    file->name, scene->width, scene->height, scene->depth, SHAPE_SIZE_LIMIT);
+    } else if (entry_add_to_total(name, TOTAL_VOXELS, scene->placed_count)) {
+        size_t cells = (size_t)scene->width * (size_t)scene->height * (size_t)scene->depth;
+        entry_add_to_total(name, TOTAL_MODEL_CELLS, cells);
     }
     return entry_ok(name) ? scene : NULL;
 }

@@ -3,8 +3,9 @@
 #include "recipe/sections.h"
 
 #include <math.h>
+#include <string.h>
 
-enum { PAINTING_LIMIT = 64, SIDE_LIMIT = 8193, TOTAL_PIXEL_LIMIT = 1 << 28 };
+enum { PAINTING_LIMIT = 64, SIDE_LIMIT = 8193 };
 
 enum channel { GREY, RED, GREEN, BLUE, ALPHA };
 
@@ -14,30 +15,45 @@ static uint32_t channel_of(struct image_pixel pixel, enum channel channel) {
     return (uint32_t[]){grey, pixel.red, pixel.green, pixel.blue, pixel.alpha}[channel];
 }
 
-static void take_pixels(struct entry entry, const struct image *image, enum channel channel,
-                        struct painting *painting) {
-    size_t count = (size_t)image->width * (size_t)image->height;
-    bool has_holes = false;
-    for (size_t i = 0; i < count && channel != ALPHA; i++) {
-        has_holes |= image->pixels[i].alpha != UINT16_MAX;
+struct canvas {
+    struct image_file image;
+    enum channel channel;
+    struct painting *painting;
+    uint16_t *values, *cover; // no cover until a pixel is seen through
+};
+
+static size_t pixel_count(const struct canvas *canvas) {
+    return (size_t)canvas->image.width * (size_t)canvas->image.height;
+}
+
+static bool add_cover(struct canvas *canvas) {
+    canvas->cover = ENTRY_NEW(canvas->image.entry, uint16_t, pixel_count(canvas));
+    if (canvas->cover) {
+        memset(canvas->cover, 0xff, pixel_count(canvas) * sizeof *canvas->cover);
     }
-    uint16_t *values = ENTRY_NEW(entry, uint16_t, count);
-    uint16_t *cover = has_holes ? ENTRY_NEW(entry, uint16_t, count) : NULL;
-    for (size_t i = 0; i < count && entry_ok(entry); i++) {
-        uint32_t value = channel_of(image->pixels[i], channel);
-        if (cover) {
-            cover[i] = image->pixels[i].alpha;
-            value = (value * cover[i] + UINT16_MAX / 2) / UINT16_MAX;
+    return canvas->cover;
+}
+
+static void take_run(void *context, struct image_run run) {
+    struct canvas *canvas = context;
+    size_t at = (size_t)run.y * (size_t)canvas->image.width + (size_t)run.x;
+    for (int i = 0; i < run.count; i++, at += (size_t)run.step) {
+        uint32_t value = channel_of(run.pixels[i], canvas->channel);
+        uint16_t alpha = run.pixels[i].alpha;
+        if (alpha != UINT16_MAX && canvas->channel != ALPHA) {
+            if (!canvas->cover && !add_cover(canvas)) {
+                return;
+            }
+            canvas->cover[at] = alpha;
+            value = (value * alpha + UINT16_MAX / 2) / UINT16_MAX;
         }
-        values[i] = (uint16_t)value;
+        canvas->values[at] = (uint16_t)value;
     }
-    painting->values = (struct raster){image->width, image->height, values};
-    painting->cover = (struct raster){image->width, image->height, cover};
 }
 
 static void read_placing(struct entry entry, struct painting *painting) {
     struct entry center = entry_key(entry, "center");
-    if (entry_exists(center) && entry_list(center, 1000) != 2) {
+    if (entry_exists(center) && (!entry_is_list(center) || center.node->child_count != 2)) {
         entry_fail(center, "center needs two numbers, [x, z]");
     }
     double limit = (double)TRN_HORIZONTAL_LIMIT;
@@ -47,39 +63,41 @@ static void read_placing(struct entry entry, struct painting *painting) {
     painting->fade = entry_number(entry_key(entry, "fade"), 0, 0, 1e7f);
 }
 
-// Returns how many pixels it has.
-static size_t read_painting(struct entry entry) {
+static struct canvas read_keys(struct entry entry) {
     static const char *const channels[] = {"grey", "red", "green", "blue", "alpha", NULL};
-    struct painting *painting = ENTRY_NEW(entry, struct painting, 1);
-    if (!painting) {
-        return 0;
+    struct canvas canvas = {.painting = ENTRY_NEW(entry, struct painting, 1)};
+    if (canvas.painting) {
+        read_placing(entry, canvas.painting);
     }
-    read_placing(entry, painting);
-    enum channel channel = (enum channel)entry_choice(entry_key(entry, "channel"), GREY, channels);
-
-    // The decoded picture is four times the size of what is kept.
-    struct arena decoded = arena_make(entry.reader->arena->allocator, 0);
-    struct image image = image_read_into(&decoded, entry_required(entry, "file"), SIDE_LIMIT);
-    if (image.pixels) {
-        take_pixels(entry, &image, channel, painting);
-    }
-    arena_destroy(&decoded);
-    if (entry_ok(entry)) {
-        entry_note(entry, field_define_image(entry.reader->recipe->graph, entry_name(entry),
-                                             entry.node->key->source.place, painting,
-                                             entry.reader->error));
-    }
-    return (size_t)image.width * (size_t)image.height;
+    canvas.channel = (enum channel)entry_choice(entry_key(entry, "channel"), GREY, channels);
+    canvas.image = image_open(entry_required(entry, "file"), SIDE_LIMIT, TOTAL_IMAGE_PIXELS);
+    return canvas;
 }
 
+static void paint(struct entry entry, struct canvas *canvas) {
+    canvas->values = ARENA_TAKE(entry.reader->arena, uint16_t, pixel_count(canvas));
+    if (!entry_note(entry, canvas->values || error_out_of_memory(entry.reader->error))) {
+        return;
+    }
+    image_decode(canvas->image, take_run, canvas);
+    int width = canvas->image.width, height = canvas->image.height;
+    canvas->painting->values = (struct raster){width, height, canvas->values};
+    canvas->painting->cover = (struct raster){width, height, canvas->cover};
+    if (entry_ok(entry)) {
+        entry_note(entry, field_define_image(entry.reader->recipe->graph, entry_name(entry),
+                                             entry.node->key->source.place, canvas->painting,
+                                             entry.reader->error));
+    }
+}
+
+// Every header is read first, so that too many pixels are refused before any is decoded.
 void paintings_read(struct entry section) {
-    size_t pixel_count = 0;
-    for (int i = 0, count = entry_members(section, PAINTING_LIMIT); i < count; i++) {
-        pixel_count += read_painting(entry_member(section, i));
-        if (pixel_count > TOTAL_PIXEL_LIMIT) {
-            entry_fail_at_key(entry_member(section, i),
-                              "the images have more than the limit of %d pixels together",
-                              TOTAL_PIXEL_LIMIT);
-        }
+    struct canvas canvases[PAINTING_LIMIT];
+    int count = entry_members(section, PAINTING_LIMIT);
+    for (int i = 0; i < count; i++) {
+        canvases[i] = read_keys(entry_member(section, i));
+    }
+    for (int i = 0; i < count && entry_ok(section); i++) {
+        paint(entry_member(section, i), &canvases[i]);
     }
 }

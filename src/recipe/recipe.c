@@ -84,10 +84,8 @@ const struct recipe *recipe_load(struct arena *arena, const trn_world_options *o
                                  enum simd_set simd, trn_error *error) {
     struct recipe *recipe = ARENA_NEW(arena, struct recipe, 1);
     struct field_graph *graph = field_graph_create(arena, options->seed, simd);
-    struct file_source files = {.options = options,
-                                .used = ARENA_NEW(arena, trn_file, FILE_LIMIT),
-                                .paths = ARENA_NEW(arena, const char *, FILE_LIMIT + 1)};
-    if (!recipe || !graph || !files.used || !files.paths) {
+    struct file_source *files = file_source_create(options, arena);
+    if (!recipe || !graph || !files) {
         error_out_of_memory(error);
         return NULL;
     }
@@ -97,19 +95,21 @@ const struct recipe *recipe_load(struct arena *arena, const trn_world_options *o
         return NULL;
     }
     if (options->recipe_path && !options->recipe) {
-        files.paths[files.path_count++] = recipe->info.recipe.name;
+        files->paths[files->path_count++] = recipe->info.recipe.name;
     }
     struct node *root = document_parse(arena, &recipe->info.recipe, error);
     if (!root) {
         return NULL;
     }
-    struct reader reader = {.recipe = recipe, .arena = arena, .files = &files, .error = error};
+    struct reader reader = {.recipe = recipe, .arena = arena, .files = files, .error = error};
     read_sections((struct entry){&reader, root}, options);
-    recipe->info.files = files.used;
-    recipe->info.file_count = files.used_count;
-    recipe->info.source_paths = files.paths;
-    recipe->info.source_path_count = files.path_count;
+    recipe->info.files = files->used;
+    recipe->info.file_count = files->used_count;
+    recipe->info.source_paths = files->paths;
+    recipe->info.source_path_count = files->path_count;
     recipe->info.block_count = (size_t)recipe->block_count;
     recipe->info.biome_count = (size_t)recipe->biome_count;
+    recipe->document = root;
+    recipe->share_of_totals = reader_share_of_totals(&reader);
     return reader.failed ? NULL : recipe;
 }

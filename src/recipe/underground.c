@@ -24,22 +24,10 @@ struct zone zone_read(struct entry owner) {
     return zone;
 }
 
-trn_block firm_block_read(struct entry entry) {
-    trn_block block = entry_block(entry, AIR);
-    if (entry_exists(entry)) {
-        const trn_block_info *info = &entry.reader->recipe->blocks[block].info;
-        if (info->block_class != TRN_CLASS_SOLID && info->block_class != TRN_CLASS_CLEAR) {
-            entry_fail(entry, "a solid or clear block is needed here, and \"%s\" is neither",
-                       info->name);
-        }
-    }
-    return block;
-}
-
 // Reads `name` or `{name: count}`, and returns the count.
 static int palette_item_read(struct entry item, trn_block *block) {
     if (!entry_is_mapping(item)) {
-        *block = firm_block_read(item);
+        *block = entry_firm_block(item);
         return 1;
     }
     if (entry_members(item, PALETTE_ITEM_LIMIT) != 1) {
@@ -47,7 +35,7 @@ static int palette_item_read(struct entry item, trn_block *block) {
         return 0;
     }
     struct entry member = entry_member(item, 0);
-    *block = firm_block_read(entry_name_entry(member));
+    *block = entry_firm_block(entry_name_entry(member));
     return entry_integer(member, 1, 1, REPEAT_LIMIT);
 }
 
@@ -84,7 +72,6 @@ int spacing_shift_read(struct entry owner) {
 struct volume density_read(struct entry owner) {
     struct volume volume = {.band_count = 1, .detail = FIELD_NONE, .bands = {{.high = FLT_MAX}}};
     volume.bands[0].field = entry_field(entry_required(owner, "density"), 0, USES_INPUTS | USES_Y);
-
     volume.bands[0].low = entry_number(entry_key(owner, "threshold"), 0, -1e9f, 1e9f);
     volume.spacing_shift = spacing_shift_read(owner);
     return volume;
@@ -94,7 +81,7 @@ static struct hosts hosts_read(struct entry owner) {
     struct entry list = entry_required(owner, "in");
     struct hosts hosts = {.count = entry_list(list, HOST_LIMIT)};
     for (int i = 0; i < hosts.count; i++) {
-        hosts.blocks[i] = firm_block_read(entry_item(list, i));
+        hosts.blocks[i] = entry_firm_block(entry_item(list, i));
     }
     return hosts;
 }
@@ -118,13 +105,13 @@ static void ores_read(struct entry section, struct underground_recipe *recipe) {
     struct ore *ores = count ? ENTRY_NEW(section, struct ore, count) : NULL;
     for (int i = 0; ores && i < count; i++) {
         struct entry entry = entry_member(section, i);
-        ores[i].block = firm_block_read(entry_required(entry, "block"));
+        ores[i].block = entry_firm_block(entry_required(entry, "block"));
         ores[i].hosts = hosts_read(entry);
         ores[i].zone = zone_read(entry);
         ores[i].veins = entry_number(entry_key(entry, "veins"), 4, 0, 1024);
         ores[i].size =
             entry_range(entry_key(entry, "size"), (struct range){4, 12}, 1, VEIN_SIZE_LIMIT);
-        ores[i].salt = entry_ok(entry) ? entry_salt(entry) : 0;
+        ores[i].salt = entry_salt(entry);
     }
     recipe->ores = ores;
     recipe->ore_count = count;

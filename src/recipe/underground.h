@@ -166,8 +166,6 @@ struct underground_recipe {
 
 struct interval interval_read(struct entry entry);
 struct zone zone_read(struct entry owner);
-// The name of a block that holds water back and can be stood on.
-trn_block firm_block_read(struct entry entry);
 // A list such as [moss, {clay: 3}].
 struct palette palette_read(struct entry entry);
 int spacing_shift_read(struct entry owner);

@@ -35,26 +35,15 @@ static struct volume cavern_read(struct entry owner) {
     return volume;
 }
 
-static trn_block liquid_read(struct entry entry) {
-    trn_block block = entry_block(entry, AIR);
-    if (entry_exists(entry)) {
-        const trn_block_info *info = &entry.reader->recipe->blocks[block].info;
-        if (info->block_class != TRN_CLASS_LIQUID) {
-            entry_fail(entry, "a liquid is needed here, and \"%s\" is not one", info->name);
-        }
-    }
-    return block;
-}
-
 static void lake_read(struct entry lake, struct cave *cave) {
-    cave->lake = liquid_read(entry_required(lake, "block"));
+    cave->lake = entry_liquid(entry_required(lake, "block"));
     cave->lake_level =
         entry_integer(entry_required(lake, "level"), 0, -TRN_VERTICAL_LIMIT, TRN_VERTICAL_LIMIT);
 }
 
 // The keys that worms and ravines share.
 static struct wandering path_read(struct entry entry, struct wandering usual) {
-    struct wandering path = {.salt = entry_ok(entry) ? entry_salt(entry) : 0};
+    struct wandering path = {.salt = entry_salt(entry)};
     float every = entry_number(entry_key(entry, "every"), 200, 16, 100000);
     path.per_block = 1 / (every * every);
     path.where = entry_field(entry_key(entry, "where"), 1, USES_POSITION);
@@ -187,7 +176,7 @@ static void structures_read(struct entry list, struct region *region) {
         struct entry entry = entry_item(list, i);
         items[i].model = cave_model_read(entry);
         items[i].tries = entry_number(entry_key(entry, "tries"), 1, 0, 64);
-        items[i].salt = entry_ok(entry) ? entry_salt(entry) : 0;
+        items[i].salt = entry_salt(entry);
     }
     region->structures = items;
     region->structure_count = count;
@@ -204,7 +193,7 @@ static void region_read(struct entry entry, struct region *region) {
     region->hanging = formations_read(entry_key(entry, "hanging"));
     structures_read(entry_key(entry, "structures"), region);
     struct entry pools = entry_key(entry, "pools");
-    region->pool = liquid_read(entry_required(pools, "block"));
+    region->pool = entry_liquid(entry_required(pools, "block"));
     region->pool_share = entry_number(entry_key(pools, "share"), 0.3f, 0, 1);
 }
 

@@ -191,6 +191,18 @@ struct range entry_range(struct entry entry, struct range fallback, float low, f
     return entry_ok(entry) ? range : fallback;
 }
 
+trn_box entry_area(struct entry entry, int corner_limit, int least_side, int side_limit) {
+    if (entry_exists(entry) && (!entry_is_list(entry) || entry.node->child_count != 4)) {
+        entry_fail(entry, "the area must be four numbers: [x, z, width, depth]");
+    }
+    trn_box box = {.height = 1};
+    box.x = entry_integer(entry_item(entry, 0), 0, -corner_limit, corner_limit);
+    box.z = entry_integer(entry_item(entry, 1), 0, -corner_limit, corner_limit);
+    box.width = entry_integer(entry_item(entry, 2), 1, least_side, side_limit);
+    box.depth = entry_integer(entry_item(entry, 3), 1, least_side, side_limit);
+    return box;
+}
+
 trn_color entry_color(struct entry entry, trn_color fallback) {
     uint8_t channels[3] = {0};
     if (entry_is_list(entry) && entry.node->child_count == 3) {
@@ -240,10 +252,33 @@ int entry_choice(struct entry entry, int fallback, const char *const *choices) {
 }
 
 trn_block entry_block(struct entry entry, trn_block fallback) {
-    const struct recipe *recipe = entry.reader->recipe;
-    int index =
-        entry_lookup(entry, "block", recipe->blocks, recipe->block_count, sizeof(struct block));
+    const struct name_table *table = &entry.reader->block_names;
+    const char *name = expect_text(entry, "a name");
+    int index = name ? name_table_find(table, name) : -1;
+    if (name && index < 0) { // for the message
+        entry_lookup(entry, "block", table->names, (int)table->count, sizeof *table->names);
+    }
     return index < 0 ? fallback : (trn_block)index;
+}
+
+trn_block entry_firm_block(struct entry entry) {
+    trn_block block = entry_block(entry, AIR);
+    const trn_block_info *info = &entry.reader->recipe->blocks[block].info;
+    if (entry_exists(entry) && info->block_class != TRN_CLASS_SOLID &&
+        info->block_class != TRN_CLASS_CLEAR) {
+        entry_fail(entry, "a solid or clear block is needed here, and \"%s\" is neither",
+                   info->name);
+    }
+    return block;
+}
+
+trn_block entry_liquid(struct entry entry) {
+    trn_block block = entry_block(entry, AIR);
+    const trn_block_info *info = &entry.reader->recipe->blocks[block].info;
+    if (entry_exists(entry) && info->block_class != TRN_CLASS_LIQUID) {
+        entry_fail(entry, "a liquid is needed here, and \"%s\" lacks `class: liquid`", info->name);
+    }
+    return block;
 }
 
 struct biome_set entry_biomes(struct entry entry) {

@@ -287,6 +287,7 @@ const struct vox_scene *vox_read(const trn_file *file, struct arena *arena, trn_
     scene->version = walk.chunks.version;
     scene->model_count = (int)walk.chunks.model_count;
     scene->instance_count = (int)walk.instance_count;
+    scene->placed_count = walk.voxel_count + (size_t)walk.visits;
     fill_palette(scene, walk.chunks.palette);
     return scene;
 }

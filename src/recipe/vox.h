@@ -24,6 +24,7 @@ struct vox_scene {
     int version;
     int width, height, depth;
     int model_count, instance_count;
+    size_t placed_count; // voxels and nodes, each time that they are placed
     bool has_palette;
     trn_color palette[VOX_COLOR_COUNT];
     uint32_t color_counts[VOX_COLOR_COUNT];

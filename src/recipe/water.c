@@ -46,15 +46,11 @@ static struct rainfall_recipe read_rainfall(struct entry section) {
     model.threshold = entry_number(entry_key(section, "threshold"), 0.05f, 0.001f, 100);
 
     struct entry area = entry_required(section, "area");
-    if (entry_exists(area) && entry_list(area, 1000) != 4) {
-        entry_fail(area, "the area must be four numbers: [x, z, width, depth]");
-    }
-    model.x = entry_integer(entry_item(area, 0), 0, -CORNER_LIMIT, CORNER_LIMIT);
-    model.z = entry_integer(entry_item(area, 1), 0, -CORNER_LIMIT, CORNER_LIMIT);
-    model.width =
-        entry_integer(entry_item(area, 2), 1, model.cell_size, SIDE_LIMIT) / model.cell_size + 1;
-    model.depth =
-        entry_integer(entry_item(area, 3), 1, model.cell_size, SIDE_LIMIT) / model.cell_size + 1;
+    trn_box box = entry_area(area, CORNER_LIMIT, model.cell_size, SIDE_LIMIT);
+    model.x = box.x;
+    model.z = box.z;
+    model.width = (int)box.width / model.cell_size + 1;
+    model.depth = (int)box.depth / model.cell_size + 1;
     int64_t cells = (int64_t)(model.width - 1) * (model.depth - 1);
     if (entry_ok(area) && (cells > CELL_LIMIT || cells * model.steps > WORK_LIMIT)) {
         entry_fail(area,

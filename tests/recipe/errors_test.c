@@ -57,7 +57,7 @@ TEST(wrong_types_say_what_was_wanted) {
     expect_refused(VALID "trample_plants: maybe\n", 7, 17, "needs true or false");
     expect_refused(VALID "  temperature: y\n", 7, 16, "cannot use y");
     expect_refused(VALID "curves: {c: [[1, 0], [0, 1]]}\n", 7, 22, "inputs must rise");
-    expect_refused(BIOMES "  a: {ground: water}", 6, 15, "water cannot be ground");
+    expect_refused(BIOMES "  a: {ground: water}", 6, 15, "\"water\" is neither");
     expect_refused(BIOMES "  a: {ground: [{dirt: 3}]}", 6, 15, "ends with the block that goes");
 }
 

@@ -1,0 +1,35 @@
+// The limits on what a recipe's files come to together.
+#include "recipe/entry.h"
+
+static const struct {
+    size_t limit;
+    const char *whose, *unit;
+} totals[TOTAL_COUNT] = {
+    [TOTAL_FILE_BYTES] = {128 << 20, "files", "bytes"},
+    [TOTAL_IMAGE_PIXELS] = {80000000, "images", "pixels"},
+    [TOTAL_TEXTURE_PIXELS] = {1 << 24, "textures", "pixels"},
+    [TOTAL_VOXELS] = {1 << 22, "models", "voxels"},
+    [TOTAL_MODEL_CELLS] = {1 << 28, "models' boxes", "cells"},
+};
+
+size_t reader_room_in_total(const struct reader *reader, enum total total) {
+    return totals[total].limit - reader->totals[total];
+}
+
+bool entry_add_to_total(struct entry entry, enum total total, size_t amount) {
+    if (amount > reader_room_in_total(entry.reader, total)) {
+        entry_fail(entry, "this takes the recipe's %s past the limit of %zu %s, counting each use",
+                   totals[total].whose, totals[total].limit, totals[total].unit);
+        return false;
+    }
+    entry.reader->totals[total] += amount;
+    return entry_ok(entry);
+}
+
+float reader_share_of_totals(const struct reader *reader) {
+    float share = 0;
+    for (int i = 0; i < TOTAL_COUNT; i++) {
+        share += (float)reader->totals[i] / (float)totals[i].limit;
+    }
+    return share;
+}
