@@ -406,17 +406,17 @@ structures:
     spacing: 260
     biomes: [plains, forest, taiga, tundra, alpine_meadow]
     water_distance: [8, 70]
-    slope: 0.18
+    steepest_slope: 0.18
     foundation: cobblestone
     sink: 1
     clearing: 5
-  ruin: {model: builtin:ruin, colors: *built, spacing: 640, biomes: [plains, forest, dense_forest, swamp, tundra], slope: 0.15, foundation: cobblestone, sink: 1, clearing: 7}
-  tower: {model: builtin:tower, colors: *built, spacing: 760, biomes: [plains, forest, taiga, savanna, alpine_meadow], elevation: [50, 420], where: hills > 0.1, slope: 0.35, foundation: cobblestone, sink: 1, clearing: 12}
-  stone_circle: {model: builtin:stone_circle, colors: *built, spacing: 900, biomes: [plains, tundra, alpine_meadow], slope: 0.12, foundation: stone, sink: 1, clearing: 6}
-  temple: {model: builtin:temple, colors: *built, spacing: 480, biomes: jungle, slope: 0.3, foundation: mossy_cobblestone, sink: 1, clearing: 4}
-  pyramid: {model: builtin:temple, colors: {10: lantern, 2: ochre_clay, others: sandstone}, spacing: 1100, biomes: desert, slope: 0.2, foundation: sandstone, sink: 1}
-  wreck: {model: builtin:wreck, colors: *built, spacing: 520, biomes: [ocean, warm_ocean], water_depth: [6, 26], slope: 0.15, sink: 1}
-  great_tree: {model: builtin:great_tree, colors: *built, spacing: 1300, biomes: [plains, forest, dense_forest], elevation: [4, 220], slope: 0.15, sink: 3}
+  ruin: {model: builtin:ruin, colors: *built, spacing: 640, biomes: [plains, forest, dense_forest, swamp, tundra], steepest_slope: 0.15, foundation: cobblestone, sink: 1, clearing: 7}
+  tower: {model: builtin:tower, colors: *built, spacing: 760, biomes: [plains, forest, taiga, savanna, alpine_meadow], elevation: [50, 420], where: hills > 0.1, steepest_slope: 0.35, foundation: cobblestone, sink: 1, clearing: 12}
+  stone_circle: {model: builtin:stone_circle, colors: *built, spacing: 900, biomes: [plains, tundra, alpine_meadow], steepest_slope: 0.12, foundation: stone, sink: 1, clearing: 6}
+  temple: {model: builtin:temple, colors: *built, spacing: 480, biomes: jungle, steepest_slope: 0.3, foundation: mossy_cobblestone, sink: 1, clearing: 4}
+  pyramid: {model: builtin:temple, colors: {10: lantern, 2: ochre_clay, others: sandstone}, spacing: 1100, biomes: desert, steepest_slope: 0.2, foundation: sandstone, sink: 1}
+  wreck: {model: builtin:wreck, colors: *built, spacing: 520, biomes: [ocean, warm_ocean], water_depth: [6, 26], steepest_slope: 0.15, sink: 1}
+  great_tree: {model: builtin:great_tree, colors: *built, spacing: 1300, biomes: [plains, forest, dense_forest], elevation: [4, 220], steepest_slope: 0.15, sink: 3}
   boulder:
     models:
       - {model: builtin:boulder, colors: &mossy {3: mossy_rock, others: stone}}
@@ -424,9 +424,9 @@ structures:
     spacing: 64
     chance: 0.45
     biomes: [plains, forest, taiga, tundra, alpine_meadow]
-    slope: 0.6
+    steepest_slope: 0.6
     sink: 1
-  fallen_log: {model: builtin:fallen_log, colors: *built, spacing: 72, chance: 0.5, biomes: [forest, dense_forest, taiga], slope: 0.1}
+  fallen_log: {model: builtin:fallen_log, colors: *built, spacing: 72, chance: 0.5, biomes: [forest, dense_forest, taiga], steepest_slope: 0.1}
 
 # Each stratum replaces the blocks that it is `in`. Its own repeat upward, gently folded.
 strata:
@@ -478,27 +478,27 @@ overhangs:
 
 caves:
   # Worms with no cover make the mouths. These set out from a hillside, into the hill and down.
-  entrances: {kind: worm, every: 150, slope: 0.04, where: height > 12, cover: 0, depth: [0, 4],
+  entrances: {kind: worm, spacing: 150, least_slope: 0.04, where: height > 12, roof: 0, depth: [0, 4],
               length: [200, 320], radius: [2.4, 4.4], pitch: -17, climb: 16, turn: 120, rooms: 0.4}
   # Rivers have dug valleys deep into the ranges, and lay open the worms that they meet.
-  galleries: {kind: worm, every: 95, where: ranges > 0.2, cover: 0, y: [20, 620],
+  galleries: {kind: worm, spacing: 95, where: ranges > 0.2, roof: 0, y: [20, 620],
               length: [200, 300], radius: [2.6, 5], pitch: -5, climb: 14, turn: 110, rooms: 0.3}
-  ravines: {kind: ravine, every: 640, where: height > 24 and ranges < 0.3, radius: [3.5, 8],
+  ravines: {kind: ravine, spacing: 640, where: height > 24 and ranges < 0.3, radius: [3.5, 8],
             depth: [35, 64], length: [110, 200], turn: 85, wavelength: 70}
-  tunnels: {kind: worm, every: 76, y: [-450, 450], radius: [1.8, 4], length: [200, 320], branches: 0.7, rooms: 0.35}
+  tunnels: {kind: worm, spacing: 76, y: [-450, 450], radius: [1.8, 4], length: [200, 320], branches: 0.7, rooms: 0.35}
   # Where two sheets cross they make a tube, which never ends.
   passages:
     kind: band
-    spacing: 8
+    step: 8
     y: [-450, 2000]
-    cover: 10
+    roof: 10
     bands:
       - {field: "fbm(perlin3, wavelength=120, octaves=2, persistence=0.3, stretch=0.5)", between: [-0.045, 0.045]}
       - {field: "fbm(perlin3, wavelength=137, octaves=2, persistence=0.3, stretch=0.6)", between: [-0.04, 0.04]}
   caverns:
     kind: cavern
     y: [-450, 2000]
-    cover: 12
+    roof: 12
     threshold: 0.4
     detail: cave_walls
     density: >
@@ -508,7 +508,7 @@ caves:
   lakes:
     kind: cavern
     y: [-112, -32]
-    cover: 12
+    roof: 12
     threshold: 0.41
     detail: cave_walls
     density: perlin(wavelength=230) - ((y + 72) / 50) ^ 2 - 0.4 * smoothstep(60, 10, depth)

@@ -79,7 +79,7 @@ caves:
   passages:
     kind: band
     y: [-200, 100]
-    cover: 0
+    roof: 0
     bands:
       - {field: "value3(wavelength=48, stretch=0.5)", between: [-0.09, 0.09]}
       - field: value3(wavelength=56, stretch=0.6) / max(smoothstep(0, 14, elevation - y), smoothstep(0.25, 0.4, slope), 0.001)

@@ -173,7 +173,7 @@ static void read_structure(struct entry entry, struct structure_kind *structure)
         entry_range(entry_key(entry, "water_distance"), any, 0, WATER_DISTANCE_LIMIT);
     structure->water_depth =
         entry_range(entry_key(entry, "water_depth"), (struct range){0}, 0, WORLD_HEIGHT);
-    structure->slope = entry_number(entry_key(entry, "slope"), 0.5f, 0, 100);
+    structure->slope = entry_number(entry_key(entry, "steepest_slope"), 0.5f, 0, 100);
     structure->where = entry_field(entry_key(entry, "where"), 1, USES_INPUTS);
     structure->foundation = entry_firm_block(entry_key(entry, "foundation"));
     structure->sink = entry_integer(entry_key(entry, "sink"), 0, 0, SHAPE_SIZE_LIMIT);

@@ -13,7 +13,7 @@ static const char *const pattern_names[] = {SURFACE_PATTERNS(AS_NAME) PLANT_PATT
 static const uint32_t pattern_accents[] = {SURFACE_PATTERNS(AS_ACCENT) PLANT_PATTERNS(AS_ACCENT)};
 
 static const char *const shape_names[] = {"upright", "hanging", "flat", NULL};
-static const char *const tinted_names[] = {"grey", "all", "none", NULL};
+static const char *const tinted_names[] = {"gray", "all", "none", NULL};
 
 static enum pattern usual_pattern(const trn_block_info *block) {
     if (block->block_class == TRN_CLASS_PLANT) {

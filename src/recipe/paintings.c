@@ -64,7 +64,7 @@ static void read_placing(struct entry entry, struct painting *painting) {
 }
 
 static struct canvas read_keys(struct entry entry) {
-    static const char *const channels[] = {"grey", "red", "green", "blue", "alpha", NULL};
+    static const char *const channels[] = {"gray", "red", "green", "blue", "alpha", NULL};
     struct canvas canvas = {.painting = ENTRY_NEW(entry, struct painting, 1)};
     if (canvas.painting) {
         read_placing(entry, canvas.painting);

@@ -61,12 +61,12 @@ struct palette palette_read(struct entry entry) {
 }
 
 int spacing_shift_read(struct entry owner) {
-    struct entry entry = entry_key(owner, "spacing");
-    int spacing = entry_integer(entry, 4, 1, 1 << SPACING_SHIFT_LIMIT);
-    if (spacing & (spacing - 1)) {
-        entry_fail(entry, "the spacing must be 1, 2, 4, 8 or 16");
+    struct entry entry = entry_key(owner, "step");
+    int step = entry_integer(entry, 4, 1, 1 << SPACING_SHIFT_LIMIT);
+    if (step & (step - 1)) {
+        entry_fail(entry, "the step must be 1, 2, 4, 8 or 16");
     }
-    return __builtin_ctz((unsigned)spacing);
+    return __builtin_ctz((unsigned)step);
 }
 
 struct volume density_read(struct entry owner) {

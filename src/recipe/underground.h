@@ -104,7 +104,7 @@ enum cave_kind { CAVE_BAND, CAVE_CAVERN, CAVE_WORM, CAVE_RAVINE };
 struct cave {
     enum cave_kind kind;
     struct interval y;
-    int cover; // the least ground above it; with 0 it opens to the sky
+    int roof; // the least ground above it; with 0 it opens to the sky
 
     struct volume volume; // of band caves and caverns, as is the lake
     trn_block lake;       // air for none

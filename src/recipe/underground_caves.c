@@ -44,8 +44,8 @@ static void lake_read(struct entry lake, struct cave *cave) {
 // The keys that worms and ravines share.
 static struct wandering path_read(struct entry entry, struct wandering usual) {
     struct wandering path = {.salt = entry_salt(entry)};
-    float every = entry_number(entry_key(entry, "every"), 200, 16, 100000);
-    path.per_block = 1 / (every * every);
+    float spacing = entry_number(entry_key(entry, "spacing"), 200, 16, 100000);
+    path.per_block = 1 / (spacing * spacing);
     path.where = entry_field(entry_key(entry, "where"), 1, USES_POSITION);
     path.length = entry_range(entry_key(entry, "length"), usual.length, 8, 1024);
     path.radius = entry_range(entry_key(entry, "radius"), usual.radius, 1.5f, 24);
@@ -61,7 +61,7 @@ static struct wandering worm_read(struct entry entry) {
     worm.depth = entry_range(entry_key(entry, "depth"), (struct range){20, 200}, -64, 65536);
     worm.starts_at_any_y =
         !entry_exists(entry_key(entry, "depth")) && entry_exists(entry_key(entry, "y"));
-    worm.least_slope = entry_number(entry_key(entry, "slope"), 0, 0, 10);
+    worm.least_slope = entry_number(entry_key(entry, "least_slope"), 0, 0, 10);
     worm.pitch = entry_number(entry_key(entry, "pitch"), 0, -90, 90) * DEGREE;
     worm.climb = entry_number(entry_key(entry, "climb"), 30, 0, 90) * DEGREE;
     worm.branches = entry_number(entry_key(entry, "branches"), 0.5f, 0, 4) / 100;
@@ -84,9 +84,10 @@ static void check_crowding(struct entry entry, const struct wandering *path) {
     float branches = min_float(1 + path->branches * length, BRANCH_LIMIT);
     float least = ceilf(side * sqrtf(length * branches / most_blocks));
     if (entry_ok(entry) && path->per_block > 1 / (least * least)) {
-        struct entry every = entry_key(entry, "every");
-        entry_fail(entry_exists(every) ? every : entry,
-                   "with this length and these branches, `every` must be at least %d", (int)least);
+        struct entry spacing = entry_key(entry, "spacing");
+        entry_fail(entry_exists(spacing) ? spacing : entry,
+                   "with this length and these branches, `spacing` must be at least %d",
+                   (int)least);
     }
 }
 
@@ -99,7 +100,7 @@ static void cave_read(struct entry entry, struct cave *cave) {
         check_crowding(entry, &cave->wandering);
         return;
     }
-    cave->cover = entry_integer(entry_key(entry, "cover"), 6, 0, 4096);
+    cave->roof = entry_integer(entry_key(entry, "roof"), 6, 0, 4096);
     if (cave->kind == CAVE_WORM) {
         cave->wandering = worm_read(entry);
         check_crowding(entry, &cave->wandering);

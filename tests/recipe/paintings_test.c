@@ -74,7 +74,7 @@ TEST(colour_palette_and_alpha_are_read) {
         const char *channel;
         double left, right;
     } cases[] = {
-        {colour, "channel: grey", 21.26, 0.2 * 71.52 + 0.8 * 1000},
+        {colour, "channel: gray", 21.26, 0.2 * 71.52 + 0.8 * 1000},
         {colour, "channel: red", 100, 0.8 * 1000},
         {colour, "channel: alpha", 100, 20},
         {palette, "channel: red", 20, 100},

@@ -18,10 +18,9 @@ TEST(a_wrong_cave_is_refused_at_its_place) {
     expect_refused_at_mark("caves: {a: {kind: @wurm}}", "\"worm\"");
     expect_refused_at_mark("caves: {a: {kind: worm, @radios: 3}}", "\"radius\"");
     expect_refused_at_mark("caves: {a: {kind: worm, length: @5000}}", "1024");
-    expect_refused_at_mark("caves: {a: {kind: worm, length: 1000, every: @16}}",
+    expect_refused_at_mark("caves: {a: {kind: worm, length: 1000, spacing: @16}}",
                            "must be at least");
-    expect_refused_at_mark("caves: {a: {kind: cavern, density: 1, spacing: @6}}",
-                           "1, 2, 4, 8 or 16");
+    expect_refused_at_mark("caves: {a: {kind: cavern, density: 1, step: @6}}", "1, 2, 4, 8 or 16");
     expect_refused_at_mark("caves: {a: {kind: band, bands: @[]}}", "at least one band");
     expect_refused_at_mark("caves: {a: {kind: band, bands: {field: y, between: @3}}}",
                            "two different");

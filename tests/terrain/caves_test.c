@@ -33,11 +33,10 @@ static bool may_be_splinter(const struct sample *sample, int index) {
 TEST(a_band_cave_is_air_where_its_interpolated_field_is_between_its_thresholds) {
     for (int spacing = 1; spacing <= 16; spacing *= 2) {
         char recipe[600];
-        snprintf(
-            recipe, sizeof recipe,
-            "terrane: 1\nfields: {height: 50, noise: simplex3(37)}\n" TEST_BLOCKS TEST_BIOME
-            "caves: {a: {kind: band, spacing: %d, bands: {field: noise, between: [-0.1, 0.2]}}}",
-            spacing);
+        snprintf(recipe, sizeof recipe,
+                 "terrane: 1\nfields: {height: 50, noise: simplex3(37)}\n" TEST_BLOCKS TEST_BIOME
+                 "caves: {a: {kind: band, step: %d, bands: {field: noise, between: [-0.1, 0.2]}}}",
+                 spacing);
         struct sample sample =
             sample_of(test_world(recipe, 7), (trn_box){-48, -48, -16, 64, 64, 32});
         trn_grid grid = {-48,    -48, -16, 64 / spacing + 1, 64 / spacing + 1, 32 / spacing + 1,
@@ -56,12 +55,12 @@ TEST(a_band_cave_is_air_where_its_interpolated_field_is_between_its_thresholds) 
 }
 
 TEST(a_cavern_has_the_volume_of_its_density_and_a_lake_up_to_its_level) {
-    struct sample sample = sample_of(
-        test_world(FLAT_RECIPE "caves: {ball: {kind: cavern, spacing: 1, threshold: -400,\n"
-                               "  density: -(x * x + (y + 63.5) ^ 2 + z * z),\n"
-                               "  lake: {block: water, level: -63}}}",
-                   1),
-        (trn_box){-24, -88, -24, 48, 48, 48});
+    struct sample sample =
+        sample_of(test_world(FLAT_RECIPE "caves: {ball: {kind: cavern, step: 1, threshold: -400,\n"
+                                         "  density: -(x * x + (y + 63.5) ^ 2 + z * z),\n"
+                                         "  lake: {block: water, level: -63}}}",
+                             1),
+                  (trn_box){-24, -88, -24, 48, 48, 48});
     double half = 2.0 / 3 * 3.14159265 * 20 * 20 * 20;
     expect_near(count_of(&sample, "air"), half, half / 100);
     assert_int_equal(count_of(&sample, "water"), count_of(&sample, "air"));
@@ -70,7 +69,7 @@ TEST(a_cavern_has_the_volume_of_its_density_and_a_lake_up_to_its_level) {
 
 TEST(a_cave_keeps_to_its_cover_and_its_range_of_y) {
     struct sample sample = sample_of(
-        test_world(FLAT_RECIPE "caves: {all: {kind: cavern, density: 1, cover: 7, y: [-33, 99]}}",
+        test_world(FLAT_RECIPE "caves: {all: {kind: cavern, density: 1, roof: 7, y: [-33, 99]}}",
                    1),
         (trn_box){-1, -40, -1, 1, 40, 1});
     for (int y = -40; y < 0; y++) {
@@ -82,7 +81,7 @@ TEST(a_cave_keeps_to_its_cover_and_its_range_of_y) {
 // A worm that was cut at a border would leave a piece smaller than its shortest, thinnest form.
 TEST(worms_are_whole_across_chunks_and_districts) {
     const char *recipe =
-        FLAT_RECIPE "caves: {worms: {kind: worm, every: 70, depth: 64, climb: 12,\n"
+        FLAT_RECIPE "caves: {worms: {kind: worm, spacing: 70, depth: 64, climb: 12,\n"
                     "  length: 84, radius: 2.5, branches: 0}}";
     struct sample sample =
         sample_of(test_world(recipe, 3), (trn_box){-220, -88, -220, 440, 48, 440});
@@ -100,7 +99,7 @@ TEST(branches_and_rooms_add_to_a_worm) {
     for (int i = 0; i < 3; i++) {
         char recipe[600];
         snprintf(recipe, sizeof recipe,
-                 FLAT_RECIPE "caves: {worms: {kind: worm, every: 120, depth: 64, climb: 5, %s}}",
+                 FLAT_RECIPE "caves: {worms: {kind: worm, spacing: 120, depth: 64, climb: 5, %s}}",
                  extras[i]);
         struct sample sample = sample_of(test_world(recipe, 3), (trn_box){0, -80, 0, 256, 32, 256});
         air[i] = count_of(&sample, "air");
@@ -112,7 +111,7 @@ TEST(branches_and_rooms_add_to_a_worm) {
 
 TEST(worms_with_no_depth_start_anywhere_in_their_range_of_y) {
     struct sample sample = sample_of(
-        test_world(FLAT_RECIPE "caves: {a: {kind: worm, every: 20, length: 30, y: [-700, -400]}}",
+        test_world(FLAT_RECIPE "caves: {a: {kind: worm, spacing: 20, length: 30, y: [-700, -400]}}",
                    1),
         (trn_box){0, -732, 0, 96, 364, 96});
     int air[4] = {0}; // below the range, in each half of it, and above it
@@ -126,7 +125,7 @@ TEST(worms_with_no_depth_start_anywhere_in_their_range_of_y) {
 
 TEST(ravines_open_to_the_sky_down_to_their_depth) {
     trn_world *world =
-        test_world(FLAT_RECIPE "caves: {cut: {kind: ravine, every: 128, depth: 40}}", 1);
+        test_world(FLAT_RECIPE "caves: {cut: {kind: ravine, spacing: 128, depth: 40}}", 1);
     trn_column *columns = test_columns(world, (trn_grid){-128, 0, -128, 256, 1, 256, 1});
     int lowest = 0, open = 0;
     for (int i = 0; i < 256 * 256; i++) {
@@ -228,7 +227,7 @@ TEST(formations_are_rooted_and_whole_across_chunks) {
 
 TEST(a_splinter_with_cave_on_every_side_is_removed) {
     struct sample sample = sample_of(
-        test_world(FLAT_RECIPE "caves: {a: {kind: cavern, spacing: 1, y: [-70, -20],\n"
+        test_world(FLAT_RECIPE "caves: {a: {kind: cavern, step: 1, y: [-70, -20],\n"
                                "  density: not (z == 0 and (x == -1 or x == 5 or x == 6))}}",
                    1),
         (trn_box){-4, -70, -4, 16, 51, 8});

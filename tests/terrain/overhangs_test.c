@@ -33,7 +33,7 @@ TEST(no_overhang_floats_unless_the_recipe_lets_it) {
 // A roof at y = 10 and 11 on a pillar at x = 30 and z = -2, next to a corner of four tiles.
 TEST(an_overhang_reaches_sixteen_blocks_from_its_pillar_in_every_tile) {
     struct sample sample =
-        sample_of(test_world(FLAT_RECIPE "overhangs: {table: {spacing: 1, to: 11,\n"
+        sample_of(test_world(FLAT_RECIPE "overhangs: {table: {step: 1, to: 11,\n"
                                          "  density: y >= 10 or (x == 30 and z == -2)}}",
                              1),
                   (trn_box){10, 10, -22, 41, 1, 41});
@@ -73,7 +73,7 @@ TEST(every_top_has_turf_and_none_is_buried) {
 TEST(bare_edges_keep_soil_from_drops_but_not_from_steps) {
     struct sample sample = sample_of(
         test_world(FLAT_RECIPE
-                   "overhangs: {a: {spacing: 1, to: 20, bare_edges: true, ground: [green, blue],\n"
+                   "overhangs: {a: {step: 1, to: 20, bare_edges: true, ground: [green, blue],\n"
                    "  density: abs(x) <= 3 and y <= 6 - abs(x)}}",
                    1),
         (trn_box){-3, 0, 0, 7, 7, 1});
@@ -85,7 +85,7 @@ TEST(bare_edges_keep_soil_from_drops_but_not_from_steps) {
 TEST(an_island_may_have_a_ground_of_its_own) {
     struct sample sample = sample_of(
         test_world(FLAT_RECIPE "overhangs: {slab: {density: 4.5 - abs(y - 64), from: 40, to: 90,\n"
-                               "  floats: true, spacing: 1, ground: [green, {red: 5}, blue]}}",
+                               "  floats: true, step: 1, ground: [green, {red: 5}, blue]}}",
                    1),
         (trn_box){-1, 59, -33, 1, 11, 1});
     const char *const expected[] = {"air", "blue", "blue", "blue",  "red", "red",

@@ -14,13 +14,14 @@ TEST(each_plant_takes_its_share_of_the_columns) {
 
 TEST(none_floats_and_none_under_water_leaves_air) {
     struct plot plot = plot_of_recipe(
-        FLORA_BLOCKS "fields: {height: 'fbm(perlin, wavelength=60, octaves=2, amplitude=50)'}\n"
-                     "sea: {block: water}\n"
-                     "cover: {where: slope > 0.9, ground: stone}\n"
-                     "caves: {holes: {kind: worm, every: 32, cover: 0, depth: 0, radius: [3, 4]}}\n"
-                     "plants: {grass: {soil: turf, height: [1, 3], tip: flower}, kelp: {soil: "
-                     "turf, height: [2, 40]}}\n"
-                     "biomes: {land: {ground: [turf, stone], plants: {grass: 50, kelp: 50}}}\n",
+        FLORA_BLOCKS
+        "fields: {height: 'fbm(perlin, wavelength=60, octaves=2, amplitude=50)'}\n"
+        "sea: {block: water}\n"
+        "cover: {where: slope > 0.9, ground: stone}\n"
+        "caves: {holes: {kind: worm, spacing: 32, roof: 0, depth: 0, radius: [3, 4]}}\n"
+        "plants: {grass: {soil: turf, height: [1, 3], tip: flower}, kelp: {soil: "
+        "turf, height: [2, 40]}}\n"
+        "biomes: {land: {ground: [turf, stone], plants: {grass: 50, kelp: 50}}}\n",
         (trn_box){-70, -50, -70, 140, 100, 140});
     assert_true(plot_count(&plot, GRASS) > 1000 && plot_count(&plot, KELP) > 1000);
     for (int i = 0; i < plot.volume; i++) {

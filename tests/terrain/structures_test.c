@@ -49,9 +49,9 @@ static void write_mast(void) {
 TEST(a_model_wider_and_taller_than_three_chunks_is_whole_even_through_hills) {
     write_mast();
     trn_world *world = world_with_model(
-        FLORA_BLOCKS
-        "fields: {height: 'perlin(wavelength=90, amplitude=200) - 40'}\n"
-        "structures: {mast: {model: a.vox, colors: {1: brick}, spacing: 400, slope: 100}}\n" LAND);
+        FLORA_BLOCKS "fields: {height: 'perlin(wavelength=90, amplitude=200) - 40'}\n"
+                     "structures: {mast: {model: a.vox, colors: {1: brick}, spacing: 400, "
+                     "steepest_slope: 100}}\n" LAND);
     for (int cell = -2; cell < 1; cell++) {
         trn_search search = {sizeof search, 400 * cell + 200, -200, .radius = 0};
         trn_box box;
@@ -188,10 +188,10 @@ static void expect_between(const char *rule, int west, int east) {
 }
 
 TEST(each_rule_confines_a_structure) {
-    expect_between("slope: 1", 0, 111);
-    expect_between("slope: 0.2", 0, 80);
+    expect_between("steepest_slope: 1", 0, 111);
+    expect_between("steepest_slope: 0.2", 0, 80);
     expect_between("biomes: near", 0, 39);
-    expect_between("soil: turf, slope: 1", 40, 111);
+    expect_between("soil: turf, steepest_slope: 1", 40, 111);
     expect_between("elevation: [2, 5]", 16, 47);
     expect_between("where: 20 < x < 60", 21, 59);
     expect_between("water_depth: [2, 4]", -32, -9);
@@ -228,10 +228,11 @@ TEST(a_structure_keeps_its_distance_from_rivers) {
     "trees: {oak: {wood: wood, leaves: leaves, height: [6, 14]}}\n"                                \
     "plants: {grass: {density: 100, height: 3}}\n"                                                 \
     "structures:\n"                                                                                \
-    "  shed: {model: builtin:rocks, colors: {others: red_leaves}, spacing: 16, slope: 9}\n"        \
+    "  shed: {model: builtin:rocks, colors: {others: red_leaves}, spacing: 16, steepest_slope: "   \
+    "9}\n"                                                                                         \
     "  hall: {model: a.vox, colors: {others: brick}, spacing: 64, foundation: footing, sink: "     \
     "1,\n"                                                                                         \
-    "         clearing: 2, slope: 9}\n"                                                            \
+    "         clearing: 2, steepest_slope: 9}\n"                                                   \
     "biomes: {land: {ground: [turf, stone], trees: {kinds: oak, density: 3}}}\n"
 
 TEST(a_building_has_a_foundation_and_nothing_grows_through_it) {

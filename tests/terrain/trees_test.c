@@ -200,7 +200,7 @@ TEST(trunks_stand_on_their_soil_never_over_a_cave_or_in_deep_water) {
         FLORA_BLOCKS HILLS KINDS
         "sea: {block: water}\n"
         "cover: {where: slope > 0.5, ground: stone}\n"
-        "caves: {holes: {kind: worm, every: 32, cover: 0, depth: 0, radius: [3, 4]}}\n" LAND(
+        "caves: {holes: {kind: worm, spacing: 32, roof: 0, depth: 0, radius: [3, 4]}}\n" LAND(
             "trees: {kinds: pole, density: 6}"),
         (trn_box){-100, -30, -100, 200, 64, 200});
     int feet = 0, holes = 0;

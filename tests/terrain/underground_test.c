@@ -19,19 +19,19 @@ static const char riddled[] =
     "ores: {ore: {block: ore, in: [stone, red, blue], veins: 20, size: [2, 90], y: [-90, 40]}}\n"
     "overhangs:\n"
     "  crags: {density: perlin3(20) - 0.2, where: perlin(60), to: elevation + 20}\n"
-    "  isles: {density: perlin3(30) - 0.3, from: 40, to: 70, floats: true, spacing: 8,\n"
+    "  isles: {density: perlin3(30) - 0.3, from: 40, to: 70, floats: true, step: 8,\n"
     "          ground: [turf, dirt, stone]}\n"
     "caves:\n"
-    "  sheets: {kind: band, cover: 0, bands: {field: perlin3(30), between: [0.1, 0.2]}}\n"
-    "  tubes: {kind: band, spacing: 2, y: [-70, 5], bands: [\n"
+    "  sheets: {kind: band, roof: 0, bands: {field: perlin3(30), between: [0.1, 0.2]}}\n"
+    "  tubes: {kind: band, step: 2, y: [-70, 5], bands: [\n"
     "    {field: value3(20), between: [0, 0.2]}, {field: value3(25), between: [0, 0.2]}]}\n"
-    "  halls: {kind: cavern, cover: 0, density: perlin3(40) + (elevation - y) / 900,\n"
+    "  halls: {kind: cavern, roof: 0, density: perlin3(40) + (elevation - y) / 900,\n"
     "          threshold: 0.3, y: [-120, 99], lake: {block: water, level: 8}}\n"
-    "  vents: {kind: cavern, spacing: 8, density: perlin3(70), detail: value3(9) / 9 - 0.2,\n"
+    "  vents: {kind: cavern, step: 8, density: perlin3(70), detail: value3(9) / 9 - 0.2,\n"
     " threshold: 0.1, y: [-64, -20],\n"
     "          lake: {block: lava, level: -31}}\n"
-    "  worms: {kind: worm, every: 50, cover: 0, depth: [0, 80], length: 90, rooms: 2}\n"
-    "  ravines: {kind: ravine, every: 70, length: 70}\n"
+    "  worms: {kind: worm, spacing: 50, roof: 0, depth: [0, 80], length: 90, rooms: 2}\n"
+    "  ravines: {kind: ravine, spacing: 70, length: 70}\n"
     "cave_regions:\n"
     "  mossy:\n"
     "    where: perlin3(50) + 0.2\n"
@@ -82,7 +82,7 @@ TEST(no_cave_drains_a_river_or_a_lake) {
         "amplitude=150)'}\n"
         "blocks: {stone: {}, water: {class: liquid}, fall: {class: liquid, falling: true}}\n"
         "sea: {block: water}\nwater: {falling_block: fall, rain: 2}\n" TEST_BIOME
-        "caves: {a: {kind: cavern, density: perlin3(20), cover: 0}}",
+        "caves: {a: {kind: cavern, density: perlin3(20), roof: 0}}",
         1);
     trn_column *columns = test_columns(world, (trn_grid){0, 0, 0, 128, 1, 128, 8});
     int tried = 0;
@@ -109,7 +109,7 @@ TEST(no_tree_plant_or_building_hangs_over_a_mouth) {
             "biomes: {land: {ground: stone, trees: {kinds: tree, density: 2}, plants: {herb: "
             "30}}}\n"
             "structures: {hut: {model: 'builtin:shrine', colors: {others: wall}, spacing: 24}}\n"
-            "caves: {pits: {kind: cavern, cover: 0, density: perlin(24) - 0.25, y: [-20, 0]}}\n",
+            "caves: {pits: {kind: cavern, roof: 0, density: perlin(24) - 0.25, y: [-20, 0]}}\n",
             1),
         (trn_box){-96, -1, -96, 192, 2, 192});
     int holes = 0;

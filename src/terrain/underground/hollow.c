@@ -113,7 +113,7 @@ static bool is_out_of_reach(const struct carving *carving, int cave_index) {
     const struct underground *stage = carving->generator->underground;
     const struct cave *cave = &stage->recipe->caves[cave_index];
     const struct site *site = carving->site;
-    int roof = cave->cover ? site->highest_nearby_top - cave->cover : site->highest_top;
+    int roof = cave->roof ? site->highest_nearby_top - cave->roof : site->highest_top;
     if (carving->y >= roof || !layers_of(cave, carving->y)) {
         return true;
     }
@@ -143,8 +143,8 @@ static bool confine(const struct carving *carving, const struct cave *cave, cons
                     uint32_t *open) {
     const struct site *site = carving->site;
     struct confines confines = {layers_of(cave, carving->y), site->roof,
-                                cave->cover ? site->nearby_top : site->roof, carving->y,
-                                carving->y + cave->cover};
+                                cave->roof ? site->nearby_top : site->roof, carving->y,
+                                carving->y + cave->roof};
     return carving->generator->underground->kernels->confine(masks, confines, open);
 }
 
@@ -153,7 +153,7 @@ static bool confine(const struct carving *carving, const struct cave *cave, cons
 static bool flood(const struct carving *carving, const struct cave *cave, const uint32_t *masks,
                   uint32_t *wet) {
     struct cave flooded = *cave;
-    flooded.cover = max_int(cave->cover, 1);
+    flooded.roof = max_int(cave->roof, 1);
     flooded.y.high = min_int(cave->y.high, cave->lake_level - 1);
     return confine(carving, &flooded, masks, wet);
 }

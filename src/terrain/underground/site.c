@@ -89,7 +89,7 @@ static void set_roofs(const struct neighbourhood *around, const bool *loaded, st
 }
 
 static bool may_open(const struct cave *cave, struct beads beads, const struct site *site) {
-    if (cave->cover > 0) {
+    if (cave->roof > 0) {
         return false;
     }
     if (cave->kind == CAVE_WORM) {
