@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.21)
-project(terrane VERSION 0.0.0 LANGUAGES C DESCRIPTION "Endless voxel terrain from a seed and a recipe")
+file(STRINGS include/terrane/base.h version REGEX "^#define TRN_VERSION_")
+string(REGEX MATCHALL "[0-9]+" version "${version}")
+list(JOIN version . version)
+project(terrane VERSION ${version} LANGUAGES C DESCRIPTION "Endless voxel terrain from a seed and a recipe")
 
 option(TERRANE_PROGRAM "Build libterrane-io and the terrane program" ${PROJECT_IS_TOP_LEVEL})
 option(TERRANE_VIEWER "Give the program its window and renderer" ${PROJECT_IS_TOP_LEVEL})

@@ -2,6 +2,9 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
+# Every release is compatible with those before it, so this stays whatever the version becomes.
+set(soname_number 0)
+
 file(CONFIGURE OUTPUT exported.map CONTENT "{ global: trn_*; local: *; };\n")
 file(CONFIGURE OUTPUT shared.c CONTENT "#include <terrane/base.h>\n")
 
@@ -19,7 +22,7 @@ function(terrane_install_library static file_name export_name)
                                $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
     set_target_properties(${static}_shared PROPERTIES
                           OUTPUT_NAME ${file_name} EXPORT_NAME ${export_name}
-                          VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} INSTALL_RPATH $ORIGIN)
+                          VERSION ${PROJECT_VERSION} SOVERSION ${soname_number} INSTALL_RPATH $ORIGIN)
     set_target_properties(${static}_static PROPERTIES EXPORT_NAME ${export_name}_static)
     install(TARGETS ${static}_static ${static}_shared EXPORT terrane
             INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
@@ -74,7 +77,7 @@ endforeach()
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/terrane)
 install(EXPORT terrane NAMESPACE terrane:: FILE terrane-targets.cmake DESTINATION ${package_folder})
-write_basic_package_version_file(terrane-config-version.cmake COMPATIBILITY SameMajorVersion)
+write_basic_package_version_file(terrane-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/terrane-config.cmake ${PROJECT_BINARY_DIR}/terrane-config-version.cmake
         DESTINATION ${package_folder})
 

@@ -10,8 +10,6 @@ list(FILTER sources EXCLUDE REGEX "_simd\\.c$")
 add_library(terrane STATIC ${sources})
 target_include_directories(terrane PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE .)
 target_link_libraries(terrane PRIVATE PkgConfig::TERRANE_CORE_NEEDS Threads::Threads m)
-set_source_files_properties(base/version.c PROPERTIES
-                            COMPILE_DEFINITIONS TERRANE_VERSION="${PROJECT_VERSION}")
 
 foreach(set IN LISTS TERRANE_SIMD_SETS)
     string(TOUPPER ${set} upper_set)

@@ -19,7 +19,6 @@ static int run(struct call *call) {
     struct digest_options request = {
         .box = call_value(call, "box")->box,
         .order = (enum digest_order)call_value(call, "order")->choice,
-        .threads = call_world_options(call).threads,
         .progress = call_progress(call, "Generating"),
     };
     uint64_t digest;

@@ -1,16 +1,28 @@
-// Types that every part of the API uses: errors, positions, and what a host may supply.
+// Types that every part of the API uses: errors, positions, and what a host may supply. These rules
+// hold in every header unless it says otherwise, and docs/api.md has them in full.
 //
 // Y is up, the axes are right-handed, and a block is a metre. Block (x, y, z) fills the space from
-// that point to (x + 1, y + 1, z + 1).
+// that point to (x + 1, y + 1, z + 1). Lengths are in blocks.
 //
-// A struct that begins with `size` only ever grows at its end. Set `size` to its sizeof and leave
-// the members that you do not need at zero.
+// A call keeps no pointer that it is given. Only `error` may be NULL. Any call that takes an
+// `error` may fail with TRN_OUT_OF_MEMORY or TRN_BAD_ARGUMENT, and with TRN_BEYOND_LIMIT for a
+// place outside the world. A later release may raise any other limit.
+//
+// A struct that begins with `size` may grow at its end. Set `size` to its sizeof, even for a
+// result, and leave the members that you do not need at zero. So may a struct marked "the library's
+// own": read it through the pointer that you are given, and never make or copy one to pass back.
+// Every other struct is fixed for good.
 #ifndef TERRANE_BASE_H
 #define TERRANE_BASE_H
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+// The version of these headers. trn_version gives the library's.
+#define TRN_VERSION_MAJOR 0
+#define TRN_VERSION_MINOR 1
+#define TRN_VERSION_PATCH 0
 
 #ifdef __cplusplus
 #define TRN_LINKAGE extern "C"
@@ -30,21 +42,29 @@
 // A chunk is a cube with this many blocks along each edge.
 #define TRN_CHUNK_SIZE 32
 
+// A later release may add to any enum that has no _COUNT.
 typedef enum trn_status {
     TRN_OK,
     TRN_BAD_ARGUMENT,
-    TRN_BAD_RECIPE, // the recipe, or a file that it names
-    TRN_BEYOND_LIMIT,
+    TRN_BAD_RECIPE,   // the recipe, or a file that it names
+    TRN_BEYOND_LIMIT, // the message names the limit
     TRN_OUT_OF_MEMORY,
-    TRN_FILE_ERROR,
-    TRN_DAMAGED,
-    TRN_BUSY,
+    TRN_FILE_ERROR, // the system refused a read or a write
+    TRN_DAMAGED,    // a world file or a stored chunk
+    TRN_BUSY,       // another writer has the file
     TRN_NOT_FOUND,
-    TRN_CANCELLED,
+    TRN_CANCELLED, // by a callback of the caller's
 } trn_status;
 
+#ifdef __cplusplus
+static_assert(sizeof(trn_status) == 4, "Terrane's enums have 32 bits");
+#else
+_Static_assert(sizeof(trn_status) == 4, "Terrane's enums have 32 bits");
+#endif
+
 // A call that can fail returns false or NULL and fills in the error that it was given, unless that
-// is NULL. The message is UTF-8, and begins with "FILE:LINE:COLUMN: " where a place exists.
+// is NULL. Success leaves it alone. The message is UTF-8, and begins with "FILE:LINE:COLUMN: "
+// where a place exists.
 typedef struct trn_error {
     trn_status status;
     int32_t line; // from 1; 0 where there is no place
@@ -99,17 +119,17 @@ typedef struct trn_job_system {
 } trn_job_system;
 
 // Follows long work. `report` gets the share that is done, from 0 to 1, from one thread at a time,
-// and returns false to end the work with TRN_CANCELLED.
+// and returns false to end the work with TRN_CANCELLED. It may be NULL.
 typedef struct trn_progress {
     bool (*report)(void *context, double done);
     void *context;
 } trn_progress;
 
-// The library's version, such as "0.1.0".
+// The library's version, such as "0.1.0". The string is never freed. Any thread.
 TRN_API const char *trn_version(void);
 
 // The seed that a person means by `text`: the number itself for any 64-bit integer, signed or not,
-// and a hash for anything else.
+// and a hash for anything else. Any thread.
 TRN_API uint64_t trn_seed_from_text(const char *text);
 
 #endif

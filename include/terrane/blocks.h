@@ -1,12 +1,13 @@
 // Reading and editing a world's blocks. These calls generate what they need before they return, and
-// are safe beside each other and beside a stream. One that meets a stored chunk that cannot be read
-// fails with the store's error.
+// are safe on any thread, beside each other and beside a stream. One that meets a stored chunk that
+// cannot be read fails with the store's error.
 #ifndef TERRANE_BLOCKS_H
 #define TERRANE_BLOCKS_H
 
 #include "terrain.h"
 
-// Checks that a box has a size and lies within the world. The error names the limit.
+// Fails with TRN_BAD_ARGUMENT if a box has no size, and with TRN_BEYOND_LIMIT if it leaves the
+// world.
 TRN_API bool trn_box_check(const trn_box *box, trn_error *error);
 
 // Fills `blocks` with a box's width * height * depth blocks, edits included, on the world's workers
@@ -14,7 +15,7 @@ TRN_API bool trn_box_check(const trn_box *box, trn_error *error);
 TRN_API bool trn_world_read(trn_world *world, const trn_box *box, trn_block *blocks,
                             trn_error *error);
 
-// The part of one chunk that lies within a batch's box.
+// The part of one chunk that lies within a batch's box. The library's own.
 typedef struct trn_piece {
     trn_box box;
     const trn_block *blocks; // [y][z][x] over `box`; valid during the callback
@@ -43,13 +44,15 @@ TRN_API bool trn_world_get(trn_world *world, trn_position position, trn_block *b
 TRN_API bool trn_world_edited_columns(trn_world *world, const trn_grid *grid, trn_column *columns,
                                       trn_error *error);
 
-// Changes one block. When air or liquid takes the place of what a plant stood on or hung from,
-// the plant goes too, and leaves its `liquid`.
+// Changes one block. When air or liquid takes the place of what a plant stood on or hung from, the
+// plant goes too, and leaves its `liquid`. Fails, and changes nothing, for an id that the recipe
+// does not have.
 TRN_API bool trn_world_set(trn_world *world, trn_position position, trn_block block,
                            trn_error *error);
 
 // Changes every block of a box, with plants as in trn_world_set. It is all or nothing, in memory
-// and in the store. `progress` may be NULL, and must not edit the world.
+// and in the store. `progress` may be NULL, and must not edit the world. Fails with
+// TRN_BEYOND_LIMIT for a box that touches more than 262,144 chunks.
 TRN_API bool trn_world_fill(trn_world *world, const trn_box *box, trn_block block,
                             const trn_progress *progress, trn_error *error);
 

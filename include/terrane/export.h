@@ -1,5 +1,5 @@
-// Writing a box of a world in other programs' formats, as docs/exports.md describes them. This
-// header belongs to libterrane-io.
+// Writing a box of a world in other programs' formats, as docs/exports.md describes them. Any
+// thread. This header belongs to libterrane-io.
 #ifndef TERRANE_EXPORT_H
 #define TERRANE_EXPORT_H
 
@@ -44,7 +44,7 @@ typedef struct trn_export_options {
     trn_engine engine; // grows the box to a size that this engine takes
     double low, high; // the heights of 0 and 65535; if equal, the box's, widened to hold the ground
     trn_weights weights;
-    int32_t layer_limit; // the most weight maps; 0 counts as 8
+    int32_t layer_limit; // the most weight maps, up to 32; 0 counts as 8
     bool add_water_map;
 
     // A tiled job writes a description of itself first, and then each tile that is not there yet.
@@ -67,7 +67,8 @@ typedef struct trn_export_result {
 } trn_export_result;
 
 // Writes the box, edits included, in bounded memory. Each file appears whole or not at all. A box
-// too large for the format fails with TRN_BEYOND_LIMIT before any work. `result` may be NULL.
+// too large for the format fails with TRN_BEYOND_LIMIT before any work, and a file that cannot or
+// may not be written with TRN_FILE_ERROR. `result` may be NULL.
 TRN_API bool trn_export(trn_world *world, const trn_export_options *options,
                         trn_export_result *result, trn_error *error);
 

@@ -1,4 +1,5 @@
-// Finding biomes and structures, and looking into MagicaVoxel models.
+// Finding the nearest biome or structure; rivers.h finds rivers. These calls are safe on any
+// thread, and generate what they need before they return.
 #ifndef TERRANE_FIND_H
 #define TERRANE_FIND_H
 
@@ -7,7 +8,7 @@
 typedef struct trn_search {
     size_t size;
     int64_t x, z;   // where to start
-    int64_t radius; // how far to look, in blocks; 0 for 30,000
+    int64_t radius; // how far to look, in blocks, up to 2^20; 0 for 30,000
     // For biomes: pass over places where it does not fill most of the square that reaches this many
     // blocks each way. At most 4,096.
     int32_t margin;

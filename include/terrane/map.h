@@ -1,4 +1,4 @@
-// Maps of a world, from above or sliced through. This header belongs to libterrane-io.
+// Maps of a world, from above or sliced through. Any thread. This header belongs to libterrane-io.
 #ifndef TERRANE_MAP_H
 #define TERRANE_MAP_H
 
@@ -14,24 +14,27 @@ typedef enum trn_map_view {
 typedef struct trn_map_options {
     size_t size;
     trn_position center;     // the block at pixel (width / 2, height / 2)
-    int32_t width, height;   // pixels
-    double blocks_per_pixel; // 0 counts as 1
+    int32_t width, height;   // pixels, up to 65,536
+    double blocks_per_pixel; // from 1/64 to 2^20, or to 32 for "blocks"; 0 counts as 1
     trn_map_view view;
     // From above: "relief", which NULL also means, "biome", "height", "rivers" or "blocks". In a
     // slice: "blocks", or NULL. In either, a field's name, after "field:" if it is one of those
     // words.
     const char *layer;
-    double low,
-        high;       // the ends of the colour scale for heights and fields; if equal, the map's own
+    // The ends of the colour scale for heights and fields; if equal, the map's own.
+    double low, high;
     bool no_legend; // otherwise one covers the bottom left corner, if there is room
     trn_progress progress;
 } trn_map_options;
 
-// Draws width * height pixels, top row first, on the world's workers and the calling thread.
+// Draws width * height pixels, top row first, on the world's workers and the calling thread. Fails
+// with TRN_NOT_FOUND for an unknown layer, and with TRN_BEYOND_LIMIT for a size or a scale out of
+// range.
 TRN_API bool trn_map_draw(trn_world *world, const trn_map_options *options, trn_color *pixels,
                           trn_error *error);
 
-// Draws into a PNG file in bounded memory. The file appears whole or not at all.
+// Draws into a PNG file in bounded memory. The file appears whole or not at all. Fails as
+// trn_map_draw does, or with TRN_FILE_ERROR. It never replaces a world file or the recipe.
 TRN_API bool trn_map_save(trn_world *world, const trn_map_options *options, const char *path,
                           trn_error *error);
 

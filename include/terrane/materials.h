@@ -1,4 +1,4 @@
-// How blocks look: a texture for each side, and the shape of plants.
+// How blocks look: a texture for each side, and the shape of plants. Any thread.
 #ifndef TERRANE_MATERIALS_H
 #define TERRANE_MATERIALS_H
 
@@ -10,6 +10,7 @@ typedef enum trn_plant_shape {
     TRN_SHAPE_FLAT,    // one sheet that lies on its floor
 } trn_plant_shape;
 
+// How to draw a block. The library's own.
 typedef struct trn_material {
     int32_t resolution; // pixels along an edge that show all the detail of its textures
     float sway;         // how much the wind moves it, from 0 to 1
@@ -18,12 +19,13 @@ typedef struct trn_material {
     float width, height; // blocks
 } trn_material;
 
-// NULL for an id that the recipe does not have.
+// Lives as long as the world. NULL for an id that the recipe does not have.
 TRN_API const trn_material *trn_world_material(const trn_world *world, trn_block block);
 
-// Paints one side of a block into size * size pixels, top row first. They cover one block and
-// repeat without a seam. Alpha is 0 in holes. `tinted`, unless NULL, gets as many bytes: 255 where
-// the block's tint should multiply the pixel, and 0 elsewhere. Fails only on a bad argument.
+// Paints one side of a block into resolution * resolution pixels, top row first. They cover one
+// block and repeat without a seam. Alpha is 0 in holes. `tinted`, unless NULL, gets as many bytes:
+// 255 where the block's tint should multiply the pixel, and 0 elsewhere. Fails only on a bad
+// argument, or with TRN_BEYOND_LIMIT unless the resolution is from 1 to 1,024.
 TRN_API bool trn_world_texture(const trn_world *world, trn_block block, trn_facing facing,
                                int32_t resolution, trn_color *pixels, uint8_t *tinted,
                                trn_error *error);

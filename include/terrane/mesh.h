@@ -2,7 +2,7 @@
 //
 // A chunk's mesh is packed quads, which a shader can draw as they are, and plant instances. A
 // distant tile's is coloured triangles. trn_geometry_create turns either into the plain arrays that
-// an engine wants.
+// an engine wants. Neither changes once it is made, and every call here is safe on any thread.
 #ifndef TERRANE_MESH_H
 #define TERRANE_MESH_H
 
@@ -64,6 +64,7 @@ typedef struct trn_span {
 // A mesh's tints are sampled this many times along x and z, from edge to edge: every 8 blocks.
 #define TRN_TINT_SAMPLES 5
 
+// A chunk or a distant tile. The library's own.
 typedef struct trn_mesh {
     // 0 for a chunk. Above that, a distant tile: TRN_CHUNK_SIZE << level blocks along x and z.
     int32_t level;
@@ -97,14 +98,14 @@ TRN_API uint32_t trn_mesh_plants_within(const trn_mesh *mesh, double distance);
 
 typedef struct trn_mesh_options {
     size_t size;
-    trn_position at; // any block in the chunk or the tile
-    int32_t level;
+    trn_position at;     // any block in the chunk or the tile
+    int32_t level;       // 0 for a chunk, and up to 12
     bool no_occlusion;   // leave ambient occlusion out of a chunk, which then has fewer quads
     const trn_box *clip; // for a chunk: treat all outside this box as air; may be NULL
 } trn_mesh_options;
 
 // Meshes one chunk, edits included, or one distant tile, on the calling thread. The mesh may be
-// empty. Destroy it before the world.
+// empty. Free it with trn_mesh_destroy, before the world. Fails as trn_world_read does.
 TRN_API trn_mesh *trn_mesh_create(trn_world *world, const trn_mesh_options *options,
                                   trn_error *error);
 // Only for a mesh from trn_mesh_create. Accepts NULL.
@@ -147,6 +148,7 @@ typedef struct trn_instance {
     trn_block block;
 } trn_instance;
 
+// A mesh as plain arrays. The library's own.
 typedef struct trn_geometry {
     trn_vector origin; // the mesh's, as the engine has it
     const trn_section *sections;
@@ -163,8 +165,8 @@ typedef struct trn_geometry_options {
     bool use_textures;
 } trn_geometry_options;
 
-// Expands a mesh, which it does not keep. NULL options give glTF's convention, untextured. Destroy
-// the geometry before the world.
+// Expands a mesh of this world, which it does not keep. NULL options give glTF's convention,
+// untextured. Free the geometry with trn_geometry_destroy, before the world.
 TRN_API trn_geometry *trn_geometry_create(const trn_world *world, const trn_mesh *mesh,
                                           const trn_geometry_options *options, trn_error *error);
 // Accepts NULL.

@@ -1,6 +1,7 @@
 // Raycasts and collision against a world's blocks, edits included. Solid and clear blocks collide;
 // plants and liquids do not. These calls generate the chunks that they need and keep recent ones,
-// so a game that stays on loaded ground seldom waits for them.
+// so a game that stays on loaded ground seldom waits for them. They are safe on any thread, and
+// those that take a world fail as trn_world_get does.
 #ifndef TERRANE_PHYSICS_H
 #define TERRANE_PHYSICS_H
 
@@ -10,7 +11,7 @@ typedef struct trn_ray {
     size_t size;
     trn_vector origin;
     trn_vector direction; // of any length but zero
-    double reach;         // blocks
+    double reach;         // blocks, up to 16,384
     // The classes of block that stop it, as 1 << TRN_CLASS_SOLID | ...; 0 for those that collide.
     uint32_t classes;
 } trn_ray;
@@ -27,7 +28,7 @@ typedef struct trn_hit {
 } trn_hit;
 
 // Finds the first block along a ray. It visits every block that the ray crosses, and is as exact
-// far from the origin as near it. Set `hit->size` first.
+// far from the origin as near it. Set `hit->size` first. A miss is no failure.
 TRN_API bool trn_world_raycast(trn_world *world, const trn_ray *ray, trn_hit *hit,
                                trn_error *error);
 
@@ -49,9 +50,11 @@ typedef struct trn_body {
 
 // Moves a body by up to `motion`, sliding along what it meets. No speed takes it through a block or
 // past the world's limits. A motion of zero only updates the flags. On failure it does not move.
+// Fails with TRN_BEYOND_LIMIT for more than 16,384 blocks along an axis.
 TRN_API bool trn_world_move(trn_world *world, trn_body *body, trn_vector motion, trn_error *error);
 
-// Whether a body overlaps a block's space, as it must not where a block is to be placed.
+// Whether a body overlaps a block's space, as it must not where a block is to be placed. False for
+// a body that trn_world_move would refuse.
 TRN_API bool trn_body_overlaps(const trn_body *body, trn_position position);
 
 // In a recipe with `trample_plants`, removes the plants at the feet of a body that is
@@ -59,7 +62,8 @@ TRN_API bool trn_body_overlaps(const trn_body *body, trn_position position);
 TRN_API bool trn_world_trample(trn_world *world, const trn_body *body, trn_error *error);
 
 // For a host's own physics: boxes that do not overlap and together cover just the colliding blocks
-// of a region. Writes up to `capacity` of them, and sets `count` to how many there are.
+// of a region. Writes up to `capacity` of them, and sets `count` to how many there are. `boxes` may
+// be NULL if the capacity is 0. Fails with TRN_BEYOND_LIMIT for a region of more than 4,096 chunks.
 TRN_API bool trn_world_collision_boxes(trn_world *world, const trn_box *region, trn_box *boxes,
                                        size_t capacity, size_t *count, trn_error *error);
 

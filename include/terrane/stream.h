@@ -17,9 +17,10 @@ typedef struct trn_stream trn_stream;
 
 typedef struct trn_stream_options {
     size_t size;
-    int32_t range;   // chunks reach this many blocks along the ground; 0 for 256
-    int32_t horizon; // distant tiles reach this far; 0 for 16384. Within the range, there are none
-    float detail;    // of distant tiles, from 0.25 to 4; twice is four times the triangles; 0 for 1
+    int32_t range; // chunks reach this many blocks along the ground, up to 2,048; 0 for 256
+    // Distant tiles reach this far, up to 262,144; 0 for 16,384. Within the range, there are none.
+    int32_t horizon;
+    float detail; // of distant tiles, from 0.25 to 4; twice is four times the triangles; 0 for 1
     // For the stream's own memory and the meshes that the host holds: at least 16 MiB, or 0 for
     // 512 MiB. As it nears this, the stream draws in its range and its detail.
     size_t memory_bytes;
@@ -28,7 +29,8 @@ typedef struct trn_stream_options {
     bool no_occlusion; // as in trn_mesh_options
 } trn_stream_options;
 
-// Loads nothing until the first move. NULL options give the defaults.
+// Loads nothing until the first move. NULL options give the defaults. Fails if an option is out of
+// its range. Free the stream with trn_stream_destroy, before the world.
 TRN_API trn_stream *trn_stream_create(trn_world *world, const trn_stream_options *options,
                                       trn_error *error);
 
@@ -53,7 +55,8 @@ typedef struct trn_event {
     bool has_more;
 } trn_event;
 
-// Takes the next event, if there is one. Set `event->size` first.
+// Takes the next event, if there is one. Set `event->size` first: without it events are lost, and
+// trn_stream_check says so.
 TRN_API bool trn_stream_poll(trn_stream *stream, trn_event *event);
 
 // For tools and loading screens: waits until there is an event, and returns true. Returns false
@@ -76,7 +79,7 @@ typedef struct trn_stream_statistics {
     uint64_t meshes_built;          // since the stream was created, empty ones included
 } trn_stream_statistics;
 
-// Set `statistics->size` first.
+// Says how far the loading has come. Set `statistics->size` first.
 TRN_API void trn_stream_measure(trn_stream *stream, trn_stream_statistics *statistics);
 
 // Returns false, with the cause, if work has failed since the last check: memory ran out, or an

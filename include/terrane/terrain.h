@@ -1,6 +1,6 @@
-// Reading a world: columns, fields and blocks. These calls generate what they need before they
-// return, on the world's workers and the calling thread. To load terrain without waiting, see
-// stream.h.
+// Reading a world's columns and fields into the caller's arrays. These calls are safe on any
+// thread, and generate what they need before they return, on the world's workers and the calling
+// thread. To load terrain without waiting, see stream.h.
 #ifndef TERRANE_TERRAIN_H
 #define TERRANE_TERRAIN_H
 
@@ -39,6 +39,7 @@ TRN_API bool trn_world_columns(trn_world *world, const trn_grid *grid, trn_colum
                                trn_error *error);
 
 // Evaluates one of the recipe's fields into width * height * depth values, which are always finite.
+// Fails with TRN_NOT_FOUND, and suggests the nearest name.
 TRN_API bool trn_world_field(trn_world *world, const char *name, const trn_grid *grid,
                              float *values, trn_error *error);
 

@@ -10,7 +10,6 @@ enum digest_order { DIGEST_FORWARD, DIGEST_REVERSE, DIGEST_SHUFFLE };
 struct digest_options {
     trn_box box;
     enum digest_order order;
-    int threads; // as the world was given
     trn_progress progress;
 };
 

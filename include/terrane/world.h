@@ -53,22 +53,26 @@ typedef struct trn_world_options {
     const trn_edit_store *edit_store; // NULL keeps edits in memory
 } trn_world_options;
 
-// Reads and compiles the recipe. Generates nothing yet. NULL options give the default world.
+// Reads and compiles the recipe. Generates nothing yet. NULL options give the default world. Fails
+// with TRN_BAD_RECIPE or TRN_BEYOND_LIMIT and the place of the mistake, with TRN_NOT_FOUND or
+// TRN_FILE_ERROR if the recipe cannot be had, or with the edit store's error. Free the world with
+// trn_world_destroy.
 TRN_API trn_world *trn_world_create(const trn_world_options *options, trn_error *error);
 
 // Waits for the world's workers and frees it. Destroy its streams first. Accepts NULL.
 TRN_API void trn_world_destroy(trn_world *world);
 
-// A recipe compiled into the library.
+// A recipe compiled into the library. The library's own.
 typedef struct trn_preset {
     const char *name;
     const char *text; // YAML, whose first line is a comment that sums it up
 } trn_preset;
 
-// The presets in turn from 0, then NULL.
+// The presets in turn from 0, then NULL. They are never freed. Any thread.
 TRN_API const trn_preset *trn_preset_at(size_t index);
 
-// What a world was made from: enough to make it again with no other file at hand.
+// What a world was made from: enough to make it again with no other file at hand. The library's
+// own.
 typedef struct trn_world_info {
     uint64_t seed;
     trn_file recipe;       // as UTF-8
@@ -84,11 +88,13 @@ typedef struct trn_world_info {
     int32_t sea_level;  // the sea fills open air below this y
     uint64_t used_seed; // `seed`, unless the recipe passed over that one as a dud
     int32_t threads;    // as in the options
-    // The paths by which the recipe and its files were read from the disk, if any were.
+    // The paths by which the recipe and its files were read from the disk, if any were: those to
+    // watch in order to reload it.
     const char *const *source_paths;
     size_t source_path_count;
 } trn_world_info;
 
+// Never NULL.
 TRN_API const trn_world_info *trn_world_describe(const trn_world *world);
 
 typedef enum trn_block_class {
@@ -102,6 +108,7 @@ typedef enum trn_block_class {
 // Which of a column's colours multiplies a block's own.
 typedef enum trn_tint { TRN_TINT_NONE, TRN_TINT_FOLIAGE, TRN_TINT_WATER } trn_tint;
 
+// What the recipe says of a block. The library's own.
 typedef struct trn_block_info {
     const char *name;
     trn_block_class block_class;
@@ -117,10 +124,11 @@ typedef struct trn_block_info {
 // NULL for an id that the recipe does not have.
 TRN_API const trn_block_info *trn_world_block_info(const trn_world *world, trn_block block);
 
-// Finds a block by name. The error suggests the nearest name.
+// Finds a block by name. Fails with TRN_NOT_FOUND, and suggests the nearest name.
 TRN_API bool trn_world_block_named(const trn_world *world, const char *name, trn_block *block,
                                    trn_error *error);
 
+// What the recipe says of a biome. The library's own.
 typedef struct trn_biome_info {
     const char *name;
     trn_color color; // on a map of biomes

@@ -1,7 +1,8 @@
 // World files: a recipe, a seed, a player and the edited chunks in one SQLite database, as
 // docs/world-format.md describes it. This header belongs to libterrane-io.
 //
-// Every function that takes a file may be called from any thread, except trn_world_file_close.
+// Every function may be called from any thread, though none beside trn_world_file_close. Any that
+// uses the disk may fail with TRN_FILE_ERROR or TRN_DAMAGED.
 #ifndef TERRANE_WORLD_FILE_H
 #define TERRANE_WORLD_FILE_H
 
@@ -23,7 +24,8 @@ TRN_API bool trn_world_file_create(const char *path, const trn_world *world, trn
 
 // Opens a file and makes its world. Of `options`, which may be NULL, only the threads, the cache,
 // the allocator and the job system are used. A missing file gives TRN_NOT_FOUND. A file that is not
-// a world, or is of a newer version, is refused and left untouched.
+// a world, or is of a newer version, is refused and left untouched. Free the result with
+// trn_world_file_close.
 TRN_API trn_world_file *trn_world_file_open(const char *path, trn_file_access access,
                                             const trn_world_options *options, trn_error *error);
 
@@ -64,7 +66,7 @@ typedef struct trn_world_file_info {
     uint64_t digest;      // of them all, to tell whether a world has been edited since
 } trn_world_file_info;
 
-// Set `info->size` first.
+// Sums up the saved chunks. Set `info->size` first.
 TRN_API bool trn_world_file_describe(trn_world_file *file, trn_world_file_info *info,
                                      trn_error *error);
 

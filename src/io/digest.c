@@ -112,7 +112,8 @@ static bool visit_chunk(void *context, size_t step, struct arena *scratch) {
 
 static bool walk_chunks(struct walk *walk, trn_error *error) {
     error_out_of_memory(&walk->error);
-    struct jobs *jobs = jobs_create(&memory_default, walk->options->threads, NULL);
+    struct jobs *jobs =
+        jobs_create(&memory_default, trn_world_describe(walk->world)->threads, NULL);
     bool walked = jobs && jobs_for(jobs, walk->count, visit_chunk, walk);
     jobs_destroy(jobs);
     if (!walked && error) {
