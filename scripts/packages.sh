@@ -2,14 +2,14 @@
 # The Debian packages behind each script, and a way to install those that are missing.
 
 build_packages=(
-    gcc g++ libc6-dev cmake ninja-build pkg-config
+    gcc g++ libc6-dev cmake make ninja-build pkg-config
     libyaml-dev libspng-dev libutf8proc-dev libsqlite3-dev libzstd-dev libjansson-dev zlib1g-dev
     libsdl2-dev libepoxy-dev libcglm-dev libimgui-dev libstb-dev
     libgl1 libegl1 libegl-mesa0 libgl1-mesa-dri fonts-roboto-unhinted fonts-dejavu-core
 )
 test_packages=(
     libcmocka-dev jq sqlite3 zstd xvfb xdotool minetest-server minetestmapper mpich
-    python3 dpkg-dev file git man-db imagemagick
+    python3 python3-zstandard dpkg-dev file git man-db imagemagick
 )
 lint_packages=(git jq clang-format clang-tidy shellcheck glslang-tools flake8 mypy)
 bench_packages=(libstb-dev minetest-server jq)

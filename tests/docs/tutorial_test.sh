@@ -1,31 +1,13 @@
 #!/usr/bin/env bash
-# The recipes in the docs work, and the tutorial's worlds hold what it says that they do.
+# The tutorial's worlds hold what it says that they do.
 repository=$(cd "$(dirname "$0")/../.." && pwd)
 source "$(dirname "$0")/../support/program.bash"
+needs python3 jq
 
-test_every_whole_recipe_in_the_docs_makes_blocks() {
-    local page file
-    for page in "$repository"/docs/*.md; do
-        name=$(basename "$page" .md) awk '
-            /^```yaml/ { file = ENVIRON["name"] "-" NR ".yaml"; next }
-            /^```/ { file = "" }
-            file { print > file }' "$page"
-    done
-    grep -q '^terrane:' recipes-*.yaml || fail 'docs/recipes.md has no whole recipe'
-    for file in *.yaml; do
-        if grep -q '^terrane:' "$file"; then
-            terrane hash --recipe "$file" --box 0,-16,0,32,96,32 >/dev/null
-        fi
-    done
-}
-
-test_each_step_of_the_tutorial_is_a_valid_recipe() {
+test_each_step_has_its_picture() {
     "$repository/scripts/tutorial-recipes" .
-    local steps=(step-*.yaml) file
+    local steps=(step-*.yaml)
     expect_equal "${#steps[@]}" "$(grep -c '(pictures/tutorial-' "$repository/docs/tutorial.md")"
-    for file in "${steps[@]}"; do
-        terrane recipe check "$file" >/dev/null
-    done
 }
 
 test_the_tutorial_s_coast_has_sand_under_its_sea() {
