@@ -30,6 +30,9 @@ __attribute__((format(printf, 2, 3))) bool output_print(struct output *output, c
 // this at once, while none appends.
 bool output_write_at(struct output *output, uint64_t offset, const void *bytes, size_t count);
 
+// Counts as a write that failed with this errno, unless one has failed already. Returns false.
+bool output_fail(struct output *output, int cause);
+
 // Claims room for a file of this size, so that a full disk is found before the work is done.
 bool output_reserve(struct output *output, uint64_t bytes);
 

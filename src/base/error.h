@@ -3,6 +3,7 @@
 #ifndef TERRANE_BASE_ERROR_H
 #define TERRANE_BASE_ERROR_H
 
+#include <errno.h>
 #include <stdarg.h>
 #include <terrane/base.h>
 
@@ -31,6 +32,11 @@ static inline bool error_failed(void) {
 
 static inline bool error_out_of_memory(trn_error *error) {
     return error_set(error, TRN_OUT_OF_MEMORY, "out of memory");
+}
+
+// The status for an errno from a call on a file.
+static inline trn_status error_file_status(int cause) {
+    return cause == ENOMEM ? TRN_OUT_OF_MEMORY : TRN_FILE_ERROR;
 }
 
 #endif

@@ -136,7 +136,8 @@ static bool read_stream(struct arena *arena, FILE *stream, size_t limit_bytes, t
         }
         count += fread(bytes + count, 1, capacity - count - 1, stream);
         if (ferror(stream)) {
-            return error_set(error, TRN_FILE_ERROR, "%s: %s", file->name, strerror(errno));
+            return error_set(error, error_file_status(errno), "%s: %s", file->name,
+                             strerror(errno));
         }
         if (feof(stream) && count <= limit_bytes) {
             bytes[count] = '\0';
@@ -154,7 +155,7 @@ bool platform_read_file(struct arena *arena, const char *path, size_t limit_byte
                         trn_error *error) {
     FILE *stream = fopen(path, "rb");
     if (!stream) {
-        return error_set(error, TRN_FILE_ERROR, "%s: %s", path, strerror(errno));
+        return error_set(error, error_file_status(errno), "%s: %s", path, strerror(errno));
     }
     file->name = path;
     bool read = read_stream(arena, stream, limit_bytes, file, error);

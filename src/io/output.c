@@ -31,7 +31,7 @@ struct output {
     unsigned char buffer[BUFFER_BYTES];
 };
 
-static bool fail(struct output *output, int cause) {
+bool output_fail(struct output *output, int cause) {
     int none = 0;
     atomic_compare_exchange_strong(&output->failure, &none, cause ? cause : EIO);
     return false;
@@ -59,7 +59,7 @@ static bool claim_temporary_name(struct output *output, bool (*claim)(struct out
         }
     }
     output->temporary[0] = '\0';
-    return fail(output, errno);
+    return output_fail(output, errno);
 }
 
 static bool open_beside_target(struct output *output) {
@@ -81,15 +81,15 @@ static bool open_file(struct output *output) {
     struct stat old;
     if (stat(output->path, &old) != 0) {
         return errno == ENOENT && output->path[0] ? open_beside_target(output)
-                                                  : fail(output, errno);
+                                                  : output_fail(output, errno);
     }
     if (!S_ISREG(old.st_mode)) {
         output->direct = true;
         output->descriptor = open(output->path, O_WRONLY | O_CLOEXEC);
-        return output->descriptor >= 0 || fail(output, errno);
+        return output->descriptor >= 0 || output_fail(output, errno);
     }
     if (access(output->path, W_OK) != 0) {
-        return fail(output, errno);
+        return output_fail(output, errno);
     }
     if (!open_beside_target(output)) {
         return false;
@@ -104,12 +104,13 @@ static bool is_world(const char *path) {
     static const char signature[] = "SQLite format 3";
     char start[sizeof signature] = "";
     struct stat status;
-    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
-    if (file) {
-        start[fread(start, 1, sizeof start - 1, file)] = '\0';
-        fclose(file);
+    bool is_file = stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    int descriptor = is_file ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (descriptor >= 0) {
+        is_file = read(descriptor, start, sizeof start - 1) > 0;
+        close(descriptor);
     }
-    return strcmp(start, signature) == 0;
+    return is_file && strcmp(start, signature) == 0;
 }
 
 // By whatever spelling or link.
@@ -149,7 +150,7 @@ struct output *output_open_guarded(const char *path, struct output_guard guard, 
     }
     output->descriptor = -1;
     bool fits = snprintf(output->path, PATH_MAX, "%s", path) < PATH_MAX;
-    if (fits ? open_file(output) : fail(output, ENAMETOOLONG)) {
+    if (fits ? open_file(output) : output_fail(output, ENAMETOOLONG)) {
         return output;
     }
     output_finish(output, false, error);
@@ -170,7 +171,7 @@ static bool write_all(struct output *output, off_t offset, const unsigned char *
         if (written > 0) {
             done += (size_t)written;
         } else if (written == 0 || errno != EINTR) {
-            fail(output, errno);
+            output_fail(output, errno);
         }
     }
     return !output->failure;
@@ -201,7 +202,7 @@ bool output_print(struct output *output, const char *format, ...) {
     int length = vasprintf(&text, format, arguments);
     va_end(arguments);
     if (length < 0) {
-        return fail(output, ENOMEM);
+        return output_fail(output, ENOMEM);
     }
     bool written = output_write(output, text, (size_t)length);
     free(text);
@@ -223,9 +224,9 @@ bool output_reserve(struct output *output, uint64_t bytes) {
     }
     if (fstatvfs(output->descriptor, &disk) == 0 && disk.f_blocks > 0 &&
         bytes / disk.f_frsize > disk.f_bavail) {
-        return fail(output, ENOSPC);
+        return output_fail(output, ENOSPC);
     }
-    return ftruncate(output->descriptor, (off_t)bytes) == 0 || fail(output, errno);
+    return ftruncate(output->descriptor, (off_t)bytes) == 0 || output_fail(output, errno);
 }
 
 uint64_t output_length(const struct output *output) {
@@ -236,8 +237,8 @@ bool output_copy(struct output *output, struct output *source) {
     bool copied = flush(source);
     for (uint64_t done = 0; copied && done < source->length;) {
         ssize_t count = pread(source->descriptor, source->buffer, BUFFER_BYTES, (off_t)done);
-        copied =
-            count > 0 ? output_write(output, source->buffer, (size_t)count) : fail(source, errno);
+        copied = count > 0 ? output_write(output, source->buffer, (size_t)count)
+                           : output_fail(source, errno);
         done += (uint64_t)count;
     }
     return copied;
@@ -249,7 +250,7 @@ void output_yield(struct output *output) {
 
 bool output_make_durable(struct output *output) {
     return flush(output) &&
-           (output->direct || fsync(output->descriptor) == 0 || fail(output, errno));
+           (output->direct || fsync(output->descriptor) == 0 || output_fail(output, errno));
 }
 
 static bool put_in_place(struct output *output) {
@@ -259,7 +260,7 @@ static bool put_in_place(struct output *output) {
         unlink(output->temporary);
         return true;
     }
-    return rename(output->temporary, output->target) == 0 || fail(output, errno);
+    return rename(output->temporary, output->target) == 0 || output_fail(output, errno);
 }
 
 bool output_finish(struct output *output, bool succeeded, trn_error *error) {
@@ -271,14 +272,14 @@ bool output_finish(struct output *output, bool succeeded, trn_error *error) {
         succeeded = claim_temporary_name(output, link_unnamed);
     }
     if (output->descriptor >= 0 && close(output->descriptor) != 0 && succeeded) {
-        succeeded = fail(output, errno);
+        succeeded = output_fail(output, errno);
     }
     succeeded = succeeded && (output->direct || put_in_place(output));
     if (!succeeded && output->temporary[0]) {
         unlink(output->temporary);
     }
     if (output->failure) {
-        error_write(error, TRN_FILE_ERROR, "%s: cannot write: %s", output->path,
+        error_write(error, error_file_status(output->failure), "%s: cannot write: %s", output->path,
                     strerror(output->failure));
     }
     free(output);

@@ -92,7 +92,10 @@ bool png_stream_finish(struct png_stream *stream, bool succeeded, trn_error *err
     if (!stream) {
         return false;
     }
-    if (stream->status != SPNG_EOI && (succeeded || stream->status)) {
+    // zlib's settings are fixed, so it fails to start only for want of memory.
+    if (stream->status == SPNG_EMEM || stream->status == SPNG_EZLIB_INIT) {
+        succeeded = error_out_of_memory(error);
+    } else if (stream->status != SPNG_EOI && (succeeded || stream->status)) {
         succeeded = error_set(error, TRN_FILE_ERROR, "cannot encode a PNG: %s",
                               stream->status ? spng_strerror(stream->status) : "rows are missing");
     }

@@ -44,6 +44,7 @@ static int give_bytes(spng_ctx *png, void *context, void *bytes, size_t count) {
 // Returns libspng's code. Free `png` either way. Its allocator takes no context, so the host's
 // cannot be handed to it; it holds a few rows.
 static int start(struct decoder *decoder, const trn_file *file, struct spng_ihdr *header) {
+    errno = 0;
     *decoder = (struct decoder){spng_ctx_new(0), file->bytes, file->byte_count,
                                 .next_chunk = SIGNATURE_BYTES};
     int code = decoder->png ? spng_set_png_stream(decoder->png, give_bytes, decoder) : SPNG_EMEM;
@@ -52,9 +53,10 @@ static int start(struct decoder *decoder, const trn_file *file, struct spng_ihdr
 
 #define CANNOT_USE "cannot use the image \"%s\": "
 
+// libspng takes zlib's want of memory for damage, and only errno tells them apart.
 static void fail(struct image_file image, int code) {
     const char *name = image.file->name;
-    if (code == SPNG_EMEM) {
+    if (code == SPNG_EMEM || errno == ENOMEM) {
         entry_fail_with(image.entry, &(trn_error){.status = TRN_OUT_OF_MEMORY});
     } else if (image.file->byte_count == 0) {
         entry_fail(image.entry, CANNOT_USE "the file is empty", name);

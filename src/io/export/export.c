@@ -108,9 +108,10 @@ static int write_json_part(const char *bytes, size_t count, void *output) {
 }
 
 bool export_write_json(struct output *output, const json_t *value) {
-    return json_dump_callback(value, write_json_part, output,
-                              JSON_INDENT(2) | JSON_REAL_PRECISION(15)) == 0 &&
-           output_write(output, "\n", 1);
+    size_t flags = JSON_INDENT(2) | JSON_REAL_PRECISION(15);
+    return json_dump_callback(value, write_json_part, output, flags) == 0
+               ? output_write(output, "\n", 1)
+               : output_fail(output, ENOMEM);
 }
 
 struct output *export_open(struct export *export, const char *path) {
@@ -145,6 +146,22 @@ static uint64_t recipe_digest(const trn_world_info *info) {
 bool export_describe(struct export *export, const char *name, json_t *value) {
     return json_object_set_new(export->description, name, value) == 0 ||
            error_out_of_memory(export->error);
+}
+
+json_t *json_with_member(json_t *object, const char *name, json_t *value) {
+    if (json_object_set_new(object, name, value) != 0) {
+        json_decref(object);
+        return NULL;
+    }
+    return object;
+}
+
+json_t *json_with_item(json_t *array, json_t *value) {
+    if (json_array_append_new(array, value) != 0) {
+        json_decref(array);
+        return NULL;
+    }
+    return array;
 }
 
 json_t *json_triple(int64_t x, int64_t y, int64_t z) {

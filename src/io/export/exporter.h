@@ -83,6 +83,9 @@ bool export_write_json(struct output *output, const json_t *value);
 
 // Adds a member to the job's description, and takes the value, which may be NULL for a failure.
 bool export_describe(struct export *export, const char *name, json_t *value);
+// Each takes both values and returns the first with the second in it, or NULL for any failure.
+json_t *json_with_member(json_t *object, const char *name, json_t *value);
+json_t *json_with_item(json_t *array, json_t *value);
 json_t *json_triple(int64_t x, int64_t y, int64_t z);
 // Begins a file, if the job's guard allows it.
 struct output *export_open(struct export *export, const char *path);

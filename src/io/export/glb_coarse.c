@@ -87,7 +87,7 @@ static struct gltf_vertex water_vertex(const struct coarse_mesh *mesh, int corne
                      shade_of_water(wet));
 }
 
-static json_t *make_water(struct coarse_mesh *mesh) {
+static json_t *with_water(struct coarse_mesh *mesh, json_t *primitives) {
     int vertex_count = 0, index_count = 0;
     memset(mesh->vertex_of, 0xff, sizeof *mesh->vertex_of * mesh->width * mesh->depth);
     for (int i = 0; i < mesh->width * (mesh->depth - 1); i++) {
@@ -105,7 +105,9 @@ static json_t *make_water(struct coarse_mesh *mesh) {
             mesh->indices[index_count++] = (uint32_t)*vertex;
         }
     }
-    return index_count > 0 ? make_primitive(mesh, true, vertex_count, index_count) : NULL;
+    return index_count > 0
+               ? json_with_item(primitives, make_primitive(mesh, true, vertex_count, index_count))
+               : primitives;
 }
 
 // x and z are in blocks, from the box's corner.
@@ -118,11 +120,7 @@ static bool add_patch(struct coarse_mesh *mesh, int64_t x, int64_t z) {
     if (!export_read_columns(mesh->gltf->export, grid, mesh->columns)) {
         return false;
     }
-    json_t *primitives = json_pack("[o]", make_land(mesh));
-    json_t *water = make_water(mesh);
-    if (water) {
-        json_array_append_new(primitives, water);
-    }
+    json_t *primitives = with_water(mesh, json_pack("[o]", make_land(mesh)));
     gltf_add_mesh_node(mesh->gltf, primitives, (trn_position){x, 0, z});
     return gltf_has_room(mesh->gltf);
 }

@@ -45,9 +45,9 @@ static json_t *describe(const trn_block_info *block, trn_facing facing, int text
                               "index", texture, "baseColorFactor", 1.0, 1.0, 1.0, opacity,
                               "metallicFactor", 0, "roughnessFactor", is_liquid ? 0.125 : 1.0);
     if (block->glow > 0) {
-        json_object_set_new(entry, "emissiveTexture", json_pack("{si}", "index", texture));
-        json_object_set_new(entry, "emissiveFactor",
-                            json_pack("[fff]", block->glow, block->glow, block->glow));
+        entry = json_with_member(entry, "emissiveTexture", json_pack("{si}", "index", texture));
+        entry = json_with_member(entry, "emissiveFactor",
+                                 json_pack("[fff]", block->glow, block->glow, block->glow));
     }
     return entry;
 }

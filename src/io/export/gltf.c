@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <spng.h>
+#include <stdio.h>
 
 enum {
     UNSIGNED_SHORT = 5123,
@@ -20,13 +21,6 @@ static const char *const list_names[GLTF_LIST_COUNT] = {
 
 bool gltf_begin(struct gltf *gltf, struct export *export, const char *path) {
     *gltf = (struct gltf){.export = export};
-    for (int i = 0; i < GLTF_LIST_COUNT; i++) {
-        struct gltf_text *list = &gltf->lists[i];
-        list->stream = open_memstream(&list->bytes, &list->length);
-        if (!list->stream) {
-            return error_out_of_memory(export->error);
-        }
-    }
     gltf->output = export_open(export, path);
     if (gltf->output) {
         gltf->arrays = export_open(export, export->is_streamed ? P_tmpdir "/terrane-arrays" : path);
@@ -34,10 +28,40 @@ bool gltf_begin(struct gltf *gltf, struct export *export, const char *path) {
     return gltf->arrays;
 }
 
+// The failure is kept, since jansson overlooks some.
+static int append(const char *bytes, size_t count, void *context) {
+    struct gltf_text *text = context;
+    char *room =
+        memory_reserve(&memory_default, text->bytes, &text->capacity, text->length + count, 1);
+    if (!room) {
+        text->is_out_of_memory = true;
+        return -1;
+    }
+    memcpy(room + text->length, bytes, count);
+    text->bytes = room;
+    text->length += count;
+    return 0;
+}
+
+PRINTF_LIKE(2, 3) static void print(struct gltf_text *text, const char *format, ...) {
+    char piece[128];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(piece, sizeof piece, format, arguments);
+    va_end(arguments);
+    append(piece, strlen(piece), text);
+}
+
+static void print_value(struct gltf_text *text, const json_t *value) {
+    if (!value || json_dump_callback(value, append, text, JSON_COMPACT) != 0) {
+        text->is_out_of_memory = true;
+    }
+}
+
 int gltf_add(struct gltf *gltf, enum gltf_list list, json_t *entry) {
     struct gltf_text *text = &gltf->lists[list];
-    fputs(text->count > 0 ? "," : "", text->stream);
-    gltf->is_out_of_memory |= !entry || json_dumpf(entry, text->stream, JSON_COMPACT) != 0;
+    append(",", text->count > 0, text);
+    print_value(text, entry);
     json_decref(entry);
     return text->count++;
 }
@@ -47,10 +71,10 @@ static int add_view(struct gltf *gltf, const void *bytes, size_t count, int targ
         json_pack("{si sI sI}", "buffer", 0, "byteOffset", (json_int_t)output_length(gltf->arrays),
                   "byteLength", (json_int_t)count);
     if (target) {
-        json_object_set_new(view, "target", json_integer(target));
+        view = json_with_member(view, "target", json_integer(target));
     }
     if (target == VERTEX_ARRAY) {
-        json_object_set_new(view, "byteStride", json_integer(sizeof(struct gltf_vertex)));
+        view = json_with_member(view, "byteStride", json_integer(sizeof(struct gltf_vertex)));
     }
     output_write(gltf->arrays, bytes, count);
     output_write(gltf->arrays, "\0\0", -count % 4);
@@ -101,8 +125,8 @@ static int add_positions(struct gltf *gltf, int view, const struct gltf_vertex *
         }
     }
     json_t *positions = accessor(view, 0, FLOAT, count, "VEC3");
-    json_object_set_new(positions, "min", json_pack("[fff]", low[0], low[1], low[2]));
-    json_object_set_new(positions, "max", json_pack("[fff]", high[0], high[1], high[2]));
+    positions = json_with_member(positions, "min", json_pack("[fff]", low[0], low[1], low[2]));
+    positions = json_with_member(positions, "max", json_pack("[fff]", high[0], high[1], high[2]));
     return gltf_add(gltf, GLTF_ACCESSORS, positions);
 }
 
@@ -126,13 +150,13 @@ json_t *gltf_primitive(struct gltf *gltf, const struct gltf_vertex *vertices, in
                  accessor(view, offsetof(struct gltf_vertex, normal), FLOAT, vertex_count, "VEC3"));
     json_t *entry =
         accessor(view, offsetof(struct gltf_vertex, color), UNSIGNED_SHORT, vertex_count, "VEC4");
-    json_object_set_new(entry, "normalized", json_true());
+    entry = json_with_member(entry, "normalized", json_true());
     json_t *attributes = json_pack("{si si si}", "POSITION", positions, "NORMAL", normals,
                                    "COLOR_0", gltf_add(gltf, GLTF_ACCESSORS, entry));
     if (is_textured) {
         entry = accessor(view, offsetof(struct gltf_vertex, uv), FLOAT, vertex_count, "VEC2");
-        json_object_set_new(attributes, "TEXCOORD_0",
-                            json_integer(gltf_add(gltf, GLTF_ACCESSORS, entry)));
+        attributes = json_with_member(attributes, "TEXCOORD_0",
+                                      json_integer(gltf_add(gltf, GLTF_ACCESSORS, entry)));
     }
     return json_pack("{so si si}", "attributes", attributes, "indices",
                      add_indices(gltf, indices, index_count, vertex_count), "material", material);
@@ -164,37 +188,38 @@ bool gltf_has_room(const struct gltf *gltf) {
 static void add_root(struct gltf *gltf, trn_vector shift) {
     json_t *children = json_array();
     for (int i = 0; i < gltf->lists[GLTF_NODES].count; i++) {
-        json_array_append_new(children, json_integer(i));
+        children = json_with_item(children, json_integer(i));
     }
     json_t *root =
         json_pack("{ss s[fff]}", "name", "terrain", "translation", shift.x, shift.y, shift.z);
-    if (json_array_size(children) > 0) {
-        json_object_set(root, "children", children);
+    if (gltf->lists[GLTF_NODES].count > 0) {
+        root = json_with_member(root, "children", json_incref(children));
     }
     json_decref(children);
     gltf_add(gltf, GLTF_NODES, root);
 }
 
-static void print_json(struct gltf *gltf, FILE *stream) {
-    fprintf(stream, "{\"asset\":{\"version\":\"2.0\",\"generator\":\"Terrane\",\"extras\":");
-    json_dumpf(gltf->export->description, stream, JSON_COMPACT);
-    fprintf(stream, "},\"scene\":0,\"scenes\":[{\"nodes\":[%d]}]",
-            gltf->lists[GLTF_NODES].count - 1);
+static void print_json(const struct gltf *gltf, struct gltf_text *json) {
+    print(json, "{\"asset\":{\"version\":\"2.0\",\"generator\":\"Terrane\",\"extras\":");
+    print_value(json, gltf->export->description);
+    print(json, "},\"scene\":0,\"scenes\":[{\"nodes\":[%d]}]", gltf->lists[GLTF_NODES].count - 1);
     if (gltf->has_instances) {
-        fputs(",\"extensionsUsed\":[\"EXT_mesh_gpu_instancing\"]", stream);
+        print(json, ",\"extensionsUsed\":[\"EXT_mesh_gpu_instancing\"]");
     }
     for (int i = 0; i < GLTF_LIST_COUNT; i++) {
         const struct gltf_text *list = &gltf->lists[i];
-        gltf->is_out_of_memory |= fflush(list->stream) != 0;
-        if (list->count > 0) {
-            fprintf(stream, ",\"%s\":[%s]", list_names[i], list->bytes);
+        json->is_out_of_memory |= list->is_out_of_memory;
+        if (list->length > 0) {
+            print(json, ",\"%s\":[", list_names[i]);
+            append(list->bytes, list->length, json);
+            print(json, "]");
         }
     }
     if (output_length(gltf->arrays) > 0) {
-        fprintf(stream, ",\"buffers\":[{\"byteLength\":%" PRIu64 "}]", output_length(gltf->arrays));
+        print(json, ",\"buffers\":[{\"byteLength\":%" PRIu64 "}]", output_length(gltf->arrays));
     }
-    fputc('}', stream);
-    fprintf(stream, "%*s", (int)(-ftell(stream) & 3), "");
+    print(json, "}");
+    append("   ", -json->length % 4, json);
 }
 
 static bool write_chunks(struct gltf *gltf, const struct gltf_text *json) {
@@ -210,28 +235,18 @@ static bool write_chunks(struct gltf *gltf, const struct gltf_text *json) {
            output_copy(gltf->output, gltf->arrays);
 }
 
-static void close_text(struct gltf_text *text) {
-    if (text->stream) {
-        fclose(text->stream);
-    }
-    free(text->bytes);
-}
-
 bool gltf_finish(struct gltf *gltf, bool succeeded, trn_vector shift) {
     trn_error *error = gltf->export->error;
     struct gltf_text json = {0};
     if (succeeded) {
         add_root(gltf, shift);
-        json.stream = open_memstream(&json.bytes, &json.length);
-        if (json.stream) {
-            print_json(gltf, json.stream);
-        }
-        bool is_whole = json.stream && fflush(json.stream) == 0 && !gltf->is_out_of_memory;
+        print_json(gltf, &json);
+        bool is_whole = !json.is_out_of_memory && !gltf->is_out_of_memory;
         succeeded = is_whole ? write_chunks(gltf, &json) : error_out_of_memory(error);
     }
-    close_text(&json);
+    memory_release(&memory_default, json.bytes);
     for (int i = 0; i < GLTF_LIST_COUNT; i++) {
-        close_text(&gltf->lists[i]);
+        memory_release(&memory_default, gltf->lists[i].bytes);
     }
     output_finish(gltf->arrays, false, error);
     return output_finish(gltf->output, succeeded, error);

@@ -7,8 +7,6 @@
 
 #include "io/export/exporter.h"
 
-#include <stdio.h>
-
 enum gltf_list {
     GLTF_NODES,
     GLTF_MESHES,
@@ -22,10 +20,10 @@ enum gltf_list {
 };
 
 struct gltf_text {
-    FILE *stream;
     char *bytes;
-    size_t length;
-    int count;
+    size_t length, capacity;
+    int count; // of entries
+    bool is_out_of_memory;
 };
 
 struct gltf {

@@ -173,11 +173,10 @@ static bool add_layer(struct export *export, const struct kind *kind, json_t *la
         *at = (*at & 0x80) == 0 && isalnum((unsigned char)*at) ? *at : '_';
     }
     export->side_files[export->side_file_count++] = ending;
-    json_array_append_new(layers, json_pack("{ss ss so}", "name", kind->name, "file_ending", ending,
-                                            "color",
-                                            json_sprintf("#%02x%02x%02x", kind->color.red,
-                                                         kind->color.green, kind->color.blue)));
-    return true;
+    json_t *layer = json_pack(
+        "{ss ss so}", "name", kind->name, "file_ending", ending, "color",
+        json_sprintf("#%02x%02x%02x", kind->color.red, kind->color.green, kind->color.blue));
+    return json_array_append_new(layers, layer) == 0 || error_out_of_memory(export->error);
 }
 
 // The commonest kinds get a layer each, and every other joins the one nearest in colour.

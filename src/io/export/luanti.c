@@ -86,8 +86,8 @@ static const char *path_within(struct export *export, const char *folder, const 
 }
 
 static bool refuse(struct export *export) {
-    return error_set(export->error, TRN_FILE_ERROR, "%s: cannot write: %s", export->options.path,
-                     strerror(errno));
+    return error_set(export->error, error_file_status(errno), "%s: cannot write: %s",
+                     export->options.path, strerror(errno));
 }
 
 static bool make_folder(struct export *export, const char *folder, const char *name) {
@@ -157,13 +157,19 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 // Only an empty folder gives way, or a Luanti world when that was asked for.
 static bool check_target(struct export *export, const char *path, bool *holds_world) {
     const char *settings = path_within(export, path, "world.mt");
-    *holds_world = settings && access(settings, F_OK) == 0;
+    if (!settings) {
+        return false;
+    }
+    *holds_world = access(settings, F_OK) == 0;
     if (*holds_world) {
         return export->options.overwrite ||
                error_set(export->error, TRN_FILE_ERROR,
                          "%s is a world already, which only --overwrite replaces", path);
     }
     DIR *folder = opendir(path);
+    if (!folder && errno == ENOMEM) {
+        return refuse(export);
+    }
     bool is_free = folder || errno == ENOENT;
     for (const struct dirent *entry; is_free && folder && (entry = readdir(folder));) {
         is_free = strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0;
@@ -215,7 +221,9 @@ static bool write_world(struct export *export, trn_box box, const char *path) {
         return refuse(export);
     }
     bool written = put_in_place(export, staging, target, holds_world);
-    nftw(staging, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    if (rmdir(staging) != 0) {
+        nftw(staging, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    }
     return written;
 }
 

@@ -41,8 +41,9 @@ struct luanti_map {
 
 static bool succeeded(const struct luanti_map *map, int status) {
     return status == SQLITE_OK || status == SQLITE_DONE ||
-           error_set(map->export->error, TRN_FILE_ERROR, "%s: cannot write: %s",
-                     map->export->options.path, sqlite3_errstr(status));
+           error_set(map->export->error,
+                     status == SQLITE_NOMEM ? TRN_OUT_OF_MEMORY : TRN_FILE_ERROR,
+                     "%s: cannot write: %s", map->export->options.path, sqlite3_errstr(status));
 }
 
 // Turns a box of blocks into nodes. With the opposite shift in x and y it turns them back.

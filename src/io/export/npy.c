@@ -22,12 +22,12 @@ static bool prepare(struct export *export) {
         json_t *entry = json_pack("{si ss ss}", "id", id, "name", block->name, "class",
                                   classes[block->block_class]);
         if (block->is_falling) {
-            json_object_set_new(entry, "falling", json_true());
+            entry = json_with_member(entry, "falling", json_true());
         }
         if (block->liquid != 0 && block->liquid != id) {
-            json_object_set_new(entry, "liquid", json_integer(block->liquid));
+            entry = json_with_member(entry, "liquid", json_integer(block->liquid));
         }
-        json_array_append_new(blocks, entry);
+        blocks = json_with_item(blocks, entry);
     }
     return export_describe(export, "blocks", blocks) &&
            export_limit_volume(export, BLOCK_LIMIT, "use --tile");

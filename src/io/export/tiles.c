@@ -22,9 +22,10 @@ struct tile_set {
 };
 
 static struct tile_set tile_set_of(const json_t *description) {
-    json_int_t across = 0, down = 0;
-    json_t *tiles = json_object_get(description, "tiles");
-    json_unpack(tiles, "{s[II]}", "count", &across, &down);
+    const json_t *tiles = json_object_get(description, "tiles");
+    const json_t *count = json_object_get(tiles, "count");
+    json_int_t across = json_integer_value(json_array_get(count, 0));
+    json_int_t down = json_integer_value(json_array_get(count, 1));
     bool is_sound = min_int64(across, down) > 0 && (double)across * (double)down <= TILE_LIMIT;
     return (struct tile_set){is_sound ? (int)across : 1, is_sound ? (int)(across * down) : 0,
                              json_object_get(tiles, "beside")};
@@ -84,12 +85,12 @@ static bool describe_tiles(struct export *export) {
     }
     json_t *beside = json_array();
     for (int i = 0; i < export->side_file_count; i++) {
-        json_array_append_new(beside, json_string(export->side_files[i]));
+        beside = json_with_item(beside, json_string(export->side_files[i]));
     }
     if (export->exporter->is_tile_described) {
         const char *path = export->options.path;
         const char *stem = export_path(export, path, "", false);
-        json_array_append_new(beside, json_sprintf("%s.json", stem ? path + strlen(stem) : ""));
+        beside = json_with_item(beside, stem ? json_sprintf("%s.json", path + strlen(stem)) : NULL);
     }
     return export_describe(export, "tiles",
                            json_pack("{s[II] si sI so}", "count", (json_int_t)across,
@@ -140,8 +141,12 @@ static void remove_tiles(struct export *export, const struct tile_set *set) {
 // Tiles with no description beside them could have come from anything.
 static bool refuse_strays(struct export *export, const struct tile_set *set, const char *name) {
     for (int tile = 0; tile < set->count && !is_there(export, name); tile++) {
+        int count = count_files(export, set, tile, is_there);
+        if (count < 0) {
+            return false;
+        }
         // Another shard may have written the description, and then this tile, just now.
-        if (count_files(export, set, tile, is_there) > 0 && !is_there(export, name)) {
+        if (count > 0 && !is_there(export, name)) {
             const char *path = tile_path(export, set, tile);
             return path && error_set(export->error, TRN_FILE_ERROR,
                                      "%s is a tile of an unknown job, since %s is missing; choose "
@@ -191,8 +196,11 @@ static bool claim_name(struct export *export, const struct tile_set *set) {
         return error_set(export->error, TRN_NOT_FOUND, "%s: %s", name, strerror(errno));
     }
     json_t *found = json_load_file(name, 0, NULL);
+    errno = 0;
     const char *difference = find_difference(export->description, found);
-    if (difference) {
+    if (difference && errno == ENOMEM) {
+        error_out_of_memory(export->error);
+    } else if (difference) {
         error_write(export->error, TRN_FILE_ERROR,
                     "%s describes another job (its \"%s\" differs), and tiles must not mix; choose "
                     "another name, or start again with --overwrite",
@@ -210,8 +218,8 @@ static bool write_tile(struct export *export, const struct tile_set *set, int ti
     box = box_overlap(box, whole);
     json_t *own = NULL;
     if (export->exporter->is_tile_described) {
-        own = json_copy(export->description);
-        if (json_object_del(own, "tiles") ||
+        own = json_object(); // json_copy would leave out what it has no memory for
+        if (json_object_update(own, export->description) || json_object_del(own, "tiles") ||
             json_object_set_new(own, "origin", json_triple(box.x, box.y, box.z)) ||
             json_object_set_new(own, "size", json_triple(box.width, box.height, box.depth))) {
             json_decref(own);
