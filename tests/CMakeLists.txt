@@ -9,7 +9,17 @@ target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(test_support PUBLIC SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC terrane PkgConfig::CMOCKA Threads::Threads m)
 
+# Not under ThreadSanitizer, which allocates before the code that it checks may run.
+if(TARGET terrane_io AND NOT TERRANE_SANITIZE MATCHES thread)
+    add_library(test_failures OBJECT allocation/failures.c)
+    target_link_libraries(test_failures PUBLIC terrane_io test_support PkgConfig::TERRANE_IO_NEEDS)
+    foreach(function arena_take arena_take_zeroed arena_copy_text arena_reserve json_load_file)
+        target_link_options(test_failures INTERFACE LINKER:--wrap=${function})
+    endforeach()
+endif()
+
 # What a folder's tests need beyond the core library. They are left out where it is not built.
+set(needs_allocation test_failures)
 set(needs_io terrane_io)
 set(needs_cli terrane_program)
 set(needs_view terrane_view)

@@ -1,4 +1,4 @@
-#include "support/testing.h"
+#include "support/job_queue.h"
 
 #include "base/cache.h"
 #include "base/jobs.h"
@@ -46,27 +46,13 @@ TEST(a_failed_step_ends_its_loop) {
     jobs_destroy(jobs);
 }
 
-struct late_host {
-    int count;
-    void (*tasks[8])(void *);
-    void *arguments[8];
-};
-
-static void submit_late(void *context, void (*task)(void *), void *argument) {
-    struct late_host *host = context;
-    host->tasks[host->count] = task;
-    host->arguments[host->count++] = argument;
-}
-
 TEST(a_loop_does_not_wait_for_a_host_that_is_busy) {
-    struct late_host host = {0};
-    struct jobs *jobs = jobs_create(&memory_default, 4, &(trn_job_system){submit_late, &host});
+    struct job_queue host;
+    job_queue_init(&host);
+    struct jobs *jobs = jobs_create(&memory_default, 4, &host.system);
     struct tally tally = {0};
     assert_true(jobs_for(jobs, STEPS, count_step, &tally));
-    assert_int_equal(host.count, 3);
-    for (int i = 0; i < host.count; i++) {
-        host.tasks[i](host.arguments[i]);
-    }
+    assert_int_equal(job_queue_run_all(&host), 3);
     jobs_destroy(jobs);
     assert_int_equal(tally.runs[STEPS - 1], 1);
 }

@@ -2,11 +2,9 @@
 
 static void *allocate(void *context, size_t bytes) {
     struct test_allocator *allocator = context;
-    if (++allocator->calls == allocator->failing_call) {
-        return NULL;
-    }
-    allocator->live++;
-    return malloc(bytes);
+    void *memory = ++allocator->calls == allocator->failing_call ? NULL : malloc(bytes);
+    allocator->live += memory != NULL;
+    return memory;
 }
 
 static void release(void *context, void *memory) {

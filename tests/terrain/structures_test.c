@@ -256,31 +256,6 @@ TEST(a_building_has_a_foundation_and_nothing_grows_through_it) {
     free(plot.blocks);
 }
 
-TEST(every_failed_allocation_is_reported_and_leaks_nothing) {
-    write_slab(15);
-    trn_file file = vox_file(&writer, "a.vox");
-    static trn_block blocks[32 * 32 * 32];
-    for (long failing = 1;; failing++) {
-        struct test_allocator allocator;
-        test_allocator_init(&allocator, failing);
-        trn_error error;
-        trn_world *world = test_try_world(VILLAGE,
-                                          (trn_world_options){.files = &file,
-                                                              .file_count = 1,
-                                                              .threads = TRN_NO_THREADS,
-                                                              .allocator = &allocator.allocator},
-                                          &error);
-        bool ok = world && trn_world_read(world, &(trn_box){0, 0, 0, 32, 32, 32}, blocks, &error);
-        trn_world_destroy(world);
-        assert_int_equal(allocator.live, 0);
-        expect(ok || error.status == TRN_OUT_OF_MEMORY, "%s", error.message);
-        if (allocator.calls < failing) {
-            assert_true(ok);
-            return;
-        }
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_model_wider_and_taller_than_three_chunks_is_whole_even_through_hills),
@@ -291,7 +266,6 @@ int main(void) {
         cmocka_unit_test(each_rule_confines_a_structure),
         cmocka_unit_test(a_structure_keeps_its_distance_from_rivers),
         cmocka_unit_test(a_building_has_a_foundation_and_nothing_grows_through_it),
-        cmocka_unit_test(every_failed_allocation_is_reported_and_leaks_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

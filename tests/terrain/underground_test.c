@@ -203,25 +203,6 @@ TEST(caches_threads_and_instruction_sets_change_no_block) {
     assert_true(usual == generic);
 }
 
-TEST(every_allocation_may_fail) {
-    static trn_block blocks[8 * 64 * 8];
-    const trn_box box = {0, -20, 0, 8, 64, 8};
-    struct test_allocator allocator;
-    trn_world_options options = {.threads = TRN_NO_THREADS, .allocator = &allocator.allocator};
-    bool was_hit = true;
-    for (long failing = 1; was_hit; failing++) {
-        test_allocator_init(&allocator, failing);
-        trn_error error = {0};
-        trn_world *world = test_try_world(riddled, options, &error);
-        if (!world || !trn_world_read(world, &box, blocks, &error)) {
-            assert_int_equal(error.status, TRN_OUT_OF_MEMORY);
-        }
-        trn_world_destroy(world);
-        assert_int_equal(allocator.live, 0);
-        was_hit = allocator.calls >= failing;
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_air_lies_beside_or_under_the_sea_a_lake_or_a_pool),
@@ -232,7 +213,6 @@ int main(void) {
         cmocka_unit_test(the_spawn_stands_on_the_true_surface),
         cmocka_unit_test(skipping_changes_no_block),
         cmocka_unit_test(caches_threads_and_instruction_sets_change_no_block),
-        cmocka_unit_test(every_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -162,31 +162,6 @@ TEST(rough_heights_resemble_the_exact_ones_far_more_than_the_uneroded_do) {
     trn_world_destroy(world);
 }
 
-TEST(running_out_of_memory_fails_cleanly) {
-    static const char *const models[] = {WATERSHEDS,
-                                         "model: rainfall, area: [0, 0, 64, 64], steps: 5"};
-    for (int model = 0; model < 2; model++) {
-        struct recipe_text recipe = water_recipe("90 - distance() / 8", WITH_SEA, models[model]);
-        trn_column columns[4] = {{.size = sizeof *columns}};
-        bool succeeded = false;
-        for (long failing = 1; !succeeded; failing++) {
-            struct test_allocator allocator;
-            test_allocator_init(&allocator, 0);
-            trn_world *world = test_world_with(
-                recipe.text,
-                (trn_world_options){.threads = TRN_NO_THREADS, .allocator = &allocator.allocator});
-            allocator.failing_call = allocator.calls + failing;
-            trn_error error;
-            bool read = trn_world_columns(world, &(trn_grid){.width = 2, .depth = 2, .step = 64},
-                                          columns, &error);
-            expect(read || error.status == TRN_OUT_OF_MEMORY, "%s", error.message);
-            succeeded = allocator.calls < allocator.failing_call;
-            trn_world_destroy(world);
-            assert_int_equal(allocator.live, 0);
-        }
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(water_is_held_in_and_stands_where_the_network_says),
@@ -195,7 +170,6 @@ int main(void) {
         cmocka_unit_test(the_ground_and_the_inputs_have_no_seams),
         cmocka_unit_test(erosion_of_0_leaves_the_land_away_from_water_as_it_was),
         cmocka_unit_test(rough_heights_resemble_the_exact_ones_far_more_than_the_uneroded_do),
-        cmocka_unit_test(running_out_of_memory_fails_cleanly),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,7 +9,7 @@
 #include "base/memory.h"
 #include "mesh/storage.h"
 
-enum { STONE = 1, HELD_LIMIT = 4096 };
+enum { HELD_LIMIT = 4096 };
 
 static const char rolling_land[] =
     "terrane: 1\n"
@@ -49,10 +49,15 @@ static inline struct host *host_create(trn_world *world, trn_stream_options opti
     return host;
 }
 
-static inline void host_destroy(struct host *host) {
-    for (int i = 0; i < host->count; i++) {
-        trn_mesh_destroy(host->held[i].mesh);
+// Drops its meshes, as it must when their stream goes.
+static inline void host_forget(struct host *host) {
+    while (host->count > 0) {
+        trn_mesh_destroy(host->held[--host->count].mesh);
     }
+}
+
+static inline void host_destroy(struct host *host) {
+    host_forget(host);
     trn_stream_destroy(host->stream);
     trn_world_destroy(host->world);
     free(host);

@@ -1,4 +1,7 @@
 #include "stream_host.h"
+#include "support/job_queue.h"
+
+enum { STONE = 1 };
 
 static const trn_stream_options chunks_only = {.range = 64, .horizon = TRN_NO_HORIZON};
 static const trn_vector home = {5, 40, -7};
@@ -231,38 +234,16 @@ TEST(a_small_budget_draws_the_range_in_and_leaves_no_hole) {
     host_destroy(host);
 }
 
-// Runs tasks only when the test says so, as a host with one thread would.
-struct deferred_jobs {
-    void (*tasks[16])(void *argument);
-    void *arguments[16];
-    int count;
-};
-
-static void defer(void *context, void (*task)(void *argument), void *argument) {
-    struct deferred_jobs *jobs = context;
-    expect(jobs->count < 16, "too many tasks at once");
-    jobs->tasks[jobs->count] = task;
-    jobs->arguments[jobs->count++] = argument;
-}
-
-static bool run_one(struct deferred_jobs *jobs) {
-    if (jobs->count == 0) {
-        return false;
-    }
-    jobs->count--;
-    jobs->tasks[jobs->count](jobs->arguments[jobs->count]);
-    return true;
-}
-
 TEST(a_hosts_job_system_does_all_the_work_and_may_outlive_the_stream) {
-    struct deferred_jobs jobs = {0};
-    trn_world_options options = {.threads = 2, .job_system = &(trn_job_system){defer, &jobs}};
+    struct job_queue jobs;
+    job_queue_init(&jobs);
+    trn_world_options options = {.threads = 2, .job_system = &jobs.system};
     struct host *host = host_create(test_world_with(rolling_land, options), chunks_only);
     trn_stream_move(host->stream, home, (trn_vector){0});
     host_poll(host);
     host_poll(host);
     assert_int_equal(host_measure(host).meshes_built, 0);
-    while (run_one(&jobs)) {
+    while (job_queue_run_one(&jobs)) {
         host_poll(host);
     }
     assert_true(host_measure(host).is_loaded);
@@ -272,9 +253,7 @@ TEST(a_hosts_job_system_does_all_the_work_and_may_outlive_the_stream) {
     host_poll(host);
     trn_stream_destroy(host->stream);
     host->stream = NULL;
-    assert_true(jobs.count > 0);
-    while (run_one(&jobs)) {
-    }
+    assert_true(job_queue_run_all(&jobs) > 0);
     host_destroy(host);
 }
 
@@ -305,45 +284,6 @@ TEST(a_damaged_chunk_is_reported_and_the_rest_loads) {
     assert_false(trn_stream_has_ground(host->stream, (trn_vector){80, 10, 16}));
     assert_true(trn_stream_has_ground(host->stream, home));
     host_destroy(host);
-}
-
-// Loads a little with the stream's nth allocation failing, and then loads what was left out.
-// Returns the number of meshes, or 0 if there was no stream.
-static int load_despite_failure(long failing_call, long *call_count) {
-    struct test_allocator memory;
-    test_allocator_init(&memory, 0);
-    struct host *host = calloc(1, sizeof *host);
-    expect(host, "out of memory");
-    host->world =
-        test_world_with(rolling_land, (trn_world_options){.threads = TRN_NO_THREADS,
-                                                          .allocator = &memory.allocator});
-    memory.calls = 0;
-    memory.failing_call = failing_call;
-    trn_stream_options options = {sizeof options, .range = 1, .horizon = 40, .detail = 0.25f};
-    host->stream = trn_stream_create(host->world, &options, NULL);
-    if (host->stream) {
-        trn_stream_move(host->stream, (trn_vector){8, 40, 8}, (trn_vector){0});
-        host_load(host);
-        trn_stream_check(host->stream, NULL);
-        *call_count = memory.calls;
-        memory.failing_call = 0;
-        assert_true(trn_stream_configure(host->stream, &options, NULL));
-        host_go(host, (trn_vector){8, 40, 8});
-    }
-    int count = host->count;
-    host_destroy(host);
-    assert_int_equal(memory.live, 0);
-    return count;
-}
-
-TEST(a_failed_allocation_is_made_good_and_leaks_nothing) {
-    long call_count = 0, unused;
-    int whole_count = load_despite_failure(0, &call_count);
-    for (long call = 1; call <= call_count; call += call < 8 ? 1 : 7) {
-        int count = load_despite_failure(call, &unused);
-        expect(count == whole_count || (count == 0 && call < 8), "%d meshes after call %ld", count,
-               call);
-    }
 }
 
 TEST(options_beyond_the_limits_are_refused_by_name) {
@@ -381,7 +321,6 @@ int main(void) {
         cmocka_unit_test(a_small_budget_draws_the_range_in_and_leaves_no_hole),
         cmocka_unit_test(a_hosts_job_system_does_all_the_work_and_may_outlive_the_stream),
         cmocka_unit_test(a_damaged_chunk_is_reported_and_the_rest_loads),
-        cmocka_unit_test(a_failed_allocation_is_made_good_and_leaks_nothing),
         cmocka_unit_test(options_beyond_the_limits_are_refused_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
