@@ -3,11 +3,12 @@
 
 #include "base/hash.h"
 #include "base/scalar.h"
+#include "field/weight.h"
 
 #include <string.h>
 
 // Making a node that is there already takes time but adds none, and so does a warp's sweep over
-// older nodes. Work counts both, in nodes swept.
+// older nodes. Work counts both, in nodes swept, and a detail's bytes one each.
 enum { WORK_LIMIT = 500 * GRAPH_NODE_LIMIT, WORK_OF_MAKING = 40 };
 
 // From any centre to any sample, with room for grids that reach beyond the world.
@@ -81,8 +82,12 @@ struct field_graph *field_graph_create(struct arena *arena, uint64_t seed, enum 
     return graph->failure ? NULL : graph;
 }
 
+double field_compiling_time(const struct field_graph *graph) {
+    return 2.0 * (WORK_LIMIT - graph->work_left);
+}
+
 void *graph_take(struct field_graph *graph, size_t bytes) {
-    void *memory = graph->failure ? NULL : arena_take(graph->arena, 1, bytes);
+    void *memory = spend(graph, (int)bytes) ? arena_take(graph->arena, 1, bytes) : NULL;
     if (!memory) {
         fail(graph, TRN_OUT_OF_MEMORY);
     }

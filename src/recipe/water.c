@@ -32,12 +32,7 @@ static struct watersheds_recipe read_watersheds(struct entry section) {
 }
 
 static struct rainfall_recipe read_rainfall(struct entry section) {
-    enum {
-        CORNER_LIMIT = 1 << 24,
-        SIDE_LIMIT = 1 << 16,
-        CELL_LIMIT = 1 << 20,
-        WORK_LIMIT = 1 << 30
-    };
+    enum { CORNER_LIMIT = 1 << 24, SIDE_LIMIT = 1 << 16, CELL_LIMIT = 1 << 20 };
     struct rainfall_recipe model = {0};
     model.cell_size = entry_integer(entry_key(section, "cell_size"), 4, 1, 64);
     model.steps = entry_integer(entry_key(section, "steps"), 500, 1, 100000);
@@ -52,11 +47,9 @@ static struct rainfall_recipe read_rainfall(struct entry section) {
     model.width = (int)box.width / model.cell_size + 1;
     model.depth = (int)box.depth / model.cell_size + 1;
     int64_t cells = (int64_t)(model.width - 1) * (model.depth - 1);
-    if (entry_ok(area) && (cells > CELL_LIMIT || cells * model.steps > WORK_LIMIT)) {
-        entry_fail(area,
-                   "this is %lld cells for %d steps, and the limits are %d cells and %d cells "
-                   "times steps; raise `cell_size`",
-                   (long long)cells, model.steps, CELL_LIMIT, WORK_LIMIT);
+    if (cells > CELL_LIMIT) {
+        entry_fail(area, "this is %lld cells, and the limit is %d; raise `cell_size`",
+                   (long long)cells, CELL_LIMIT);
     }
     return model;
 }

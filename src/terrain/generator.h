@@ -14,6 +14,7 @@ struct generator {
     const trn_allocator *allocator;
     struct jobs *jobs;
     enum simd_set simd;
+    double workload_share; // see terrain/workload/workload.h
     // For tests: do the work that proven bounds would skip. The blocks must be the same.
     bool skips_nothing;
 
@@ -24,7 +25,7 @@ struct generator {
     struct flora *flora;
 };
 
-// Builds the stages of a generator whose first four members are set. `arena` outlives it, and is
+// Builds the stages of a generator whose first five members are set. `arena` outlives it, and is
 // used only during this call. Destroy the generator even if this fails.
 bool generator_start(struct generator *generator, struct arena *arena, size_t cache_bytes);
 void generator_destroy(struct generator *generator);

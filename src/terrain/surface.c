@@ -65,32 +65,35 @@ static struct surface reshaped_end(const struct reshaped *reshaped) {
     return surface;
 }
 
-// Lowers each top through the open blocks under it. Returns the lowest top.
+// Lowers each top through the open blocks under it. Returns the highest top that is at or under
+// the chunk's floor, or INT32_MIN.
 static int sink_tops(const struct hollow *hollow, int y, int32_t *tops) {
-    int lowest = INT32_MAX;
-    for (int i = 0; i < CHUNK_AREA; i++) {
+    for (int i = 0; i < CHUNK_AREA && !hollow->is_empty; i++) {
         uint32_t open = hollow->open[ring_index(i % CHUNK_SIZE, i / CHUNK_SIZE)];
         if (open && tops[i] > y && tops[i] <= y + CHUNK_SIZE) {
             uint32_t ground = ~open & bits_below(tops[i] - y);
             tops[i] = ground ? y + CHUNK_SIZE - __builtin_clz(ground) : y;
         }
-        lowest = min_int(lowest, tops[i]);
     }
-    return lowest;
+    int next = INT32_MIN;
+    for (int i = 0; i < CHUNK_AREA; i++) {
+        next = max_int(next, tops[i] <= y ? tops[i] : INT32_MIN);
+    }
+    return next;
 }
 
-// Follows the caves that open to the sky down to their floors.
+// Follows the caves that open to the sky down to their floors, from one chunk that holds a top to
+// the next.
 static bool find_floors(const struct maker *maker, const struct site *site,
                         const struct columns *columns, int32_t *tops) {
-    int lowest = columns->lowest_top;
-    for (int chunk_y = (int)chunk_of(columns->highest_top - 1);
-         chunk_y >= chunk_of(max_int(lowest - 1, -TRN_VERTICAL_LIMIT)); chunk_y--) {
+    int top = columns->highest_top;
+    for (int count = 0; count < OPEN_CHUNK_LIMIT && top > -TRN_VERTICAL_LIMIT; count++) {
+        int chunk_y = (int)chunk_of(top - 1);
         struct cache_hold hold = hollow_of_chunk(maker->generator, site, chunk_y, maker->scratch);
-        const struct hollow *hollow = hold.value;
-        if (!hollow) {
+        if (!hold.value) {
             return false;
         }
-        lowest = hollow->is_empty ? lowest : sink_tops(hollow, chunk_y * CHUNK_SIZE, tops);
+        top = sink_tops(hold.value, chunk_y * CHUNK_SIZE, tops);
         cache_release(hold);
     }
     return true;

@@ -3,10 +3,14 @@
 #include "base/hash.h"
 #include "base/scalar.h"
 #include "land/share.h"
+#include "terrain/workload/workload.h"
 #include "world/world.h"
 
 #include <terrane/blocks.h>
 #include <terrane/tools_seeds.h>
+
+// Of the limit on work, what trying seeds may take.
+static const double SHARE_FOR_SEEDS = 0.2;
 
 static bool measure(const struct recipe *recipe, float *share, struct arena *arena,
                     trn_error *error) {
@@ -28,49 +32,64 @@ static trn_world_options options_for_retry(const trn_world_options *options,
     return retry;
 }
 
-static const struct recipe *find_good_seed(struct arena *arena, const trn_world_options *options,
-                                           enum simd_set simd, const struct recipe *first,
-                                           trn_error *error) {
+// Sets the generator's recipe, and adds what another seed would take to `spent`.
+static bool load(struct arena *arena, const trn_world_options *options, struct generator *generator,
+                 double *spent, trn_error *error) {
+    struct workload workload;
+    generator->recipe = recipe_load(arena, options, generator->simd, error);
+    if (!generator->recipe || !workload_check(generator->recipe, &workload, arena, error)) {
+        return false;
+    }
+    generator->workload_share = workload.first_chunk;
+    *spent += workload.seed;
+    return true;
+}
+
+static bool find_good_seed(struct arena *arena, const trn_world_options *options,
+                           struct generator *generator, double spent, trn_error *error) {
+    const struct recipe *first = generator->recipe;
     const struct requirement *wanted = &first->requirement;
     struct arena_mark mark = arena_mark(arena);
     struct range seen = {1, 0};
-    const struct recipe *recipe = first;
-    int dud_count = 0;
     float share;
-    while (recipe && measure(recipe, &share, arena, error)) {
+    for (int tries = 1; measure(generator->recipe, &share, arena, error); tries++) {
         if (share >= wanted->land.low && share <= wanted->land.high) {
-            return recipe;
+            return true;
         }
         seen = (struct range){min_float(seen.low, share), max_float(seen.high, share)};
-        if (++dud_count == wanted->tries) {
-            error_write_at(error, wanted->place,
-                           "none of %d seeds has this share of land; they had from %d%% to %d%%",
-                           wanted->tries, round_to_int(100 * seen.low),
-                           round_to_int(100 * seen.high));
-            return NULL;
+        if (tries == wanted->tries || spent > SHARE_FOR_SEEDS) {
+            return error_at(error, wanted->place,
+                            "none of %d seeds has this share of land; they had from %d%% to %d%%%s",
+                            tries, round_to_int(100 * seen.low), round_to_int(100 * seen.high),
+                            tries < wanted->tries ? ", and more would pass the limit on work" : "");
         }
         arena_rewind(arena, mark);
-        trn_world_options retry = options_for_retry(options, &first->info, dud_count);
-        recipe = recipe_load(arena, &retry, simd, error);
+        trn_world_options retry = options_for_retry(options, &first->info, tries);
+        if (!load(arena, &retry, generator, &spent, error)) {
+            return false;
+        }
     }
-    return NULL;
+    return false;
 }
 
-const struct recipe *seeds_load_recipe(struct arena *arena, const trn_world_options *options,
-                                       enum simd_set simd, trn_world_info *info, trn_error *error) {
-    const struct recipe *first = recipe_load(arena, options, simd, error), *recipe = first;
-    if (recipe && recipe->requirement.tries > 0) {
-        recipe = find_good_seed(arena, options, simd, recipe, error);
+bool seeds_load_recipe(struct arena *arena, const trn_world_options *options,
+                       struct generator *generator, trn_world_info *info, trn_error *error) {
+    double spent = 0;
+    if (!load(arena, options, generator, &spent, error)) {
+        return false;
     }
-    if (recipe) {
-        *info = recipe->info;
-        info->seed = options->seed;
-        info->used_seed = recipe->info.seed;
-        info->threads = options->threads;
-        info->source_paths = first->info.source_paths;
-        info->source_path_count = first->info.source_path_count;
+    const struct recipe *first = generator->recipe;
+    if (first->requirement.tries > 0 && !find_good_seed(arena, options, generator, spent, error)) {
+        return false;
     }
-    return recipe;
+    const struct recipe *recipe = generator->recipe;
+    *info = recipe->info;
+    info->seed = options->seed;
+    info->used_seed = recipe->info.seed;
+    info->threads = options->threads;
+    info->source_paths = first->info.source_paths;
+    info->source_path_count = first->info.source_path_count;
+    return true;
 }
 
 bool world_land_share(trn_world *world, const trn_box *box, float *share, trn_error *error) {

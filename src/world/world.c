@@ -23,8 +23,7 @@ static bool start(trn_world *world, const trn_world_options *options, trn_error 
     struct generator *generator = &world->generator;
     generator->allocator = &world->allocator;
     if (!simd_choose(&generator->simd, error) ||
-        !(generator->recipe =
-              seeds_load_recipe(&world->arena, options, generator->simd, &world->info, error))) {
+        !seeds_load_recipe(&world->arena, options, generator, &world->info, error)) {
         return false;
     }
     size_t cache_bytes = options->cache_bytes ? options->cache_bytes : DEFAULT_CACHE_BYTES;

@@ -92,11 +92,15 @@ void canvas_draw_clump(struct canvas *canvas, struct clump clump) {
     struct point centre = clump.centre;
     float wide = clump.radius * (1 + clump.ragged);
     float tall = clump.half_height * (1 + clump.ragged);
-    for (int y = -floor_to_int(tall - centre.y); (float)y <= centre.y + tall; y++) {
+    float top = min_float(centre.y + tall, (float)(canvas->height - 1));
+    for (int y = max_int(-floor_to_int(tall - centre.y), 0); (float)y <= top; y++) {
         float up = ((float)y - centre.y) / clump.half_height;
         up *= up < 0 ? 1.35f : 1;
         for (int z = -floor_to_int(wide - centre.z); (float)z <= centre.z + wide; z++) {
             for (int x = -floor_to_int(wide - centre.x); (float)x <= centre.x + wide; x++) {
+                if (canvas_get(canvas, x, y, z)) {
+                    continue;
+                }
                 float east = ((float)x - centre.x) / clump.radius;
                 float south = ((float)z - centre.z) / clump.radius;
                 float limit = 1 + clump.ragged * canvas_noise(canvas, x, y, z);

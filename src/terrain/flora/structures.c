@@ -126,14 +126,27 @@ static bool settle(struct flora_work work, struct site *site) {
 
 // ---- Neighbours.
 
-// Where two kinds would meet, the one with the wider spacing wins. As this order is strict, asking
-// about a neighbour never leads back to the asker.
+// Where two kinds would meet, the one with the wider spacing wins. It counts even if it gives way
+// in turn, so that a site asks its neighbours and never theirs.
 static bool outranks(const struct structure_kind *kind, const struct structure_kind *other) {
     return kind->spacing > other->spacing || (kind->spacing == other->spacing && kind < other);
 }
 
-static bool list_kind(struct flora_work work, int index, trn_box area, int margin,
-                      struct sites *sites) {
+// A site is cached twice: as the ground alone leaves it, and as its rivals do.
+enum verdict { OF_RIVALS = 0, OF_GROUND = FLORA_KIND_LIMIT };
+
+static bool get_site(struct flora_work work, trn_position key, struct site *site) {
+    struct cache_hold hold = cache_get(work.generator->flora->sites, key, &work);
+    if (!hold.value) {
+        return false;
+    }
+    *site = *(const struct site *)hold.value;
+    cache_release(hold);
+    return true;
+}
+
+static bool list_kind(struct flora_work work, int index, enum verdict verdict, trn_box area,
+                      int margin, struct sites *sites) {
     const struct structure_kind *kind = &work.generator->flora->recipe->structures[index];
     trn_box wide = footprint_widened(area, margin);
     int64_t first_x = floor_divide(wide.x, kind->spacing);
@@ -146,7 +159,8 @@ static bool list_kind(struct flora_work work, int index, trn_box area, int margi
             }
             sites->items = arena_reserve(work.scratch, sites->items, &sites->capacity,
                                          sites->count + 1, sizeof site);
-            if (!sites->items || !structure_in_cell(work, index, x, z, &site)) {
+            if (!sites->items ||
+                !get_site(work, (trn_position){x, index + (int)verdict, z}, &site)) {
                 return false;
             }
             sites->items[sites->count] = site;
@@ -162,7 +176,7 @@ static bool give_way(struct flora_work work, struct site *site) {
     for (int i = 0; i < recipe->structure_count && !rivals.count; i++) {
         const struct structure_kind *kind = &recipe->structures[i];
         if (outranks(kind, site->kind) &&
-            !list_kind(work, i, site->box, max_int(kind->clearing, site->kind->clearing),
+            !list_kind(work, i, OF_GROUND, site->box, max_int(kind->clearing, site->kind->clearing),
                        &rivals)) {
             return false;
         }
@@ -178,24 +192,23 @@ const void *structure_site_make(void *context, trn_position key, struct arena *s
         return NULL;
     }
     struct arena_mark mark = arena_mark(work.scratch);
-    *site = structure_try(&work.generator->flora->recipe->structures[key.y], key.x, key.z);
-    bool ok = !site->kind || judge_anchor(work, (int)key.y, site);
-    ok = ok && (!site->kind || settle(work, site));
-    ok = ok && (!site->kind || give_way(work, site));
+    bool ok;
+    if (key.y >= OF_GROUND) {
+        int kind = (int)key.y - OF_GROUND;
+        *site = structure_try(&work.generator->flora->recipe->structures[kind], key.x, key.z);
+        ok = !site->kind || judge_anchor(work, kind, site);
+        ok = ok && (!site->kind || settle(work, site));
+    } else {
+        key.y += OF_GROUND;
+        ok = get_site(work, key, site) && (!site->kind || give_way(work, site));
+    }
     arena_rewind(work.scratch, mark);
     return ok ? site : NULL;
 }
 
 bool structure_in_cell(struct flora_work work, int kind, int64_t cell_x, int64_t cell_z,
                        struct site *site) {
-    struct cache_hold hold =
-        cache_get(work.generator->flora->sites, (trn_position){cell_x, kind, cell_z}, &work);
-    if (!hold.value) {
-        return false;
-    }
-    *site = *(const struct site *)hold.value;
-    cache_release(hold);
-    return true;
+    return get_site(work, (trn_position){cell_x, kind, cell_z}, site);
 }
 
 bool structures_meeting(struct flora_work work, trn_box area, bool with_clearings,
@@ -203,7 +216,8 @@ bool structures_meeting(struct flora_work work, trn_box area, bool with_clearing
     const struct flora_recipe *recipe = work.generator->flora->recipe;
     *sites = (struct sites){0};
     for (int i = 0; i < recipe->structure_count; i++) {
-        if (!list_kind(work, i, area, with_clearings ? recipe->structures[i].clearing : 0, sites)) {
+        if (!list_kind(work, i, OF_RIVALS, area,
+                       with_clearings ? recipe->structures[i].clearing : 0, sites)) {
             return false;
         }
     }

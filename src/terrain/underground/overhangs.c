@@ -207,7 +207,9 @@ static bool build_stack(struct proposal *proposal, const struct neighbourhood *a
     int slack = (1 << shift) + (proposal->generator->skips_nothing ? CHUNK_SIZE : 0);
     int lowest = gather_ground(proposal, around, margin);
     int first = (int)chunk_of(max_int(floor_to_int(proposal->extent.low) - slack, lowest));
-    int count = (int)chunk_of(floor_to_int(proposal->extent.high) + slack) + 1 - first;
+    int highest = floor_to_int(proposal->extent.high);
+    first = max_int(first, (int)chunk_of(highest) + 2 - OVERHANG_CHUNK_LIMIT);
+    int count = (int)chunk_of(highest + slack) + 1 - first;
     if (count <= 0) {
         return true;
     }
