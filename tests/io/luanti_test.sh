@@ -82,14 +82,23 @@ test_the_mapper_draws_the_sea_to_the_north_west() {
     expect_equal "$(pixel 0 20)/$(pixel 20 0)" '0 255 0/0 255 0'
 }
 
-test_a_world_is_replaced_only_when_asked_and_other_folders_never() {
+test_only_the_map_of_an_earlier_export_is_replaced_and_only_when_asked() {
     local job=(export --recipe "$ramp" --box '0,0,0,8,8,8' --format luanti)
     terrane "${job[@]}" -o land/
     touch land/players.sqlite
     expect_refusal 1 --overwrite "${job[@]}" -o land
     [[ -e land/players.sqlite ]] || fail 'the world was touched'
+    mkdir land/worldmods/mine && touch land/worldmods/mine/init.lua
+    echo 'load_mod_mine = true' >>land/world.mt
+    echo old | tee land/map.sqlite >land/map.sqlite-journal
+    expect_refusal 1 'open in Luanti' "${job[@]}" -o land --overwrite
+    rm land/map.sqlite-journal
     terrane "${job[@]}" -o land --overwrite
-    [[ ! -e land/players.sqlite && -e land/map.sqlite ]] || fail 'the world was not replaced'
+    expect_equal "$(head -c 6 land/map.sqlite)" SQLite
+    ls land/players.sqlite land/worldmods/mine/init.lua >/dev/null
+    grep -q load_mod_mine land/world.mt
+    rm land/terrane.json
+    expect_refusal 1 'did not export' "${job[@]}" -o land --overwrite
     mkdir photos && touch photos/cat
     expect_refusal 1 'neither an empty folder' "${job[@]}" -o photos --overwrite
     expect_files land photos

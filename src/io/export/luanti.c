@@ -92,7 +92,7 @@ static bool refuse(struct export *export) {
 
 static bool make_folder(struct export *export, const char *folder, const char *name) {
     const char *path = path_within(export, folder, name);
-    return path && (mkdir(path, 0777) == 0 || refuse(export));
+    return path && (mkdir(path, 0777) == 0 || errno == EEXIST || refuse(export));
 }
 
 // Writes the text, or else the job's description.
@@ -154,17 +154,22 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
     return remove(path);
 }
 
-// Only an empty folder gives way, or a Luanti world when that was asked for.
+static bool holds(const char *folder, const char *name) {
+    char path[PATH_MAX];
+    return snprintf(path, sizeof path, "%s/%s", folder, name) < PATH_MAX && access(path, F_OK) == 0;
+}
+
+// Only an empty folder gives way, or an earlier export when that was asked for.
 static bool check_target(struct export *export, const char *path, bool *holds_world) {
-    const char *settings = path_within(export, path, "world.mt");
-    if (!settings) {
-        return false;
+    *holds_world = holds(path, "world.mt");
+    if (*holds_world && !holds(path, "terrane.json")) {
+        return error_set(export->error, TRN_FILE_ERROR,
+                         "%s is a world that Terrane did not export, and is never replaced", path);
     }
-    *holds_world = access(settings, F_OK) == 0;
     if (*holds_world) {
         return export->options.overwrite ||
                error_set(export->error, TRN_FILE_ERROR,
-                         "%s is a world already, which only --overwrite replaces", path);
+                         "%s is a world already, whose map only --overwrite replaces", path);
     }
     DIR *folder = opendir(path);
     if (!folder && errno == ENOMEM) {
@@ -182,24 +187,41 @@ static bool check_target(struct export *export, const char *path, bool *holds_wo
                      "%s exists and is neither an empty folder nor a Luanti world", path);
 }
 
+// Takes the place of the map and of what describes it. The players, the mods, the settings in
+// world.mt and whatever else the user keeps there all stay.
+static bool replace_map(struct export *export, const char *fresh, const char *target) {
+    static const char *const names[] = {"map.sqlite", "map_meta.txt", "terrane.json",
+                                        "worldmods/terrane/mod.conf", "worldmods/terrane/init.lua"};
+    // SQLite would apply the old map's journal to the new one.
+    if (holds(target, "map.sqlite-journal") || holds(target, "map.sqlite-wal")) {
+        return error_set(export->error, TRN_BUSY, "%s is open in Luanti, or was not closed cleanly",
+                         export->options.path);
+    }
+    if (!make_folder(export, target, "worldmods") ||
+        !make_folder(export, target, "worldmods/terrane")) {
+        return false;
+    }
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const char *from = path_within(export, fresh, names[i]);
+        const char *to = path_within(export, target, names[i]);
+        if (!from || !to || !output_check(to, export->guard, export->error)) {
+            return false;
+        }
+        if (rename(from, to) != 0) {
+            return refuse(export);
+        }
+    }
+    return true;
+}
+
 static bool put_in_place(struct export *export, const char *staging, const char *target,
                          bool holds_world) {
     const char *fresh = path_within(export, staging, "new");
-    const char *old = path_within(export, staging, "old");
-    if (!fresh || !old || !make_folder(export, staging, "new") || !fill_folder(export, fresh)) {
+    if (!fresh || !make_folder(export, staging, "new") || !fill_folder(export, fresh)) {
         return false;
     }
-    if (holds_world && rename(target, old) != 0) {
-        return refuse(export);
-    }
-    if (rename(fresh, target) == 0) {
-        return true;
-    }
-    refuse(export);
-    if (holds_world) {
-        rename(old, target);
-    }
-    return false;
+    return holds_world ? replace_map(export, fresh, target)
+                       : rename(fresh, target) == 0 || refuse(export);
 }
 
 static bool write_world(struct export *export, trn_box box, const char *path) {
