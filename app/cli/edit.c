@@ -2,18 +2,7 @@
 #include "cli/frame/command.h"
 #include "editor/editor.h"
 
-#include <string.h>
 #include <sys/stat.h>
-#include <terrane/tools_text.h>
-
-static const trn_preset *find_preset(const char *name, struct name_hint *hint) {
-    *hint = name_hint_for(name);
-    const trn_preset *preset;
-    for (size_t i = 0; (preset = trn_preset_at(i)) && strcmp(preset->name, name) != 0; i++) {
-        name_hint_offer(hint, preset->name);
-    }
-    return preset;
-}
 
 // The operand and --recipe each name a file or a preset. Together they are a new file and what it
 // starts from.
@@ -31,8 +20,8 @@ static int choose_recipe(struct call *call, struct editor_options *options) {
     }
     const char *preset = operand && recipe->given ? recipe->text : named.preset;
     struct name_hint hint;
-    if (preset && !(options->copy = find_preset(preset, &hint))) {
-        return call_fail_with(call, "no preset is named \"%s\"%s", preset, hint.text);
+    if (preset && !(options->copy = preset_named(preset, &hint))) {
+        return call_fail_on_preset(call, preset);
     }
     return EXIT_DONE;
 }
@@ -58,9 +47,9 @@ static int run_edit(struct call *call) {
 
 static const struct command_option edit_options[] = {
     {"recipe", "NAME", VALUE_TEXT, .help = "the preset that a new file starts as a copy of"},
-    {"seed", "S", VALUE_TEXT, "any 64-bit integer, or any text", .fallback = "1"},
+    OPTION_SEED,
     {"at", "X,Z", VALUE_NUMBERS, "where the map and the 3D view start; by default the spawn",
-     .least = -(double)TRN_HORIZONTAL_LIMIT, .most = (double)TRN_HORIZONTAL_LIMIT},
+     WITHIN_THE_WORLD},
     {"scale", "BLOCKS_PER_PIXEL", VALUE_NUMBERS, "of the map at first", "12", .least = 1.0 / 32,
      .most = 2048},
     {"size", "WxH", VALUE_INTEGERS, "of the window", "1600x960", .least = EDITOR_LEAST_HEIGHT,

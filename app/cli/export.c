@@ -1,15 +1,13 @@
 // terrane export: a box of the world, in another program's format.
+#include "cli/exports/shard.h"
 #include "cli/frame/command.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <terrane/export.h>
 #include <terrane/tools_limits.h>
 
 // In the order of trn_format.
 #define FORMATS "npy|png|r16|geojson|glb|vox|schem|luanti"
-
-enum { SHARDED_TILE = 1024 };
 
 static const struct command_option options[] = {
     OPTION_BOX,
@@ -20,7 +18,7 @@ static const struct command_option options[] = {
      .least = 1, .most = 65536},
     {"for", "unreal|unity|godot", VALUE_CHOICE,
      .help = "grow a heightmap to a size that this engine takes, and add weight and water maps"},
-    {"range", "LOW,HIGH", VALUE_NUMBERS,
+    {"range", "LOW,HIGH", VALUE_RANGE,
      "the heights that a heightmap's 0 and 65535 stand for (default: the box's bottom and top, "
      "widened if the ground passes them)",
      .least = -1e6, .most = 1e6},
@@ -39,7 +37,7 @@ static const struct command_option options[] = {
          "write only every Nth tile, from the Ith, counting from 0; auto takes I and N from MPI "
          "or Slurm"},
     {"check", .help = "write nothing, and fail if any of the job's tiles is missing"},
-    {"overwrite", .help = "replace a world, or another job's tiles"},
+    {"overwrite", .help = "replace a world file, a Luanti export's map, or another job's tiles"},
     {0},
 };
 
@@ -99,59 +97,6 @@ static bool check_relevance(struct call *call, trn_format format) {
     return true;
 }
 
-// Reads a count that `end` follows.
-static bool read_count(const char *text, char end, int32_t *count) {
-    size_t digits = text ? strspn(text, "0123456789") : 0;
-    *count = digits > 0 && digits < 10 ? (int32_t)strtol(text, NULL, 10) : -1;
-    return *count >= 0 && text[digits] == end;
-}
-
-// MPI comes first, since mpiexec may run within a Slurm job.
-static bool find_rank(trn_export_options *export) {
-    static const char *const launchers[][2] = {{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
-                                               {"PMI_RANK", "PMI_SIZE"},
-                                               {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"}};
-    for (size_t i = 0; i < sizeof launchers / sizeof *launchers; i++) {
-        if (read_count(getenv(launchers[i][0]), '\0', &export->shard) &&
-            read_count(getenv(launchers[i][1]), '\0', &export->shard_count)) {
-            return true;
-        }
-    }
-    if (read_count(getenv("SLURM_ARRAY_TASK_ID"), '\0', &export->shard) &&
-        read_count(getenv("SLURM_ARRAY_TASK_COUNT"), '\0', &export->shard_count)) {
-        int32_t first;
-        export->shard -= read_count(getenv("SLURM_ARRAY_TASK_MIN"), '\0', &first) ? first : 0;
-        return true;
-    }
-    return read_count(getenv("SLURM_PROCID"), '\0', &export->shard) &&
-           read_count(getenv("SLURM_NTASKS"), '\0', &export->shard_count);
-}
-
-static bool read_shard(struct call *call, trn_export_options *export) {
-    const char *text = call_value(call, "shard")->text;
-    if (!text) {
-        return true;
-    }
-    if (strcmp(text, "auto") == 0) {
-        if (!find_rank(export)) {
-            call_misuse(call, "--shard auto found no rank: run it under mpiexec, srun or a Slurm "
-                              "job array, or give I/N");
-            return false;
-        }
-    } else if (!read_count(text, '/', &export->shard) ||
-               !read_count(strchr(text, '/') + 1, '\0', &export->shard_count)) {
-        call_misuse(call, "--shard takes I/N, such as 0/4, or auto, not \"%s\"", text);
-        return false;
-    }
-    if (export->shard < 0 || export->shard >= export->shard_count) {
-        call_misuse(call, "there is no shard %d of %d: they count from 0 to N - 1", export->shard,
-                    export->shard_count);
-        return false;
-    }
-    export->tile_size = export->tile_size ? export->tile_size : SHARDED_TILE;
-    return true;
-}
-
 static void pass_notice(void *call, const char *message) {
     call_notice(call, "%s", message);
 }
@@ -180,15 +125,11 @@ static bool read_options(struct call *call, trn_export_options *export) {
         .notice = pass_notice,
         .notice_context = call,
     };
-    if (range->given && export->low >= export->high) {
-        call_misuse(call, "--range %s: LOW must be less than HIGH", range->text);
-        return false;
-    }
     if (export->check_only && !export->tile_size && !engine->given) {
         export->tile_size = SHARDED_TILE;
     }
     return choose_format(call, export) && check_relevance(call, export->format) &&
-           read_shard(call, export);
+           shard_read(call, export);
 }
 
 static int print_result(struct call *call, const trn_export_options *export,
@@ -200,15 +141,17 @@ static int print_result(struct call *call, const trn_export_options *export,
                     result->tiles_kept);
     }
     if (!call_wants_json(call)) {
+        if (export->engine != TRN_ENGINE_ANY && !export->check_only) {
+            call_notice(call, "%s.json names the files, and has the scale and the place to type in",
+                        export->path);
+        }
         return EXIT_DONE;
     }
-    trn_box box = result->box;
     return call_print_json(
-        call, json_pack("{so so s[IIIIII] si si si}", "file", json_from_text(export->path), "seed",
-                        json_from_seed(call_world(call)), "box", (json_int_t)box.x,
-                        (json_int_t)box.y, (json_int_t)box.z, (json_int_t)box.width,
-                        (json_int_t)box.height, (json_int_t)box.depth, "tiles", result->tile_count,
-                        "tiles_written", result->tiles_written, "tiles_kept", result->tiles_kept));
+        call, json_pack("{so so so si si si}", "file", json_from_text(export->path), "seed",
+                        json_from_seed(trn_world_describe(call_world(call))->seed), "box",
+                        json_from_box(result->box), "tiles", result->tile_count, "tiles_written",
+                        result->tiles_written, "tiles_kept", result->tiles_kept));
 }
 
 static int run(struct call *call) {

@@ -4,30 +4,25 @@
 #include <math.h>
 #include <terrane/tools_limits.h>
 
-#define OPTIONS_OF_SEARCH                                                                          \
-    {"from",                                                                                       \
-     "X,Z",                                                                                        \
-     VALUE_INTEGERS,                                                                               \
-     "where to start (default: the spawn)",                                                        \
-     .least = -TRN_HORIZONTAL_LIMIT,                                                               \
-     .most = TRN_HORIZONTAL_LIMIT - 1},                                                            \
-    {                                                                                              \
-        "radius", "BLOCKS", VALUE_INTEGERS, "how far to look", .fallback = "30000", .least = 1,    \
-                                                               .most = SEARCH_LIMIT                \
-    }
+#define OPTION_FROM                                                                                \
+    { "from", "X,Z", VALUE_INTEGERS, "where to start (default: the spawn)", WITHIN_THE_WORLD }
+#define OPTION_RADIUS                                                                              \
+    { "radius", "BLOCKS", VALUE_INTEGERS, "how far to look", "30000", 1, SEARCH_LIMIT }
 
 static const struct command_option biome_options[] = {
-    OPTIONS_OF_SEARCH,
+    OPTION_FROM,
+    OPTION_RADIUS,
     {"margin", "BLOCKS", VALUE_INTEGERS,
      "pass over places where the biome does not fill most of the land this far around",
      .fallback = "0", .least = 0, .most = 4096},
     {0},
 };
 
-static const struct command_option structure_options[] = {OPTIONS_OF_SEARCH, {0}};
+static const struct command_option structure_options[] = {OPTION_FROM, OPTION_RADIUS, {0}};
 
 static const struct command_option river_options[] = {
-    OPTIONS_OF_SEARCH,
+    OPTION_FROM,
+    OPTION_RADIUS,
     {"discharge", "Q", VALUE_NUMBERS, "pass over rivers of fewer cubic metres a second",
      .fallback = "0", .least = 0, .most = 1e9},
     {0},
@@ -80,10 +75,8 @@ static int print_structure(struct call *call, const trn_search *search, const ch
     trn_position middle = {box.x + box.width / 2, box.y + box.height / 2, box.z + box.depth / 2};
     json_t *size = json_pack("[iii]", (int)box.width, (int)box.height, (int)box.depth);
     return print_place(call, search, middle,
-                       json_pack("{so so s[IIIiii]}", "structure", json_from_text(name), "size",
-                                 size, "box", (json_int_t)box.x, (json_int_t)box.y,
-                                 (json_int_t)box.z, (int)box.width, (int)box.height,
-                                 (int)box.depth));
+                       json_pack("{so so so}", "structure", json_from_text(name), "size", size,
+                                 "box", json_from_box(box)));
 }
 
 // Each kind needs searching only as far as the nearest so far.

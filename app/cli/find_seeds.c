@@ -65,12 +65,10 @@ static enum verdict judge(struct call *call, uint64_t seed, float *share, trn_er
 }
 
 static void add_seed(struct call *call, json_t *seeds, uint64_t seed, float share) {
-    char text[24];
-    snprintf(text, sizeof text, "%" PRId64, (int64_t)seed);
-    json_array_append_new(seeds,
-                          json_pack("{ss so}", "seed", text, "land", json_from_float(share)));
+    json_array_append_new(
+        seeds, json_pack("{so so}", "seed", json_from_seed(seed), "land", json_from_float(share)));
     if (!call_wants_json(call)) {
-        call_print(call, "%s\t%ld%% land\n", text, lroundf(100 * share));
+        call_print(call, "%" PRId64 "\t%ld%% land\n", (int64_t)seed, lroundf(100 * share));
     }
 }
 
@@ -82,12 +80,11 @@ static int search_seeds(struct call *call, json_t *seeds) {
     int64_t found = 0;
     for (int64_t tried = 0; tried < tries && found < count; tried++) {
         double done = fmax((double)tried / (double)tries, (double)found / (double)count);
-        if (!progress.report(progress.context, done)) {
-            return call_fail_with(call, "interrupted");
-        }
         float share = 0;
         trn_error error;
-        enum verdict verdict = judge(call, first + (uint64_t)tried, &share, &error);
+        enum verdict verdict = progress_report(progress, done, &error)
+                                   ? judge(call, first + (uint64_t)tried, &share, &error)
+                                   : FAILED;
         if (verdict == FAILED) {
             return call_fail(call, &error);
         }

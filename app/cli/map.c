@@ -2,7 +2,8 @@
 #include "cli/frame/command.h"
 
 #include <ctype.h>
-#include <stdlib.h>
+#include <math.h>
+#include <string.h>
 #include <terrane/map.h>
 #include <terrane/tools_limits.h>
 
@@ -10,22 +11,21 @@ enum { SCALE_FROM_ABOVE = 8 };
 
 static const struct command_option options[] = {
     {"center", "X,Z", VALUE_INTEGERS, "the block in the middle", .fallback = "0,0",
-     .least = -TRN_HORIZONTAL_LIMIT, .most = TRN_HORIZONTAL_LIMIT - 1},
+     WITHIN_THE_WORLD},
     {"size", "WxH", VALUE_INTEGERS, "in pixels", .fallback = "1024x1024", .least = 1,
      .most = MAP_SIZE_LIMIT},
     {"scale", "BLOCKS_PER_PIXEL", VALUE_NUMBERS, "may be a fraction (default: 8, or 1 in a slice)",
      .least = MAP_FINEST_SCALE, .most = MAP_COARSEST_SCALE},
     {"layer", "L", VALUE_TEXT,
      .help = "relief (the default), biome, height, rivers, blocks, or any field's name; write "
-             "field:NAME "
-             "for a field with one of those names"},
+             "field:NAME for a field with one of those names"},
     {"slice", "AXIS=N", VALUE_TEXT,
      .help = "cut through the blocks, or through the field that --layer names: y=-40 is level, "
              "and x=0 or z=0 upright"},
     {"center-y", "Y", VALUE_INTEGERS,
      "the height of an upright slice's middle (default: a little under the ground)",
      .least = -TRN_VERTICAL_LIMIT, .most = TRN_VERTICAL_LIMIT - 1},
-    {"range", "LOW,HIGH", VALUE_NUMBERS,
+    {"range", "LOW,HIGH", VALUE_RANGE,
      "the ends of the colour scale for heights and fields (default: the map's own)", .least = -1e30,
      .most = 1e30},
     {"no-legend", .help = "leave out the key and the bar of distance"},
@@ -38,9 +38,8 @@ static bool read_slice(const char *text, trn_map_options *map) {
     if (axis < 0 || axis > 2 || text[1] != '=') {
         return false;
     }
-    char *end;
-    double place = strtod(text + 2, &end);
-    if (end == text + 2 || *end || !(place > -1e18 && place < 1e18)) {
+    double place;
+    if (!number_from_text(text + 2, strlen(text + 2), &place) || fabs(place) >= 1e18) {
         return false;
     }
     int64_t *coordinates[] = {&map->center.x, &map->center.y, &map->center.z};
@@ -80,9 +79,6 @@ static int read_options(struct call *call, trn_map_options *map) {
     if (slice->given && !read_slice(slice->text, map)) {
         return call_misuse(call, "--slice takes x=N, y=N or z=N, not \"%s\"", slice->text);
     }
-    if (range->given && map->low >= map->high) {
-        return call_misuse(call, "--range %s: LOW must be less than HIGH", range->text);
-    }
     return EXIT_DONE;
 }
 
@@ -108,11 +104,10 @@ static int run(struct call *call) {
     if (!call_wants_json(call)) {
         return EXIT_DONE;
     }
-    return call_print_json(call, json_pack("{so so s[III] s[ii] sf}", "file", json_from_text(path),
-                                           "seed", json_from_seed(world), "center",
-                                           (json_int_t)map.center.x, (json_int_t)map.center.y,
-                                           (json_int_t)map.center.z, "size", map.width, map.height,
-                                           "scale", map.blocks_per_pixel));
+    return call_print_json(call, json_pack("{so so so s[ii] sf}", "file", json_from_text(path),
+                                           "seed", json_from_seed(trn_world_describe(world)->seed),
+                                           "center", json_from_position(map.center), "size",
+                                           map.width, map.height, "scale", map.blocks_per_pixel));
 }
 
 const struct command map_commands[] = {

@@ -70,7 +70,7 @@ const struct command model_commands[] = {
      .operands = "FILE.vox",
      .summary = "say what a MagicaVoxel model holds",
      .details = "Counts the filled cells of the visible scene's first frame, and lists the colours "
-                "by the numbers that a recipe's `colors` takes.",
+                "by the numbers that a recipe's `colors` takes. FILE may be builtin:NAME.",
      .example = "cottage.vox",
      .run = run_model},
     {0},

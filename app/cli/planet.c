@@ -9,7 +9,7 @@
 enum { PIXEL_LIMIT = 1 << 26, FRAMES_IN_A_ROW = 8 };
 
 static const struct command_option options[] = {
-    {"seed", "S", VALUE_TEXT, "any 64-bit integer, signed or not, or any text", .fallback = "1"},
+    OPTION_SEED,
     {"temperature", "CELSIUS", VALUE_NUMBERS,
      "its mean: ice below -20, deserts above 40, no seas above 100, and lava above 250",
      .fallback = "15", .least = -273, .most = 5000},
@@ -36,14 +36,10 @@ static bool draw_frames(const struct planet *planet, struct frames frames, trn_p
     trn_world *world = planet_create_world(planet, error);
     bool drawn = world;
     for (int i = 0; drawn && i < frames.count; i++) {
-        if (!progress.report(progress.context, (double)i / frames.count)) {
-            *error = (trn_error){TRN_CANCELLED, .message = "interrupted"};
-            drawn = false;
-            break;
-        }
         size_t corner =
             ((size_t)(i / frames.columns) * picture->width + i % frames.columns) * frames.size;
-        drawn = planet_draw(planet, world, frames.size, (float)i / (float)frames.count,
+        drawn = progress_report(progress, (double)i / frames.count, error) &&
+                planet_draw(planet, world, frames.size, (float)i / (float)frames.count,
                             picture->pixels + corner, (size_t)picture->width, error);
     }
     trn_world_destroy(world);
@@ -83,10 +79,11 @@ static int write_planet(struct call *call, const struct planet *planet, struct f
     if (!saved || !call_wants_json(call)) {
         return saved ? EXIT_DONE : call_fail(call, &error);
     }
-    return call_print_json(call, json_pack("{so so si si si}", "file", json_from_text(path),
-                                           "temperature", json_from_float(planet->temperature),
-                                           "frames", frames.count, "columns", frames.columns,
-                                           "frame_size", frames.size * frames.zoom));
+    return call_print_json(call, json_pack("{so so so si si si}", "file", json_from_text(path),
+                                           "seed", json_from_seed(planet->seed), "temperature",
+                                           json_from_float(planet->temperature), "frames",
+                                           frames.count, "columns", frames.columns, "frame_size",
+                                           frames.size * frames.zoom));
 }
 
 static int run(struct call *call) {

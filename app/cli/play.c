@@ -74,7 +74,10 @@ static bool draft_world(struct session *session) {
     trn_world_options world_options = call_world_options(session->call);
     trn_error error;
     session->draft = trn_world_create(&world_options, &error);
-    return session->draft || fail(session, &error);
+    if (!session->draft) {
+        call_fail_to_create(session->call, &world_options, &error);
+    }
+    return session->draft;
 }
 
 static bool open_window(struct session *session) {
@@ -176,6 +179,10 @@ static int run(struct call *call) {
     const char *operand = call_operand(call, 0);
     if (world->given && operand && strcmp(world->text, operand) != 0) {
         return call_misuse(call, "name the world once: as FILE or with --world");
+    }
+    if (operand && looks_like_recipe(operand)) {
+        return call_misuse(
+            call, "FILE is where the world is kept; to play a recipe, use --recipe %s", operand);
     }
     // The whole of the player must be within the world.
     if (fmax(fabs(at->numbers[0]), fabs(at->numbers[2])) > (double)TRN_HORIZONTAL_LIMIT - 1 ||

@@ -2,8 +2,7 @@
 #include "cli/frame/command.h"
 
 static const struct command_option options[] = {
-    {"at", "X,Z", VALUE_INTEGERS, "the column (default: the spawn)", .least = -TRN_HORIZONTAL_LIMIT,
-     .most = TRN_HORIZONTAL_LIMIT - 1},
+    {"at", "X,Z", VALUE_INTEGERS, "the column (default: the spawn)", WITHIN_THE_WORLD},
     {"fields", .help = "also give the value of each of the recipe's fields, at the ground"},
     {0},
 };
@@ -25,7 +24,7 @@ static json_t *describe_column(const trn_world *world, trn_position at, const tr
     json_object_set_new(result, "slope", json_from_float(column->slope));
     json_object_set_new(result, "temperature", json_from_float(column->temperature));
     json_object_set_new(result, "moisture", json_from_float(column->moisture));
-    json_object_set_new(result, "seed", json_from_seed(world));
+    json_object_set_new(result, "seed", json_from_seed(trn_world_describe(world)->seed));
     return result;
 }
 

@@ -103,10 +103,8 @@ static int print_json(struct call *call, trn_box box, const double *seconds,
                                         "noises", fields[i].cost.noises, "nanoseconds",
                                         json_from_float((float)fields[i].cost.nanoseconds)));
     }
-    return call_print_json(
-        call, json_pack("{s[IIIIII] so so}", "box", (json_int_t)box.x, (json_int_t)box.y,
-                        (json_int_t)box.z, (json_int_t)box.width, (json_int_t)box.height,
-                        (json_int_t)box.depth, "seconds", by_stage, "fields", by_field));
+    return call_print_json(call, json_pack("{so so so}", "box", json_from_box(box), "seconds",
+                                           by_stage, "fields", by_field));
 }
 
 static int print_tables(struct call *call, trn_box box, const double *seconds,

@@ -2,7 +2,6 @@
 #include "cli/frame/command.h"
 
 #include <string.h>
-#include <terrane/tools_text.h>
 
 static int list(struct call *call) {
     json_t *presets = json_array();
@@ -25,13 +24,10 @@ static int list(struct call *call) {
 
 static int show(struct call *call) {
     const char *name = call_operand(call, 0);
-    struct name_hint hint = name_hint_for(name);
-    const trn_preset *preset;
-    for (size_t i = 0; (preset = trn_preset_at(i)) && strcmp(preset->name, name) != 0; i++) {
-        name_hint_offer(&hint, preset->name);
-    }
+    struct name_hint hint;
+    const trn_preset *preset = preset_named(name, &hint);
     if (!preset) {
-        return call_fail_with(call, "there is no preset \"%s\"%s", name, hint.text);
+        return call_fail_on_preset(call, name);
     }
     if (call_wants_json(call)) {
         return call_print_json(call, json_pack("{ss ss}", "name", name, "text", preset->text));
@@ -42,11 +38,8 @@ static int show(struct call *call) {
 
 static json_t *describe(const trn_world *world) {
     const trn_world_info *info = trn_world_describe(world);
-    json_t *params = json_object(), *fields = json_array();
+    json_t *fields = json_array();
     json_t *biomes = json_array(), *blocks = json_array();
-    for (size_t i = 0; i < info->setting_count; i++) {
-        json_object_set_new(params, info->settings[i].name, json_real(info->settings[i].value));
-    }
     for (size_t i = 0; i < info->field_count; i++) {
         json_array_append_new(fields, json_from_text(info->field_names[i]));
     }
@@ -57,8 +50,8 @@ static json_t *describe(const trn_world *world) {
         json_array_append_new(blocks,
                               json_from_text(trn_world_block_info(world, (trn_block)i)->name));
     }
-    return json_pack("{sb so so so so}", "valid", true, "params", params, "fields", fields,
-                     "biomes", biomes, "blocks", blocks);
+    return json_pack("{sb so so so so}", "valid", true, "params", json_from_parameters(world),
+                     "fields", fields, "biomes", biomes, "blocks", blocks);
 }
 
 static int check(struct call *call) {
@@ -76,7 +69,7 @@ static int check(struct call *call) {
                             json_pack("{sb si si so}", "valid", false, "line", error.line, "column",
                                       error.column, "message", json_from_text(error.message)));
         }
-        return call_fail(call, &error);
+        return call_fail_to_create(call, &options, &error);
     }
     call_notice_dud(call, world);
     int status = EXIT_DONE;

@@ -1,5 +1,6 @@
 // terrane sheet: many labelled maps in one picture, over seeds or over a parameter's values.
 #include "cli/frame/command.h"
+#include "cli/sheets/axes.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -9,7 +10,7 @@
 #include <terrane/tools_limits.h>
 #include <terrane/tools_picture.h>
 
-enum { MAP_LIMIT = 1024, PIXEL_LIMIT = 1 << 26, GAP = 4, LINE_HEIGHT = FONT_HEIGHT + 3 };
+enum { PIXEL_LIMIT = 1 << 26, GAP = 4, LINE_HEIGHT = FONT_HEIGHT + 3 };
 
 static const trn_color paper = {30, 33, 39, 255};
 static const trn_color ink = {232, 234, 238, 255};
@@ -21,13 +22,13 @@ static const struct command_option options[] = {
     {"against", "PARAM=A..B:STEP", VALUE_TEXT,
      .help = "with --sweep, a row for each value of a second parameter"},
     {"center", "X,Z", VALUE_INTEGERS, "the block in the middle of each map", .fallback = "0,0",
-     .least = -TRN_HORIZONTAL_LIMIT, .most = TRN_HORIZONTAL_LIMIT - 1},
+     WITHIN_THE_WORLD},
     {"size", "WxH", VALUE_INTEGERS, "of each map, in pixels", .fallback = "200x200", .least = 16,
      .most = 4096},
     {"scale", "BLOCKS_PER_PIXEL", VALUE_NUMBERS, "may be a fraction", .fallback = "16",
      .least = MAP_FINEST_SCALE, .most = MAP_COARSEST_SCALE},
     {"layer", "L", VALUE_TEXT, .help = "as for map"},
-    {"range", "LOW,HIGH", VALUE_NUMBERS,
+    {"range", "LOW,HIGH", VALUE_RANGE,
      "one colour scale for heights and fields (default: each map's own)", .least = -1e30,
      .most = 1e30},
     {"columns", "N", VALUE_INTEGERS, "maps in a row, when only one thing varies", .least = 1,
@@ -36,17 +37,8 @@ static const struct command_option options[] = {
     {0},
 };
 
-// What varies from map to map: the seed, or a parameter.
-struct axis {
-    char parameter[128]; // empty for seeds
-    int64_t first_seed;
-    double first, step;
-    int count;
-};
-
 struct sheet {
-    struct axis axes[2]; // the first varies the fastest
-    int axis_count;
+    struct axes axes;
     int map_count, columns;
     int cell_width, cell_height;
     trn_map_options map;
@@ -54,71 +46,6 @@ struct sheet {
     trn_setting *settings; // room for the caller's and one for each axis
     struct picture picture;
 };
-
-// Reads the number before `end`, and moves past both.
-static bool read_number_until(const char **text, const char *end, double *number) {
-    const char *stop = *end ? strstr(*text, end) : *text + strlen(*text);
-    char digits[64];
-    if (!stop || stop == *text || stop - *text >= (ptrdiff_t)sizeof digits) {
-        return false;
-    }
-    snprintf(digits, sizeof digits, "%.*s", (int)(stop - *text), *text);
-    *text = stop + strlen(end);
-    char *rest;
-    *number = strtod(digits, &rest);
-    return !*rest && isfinite(*number);
-}
-
-static int add_sweep(struct call *call, const char *option, struct sheet *sheet) {
-    const char *text = call_value(call, option)->text;
-    struct axis *axis = &sheet->axes[sheet->axis_count++];
-    size_t name_length = strcspn(text, "=");
-    const char *rest = text + name_length + (text[name_length] == '=');
-    double last;
-    if (name_length == 0 || !read_number_until(&rest, "..", &axis->first) ||
-        !read_number_until(&rest, ":", &last) || !read_number_until(&rest, "", &axis->step) ||
-        axis->step == 0) {
-        call_misuse(call, "--%s needs PARAM=A..B:STEP, such as lacunarity=0..2.5:0.1, not \"%s\"",
-                    option, text);
-        return EXIT_USAGE;
-    }
-    snprintf(axis->parameter, sizeof axis->parameter, "%.*s", (int)name_length, text);
-    axis->step = copysign(axis->step, last - axis->first);
-    // The slack keeps B in, though a step such as 0.1 is not exact.
-    axis->count = (int)fmin((last - axis->first) / axis->step + 1e-6, MAP_LIMIT) + 1;
-    return EXIT_DONE;
-}
-
-static int add_seeds(struct call *call, struct sheet *sheet) {
-    const int64_t *seeds = call_value(call, "seeds")->integers;
-    if (seeds[0] > seeds[1]) {
-        call_misuse(call, "--seeds needs the lower seed first");
-        return EXIT_USAGE;
-    }
-    uint64_t span = (uint64_t)seeds[1] - (uint64_t)seeds[0];
-    sheet->axes[sheet->axis_count++] = (struct axis){
-        .first_seed = seeds[0], .count = (span < MAP_LIMIT ? (int)span : MAP_LIMIT) + 1};
-    return EXIT_DONE;
-}
-
-static int read_axes(struct call *call, struct sheet *sheet) {
-    bool seeds = call_value(call, "seeds")->given;
-    bool sweep = call_value(call, "sweep")->given;
-    bool against = call_value(call, "against")->given;
-    if (against ? !sweep || seeds : !sweep && !seeds) {
-        call_misuse(call, "give --seeds, --sweep, both, or --sweep with --against");
-        return EXIT_USAGE;
-    }
-    if (call_value(call, "world")->given) {
-        call_misuse(call, "a world file is one world; use --recipe in place of --world");
-        return EXIT_USAGE;
-    }
-    int status = sweep ? add_sweep(call, "sweep", sheet) : EXIT_DONE;
-    if (status == EXIT_DONE && (against || seeds)) {
-        status = against ? add_sweep(call, "against", sheet) : add_seeds(call, sheet);
-    }
-    return status;
-}
 
 static int lay_out(struct call *call, struct sheet *sheet) {
     const int64_t *size = call_value(call, "size")->integers;
@@ -134,9 +61,9 @@ static int lay_out(struct call *call, struct sheet *sheet) {
         .high = call_value(call, "range")->numbers[1],
         .no_legend = true,
     };
-    sheet->map_count = sheet->columns = sheet->axes[0].count;
-    if (sheet->axis_count == 2) {
-        sheet->map_count *= sheet->axes[1].count;
+    sheet->map_count = sheet->columns = sheet->axes.items[0].count;
+    if (sheet->axes.count == 2) {
+        sheet->map_count *= sheet->axes.items[1].count;
     } else if (call_value(call, "columns")->given) {
         sheet->columns = (int)call_value(call, "columns")->integers[0];
     } else if (sheet->map_count > 5) {
@@ -144,7 +71,7 @@ static int lay_out(struct call *call, struct sheet *sheet) {
     }
     int rows = (sheet->map_count + sheet->columns - 1) / sheet->columns;
     sheet->cell_width = sheet->map.width + GAP;
-    sheet->cell_height = sheet->map.height + sheet->axis_count * LINE_HEIGHT + 2 * GAP;
+    sheet->cell_height = sheet->map.height + sheet->axes.count * LINE_HEIGHT + 2 * GAP;
     sheet->picture.width = sheet->columns * sheet->cell_width + GAP;
     sheet->picture.height = rows * sheet->cell_height + GAP;
     if (sheet->map_count > MAP_LIMIT ||
@@ -163,9 +90,9 @@ static trn_world *create_world(struct call *call, const struct sheet *sheet, int
         sheet->settings[i] = world.settings[i];
     }
     world.settings = sheet->settings;
-    for (int i = 0; i < sheet->axis_count; i++) {
-        const struct axis *axis = &sheet->axes[i];
-        int place = i == 0 ? index % axis->count : index / sheet->axes[0].count;
+    for (int i = 0; i < sheet->axes.count; i++) {
+        const struct axis *axis = &sheet->axes.items[i];
+        int place = i == 0 ? index % axis->count : index / sheet->axes.items[0].count;
         if (axis->parameter[0]) {
             double value = axis->first + place * axis->step;
             value = fabs(value) < 1e-9 * fabs(axis->step) ? 0 : value;
@@ -198,7 +125,7 @@ static bool draw_cell(struct call *call, const struct sheet *sheet, int index, t
                sheet->map_pixels + (size_t)y * sheet->map.width,
                sheet->map.width * sizeof(trn_color));
     }
-    for (int i = 0; i < sheet->axis_count; i++) {
+    for (int i = 0; i < sheet->axes.count; i++) {
         picture_text(picture, left, top + sheet->map.height + GAP + i * LINE_HEIGHT, 1, ink,
                      labels[i]);
     }
@@ -213,10 +140,8 @@ static int draw_sheet(struct call *call, const struct sheet *sheet, const char *
     trn_progress progress = call_progress(call, "Drawing");
     trn_error error;
     for (int i = 0; i < sheet->map_count; i++) {
-        if (!progress.report(progress.context, (double)i / sheet->map_count)) {
-            return call_fail_with(call, "interrupted");
-        }
-        if (!draw_cell(call, sheet, i, &error)) {
+        if (!progress_report(progress, (double)i / sheet->map_count, &error) ||
+            !draw_cell(call, sheet, i, &error)) {
             return call_fail(call, &error);
         }
     }
@@ -234,7 +159,7 @@ static int draw_sheet(struct call *call, const struct sheet *sheet, const char *
 static int run(struct call *call) {
     struct sheet sheet = {0};
     const char *path = call_png_path(call);
-    int status = path ? read_axes(call, &sheet) : EXIT_USAGE;
+    int status = path ? axes_read(call, &sheet.axes) : EXIT_USAGE;
     if (status != EXIT_DONE || (status = lay_out(call, &sheet)) != EXIT_DONE) {
         return status;
     }

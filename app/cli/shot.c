@@ -40,39 +40,18 @@ static int32_t integer(const struct shot *shot, const char *name) {
     return (int32_t)call_value(shot->call, name)->integers[0];
 }
 
-// Reads X,Y,Z or X,Z. The latter leaves y as NaN.
-static bool parse_place(const char *text, trn_vector *place) {
-    double parts[3];
-    int count = 0;
-    for (char *end = NULL; !end || *end; text = end + 1) {
-        double part = strtod(text, &end);
-        if (end == text || !isfinite(part) || count == 3) {
-            return false;
-        }
-        parts[count++] = part;
-        while (*end == ' ') {
-            end++;
-        }
-        if (*end && *end != ',') {
-            return false;
-        }
-    }
-    *place = (trn_vector){parts[0], count == 3 ? parts[1] : NAN, parts[count - 1]};
-    return count > 1;
-}
-
+// A place with no height has a y of NaN.
 static int check_place(struct call *call, trn_vector *place) {
     const struct value *at = call_value(call, "at");
-    *place = (trn_vector){0, NAN, 0};
-    if (at->given && !parse_place(at->text, place)) {
-        return call_misuse(call, "--at takes X,Y,Z or X,Z, not \"%s\"", at->text);
-    }
+    bool has_height = at->count == 3;
+    *place = (trn_vector){at->numbers[0], has_height ? at->numbers[1] : NAN,
+                          at->numbers[has_height ? 2 : 1]};
     if (fmax(fabs(place->x), fabs(place->z)) >= (double)TRN_HORIZONTAL_LIMIT ||
         fabs(place->y) >= TRN_VERTICAL_LIMIT) {
         return call_misuse(call, "--at %s is outside the world, where x and z reach %lld and y %d",
                            at->text, (long long)TRN_HORIZONTAL_LIMIT, TRN_VERTICAL_LIMIT);
     }
-    if (!isnan(place->y) && call_value(call, "above")->given) {
+    if (has_height && call_value(call, "above")->given) {
         return call_misuse(call, "--above sets the height, so give --at as X,Z");
     }
     if (call_value(call, "vista")->given && call_value(call, "look")->given) {
@@ -171,8 +150,7 @@ static bool load_terrain(struct shot *shot) {
         trn_stream_measure(shot->stream, &statistics);
         double left = (double)(statistics.queued_chunks + statistics.queued_tiles);
         most_left = fmax(most_left, left);
-        if (!progress.report(progress.context, 1 - left / most_left)) {
-            shot->error = (trn_error){.status = TRN_CANCELLED, .message = "cancelled"};
+        if (!progress_report(progress, 1 - left / most_left, &shot->error)) {
             return false;
         }
     }
@@ -213,8 +191,9 @@ static int report(const struct shot *shot, const char *path) {
     }
     struct render_statistics drawn = renderer_statistics(shot->renderer);
     return call_print_json(
-        shot->call, json_pack("{so s[fff] s[ff] s[ii] so sI sI}", "file", json_from_text(path),
-                              "at", eye.x, eye.y, eye.z, "look", camera->yaw, camera->pitch, "size",
+        shot->call, json_pack("{so so s[fff] s[ff] s[ii] so sI sI}", "file", json_from_text(path),
+                              "seed", json_from_seed(trn_world_describe(shot->world)->seed), "at",
+                              eye.x, eye.y, eye.z, "look", camera->yaw, camera->pitch, "size",
                               shot->picture.width, shot->picture.height, "renderer",
                               json_from_text(window_renderer_name(shot->window)), "quads",
                               (json_int_t)drawn.quads, "draw_calls", (json_int_t)drawn.draw_calls));
@@ -250,7 +229,7 @@ static int run_shot(struct call *call) {
 }
 
 static const struct command_option shot_options[] = {
-    {"at", "X,Y,Z", VALUE_TEXT,
+    {"at", "X,Y,Z|X,Z", VALUE_NUMBERS,
      .help = "the camera's place, or X,Z to stand on the ground; by default above the spawn"},
     {"above", "BLOCKS", VALUE_NUMBERS, "the camera's height over the ground or the water",
      .least = -TRN_VERTICAL_LIMIT, .most = TRN_VERTICAL_LIMIT},

@@ -2,7 +2,6 @@
 #include "cli/frame/command.h"
 
 #include <inttypes.h>
-#include <terrane/world_file.h>
 
 // NULL after a message, with the exit status in `status`.
 static trn_world_file *open_operand(struct call *call, trn_file_access access, int *status) {
@@ -14,23 +13,15 @@ static trn_world_file *open_operand(struct call *call, trn_file_access access, i
     return call_open_world_file(call, call_operand(call, 0), access);
 }
 
-static json_t *json_from_box(trn_box box) {
-    return json_pack("[IIIIII]", (json_int_t)box.x, (json_int_t)box.y, (json_int_t)box.z,
-                     (json_int_t)box.width, (json_int_t)box.height, (json_int_t)box.depth);
-}
-
 static json_t *describe_sources(const char *path, const trn_world *world) {
     const trn_world_info *info = trn_world_describe(world);
-    json_t *settings = json_object(), *files = json_array();
-    for (size_t i = 0; i < info->setting_count; i++) {
-        json_object_set_new(settings, info->settings[i].name, json_real(info->settings[i].value));
-    }
+    json_t *files = json_array();
     for (size_t i = 0; i < info->file_count; i++) {
         json_array_append_new(files, json_from_text(info->files[i].name));
     }
     return json_pack("{so so so so so}", "file", json_from_text(path), "recipe",
-                     json_from_text(info->recipe.name), "seed", json_from_seed(world), "settings",
-                     settings, "files", files);
+                     json_from_text(info->recipe.name), "seed", json_from_seed(info->seed),
+                     "params", json_from_parameters(world), "files", files);
 }
 
 static int run_new(struct call *call) {
@@ -116,9 +107,7 @@ struct faults {
 static void note_fault(void *context, const trn_position *chunk, const char *message) {
     struct faults *faults = context;
     call_fail_with(faults->call, "%s", message);
-    json_t *place =
-        chunk ? json_pack("[III]", (json_int_t)chunk->x, (json_int_t)chunk->y, (json_int_t)chunk->z)
-              : json_null();
+    json_t *place = chunk ? json_from_position(*chunk) : json_null();
     json_array_append_new(faults->list,
                           json_pack("{so so}", "chunk", place, "message", json_from_text(message)));
 }
@@ -136,7 +125,8 @@ static int run_check(struct call *call) {
                     trn_world_file_describe(file, &info, &error);
     status = EXIT_DONE;
     if (call_wants_json(call)) {
-        status = call_print_json(call, json_pack("{sb sO}", "ok", is_sound, "faults", faults.list));
+        status =
+            call_print_json(call, json_pack("{sb sO}", "valid", is_sound, "faults", faults.list));
     } else if (is_sound) {
         call_print(call, "%s: ok, with %" PRIu64 " edited chunk%s\n", call_operand(call, 0),
                    info.chunk_count, info.chunk_count == 1 ? "" : "s");

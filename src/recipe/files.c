@@ -7,8 +7,6 @@
 
 #include <stdio.h>
 
-#define BUILTIN_PREFIX "builtin:"
-
 // With accents composed, and with slashes where Windows has backslashes. NULL when out of memory.
 static const char *usual_spelling(const char *name, struct arena *arena) {
     char *copy = unicode_copy(arena, name, UNICODE_COMPOSED);

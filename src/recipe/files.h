@@ -6,6 +6,8 @@
 
 #include <terrane/world.h>
 
+#define BUILTIN_PREFIX "builtin:"
+
 enum { FILE_LIMIT = 512 };
 
 struct file_source {

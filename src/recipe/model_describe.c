@@ -1,15 +1,27 @@
 // What `terrane model` says of a .vox file.
+#include "base/embedded.h"
 #include "base/error.h"
 #include "base/platform.h"
+#include "recipe/files.h"
 #include "recipe/vox.h"
 
 #include <string.h>
 #include <terrane/tools_model.h>
 
+extern const trn_file embedded_models[];
+
 enum { FILE_BYTE_LIMIT = 256 << 20 };
 
 static bool describe(trn_file file, struct arena *arena, struct model_info *info,
                      trn_error *error) {
+    if (!file.bytes && strncmp(file.name, BUILTIN_PREFIX, strlen(BUILTIN_PREFIX)) == 0) {
+        const trn_file *builtin =
+            embedded_find(embedded_models, file.name + strlen(BUILTIN_PREFIX));
+        if (!builtin) {
+            return error_set(error, TRN_NOT_FOUND, "there is no model %s", file.name);
+        }
+        file = *builtin;
+    }
     if (!file.bytes && !platform_read_file(arena, file.name, FILE_BYTE_LIMIT, &file, error)) {
         return false;
     }

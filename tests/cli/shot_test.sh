@@ -34,10 +34,10 @@ refuses() {
     fi
 }
 
-refuses 'X,Y,Z or X,Z' --at 5
-refuses 'X,Y,Z or X,Z' --at 1,2,3,4
-refuses 'X,Y,Z or X,Z' --at 1,2,
-refuses 'X,Y,Z or X,Z' --at nan,0
+refuses 'X,Y,Z|X,Z' --at 5
+refuses 'X,Y,Z|X,Z' --at 1,2,3,4
+refuses 'X,Y,Z|X,Z' --at 1,2,
+refuses 'X,Y,Z|X,Z' --at nan,0
 refuses 1099511627776 --at 2e12,0
 refuses 'give --at as X,Z' --at 0,5,0 --above 3
 refuses '-90 to 90' --look 0,100

@@ -91,4 +91,28 @@ test_an_empty_value_is_wrong_usage() {
     expect_no_files
 }
 
+test_a_recipe_in_the_wrong_place_is_pointed_to_the_right_one() {
+    expect_refusal 2 'goes after --recipe' map island -o map.png
+    expect_refusal 2 'goes after --recipe' probe mine.yaml
+    cp "$ramp" desert.yaml
+    expect_refusal 1 'did you mean "desert.yaml"' recipe check desert
+    expect_refusal 1 'did you mean "desert.yaml"' probe --recipe desert
+    if terrane --help | grep -q '^ *play'; then
+        expect_refusal 2 'use --recipe island' play island
+        expect_refusal 2 'use --recipe desert.yaml' play desert.yaml
+    fi
+    expect_files desert.yaml
+}
+
+test_every_range_needs_its_lower_end_first() {
+    expect_refusal 2 'LOW must be less' map --range 5,1 -o a.png
+    expect_refusal 2 'LOW must be less' sheet --seeds 1..2 --range 5,1 -o a.png
+    expect_refusal 2 'LOW must be less' export --box 0,0,0,9,9,9 --range 5,5 -o a.png
+}
+
+test_a_built_in_model_is_described_by_its_name() {
+    expect_equal "$(terrane model builtin:cabin)" "$(terrane model "$tests/../recipes/models/cabin.vox")"
+    expect_refusal 1 'no model builtin:hut' model builtin:hut
+}
+
 run_tests

@@ -47,7 +47,7 @@ generated=$("$terrane" hash "${options[@]}" --box "$box")
 mv recipe moved
 [[ $("$terrane" hash --world home.terrane --box "$box") == "$generated" ]] || fail "another world"
 "$terrane" world info home.terrane --json >output
-jq -e '.seed == "-7" and .settings.level == 5 and .files == ["house.vox"] and .chunks == 0' \
+jq -e '.seed == "-7" and .params.level == 5 and .files == ["house.vox"] and .chunks == 0' \
     output >/dev/null || fail "info gave $(<output)"
 
 # A fill is seen by the commands that read terrain.

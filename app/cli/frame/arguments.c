@@ -5,7 +5,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <terrane/tools_text.h>
 
 // Returns the option's place in the list, or -1, and finds any value that is joined to it.
 static int find_option(const struct option_list *list, char *argument, char **joined) {
@@ -79,7 +78,9 @@ static const char *operand_name(const struct command *command, int index) {
 
 static bool read_operand(struct call *call, const char *argument) {
     if (call->operand_count == OPERAND_LIMIT || !operand_name(call->command, call->operand_count)) {
-        call_misuse(call, "%s does not expect \"%s\"", call->command->name, argument);
+        bool is_recipe = call->command->takes_world && looks_like_recipe(argument);
+        call_misuse(call, "%s does not expect \"%s\"%s", call->command->name, argument,
+                    is_recipe ? "; a recipe goes after --recipe" : "");
         return false;
     }
     call->operands[call->operand_count++] = argument;

@@ -5,8 +5,10 @@
 #ifndef TERRANE_CLI_COMMAND_H
 #define TERRANE_CLI_COMMAND_H
 
-#include <jansson.h>
+#include "cli/frame/json.h"
+
 #include <terrane/terrane.h>
+#include <terrane/tools_text.h>
 #include <terrane/world_file.h>
 
 enum exit_status { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
@@ -16,7 +18,8 @@ enum value_type {
     VALUE_TEXT,     // anything
     VALUE_CHOICE,   // one of the words in `shape`, such as "forward|reverse"
     VALUE_INTEGERS, // as many as `shape` has parts: "N", "X,Z", "WxH", "A..B"
-    VALUE_NUMBERS,  // the same, with fractions
+    VALUE_NUMBERS,  // the same, with fractions; "X,Y,Z|X,Z" takes either shape
+    VALUE_RANGE,    // two numbers, the lower first
     VALUE_BOX,      // within the world's limits
 };
 
@@ -31,7 +34,12 @@ struct command_option {
     int letter; // its short form, or 0
 };
 
-// Rows that several commands have. Call for them as "box" and "output".
+// The limits of an option that is an x and a z.
+#define WITHIN_THE_WORLD .least = -TRN_HORIZONTAL_LIMIT, .most = TRN_HORIZONTAL_LIMIT - 1
+
+// Rows that several commands have. Call for them as "seed", "box" and "output".
+#define OPTION_SEED                                                                                \
+    { "seed", "S", VALUE_TEXT, "any 64-bit integer, signed or not, or any text", .fallback = "1" }
 #define OPTION_BOX                                                                                 \
     { "box", "X,Y,Z,W,H,D", VALUE_BOX, "lowest corner, then size, in blocks", .required = true }
 #define OPTION_OUTPUT(shape, help)                                                                 \
@@ -62,6 +70,7 @@ struct value {
     bool given;
     const char *text;
     int choice; // the word's place in `shape`
+    int count;  // of numbers
     int64_t integers[VALUE_PART_LIMIT];
     double numbers[VALUE_PART_LIMIT];
     trn_box box;
@@ -72,6 +81,8 @@ const struct value *call_value(const struct call *call, const char *name);
 // NULL for an optional operand that is absent.
 const char *call_operand(const struct call *call, int index);
 bool call_wants_json(const struct call *call);
+// Reads a number within a VALUE_TEXT as any other option's would be read.
+bool number_from_text(const char *text, size_t length, double *number);
 
 // Each of these prints a line on standard error. The first three return the exit status.
 int call_fail(struct call *call, const trn_error *error);
@@ -87,13 +98,6 @@ int call_print_record(struct call *call, json_t *record);
 // As printf, once the progress line is out of the way.
 __attribute__((format(printf, 2, 3))) void call_print(struct call *call, const char *format, ...);
 
-// A JSON string for text that need not be valid UTF-8, such as a path.
-json_t *json_from_text(const char *text);
-// A number with no more digits than a float has.
-json_t *json_from_float(float value);
-// The world's seed in decimal, as a string, since many readers of JSON keep only 53 bits.
-json_t *json_from_seed(const trn_world *world);
-
 // The path from OPTION_PNG_OUTPUT. NULL, after a message, if it asks for another format: return
 // EXIT_USAGE.
 const char *call_png_path(struct call *call);
@@ -103,6 +107,16 @@ trn_world_options call_world_options(const struct call *call);
 
 // Points the options at a preset or a file, as --recipe does.
 void world_options_name_recipe(trn_world_options *options, const char *recipe);
+
+// NULL if there is none. The hint then has the nearest name.
+const trn_preset *preset_named(const char *name, struct name_hint *hint);
+// Whether a word that was given for something else is a preset's name or a YAML file's.
+bool looks_like_recipe(const char *word);
+// As call_fail, for a preset that there is not and for any failure of trn_world_create. They
+// suggest the file NAME.yaml if there is one.
+int call_fail_on_preset(struct call *call, const char *name);
+int call_fail_to_create(struct call *call, const trn_world_options *options,
+                        const trn_error *error);
 
 // The world that the common options name, which is closed when the command returns. NULL after a
 // message: return EXIT_FAILED.
@@ -118,7 +132,7 @@ trn_world_file *call_world_file(const struct call *call);
 // Shows `activity`, such as "Drawing", with the time left, when standard error is a terminal and
 // the work is long. From now on Ctrl-C cancels the work through this, and does not end the program.
 trn_progress call_progress(struct call *call, const char *activity);
-// Whether Ctrl-C has been pressed since call_progress.
-bool call_interrupted(void);
+// For work that the command does itself. False, with TRN_CANCELLED, after Ctrl-C.
+bool progress_report(trn_progress progress, double done, trn_error *error);
 
 #endif

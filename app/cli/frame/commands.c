@@ -17,7 +17,7 @@ static const struct command *const tables[] = {
 
 static const struct command_option world_options[] = {
     {"recipe", "NAME|FILE", VALUE_TEXT, "a preset or a YAML file", .fallback = "earth"},
-    {"seed", "S", VALUE_TEXT, "any 64-bit integer, signed or not, or any text", .fallback = "1"},
+    OPTION_SEED,
     {"set", "PARAM=VALUE", VALUE_TEXT, .help = "override a recipe parameter; repeatable"},
     {"world", "FILE", VALUE_TEXT, .help = "use this world file's recipe, seed and edits"},
     {"allow-outside-files", .help = "let the recipe name files outside its own folder"},

@@ -5,7 +5,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <terrane/tools_text.h>
 
 struct words {
     char **items;

@@ -21,10 +21,6 @@ static void note_interruption(int number) {
     }
 }
 
-bool call_interrupted(void) {
-    return atomic_load(&interruptions) > 0;
-}
-
 static double seconds_now(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -56,7 +52,7 @@ static bool report(void *context, double done) {
         meter->last_drawn = now;
         meter->showing = true;
     }
-    return !call_interrupted();
+    return atomic_load(&interruptions) == 0;
 }
 
 void meter_erase(struct meter *meter) {
@@ -74,4 +70,12 @@ trn_progress call_progress(struct call *call, const char *activity) {
     call->meter = (struct meter){
         .activity = activity, .started = seconds_now(), .on_terminal = isatty(STDERR_FILENO)};
     return (trn_progress){report, &call->meter};
+}
+
+bool progress_report(trn_progress progress, double done, trn_error *error) {
+    if (progress.report(progress.context, done)) {
+        return true;
+    }
+    *error = (trn_error){TRN_CANCELLED, .message = "cancelled"};
+    return false;
 }

@@ -1,9 +1,7 @@
 // What the program says: errors and notices on standard error, JSON on standard output.
 #include "cli/frame/call.h"
 
-#include <inttypes.h>
 #include <stdarg.h>
-#include <stdlib.h>
 #include <string.h>
 
 __attribute__((format(printf, 3, 0))) static void say(struct call *call, const char *prefix,
@@ -110,28 +108,4 @@ int call_print_record(struct call *call, json_t *record) {
     print_members(record, 0);
     json_decref(record);
     return EXIT_DONE;
-}
-
-json_t *json_from_float(float value) {
-    char text[32];
-    snprintf(text, sizeof text, "%.7g", (double)value);
-    json_t *number = json_real(strtod(text, NULL));
-    return number ? number : json_null();
-}
-
-json_t *json_from_seed(const trn_world *world) {
-    return json_sprintf("%" PRId64, (int64_t)trn_world_describe(world)->seed);
-}
-
-json_t *json_from_text(const char *text) {
-    json_t *string = json_string(text);
-    char *plain = string ? NULL : strdup(text);
-    if (plain) {
-        for (char *at = plain; *at; at++) {
-            *at = *at & 0x80 ? '?' : *at;
-        }
-        string = json_string(plain);
-        free(plain);
-    }
-    return string;
 }

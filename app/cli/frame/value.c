@@ -4,18 +4,25 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <terrane/tools_text.h>
 
 static const char *separator_of(const char *shape) {
     return strstr(shape, "..") ? ".." : strchr(shape, 'x') ? "x" : ",";
 }
 
-static int count_parts(const char *shape) {
+// Of a shape up to any "|", or of a value.
+static int count_parts(const char *text, const char *separator) {
+    const char *end = text + strcspn(text, "|");
     int count = 1;
-    for (const char *at = shape; (at = strstr(at, separator_of(shape))); at++) {
+    for (const char *at = text; (at = strstr(at, separator)) && at < end; at++) {
         count++;
     }
     return count;
+}
+
+static int count_wanted(const char *shape, const char *text) {
+    const char *separator = separator_of(shape), *other = strchr(shape, '|');
+    bool fits_other = other && count_parts(other + 1, separator) == count_parts(text, separator);
+    return count_parts(fits_other ? other + 1 : shape, separator);
 }
 
 // Takes 1e12 as well as 1000000000000. Whole numbers beyond 64 bits are left for the limits to
@@ -43,8 +50,8 @@ static bool read_number(const char *text, size_t length, bool whole, struct valu
 static bool read_numbers(struct call *call, const struct command_option *option,
                          struct value *value) {
     const char *separator = separator_of(option->shape);
-    int count = count_parts(option->shape);
-    bool whole = option->type != VALUE_NUMBERS;
+    int count = value->count = count_wanted(option->shape, value->text);
+    bool whole = option->type == VALUE_INTEGERS || option->type == VALUE_BOX;
     const char *text = value->text;
     for (int i = 0; i < count; i++) {
         const char *end = i + 1 < count ? strcasestr(text, separator) : text + strlen(text);
@@ -61,6 +68,18 @@ static bool read_numbers(struct call *call, const struct command_option *option,
             return false;
         }
         text = *end ? end + strlen(separator) : end;
+    }
+    return true;
+}
+
+static bool read_range(struct call *call, const struct command_option *option,
+                       struct value *value) {
+    if (!read_numbers(call, option, value)) {
+        return false;
+    }
+    if (value->numbers[0] >= value->numbers[1]) {
+        call_misuse(call, "--%s %s: LOW must be less than HIGH", option->name, value->text);
+        return false;
     }
     return true;
 }
@@ -107,6 +126,8 @@ bool value_read(struct call *call, const struct command_option *option, const ch
     case VALUE_INTEGERS:
     case VALUE_NUMBERS:
         return read_numbers(call, option, value);
+    case VALUE_RANGE:
+        return read_range(call, option, value);
     case VALUE_BOX:
         return read_box(call, option, value);
     default:
@@ -114,11 +135,17 @@ bool value_read(struct call *call, const struct command_option *option, const ch
     }
 }
 
+bool number_from_text(const char *text, size_t length, double *number) {
+    struct value value = {0};
+    bool is_number = read_number(text, length, false, &value, 0);
+    *number = value.numbers[0];
+    return is_number;
+}
+
 bool setting_read(struct call *call, char *text) {
     char *equals = strchr(text, '=');
-    struct value value;
-    if (!equals || equals == text ||
-        !read_number(equals + 1, strlen(equals + 1), false, &value, 0)) {
+    double number;
+    if (!equals || equals == text || !number_from_text(equals + 1, strlen(equals + 1), &number)) {
         call_misuse(call, "--set takes PARAM=VALUE, where the value is a number, not \"%s\"", text);
         return false;
     }
@@ -127,7 +154,7 @@ bool setting_read(struct call *call, char *text) {
     while (index < call->setting_count && strcmp(call->settings[index].name, text) != 0) {
         index++;
     }
-    call->settings[index] = (trn_setting){text, value.numbers[0]};
+    call->settings[index] = (trn_setting){text, number};
     call->setting_count += index == call->setting_count;
     return true;
 }

@@ -2,20 +2,48 @@
 #include "cli/frame/call.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <terrane/tools_text.h>
+#include <unistd.h>
 
-// A preset's name wins over a file of that name, which "./" reaches. A word that is neither goes
-// to the library as a preset, whose error then suggests one.
-static bool names_file(const char *recipe) {
-    for (size_t i = 0; trn_preset_at(i); i++) {
-        if (strcmp(trn_preset_at(i)->name, recipe) == 0) {
-            return false;
-        }
+const trn_preset *preset_named(const char *name, struct name_hint *hint) {
+    *hint = name_hint_for(name);
+    const trn_preset *preset;
+    for (size_t i = 0; (preset = trn_preset_at(i)) && strcmp(preset->name, name) != 0; i++) {
+        name_hint_offer(hint, preset->name);
     }
+    return preset;
+}
+
+// A preset's name wins over a file of that name, which "./" reaches.
+static bool names_file(const char *recipe) {
+    struct name_hint hint;
     struct stat status;
-    return strpbrk(recipe, "./") || stat(recipe, &status) == 0;
+    return !preset_named(recipe, &hint) && (strpbrk(recipe, "./") || stat(recipe, &status) == 0);
+}
+
+bool looks_like_recipe(const char *word) {
+    struct name_hint hint;
+    const char *extension = strrchr(word, '.');
+    return preset_named(word, &hint) || (extension && (strcasecmp(extension, ".yaml") == 0 ||
+                                                       strcasecmp(extension, ".yml") == 0));
+}
+
+int call_fail_on_preset(struct call *call, const char *name) {
+    struct name_hint hint;
+    preset_named(name, &hint);
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s.yaml", name);
+    return access(path, F_OK) == 0
+               ? call_fail_with(call, "no preset is named \"%s\"; did you mean \"%s\"?", name, path)
+               : call_fail_with(call, "no preset is named \"%s\"%s", name, hint.text);
+}
+
+int call_fail_to_create(struct call *call, const trn_world_options *options,
+                        const trn_error *error) {
+    bool lacks_preset = options->preset && error->status == TRN_NOT_FOUND;
+    return lacks_preset ? call_fail_on_preset(call, options->preset) : call_fail(call, error);
 }
 
 void world_options_name_recipe(trn_world_options *options, const char *recipe) {
@@ -144,7 +172,7 @@ trn_world *call_world(struct call *call) {
         trn_error error;
         call->world = trn_world_create(&options, &error);
         if (!call->world) {
-            call_fail(call, &error);
+            call_fail_to_create(call, &options, &error);
             return NULL;
         }
         call_notice_dud(call, call->world);
