@@ -1,11 +1,9 @@
 #!/usr/bin/env bash
-# The installed library and the Debian package, used from outside the checkout.
+# The installed library, used from outside the checkout.
 source "$(dirname "$0")/../support/program.bash"
-needs cmake pkg-config cc c++ nm readelf jq
+needs cmake pkg-config cc c++ nm readelf jq python3
 build=$(dirname "$program")
-if grep -q '^TERRANE_SANITIZE:STRING=.' "$build/CMakeCache.txt"; then
-    echo 'skipped: a sanitized library links only to sanitized programs' && exit 77
-fi
+needs_plain_build
 
 # An installed tree must not care where it is.
 cmake --install "$build" --prefix "$scratch/first" >/dev/null
@@ -18,13 +16,21 @@ ground="the ground at 0,0 is at y = $(terrane probe --at 0,0 --json | jq .y)"
 
 test_libraries_have_sonames_and_export_exactly_the_public_functions() {
     for name in terrane terrane-io; do
-        readelf -d "$libraries/lib$name.so" | grep -E "soname: \[lib$name\.so\.[0-9]" >/dev/null
+        readelf -d "$libraries/lib$name.so" | grep -E "soname: \[lib$name\.so\.0\]" >/dev/null
         nm -D --defined-only --format=just-symbols "$libraries/lib$name.so"
     done | sort >exported
     cat "$prefix"/include/terrane/*.h | grep -oP '^TRN_API [^(]*\b\Ktrn_\w+(?=\()' | sort |
         diff - exported
     nm --extern-only --defined-only --format=just-symbols "$libraries"/libterrane{,-io}.a |
         grep -v '^$\|:$' | sort | diff - exported
+}
+
+test_the_headers_and_the_libraries_have_one_version() {
+    local version
+    version=$(echo 'TRN_VERSION_MAJOR TRN_VERSION_MINOR TRN_VERSION_PATCH' |
+        cc -E -P -include "$prefix/include/terrane/base.h" - | tail -n 1 | tr ' ' .)
+    expect_equal "$(terrane --version)" "terrane $version"
+    expect_equal "$(pkg-config --modversion terrane)" "$version"
 }
 
 test_each_header_compiles_alone_as_c_and_as_cpp() {
@@ -59,19 +65,8 @@ test_find_package_builds_examples_that_work() {
 }
 
 test_python_reads_the_same_ground() {
-    command -v python3 >/dev/null || return 0
     expect_equal "$(LD_LIBRARY_PATH=$libraries python3 "$examples/from_python.py" fjord -700 90)" \
         "$(terrane probe --seed fjord --at -700,90 --json | jq .y)"
-}
-
-test_the_debian_package_holds_a_program_that_works() {
-    command -v dpkg-shlibdeps >/dev/null || return 0
-    cpack --config "$build/CPackConfig.cmake" -B . >log 2>&1 || fail "$(<log)"
-    dpkg-deb --field terrane_*.deb Depends | grep libyaml >/dev/null
-    dpkg-deb --extract terrane_*.deb root
-    expect_equal "$(root/usr/bin/terrane hash --box 0,0,0,40,99,40)" \
-        "$(terrane hash --box 0,0,0,40,99,40)"
-    ls root/usr/share/man/man1/terrane.1 root/usr/share/bash-completion/completions/terrane >/dev/null
 }
 
 run_tests

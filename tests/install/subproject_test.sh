@@ -3,9 +3,7 @@
 source "$(dirname "$0")/../support/program.bash"
 export LC_ALL=C
 needs cmake ninja git jq
-if grep -q '^TERRANE_SANITIZE:STRING=.' "$(dirname "$program")/CMakeCache.txt"; then
-    echo 'skipped: it builds its own copy, which one run is enough for' && exit 77
-fi
+needs_plain_build
 
 test_a_subproject_builds_only_the_core_and_generates_the_same() {
     mkdir upstream game

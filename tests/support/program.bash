@@ -24,6 +24,13 @@ needs() {
     done
 }
 
+# Skips the whole test in a sanitized build, whose libraries link only to sanitized programs.
+needs_plain_build() {
+    if grep -q '^TERRANE_SANITIZE:STRING=.' "$(dirname "$program")/CMakeCache.txt"; then
+        echo 'skipped: the release build runs it' && exit 77
+    fi
+}
+
 # expect_equal ACTUAL EXPECTED
 expect_equal() {
     [[ $1 == "$2" ]] || fail "\"$1\" is not \"$2\""
