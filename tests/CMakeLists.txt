@@ -48,6 +48,10 @@ foreach(file IN LISTS tests)
                          ENVIRONMENT LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.txt:print_suppressions=0)
 endforeach()
 
-# Prints digests of every preset, for .ci/run to compare between builds.
-add_executable(digests digests.c)
-target_link_libraries(digests PRIVATE test_support)
+# What scripts/freeze runs.
+add_executable(frozen_survey frozen/survey.c)
+target_link_libraries(frozen_survey PRIVATE test_support)
+if(TARGET terrane_io)
+    add_executable(frozen_player frozen/player.c)
+    target_link_libraries(frozen_player PRIVATE terrane_io)
+endif()

@@ -291,6 +291,9 @@ bool export_file(struct export *export, trn_box box, const char *path, const jso
 
 bool trn_export(trn_world *world, const trn_export_options *options, trn_export_result *result,
                 trn_error *error) {
+    if (result && !sized_check(result, "trn_export_result", error)) {
+        return false;
+    }
     struct export export = {.world = world,
                             .error = error,
                             .arena = arena_make(&memory_default, ARENA_PAGE_BYTES),

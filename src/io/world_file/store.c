@@ -185,6 +185,9 @@ static bool describe_row(void *context, sqlite3_stmt *row, trn_error *error) {
 }
 
 bool trn_world_file_describe(trn_world_file *file, trn_world_file_info *info, trn_error *error) {
+    if (!sized_check(info, "trn_world_file_info", error)) {
+        return false;
+    }
     trn_world_file_info ours = {.format_version = FORMAT_VERSION};
     mutex_lock(&file->reading.mutex);
     bool is_read =

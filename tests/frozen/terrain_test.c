@@ -1,0 +1,99 @@
+// What the released recipes generate, on every compiler, processor and instruction set.
+// A failure here means that users' worlds would change: see docs/api.md before touching a hash.
+#include "frozen/samples.h"
+
+#include "base/embedded.h"
+#include "base/simd.h"
+
+#include <glob.h>
+
+extern const trn_file embedded_models[];
+
+// Returns how many samples differ. Sets `has_block[id]` for the blocks that they hold.
+static int count_changes(const char *name, trn_world *world, bool *has_block) {
+    char path[1024];
+    snprintf(path, sizeof path, "%s%s.hashes", FROZEN_RECIPES, name);
+    FILE *file = fopen(path, "r");
+    expect(file, "%s is missing; write it with scripts/freeze", path);
+    int count = 0, changes = 0;
+    for (struct sample sample; sample_read(file, &sample); count++) {
+        if (sample_digest(world, &sample, has_block) != sample.digest) {
+            fprintf(stderr, "%s has changed: ", name);
+            sample_write(stderr, &sample);
+            changes++;
+        }
+    }
+    fclose(file);
+    expect(count > 0, "%s is empty", path);
+    return changes;
+}
+
+// In `stages` each kind of tree, cave, ore and so on has a block of its own, so samples that hold
+// every block hold every kind.
+static int count_changes_in(const char *name) {
+    bool has_block[UINT16_MAX + 1] = {false};
+    trn_world *world = frozen_world(name);
+    int changes = count_changes(name, world, has_block);
+    const trn_block_info *block;
+    for (trn_block id = 0; (block = trn_world_block_info(world, id)); id++) {
+        expect(has_block[id] || strcmp(name, "stages") != 0, "no sample holds %s", block->name);
+    }
+    trn_world_destroy(world);
+    return changes;
+}
+
+TEST(every_frozen_recipe_generates_what_it_did_when_it_was_released) {
+    glob_t paths;
+    assert_int_equal(glob(FROZEN_RECIPES "*.yaml", 0, NULL, &paths), 0);
+    int changes = 0;
+    for (size_t i = 0; i < paths.gl_pathc; i++) {
+        char *name = strrchr(paths.gl_pathv[i], '/') + 1;
+        *strrchr(name, '.') = '\0';
+        changes += count_changes_in(name);
+    }
+    globfree(&paths);
+    assert_int_equal(changes, 0);
+}
+
+TEST(the_other_instruction_sets_generate_the_same_from_every_function_and_stage) {
+    enum simd_set usual;
+    assert_true(simd_choose(&usual, NULL));
+    for (enum simd_set set = 0; set < SIMD_SET_COUNT; set++) {
+        if (set != usual && simd_is_available(set)) {
+            setenv("TERRANE_SIMD", simd_name(set), true);
+            expect(count_changes_in("functions") + count_changes_in("stages") == 0, "under %s",
+                   simd_name(set));
+        }
+    }
+    setenv("TERRANE_SIMD", simd_name(usual), true);
+}
+
+TEST(every_built_in_model_is_frozen) {
+    trn_world *world = frozen_world("ponds");
+    const trn_world_info *info = trn_world_describe(world);
+    for (const trn_file *model = embedded_models; model->name; model++) {
+        bool is_used = false;
+        for (size_t i = 0; i < info->file_count; i++) {
+            is_used |= strcmp(info->files[i].name + strlen("builtin:"), model->name) == 0;
+        }
+        expect(is_used, "no frozen recipe uses builtin:%s", model->name);
+    }
+    trn_world_destroy(world);
+}
+
+TEST(a_frozen_recipe_passes_over_a_dud_seed) {
+    trn_world *world = frozen_world("rainfall");
+    assert_int_not_equal(trn_world_describe(world)->used_seed, trn_world_describe(world)->seed);
+    trn_world_destroy(world);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_frozen_recipe_generates_what_it_did_when_it_was_released),
+        cmocka_unit_test(
+            the_other_instruction_sets_generate_the_same_from_every_function_and_stage),
+        cmocka_unit_test(every_built_in_model_is_frozen),
+        cmocka_unit_test(a_frozen_recipe_passes_over_a_dud_seed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
