@@ -92,11 +92,12 @@ const struct field_program *field_program_create(const struct field_graph *graph
 int field_parts_without_inputs(const struct field_graph *graph, const field_id *fields, int count,
                                struct arena *arena, field_id **parts);
 
-// Arrays are packed, with no padding or alignment. On a grid, inputs and given fields have
-// width * depth values and outputs have width * height * depth; at points, each has one a point.
+// Arrays are packed, with no padding or alignment, and no output overlaps another array. On a grid,
+// inputs and given fields have width * depth values and outputs have width * height * depth; at
+// points, each has one a point.
 struct field_arrays {
-    const float *const *inputs; // by index; those that the program does not read may be NULL
-    const float *const *given;  // as in the plan
+    const float *const *inputs; // by index, and within 10^12; NULL where the program reads none
+    const float *const *given;  // as in the plan: what a program has written for those fields
     float *const *outputs;      // as in the plan; always finite
 };
 

@@ -79,7 +79,7 @@ static void emit(struct builder *builder, struct instruction instruction) {
 static struct instruction one_operand(enum operation operation, struct slot target,
                                       struct slot operand) {
     struct slot zero = {BANK_CONSTANT, 0};
-    return (struct instruction){operation, target, {operand, zero, zero}, false, 0, NULL};
+    return (struct instruction){operation, target, .operands = {operand, zero, zero}};
 }
 
 static struct slot add_constant(struct builder *builder, float value) {
@@ -140,14 +140,10 @@ static struct slot add_computed(struct builder *builder, const struct node *node
     return instruction.target;
 }
 
-// The caller's values are held to the node's bounds, on which everything after it relies.
-static struct slot add_supplied(struct builder *builder, enum operation operation, int index,
-                                struct bounds bounds) {
+static struct slot add_supplied(struct builder *builder, enum operation operation, int index) {
     struct instruction instruction =
         one_operand(operation, take_register(builder, BANK_FLAT), (struct slot){BANK_CONSTANT, 0});
     instruction.index = index;
-    instruction.operands[1] = add_constant(builder, bounds.low);
-    instruction.operands[2] = add_constant(builder, bounds.high);
     emit(builder, instruction);
     return instruction.target;
 }
@@ -155,13 +151,13 @@ static struct slot add_supplied(struct builder *builder, enum operation operatio
 static struct slot add_node(struct builder *builder, field_id id) {
     const struct node *node = &builder->graph->nodes[id];
     if (builder->usages[id].given) {
-        return add_supplied(builder, OP_GIVEN, builder->usages[id].given - 1, node->bounds);
+        return add_supplied(builder, OP_GIVEN, builder->usages[id].given - 1);
     }
     switch (node->operation) {
     case OP_CONSTANT:
         return add_constant(builder, node->bounds.low);
     case OP_INPUT:
-        return add_supplied(builder, OP_INPUT, (int)node->key, node->bounds);
+        return add_supplied(builder, OP_INPUT, (int)node->key);
     case OP_OFFSET:
         return (struct slot){node->key == AXIS_Y ? BANK_TALL : BANK_FLAT, (int)node->key};
     default:
@@ -175,6 +171,12 @@ static void add_outputs(struct builder *builder, const struct usage *usage) {
         slot = take_register(builder, BANK_FLAT);
         emit(builder, one_operand(OP_COPY, slot, usage->slot));
         free_register(builder, slot);
+    }
+    struct instruction *last = builder->instructions + builder->program->instruction_count - 1;
+    if (usage->first_output && slot.bank == BANK_FLAT && slot.index >= AXIS_COUNT &&
+        last->operation != OP_INPUT && last->operation != OP_GIVEN) {
+        last->is_output = true;
+        last->index = usage->first_output - 1;
     }
     for (int output = usage->first_output; output; output = builder->next_output[output - 1]) {
         struct instruction instruction = one_operand(OP_OUTPUT, slot, slot);
@@ -207,7 +209,7 @@ const struct field_program *field_program_create(const struct field_graph *graph
         return NULL;
     }
     note_plan(&builder, plan, last);
-    // A node takes at most two instructions, two constants and one register of each bank.
+    // A node takes at most two instructions and one register of each bank.
     int needed = count_readers(&builder, last);
     builder.instructions = ARENA_TAKE(arena, struct instruction, 2 * needed + plan.output_count);
     builder.free_registers[BANK_FLAT] = ARENA_TAKE(arena, int, needed);
@@ -215,7 +217,7 @@ const struct field_program *field_program_create(const struct field_graph *graph
     *program = (struct field_program){
         .instructions = builder.instructions,
         .register_count = {[BANK_FLAT] = AXIS_COUNT, [BANK_TALL] = AXIS_COUNT},
-        .constants = ARENA_TAKE(arena, float, 2 * needed * NOISE_PADDING),
+        .constants = ARENA_TAKE(arena, float, needed *NOISE_PADDING),
         .arithmetic = SIMD_PICK(graph->simd, arithmetic_kernels),
         .noise_at_points = SIMD_PICK(graph->simd, noise_at_points),
         .noise_on_grid = SIMD_PICK(graph->simd, noise_on_grid),

@@ -17,6 +17,7 @@ struct instruction {
     enum operation operation;
     struct slot target, operands[OPERAND_LIMIT];
     bool uses_grid_kernel; // a noise that needs no offsets on a grid
+    bool is_output;        // its flat results may go straight into the output at `index`
     int index;             // of an input, a given field or an output
     const void *detail;
 };

@@ -19,6 +19,7 @@ struct batch {
     struct field_arrays arrays;
     float *banks[BANK_COUNT];
     size_t register_size[BANK_COUNT];
+    const float **flat_values; // by register: its own memory, or one of the caller's arrays
 
     bool is_grid;
     struct noise_grid grid;
@@ -30,6 +31,10 @@ struct batch {
 
 static float *register_at(const struct batch *batch, struct slot slot) {
     return batch->banks[slot.bank] + (size_t)slot.index * batch->register_size[slot.bank];
+}
+
+static const float *values_at(const struct batch *batch, struct slot slot) {
+    return slot.bank == BANK_FLAT ? batch->flat_values[slot.index] : register_at(batch, slot);
 }
 
 static int column_count(const struct batch *batch) {
@@ -62,23 +67,30 @@ static void copy_rows(const struct batch *batch, float *to, size_t to_stride, co
     }
 }
 
-static void load(const struct batch *batch, const float *columns, struct arithmetic_call *call) {
-    size_t width = (size_t)batch->grid.count[AXIS_X];
-    const float *values = columns + batch->first_column;
-    // Whole rows that need no padding are read where they are.
-    if (width != batch->row_length || column_count(batch) != batch->grid.layer_stride) {
-        copy_rows(batch, call->results, width, values, batch->row_length);
-        pad_layers(batch, call->results, 1);
-        values = call->results;
+// Whole rows that need no padding are read and written in the caller's arrays, with no copy.
+static bool works_in_place(const struct batch *batch) {
+    return (size_t)batch->grid.count[AXIS_X] == batch->row_length &&
+           column_count(batch) == batch->grid.layer_stride;
+}
+
+static const float *load(const struct batch *batch, const float *columns, float *room) {
+    if (works_in_place(batch)) {
+        return columns + batch->first_column;
     }
-    call->operands[0] = (struct operand){values, true};
-    batch->program->arithmetic->run[OP_LIMIT](call);
+    copy_rows(batch, room, (size_t)batch->grid.count[AXIS_X], columns + batch->first_column,
+              batch->row_length);
+    pad_layers(batch, room, 1);
+    return room;
+}
+
+static float *output_at(const struct batch *batch, int index) {
+    return batch->arrays.outputs[index] + batch->first_layer * batch->layer_size +
+           batch->first_column;
 }
 
 static void store(const struct batch *batch, struct slot slot, float *output) {
-    const float *values = register_at(batch, slot);
-    output += batch->first_layer * batch->layer_size + batch->first_column;
-    for (int y = 0; y < batch->grid.count[AXIS_Y]; y++) {
+    const float *values = values_at(batch, slot);
+    for (int y = values == output; y < batch->grid.count[AXIS_Y]; y++) {
         copy_rows(batch, output + (size_t)y * batch->layer_size, batch->row_length,
                   values + (slot.bank == BANK_TALL ? y * batch->grid.layer_stride : 0),
                   (size_t)batch->grid.count[AXIS_X]);
@@ -134,25 +146,29 @@ static void run_noise(const struct batch *batch, const struct instruction *instr
 }
 
 static void run_instruction(const struct batch *batch, const struct instruction *instruction) {
+    struct slot target = instruction->target;
     struct arithmetic_call call = {
         .detail = instruction->detail,
-        .results = register_at(batch, instruction->target),
-        .count = batch->grid.layer_stride * layer_count(batch, instruction->target.bank),
+        .results = instruction->is_output && works_in_place(batch)
+                       ? output_at(batch, instruction->index)
+                       : register_at(batch, target),
+        .count = batch->grid.layer_stride * layer_count(batch, target.bank),
     };
     for (int i = 0; i < OPERAND_LIMIT; i++) {
         struct slot slot = instruction->operands[i];
-        call.operands[i] = (struct operand){register_at(batch, slot), slot.bank != BANK_CONSTANT};
+        call.operands[i] = (struct operand){values_at(batch, slot), slot.bank != BANK_CONSTANT};
     }
+    const float *values = call.results;
     switch (instruction->operation) {
     case OP_INPUT:
-        load(batch, batch->arrays.inputs[instruction->index], &call);
+        values = load(batch, batch->arrays.inputs[instruction->index], call.results);
         break;
     case OP_GIVEN:
-        load(batch, batch->arrays.given[instruction->index], &call);
+        values = load(batch, batch->arrays.given[instruction->index], call.results);
         break;
     case OP_OUTPUT:
-        store(batch, instruction->target, batch->arrays.outputs[instruction->index]);
-        break;
+        store(batch, target, output_at(batch, instruction->index));
+        return;
     case OP_SPREAD:
         spread(batch, call.results, call.operands[0].values, 0);
         break;
@@ -165,6 +181,9 @@ static void run_instruction(const struct batch *batch, const struct instruction 
         break;
     default:
         batch->program->arithmetic->run[instruction->operation](&call);
+    }
+    if (target.bank == BANK_FLAT) {
+        batch->flat_values[target.index] = values;
     }
 }
 
@@ -187,13 +206,17 @@ static bool prepare(struct batch *batch, const int most[AXIS_COUNT], struct aren
     size_t tall = batch->register_size[BANK_TALL] * (size_t)program->register_count[BANK_TALL];
     size_t work = (size_t)(noise_padded(most[AXIS_X]) * most[AXIS_Z]) * layers * AXIS_COUNT;
     float *memory = ARENA_TAKE(scratch, float, flat + tall + work);
-    if (!memory) {
+    batch->flat_values = ARENA_TAKE(scratch, const float *, program->register_count[BANK_FLAT]);
+    if (!memory || !batch->flat_values) {
         return false;
     }
     batch->banks[BANK_FLAT] = memory;
     batch->banks[BANK_TALL] = memory + flat;
     batch->banks[BANK_CONSTANT] = program->constants;
     batch->grid.work = memory + flat + tall;
+    for (int axis = 0; axis < AXIS_COUNT; axis++) {
+        batch->flat_values[axis] = register_at(batch, (struct slot){BANK_FLAT, axis});
+    }
     return true;
 }
 
@@ -282,6 +305,7 @@ bool field_run_grid(const struct field_program *program, const trn_grid *grid,
                           .layer_size = (size_t)grid->width * (size_t)grid->depth};
     struct arena_mark mark = arena_mark(scratch);
     if (!prepare(&batch, most, scratch)) {
+        arena_rewind(scratch, mark);
         return false;
     }
     for (int z = 0; z < grid->depth; z += batch.grid.count[AXIS_Z]) {
@@ -338,6 +362,7 @@ bool field_run_points(const struct field_program *program, const trn_position *p
     struct batch batch = {.program = program, .arrays = arrays, .grid.count = {most, 1, 1}};
     struct arena_mark mark = arena_mark(scratch);
     if (!prepare(&batch, batch.grid.count, scratch)) {
+        arena_rewind(scratch, mark);
         return false;
     }
     while (batch.first_column < count) {

@@ -1,6 +1,7 @@
 // Perlin and value noise on a grid. The lanes run along x. All samples of such a strip that lie in
 // one cell along z and y share its corner hashes and the blend along x, and a column of them shares
 // the blend along z, so a sample costs little more than the last blend.
+#include "base/scalar.h"
 #include "noise/lattice.h"
 
 // One octave along z or y. Each sample's blend fills whole lanes, ready to multiply by.
@@ -150,16 +151,25 @@ LANES_INLINE void add_octaves(const struct noise *noise, const struct noise_grid
     }
 }
 
-// A row's last strip runs over into the next row, which is written after it.
+// The last strip goes first, since it runs over into the next rows. It is cut short where it would
+// leave the layer.
 static void pack_rows(const struct noise *noise, const struct noise_grid *grid, float *values) {
     int width = grid->count[AXIS_X], depth = grid->count[AXIS_Z], height = grid->count[AXIS_Y];
     float low = noise->low, high = noise->high;
     for (int y = 0; y < height; y++) {
-        for (int z = 0; z < depth; z++) {
-            const float *sums = grid->work + (z * height + y) * LANES;
-            float *row = values + y * grid->layer_stride + z * width;
-            for (int x = 0; x < width; x += LANES, sums += depth * height * LANES) {
-                lanes_store(row + x, lanes_clamp(lanes_load(sums), low, high));
+        float *layer = values + y * grid->layer_stride;
+        for (int x = (width - 1) & -LANES; x >= 0; x -= LANES) {
+            const float *sums = grid->work + x * depth * height + y * LANES;
+            int whole_rows = min_int(depth, (grid->layer_stride - x - LANES + width) / width);
+            int z = 0;
+#pragma GCC unroll 4
+            for (; z < whole_rows; z++, sums += height * LANES) {
+                lanes_store(layer + z * width + x, lanes_clamp(lanes_load(sums), low, high));
+            }
+            for (; z < depth; z++, sums += height * LANES) {
+                for (int lane = 0; x + lane < width; lane++) {
+                    layer[z * width + x + lane] = clamp_float(sums[lane], low, high);
+                }
             }
         }
     }

@@ -90,8 +90,8 @@ static inline bool noise_has_grid_kernel(const struct noise_shape *shape) {
     return shape->kind == NOISE_PERLIN || shape->kind == NOISE_VALUE;
 }
 
-// The same bits as at points, many times faster. Rows are packed. It may write up to
-// NOISE_PADDING values past a layer's last sample.
+// The same bits as at points, many times faster. Rows are packed, and it may write to all of a
+// layer's stride.
 typedef void noise_grid_kernel(const struct noise *noise, const struct noise_grid *grid,
                                float *values);
 SIMD_DECLARE(noise_grid_kernel, noise_on_grid);

@@ -105,14 +105,6 @@ TEST(undefined_arithmetic_has_defined_results) {
           {"sin(1 / p)", 0, 0, 0}, {"log(p)", -1, 0, -126 * M_LN2});
 }
 
-TEST(inputs_that_are_not_numbers_count_as_zero) {
-    struct fixture fixture;
-    fixture_open(&fixture);
-    assert_true(fixture_value(&fixture, "p + 1", (trn_position){0}, NAN, 0) == 1);
-    assert_true(fixture_value(&fixture, "q", (trn_position){0}, 0, -INFINITY) == -1e12f);
-    fixture_close(&fixture);
-}
-
 TEST(positions_can_be_moved_and_measured) {
     CHECK({"warp(x * 100 + y * 10 + z, p, q, 1)", 1, 2, 793},
           {"warp(warp(x + z, dx=z), dz=p)", 5, 0, 39}, {"warp(p, 100)", 3, 0, 3},
@@ -230,7 +222,6 @@ int main(void) {
         cmocka_unit_test(curves_pass_through_their_points_and_are_flat_beyond),
         cmocka_unit_test(a_smooth_curve_has_no_corners_and_never_turns_back),
         cmocka_unit_test(undefined_arithmetic_has_defined_results),
-        cmocka_unit_test(inputs_that_are_not_numbers_count_as_zero),
         cmocka_unit_test(positions_can_be_moved_and_measured),
         cmocka_unit_test(distances_are_exact_about_far_centres),
         cmocka_unit_test(pasted_signs_and_spaces_work),
