@@ -4,59 +4,104 @@
 
 #include <string.h>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+// An array of more blocks than this will not stay in the processor's caches.
+enum { LARGE_VOLUME = 1 << 23 };
+
 static void fill_row(trn_block *row, int64_t length, trn_block block) {
     for (int64_t i = 0; i < length; i++) {
         row[i] = block;
     }
 }
 
-// A length that the compiler knows makes the copy a few instructions in place of a call.
-static void copy_row(trn_block *row, const trn_block *from, int64_t length) {
-    if (length == CHUNK_SIZE) {
-        memcpy(row, from, CHUNK_SIZE * sizeof *row);
-    } else {
+// Streaming stores go past the caches, so memory need not be read before it is written.
+static void copy_row(trn_block *row, const trn_block *from, int64_t length, bool streams) {
+    if (length < CHUNK_SIZE) {
         memcpy(row, from, (size_t)length * sizeof *row);
+        return;
     }
-}
-
-// Copies a step's blocks into an array over `box`, which holds them. In a large box each row is a
-// miss that the processor cannot foresee, so the level above is fetched meanwhile.
-static void copy_part(const struct sweep_step *step, trn_box box, trn_block *blocks) {
-    trn_box part = step->part;
-    trn_block uniform_row[CHUNK_SIZE];
-    fill_row(uniform_row, CHUNK_SIZE, step->chunk.fill);
-    bool is_uniform = step->chunk.is_uniform;
-    for (int64_t y = part.y; y < part.y + part.height; y++) {
-        trn_block *row =
-            blocks + ((y - box.y) * box.depth + part.z - box.z) * box.width + (part.x - box.x);
-        int64_t ahead = y + 1 < part.y + part.height ? box.depth * box.width : 0;
-        int first = chunk_index(within_chunk(part.x), within_chunk(y), within_chunk(part.z));
-        for (int64_t z = 0; z < part.depth; z++) {
-            trn_block *to = row + z * box.width;
-            __builtin_prefetch(to + ahead, 1);
-            __builtin_prefetch(to + ahead + part.width - 1, 1);
-            copy_row(to, is_uniform ? uniform_row : step->chunk.blocks + first + z * CHUNK_SIZE,
-                     part.width);
+#ifdef __SSE2__
+    if (streams && (uintptr_t)row % sizeof(__m128i) == 0) {
+        for (int x = 0; x < CHUNK_SIZE; x += sizeof(__m128i) / sizeof *row) {
+            _mm_stream_si128((void *)(row + x), _mm_loadu_si128((const void *)(from + x)));
         }
+        return;
     }
+#endif
+    (void)streams;
+    memcpy(row, from, CHUNK_SIZE * sizeof *row);
 }
 
+static void finish_streaming(void) {
+#ifdef __SSE2__
+    _mm_sfence();
+#endif
+}
+
+// An array over a box.
 struct reading {
     trn_box box;
     trn_block *blocks;
+    bool is_large;
 };
 
-static bool read_part(void *context, struct sweep_step *step, trn_error *error) {
+// Where one chunk's rows are. A uniform chunk has one for all.
+struct source {
+    const trn_block *first;
+    int row_stride, length;
+    trn_block uniform[CHUNK_SIZE];
+};
+
+static void open_source(const struct sweep_step *step, struct source *source) {
+    trn_box part = step->part;
+    fill_row(source->uniform, CHUNK_SIZE, step->chunk.fill);
+    int first = chunk_index(within_chunk(part.x), within_chunk(part.y), within_chunk(part.z));
+    source->first = step->chunk.is_uniform ? source->uniform : step->chunk.blocks + first;
+    source->row_stride = step->chunk.is_uniform ? 0 : CHUNK_SIZE;
+    source->length = (int)part.width;
+}
+
+// One chunk's row is a single cache line, or parts of two. Memory takes a rank's at twice the rate.
+static void copy_rank(const struct sweep_step *rank, struct reading reading) {
+    struct source sources[RANK_LIMIT], *end = sources;
+    for (const struct sweep_step *step = rank; step; step = step->next) {
+        open_source(step, end++);
+    }
+    trn_box part = rank->part, box = reading.box;
+    trn_block *corner = reading.blocks +
+                        ((part.y - box.y) * box.depth + part.z - box.z) * box.width +
+                        (part.x - box.x);
+    for (int y = 0; y < part.height; y++) {
+        for (int z = 0; z < part.depth; z++) {
+            trn_block *row = corner + (y * box.depth + z) * box.width;
+            for (const struct source *source = sources; source < end; source++) {
+                copy_row(row, source->first + (y * CHUNK_SIZE + z) * source->row_stride,
+                         source->length, reading.is_large);
+                row += source->length;
+            }
+        }
+    }
+    finish_streaming();
+}
+
+static bool read_rank(void *context, struct sweep_step *rank, trn_error *error) {
     (void)error;
-    const struct reading *reading = context;
-    copy_part(step, reading->box, reading->blocks);
+    copy_rank(rank, *(const struct reading *)context);
     return true;
 }
 
 bool trn_world_read(trn_world *world, const trn_box *box, trn_block *blocks, trn_error *error) {
-    struct reading reading = {*box, blocks};
-    return trn_box_check(box, error) &&
-           sweep_box(world, *box, read_part, &reading, (trn_progress){0}, error);
+    if (!trn_box_check(box, error)) {
+        return false;
+    }
+    double volume = (double)box->width * (double)box->height * (double)box->depth;
+    struct reading reading = {*box, blocks, volume > LARGE_VOLUME};
+    struct sweep_plan plan = {*box, read_rank, &reading,
+                              .rank_width = reading.is_large ? RANK_LIMIT : 1};
+    return sweep_box(world, plan, error);
 }
 
 // A thread's arrays for the pieces that are not a chunk's own array. Most chunks of a tall box are
@@ -81,7 +126,7 @@ static const trn_block *piece_blocks(struct sweep_step *step) {
         spare->is_filled[0] = spare->is_filled[1] = false;
     }
     if (!step->chunk.is_uniform) {
-        copy_part(step, part, spare->cut);
+        copy_rank(step, (struct reading){part, spare->cut});
         return spare->cut;
     }
     int which = step->chunk.fill != AIR;
@@ -110,5 +155,5 @@ bool trn_world_generate(trn_world *world, const trn_batch *batch, trn_error *err
     if (!ours.receive) {
         return error_set(error, TRN_BAD_ARGUMENT, "a batch needs a `receive` function");
     }
-    return sweep_box(world, ours.box, hand_over, &ours, ours.progress, error);
+    return sweep_box(world, (struct sweep_plan){ours.box, hand_over, &ours, ours.progress}, error);
 }

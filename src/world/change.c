@@ -188,9 +188,10 @@ static bool fill_box(trn_world *world, trn_box box, trn_block block, trn_progres
     struct fill fill = {
         .world = world, .box = box, .block = block, .lowest = box.y, .highest = box.y};
     mutex_init(&fill.mutex);
-    bool is_done = sweep_box(world, box, draft_chunk, &fill, progress, error) &&
-                   (table_replace(world->edits->table, fill.drafts, fill.draft_count) ||
-                    error_out_of_memory(error));
+    bool is_done =
+        sweep_box(world, (struct sweep_plan){box, draft_chunk, &fill, progress}, error) &&
+        (table_replace(world->edits->table, fill.drafts, fill.draft_count) ||
+         error_out_of_memory(error));
     mutex_destroy(&fill.mutex);
     for (size_t i = 0; i < fill.draft_count; i++) {
         packed_release(fill.drafts[i].packed);

@@ -1,4 +1,5 @@
 #include "support/sandbox.h"
+#include "support/worlds.h"
 
 #include "base/memory.h"
 
@@ -94,11 +95,30 @@ TEST(a_vast_batch_can_be_cancelled_and_a_wrong_one_is_refused) {
     trn_world_destroy(world);
 }
 
+TEST(a_large_read_equals_small_ones_at_any_alignment) {
+    trn_world *world = test_world("classic", 3);
+    const trn_box boxes[] = {{-576, -20, -32, 1184, 90, 80}, {-581, -20, -37, 1189, 90, 81}};
+    for (size_t i = 0; i < COUNT_OF(boxes); i++) {
+        trn_box box = boxes[i];
+        trn_block *whole = test_read(world, box);
+        for (int y = 0; y < box.height; y += 30) {
+            trn_box slab = {box.x, box.y + y, box.z, box.width, 30, box.depth};
+            trn_block *part = test_read(world, slab);
+            size_t area = (size_t)(box.width * box.depth);
+            assert_true(memcmp(whole + y * area, part, 30 * area * sizeof *part) == 0);
+            free(part);
+        }
+        free(whole);
+    }
+    trn_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_batch_gives_each_block_once_on_any_number_of_threads),
         cmocka_unit_test(a_batch_includes_edits),
         cmocka_unit_test(a_vast_batch_can_be_cancelled_and_a_wrong_one_is_refused),
+        cmocka_unit_test(a_large_read_equals_small_ones_at_any_alignment),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
