@@ -7,8 +7,6 @@
 #include "land/dry.h"
 #include "land/regions.h"
 
-#include <string.h>
-
 // Leaves room for what stands on the ground, and keeps differences of heights small.
 #define HEIGHT_LIMIT ((float)TRN_VERTICAL_LIMIT - 2)
 
@@ -19,6 +17,8 @@ struct land {
 
     int shared_count;
     const struct field_program *shared; // the height, then the parts that read no input
+    // If all the caller's fields are among those: the place of each, so that it needs no copy.
+    int *places, field_count;
     // These are given what `shared` writes.
     const struct field_program *axes, *fields;
     const struct field_program *biome_heights[BIOME_LIMIT];
@@ -52,10 +52,28 @@ static field_id *list_shared(struct land *land, const field_id *fields, int coun
     return shared;
 }
 
+// False when out of memory.
+static bool find_places(struct land *land, const field_id *shared, const field_id *fields,
+                        struct arena *arena) {
+    int *places = ARENA_TAKE(arena, int, land->field_count + 1), found = 0;
+    for (int place = 0; places && place < land->shared_count; place++) {
+        for (int i = 0; i < land->field_count; i++) {
+            if (fields[i] == shared[place]) {
+                places[i] = place;
+                found++;
+                break;
+            }
+        }
+    }
+    land->places = found == land->field_count ? places : NULL;
+    return places;
+}
+
 static bool compile(struct land *land, const field_id *fields, int count, struct arena *arena) {
     const struct recipe *recipe = land->recipe;
     const field_id *shared = list_shared(land, fields, count, arena);
-    if (!shared) {
+    land->field_count = count;
+    if (!shared || !find_places(land, shared, fields, arena)) {
         return false;
     }
     struct field_plan plan = {.outputs = shared, .output_count = land->shared_count};
@@ -103,84 +121,105 @@ static bool run_dry(const struct land *land, const struct field_program *program
 }
 
 struct blend {
-    struct biome_set contenders;
-    float **weights; // by biome, for the contenders
+    struct samples samples;
+    float *const *shared;
+    float *height;
+    struct biome_set contenders; // the biomes that may have a weight
+    float **axes;                // unless there are regions
+    float **weights;             // by biome, for the contenders
+    float *changes[BIOME_LIMIT]; // what a contender's own height adds; NULL if it adds nothing
 };
 
-// Where no biome that is near has a height of its own, this leaves the contenders empty.
-static bool find_weights(const struct land *land, struct samples samples, float *const *shared,
-                         const float *height, struct blend *blend, struct arena *scratch) {
+static bool find_contenders(const struct land *land, struct blend *blend, struct arena *scratch) {
     const struct recipe *recipe = land->recipe;
-    blend->weights = samples_arrays(scratch, recipe->biome_count, samples.count);
+    size_t count = blend->samples.count;
+    blend->weights = samples_arrays(scratch, recipe->biome_count, count);
     if (!blend->weights) {
         return false;
     }
     if (land->regions) {
-        memset(&blend->contenders, 0xff, sizeof blend->contenders);
-        return regions_sample(land->regions, samples, NULL, blend->weights, scratch);
+        bool sampled = regions_sample(land->regions, blend->samples, NULL, blend->weights, scratch);
+        for (int biome = 0; sampled && biome < recipe->biome_count; biome++) {
+            if (samples_range(blend->weights[biome], count).high > 0) {
+                biome_set_add(&blend->contenders, biome);
+            }
+        }
+        return sampled;
     }
-    float **axes = samples_arrays(scratch, recipe->climate.axis_count, samples.count);
-    if (!axes || !run_dry(land, land->axes, samples, shared, height, axes, scratch)) {
+    blend->axes = samples_arrays(scratch, recipe->climate.axis_count, count);
+    if (!blend->axes || !run_dry(land, land->axes, blend->samples, blend->shared, blend->height,
+                                 blend->axes, scratch)) {
         return false;
     }
-    struct biome_set contenders = climate_contenders(recipe, axes, samples.count);
+    blend->contenders = climate_contenders(recipe, blend->axes, count);
+    return true;
+}
+
+static bool find_change(const struct land *land, int biome, struct blend *blend,
+                        struct arena *scratch) {
+    size_t count = blend->samples.count;
+    float *own = ARENA_TAKE(scratch, float, count);
+    struct field_arrays arrays = {.given = (const float *const *)blend->shared, .outputs = &own};
+    if (!own || !samples_run(blend->samples, land->biome_heights[biome], arrays, scratch)) {
+        return false;
+    }
+    int differs = 0;
+    for (size_t i = 0; i < count; i++) {
+        own[i] = clamp_float(own[i], -HEIGHT_LIMIT, HEIGHT_LIMIT) - blend->height[i];
+        differs |= own[i] != 0;
+    }
+    blend->changes[biome] = differs ? own : NULL;
+    return true;
+}
+
+static bool add_changes(const struct recipe *recipe, const struct blend *blend,
+                        struct arena *scratch) {
+    size_t count = blend->samples.count;
+    float *restrict total = ARENA_NEW(scratch, float, count);
+    float *restrict sum = ARENA_NEW(scratch, float, count);
+    if (!total || !sum ||
+        (blend->axes && !climate_weights(recipe, blend->axes, count, &blend->contenders,
+                                         blend->weights, scratch))) {
+        return false;
+    }
     for (int biome = 0; biome < recipe->biome_count; biome++) {
-        if (land->biome_heights[biome] && biome_set_has(&contenders, biome)) {
-            blend->contenders = contenders;
-            return climate_weights(recipe, axes, samples.count, &contenders, blend->weights,
-                                   scratch);
+        const float *weight = blend->weights[biome], *change = blend->changes[biome];
+        for (size_t i = 0; biome_set_has(&blend->contenders, biome) && i < count; i++) {
+            total[i] += weight[i];
         }
+        for (size_t i = 0; change && i < count; i++) {
+            sum[i] += weight[i] * change[i];
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        blend->height[i] += sum[i] / total[i];
     }
     return true;
 }
 
-// Each biome adds its weighted difference from the recipe's height. One with no weight adds exactly
-// zero, so leaving it out of a batch changes nothing.
-static bool blend_heights(const struct land *land, struct samples samples, float *const *shared,
-                          float *height, struct arena *scratch) {
-    const struct recipe *recipe = land->recipe;
-    size_t count = samples.count;
-    struct blend blend = {0};
-    if (!find_weights(land, samples, shared, height, &blend, scratch)) {
+// Each biome adds its weighted difference from the recipe's height. One with no weight or no
+// difference adds exactly zero, so leaving it out of a batch changes nothing.
+static bool blend_heights(const struct land *land, struct blend blend, struct arena *scratch) {
+    if (!find_contenders(land, &blend, scratch)) {
         return false;
     }
-    if (memcmp(&blend.contenders, &(struct biome_set){0}, sizeof blend.contenders) == 0) {
-        return true;
-    }
-    float *total = ARENA_NEW(scratch, float, count);
-    float *change = ARENA_NEW(scratch, float, count);
-    float *own = ARENA_TAKE(scratch, float, count);
-    if (!total || !change || !own) {
-        return false;
-    }
-    for (int biome = 0; biome < recipe->biome_count; biome++) {
-        const float *weight = blend.weights[biome];
-        if (!biome_set_has(&blend.contenders, biome) || samples_range(weight, count).high == 0) {
-            continue;
-        }
-        for (size_t i = 0; i < count; i++) {
-            total[i] += weight[i];
-        }
-        if (!land->biome_heights[biome]) {
-            continue;
-        }
-        struct field_arrays arrays = {.given = (const float *const *)shared, .outputs = &own};
-        if (!samples_run(samples, land->biome_heights[biome], arrays, scratch)) {
+    bool changes = false;
+    for (int biome = 0; biome < land->recipe->biome_count; biome++) {
+        if (land->biome_heights[biome] && biome_set_has(&blend.contenders, biome) &&
+            !find_change(land, biome, &blend, scratch)) {
             return false;
         }
-        for (size_t i = 0; i < count; i++) {
-            change[i] += weight[i] * (clamp_float(own[i], -HEIGHT_LIMIT, HEIGHT_LIMIT) - height[i]);
-        }
+        changes = changes || blend.changes[biome];
     }
-    for (size_t i = 0; i < count; i++) {
-        height[i] += change[i] / total[i];
-    }
-    return true;
+    return !changes || add_changes(land->recipe, &blend, scratch);
 }
 
 static bool sample(const struct land *land, struct samples samples, float *height,
                    float *const *values, struct arena *scratch) {
     float **shared = samples_arrays(scratch, land->shared_count, samples.count);
+    for (int i = 0; shared && values && land->places && i < land->field_count; i++) {
+        shared[land->places[i]] = values[i];
+    }
     if (!shared ||
         !samples_run(samples, land->shared, (struct field_arrays){.outputs = shared}, scratch)) {
         return false;
@@ -189,10 +228,11 @@ static bool sample(const struct land *land, struct samples samples, float *heigh
         // Adding zero turns -0 into 0, as blending does where it is not skipped.
         height[i] = clamp_float(shared[0][i], -HEIGHT_LIMIT, HEIGHT_LIMIT) + 0.0f;
     }
-    if (land->blends && !blend_heights(land, samples, shared, height, scratch)) {
+    if (land->blends && !blend_heights(land, (struct blend){samples, shared, height}, scratch)) {
         return false;
     }
-    return !values || run_dry(land, land->fields, samples, shared, height, values, scratch);
+    return !values || land->places ||
+           run_dry(land, land->fields, samples, shared, height, values, scratch);
 }
 
 bool land_sample(const struct land *land, struct samples samples, float *height,
