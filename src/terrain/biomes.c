@@ -16,6 +16,7 @@ struct biome_rules {
     size_t field_count, field_capacity;
     field_id *given;
     int given_count;
+    int most_layers;
 };
 
 // The values of the rules' fields over some columns.
@@ -77,7 +78,10 @@ static bool add_all_fields(struct biome_rules *rules, struct arena *arena) {
     }
     for (int i = 0; i < recipe->ground_count; i++) {
         for (int k = 0; k < recipe->grounds[i].layer_count; k++) {
-            added = added && add_field(rules, recipe->grounds[i].layers[k].thickness, arena);
+            field_id thickness = recipe->grounds[i].layers[k].thickness;
+            added = added && (field_facts(recipe->graph, thickness).is_constant ||
+                              add_field(rules, thickness, arena));
+            rules->most_layers = max_int(rules->most_layers, k + 1);
         }
     }
     return added;
@@ -109,13 +113,23 @@ const field_id *biome_rules_given(const struct biome_rules *rules, int *count) {
     return rules->given;
 }
 
+int biome_rules_most_layers(const struct biome_rules *rules) {
+    return rules->most_layers;
+}
+
 static struct range range_of(struct values values, field_id field, size_t count) {
     struct field_facts facts = field_facts(values.rules->recipe->graph, field);
     return samples_range(values_of(values, field), facts.is_constant ? 1 : count);
 }
 
-// Leaves out the biomes that cannot win in any of the columns.
-static struct biome_set find_candidates(struct values values, float *const *axes, size_t count) {
+// The biomes that may win in some of the columns, in order.
+struct candidates {
+    uint8_t biomes[BIOME_LIMIT + 1];
+    int count;
+    bool cover_all; // one of them holds in every column
+};
+
+static struct candidates find_candidates(struct values values, float *const *axes, size_t count) {
     const struct recipe *recipe = values.rules->recipe;
     struct climate_spread spread = climate_spread(recipe, axes, count);
     float least[BIOME_LIMIT];
@@ -126,10 +140,10 @@ static struct biome_set find_candidates(struct values values, float *const *axes
         least[biome] = where.high > 0 ? squares.low : INFINITY;
         best_at_most = where.low > 0 ? min_float(best_at_most, squares.high) : best_at_most;
     }
-    struct biome_set candidates = {0};
+    struct candidates candidates = {.cover_all = best_at_most < INFINITY};
     for (int biome = 0; biome < recipe->biome_count; biome++) {
         if (least[biome] <= best_at_most && least[biome] < INFINITY) {
-            biome_set_add(&candidates, biome);
+            candidates.biomes[candidates.count++] = (uint8_t)biome;
         }
     }
     return candidates;
@@ -137,9 +151,17 @@ static struct biome_set find_candidates(struct values values, float *const *axes
 
 // Of the biomes whose `where` holds, the one with the nearest climate wins, and the first listed
 // breaks a tie. Where none holds, the last one does.
-static bool choose_biomes(struct values values, float *const *axes, size_t count,
-                          uint8_t *restrict chosen, struct arena *scratch) {
+static bool choose_biomes(struct values values, float *const *axes, struct columns *columns,
+                          struct arena *scratch) {
     const struct recipe *recipe = values.rules->recipe;
+    size_t count = samples_on_grid(&columns->grid).count;
+    uint8_t *restrict chosen = columns->biome;
+    struct candidates candidates = find_candidates(values, axes, count);
+    if (candidates.count == 1 && candidates.cover_all) {
+        memset(chosen, candidates.biomes[0], count);
+        biome_set_add(&columns->biomes, candidates.biomes[0]);
+        return true;
+    }
     float *restrict squares = ARENA_TAKE(scratch, float, count);
     float *restrict least = ARENA_TAKE(scratch, float, count);
     int32_t *restrict best = ARENA_TAKE(scratch, int32_t, count);
@@ -150,11 +172,8 @@ static bool choose_biomes(struct values values, float *const *axes, size_t count
         least[i] = INFINITY;
         best[i] = recipe->biome_count - 1;
     }
-    struct biome_set candidates = find_candidates(values, axes, count);
-    for (int biome = 0; biome < recipe->biome_count; biome++) {
-        if (!biome_set_has(&candidates, biome)) {
-            continue;
-        }
+    for (int k = 0; k < candidates.count; k++) {
+        int biome = candidates.biomes[k];
         const float *where = values_of(values, recipe->biomes[biome].where);
         climate_distances(&recipe->biomes[biome], axes, count, squares);
         for (size_t i = 0; i < count; i++) {
@@ -166,69 +185,116 @@ static bool choose_biomes(struct values values, float *const *axes, size_t count
     for (size_t i = 0; i < count; i++) {
         chosen[i] = (uint8_t)best[i];
     }
+    candidates.biomes[candidates.count++] = (uint8_t)(recipe->biome_count - 1);
+    for (int k = 0; k < candidates.count; k++) {
+        if (memchr(chosen, candidates.biomes[k], count)) {
+            biome_set_add(&columns->biomes, candidates.biomes[k]);
+        }
+    }
     return true;
 }
 
-// Lays covers over the columns of one biome, or of all where `biome` is -1. The last is laid
-// first, so that the first that holds is left on top.
-static void lay_covers(struct values values, const struct cover *covers, int cover_count, int biome,
-                       struct columns *columns) {
+// The grounds that have been laid on some column, though others may have covered them since.
+struct laid {
+    uint16_t grounds[GROUND_LIMIT];
+    int count;
+};
+
+// Lays a ground where `where` is above 0, or everywhere if it is NULL, on the columns of one biome,
+// or of all if `biome` is -1.
+static void lay_ground(int ground, const float *where, int biome, struct columns *columns,
+                       struct laid *laid) {
     int count = columns->grid.width * columns->grid.depth;
     const uint8_t *restrict biomes = columns->biome;
-    uint16_t *restrict grounds = columns->ground;
+    uint16_t *restrict grounds = columns->ground, any = 0;
+    for (int i = 0; i < count; i++) {
+        bool holds = (!where || where[i] > 0) & ((biome < 0) | (biomes[i] == biome));
+        grounds[i] = holds ? (uint16_t)ground : grounds[i];
+        any |= holds;
+    }
+    for (int i = 0; i < laid->count; i++) {
+        any &= laid->grounds[i] != ground;
+    }
+    if (any) {
+        laid->grounds[laid->count++] = (uint16_t)ground;
+    }
+}
+
+// The last is laid first, so that the first that holds is left on top.
+static void lay_covers(struct values values, const struct cover *covers, int cover_count, int biome,
+                       struct columns *columns, struct laid *laid) {
     for (int k = cover_count - 1; k >= 0; k--) {
-        const float *where = values_of(values, covers[k].where);
-        if (samples_range(where, (size_t)count).high <= 0) {
-            continue;
-        }
-        uint16_t ground = (uint16_t)covers[k].ground;
-        for (int i = 0; i < count; i++) {
-            bool holds = (where[i] > 0) & ((biome < 0) | (biomes[i] == biome));
-            grounds[i] = holds ? ground : grounds[i];
+        if (range_of(values, covers[k].where, samples_on_grid(&columns->grid).count).high > 0) {
+            lay_ground(covers[k].ground, values_of(values, covers[k].where), biome, columns, laid);
         }
     }
 }
 
-static void choose_grounds(struct values values, struct columns *columns) {
+static void choose_grounds(struct values values, struct columns *columns, struct laid *laid) {
     const struct recipe *recipe = values.rules->recipe;
-    bool occurs[BIOME_LIMIT] = {0};
-    for (int i = 0; i < columns->grid.width * columns->grid.depth; i++) {
-        columns->ground[i] = (uint16_t)recipe->biomes[columns->biome[i]].ground;
-        occurs[columns->biome[i]] = true;
-    }
-    lay_covers(values, recipe->covers, recipe->cover_count, -1, columns);
+    memset(columns->ground, 0, samples_on_grid(&columns->grid).count * sizeof *columns->ground);
+    laid->count = 0;
     for (int id = 0; id < recipe->biome_count; id++) {
-        if (occurs[id]) {
-            biome_set_add(&columns->biomes, id);
-            lay_covers(values, recipe->biomes[id].covers, recipe->biomes[id].cover_count, id,
-                       columns);
+        if (biome_set_has(&columns->biomes, id)) {
+            lay_ground(recipe->biomes[id].ground, NULL, id, columns, laid);
+        }
+    }
+    lay_covers(values, recipe->covers, recipe->cover_count, -1, columns, laid);
+    for (int id = 0; id < recipe->biome_count; id++) {
+        const struct biome *biome = &recipe->biomes[id];
+        if (biome_set_has(&columns->biomes, id)) {
+            lay_covers(values, biome->covers, biome->cover_count, id, columns, laid);
         }
     }
 }
 
-static void measure_layers(struct values values, struct columns *columns) {
+static uint8_t whole_blocks(float thickness) {
+    return (uint8_t)(int)(clamp_float(thickness, 0, DEPTH_LIMIT) + 0.5f);
+}
+
+// Sets the thickness in the columns that have that ground.
+static void set_thickness(struct values values, uint16_t ground, field_id field,
+                          const struct columns *columns, uint8_t *restrict thickness) {
+    int count = columns->grid.width * columns->grid.depth;
+    const uint16_t *grounds = columns->ground;
+    struct field_facts facts = field_facts(values.rules->recipe->graph, field);
+    const float *varying = facts.is_constant ? NULL : values_of(values, field);
+    uint8_t constant = whole_blocks(facts.low);
+    for (int i = 0; i < count; i++) {
+        uint8_t own = varying ? whole_blocks(varying[i]) : constant;
+        thickness[i] = grounds[i] == ground ? own : thickness[i];
+    }
+}
+
+static void add_depths(uint8_t *restrict depths, const uint8_t *restrict above, int count) {
+    for (int i = 0; i < count; i++) {
+        uint8_t room = (uint8_t)(DEPTH_LIMIT - above[i]);
+        depths[i] = (uint8_t)(above[i] + (depths[i] < room ? depths[i] : room));
+    }
+}
+
+static void measure_layers(struct values values, const struct laid *laid, struct columns *columns) {
     const struct ground *grounds = values.rules->recipe->grounds;
     int count = columns->grid.width * columns->grid.depth;
-    const struct ground *ground = NULL;
-    const float *thickness[LAYER_LIMIT] = {0};
-    int layer_count = 0;
-    int32_t deepest = INT32_MAX;
-    columns->common_rock = grounds[columns->ground[0]].rock;
-    for (int i = 0; i < count; i++) {
-        if (i == 0 || columns->ground[i] != columns->ground[i - 1]) {
-            ground = &grounds[columns->ground[i]];
-            for (layer_count = 0; layer_count < ground->layer_count; layer_count++) {
-                thickness[layer_count] = values_of(values, ground->layers[layer_count].thickness);
-            }
-            columns->common_rock = ground->rock == columns->common_rock ? ground->rock : -1;
+    memset(columns->layer_depths, 0, (size_t)values.rules->most_layers * (size_t)count);
+    columns->layer_count = 0;
+    columns->common_rock = grounds[laid->grounds[0]].rock;
+    for (int k = 0; k < laid->count; k++) {
+        const struct ground *ground = &grounds[laid->grounds[k]];
+        for (int layer = 0; layer < ground->layer_count; layer++) {
+            set_thickness(values, laid->grounds[k], ground->layers[layer].thickness, columns,
+                          columns->layer_depths + layer * count);
         }
-        int depth = 0;
-        for (int layer = 0; layer < layer_count; layer++) {
-            depth += (int)(clamp_float(thickness[layer][i], 0, DEPTH_LIMIT) + 0.5f);
-            depth = min_int(depth, DEPTH_LIMIT);
-            columns->layer_depths[i][layer] = (uint8_t)depth;
-        }
-        deepest = min_int(deepest, columns->top[i] - depth);
+        columns->layer_count = max_int(columns->layer_count, ground->layer_count);
+        columns->common_rock = ground->rock == columns->common_rock ? ground->rock : -1;
+    }
+    uint8_t *depths = columns->layer_depths;
+    for (int layer = 1; layer < columns->layer_count; layer++, depths += count) {
+        add_depths(depths + count, depths, count);
+    }
+    int32_t deepest = columns->lowest_top;
+    for (int i = 0; columns->layer_count && i < count; i++) {
+        deepest = min_int(deepest, columns->top[i] - depths[i]);
     }
     columns->deepest_layer = deepest;
 }
@@ -258,10 +324,11 @@ bool biome_rules_apply(const struct biome_rules *rules, float *const *given,
             return false;
         }
     }
-    if (!choose_biomes(values, axes, samples.count, columns->biome, scratch)) {
+    if (!choose_biomes(values, axes, columns, scratch)) {
         return false;
     }
-    choose_grounds(values, columns);
-    measure_layers(values, columns);
+    struct laid laid;
+    choose_grounds(values, columns, &laid);
+    measure_layers(values, &laid, columns);
     return true;
 }

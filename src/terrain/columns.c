@@ -45,15 +45,16 @@ static void carve_arrays(struct columns *columns, struct carving *carving) {
     columns->flow_z = carve(carving, sizeof(float));
     columns->biome = carve(carving, sizeof(uint8_t));
     columns->ground = carve(carving, sizeof(uint16_t));
-    columns->layer_depths = carve(carving, LAYER_LIMIT);
+    columns->layer_depths = carve(carving, (size_t)columns->layer_count);
 }
 
-static struct columns *allocate_columns(trn_grid grid, struct arena *arena) {
+static struct columns *allocate_columns(trn_grid grid, int most_layers, struct arena *arena) {
     struct columns *columns = ARENA_NEW(arena, struct columns, 1);
     if (!columns) {
         return NULL;
     }
     columns->grid = grid;
+    columns->layer_count = most_layers;
     struct carving carving = {.count = samples_on_grid(&grid).count};
     carve_arrays(columns, &carving);
     carving = (struct carving){arena_take(arena, carving.bytes, 1), carving.count, 0};
@@ -74,13 +75,21 @@ static bool allocate_water(struct water_columns *wide, struct arena *scratch) {
     return inputs && wide->water_top && wide->still_top && wide->flow_x && wide->flow_z;
 }
 
-// Copies an array of four-byte values without its margin. The two may be the same array.
+// Copies an array of four-byte values without its margin.
+static inline void crop_rows(char *restrict narrow, const char *wide, size_t width, int depth) {
+    size_t row_bytes = width * 4, wide_row_bytes = row_bytes + 2 * MARGIN * sizeof(float);
+    const char *from = wide + MARGIN * (wide_row_bytes + 4);
+    for (int z = 0; z < depth; z++) {
+        memcpy(narrow + z * row_bytes, from + z * wide_row_bytes, row_bytes);
+    }
+}
+
+// A width that the compiler knows makes each row a few instructions in place of a call.
 static void crop(const trn_grid *grid, void *narrow, const void *wide) {
-    size_t row_bytes = (size_t)grid->width * 4;
-    size_t wide_row_bytes = row_bytes + 2 * MARGIN * sizeof(float);
-    const char *from = (const char *)wide + MARGIN * (wide_row_bytes + 4);
-    for (int z = 0; z < grid->depth; z++) {
-        memmove((char *)narrow + z * row_bytes, from + z * wide_row_bytes, row_bytes);
+    if (grid->width == CHUNK_SIZE) {
+        crop_rows(narrow, wide, CHUNK_SIZE, grid->depth);
+    } else {
+        crop_rows(narrow, wide, (size_t)grid->width, grid->depth);
     }
 }
 
@@ -144,17 +153,18 @@ static bool fill_columns(const struct generator *generator, struct columns *colu
 
     int given_count;
     biome_rules_given(stage->rules, &given_count);
-    float **given = samples_arrays(scratch, given_count, samples.count);
-    if (!given || !allocate_water(&wide, scratch) ||
-        !land_sample(stage->land, samples, wide.inputs[INPUT_ELEVATION], given, scratch) ||
+    // One more, so that each can be cropped into the one before, which is still in the cache.
+    float **arrays = samples_arrays(scratch, given_count + 1, samples.count);
+    if (!arrays || !allocate_water(&wide, scratch) ||
+        !land_sample(stage->land, samples, wide.inputs[INPUT_ELEVATION], arrays + 1, scratch) ||
         !water_apply(generator->water, &wide, detail, scratch)) {
         return false;
     }
     take_water(columns, &wide);
     for (int i = 0; i < given_count; i++) {
-        crop(&columns->grid, given[i], given[i]);
+        crop(&columns->grid, arrays[i], arrays[i + 1]);
     }
-    return biome_rules_apply(stage->rules, given, columns, scratch);
+    return biome_rules_apply(stage->rules, arrays, columns, scratch);
 }
 
 // `storage` may be the scratch itself.
@@ -164,7 +174,8 @@ static const struct columns *make_columns(const struct generator *generator, trn
     grid.y = 0;
     grid.height = 1;
     grid.step = max_int(grid.step, 1);
-    struct columns *columns = allocate_columns(grid, storage);
+    int most_layers = biome_rules_most_layers(generator->columns->rules);
+    struct columns *columns = allocate_columns(grid, most_layers, storage);
     struct arena_mark mark = arena_mark(scratch);
     bool filled = columns && fill_columns(generator, columns, detail, scratch);
     arena_rewind(scratch, mark);
@@ -211,8 +222,9 @@ const struct columns *columns_sample(const struct generator *generator, trn_grid
 trn_block columns_ground_block(const struct recipe *recipe, const struct columns *columns,
                                int index, int depth) {
     const struct ground *ground = &recipe->grounds[columns->ground[index]];
+    int count = columns->grid.width * columns->grid.depth;
     for (int layer = 0; layer < ground->layer_count; layer++) {
-        if (depth < columns->layer_depths[index][layer]) {
+        if (depth < columns->layer_depths[layer * count + index]) {
             return ground->layers[layer].block;
         }
     }

@@ -16,8 +16,10 @@ struct columns {
     int32_t *water_top, *still_top; // see water/water.h
     float *flow_x, *flow_z;
     uint8_t *biome;
-    uint16_t *ground;                     // an index into the recipe's grounds
-    uint8_t (*layer_depths)[LAYER_LIMIT]; // how far below `top` each of that ground's layers ends
+    uint16_t *ground; // an index into the recipe's grounds
+    // [layer][z][x]: how far below `top` it ends. Those that a column's ground lacks are empty.
+    uint8_t *layer_depths;
+    int layer_count;
 
     int32_t lowest_top, highest_top;
     int32_t highest_water_top; // NO_WATER if all are dry

@@ -112,36 +112,39 @@ void canvas_draw_clump(struct canvas *canvas, struct clump clump) {
     }
 }
 
-struct cell {
-    int16_t x, y, z;
-};
+// Marks and lists a neighbour that is filled and not yet joined. It has no branch, since whether it
+// is cannot be foreseen.
+static int join(uint8_t *cells, int index, int32_t *pending, int count) {
+    uint8_t cell = cells[index];
+    bool is_new = (cell != MATTER_NONE) & (cell < JOINED);
+    cells[index] = (uint8_t)(cell | is_new * JOINED);
+    pending[count] = index;
+    return count + is_new;
+}
 
 bool canvas_prune(struct canvas *canvas, struct arena *scratch) {
-    static const struct cell faces[] = {{1, 0, 0},  {-1, 0, 0}, {0, 1, 0},
-                                        {0, -1, 0}, {0, 0, 1},  {0, 0, -1}};
-    int volume = side_of(canvas) * side_of(canvas) * canvas->height;
+    int side = side_of(canvas), area = side * side, volume = area * canvas->height;
     int filled = 0;
     for (int i = 0; i < volume; i++) {
         filled += canvas->cells[i] != MATTER_NONE;
     }
-    struct cell *pending = ARENA_TAKE(scratch, struct cell, filled + 1);
+    int32_t *pending = ARENA_TAKE(scratch, int32_t, filled + 2);
     if (!pending) {
         return false;
     }
-    int count = 0;
-    pending[count++] = (struct cell){0};
-    canvas->cells[index_of(canvas, 0, 0, 0)] |= JOINED;
-    while (count) {
-        struct cell cell = pending[--count];
-        for (size_t face = 0; face < COUNT_OF(faces); face++) {
-            int x = cell.x + faces[face].x;
-            int y = cell.y + faces[face].y;
-            int z = cell.z + faces[face].z;
-            int matter = (int)canvas_get(canvas, x, y, z);
-            if (matter && !(matter & JOINED)) {
-                canvas->cells[index_of(canvas, x, y, z)] |= JOINED;
-                pending[count++] = (struct cell){(int16_t)x, (int16_t)y, (int16_t)z};
-            }
+    pending[0] = index_of(canvas, 0, 0, 0);
+    canvas->cells[pending[0]] |= JOINED;
+    for (int next = 0, count = 1; next < count; next++) {
+        // At the canvas's edge, a cell stands in for its neighbour.
+        int at = pending[next], x = at % side, in_layer = at % area;
+        const int steps[] = {x > 0 ? -1 : 0,
+                             x < side - 1 ? 1 : 0,
+                             in_layer >= side ? -side : 0,
+                             in_layer < area - side ? side : 0,
+                             at >= area ? -area : 0,
+                             at < volume - area ? area : 0};
+        for (size_t face = 0; face < COUNT_OF(steps); face++) {
+            count = join(canvas->cells, at + steps[face], pending, count);
         }
     }
     uint8_t *cells = canvas->cells;

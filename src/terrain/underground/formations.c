@@ -159,9 +159,6 @@ static void furnish_column(const struct interior *interior, int x, int z) {
     int index = ring_index(x, z);
     uint32_t below = interior->hollows[0]->open[index], open = interior->hollows[1]->open[index];
     uint32_t above = interior->hollows[2]->open[index];
-    if (!open && !(above & 1)) {
-        return;
-    }
     // Floors come first, so that a vine ends on a stalagmite and does not cut it.
     uint32_t long_way = bits_below(FORMATION_LENGTH_LIMIT);
     if (open & below >> 31 && ~below >> (CHUNK_SIZE - FORMATION_LENGTH_LIMIT)) {
@@ -183,8 +180,16 @@ static void furnish_column(const struct interior *interior, int x, int z) {
 
 void formations_grow(const struct interior *interior) {
     for (int z = 0; z < CHUNK_SIZE; z++) {
+        const uint32_t *open = interior->hollows[1]->open + ring_index(0, z);
+        const uint32_t *above = interior->hollows[2]->open + ring_index(0, z);
+        uint32_t any = 0;
         for (int x = 0; x < CHUNK_SIZE; x++) {
-            furnish_column(interior, x, z);
+            any |= open[x] | (above[x] & 1);
+        }
+        for (int x = 0; any && x < CHUNK_SIZE; x++) {
+            if (open[x] | (above[x] & 1)) {
+                furnish_column(interior, x, z);
+            }
         }
     }
 }

@@ -202,38 +202,53 @@ static void build_dams(struct carving *carving, struct hollow *hollow) {
     }
 }
 
-static uint8_t choose_region(const struct underground_recipe *recipe, float *const *where,
-                             int index, int y, int depth, int biome) {
-    for (int i = 0; i < recipe->region_count; i++) {
-        const struct zone *zone = &recipe->regions[i].zone;
-        if (where[i][index] > 0 && interval_has(zone->y, y) && interval_has(zone->depth, depth) &&
-            biome_set_has(&zone->biomes, biome)) {
-            return (uint8_t)(i + 1);
+enum { REGION_AREA = REGION_POINTS * REGION_POINTS, REGION_COUNT = REGION_AREA * REGION_LAYERS };
+
+// Gives a region the points of the lattice at which it holds.
+static void lay_region(const struct carving *carving, int index, const float *where,
+                       int32_t *restrict chosen) {
+    const struct zone zone = carving->generator->underground->recipe->regions[index].zone;
+    const struct footing *footing = &carving->site->footings[REGION_SPACING_SHIFT];
+    int32_t in_biome[REGION_AREA], any = 0;
+    for (int i = 0; i < REGION_COUNT; i++) {
+        any |= where[i] > 0;
+    }
+    for (int i = 0; any && i < REGION_AREA; i++) {
+        in_biome[i] = biome_set_has(&zone.biomes, footing->biome[i]);
+    }
+    for (int layer = 0; any && layer < REGION_LAYERS; layer++) {
+        int y = carving->y + (layer << REGION_SPACING_SHIFT), first = layer * REGION_AREA;
+        for (int i = 0; interval_has(zone.y, y) && i < REGION_AREA; i++) {
+            int depth = max_int(footing->top[i] - 1 - y, 0);
+            int holds = (where[first + i] > 0) & in_biome[i] & (depth >= zone.depth.low) &
+                        (depth <= zone.depth.high);
+            chosen[first + i] += (index + 1 - chosen[first + i]) & -holds;
         }
     }
-    return 0;
 }
 
+// The last is laid first, so that the first that holds is left on top.
 static bool choose_regions(const struct carving *carving, struct hollow *hollow) {
-    enum { AREA = REGION_POINTS * REGION_POINTS, COUNT = AREA * REGION_LAYERS };
     const struct underground *stage = carving->generator->underground;
     const struct footing *footing = &carving->site->footings[REGION_SPACING_SHIFT];
-    float values[REGION_LIMIT][COUNT], *where[REGION_LIMIT];
+    float values[REGION_LIMIT][REGION_COUNT], *where[REGION_LIMIT];
     for (int i = 0; i < REGION_LIMIT; i++) {
         where[i] = values[i];
     }
     if (!footing_run(footing, stage->regions, chunk_of(carving->y), where, carving->scratch)) {
         return false;
     }
-    for (int layer = 0; layer < REGION_LAYERS; layer++) {
-        int y = carving->y + (layer << REGION_SPACING_SHIFT);
-        for (int i = 0; i < AREA; i++) {
-            uint8_t region = choose_region(stage->recipe, where, layer * AREA + i, y,
-                                           max_int(footing->top[i] - 1 - y, 0), footing->biome[i]);
-            hollow->regions[layer][i / REGION_POINTS][i % REGION_POINTS] = region;
-            hollow->present_regions |= region ? 1u << (region - 1) : 0;
-        }
+    int32_t chosen[REGION_COUNT] = {0};
+    for (int i = stage->recipe->region_count - 1; i >= 0; i--) {
+        lay_region(carving, i, where[i], chosen);
     }
+    uint8_t *regions = (uint8_t *)hollow->regions;
+    uint64_t present = 0;
+    for (int i = 0; i < REGION_COUNT; i++) {
+        regions[i] = (uint8_t)chosen[i];
+        present |= UINT64_C(1) << chosen[i];
+    }
+    hollow->present_regions = (uint32_t)(present >> 1);
     return true;
 }
 

@@ -45,16 +45,24 @@ bool footing_gather(const struct neighbourhood *around, int shift, int margin, u
     }
     float *values = (float *)(top + count);
     uint8_t *biome = (uint8_t *)(values + input_count * count);
-    for (int row = 0, i = 0; row < lattice.points; row++) {
-        for (int point = 0; point < lattice.points; point++, i++) {
+    for (int row = 0; row < lattice.points; row++) {
+        // Each pass takes the points of the row that lie in one tile.
+        for (int point = 0, length; point < lattice.points; point += length) {
             int x = first + (point << shift), z = first + (row << shift);
+            length = min_int((CHUNK_SIZE - within_chunk(x)) >> shift, lattice.points - point);
             const struct columns *tile = neighbourhood_tile(around, x, z);
-            int index = tile_index(within_chunk(x), within_chunk(z)), place = i;
-            for (uint32_t left = inputs; left; left &= left - 1, place += count) {
-                values[place] = tile->inputs[__builtin_ctz(left)][index];
+            int from = tile_index(within_chunk(x), within_chunk(z));
+            int to = row * lattice.points + point;
+            for (int i = 0; i < length; i++) {
+                top[to + i] = tile->top[from + (i << shift)];
+                biome[to + i] = tile->biome[from + (i << shift)];
             }
-            top[i] = tile->top[index];
-            biome[i] = tile->biome[index];
+            for (uint32_t left = inputs; left; left &= left - 1, to += count) {
+                const float *input = tile->inputs[__builtin_ctz(left)] + from;
+                for (int i = 0; i < length; i++) {
+                    values[to + i] = input[i << shift];
+                }
+            }
         }
     }
     *footing = (struct footing){.lattice = lattice, .top = top, .biome = biome};

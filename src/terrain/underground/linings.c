@@ -1,19 +1,14 @@
 // The blocks that line a region's floors, walls and ceilings.
 #include "terrain/underground/regions.h"
+#include "terrain/underground/spots.h"
 
-// The blocks of a chunk that have open space on one face, as indices into it.
-struct face_list {
-    uint16_t indices[CHUNK_AREA + CHUNK_SIZE];
-    int count;
-};
-
-static void line_blocks(const struct interior *given, enum face face, struct face_list *list) {
+static void line_blocks(const struct interior *given, enum face face, const struct spots *spots) {
     const struct interior interior = *given;
-    trn_block *blocks = list->count ? chunk_blocks(interior.chunk) : NULL;
+    trn_block *blocks = chunk_blocks(interior.chunk);
     // A floor or a ceiling may be in a chunk that has no cave, and so no regions, of its own.
     int toward_cave = (face == FACE_FLOOR) - (face == FACE_CEILING);
-    for (int i = 0; i < list->count; i++) {
-        int index = list->indices[i];
+    for (int i = 0; i < spots->count; i++) {
+        int index = spots->indices[i];
         struct jittered at =
             jitter_at(&interior, index % CHUNK_SIZE, index / CHUNK_AREA + toward_cave,
                       index / CHUNK_SIZE % CHUNK_SIZE);
@@ -26,47 +21,57 @@ static void line_blocks(const struct interior *given, enum face face, struct fac
             blocks[index] = choices[hash_unit(patch) < region->bare];
         }
     }
-    list->count = 0;
 }
 
-// Listing blocks first, and lining them in batches, keeps branches out of the longer loop.
-static inline void add_column(const struct interior *interior, enum face face, int column,
-                              uint32_t mask, struct face_list *list) {
-    int count = list->count;
-    for (; mask; mask &= mask - 1) {
-        list->indices[count++] = (uint16_t)(__builtin_ctz(mask) * CHUNK_AREA + column);
+// The rock of one row that has open space on some face. A floor is no ceiling, and neither is a
+// wall.
+static void find_faces(const struct interior *interior, int z,
+                       uint32_t faces[restrict FACE_COUNT][CHUNK_SIZE]) {
+    const uint32_t *below = interior->hollows[0]->open + ring_index(0, z);
+    const uint32_t *open = interior->hollows[1]->open + ring_index(0, z);
+    const uint32_t *above = interior->hollows[2]->open + ring_index(0, z);
+    for (int x = 0; x < CHUNK_SIZE; x++) {
+        uint32_t floors = open[x] >> 1 | above[x] << 31, ceilings = open[x] << 1 | below[x] >> 31;
+        uint32_t walls = open[x - 1] | open[x + 1] | open[x - RING_SIZE] | open[x + RING_SIZE];
+        faces[FACE_FLOOR][x] = ~open[x] & floors;
+        faces[FACE_CEILING][x] = ~open[x] & ~floors & ceilings;
+        faces[FACE_WALL][x] = ~open[x] & ~floors & ~ceilings & walls;
     }
-    list->count = count;
-    if (count > CHUNK_AREA) {
-        line_blocks(interior, face, list);
+}
+
+static void spare_surface(const struct interior *interior, int z,
+                          uint32_t faces[restrict FACE_COUNT][CHUNK_SIZE]) {
+    for (int x = 0; x < CHUNK_SIZE; x++) {
+        int top = min_int(interior->tile->surface.top[tile_index(x, z)],
+                          interior->site->top[ring_index(x, z)]);
+        for (int face = 0; face < FACE_COUNT; face++) {
+            faces[face][x] &= bits_below(top - 1 - interior->y);
+        }
     }
 }
 
 void linings_lay(const struct interior *interior) {
-    const uint32_t *below = interior->hollows[0]->open, *open = interior->hollows[1]->open;
-    const uint32_t *above = interior->hollows[2]->open;
-    struct face_list lists[FACE_COUNT];
+    int lowest_top = min_int(interior->tile->surface.lowest_top, interior->site->lowest_top);
+    struct spots spots[FACE_COUNT];
     for (int face = 0; face < FACE_COUNT; face++) {
-        lists[face].count = 0;
+        spots[face].left_count = 0;
     }
     for (int z = 0; z < CHUNK_SIZE; z++) {
+        uint32_t faces[FACE_COUNT][CHUNK_SIZE], any = 0;
+        find_faces(interior, z, faces);
         for (int x = 0; x < CHUNK_SIZE; x++) {
-            int i = ring_index(x, z), column = tile_index(x, z);
-            uint32_t floors = open[i] >> 1 | above[i] << 31,
-                     ceilings = open[i] << 1 | below[i] >> 31;
-            uint32_t walls = open[i - 1] | open[i + 1] | open[i - RING_SIZE] | open[i + RING_SIZE];
-            if (!((floors | ceilings | walls) & ~open[i])) {
-                continue;
-            }
-            int top = min_int(interior->tile->surface.top[column], interior->site->top[i]);
-            uint32_t rock = ~open[i] & bits_below(top - 1 - interior->y);
-            add_column(interior, FACE_FLOOR, column, rock & floors, &lists[FACE_FLOOR]);
-            rock &= ~floors;
-            add_column(interior, FACE_CEILING, column, rock & ceilings, &lists[FACE_CEILING]);
-            add_column(interior, FACE_WALL, column, rock & walls & ~ceilings, &lists[FACE_WALL]);
+            any |= faces[FACE_FLOOR][x] | faces[FACE_CEILING][x] | faces[FACE_WALL][x];
+        }
+        if (any & ~bits_below(lowest_top - 1 - interior->y)) {
+            spare_surface(interior, z, faces);
+        }
+        for (int face = 0; any && face < FACE_COUNT; face++) {
+            spots_add_row(&spots[face], z, faces[face]);
         }
     }
     for (int face = 0; face < FACE_COUNT; face++) {
-        line_blocks(interior, (enum face)face, &lists[face]);
+        while (spots_next_round(&spots[face])) {
+            line_blocks(interior, (enum face)face, &spots[face]);
+        }
     }
 }

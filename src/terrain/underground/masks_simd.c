@@ -55,8 +55,7 @@ static uint32_t at_any_corner(const uint32_t *bits, const int *corners) {
     return bits[corners[0]] | bits[corners[1]] | bits[corners[2]] | bits[corners[3]];
 }
 
-// The lattice value under each of the heights from `y` up. Differences of larger ones could
-// overflow.
+// The lattice value under each of the heights from `y` up.
 LANES_INLINE float_lanes values_under(const float *column, int stride, int shift, int y) {
     float_lanes values = lanes_of(column[(y >> shift) * stride]);
     if (2 << shift == LANES) {
@@ -66,35 +65,76 @@ LANES_INLINE float_lanes values_under(const float *column, int stride, int shift
     for (int lane = 1; 2 << shift < LANES && lane < LANES; lane++) {
         values[lane] = column[((y + lane) >> shift) * stride];
     }
-    return lanes_clamp(values, -1e30f, 1e30f);
+    return values;
 }
 
-// Tests one vector's worth of heights in a cell. The first band sets bits, and the others clear
-// them.
-LANES_INLINE void test_band(const struct sampled_volume *sampled, int band, const struct cell *cell,
-                            int shift, int y, uint32_t *masks) {
-    const float low = sampled->volume->bands[band].low, high = sampled->volume->bands[band].high;
-    const float step = 1.0f / (float)(1 << shift);
+// Known at compile time for the usual volumes.
+struct layout {
+    int shift, band_count;
+};
+
+LANES_INLINE void find_corners(const struct sampled_volume *sampled, int band,
+                               const struct cell *cell, int shift, int y, float_lanes corners[4]) {
     const int stride = sampled->lattice.points * sampled->lattice.points;
     float_lanes along_y = lanes_to_float((lanes_to_int(lanes_counting()) + y) & ((1 << shift) - 1));
-    float_lanes corners[4];
+    along_y *= 1.0f / (float)(1 << shift);
     LANES_UNROLL
     for (int i = 0; i < 4; i++) {
         const float *column = sampled->values[band] + cell->corners[i];
         float_lanes under = values_under(column, stride, shift, y);
-        corners[i] =
-            under + (values_under(column + stride, stride, shift, y) - under) * (along_y * step);
+        corners[i] = under + (values_under(column + stride, stride, shift, y) - under) * along_y;
     }
-    uint32_t set = band == 0 ? ((1u << LANES) - 1) << y : 0, others = ~(((1u << LANES) - 1) << y);
-    for (int z = cell->from_z; z < cell->to_z; z++) {
-        float along_z = (float)(z - cell->corner_z) * step;
-        float_lanes left = corners[0] + (corners[2] - corners[0]) * along_z;
-        float_lanes change = (corners[1] + (corners[3] - corners[1]) * along_z) - left;
-        uint32_t *row = masks + z * sampled->lattice.size;
-        float_lanes along_x = lanes_of((float)(cell->from_x - cell->corner_x) * step);
-        for (int x = cell->from_x; x < cell->to_x; x++, along_x += step) {
-            float_lanes values = left + change * along_x;
-            row[x] = (row[x] | set) & (others | bits_of((values > low) & (values <= high)) << y);
+}
+
+// A field along one row of a cell.
+struct line {
+    float_lanes left, change;
+};
+
+// Values only rise or only fall along a row, so its two ends show whether it can meet a band.
+LANES_INLINE bool may_meet(const struct line *lines, const struct band *bands,
+                           struct layout layout) {
+    int_lanes possible = ~(int_lanes){0};
+    for (int band = 0; band < layout.band_count; band++) {
+        float_lanes left = lines[band].left, right = left + lines[band].change;
+        possible &= (lanes_max(left, right) > bands[band].low) &
+                    (lanes_min(left, right) <= bands[band].high);
+    }
+    return bits_of(possible);
+}
+
+// Marks one vector's worth of heights in a cell.
+LANES_INLINE void mark_heights(const struct sampled_volume *sampled, struct cell cell,
+                               struct layout layout, int y, uint32_t *restrict masks) {
+    const float step = 1.0f / (float)(1 << layout.shift);
+    const int size = sampled->lattice.size;
+    const bool skips_rows = layout.shift > 2 && !sampled->skips_nothing;
+    struct band bands[BAND_LIMIT];
+    float_lanes corners[BAND_LIMIT][4];
+    for (int band = 0; band < layout.band_count; band++) {
+        bands[band] = sampled->volume->bands[band];
+        find_corners(sampled, band, &cell, layout.shift, y, corners[band]);
+    }
+    for (int z = cell.from_z; z < cell.to_z; z++) {
+        float along_z = (float)(z - cell.corner_z) * step;
+        struct line lines[BAND_LIMIT];
+        for (int band = 0; band < layout.band_count; band++) {
+            const float_lanes *corner = corners[band];
+            float_lanes left = corner[0] + (corner[2] - corner[0]) * along_z;
+            lines[band] =
+                (struct line){left, (corner[1] + (corner[3] - corner[1]) * along_z) - left};
+        }
+        if (skips_rows && !may_meet(lines, bands, layout)) {
+            continue;
+        }
+        float_lanes along_x = lanes_of((float)(cell.from_x - cell.corner_x) * step);
+        for (int x = cell.from_x; x < cell.to_x; x++, along_x += step) {
+            int_lanes inside = ~(int_lanes){0};
+            for (int band = 0; band < layout.band_count; band++) {
+                float_lanes values = lines[band].left + lines[band].change * along_x;
+                inside &= (values > bands[band].low) & (values <= bands[band].high);
+            }
+            masks[z * size + x] |= bits_of(inside) << y;
         }
     }
 }
@@ -102,6 +142,7 @@ LANES_INLINE void test_band(const struct sampled_volume *sampled, int band, cons
 static void mark_cell(const struct sampled_volume *sampled, struct cell cell, uint32_t possible,
                       uint32_t *masks) {
     int shift = sampled->lattice.shift, size = sampled->lattice.size;
+    int band_count = sampled->volume->band_count;
     cell.from_x = max_int(cell.corner_x, 0);
     cell.to_x = min_int(cell.corner_x + (1 << shift), size);
     cell.from_z = max_int(cell.corner_z, 0);
@@ -109,13 +150,12 @@ static void mark_cell(const struct sampled_volume *sampled, struct cell cell, ui
     while (possible) {
         int y = __builtin_ctz(possible) & -LANES;
         possible &= ~bits_below(y + LANES);
-        for (int band = 0; band < sampled->volume->band_count; band++) {
-            // The usual spacing gets a loop of its own.
-            if (shift == 2) {
-                test_band(sampled, band, &cell, 2, y, masks);
-            } else {
-                test_band(sampled, band, &cell, shift, y, masks);
-            }
+        if (shift == 2 && band_count == 1) {
+            mark_heights(sampled, cell, (struct layout){2, 1}, y, masks);
+        } else if (shift == 3 && band_count == 2) {
+            mark_heights(sampled, cell, (struct layout){3, 2}, y, masks);
+        } else {
+            mark_heights(sampled, cell, (struct layout){shift, band_count}, y, masks);
         }
     }
 }

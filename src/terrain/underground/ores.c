@@ -65,30 +65,54 @@ const struct vein *veins_create(const struct ore *ore, struct arena *arena) {
     return veins;
 }
 
+static bool is_in_zone(const struct zone *zone, const struct tile *tile, int column, int y) {
+    return interval_has(zone->y, y) &&
+           interval_has(zone->depth, max_int(tile->columns->top[column] - 1 - y, 0)) &&
+           biome_set_has(&zone->biomes, tile->columns->biome[column]) &&
+           y != tile->surface.top[column] - 1;
+}
+
+static const struct interval NO_HEIGHTS = {1, 0};
+
+// The heights at which every column of a tile is in the zone.
+static struct interval heights_in_zone(const struct zone *zone, const struct tile *tile) {
+    const struct columns *columns = tile->columns;
+    int lowest_top = min_int(columns->lowest_top, tile->surface.lowest_top);
+    if (!biomes_within(&columns->biomes, &zone->biomes)) {
+        return NO_HEIGHTS;
+    }
+    return (struct interval){max_int(zone->y.low, columns->highest_top - 1 - zone->depth.high),
+                             min_int(zone->y.high, lowest_top - 1 - max_int(zone->depth.low, 1))};
+}
+
+struct stamping {
+    const struct ore *ore;
+    const struct tile *tile;
+    struct chunk *chunk;
+    struct interval sure; // heights that need no test
+};
+
 // `x`, `y` and `z` are of the vein's corner, in the chunk.
-static void stamp_vein(const struct ore *ore, const struct vein *vein, int x, int y, int z,
-                       const struct tile *tile, struct chunk *chunk) {
-    trn_block *blocks = chunk_blocks(chunk);
-    int chunk_y = (int)chunk->position.y * CHUNK_SIZE;
+static void stamp_vein(struct stamping stamping, const struct vein *vein, int x, int y, int z) {
+    const struct ore *ore = stamping.ore;
+    trn_block *blocks = chunk_blocks(stamping.chunk);
+    int chunk_y = (int)stamping.chunk->position.y * CHUNK_SIZE;
+    bool is_sure =
+        chunk_y + y >= stamping.sure.low && chunk_y + y + vein->height - 1 <= stamping.sure.high;
     for (int i = 0; i < vein->count; i++) {
         int cell_x = x + vein->cells[i].x, cell_y = y + vein->cells[i].y;
-        int cell_z = z + vein->cells[i].z;
-        if ((unsigned)(cell_x | cell_y | cell_z) >= CHUNK_SIZE) {
-            continue;
-        }
-        int column = tile_index(cell_x, cell_z), height = chunk_y + cell_y;
-        trn_block *block = &blocks[cell_y * CHUNK_AREA + column];
-        if (hosts_have(&ore->hosts, *block) && interval_has(ore->zone.y, height) &&
-            interval_has(ore->zone.depth, max_int(tile->columns->top[column] - 1 - height, 0)) &&
-            biome_set_has(&ore->zone.biomes, tile->columns->biome[column]) &&
-            height != tile->surface.top[column] - 1) {
-            *block = ore->block;
+        int cell_z = z + vein->cells[i].z, column = tile_index(cell_x, cell_z);
+        if ((unsigned)(cell_x | cell_y | cell_z) < CHUNK_SIZE &&
+            (is_sure || is_in_zone(&ore->zone, stamping.tile, column, chunk_y + cell_y))) {
+            trn_block *block = &blocks[cell_y * CHUNK_AREA + column];
+            *block = hosts_have(&ore->hosts, *block) ? ore->block : *block;
         }
     }
 }
 
-static void paint_ore(const struct ore *ore, const struct vein *veins, const struct tile *tile,
-                      struct chunk *chunk) {
+static void paint_ore(struct stamping stamping, const struct vein *veins) {
+    const struct ore *ore = stamping.ore;
+    const struct chunk *chunk = stamping.chunk;
     for (int corner = 7; corner >= 0; corner--) {
         int back_x = corner & 1, back_z = corner >> 1 & 1, back_y = corner >> 2;
         struct random random = {hash_cell3(ore->salt, chunk->position.x - back_x,
@@ -100,7 +124,7 @@ static void paint_ore(const struct ore *ore, const struct vein *veins, const str
             int y = within_chunk((int64_t)(bits >> 5)) - back_y * CHUNK_SIZE;
             int z = within_chunk((int64_t)(bits >> 10)) - back_z * CHUNK_SIZE;
             if ((x + vein->width > 0) & (y + vein->height > 0) & (z + vein->depth > 0)) {
-                stamp_vein(ore, vein, x, y, z, tile, chunk);
+                stamp_vein(stamping, vein, x, y, z);
             }
         }
     }
@@ -114,7 +138,9 @@ void ores_paint(const struct generator *generator, const struct tile *tile, stru
         if (generator->skips_nothing ||
             (zone_may_touch(&ore->zone, tile->columns, y, 0) &&
              (!chunk->is_uniform || hosts_have(&ore->hosts, chunk->fill)))) {
-            paint_ore(ore, stage->veins[i], tile, chunk);
+            struct interval sure =
+                generator->skips_nothing ? NO_HEIGHTS : heights_in_zone(&ore->zone, tile);
+            paint_ore((struct stamping){ore, tile, chunk, sure}, stage->veins[i]);
         }
     }
 }

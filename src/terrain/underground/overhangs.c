@@ -43,18 +43,26 @@ struct proposal {
     int32_t *tops, *lowest_rocks; // of each column of the square
 };
 
-static bool find_heights(struct proposal *proposal) {
-    const struct footing *footing = &proposal->footing;
+// Most tiles have no overhang, so the footing gets the other fields' inputs only if `where` holds.
+static bool find_heights(struct proposal *proposal, const struct neighbourhood *around,
+                         int margin) {
+    const struct overhang_programs *programs = proposal->programs;
+    struct footing *footing = &proposal->footing;
+    int shift = proposal->overhang->volume.spacing_shift;
+    proposal->extent = (struct range){INFINITY, -INFINITY};
+    if (!footing_gather(around, shift, margin, programs->where_inputs, footing,
+                        proposal->scratch)) {
+        return false;
+    }
     int count = footing->lattice.points * footing->lattice.points;
     float *where = ARENA_TAKE(proposal->scratch, float, 3 * count);
     proposal->heights = ARENA_TAKE(proposal->scratch, struct range, count);
-    proposal->extent = (struct range){INFINITY, -INFINITY};
     if (!where || !proposal->heights) {
         return false;
     }
     float *outputs[] = {where, where + count, where + 2 * count};
     struct field_arrays arrays = {.inputs = footing->inputs, .outputs = outputs};
-    if (!field_run_grid(proposal->programs->where, &footing->grid, arrays, proposal->scratch)) {
+    if (!field_run_grid(programs->where, &footing->grid, arrays, proposal->scratch)) {
         return false;
     }
     bool any = proposal->generator->skips_nothing;
@@ -64,7 +72,9 @@ static bool find_heights(struct proposal *proposal) {
     }
     arrays.outputs++;
     if (!any ||
-        !field_run_grid(proposal->programs->heights, &footing->grid, arrays, proposal->scratch)) {
+        !footing_gather(around, shift, margin, programs->other_inputs, footing,
+                        proposal->scratch) ||
+        !field_run_grid(programs->heights, &footing->grid, arrays, proposal->scratch)) {
         return !any;
     }
     for (int i = 0; i < count; i++) {
@@ -190,9 +200,7 @@ static bool build_stack(struct proposal *proposal, const struct neighbourhood *a
                         struct stack *stack, bool *loaded) {
     int margin = proposal->overhang->floats ? 1 : SUPPORT_REACH, size = CHUNK_SIZE + 2 * margin;
     int shift = proposal->overhang->volume.spacing_shift;
-    uint32_t inputs = proposal->generator->underground->overhang_inputs;
-    if (!footing_gather(around, shift, margin, inputs, &proposal->footing, proposal->scratch) ||
-        !find_heights(proposal)) {
+    if (!find_heights(proposal, around, margin)) {
         return false;
     }
     if (proposal->extent.low > proposal->extent.high) {

@@ -19,33 +19,63 @@ struct heights {
     int16_t y[WIDE_SIZE][WIDE_SIZE];
 };
 
-static int16_t narrow(int32_t y) {
-    return (int16_t)clamp_int(y, INT16_MIN, INT16_MAX);
+// A column's own roof, if it has water or bears an overhang.
+static inline void guard_columns(const struct columns *tile, int first, const bool *restrict bears,
+                                 int count, int16_t *restrict roofs) {
+    const int32_t *top = tile->top + first, *water_top = tile->water_top + first;
+    for (int i = 0; i < count; i++) {
+        bool guards = (water_top[i] != NO_WATER) | bears[i];
+        roofs[i] = (int16_t)(guards ? max_int(top[i] - SHELL_THICKNESS, INT16_MIN) : INT16_MAX);
+    }
 }
 
-// `guarded` gets the roof that each column needs for itself.
-static void gather_tops(const struct neighbourhood *around, const bool *loaded,
-                        struct heights *restrict tops, struct heights *restrict guarded) {
-    for (int row = 0; row < WIDE_SIZE; row++) {
-        int z = row - WIDE_MARGIN;
-        for (int x = -WIDE_MARGIN, count; x < CHUNK_SIZE + WIDE_MARGIN; x += count) {
-            count = chunk_of(x) == 0 ? CHUNK_SIZE : WIDE_MARGIN;
-            const struct columns *tile = neighbourhood_tile(around, x, z);
-            int first = tile_index(within_chunk(x), within_chunk(z));
-            const int32_t *top = tile->top + first, *water_top = tile->water_top + first;
-            const bool *bears = loaded + (z + SUPPORT_REACH) * SUPPORT_SIZE + x + SUPPORT_REACH;
-            for (int i = 0; i < count; i++) {
-                bool guards = (water_top[i] != NO_WATER) | bears[i];
-                tops->y[row][x + WIDE_MARGIN + i] = narrow(top[i]);
-                guarded->y[row][x + WIDE_MARGIN + i] =
-                    narrow(guards ? top[i] - SHELL_THICKNESS : INT16_MAX);
-            }
-        }
+static inline void copy_tops(const int32_t *top, int count, int16_t *restrict narrow) {
+    for (int i = 0; i < count; i++) {
+        narrow[i] = (int16_t)top[i];
     }
+}
+
+static void gather_tops(const struct neighbourhood *around, struct heights *tops) {
+    for (int z = -WIDE_MARGIN; z < CHUNK_SIZE + WIDE_MARGIN; z++) {
+        int first = tile_index(0, within_chunk(z));
+        int16_t *row = tops->y[z + WIDE_MARGIN] + WIDE_MARGIN;
+        copy_tops(neighbourhood_tile(around, -1, z)->top + first + CHUNK_SIZE - WIDE_MARGIN,
+                  WIDE_MARGIN, row - WIDE_MARGIN);
+        copy_tops(neighbourhood_tile(around, 0, z)->top + first, CHUNK_SIZE, row);
+        copy_tops(neighbourhood_tile(around, CHUNK_SIZE, z)->top + first, WIDE_MARGIN,
+                  row + CHUNK_SIZE);
+    }
+}
+
+static void gather_guards(const struct neighbourhood *around, const bool *loaded,
+                          struct heights *roofs) {
+    for (int z = -WIDE_MARGIN; z < CHUNK_SIZE + WIDE_MARGIN; z++) {
+        int first = tile_index(0, within_chunk(z));
+        int16_t *row = roofs->y[z + WIDE_MARGIN] + WIDE_MARGIN;
+        const bool *bears = loaded + (z + SUPPORT_REACH) * SUPPORT_SIZE + SUPPORT_REACH;
+        guard_columns(neighbourhood_tile(around, -1, z), first + CHUNK_SIZE - WIDE_MARGIN,
+                      bears - WIDE_MARGIN, WIDE_MARGIN, row - WIDE_MARGIN);
+        guard_columns(neighbourhood_tile(around, 0, z), first, bears, CHUNK_SIZE, row);
+        guard_columns(neighbourhood_tile(around, CHUNK_SIZE, z), first, bears + CHUNK_SIZE,
+                      WIDE_MARGIN, row + CHUNK_SIZE);
+    }
+}
+
+static bool has_guards(const struct neighbourhood *around, const bool *loaded) {
+    bool is_wet = false;
+    for (int i = 0; i < 9; i++) {
+        const struct columns *tile = around->tiles[i / 3][i % 3].value;
+        is_wet |= tile->highest_water_top != NO_WATER;
+    }
+    return is_wet || memchr(loaded, true, SUPPORT_SIZE * SUPPORT_SIZE * sizeof *loaded);
 }
 
 static inline int16_t lower(int16_t a, int16_t b) {
     return a < b ? a : b;
+}
+
+static inline int16_t higher(int16_t a, int16_t b) {
+    return a > b ? a : b;
 }
 
 // The least height within `reach` columns of each one in the ring.
@@ -69,20 +99,22 @@ static inline void take_least(const struct heights *restrict heights, int reach,
 }
 
 static void set_roofs(const struct neighbourhood *around, const bool *loaded, struct site *site) {
-    struct heights tops, guarded;
-    gather_tops(around, loaded, &tops, &guarded);
-    take_least(&tops, 0, site->top);
-    take_least(&tops, COVER_REACH, site->nearby_top);
-    take_least(&guarded, SHELL_REACH, site->roof);
-    int lowest = INT16_MAX, highest = INT16_MIN, highest_nearby = INT16_MIN;
+    struct heights heights;
+    gather_tops(around, &heights);
+    take_least(&heights, 0, site->top);
+    take_least(&heights, COVER_REACH, site->nearby_top);
+    memcpy(site->roof, site->top, sizeof site->roof);
+    if (has_guards(around, loaded)) {
+        gather_guards(around, loaded, &heights);
+        take_least(&heights, SHELL_REACH, site->roof);
+    }
+    int16_t lowest = INT16_MAX, highest = INT16_MIN, highest_nearby = INT16_MIN;
     for (int i = 0; i < RING_AREA; i++) {
         site->roof[i] = lower(site->roof[i], site->top[i]);
-
-        lowest = min_int(lowest, site->top[i]);
-        highest = max_int(highest, site->top[i]);
-        highest_nearby = max_int(highest_nearby, site->nearby_top[i]);
+        lowest = lower(lowest, site->top[i]);
+        highest = higher(highest, site->top[i]);
+        highest_nearby = higher(highest_nearby, site->nearby_top[i]);
     }
-
     site->lowest_top = lowest;
     site->highest_top = highest;
     site->highest_nearby_top = highest_nearby;
@@ -108,14 +140,12 @@ static bool prepare_caves(const struct maker *maker, const struct neighbourhood 
             return false;
         }
     }
+    if (!beads_gather(*maker, site->x, site->z, site->beads, storage)) {
+        return false;
+    }
     site->may_open = maker->generator->skips_nothing;
     for (int i = 0; i < stage->recipe->cave_count; i++) {
-        const struct cave *cave = &stage->recipe->caves[i];
-        if (cave_wanders(cave) &&
-            !beads_gather(maker, i, site->x, site->z, &site->beads[i], storage)) {
-            return false;
-        }
-        site->may_open |= may_open(cave, site->beads[i], site);
+        site->may_open |= may_open(&stage->recipe->caves[i], site->beads[i], site);
     }
     return true;
 }

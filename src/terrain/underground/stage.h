@@ -26,12 +26,13 @@ struct volume_programs {
 struct overhang_programs {
     struct volume_programs volume;
     const struct field_program *where, *heights; // the heights are `from` and `to`
+    uint32_t where_inputs, other_inputs;         // a bit for each that those fields read
 };
 
 struct underground {
     const struct underground_recipe *recipe;
     const struct mask_kernels *kernels;
-    struct cache *paths, *sites, *hollows;
+    struct cache *paths, *sectors, *sites, *hollows;
 
     struct volume_programs cave_volumes[CAVE_LIMIT];
     const struct land *cave_starts[CAVE_LIMIT]; // gives a worm's `where` with the land's height
@@ -39,8 +40,7 @@ struct underground {
     const struct field_program *regions; // gives the `where` of each
     const struct vein *veins[ORE_LIMIT];
     uint32_t cave_spacings; // bit i: a cave or the regions use the lattice of spacing 1 << i
-
-    uint32_t cave_inputs, overhang_inputs; // bit i: some field of theirs reads input i
+    uint32_t cave_inputs;   // bit i: one of their fields reads input i
 
     uint64_t salt;
     float grain[GRAIN_SIZE][GRAIN_SIZE];
@@ -64,6 +64,14 @@ static inline bool biomes_overlap(const struct biome_set *a, const struct biome_
         shared |= a->bits[i] & b->bits[i];
     }
     return shared;
+}
+
+static inline bool biomes_within(const struct biome_set *part, const struct biome_set *whole) {
+    uint64_t others = 0;
+    for (size_t i = 0; i < COUNT_OF(part->bits); i++) {
+        others |= part->bits[i] & ~whole->bits[i];
+    }
+    return !others;
 }
 
 #endif

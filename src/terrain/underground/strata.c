@@ -82,11 +82,10 @@ trn_block strata_block(const struct underground *stage, const struct columns *co
 
 static void leave_out_biomes(const struct stratum *stratum, const struct columns *columns,
                              struct placing *placing) {
-    uint64_t others = 0;
-    for (size_t i = 0; i < COUNT_OF(columns->biomes.bits); i++) {
-        others |= columns->biomes.bits[i] & ~stratum->zone.biomes.bits[i];
+    if (biomes_within(&columns->biomes, &stratum->zone.biomes)) {
+        return;
     }
-    for (int i = 0; others && i < CHUNK_AREA; i++) {
+    for (int i = 0; i < CHUNK_AREA; i++) {
         if (!biome_set_has(&stratum->zone.biomes, columns->biome[i])) {
             placing->to[i] = 0;
             placing->is_whole = false;

@@ -78,9 +78,10 @@ static bool prepare_rock(const struct generator *generator, struct underground *
         const struct field_graph *graph = generator->recipe->graph;
         struct field_facts where = field_facts(graph, overhang->where);
         programs->volume.is_empty |= where.high <= 0;
-        stage->overhang_inputs |= programs->volume.inputs | where.inputs |
-                                  field_facts(graph, overhang->from).inputs |
-                                  field_facts(graph, overhang->to).inputs;
+        programs->where_inputs = where.inputs;
+        programs->other_inputs = programs->volume.inputs |
+                                 field_facts(graph, overhang->from).inputs |
+                                 field_facts(graph, overhang->to).inputs;
     }
     for (int i = 0; i < stage->recipe->ore_count; i++) {
         stage->veins[i] = veins_create(&stage->recipe->ores[i], arena);
@@ -101,10 +102,11 @@ struct underground *underground_create(const struct generator *generator, struct
     stage->kernels = SIMD_PICK(generator->simd, mask_kernels);
     stage->salt = hash_text(generator->recipe->info.seed, "underground");
     make_grain(stage);
-    stage->paths = cache_create(generator->allocator, cache_bytes / 4, paths_make);
+    stage->paths = cache_create(generator->allocator, cache_bytes * 3 / 16, paths_make);
+    stage->sectors = cache_create(generator->allocator, cache_bytes / 16, sector_make);
     stage->sites = cache_create(generator->allocator, cache_bytes / 2, site_make);
     stage->hollows = cache_create(generator->allocator, cache_bytes / 4, hollow_make);
-    if (!stage->paths || !stage->sites || !stage->hollows ||
+    if (!stage->paths || !stage->sectors || !stage->sites || !stage->hollows ||
         !prepare_caves(generator, stage, arena) || !prepare_rock(generator, stage, arena)) {
         underground_destroy(stage);
         return NULL;
@@ -115,6 +117,7 @@ struct underground *underground_create(const struct generator *generator, struct
 void underground_destroy(struct underground *underground) {
     if (underground) {
         cache_destroy(underground->paths);
+        cache_destroy(underground->sectors);
         cache_destroy(underground->sites);
         cache_destroy(underground->hollows);
     }

@@ -10,12 +10,14 @@ struct beads {
     int high; // a worm's cut nothing above this y
 };
 
-// The beads of one cave of the recipe that touch the ring of the tile with its corner at `x` and
+// For each cave of the recipe, the beads that touch the ring of the tile with its corner at `x` and
 // `z`. They live in `storage`, and the scratch is not rewound.
-bool beads_gather(const struct maker *maker, int cave_index, int64_t x, int64_t z,
-                  struct beads *beads, struct arena *storage);
+bool beads_gather(struct maker maker, int64_t x, int64_t z, struct beads *beads,
+                  struct arena *storage);
 
 // Makes the paths that start in one district. The key's y is the cave's index.
 cache_maker paths_make;
+// Gathers each cave's beads for one sector, which is a square of a few tiles.
+cache_maker sector_make;
 
 #endif
