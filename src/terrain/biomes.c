@@ -2,60 +2,35 @@
 
 #include "land/climate.h"
 #include "land/regions.h"
+#include "terrain/layers.h"
 
 #include <string.h>
-
-enum { DEPTH_LIMIT = UINT8_MAX };
 
 // One program computes every field that the rules read, each only once.
 struct biome_rules {
     const struct recipe *recipe;
     const struct regions *regions;
     const struct field_program *program;
-    field_id *fields; // in rising order, with no repeats
-    size_t field_count, field_capacity;
+    struct field_list fields;
+    size_t field_capacity;
     field_id *given;
     int given_count;
-    int most_layers;
 };
-
-// The values of the rules' fields over some columns.
-struct values {
-    const struct biome_rules *rules;
-    float **arrays;
-};
-
-// The place of a field in the list, or the place where it would go.
-static size_t find_field(const struct biome_rules *rules, field_id field) {
-    size_t low = 0;
-    for (size_t high = rules->field_count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (rules->fields[middle] < field) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
-static float *values_of(struct values values, field_id field) {
-    return values.arrays[find_field(values.rules, field)];
-}
 
 static bool add_field(struct biome_rules *rules, field_id field, struct arena *arena) {
-    size_t place = find_field(rules, field);
-    if (place < rules->field_count && rules->fields[place] == field) {
+    struct field_list *list = &rules->fields;
+    size_t place = field_list_find(*list, field);
+    if (place < list->count && list->ids[place] == field) {
         return true;
     }
-    field_id *fields = arena_reserve(arena, rules->fields, &rules->field_capacity,
-                                     rules->field_count + 1, sizeof *fields);
-    if (!fields) {
+    field_id *ids =
+        arena_reserve(arena, list->ids, &rules->field_capacity, list->count + 1, sizeof *ids);
+    if (!ids) {
         return false;
     }
-    memmove(fields + place + 1, fields + place, (rules->field_count++ - place) * sizeof *fields);
-    fields[place] = field;
-    rules->fields = fields;
+    memmove(ids + place + 1, ids + place, (list->count++ - place) * sizeof *ids);
+    ids[place] = field;
+    list->ids = ids;
     return true;
 }
 
@@ -81,7 +56,6 @@ static bool add_all_fields(struct biome_rules *rules, struct arena *arena) {
             field_id thickness = recipe->grounds[i].layers[k].thickness;
             added = added && (field_facts(recipe->graph, thickness).is_constant ||
                               add_field(rules, thickness, arena));
-            rules->most_layers = max_int(rules->most_layers, k + 1);
         }
     }
     return added;
@@ -97,13 +71,13 @@ const struct biome_rules *biome_rules_create(const struct recipe *recipe, struct
         (recipe->climate.region_size > 0 && !(rules->regions = regions_create(recipe, arena)))) {
         return NULL;
     }
-    int count = (int)rules->field_count;
+    int count = (int)rules->fields.count;
     rules->given_count =
-        field_parts_without_inputs(recipe->graph, rules->fields, count, arena, &rules->given);
+        field_parts_without_inputs(recipe->graph, rules->fields.ids, count, arena, &rules->given);
     if (rules->given_count < 0) {
         return NULL;
     }
-    struct field_plan plan = {rules->fields, count, rules->given, rules->given_count};
+    struct field_plan plan = {rules->fields.ids, count, rules->given, rules->given_count};
     rules->program = field_program_create(recipe->graph, plan, arena);
     return rules->program ? rules : NULL;
 }
@@ -113,15 +87,6 @@ const field_id *biome_rules_given(const struct biome_rules *rules, int *count) {
     return rules->given;
 }
 
-int biome_rules_most_layers(const struct biome_rules *rules) {
-    return rules->most_layers;
-}
-
-static struct range range_of(struct values values, field_id field, size_t count) {
-    struct field_facts facts = field_facts(values.rules->recipe->graph, field);
-    return samples_range(values_of(values, field), facts.is_constant ? 1 : count);
-}
-
 // The biomes that may win in some of the columns, in order.
 struct candidates {
     uint8_t biomes[BIOME_LIMIT + 1];
@@ -129,13 +94,13 @@ struct candidates {
     bool cover_all; // one of them holds in every column
 };
 
-static struct candidates find_candidates(struct values values, float *const *axes, size_t count) {
-    const struct recipe *recipe = values.rules->recipe;
-    struct climate_spread spread = climate_spread(recipe, axes, count);
+static struct candidates find_candidates(struct rule_values values, float *const *axes) {
+    const struct recipe *recipe = values.recipe;
+    struct climate_spread spread = climate_spread(recipe, axes, values.column_count);
     float least[BIOME_LIMIT];
     float best_at_most = INFINITY;
     for (int biome = 0; biome < recipe->biome_count; biome++) {
-        struct range where = range_of(values, recipe->biomes[biome].where, count);
+        struct range where = range_of(values, recipe->biomes[biome].where);
         struct range squares = climate_distance_bounds(&recipe->biomes[biome], &spread);
         least[biome] = where.high > 0 ? squares.low : INFINITY;
         best_at_most = where.low > 0 ? min_float(best_at_most, squares.high) : best_at_most;
@@ -151,12 +116,12 @@ static struct candidates find_candidates(struct values values, float *const *axe
 
 // Of the biomes whose `where` holds, the one with the nearest climate wins, and the first listed
 // breaks a tie. Where none holds, the last one does.
-static bool choose_biomes(struct values values, float *const *axes, struct columns *columns,
+static bool choose_biomes(struct rule_values values, float *const *axes, struct columns *columns,
                           struct arena *scratch) {
-    const struct recipe *recipe = values.rules->recipe;
-    size_t count = samples_on_grid(&columns->grid).count;
+    const struct recipe *recipe = values.recipe;
+    size_t count = values.column_count;
     uint8_t *restrict chosen = columns->biome;
-    struct candidates candidates = find_candidates(values, axes, count);
+    struct candidates candidates = find_candidates(values, axes);
     if (candidates.count == 1 && candidates.cover_all) {
         memset(chosen, candidates.biomes[0], count);
         biome_set_add(&columns->biomes, candidates.biomes[0]);
@@ -194,116 +159,13 @@ static bool choose_biomes(struct values values, float *const *axes, struct colum
     return true;
 }
 
-// The grounds that have been laid on some column, though others may have covered them since.
-struct laid {
-    uint16_t grounds[GROUND_LIMIT];
-    int count;
-};
-
-// Lays a ground where `where` is above 0, or everywhere if it is NULL, on the columns of one biome,
-// or of all if `biome` is -1.
-static void lay_ground(int ground, const float *where, int biome, struct columns *columns,
-                       struct laid *laid) {
-    int count = columns->grid.width * columns->grid.depth;
-    const uint8_t *restrict biomes = columns->biome;
-    uint16_t *restrict grounds = columns->ground, any = 0;
-    for (int i = 0; i < count; i++) {
-        bool holds = (!where || where[i] > 0) & ((biome < 0) | (biomes[i] == biome));
-        grounds[i] = holds ? (uint16_t)ground : grounds[i];
-        any |= holds;
-    }
-    for (int i = 0; i < laid->count; i++) {
-        any &= laid->grounds[i] != ground;
-    }
-    if (any) {
-        laid->grounds[laid->count++] = (uint16_t)ground;
-    }
-}
-
-// The last is laid first, so that the first that holds is left on top.
-static void lay_covers(struct values values, const struct cover *covers, int cover_count, int biome,
-                       struct columns *columns, struct laid *laid) {
-    for (int k = cover_count - 1; k >= 0; k--) {
-        if (range_of(values, covers[k].where, samples_on_grid(&columns->grid).count).high > 0) {
-            lay_ground(covers[k].ground, values_of(values, covers[k].where), biome, columns, laid);
-        }
-    }
-}
-
-static void choose_grounds(struct values values, struct columns *columns, struct laid *laid) {
-    const struct recipe *recipe = values.rules->recipe;
-    memset(columns->ground, 0, samples_on_grid(&columns->grid).count * sizeof *columns->ground);
-    laid->count = 0;
-    for (int id = 0; id < recipe->biome_count; id++) {
-        if (biome_set_has(&columns->biomes, id)) {
-            lay_ground(recipe->biomes[id].ground, NULL, id, columns, laid);
-        }
-    }
-    lay_covers(values, recipe->covers, recipe->cover_count, -1, columns, laid);
-    for (int id = 0; id < recipe->biome_count; id++) {
-        const struct biome *biome = &recipe->biomes[id];
-        if (biome_set_has(&columns->biomes, id)) {
-            lay_covers(values, biome->covers, biome->cover_count, id, columns, laid);
-        }
-    }
-}
-
-static uint8_t whole_blocks(float thickness) {
-    return (uint8_t)(int)(clamp_float(thickness, 0, DEPTH_LIMIT) + 0.5f);
-}
-
-// Sets the thickness in the columns that have that ground.
-static void set_thickness(struct values values, uint16_t ground, field_id field,
-                          const struct columns *columns, uint8_t *restrict thickness) {
-    int count = columns->grid.width * columns->grid.depth;
-    const uint16_t *grounds = columns->ground;
-    struct field_facts facts = field_facts(values.rules->recipe->graph, field);
-    const float *varying = facts.is_constant ? NULL : values_of(values, field);
-    uint8_t constant = whole_blocks(facts.low);
-    for (int i = 0; i < count; i++) {
-        uint8_t own = varying ? whole_blocks(varying[i]) : constant;
-        thickness[i] = grounds[i] == ground ? own : thickness[i];
-    }
-}
-
-static void add_depths(uint8_t *restrict depths, const uint8_t *restrict above, int count) {
-    for (int i = 0; i < count; i++) {
-        uint8_t room = (uint8_t)(DEPTH_LIMIT - above[i]);
-        depths[i] = (uint8_t)(above[i] + (depths[i] < room ? depths[i] : room));
-    }
-}
-
-static void measure_layers(struct values values, const struct laid *laid, struct columns *columns) {
-    const struct ground *grounds = values.rules->recipe->grounds;
-    int count = columns->grid.width * columns->grid.depth;
-    memset(columns->layer_depths, 0, (size_t)values.rules->most_layers * (size_t)count);
-    columns->layer_count = 0;
-    columns->common_rock = grounds[laid->grounds[0]].rock;
-    for (int k = 0; k < laid->count; k++) {
-        const struct ground *ground = &grounds[laid->grounds[k]];
-        for (int layer = 0; layer < ground->layer_count; layer++) {
-            set_thickness(values, laid->grounds[k], ground->layers[layer].thickness, columns,
-                          columns->layer_depths + layer * count);
-        }
-        columns->layer_count = max_int(columns->layer_count, ground->layer_count);
-        columns->common_rock = ground->rock == columns->common_rock ? ground->rock : -1;
-    }
-    uint8_t *depths = columns->layer_depths;
-    for (int layer = 1; layer < columns->layer_count; layer++, depths += count) {
-        add_depths(depths + count, depths, count);
-    }
-    int32_t deepest = columns->lowest_top;
-    for (int i = 0; columns->layer_count && i < count; i++) {
-        deepest = min_int(deepest, columns->top[i] - depths[i]);
-    }
-    columns->deepest_layer = deepest;
-}
-
 bool biome_rules_apply(const struct biome_rules *rules, float *const *given,
                        struct columns *columns, struct arena *scratch) {
     const struct recipe *recipe = rules->recipe;
     struct samples samples = samples_on_grid(&columns->grid);
-    struct values values = {rules, samples_arrays(scratch, (int)rules->field_count, samples.count)};
+    struct rule_values values = {recipe, rules->fields,
+                                 samples_arrays(scratch, (int)rules->fields.count, samples.count),
+                                 samples.count};
     struct field_arrays arrays = {(const float *const *)columns->inputs,
                                   (const float *const *)given, values.arrays};
     if (!values.arrays || !samples_run(samples, rules->program, arrays, scratch)) {
@@ -327,8 +189,6 @@ bool biome_rules_apply(const struct biome_rules *rules, float *const *given,
     if (!choose_biomes(values, axes, columns, scratch)) {
         return false;
     }
-    struct laid laid;
-    choose_grounds(values, columns, &laid);
-    measure_layers(values, &laid, columns);
+    layers_choose(values, columns);
     return true;
 }

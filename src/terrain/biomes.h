@@ -12,9 +12,6 @@ const struct biome_rules *biome_rules_create(const struct recipe *recipe, struct
 // The fields that the rules want computed beforehand, with the land, which shares their noise.
 const field_id *biome_rules_given(const struct biome_rules *rules, int *count);
 
-// Of any ground.
-int biome_rules_most_layers(const struct biome_rules *rules);
-
 // From the columns' inputs, writes their temperature, moisture, biome, ground and layers.
 bool biome_rules_apply(const struct biome_rules *rules, float *const *given,
                        struct columns *columns, struct arena *scratch);

@@ -3,6 +3,7 @@
 #include "base/coordinates.h"
 #include "land/land.h"
 #include "terrain/biomes.h"
+#include "terrain/layers.h"
 
 #include <string.h>
 
@@ -13,6 +14,7 @@ struct column_stage {
     const struct biome_rules *rules;
     const struct land *land;
     struct cache *tiles;
+    int most_layers;
 };
 
 struct tile_request {
@@ -174,7 +176,7 @@ static const struct columns *make_columns(const struct generator *generator, trn
     grid.y = 0;
     grid.height = 1;
     grid.step = max_int(grid.step, 1);
-    int most_layers = biome_rules_most_layers(generator->columns->rules);
+    int most_layers = generator->columns->most_layers;
     struct columns *columns = allocate_columns(grid, most_layers, storage);
     struct arena_mark mark = arena_mark(scratch);
     bool filled = columns && fill_columns(generator, columns, detail, scratch);
@@ -199,6 +201,7 @@ struct column_stage *column_stage_create(const struct generator *generator, stru
     }
     int given_count;
     const field_id *given = biome_rules_given(stage->rules, &given_count);
+    stage->most_layers = layers_most(generator->recipe);
     stage->land = land_create(generator->recipe, given, given_count, arena);
     stage->tiles = stage->land ? cache_create(generator->allocator, cache_bytes, make_tile) : NULL;
     return stage->tiles ? stage : NULL;
