@@ -1,5 +1,7 @@
 #include "terrain/layers.h"
 
+#include "base/scalar.h"
+
 #include <string.h>
 
 enum { DEPTH_LIMIT = UINT8_MAX };
