@@ -141,7 +141,7 @@ struct place source_locate(const struct source_text *source, size_t offset) {
             return source->place;
         }
         for (; written < match + (i < offset); written++) {
-            if (*written == '\n') {
+            if (*written == '\n' || (*written == '\r' && written[1] != '\n')) {
                 place.line++;
                 place.column = 1;
             } else if ((*written & 0xc0) != 0x80) {

@@ -27,6 +27,7 @@ struct reader {
     struct arena *arena; // lives as long as the recipe
     struct file_source *files;
     struct name_table block_names;
+    struct waiting_texture *waiting_textures;
     size_t totals[TOTAL_COUNT];
     trn_error *error;
     bool failed;

@@ -5,7 +5,11 @@
 #include <string.h>
 #include <terrane/tools_limits.h>
 
-enum { SIGNATURE_BYTES = 8, CHUNK_HEAD_BYTES = 8, CHUNK_FRAME_BYTES = 12 };
+enum {
+    OPENING_BYTES = 33, // the signature and the header
+    CHUNK_HEAD_BYTES = 8,
+    CHUNK_FRAME_BYTES = 12,
+};
 
 struct decoder {
     spng_ctx *png;
@@ -28,7 +32,7 @@ static void skip_notes(struct decoder *decoder) {
     }
 }
 
-// libspng never reads across the start of a chunk.
+// After the opening, libspng never reads across the start of a chunk.
 static int give_bytes(spng_ctx *png, void *context, void *bytes, size_t count) {
     (void)png;
     struct decoder *decoder = context;
@@ -46,7 +50,7 @@ static int give_bytes(spng_ctx *png, void *context, void *bytes, size_t count) {
 static int start(struct decoder *decoder, const trn_file *file, struct spng_ihdr *header) {
     errno = 0;
     *decoder = (struct decoder){spng_ctx_new(0), file->bytes, file->byte_count,
-                                .next_chunk = SIGNATURE_BYTES};
+                                .next_chunk = OPENING_BYTES};
     int code = decoder->png ? spng_set_png_stream(decoder->png, give_bytes, decoder) : SPNG_EMEM;
     return code ? code : spng_get_ihdr(decoder->png, header);
 }
@@ -130,24 +134,40 @@ void image_decode(struct image_file image, void (*take)(void *context, struct im
     memory_release(allocator, row);
 }
 
-struct whole_image {
+struct waiting_texture {
+    struct image_file image;
     struct image_pixel *pixels;
-    int width;
+    struct waiting_texture *next;
 };
-
-static void keep_run(void *context, struct image_run run) {
-    const struct whole_image *whole = context;
-    for (int i = 0; i < run.count; i++) {
-        whole->pixels[run.y * whole->width + run.x + i * run.step] = run.pixels[i];
-    }
-}
 
 struct image image_read_texture(struct entry entry) {
     struct image_file image = image_open(entry, TEXTURE_LIMIT, TOTAL_TEXTURE_PIXELS);
-    struct whole_image whole = {.width = image.width};
-    if (image.file &&
-        (whole.pixels = ENTRY_NEW(entry, struct image_pixel, image.width * image.height))) {
-        image_decode(image, keep_run, &whole);
+    if (!image.file) {
+        return (struct image){0};
     }
-    return (struct image){image.width, image.height, entry_ok(entry) ? whole.pixels : NULL};
+    struct reader *reader = entry.reader;
+    struct waiting_texture *texture = ARENA_TAKE(reader->arena, struct waiting_texture, 1);
+    struct image_pixel *pixels =
+        ARENA_TAKE(reader->arena, struct image_pixel, image.width * image.height);
+    if (!texture || !pixels) {
+        fail(image, SPNG_EMEM);
+        return (struct image){0};
+    }
+    *texture = (struct waiting_texture){image, pixels, reader->waiting_textures};
+    reader->waiting_textures = texture;
+    return (struct image){image.width, image.height, pixels};
+}
+
+static void keep_run(void *context, struct image_run run) {
+    const struct waiting_texture *texture = context;
+    for (int i = 0; i < run.count; i++) {
+        texture->pixels[run.y * texture->image.width + run.x + i * run.step] = run.pixels[i];
+    }
+}
+
+void image_decode_textures(struct reader *reader) {
+    for (struct waiting_texture *texture = reader->waiting_textures; texture && !reader->failed;
+         texture = texture->next) {
+        image_decode(texture->image, keep_run, texture);
+    }
 }

@@ -38,5 +38,7 @@ void image_decode(struct image_file image, void (*take)(void *context, struct im
 
 // A whole texture, kept with the recipe. It has no pixels when absent, or after a mistake.
 struct image image_read_texture(struct entry entry);
+// Fills in all textures' pixels. This comes last, so that too many are refused before it.
+void image_decode_textures(struct reader *reader);
 
 #endif

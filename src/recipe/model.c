@@ -179,7 +179,7 @@ static void read_shape(struct entry mapping, struct model *model, struct arena *
     painter.plane = ARENA_TAKE(scratch, uint16_t, scene->width * scene->depth);
     struct shape_source source = {scene->width, scene->height, scene->depth, anchor.x,
                                   anchor.z,     paint_layer,   &painter};
-    model->shape = painter.plane ? shape_build(source, name.reader->arena, scratch) : NULL;
+    model->shape = painter.plane ? shape_build(source, name.reader->arena) : NULL;
     if (!model->shape) {
         name.reader->failed = !error_out_of_memory(name.reader->error);
     }

@@ -13,7 +13,7 @@ struct growing_strips {
 
 struct builder {
     struct shape_source source;
-    struct arena *scratch;
+    const trn_allocator *allocator; // an arena would keep every size that a list has outgrown
     struct shape shape;
     int radius_squared;
     struct growing_strips lists[SHAPE_PART_COUNT][2];
@@ -64,11 +64,12 @@ static bool cut_row(struct builder *builder, int axis, uint16_t *row, int length
         }
         int along = i - (axis ? source->anchor_z : source->anchor_x);
         struct growing_strips *list = &builder->lists[(cell & CELL_FOLIAGE) != 0][axis];
-        list->items = arena_reserve(builder->scratch, list->items, &list->capacity, list->count + 1,
-                                    sizeof *list->items);
-        if (!list->items) {
+        struct strip *items = memory_reserve(builder->allocator, list->items, &list->capacity,
+                                             list->count + 1, sizeof *items);
+        if (!items) {
             return false;
         }
+        list->items = items;
         uint16_t cells = take_matching(row + i);
         list->items[list->count++] =
             (struct strip){(int16_t)along, (int16_t)across, cells, cell & CELL_BLOCK};
@@ -131,10 +132,8 @@ static bool keep_strips(const struct growing_strips *list, int height, struct st
     return true;
 }
 
-const struct shape *shape_build(struct shape_source source, struct arena *arena,
-                                struct arena *scratch) {
-    struct arena_mark mark = arena_mark(scratch);
-    struct builder builder = {.source = source, .scratch = scratch};
+const struct shape *shape_build(struct shape_source source, struct arena *arena) {
+    struct builder builder = {.source = source, .allocator = arena->allocator};
     bool ok = true;
     for (int y = 0; ok && y < source.height; y++) {
         ok = cut_layer(&builder, y);
@@ -148,7 +147,9 @@ const struct shape *shape_build(struct shape_source source, struct arena *arena,
         *shape = builder.shape;
         shape->radius = sqrtf((float)builder.radius_squared);
     }
-    arena_rewind(scratch, mark);
+    for (int i = 0; i < 2 * SHAPE_PART_COUNT; i++) {
+        memory_release(builder.allocator, builder.lists[i / 2][i % 2].items);
+    }
     return shape;
 }
 

@@ -49,9 +49,8 @@ struct shape_source {
     void *context;
 };
 
-// The shape lives in `arena`, which must not be the scratch. NULL when out of memory.
-const struct shape *shape_build(struct shape_source source, struct arena *arena,
-                                struct arena *scratch);
+// The shape lives in `arena`. NULL when out of memory.
+const struct shape *shape_build(struct shape_source source, struct arena *arena);
 
 // The swap comes first. An odd number of these makes a mirror image.
 enum turn { TURN_FLIP_X = 1, TURN_FLIP_Z = 2, TURN_SWAP = 4, TURN_COUNT = 8 };

@@ -3,6 +3,7 @@
 
 #include "base/platform.h"
 #include "recipe/files.h"
+#include "recipe/image.h"
 #include "recipe/sections.h"
 
 #include <string.h>
@@ -78,6 +79,7 @@ static void read_sections(struct entry root, const trn_world_options *options) {
     }
     root.reader->recipe->tramples_plants = entry_flag(entry_key(root, "trample_plants"), false);
     entry_check_keys(root);
+    image_decode_textures(root.reader);
 }
 
 const struct recipe *recipe_load(struct arena *arena, const trn_world_options *options,

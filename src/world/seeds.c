@@ -10,7 +10,7 @@
 #include <terrane/tools_seeds.h>
 
 // Of the limit on work, what trying seeds may take.
-static const double SHARE_FOR_SEEDS = 0.2;
+static const double SHARE_FOR_SEEDS = 0.1;
 
 static bool measure(const struct recipe *recipe, float *share, struct arena *arena,
                     trn_error *error) {

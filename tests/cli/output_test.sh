@@ -101,4 +101,9 @@ test_an_interrupted_job_leaves_nothing() {
     expect_no_files
 }
 
+test_ctrl_c_also_ends_a_job_that_cannot_stop_cleanly() {
+    mkfifo unread
+    expect_equal "$(interrupt INT map --recipe classic --size 9x9 --format png -o unread)" 130
+}
+
 run_tests

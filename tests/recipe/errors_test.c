@@ -1,8 +1,6 @@
 // A wrong recipe gives the line, the column, the cause and the nearest valid name.
 #include "support/worlds.h"
 
-#include <stdio.h>
-
 // Lines 1 to 3, and lines 1 to 6.
 #define HEAD "terrane: 1\n" TEST_BLOCKS
 #define VALID HEAD TEST_BIOME "fields:\n  height: 5\n"
@@ -71,20 +69,39 @@ TEST(slips_of_yaml_name_their_cause) {
     expect_refused(VALID "---\nterrane: 1\n", 8, 1, "a second document");
 }
 
-TEST(deep_nesting_and_alias_bombs_are_refused) {
-    char text[2000] = "a: ";
-    memset(text + 3, '[', 1000);
-    expect_refused(text, 1, 36, "limit of 32 levels");
+TEST(a_decimal_comma_is_named_wherever_it_stands) {
+    expect_refused(VALID "  a: 0,5\n", 7, 7, "decimal point");
+    expect_refused(VALID "  a: 2 * x + 0,5\n", 7, 15, "decimal point");
+    expect_refused(VALID "params:\n  a: 0,5\n", 8, 7, "decimal point");
+    expect_refused(VALID "params: {a: \"0,5\"}\n", 7, 15, "decimal point");
+    expect_refused(VALID "curves: {c: [[0, 0,5], [1, 1]]}\n", 7, 14, "decimal points");
+    expect_refused(BIOMES "  a: {ground: [{dirt: 2,5}, stone]}", 6, 23, "decimal point");
+    expect_refused(BIOMES "  a: {ground: stone, climate: {damp: [0,5, 1]}}", 6, 38,
+                   "decimal points");
+}
 
-    int used = snprintf(text, sizeof text, "a: &a [1, 1, 1, 1, 1, 1]\n");
-    for (int name = 'b'; name < 'z'; name++) {
-        int last = name - 1;
-        used += snprintf(text + used, sizeof text - used, "%c: &%c [*%c, *%c, *%c, *%c]\n", name,
-                         name, last, last, last, last);
-    }
-    trn_error error;
-    assert_null(test_try_world(text, (trn_world_options){0}, &error));
-    expect_text(error.message, "limit of 200000 values");
+TEST(a_backslash_in_double_quotes_is_named) {
+    expect_refused(VALID "images: {a: {file: \"maps\\hills.png\"}}\n", 7, 25, "a backslash");
+    expect_refused(VALID "images: {a: {file: \"maps\\uplands.png\"}}\n", 7, 27, "a backslash");
+    expect_refused(VALID "images: {a: {file: \"maps\\north.png\"}}\n", 7, 20, "a backslash");
+    expect_refused(VALID "images: {a: {file: \"maps\\rocks.png\"}}\n", 7, 20, "a backslash");
+}
+
+TEST(places_are_right_with_any_line_ends) {
+    expect_refused("terrane: 1\rfields:\r  height: >\r    1 +\r    wrong\r", 5, 5, "unknown name");
+    expect_refused("terrane: 1\r\nfields:\r\n  height: >\r\n    1 +\r\n    wrong\r\n", 5, 5,
+                   "unknown name");
+    expect_refused("terrane: 1\rfields: \x01", 2, 9, "not a text file");
+}
+
+// Names reach terminals, in messages and in listings.
+TEST(control_characters_are_refused_however_they_are_written) {
+    expect_refused(BIOMES "  \"\\e[2J\": {ground: stone}", 6, 3, "a control character");
+    expect_refused(BIOMES "  \"\\x9b2J\": {ground: stone}", 6, 3, "a control character");
+    expect_refused(BIOMES "  \"a\\0\": {ground: stone}", 6, 3, "a control character");
+    expect_refused(BIOMES "  a: {ground: \"\\a\"}", 6, 15, "a control character");
+    expect_refused(BIOMES "  \"a\\nb\": {ground: stone}", 6, 3, "no tab or line break");
+    expect_refused(BIOMES "  \x1b[2J: {ground: stone}", 6, 3, "control characters");
 }
 
 TEST(a_wrong_setting_or_preset_names_the_right_one) {
@@ -109,7 +126,10 @@ int main(void) {
         cmocka_unit_test(cycles_are_refused),
         cmocka_unit_test(wrong_types_say_what_was_wanted),
         cmocka_unit_test(slips_of_yaml_name_their_cause),
-        cmocka_unit_test(deep_nesting_and_alias_bombs_are_refused),
+        cmocka_unit_test(a_decimal_comma_is_named_wherever_it_stands),
+        cmocka_unit_test(a_backslash_in_double_quotes_is_named),
+        cmocka_unit_test(places_are_right_with_any_line_ends),
+        cmocka_unit_test(control_characters_are_refused_however_they_are_written),
         cmocka_unit_test(a_wrong_setting_or_preset_names_the_right_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -42,10 +42,9 @@ TEST(strips_write_what_single_cells_would_in_every_turn) {
             choices[random_below(&random, COUNT_OF(choices))];
     }
     struct arena arena = arena_make(&memory_default, 1 << 16);
-    struct arena scratch = arena_make(&memory_default, 1 << 16);
     const struct shape *shape = shape_build(
         (struct shape_source){WIDTH, HEIGHT, DEPTH, ANCHOR_X, ANCHOR_Z, layer_of_cells, NULL},
-        &arena, &scratch);
+        &arena);
     static trn_block before[CHUNK_VOLUME], fast[CHUNK_VOLUME], plain[CHUNK_VOLUME];
     for (int i = 0; i < CHUNK_VOLUME; i++) {
         before[i] = (trn_block)random_below(&random, 3);
@@ -68,7 +67,6 @@ TEST(strips_write_what_single_cells_would_in_every_turn) {
     }
     assert_true(changed > 200);
     arena_destroy(&arena);
-    arena_destroy(&scratch);
 }
 
 int main(void) {

@@ -1,4 +1,5 @@
 // Recipes as people save and type them give the same world.
+#include "support/images.h"
 #include "support/worlds.h"
 
 #include <fenv.h>
@@ -57,6 +58,7 @@ TEST(line_ends_and_white_space_change_nothing) {
     expect_same_with("height: ", "height:\t");
     expect_same("---\n" RECIPE "...\n");
     expect_same(RECIPE "---\n");
+    expect_same_bytes(RECIPE, strlen(RECIPE) - 1);
 }
 
 TEST(encodings_change_nothing) {
@@ -72,6 +74,58 @@ TEST(encodings_change_nothing) {
         expect_same_bytes(wide, 2 + 2 * length);
         expect_same_bytes(wide + 2, 2 * length);
     }
+}
+
+TEST(a_word_processors_quotes_and_signs_change_nothing) {
+    expect_same_with("17.5", "“17.5”");
+    expect_same_with("17.5", "„max(17.5, 0)“");
+    expect_same_with("17.5", "‘min(17.5,\u00a020)’");
+    expect_same_with("ground: stone", "“ground”: [‘stone’]");
+    expect_same_with("17.5", "2 × 10 – 2.5");
+
+    char latin1[1000], windows[1000];
+    replace(latin1, RECIPE, "ö", "\xf6");
+    expect_same_bytes(windows, replace(windows, latin1, "17.5", "\x93max(20 \x96 2.5, 0)\x94"));
+}
+
+TEST(curly_quotes_within_a_name_are_kept) {
+    trn_world *world = test_world("terrane: 1\nfields: {height: 1}\n" TEST_BLOCKS
+                                  "biomes:\n  Bob’s “big” rock-’n’-roll: {ground: stone}\n"
+                                  "  ‘l’été’: {ground: stone}\n  \"a, “b” c\": {ground: stone}\n",
+                                  1);
+    assert_string_equal(trn_world_biome_info(world, 0)->name, "Bob’s “big” rock-’n’-roll");
+    assert_string_equal(trn_world_biome_info(world, 1)->name, "l’été");
+    assert_string_equal(trn_world_biome_info(world, 2)->name, "a, “b” c");
+    trn_world_destroy(world);
+}
+
+// A noise takes its salt from its field's name, so the two forms must become the same bytes.
+TEST(composed_and_decomposed_names_are_one_name) {
+    static const char *const pairs[][2] = {{"h\u00f6he", "ho\u0308he"},
+                                           {"\u0439\u043e\u0434", "\u0438\u0306\u043e\u0434"},
+                                           {"\uc0b0", "\u1109\u1161\u11ab"},
+                                           {"\u304c\u3051", "\u304b\u3099\u3051"},
+                                           {"vi\u1ec7t", "vie\u0302\u0323t"}};
+    for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++) {
+        char one[1000], other[1000];
+        assert_true(digest_of(one, replace(one, RECIPE, "höhe", pairs[i][0])) ==
+                    digest_of(other, replace(other, RECIPE, "höhe", pairs[i][1])));
+    }
+    expect_same_with("höhe + 3", "ho\u0308he + 3");
+}
+
+TEST(a_hosts_settings_and_files_may_be_named_in_either_form) {
+    trn_file file = test_four_colors();
+    file.name = "maps\\e\u0301.png";
+    trn_setting setting = {"gro\u0308\u00dfe", 7};
+    trn_world *world = test_world_with(
+        "terrane: 1\nparams: {größe: 1}\nimages: {map: {file: maps/é.png}}\n"
+        "fields: {height: größe}\n" TEST_BLOCKS TEST_BIOME,
+        (trn_world_options){
+            .files = &file, .file_count = 1, .settings = &setting, .setting_count = 1});
+    assert_int_equal(test_column(world, 0, 0).y, 7);
+    trn_world_destroy(world);
+    free((void *)file.bytes);
 }
 
 TEST(other_spellings_of_a_value_change_nothing) {
@@ -109,6 +163,10 @@ int main(void) {
         cmocka_unit_test(the_digest_notices_a_real_change),
         cmocka_unit_test(line_ends_and_white_space_change_nothing),
         cmocka_unit_test(encodings_change_nothing),
+        cmocka_unit_test(a_word_processors_quotes_and_signs_change_nothing),
+        cmocka_unit_test(curly_quotes_within_a_name_are_kept),
+        cmocka_unit_test(composed_and_decomposed_names_are_one_name),
+        cmocka_unit_test(a_hosts_settings_and_files_may_be_named_in_either_form),
         cmocka_unit_test(other_spellings_of_a_value_change_nothing),
         cmocka_unit_test(adding_and_reordering_fields_changes_no_noise),
         cmocka_unit_test(the_hosts_rounding_mode_changes_nothing_and_is_restored),

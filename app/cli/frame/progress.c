@@ -7,17 +7,27 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { BAR_LENGTH = 24, PATIENT_PRESSES = 2 };
+enum { BAR_LENGTH = 24, PATIENT_PRESSES = 2, PATIENT_SECONDS = 5 };
 static const double QUIET_SECONDS = 0.5, REDRAW_SECONDS = 0.1;
 
 // The program's one global: a signal handler has nowhere else to write.
 static atomic_int interruptions;
 
-// Whoever keeps pressing does not want to wait for a clean stop.
+static void stop_now(int number) {
+    number = number == SIGALRM ? SIGINT : number;
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+// A clean stop may be far off, in a heavy recipe or at a pipe that nobody reads, and whoever keeps
+// pressing does not want to wait for it. Files are as safe from this as from any kill.
 static void note_interruption(int number) {
-    if (atomic_fetch_add(&interruptions, 1) >= PATIENT_PRESSES) {
-        signal(number, SIG_DFL);
-        raise(number);
+    int earlier = atomic_fetch_add(&interruptions, 1);
+    if (earlier == 0) {
+        sigaction(SIGALRM, &(struct sigaction){.sa_handler = stop_now}, NULL);
+        alarm(PATIENT_SECONDS);
+    } else if (earlier >= PATIENT_PRESSES) {
+        stop_now(number);
     }
 }
 

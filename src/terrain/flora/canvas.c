@@ -178,5 +178,5 @@ const struct shape *canvas_to_shape(const struct canvas *canvas, trn_block wood,
                               ARENA_TAKE(scratch, uint16_t, side * side)};
     struct shape_source source = {side,          canvas->height, side,    canvas->reach,
                                   canvas->reach, paint_layer,    &painter};
-    return painter.plane ? shape_build(source, arena, scratch) : NULL;
+    return painter.plane ? shape_build(source, arena) : NULL;
 }
