@@ -1,52 +1,71 @@
 // Frames of `earth` at each quality, from above the spawn, on whatever draws on this machine.
+// Usage: view_bench [WIDTH HEIGHT]
 #include "report.h"
 
 #include "view/renderer.h"
 
+#include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
-enum { WIDTH = 1280, HEIGHT = 720, RANGE = 256, HORIZON = 16384, FRAME_LIMIT = 360 };
+enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720, RANGE = 256, HORIZON = 16384 };
 
-#define SECONDS_FOR_EACH_QUALITY 2.0
+// Every quality draws the same frames: from each of a few headings, the camera turns a degree a
+// frame. A graphics card goes the whole way round; a software renderer has time for one step.
+enum { HEADINGS = 4, DEGREES_BETWEEN_HEADINGS = 360 / HEADINGS };
 
 static void report_figure(const struct window *window, enum quality quality, const char *figure,
                           const char *unit, double value) {
+    struct viewport viewport = window_viewport(window);
     char work[256];
     snprintf(work, sizeof work, "%s, %s quality at %d x %d on %s", figure, quality_names[quality],
-             WIDTH, HEIGHT, window_renderer_name(window));
+             viewport.width, viewport.height, window_renderer_name(window));
     report((struct row){.work = work, .unit = unit, .value = value});
 }
 
-// The camera turns and the sun moves, so that shadows are redrawn as they are in play.
+// Returns the milliseconds until the last pixel is drawn.
+static double draw(struct window *window, struct renderer *renderer, const struct scene *scene) {
+    trn_error error;
+    double start = wall_seconds();
+    require(renderer_draw(renderer, scene, window_viewport(window), &error), &error);
+    window_present(window);
+    return 1000 * (wall_seconds() - start);
+}
+
 static void measure(struct window *window, struct renderer *renderer, enum quality quality,
                     struct scene scene) {
     trn_error error;
     require(renderer_set_quality(renderer, quality, &error), &error);
     // The first frame compiles shaders, and is not counted.
-    require(renderer_draw(renderer, &scene, window_viewport(window), &error), &error);
-    window_present(window);
+    draw(window, renderer, &scene);
 
-    double start = wall_seconds(), quads = 0, draw_calls = 0;
-    int frames = 0;
-    while (frames < 2 ||
-           (frames < FRAME_LIMIT && wall_seconds() - start < SECONDS_FOR_EACH_QUALITY)) {
-        scene.camera.yaw += 1;
-        scene.hour += 0.003;
-        require(renderer_draw(renderer, &scene, window_viewport(window), &error), &error);
-        window_present(window);
-        quads += (double)renderer_statistics(renderer).quads;
-        draw_calls += (double)renderer_statistics(renderer).draw_calls;
-        frames++;
+    int steps = window_is_software(window) ? 1 : DEGREES_BETWEEN_HEADINGS;
+    double total = 0, slowest = 0, quads = 0, draw_calls = 0;
+    for (int heading = 0; heading < HEADINGS; heading++) {
+        for (int step = 0; step < steps; step++) {
+            scene.camera.yaw = heading * DEGREES_BETWEEN_HEADINGS + step;
+            scene.hour += 0.003; // so that shadows are redrawn, as they are in play
+            double milliseconds = draw(window, renderer, &scene);
+            total += milliseconds;
+            slowest = fmax(slowest, milliseconds);
+            quads += (double)renderer_statistics(renderer).quads;
+            draw_calls += (double)renderer_statistics(renderer).draw_calls;
+        }
     }
-    report_figure(window, quality, "frame time", "ms", 1000 * (wall_seconds() - start) / frames);
+    int frames = HEADINGS * steps;
+    report_figure(window, quality, "frame time", "ms", total / frames);
+    report_figure(window, quality, "slowest frame", "ms", slowest);
     report_figure(window, quality, "quads drawn", "a frame", quads / frames);
     report_figure(window, quality, "draw calls", "a frame", draw_calls / frames);
 }
 
-int main(void) {
+int main(int count, char **arguments) {
+    struct window_options options = {
+        .width = count == 3 ? (int)strtol(arguments[1], NULL, 10) : DEFAULT_WIDTH,
+        .height = count == 3 ? (int)strtol(arguments[2], NULL, 10) : DEFAULT_HEIGHT,
+        .offscreen = true};
     trn_error error;
-    struct window *window = window_open(
-        &(struct window_options){.width = WIDTH, .height = HEIGHT, .offscreen = true}, &error);
+    struct window *window = window_open(&options, &error);
     require(window, &error);
     trn_world *world = trn_world_create(
         &(trn_world_options){sizeof(trn_world_options), .seed = 1, .preset = "earth"}, &error);
