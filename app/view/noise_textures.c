@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { FLAT_SIZE = 512, BILLOW_SIZE = 32 };
+enum { FLAT_SIZE = 512, CHANNELS = 4, BILLOW_SIZE = 32 };
 
 static uint32_t scramble(int x, int y, int z) {
     uint32_t bits =
@@ -46,22 +46,49 @@ static float fractal(int x, int y, int cells, int octaves, float persistence, in
     return sum;
 }
 
-// From -0.5..0.5 to 0..255.
+// From -0.5..0.5 to 0..255. Zero is 128, as NO_SLOPE in shaders/water.glsl.
 static uint8_t to_byte(float value) {
-    return (uint8_t)fminf(fmaxf(128 + 255 * value, 0), 255);
+    return (uint8_t)fminf(fmaxf(128.5f + 255 * value, 0), 255);
 }
 
-static void fill_flat(trn_color *pixels, float *heights) {
+struct flat_noise {
+    float heights[FLAT_SIZE][FLAT_SIZE];
+    float texels[FLAT_SIZE][FLAT_SIZE][CHANNELS];
+    uint8_t bytes[FLAT_SIZE * FLAT_SIZE * CHANNELS];
+};
+
+static void fill_flat(struct flat_noise *noise) {
     for (int i = 0; i < FLAT_SIZE * FLAT_SIZE; i++) {
         int x = i % FLAT_SIZE, y = i / FLAT_SIZE;
-        pixels[i].red = to_byte(0.6f * fractal(x, y, 8, 5, 0.52f, 1000));
-        pixels[i].alpha = to_byte(0.5f * fractal(x, y, 8, 6, 0.72f, 2000));
-        heights[i] = fractal(x, y, 16, 4, 0.45f, 3000);
+        noise->heights[y][x] = fractal(x, y, 16, 4, 0.45f, 3000);
     }
     for (int i = 0; i < FLAT_SIZE * FLAT_SIZE; i++) {
         int x = i % FLAT_SIZE, y = i / FLAT_SIZE;
-        pixels[i].green = to_byte(5 * (heights[y * FLAT_SIZE + (x + 1) % FLAT_SIZE] - heights[i]));
-        pixels[i].blue = to_byte(5 * (heights[(y + 1) % FLAT_SIZE * FLAT_SIZE + x] - heights[i]));
+        float *texel = noise->texels[y][x], height = noise->heights[y][x];
+        texel[0] = 0.6f * fractal(x, y, 8, 5, 0.52f, 1000);
+        texel[1] = 5 * (noise->heights[y][(x + 1) % FLAT_SIZE] - height);
+        texel[2] = 5 * (noise->heights[(y + 1) % FLAT_SIZE][x] - height);
+        texel[3] = 0.5f * fractal(x, y, 8, 6, 0.72f, 2000);
+    }
+}
+
+// Drivers round each mipmap from the one before, some up and some down. That adds up to a slope,
+// which tilts distant water. So the levels are averaged here, in floats.
+static void upload_flat(struct flat_noise *noise) {
+    for (int level = 0, size = FLAT_SIZE; size > 0; level++, size /= 2) {
+        for (int i = 0; i < size * size * CHANNELS; i++) {
+            int channel = i % CHANNELS, x = i / CHANNELS % size, y = i / CHANNELS / size;
+            if (level > 0) {
+                float sum = 0;
+                for (int corner = 0; corner < 4; corner++) {
+                    sum += noise->texels[2 * y + corner / 2][2 * x + corner % 2][channel];
+                }
+                noise->texels[y][x][channel] = sum / 4;
+            }
+            noise->bytes[i] = to_byte(noise->texels[y][x][channel]);
+        }
+        glTexImage2D(GL_TEXTURE_2D, level, GL_RGBA8, size, size, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                     noise->bytes);
     }
 }
 
@@ -96,26 +123,21 @@ static void fill_billows(uint8_t *texels) {
 }
 
 bool noise_textures_create(struct noise_textures *textures, trn_error *error) {
-    trn_color *pixels = malloc(sizeof(trn_color[FLAT_SIZE][FLAT_SIZE]));
-    float *heights = malloc(sizeof(float[FLAT_SIZE][FLAT_SIZE]));
-    bool has_memory = pixels && heights;
-    if (has_memory) {
-        fill_flat(pixels, heights);
-        textures->flat =
-            texture_create(UNIT_NOISE, GL_TEXTURE_2D, GL_LINEAR_MIPMAP_LINEAR, GL_REPEAT);
-        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, FLAT_SIZE, FLAT_SIZE, 0, GL_RGBA, GL_UNSIGNED_BYTE,
-                     pixels);
-        glGenerateMipmap(GL_TEXTURE_2D);
-
-        uint8_t texels[BILLOW_SIZE * BILLOW_SIZE * BILLOW_SIZE];
-        fill_billows(texels);
-        textures->billows = texture_create(UNIT_BILLOWS, GL_TEXTURE_3D, GL_LINEAR, GL_REPEAT);
-        glTexImage3D(GL_TEXTURE_3D, 0, GL_R8, BILLOW_SIZE, BILLOW_SIZE, BILLOW_SIZE, 0, GL_RED,
-                     GL_UNSIGNED_BYTE, texels);
+    struct flat_noise *noise = malloc(sizeof *noise);
+    if (!noise) {
+        return view_out_of_memory(error);
     }
-    free(pixels);
-    free(heights);
-    return has_memory || view_out_of_memory(error);
+    fill_flat(noise);
+    textures->flat = texture_create(UNIT_NOISE, GL_TEXTURE_2D, GL_LINEAR_MIPMAP_LINEAR, GL_REPEAT);
+    upload_flat(noise);
+    free(noise);
+
+    uint8_t texels[BILLOW_SIZE * BILLOW_SIZE * BILLOW_SIZE];
+    fill_billows(texels);
+    textures->billows = texture_create(UNIT_BILLOWS, GL_TEXTURE_3D, GL_LINEAR, GL_REPEAT);
+    glTexImage3D(GL_TEXTURE_3D, 0, GL_R8, BILLOW_SIZE, BILLOW_SIZE, BILLOW_SIZE, 0, GL_RED,
+                 GL_UNSIGNED_BYTE, texels);
+    return true;
 }
 
 void noise_textures_destroy(struct noise_textures *textures) {

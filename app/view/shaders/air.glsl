@@ -8,7 +8,7 @@
 vec3 air_color(vec3 direction, float halo_share) {
     float height = max(direction.y, 0.0);
     float low = exp(-5.0 * height);
-    float sunward = 0.5 + 0.5 * dot(direction, toward_sun);
+    float sunward = saturate(0.5 + 0.5 * dot(direction, toward_sun));
     float squared = sunward * sunward;
     float halo = 0.7 * squared * squared * low + 0.6 * pow(sunward, 24.0);
     return mix(zenith_color, horizon_color, low) + sunward_color * halo * halo_share;

@@ -17,7 +17,7 @@ uniform sampler2D depth_buffer;
 out vec4 result;
 
 float distance_ahead(vec2 at) {
-    return NEAR_PLANE / max(texture(depth_buffer, at).r, NEAR_PLANE / SKY_DISTANCE);
+    return NEAR_PLANE / max(textureLod(depth_buffer, at, 0.0).r, NEAR_PLANE / SKY_DISTANCE);
 }
 
 // Occlusion by whatever is near on the screen. Its radius grows with distance: it darkens the
@@ -81,8 +81,13 @@ vec3 ambient_light(vec3 normal) {
 
 void main() {
     float ahead = distance_ahead(uv);
+    if (ahead > 0.99 * SKY_DISTANCE) {
+        discard; // left to sky.glsl
+    }
     vec3 position = ray_through(uv) * ahead;
-    Surface surface = unpack_surface(texture(albedo_buffer, uv), texture(surface_buffer, uv));
+    ivec2 pixel = ivec2(gl_FragCoord.xy);
+    Surface surface = unpack_surface(texelFetch(albedo_buffer, pixel, 0),
+                                     texelFetch(surface_buffer, pixel, 0));
     float openness = surface.openness * screen_openness(position, surface.normal, ahead);
 
     vec3 light = ambient_light(surface.normal) * surface.daylight * surface.daylight;

@@ -30,15 +30,27 @@ vec3 heavens(vec3 direction) {
 }
 
 #if CLOUD_STEPS > 0
+float height_in_cloud(vec3 point) {
+    return (point.y + wide_place.y - cloud_base) / CLOUD_THICKNESS;
+}
+
 // Heaps with flat bases: the cover decides how high each reaches, and billows eat into it.
 float cloud_density(vec3 point, bool is_fine) {
-    float height = (point.y + wide_place.y - cloud_base) / CLOUD_THICKNESS;
+    float height = height_in_cloud(point);
     vec2 place = cloud_place(point);
     float shape = cloud_cover(place) - 0.95 * height * height - 0.35 * saturate(1.0 - 9.0 * height);
+    if (shape < -0.15) {
+        return shape; // clear air, whatever the billows add
+    }
     vec3 spot = vec3(place, height * CLOUD_THICKNESS) / 1024.0;
     float lumps = textureLod(billows, spot, 0.0).r;
     lumps += is_fine ? 0.4 * (textureLod(billows, 3.0 * spot.yzx, 0.0).r - 0.6) : 0.0;
     return shape - 0.33 * (1.0 - lumps) + 0.1;
+}
+
+float sunlight_within_cloud(vec3 point) {
+    float shelter = max(cloud_density(point + 130.0 * toward_light, false), 0.0);
+    return exp(-5.5 * shelter) * (0.45 + 0.9 * sqrt(max(height_in_cloud(point), 0.0)));
 }
 
 // Thin streaks, far above the heaps.
@@ -75,12 +87,12 @@ vec3 behind_clouds(vec3 color, vec3 direction) {
     float clear = 1.0;
     for (int i = 0; i < CLOUD_STEPS && clear > 0.02 && direction.y > 0.01; i++) {
         float density = cloud_density(point, true);
-        float opacity = 1.0 - exp(-hardness * saturate(density));
-        float buried = max(cloud_density(point + 130.0 * toward_light, false), 0.0);
-        float height = (point.y + wide_place.y - cloud_base) / CLOUD_THICKNESS;
-        float sunlit = silver * exp(-5.5 * buried) * (0.45 + 0.9 * sqrt(max(height, 0.0)));
-        gathered += clear * opacity * cloud_light(sunlit) * (1.0 - 0.25 * saturate(2.0 * density));
-        clear *= 1.0 - opacity;
+        if (density > 0.0) {
+            float opacity = 1.0 - exp(-hardness * saturate(density));
+            vec3 light = cloud_light(silver * sunlight_within_cloud(point));
+            gathered += clear * opacity * light * (1.0 - 0.25 * saturate(2.0 * density));
+            clear *= 1.0 - opacity;
+        }
         point += direction * stride;
     }
     float visible = exp(-length(start) / 30000.0) * smoothstep(0.01, 0.05, direction.y);

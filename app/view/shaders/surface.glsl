@@ -15,7 +15,7 @@ void pack_surface(Surface surface, out vec4 first, out vec4 second) {
     vec2 signs = vec2(normal.x < 0.0 ? -1.0 : 1.0, normal.z < 0.0 ? -1.0 : 1.0);
     vec2 folded = normal.y < 0.0 ? (1.0 - abs(normal.zx)) * signs : normal.xz;
     float kind = surface.glow > 0.0 ? surface.glow : -surface.thinness;
-    first = vec4(sqrt(surface.albedo), surface.openness);
+    first = vec4(sqrt(max(surface.albedo, 0.0)), surface.openness);
     second = vec4((vec3(folded, kind) + 1.0) * (127.0 / 255.0), surface.daylight);
 }
 

@@ -81,9 +81,13 @@ Cube cube_in_sight(vec3 slope, float size) {
 // Crags, strata and ragged borders, on a slope that is shaded as cubes while they would show.
 void add_rock(inout vec3 color, inout vec3 normal) {
     float distance = length(position), cube_size = min(0.5 * corner_color_and_cell.w, 4.0);
-    Cube cube = cube_in_sight(normalize(cross(dFdx(position), dFdy(position))), cube_size);
+    vec3 slope = cross(dFdx(position), dFdy(position));
     bool is_box = max(abs(normal.x), max(abs(normal.y), abs(normal.z))) > 0.999;
     float cubic = is_box ? 0.0 : smoothstep(1.0, 2.5, cube_size / (distance * pixel_angle));
+    Cube cube = Cube(position, normal);
+    if (cubic > 0.0 && dot(slope, slope) > 0.0) {
+        cube = cube_in_sight(normalize(slope), cube_size);
+    }
 
     vec3 place = mix(position, cube.middle, cubic) + wide_place;
     vec2 spot = place.xz + vec2(0.4, -0.3) * place.y;

@@ -49,6 +49,8 @@ uniform sampler2D picture;
 
 out vec4 result;
 
+const float NO_SLOPE = 128.0 / 255.0;
+
 struct Ripples {
     vec3 normal;
     float froth; // a pattern from 0 to 1 that moves with the water
@@ -67,10 +69,10 @@ Ripples ripples(vec3 face) {
     // A wall of water runs down, in long streaks.
     vec2 spot = is_level ? place.xz : vec2(2.0 * (place.x + place.z), place.y / 4.0);
     vec4 fine = drifting_noise(spot, is_level ? flow_and_glow.xy + 0.15 : vec2(0.0, -1.2));
-    vec2 slope = (fine.gb - 0.5) * (0.16 + 0.06 * min(length(flow_and_glow.xy), 2.0));
+    vec2 slope = (fine.gb - NO_SLOPE) * (0.16 + 0.06 * min(length(flow_and_glow.xy), 2.0));
 #if FINE_DETAIL
     vec2 wide = (position + wide_place).xz;
-    slope += 0.16 * (texture(noise, wide / vec2(128.0, 256.0) + seconds / 256.0).gb - 0.5);
+    slope += 0.16 * (texture(noise, wide / vec2(128.0, 256.0) + seconds / 256.0).gb - NO_SLOPE);
     // The wind ruffles some stretches and leaves others like glass.
     slope *= 0.17 + 1.0 * smoothstep(0.35, 0.7, texture(noise, wide / 2048.0).r);
 #endif
