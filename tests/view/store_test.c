@@ -39,6 +39,24 @@ TEST(pieces_of_a_pool_keep_their_contents_as_others_come_and_go_and_it_grows) {
     pool_destroy(&pool);
 }
 
+// Such a piece begins in the old buffer's last pages, just after they were copied.
+TEST(a_piece_that_makes_the_pool_grow_owns_all_of_its_pages) {
+    enum { PIECES = 40, PAGES = 900 };
+    struct pool pool = {.item_bytes = sizeof(trn_vertex), .has_owners = true};
+    for (uint32_t i = 0; i < PIECES; i++) {
+        trn_span piece;
+        assert_true(pool_take(&pool, PAGES * PAGE_ITEMS, (struct owner){.x = i + 1}, &piece, NULL));
+    }
+    static struct owner owners[PIECES * PAGES];
+    glFinish();
+    glBindBuffer(GL_COPY_READ_BUFFER, pool.owners);
+    glGetBufferSubData(GL_COPY_READ_BUFFER, 0, sizeof owners, owners);
+    for (uint32_t page = 0; page < PIECES * PAGES; page++) {
+        assert_int_equal(owners[page].x, page / PAGES + 1);
+    }
+    pool_destroy(&pool);
+}
+
 // `sight` is the same from every face.
 static void add_chunk(struct store *store, uint64_t key, trn_position chunk, uint8_t sight) {
     trn_position origin = {32 * chunk.x, 32 * chunk.y, 32 * chunk.z};
@@ -117,6 +135,7 @@ TEST(chunks_behind_the_camera_or_behind_rock_and_faces_turned_away_are_culled) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pieces_of_a_pool_keep_their_contents_as_others_come_and_go_and_it_grows),
+        cmocka_unit_test(a_piece_that_makes_the_pool_grow_owns_all_of_its_pages),
         cmocka_unit_test(the_store_holds_the_last_mesh_of_each_key_that_was_not_discarded),
         cmocka_unit_test(chunks_behind_the_camera_or_behind_rock_and_faces_turned_away_are_culled),
     };
