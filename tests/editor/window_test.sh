@@ -1,36 +1,6 @@
 #!/usr/bin/env bash
 # Edits a recipe in a real window, and watches the screen's pixels, the title and the file.
-set -euo pipefail
-terrane=$1
-command -v Xvfb xdotool >/dev/null || exit 77
-folder=$(mktemp -d)
-server="" editor=""
-clean_up() {
-    # Asked to end, an editor with unsaved work would wait for an answer.
-    [[ -z $editor ]] || kill -KILL "$editor" 2>/dev/null || true
-    [[ -z $server ]] || kill "$server" 2>/dev/null || true
-    wait
-    rm -rf "$folder"
-}
-trap clean_up EXIT
-cd "$folder"
-export XDG_CACHE_HOME=$folder/cache LP_NUM_THREADS=1
-unset DISPLAY WAYLAND_DISPLAY SDL_VIDEODRIVER
-
-fail() {
-    echo "FAILED: $*" >&2
-    cat log >&2
-    exit 1
-}
-
-wait_for() {
-    local deadline=$((SECONDS + 180))
-    until "$@" >/dev/null 2>&1; do
-        ((SECONDS < deadline)) || fail "$* never held"
-        [[ -z $editor ]] || kill -0 "$editor" || fail "the editor ended before $* held"
-        sleep 0.05
-    done
-}
+source "$(dirname "$0")/../support/window.bash"
 
 # The server keeps its screen in a file: a header, a colour table, then rows of blue, green, red.
 header_word() {
@@ -59,16 +29,7 @@ drag() {
 }
 
 start_editor() {
-    "$terrane" edit --size 900x560 "$@" 2>log &
-    editor=$!
-    wait_for xdotool search --onlyvisible --name ' - Terrane$' windowfocus --sync
-}
-
-wait_for_exit() {
-    local process=$editor
-    editor=""
-    wait_for eval "! kill -0 $process"
-    wait "$process" || fail "the editor failed"
+    open_window ' - Terrane$' edit --size 900x560 "$@"
 }
 
 # Usage: recipe LIFT HEIGHT COLOR. It is spaced and ended as no program would write it.
@@ -92,14 +53,8 @@ expect_file() {
 }
 
 recipe -20 lift c03020 >plain.yaml
-"$terrane" edit plain.yaml 2>log && fail "it ran with no display"
-grep -q "no display" log || fail "no word of the display"
-
-Xvfb -displayfd 3 -screen 0 900x560x24 -fbdir . -nolisten tcp -noreset 3>display 2>/dev/null &
-server=$!
-wait_for test -s display
-DISPLAY=:$(<display)
-export DISPLAY
+expect_refusal 1 'no display' edit plain.yaml
+start_display 900x560
 
 # Move the slider, see the map and the 3D view change, save, and find that one value changed.
 start_editor plain.yaml --at 0,0
@@ -161,4 +116,4 @@ xdotool key Return
 wait_for title_is my-meadow.yaml
 xdotool key ctrl+q
 wait_for_exit
-"$terrane" recipe show meadow | cmp - my-meadow.yaml || fail "the copy differs from the preset"
+terrane recipe show meadow | cmp - my-meadow.yaml || fail "the copy differs from the preset"

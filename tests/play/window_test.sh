@@ -3,43 +3,17 @@
 #
 # It watches the game through the world file, which a reader may open beside the writer. Each step
 # ends against a wall or at a count, so the result is the same at any frame rate.
-set -euo pipefail
-terrane=$1
-hash Xvfb xdotool || exit 77
-folder=$(mktemp -d)
-server="" game=""
-clean_up() {
-    for process in $game $server; do kill "$process" 2>/dev/null || true; done
-    wait
-    rm -rf "$folder"
-}
-trap clean_up EXIT
-cd "$folder"
-export XDG_DATA_HOME=$folder/data XDG_CACHE_HOME=$folder/cache LP_NUM_THREADS=1
-unset DISPLAY WAYLAND_DISPLAY SDL_VIDEODRIVER
-
-fail() {
-    echo "FAILED: $*" >&2
-    cat log >&2
-    exit 1
-}
-
-wait_for() {
-    local deadline=$((SECONDS + 180))
-    until "$@" >/dev/null 2>&1; do
-        ((SECONDS < deadline)) || fail "$* never held; $("$terrane" world info "${world-}" --json)"
-        [[ -z $game ]] || kill -0 "$game" || fail "the game ended before $* held"
-        sleep 0.25
-    done
-}
+source "$(dirname "$0")/../support/window.bash"
+needs jq
+poll_seconds=0.25 # each look opens the world
 
 player_is() {
-    "$terrane" world info "$world" --json | jq -e ".player | select(.) | .x -= $east | $1"
+    terrane world info "$world" --json | jq -e ".player | select(.) | .x -= $east | $1"
 }
 
 # Usage: ground_is X Z "Y BLOCK", with x counted from `east`.
 ground_is() {
-    [[ $("$terrane" probe --world "$world" --at "$((east + $1)),$2" --json |
+    [[ $(terrane probe --world "$world" --at "$((east + $1)),$2" --json |
         jq -r '"\(.y) \(.ground)"') == "$3" ]]
 }
 
@@ -51,20 +25,15 @@ hold() {
 }
 
 start_game() {
-    "$terrane" play --recipe pool.yaml --size 160x120 --range 32 --horizon 0 --quality low "$@" \
-        2>log &
-    game=$!
-    wait_for xdotool search --onlyvisible --name '^Terrane$' windowfocus --sync
+    open_window '^Terrane$' play --recipe pool.yaml --size 160x120 --range 32 --horizon 0 \
+        --quality low "$@"
     wait_for grep -q "kept in" log
     world=$(sed -n 's/.*kept in //p' log)
 }
 
 quit_game() {
     xdotool key ctrl+q
-    local process=$game
-    game=""
-    wait_for eval "! kill -0 $process"
-    wait "$process" || fail "the game failed"
+    wait_for_exit
 }
 
 # From north to south: a wall at z < -3, a floor at y = 0, a pool from z = 4, and a wall from z = 10.
@@ -79,16 +48,12 @@ biomes:
 YAML
 east=1000000000000
 
-"$terrane" play --recipe pool.yaml 2>log && fail "it played with no display"
-grep -q "no display" log || fail "no word of the display"
+unset XDG_RUNTIME_DIR
+expect_refusal 1 'no display' play --recipe pool.yaml
+expect_equal "$(wc -l <complained)" 1
 [[ ! -e data ]] || fail "a world was made with no display"
 
-Xvfb -displayfd 3 -screen 0 400x300x24 -nolisten tcp -noreset 3>display 2>/dev/null &
-server=$!
-wait_for test -s display
-DISPLAY=:$(<display)
-export DISPLAY
-
+start_display 400x300
 start_game --at "$east.5,2,0.5" --look 0,-60
 [[ $world == "$XDG_DATA_HOME"/terrane/* ]] || fail "the world is kept in $world"
 wait_for player_is '.y == 0'
@@ -140,4 +105,4 @@ quit_game
 
 ground_is 0 -3 "-1 stone" || fail "the hole is gone"
 ground_is 0 8 "-5 brick" || fail "the brick is gone"
-"$terrane" world check "$world" >/dev/null
+terrane world check "$world" >/dev/null
