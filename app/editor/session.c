@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 static const double WATCH_SECONDS = 0.08, NOTICE_SECONDS = 5;
 
@@ -27,18 +26,12 @@ static const char NEW_RECIPE[] = "terrane: 1\n"
                                  "biomes:\n"
                                  "  meadow: {ground: [grass, stone]}\n";
 
-double session_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 void session_notify(struct session *session, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(session->notice, sizeof session->notice, format, arguments);
     va_end(arguments);
-    session->notice_time = session_seconds();
+    session->notice_time = clock_seconds();
 }
 
 // ---- From the document to the preview
@@ -140,15 +133,10 @@ void session_commit(struct session *session) {
 
 // Of the images and models that the recipe names.
 static uint64_t stamp_files(const struct session *session) {
-    const char *path = document_path(session->document);
     const trn_world_info *info = session->build ? trn_world_describe(session->build->world) : NULL;
     uint64_t stamp = 0;
-    for (size_t i = 0; path && info && i < info->file_count; i++) {
-        const char *name = info->files[i].name, *slash = strrchr(path, '/');
-        int folder_length = slash && *name != '/' ? (int)(slash + 1 - path) : 0;
-        char *full = string_print("%.*s%s", folder_length, path, name);
-        stamp += full ? file_stamp(full) : 0;
-        free(full);
+    for (size_t i = 0; info && i < info->source_path_count; i++) {
+        stamp += file_stamp(info->source_paths[i]);
     }
     return stamp;
 }
@@ -206,7 +194,7 @@ static bool take_news(struct session *session, struct map_picture **map) {
 
 bool session_update(struct session *session, struct map_picture **map) {
     bool has_changed = take_news(session, map);
-    double now = session_seconds();
+    double now = clock_seconds();
     if (now - session->watch_time >= WATCH_SECONDS) {
         session->watch_time = now;
         has_changed |= watch(session);

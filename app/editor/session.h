@@ -9,6 +9,7 @@
 #include "editor/model/document.h"
 #include "editor/model/preview.h"
 #include "editor/model/strings.h"
+#include "view/window.h"
 
 struct session {
     const struct editor_options *options;
@@ -39,9 +40,6 @@ struct session {
     uint64_t known_revision, files_stamp;
     double watch_time;
 };
-
-// A clock for the interface.
-double session_seconds(void);
 
 // Takes another document, as editor_options describes it. On failure the old one stays.
 bool session_open(struct session *session, const char *path, const trn_preset *copy,

@@ -1,5 +1,7 @@
 #include "play/atlas.h"
 
+#include "view/errors.h"
+
 #include <SDL.h>
 #include <math.h>
 #include <stdatomic.h>
@@ -94,8 +96,7 @@ bool atlas_update(struct atlas *atlas, struct overlay *overlay, trn_vector playe
         atlas->is_finished = atlas->is_cancelled = false;
         atlas->thread = SDL_CreateThread(draw, "map", atlas);
         if (!atlas->thread) {
-            *error = (trn_error){TRN_OUT_OF_MEMORY, .message = "cannot start a thread for the map"};
-            return false;
+            return view_fail(error, TRN_OUT_OF_MEMORY, "cannot start a thread for the map");
         }
     }
     return true;

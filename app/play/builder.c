@@ -1,6 +1,7 @@
 #include "play/builder.h"
 
-#include <stdio.h>
+#include "view/errors.h"
+
 #include <terrane/materials.h>
 
 static const trn_block_info *info_of(const struct builder *builder, trn_block block) {
@@ -21,9 +22,7 @@ static trn_position offset(trn_position position, trn_position by) {
 }
 
 static bool refuse(trn_error *error, const char *reason) {
-    *error = (trn_error){.status = TRN_BAD_ARGUMENT};
-    snprintf(error->message, sizeof error->message, "%s", reason);
-    return false;
+    return view_fail(error, TRN_BAD_ARGUMENT, "%s", reason);
 }
 
 // Beyond the world's limits there is air.

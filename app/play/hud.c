@@ -64,6 +64,9 @@ static float banner(const struct screen *screen, float y, trn_color backing, con
         while (length > 1 && overlay_text_width(1, line) > screen->width - 16) {
             const char *space = strrchr(line, ' ');
             length = space && space > line ? (size_t)(space - line) : length - 1;
+            while (length > 1 && (line[length] & 0xc0) == 0x80) {
+                length--; // to the start of the character
+            }
             line[length] = '\0';
         }
         label(screen, (screen->width - overlay_text_width(1, line)) / 2, y, backing, line);

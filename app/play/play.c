@@ -1,6 +1,8 @@
 // The game's loop: input, physics, streaming, drawing.
 #include "play/game.h"
 
+#include "view/errors.h"
+
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -78,8 +80,8 @@ void game_quit(struct game *game) {
     game->is_over = game->was_warned_unsaved || trn_world_file_flush(game->file, &error);
     if (!game->is_over) {
         fprintf(stderr, "%s\n", error.message);
-        error = (trn_error){TRN_FILE_ERROR,
-                            .message = "Quit again to leave without the edits that are not saved"};
+        view_fail(&error, TRN_FILE_ERROR,
+                  "Quit again to leave without the edits that are not saved");
         game_report(game, false, &error);
         game->was_warned_unsaved = true;
     }
@@ -190,10 +192,6 @@ static bool run_frame(struct game *game, double seconds, bool is_hidden, trn_err
            (is_hidden || draw(game, error));
 }
 
-static double clock_seconds(void) {
-    return (double)SDL_GetPerformanceCounter() / (double)SDL_GetPerformanceFrequency();
-}
-
 static bool run(struct game *game, trn_error *error) {
     double last = clock_seconds();
     while (!game->is_over) {
@@ -241,8 +239,7 @@ bool play(struct window *window, trn_world_file *file, const struct play_options
     if (!game || !atlas) {
         free(game);
         atlas_destroy(atlas);
-        *error = (trn_error){TRN_OUT_OF_MEMORY, .message = "out of memory"};
-        return false;
+        return view_out_of_memory(error);
     }
     game->window = window;
     game->file = file;

@@ -1,9 +1,11 @@
 // Each way of moving picks the velocity that the player wants, and how quickly to reach it.
 #include "play/player.h"
 
+#include "view/renderer.h"
+
 #include <math.h>
 
-#define RADIANS_PER_DEGREE (3.14159265358979323846 / 180)
+#define RADIANS_PER_DEGREE (M_PI / 180)
 
 // Blocks.
 #define BODY_WIDTH 0.6
@@ -54,8 +56,7 @@ void player_turn(struct player *player, double right, double up) {
 }
 
 trn_vector player_gaze(const struct player *player) {
-    double yaw = player->yaw * RADIANS_PER_DEGREE, pitch = player->pitch * RADIANS_PER_DEGREE;
-    return (trn_vector){sin(yaw) * cos(pitch), sin(pitch), -cos(yaw) * cos(pitch)};
+    return camera_forward(&(struct camera){.yaw = player->yaw, .pitch = player->pitch});
 }
 
 trn_vector player_eyes(const struct player *player) {

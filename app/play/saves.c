@@ -1,5 +1,7 @@
 #include "play/saves.h"
 
+#include "view/errors.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
@@ -51,10 +53,8 @@ static void write_stem(const char *name, char *stem) {
 }
 
 static bool fail(trn_error *error, const char *path, const char *cause) {
-    *error = (trn_error){.status = TRN_FILE_ERROR};
-    snprintf(error->message, sizeof error->message,
-             "%.800s: cannot keep a world there: %s; name a file instead", path, cause);
-    return false;
+    return view_fail(error, TRN_FILE_ERROR,
+                     "%.800s: cannot keep a world there: %s; name a file instead", path, cause);
 }
 
 static bool make_folders(char *path, trn_error *error) {

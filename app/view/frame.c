@@ -7,9 +7,6 @@
 #define WIDE_PERIOD 65536.0
 #define CLOSE_PERIOD 256.0
 
-// A glow is left out beyond this many times the radius that it lights.
-#define REMOTEST_GLOW 8.0f
-
 static const trn_color usual_sky = {120, 170, 235, 255}, usual_water = {48, 112, 150, 255};
 
 trn_vector camera_forward(const struct camera *camera) {
@@ -128,55 +125,4 @@ void frame_describe(struct frame *frame, const struct scene *scene, const trn_wo
     frame->reach = scene->reach > 0 ? (float)scene->reach : INFINITY;
     frame->underwater = scene->underwater;
     frame->lamp = scene->lamp;
-}
-
-// Keeps the list in order of remoteness, which is held in each colour's fourth member.
-static void insert_glow(struct frame *frame, const struct glow *glow, vec3 place) {
-    float radius = fminf(6 + 2.5f * sqrtf(glow->strength), 36);
-    float remoteness = (glm_vec3_norm(place) + 8) / radius;
-    int index = frame->glow_count;
-    if (remoteness > REMOTEST_GLOW ||
-        (index == GLOW_LIMIT && remoteness >= frame->glow_colors[--index][3])) {
-        return;
-    }
-    frame->glow_count = index + 1;
-    for (; index > 0 && frame->glow_colors[index - 1][3] > remoteness; index--) {
-        glm_vec4_copy(frame->glow_places[index - 1], frame->glow_places[index]);
-        glm_vec4_copy(frame->glow_colors[index - 1], frame->glow_colors[index]);
-    }
-    glm_vec4(place, radius, frame->glow_places[index]);
-    for (int i = 0; i < 3; i++) {
-        frame->glow_colors[index][i] = powf(glow->color[i], 1.8f) * radius / 16;
-    }
-    frame->glow_colors[index][3] = remoteness;
-}
-
-// The most remote glows fade, so that none appears or goes all at once. Together they colour the
-// air of a cave.
-static void blend_glows(struct frame *frame) {
-    glm_vec3_copy((vec3){0.01f, 0.014f, 0.023f}, frame->cave_color);
-    float limit =
-        frame->glow_count == GLOW_LIMIT ? frame->glow_colors[GLOW_LIMIT - 1][3] : REMOTEST_GLOW;
-    for (int i = 0; i < frame->glow_count; i++) {
-        float *color = frame->glow_colors[i];
-        glm_vec3_scale(color, 1 - glm_smoothstep(0.7f * limit, limit + 0.01f, color[3]), color);
-        glm_vec3_muladds(color, 0.005f / (1 + color[3]), frame->cave_color);
-    }
-}
-
-void frame_gather_glows(struct frame *frame, const struct store *store, trn_vector eye) {
-    frame->glow_count = 0;
-    for (size_t i = 0; i < store->count; i++) {
-        const struct held_mesh *mesh = &store->meshes[i];
-        for (int part = 0; mesh->glows && part < GLOWS_PER_CHUNK; part++) {
-            const struct glow *glow = &mesh->glows[part];
-            vec3 place = {(float)((double)mesh->origin.x - eye.x) + glow->x,
-                          (float)((double)mesh->origin.y - eye.y) + glow->y,
-                          (float)((double)mesh->origin.z - eye.z) + glow->z};
-            if (glow->strength > 0) {
-                insert_glow(frame, glow, place);
-            }
-        }
-    }
-    blend_glows(frame);
 }

@@ -55,7 +55,4 @@ void sun_direction(double hour, vec3 toward_sun);
 void frame_describe(struct frame *frame, const struct scene *scene, const trn_world *world,
                     int width, int height);
 
-// Picks the glowing blocks that matter most to the camera.
-void frame_gather_glows(struct frame *frame, const struct store *store, trn_vector eye);
-
 #endif

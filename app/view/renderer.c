@@ -38,6 +38,8 @@ struct renderer *renderer_create(trn_world *world, enum quality quality, trn_err
     renderer->world = world;
     renderer->has_clip_control = epoxy_has_gl_extension("GL_ARB_clip_control");
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &renderer->size_limit);
+    // sky.glsl reads a pixel's own neighbours through derivatives.
+    glHint(GL_FRAGMENT_SHADER_DERIVATIVE_HINT, GL_NICEST);
     glGenBuffers(1, &renderer->frame_buffer);
     if (!store_create(&renderer->store, world, error) ||
         !batches_create(&renderer->batches, error) ||
@@ -280,7 +282,7 @@ bool renderer_draw(struct renderer *renderer, const struct scene *scene, struct 
     trn_vector eye = scene->camera.position;
     frame_describe(frame, scene, renderer->world, renderer->targets.width,
                    renderer->targets.height);
-    frame_gather_glows(frame, store, eye);
+    glows_choose(frame, store, eye);
     frame->plant_reach = renderer->settings->plant_reach;
     if (!select_for_camera(&renderer->seen, store, eye, frame->camera_matrix)) {
         return view_out_of_memory(error);

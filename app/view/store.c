@@ -107,62 +107,19 @@ static uint32_t upload_tints(struct store *store, const trn_mesh *mesh) {
     return slot;
 }
 
-// Keeps a running mean, weighted by strength. Without memory for it, the block lights only itself.
-static void add_glow(struct held_mesh *held, const trn_block_info *info, trn_vector at,
-                     float area) {
-    if (!held->glows && !(held->glows = calloc(GLOWS_PER_CHUNK, sizeof *held->glows))) {
-        return;
-    }
-    int half = TRN_CHUNK_SIZE / 2;
-    struct glow *glow = &held->glows[(at.x >= half) + 2 * (at.y >= half) + 4 * (at.z >= half)];
-    glow->strength += info->glow * area;
-    float share = info->glow * area / glow->strength;
-    glow->x += share * ((float)at.x - glow->x);
-    glow->y += share * ((float)at.y - glow->y);
-    glow->z += share * ((float)at.z - glow->z);
-    const uint8_t channels[] = {info->color.red, info->color.green, info->color.blue};
-    for (int i = 0; i < 3; i++) {
-        glow->color[i] += share * ((float)channels[i] / 255 - glow->color[i]);
-    }
-}
-
-static void survey_quad(const struct store *store, struct held_mesh *held, trn_quad quad,
-                        bool is_liquid) {
-    held->sees_daylight |= quad.high >> (is_liquid ? 28 : 16) != 0;
-    const trn_block_info *info = trn_world_block_info(store->world, (trn_block)(quad.low >> 20));
-    if (info && info->glow > 0) {
-        double width = (quad.low >> 15 & 31) + 1, height = (quad.high & 31) + 1;
-        uint32_t axis = (quad.high >> 5 & 7) / 2;
-        trn_vector middle = {(quad.low & 31) + (axis == 0 ? 1 : width) / 2,
-                             (quad.low >> 5 & 31) + (axis == 1 ? 3 : height) / 2,
-                             (quad.low >> 10 & 31) + (axis == 0   ? width
-                                                      : axis == 1 ? height
-                                                                  : 1) /
-                                                         2};
-        add_glow(held, info, middle, (float)(width * height));
-    }
-}
-
-static void survey_chunk(const struct store *store, struct held_mesh *held, const trn_mesh *mesh) {
+static bool sees_daylight(const trn_mesh *mesh) {
     for (int pass = 0; pass < TRN_PASS_COUNT; pass++) {
+        int first_bit = pass == TRN_PASS_LIQUID ? 28 : 16;
         for (int face = 0; face < TRN_FACE_COUNT; face++) {
             trn_span span = mesh->quad_spans[pass][face];
             for (uint32_t i = span.first; i < span.first + span.count; i++) {
-                survey_quad(store, held, mesh->quads[i], pass == TRN_PASS_LIQUID);
+                if (mesh->quads[i].high >> first_bit != 0) {
+                    return true;
+                }
             }
         }
     }
-    for (uint32_t i = 0; i < mesh->plant_count; i++) {
-        trn_plant plant = mesh->plants[i];
-        const trn_block_info *info = trn_world_block_info(store->world, plant.block);
-        if (info && info->glow > 0) {
-            add_glow(held, info, (trn_vector){plant.x + 0.5, plant.y + 0.5, plant.z + 0.5}, 1);
-        }
-    }
-    for (int band = 0; band < PLANT_BANDS; band++) {
-        held->plants_within[band] =
-            (uint16_t)trn_mesh_plants_within(mesh, band * PLANT_BAND_BLOCKS);
-    }
+    return false;
 }
 
 static struct owner owner_of(const trn_mesh *mesh, uint32_t detail) {
@@ -183,7 +140,12 @@ static bool upload_chunk(struct store *store, struct held_mesh *held, const trn_
     pool_write(&store->quads, held->first_plant, mesh->plant_count, mesh->plants);
     memcpy(held->quad_spans, mesh->quad_spans, sizeof held->quad_spans);
     memcpy(held->sight, mesh->sight, sizeof held->sight);
-    survey_chunk(store, held, mesh);
+    for (int band = 0; band < PLANT_BANDS; band++) {
+        held->plants_within[band] =
+            (uint16_t)trn_mesh_plants_within(mesh, band * PLANT_BAND_BLOCKS);
+    }
+    held->sees_daylight = sees_daylight(mesh);
+    held->glows = glows_of_chunk(store->world, mesh);
     return true;
 }
 

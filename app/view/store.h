@@ -2,18 +2,11 @@
 #ifndef TERRANE_VIEW_STORE_H
 #define TERRANE_VIEW_STORE_H
 
+#include "view/glows.h"
 #include "view/pool.h"
 
 // Plants are counted at this many distances, so that their list need not be kept.
 enum { PLANT_BANDS = 32, PLANT_BAND_BLOCKS = 8 };
-
-// The glowing blocks in one eighth of a chunk, as a single light.
-struct glow {
-    float x, y, z; // from the mesh's origin
-    float color[3];
-    float strength; // 0 where there are none
-};
-enum { GLOWS_PER_CHUNK = 8 };
 
 struct held_mesh {
     uint64_t key;

@@ -3,7 +3,7 @@
 // blocks, since the survey knows nothing of trees.
 #include "view/vista.h"
 
-#include "view/graphics.h"
+#include "view/errors.h"
 #include "view/survey.h"
 
 #include <cglm/cglm.h>

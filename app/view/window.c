@@ -59,8 +59,16 @@ static bool shows_nothing(void) {
            (strcmp(driver, "offscreen") == 0 || strcmp(driver, "dummy") == 0);
 }
 
+// Wayland's library prints a complaint of its own if SDL tries it outside a user's session.
+static void pass_over_absent_wayland(void) {
+    if (!SDL_getenv("XDG_RUNTIME_DIR") && !SDL_getenv("WAYLAND_DISPLAY")) {
+        SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "x11,kmsdrm", SDL_HINT_DEFAULT);
+    }
+}
+
 static bool open_context(struct window *window, const struct window_options *options,
                          trn_error *error) {
+    pass_over_absent_wayland();
     window->video_started = SDL_InitSubSystem(SDL_INIT_VIDEO) == 0;
     if (!window->video_started || (!options->offscreen && shows_nothing())) {
         return view_fail(error, TRN_NOT_FOUND,
@@ -189,6 +197,10 @@ bool window_is_software(const struct window *window) {
         }
     }
     return false;
+}
+
+double clock_seconds(void) {
+    return (double)SDL_GetPerformanceCounter() / (double)SDL_GetPerformanceFrequency();
 }
 
 void viewport_read(struct viewport viewport, trn_color *pixels) {

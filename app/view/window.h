@@ -41,6 +41,9 @@ void window_present(struct window *window);
 const char *window_renderer_name(const struct window *window);
 bool window_is_software(const struct window *window);
 
+// A steady clock.
+double clock_seconds(void);
+
 // Reads width * height opaque pixels, top row first. Call it before window_present.
 void viewport_read(struct viewport viewport, trn_color *pixels);
 

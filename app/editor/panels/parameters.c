@@ -35,8 +35,7 @@ static void show_seed(struct session *session) {
     }
     ui_same_line(4);
     if (ui_button("Random", 70, COLOR_CONTROL)) {
-        step_seed(session,
-                  (uint64_t)(session_seconds() * 1e9) * UINT64_C(0x9e3779b97f4a7c15) >> 44);
+        step_seed(session, (uint64_t)(clock_seconds() * 1e9) * UINT64_C(0x9e3779b97f4a7c15) >> 44);
     }
 }
 

@@ -73,7 +73,7 @@ static void take_build(struct scene_panel *panel, struct build *build) {
     panel->build = build_hold(build);
     panel->stream = panel->renderer ? trn_stream_create(build->world, &options, error) : NULL;
     panel->has_eye = panel->is_loaded = false;
-    panel->start_time = session_seconds();
+    panel->start_time = clock_seconds();
 }
 
 void scene_panel_stop(struct scene_panel *panel) {
@@ -166,13 +166,13 @@ static void draw(struct scene_panel *panel) {
                                0);
         panel->drawn_size = panel->size;
     }
-    double start = session_seconds();
+    double start = clock_seconds();
     renderer_draw(panel->renderer, &panel->scene,
                   (struct viewport){panel->framebuffer, 0, 0, width, height}, &panel->failure);
     if (panel->is_software) {
         // Where the processor draws, most of its time is left for the terrain and the widgets.
         glFinish();
-        panel->next_draw_time = session_seconds() + 4 * (session_seconds() - start);
+        panel->next_draw_time = clock_seconds() + 4 * (clock_seconds() - start);
     }
     panel->is_stale = false;
 }
@@ -183,7 +183,7 @@ bool scene_panel_update(struct scene_panel *panel, struct session *session) {
         return false;
     }
     // Where the processor draws, a frame of terrain would hold up whatever the user is doing.
-    double now = session_seconds();
+    double now = clock_seconds();
     bool may_work = !panel->is_software || now - panel->input_time > QUIET_SECONDS;
     bool is_behind = panel->build != session->build;
     if (is_behind && has_retired && may_work && !session->is_busy) {

@@ -125,7 +125,7 @@ static void apply_typing(struct text_panel *panel, struct session *session) {
         session_notify(session, "%s", error.message);
     }
     free(text);
-    panel->typing_time = session_seconds();
+    panel->typing_time = clock_seconds();
 }
 
 static void show_box(struct text_panel *panel, struct session *session, struct rect rect,
