@@ -120,18 +120,31 @@ static bool is_same_file(const char *path, const char *other) {
            first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
-static bool is_source(const char *path, struct output_guard guard) {
+static bool is_folder_above(const char *folder, const char *path) {
+    char outer[PATH_MAX], inner[PATH_MAX];
+    return realpath(folder, outer) && realpath(path, inner) &&
+           strncmp(inner, outer, strlen(outer)) == 0 && inner[strlen(outer)] == '/';
+}
+
+// The first of the guard's sources that `path` is related to, or NULL.
+static const char *find_source(const char *path, struct output_guard guard,
+                               bool (*is_related)(const char *path, const char *source)) {
     const trn_world_info *info = guard.source ? trn_world_describe(guard.source) : NULL;
     for (size_t i = 0; info && i < info->source_path_count; i++) {
-        if (is_same_file(path, info->source_paths[i])) {
-            return true;
+        if (is_related(path, info->source_paths[i])) {
+            return info->source_paths[i];
         }
     }
-    return guard.source_path && is_same_file(path, guard.source_path);
+    return guard.source_path && is_related(path, guard.source_path) ? guard.source_path : NULL;
 }
 
 bool output_check(const char *path, struct output_guard guard, trn_error *error) {
-    if (is_source(path, guard)) {
+    const char *within = find_source(path, guard, is_folder_above);
+    if (within) {
+        return error_set(error, TRN_FILE_ERROR,
+                         "%s holds %s, an input of this run, and is left as it is", path, within);
+    }
+    if (find_source(path, guard, is_same_file)) {
         return error_set(error, TRN_FILE_ERROR, "%s is an input of this run, and is left as it is",
                          path);
     }

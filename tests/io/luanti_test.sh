@@ -104,6 +104,16 @@ test_only_the_map_of_an_earlier_export_is_replaced_and_only_when_asked() {
     expect_files land photos
 }
 
+test_a_world_that_holds_an_input_is_never_replaced() {
+    local job=(export --box '0,0,0,8,8,8' --format luanti -o land --overwrite)
+    terrane "${job[@]}" --recipe "$ramp"
+    cp "$ramp" land/worldmods/ramp.yaml
+    terrane world new land/ramp.world --recipe "$ramp"
+    expect_refusal 1 'an input of this run' "${job[@]}" --recipe land/worldmods/ramp.yaml
+    expect_refusal 1 'an input of this run' "${job[@]}" --world land/ramp.world
+    [[ -e land/worldmods/ramp.yaml && -e land/ramp.world ]] || fail 'an input is gone'
+}
+
 test_a_far_box_moves_into_the_world() {
     terrane export --recipe "$ramp" --box 1000000000000,0,0,8,8,8 -o far.luanti 2>notice
     grep -q 'moved by -1000000000000,0,0' notice || fail "$(<notice)"

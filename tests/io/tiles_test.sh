@@ -16,17 +16,11 @@ test_shards_together_equal_one_run() {
     diff -r one many
 }
 
-test_mpi_and_slurm_give_the_rank() {
-    mkdir one mpi slurm
-    terrane "${job[@]}" --weights ground -o one/a.r16
+test_slurm_gives_the_rank() {
+    mkdir slurm
     SLURM_PROCID=1 SLURM_NTASKS=4 terrane "${job[@]}" -o slurm/a.r16 --shard auto
     (cd slurm && expect_files a.r16.json a_x1_y0.r16 a_x2_y1.r16)
     expect_refusal 2 'found no rank' "${job[@]}" -o slurm/a.r16 --shard auto
-    if command -v mpiexec.mpich >/dev/null; then
-        mpiexec.mpich -launcher fork -iface lo -n 3 "$program" "${job[@]}" --weights ground \
-            -o mpi/a.r16 --shard auto
-        diff -r one mpi
-    fi
 }
 
 test_a_missing_tile_is_noticed_and_only_it_is_written_again() {

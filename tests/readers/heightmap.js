@@ -80,24 +80,28 @@ test('tiles of real land share their edge rows, and equal the whole', () => {
 });
 
 test("Unreal's own formula gives the heights back, at one of its sizes", () => {
-  terrane('export', ...ramp, '--box', '0,-10,0,130,200,100', '--for', 'unreal', '-o', 'unreal.png');
+  terrane('export', ...ramp, '--box', '-40,-20,24,130,200,100', '--for', 'unreal', '-o', 'unreal.png');
   const picture = readPng('unreal.png'), { unreal } = readJson('unreal.png.json');
   assert.deepEqual([picture.width, picture.height], [253, 127]);
-  eachPixel(picture, (x, z) =>
-    near(unreal.location_z + ((picture.grey(x, z) - 32768) / 128) * unreal.scale[2], 100 * rampHeight(x, z), 0.2));
+  const [left, top, middle] = unreal.location, [across, down, up] = unreal.scale;
+  eachPixel(picture, (x, y) =>
+    near(middle + ((picture.grey(x, y) - 32768) / 128) * up,
+      100 * rampHeight((left + x * across) / 100, (top + y * down) / 100), 0.2));
 });
 
 test('Unity gets a square of 2^n + 1, with its rows reversed so as not to be mirrored', () => {
-  terrane('export', ...ramp, '--box', '0,-10,0,40,100,20', '--for', 'unity', '-o', 'unity.raw');
+  terrane('export', ...ramp, '--box', '-12,-10,8,40,100,20', '--for', 'unity', '-o', 'unity.raw');
   const picture = readRaw('unity.raw', 65), { unity } = readJson('unity.raw.json');
   assert.equal(picture.height, 65);
+  const [left, low, south] = unity.position;
   eachPixel(picture, (x, row) =>
-    near(unity.position_y + (picture.grey(x, row) / 65536) * unity.terrain_size[1], rampHeight(x, 64 - row), 0.002));
+    near(low + (picture.grey(x, row) / 65536) * unity.terrain_size[1], rampHeight(left + x, -(south + row)), 0.002));
 });
 
 test("Godot's tiles adjoin without sharing a row", () => {
-  terrane('export', ...ramp, '--box', '0,-10,0,100,100,20', '--for', 'godot', '--tile', 64, '-o', 'godot.r16');
-  expectRamp(readRaw('godot_x1_y0.r16', 64), [64, 0], readJson('godot.r16.json').godot.r16_range);
+  terrane('export', ...ramp, '--box', '-8,-10,16,100,100,20', '--for', 'godot', '--tile', 64, '-o', 'godot.r16');
+  const { position: [x, z], r16_range } = readJson('godot.r16.json').godot;
+  expectRamp(readRaw('godot_x1_y0.r16', 64), [x + 64, z], r16_range);
 });
 
 test('an edit changes the height', () => {

@@ -6,7 +6,7 @@
 #include "base/coordinates.h"
 #include "base/error.h"
 #include "base/memory.h"
-#include "io/shade.h"
+#include "io/picture/shade.h"
 
 #include <jansson.h>
 #include <limits.h>

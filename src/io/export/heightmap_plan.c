@@ -222,9 +222,10 @@ static bool plan_layers(struct export *export, struct height_plan *plan,
 }
 
 // Each engine turns a pixel's value into a height in its own way. These numbers make all of them
-// arrive at low + value / 65535 * (high - low).
+// arrive at low + value / 65535 * (high - low), and put the first tile where it is in the world.
 static bool describe_scales(struct export *export, const struct height_plan *plan) {
     trn_box file = export_largest_box(export);
+    double x = (double)file.x, z = (double)file.z, depth = (double)file.depth - 1;
     double step = export->options.step, unit = (plan->high - plan->low) / UINT16_MAX;
     const trn_world_info *info = trn_world_describe(export->world);
     bool for_unity = export->options.engine == TRN_ENGINE_UNITY;
@@ -234,16 +235,16 @@ static bool describe_scales(struct export *export, const struct height_plan *pla
            export_describe(export, "first_row",
                            json_string(for_unity ? "greatest z" : "least z")) &&
            export_describe(export, "unreal",
-                           json_pack("{s[fff] sf}", "scale", 100 * step, 100 * step,
-                                     unit * 128 * 100, "location_z",
+                           json_pack("{s[fff] s[fff]}", "scale", 100 * step, 100 * step,
+                                     unit * 128 * 100, "location", 100 * x, 100 * z,
                                      (plan->low + unit * 32768) * 100)) &&
            export_describe(export, "unity",
-                           json_pack("{s[fff] sf sb}", "terrain_size", (double)file.width - 1,
-                                     unit * 65536, (double)file.depth - 1, "position_y", plan->low,
+                           json_pack("{s[fff] s[fff] sb}", "terrain_size", (double)file.width - 1,
+                                     unit * 65536, depth, "position", x, plan->low, -z - depth,
                                      "flip_vertically", !for_unity)) &&
-           export_describe(
-               export, "godot",
-               json_pack("{s[ff] sf}", "r16_range", plan->low, plan->high, "vertex_spacing", step));
+           export_describe(export, "godot",
+                           json_pack("{s[ff] sf s[ff]}", "r16_range", plan->low, plan->high,
+                                     "vertex_spacing", step, "position", x, z));
 }
 
 bool heightmap_prepare(struct export *export) {

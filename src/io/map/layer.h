@@ -4,7 +4,7 @@
 #define TERRANE_IO_MAP_LAYER_H
 
 #include "base/memory.h"
-#include "io/shade.h"
+#include "io/picture/shade.h"
 
 #include <terrane/map.h>
 #include <terrane/tools_picture.h>

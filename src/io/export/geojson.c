@@ -1,11 +1,11 @@
-// Writes one feature a line, as the reaches are found, so that a box of any size takes little
-// memory.
-#include "io/geojson.h"
+// The river network as GeoJSON: a LineString for each reach that touches the box's footprint. Each
+// is written as it is found, so that a box of any size takes little memory.
+#include "io/export/exporter.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
+#include <terrane/rivers.h>
 
 struct writer {
     const trn_box *box;
@@ -54,10 +54,14 @@ static bool write_reach(void *context, const trn_reach *reach) {
             writer->progress.report(writer->progress.context, writer->done));
 }
 
-bool geojson_write_rivers(trn_world *world, const trn_box *box, struct output *output,
-                          trn_progress progress, trn_error *error) {
-    struct writer writer = {.box = box, .output = output, .progress = progress};
-    return output_print(output, "{\"type\":\"FeatureCollection\",\"features\":[") &&
-           trn_world_rivers(world, box, write_reach, &writer, error) &&
-           output_print(output, "\n]}\n");
+static bool write_geojson(struct export *export, trn_box box, const char *path) {
+    struct output *output = export_open(export, path);
+    struct writer writer = {.box = &box, .output = output, .progress = export->options.progress};
+    bool written = output &&
+                   output_print(output, "{\"type\":\"FeatureCollection\",\"features\":[") &&
+                   trn_world_rivers(export->world, &box, write_reach, &writer, export->error) &&
+                   output_print(output, "\n]}\n");
+    return output_finish(output, written, export->error);
 }
+
+const struct exporter geojson_exporter = {.name = "geojson", .write = write_geojson};

@@ -1,6 +1,6 @@
 // Mixing the colours of maps and exports.
-#ifndef TERRANE_IO_SHADE_H
-#define TERRANE_IO_SHADE_H
+#ifndef TERRANE_IO_PICTURE_SHADE_H
+#define TERRANE_IO_PICTURE_SHADE_H
 
 #include "base/scalar.h"
 
