@@ -66,9 +66,10 @@ static bool enlarge(GLuint *buffer, size_t old_bytes, size_t new_bytes, trn_erro
         return false;
     }
     if (old_bytes) {
+        // NVIDIA's driver loses writes that are made close to the copy. Growing is rare, so wait.
+        glFinish();
         glBindBuffer(GL_COPY_READ_BUFFER, *buffer);
         glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0, (GLsizeiptr)old_bytes);
-        // NVIDIA's driver otherwise lets the copy land on top of the writes that follow it.
         glFinish();
     }
     glDeleteBuffers(1, buffer);
