@@ -46,7 +46,7 @@ bool chunk_stack_span(const struct generator *generator, int64_t tile_x, int64_t
         span->low = min_int(columns->lowest_top, tile.surface.lowest_top);
         span->high = max_int(columns->highest_top, tile.surface.highest_top);
         span->high = max_int(span->high, columns->highest_water_top);
-        found = flora_raise_to_top(generator, &tile, &span->high, scratch);
+        found = flora_widen_span(generator, &tile, span, scratch);
     }
     tile_release(&tile);
     return found;

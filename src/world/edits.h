@@ -20,7 +20,7 @@ struct edits {
 
 // `store` may be NULL.
 struct edits *edits_create(trn_world *world, const trn_edit_store *store, trn_error *error);
-// Called while the generator and the workers still exist. Accepts NULL.
+// Accepts NULL.
 void edits_destroy(struct edits *edits);
 
 // A chunk as it is now: the edited one, or else the generated one. Any thread. Set the chunk's

@@ -44,18 +44,24 @@ static trn_column describe(const struct generator *generator, const struct colum
 
 static bool write_columns(const struct column_query *query, const struct patch *patch,
                           const struct surface *surface, struct arena *scratch) {
-    // Colours are faded only for the columns that were asked for, which may be just one.
+    // Colours and trees are worked out only for the columns that were asked for, maybe just one.
+    trn_box part = {patch->from_x,
+                    0,
+                    patch->from_z,
+                    patch->to_x - patch->from_x,
+                    1,
+                    patch->to_z - patch->from_z};
     struct columns wanted = *patch->columns;
-    wanted.grid.x += patch->from_x;
-    wanted.grid.z += patch->from_z;
-    wanted.grid.width = patch->to_x - patch->from_x;
-    wanted.grid.depth = patch->to_z - patch->from_z;
+    wanted.grid.x += part.x;
+    wanted.grid.z += part.z;
+    wanted.grid.width = (int32_t)part.width;
+    wanted.grid.depth = (int32_t)part.depth;
     struct column_colors *colors =
         ARENA_TAKE(scratch, struct column_colors, wanted.grid.width * wanted.grid.depth);
     const trn_grid *grid = &patch->columns->grid;
     struct canopy *canopies = ARENA_TAKE(scratch, struct canopy, grid->width * grid->depth);
     if (!colors || !colors_of_columns(query->generator, &wanted, colors, scratch) || !canopies ||
-        !flora_canopy(query->generator, patch->columns, canopies, scratch)) {
+        !flora_canopy(query->generator, patch->columns, &part, canopies, scratch)) {
         return false;
     }
     for (int z = patch->from_z; z < patch->to_z; z++) {

@@ -28,7 +28,11 @@ static bool start(trn_world *world, const trn_world_options *options, trn_error 
     }
     size_t cache_bytes = options->cache_bytes ? options->cache_bytes : DEFAULT_CACHE_BYTES;
     generator->jobs = jobs_create(&world->allocator, options->threads, options->job_system);
-    if (!generator->jobs || !generator_start(generator, &world->arena, cache_bytes) ||
+    world->edit_jobs =
+        jobs_create(&world->allocator, options->threads == TRN_NO_THREADS ? TRN_NO_THREADS : 1,
+                    options->job_system);
+    if (!generator->jobs || !world->edit_jobs ||
+        !generator_start(generator, &world->arena, cache_bytes) ||
         !(world->field_programs = field_programs_create(world))) {
         return error_out_of_memory(error);
     }
@@ -65,8 +69,9 @@ void trn_world_destroy(trn_world *world) {
     if (!world) {
         return;
     }
-    edits_destroy(world->edits);
+    jobs_destroy(world->edit_jobs);
     jobs_destroy(world->generator.jobs);
+    edits_destroy(world->edits);
     field_programs_destroy(world->field_programs);
     generator_destroy(&world->generator);
     arena_destroy(&world->arena);

@@ -10,6 +10,7 @@ struct trn_world {
     trn_world_info info;
     struct generator generator;
     struct edits *edits;
+    struct jobs *edit_jobs; // one more worker, so that remeshing never waits behind generation
     struct field_programs *field_programs;
 };
 

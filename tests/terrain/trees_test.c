@@ -1,4 +1,5 @@
 // Trees: whole, on the ground, as dense as asked, and the same however they are requested.
+#include "support/every_stage.h"
 #include "terrain/flora/flora.h"
 #include "terrain/flora/growth.h"
 #include "terrain/flora_support.h"
@@ -333,7 +334,7 @@ static void expect_canopy_like_the_trees(const char *recipe) {
     const struct columns *columns =
         columns_sample(&world->generator, (trn_grid){0, 0, 0, 1, 1, 1, 16}, WATER_ROUGH, scratch);
     struct canopy canopy;
-    assert_true(flora_canopy(&world->generator, columns, &canopy, scratch));
+    assert_true(flora_canopy(&world->generator, columns, NULL, &canopy, scratch));
     expect_near(canopy.cover, hidden / 65536.0, 0.1);
     expect_near(canopy.height, 14, 0.01);
     assert_int_equal(canopy.leaves, RED_LEAVES);
@@ -347,6 +348,21 @@ TEST(the_distant_canopy_is_about_as_dense_as_the_trees) {
         "trees: {kinds: broad, density: 0.5}, leaves: {leaves: red_leaves}"));
     expect_canopy_like_the_trees(FLORA_BLOCKS FLAT KINDS LAND(
         "trees: {kinds: broad, density: 2, spacing: 0.4}, leaves: {leaves: red_leaves}"));
+}
+
+TEST(a_column_read_alone_has_the_forest_that_it_has_among_others) {
+    trn_world_options options = every_stage_options(ONLY_SEA);
+    trn_world *world = trn_world_create(&options, NULL);
+    trn_column *columns = test_columns(world, (trn_grid){-32, 0, -32, .width = 64, .depth = 64});
+    int wooded_count = 0;
+    for (int i = 0; i < 64 * 64; i += 37) {
+        trn_column alone = test_column(world, i % 64 - 32, i / 64 - 32);
+        assert_true(alone.tree_cover == columns[i].tree_cover && alone.leaves == columns[i].leaves);
+        wooded_count += alone.tree_cover > 0;
+    }
+    assert_true(wooded_count > 20);
+    free(columns);
+    trn_world_destroy(world);
 }
 
 int main(void) {
@@ -365,6 +381,7 @@ int main(void) {
         cmocka_unit_test(a_thick_trunk_reaches_down_a_slope),
         cmocka_unit_test(any_form_grows_within_its_reach),
         cmocka_unit_test(the_distant_canopy_is_about_as_dense_as_the_trees),
+        cmocka_unit_test(a_column_read_alone_has_the_forest_that_it_has_among_others),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

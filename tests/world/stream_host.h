@@ -124,6 +124,20 @@ static inline const trn_mesh *host_chunk_at(const struct host *host, trn_positio
     return NULL;
 }
 
+// The chunk is held if it has anything to draw, just as it would be meshed alone.
+static inline void host_expect_current(const struct host *host, trn_position block) {
+    trn_mesh *fresh = trn_mesh_create(
+        host->world, &(trn_mesh_options){sizeof(trn_mesh_options), .at = block}, NULL);
+    const trn_mesh *held = host_chunk_at(host, block);
+    assert_int_equal(held ? held->quad_count : 0, fresh->quad_count);
+    // Daylight is left out: a chunk far below an edit keeps its own until it is next meshed.
+    for (uint32_t i = 0; held && i < fresh->quad_count; i++) {
+        assert_int_equal(held->quads[i].low, fresh->quads[i].low);
+        assert_int_equal(held->quads[i].high & 0xffff, fresh->quads[i].high & 0xffff);
+    }
+    trn_mesh_destroy(fresh);
+}
+
 // Bit `level` is set if a mesh of that level stands over the column.
 static inline unsigned host_levels_over(const struct host *host, int64_t x, int64_t z) {
     unsigned levels = 0;

@@ -1,5 +1,10 @@
 #include "stream_host.h"
 #include "support/job_queue.h"
+#include "support/vox_writer.h"
+
+#include "world/world.h"
+
+#include <unistd.h>
 
 enum { STONE = 1 };
 
@@ -11,22 +16,13 @@ static struct host *start(int threads, trn_stream_options options) {
                        options);
 }
 
-// Every chunk near the place that has anything to draw is held, just as it would be meshed alone.
+// For every chunk near the place.
 static void expect_current(const struct host *host, trn_position middle, int reach) {
     int across = 2 * reach + 1;
     for (int i = 0; i < across * across * 5; i++) {
         trn_position at = {middle.x + 32 * (i % across - reach), 32 * (i / (across * across) - 2),
                            middle.z + 32 * (i / across % across - reach)};
-        trn_mesh *fresh = trn_mesh_create(
-            host->world, &(trn_mesh_options){sizeof(trn_mesh_options), .at = at}, NULL);
-        const trn_mesh *held = host_chunk_at(host, at);
-        assert_int_equal(held ? held->quad_count : 0, fresh->quad_count);
-        // Daylight is left out: a chunk far below an edit keeps its own until it is next meshed.
-        for (uint32_t j = 0; held && j < fresh->quad_count; j++) {
-            assert_int_equal(held->quads[j].low, fresh->quads[j].low);
-            assert_int_equal(held->quads[j].high & 0xffff, fresh->quads[j].high & 0xffff);
-        }
-        trn_mesh_destroy(fresh);
+        host_expect_current(host, at);
     }
 }
 
@@ -306,6 +302,55 @@ TEST(options_beyond_the_limits_are_refused_by_name) {
     host_destroy(host);
 }
 
+static void wait_for_release(void *mutex) {
+    mutex_lock(mutex);
+    mutex_unlock(mutex);
+}
+
+TEST(an_edit_is_remeshed_while_every_worker_is_busy) {
+    struct host *host = start(1, chunks_only);
+    host_go(host, home);
+    struct mutex gate;
+    mutex_init(&gate);
+    mutex_lock(&gate);
+    assert_true(jobs_submit(host->world->generator.jobs, wait_for_release, &gate));
+
+    trn_position in_the_sky = {5, 200, -7};
+    assert_true(trn_world_set(host->world, in_the_sky, STONE, NULL));
+    for (int tries = 0; tries < 100000 && !host_chunk_at(host, in_the_sky); tries++) {
+        usleep(1000);
+        host_poll(host);
+    }
+    assert_non_null(host_chunk_at(host, in_the_sky));
+    mutex_unlock(&gate);
+    host_destroy(host);
+}
+
+TEST(a_structures_deep_cellar_is_meshed_from_afar) {
+    enum { DEPTH = 100 };
+    static struct vox_writer writer;
+    struct vox_cell shaft[DEPTH];
+    for (int i = 0; i < DEPTH; i++) {
+        shaft[i] = (struct vox_cell){.z = (uint8_t)i, .color = 1};
+    }
+    vox_begin(&writer);
+    vox_add_model(&writer, 1, 1, DEPTH, shaft, DEPTH);
+    trn_file model = vox_file(&writer, "shaft.vox");
+    trn_world *world = test_world_with(
+        "terrane: 1\nfields: {height: 0}\n" TEST_BLOCKS TEST_BIOME
+        "structures: {well: {model: shaft.vox, colors: {1: air}, sink: 100, spacing: 64}}\n",
+        (trn_world_options){.files = &model, .file_count = 1});
+    trn_box well;
+    assert_true(
+        trn_world_nearest_structure(world, "well", &(trn_search){sizeof(trn_search)}, &well, NULL));
+    assert_int_equal(well.y, -DEPTH);
+
+    struct host *host = host_create(world, chunks_only);
+    host_go(host, (trn_vector){(double)well.x, 400, (double)well.z});
+    assert_non_null(host_chunk_at(host, (trn_position){well.x, well.y, well.z}));
+    host_destroy(host);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_same_meshes_come_with_any_threads_and_at_any_distance),
@@ -322,6 +367,8 @@ int main(void) {
         cmocka_unit_test(a_hosts_job_system_does_all_the_work_and_may_outlive_the_stream),
         cmocka_unit_test(a_damaged_chunk_is_reported_and_the_rest_loads),
         cmocka_unit_test(options_beyond_the_limits_are_refused_by_name),
+        cmocka_unit_test(an_edit_is_remeshed_while_every_worker_is_busy),
+        cmocka_unit_test(a_structures_deep_cellar_is_meshed_from_afar),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -158,7 +158,7 @@ bool survey_take(struct survey *survey, struct arena *scratch) {
     if (survey->level > LAST_TREE_LEVEL) {
         readings.canopies = ARENA_TAKE(scratch, struct canopy, SPOT_COUNT);
         if (!readings.canopies ||
-            !flora_canopy(generator, readings.columns, readings.canopies, scratch)) {
+            !flora_canopy(generator, readings.columns, NULL, readings.canopies, scratch)) {
             return false;
         }
     }

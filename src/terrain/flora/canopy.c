@@ -108,8 +108,20 @@ static bool estimate_stand(const struct estimate *estimate, int biome, int index
     return true;
 }
 
+static void list_columns(struct estimate *estimate, trn_box wanted, int biome) {
+    const struct columns *columns = estimate->columns;
+    estimate->count = 0;
+    for (int64_t z = wanted.z; z < wanted.z + wanted.depth; z++) {
+        for (int64_t x = wanted.x; x < wanted.x + wanted.width; x++) {
+            int column = (int)(z * columns->grid.width + x);
+            estimate->indices[estimate->count] = column;
+            estimate->count += columns->biome[column] == biome;
+        }
+    }
+}
+
 bool flora_canopy(const struct generator *generator, const struct columns *columns,
-                  struct canopy *canopies, struct arena *scratch) {
+                  const trn_box *wanted, struct canopy *canopies, struct arena *scratch) {
     int column_count = columns->grid.width * columns->grid.depth;
     memset(canopies, 0, sizeof *canopies * column_count);
     const struct flora_recipe *recipe = generator->flora->recipe;
@@ -119,17 +131,15 @@ bool flora_canopy(const struct generator *generator, const struct columns *colum
     struct arena_mark mark = arena_mark(scratch);
     struct estimate estimate = {generator, columns, canopies,
                                 .indices = ARENA_TAKE(scratch, int, column_count + 1)};
+    const trn_box all = {.width = columns->grid.width, .depth = columns->grid.depth};
     bool ok = estimate.indices;
     for (int biome = 0; ok && biome < generator->recipe->biome_count; biome++) {
         if (!biome_set_has(&columns->biomes, biome) || !recipe->biomes[biome].stand_count) {
             continue;
         }
-        estimate.count = 0;
-        for (int column = 0; column < column_count; column++) {
-            estimate.indices[estimate.count] = column;
-            estimate.count += columns->biome[column] == biome;
-        }
-        for (int stand = 0; ok && stand < recipe->biomes[biome].stand_count; stand++) {
+        list_columns(&estimate, wanted ? *wanted : all, biome);
+        int stand_count = estimate.count > 0 ? recipe->biomes[biome].stand_count : 0;
+        for (int stand = 0; ok && stand < stand_count; stand++) {
             ok = estimate_stand(&estimate, biome, stand, scratch);
         }
     }

@@ -14,7 +14,7 @@ struct gathering {
     trn_box crowns; // holds the tile and all of its trees
     struct plant plants[CHUNK_AREA];
     int plant_count;
-    int32_t structures_high;
+    int32_t structures_low, structures_high;
 };
 
 // ---- Trees.
@@ -163,6 +163,7 @@ static bool make_room(struct gathering *gathering, uint32_t *covered) {
         if (footprints_meet(site->box, gathering->area, 0)) {
             mark_covered(gathering, site, SHAPE_BODY, covered);
             mark_covered(gathering, site, SHAPE_FOLIAGE, covered);
+            gathering->structures_low = min_int(gathering->structures_low, (int)site->box.y);
             gathering->structures_high =
                 max_int(gathering->structures_high, (int)(site->box.y + site->box.height));
         }
@@ -204,6 +205,7 @@ static const struct flora_cover *keep(const struct gathering *gathering, struct 
         cover->plants_low = min_int(cover->plants_low, plants[i].y);
         cover->plants_high = max_int(cover->plants_high, plants[i].y + plants[i].height);
     }
+    cover->structures_low = gathering->structures_low;
     cover->has_structures = gathering->structures_high != INT32_MIN;
     cover->high = max_int(cover->plants_high, gathering->structures_high);
     for (int i = 0; i < cover->tree_count; i++) {
@@ -216,8 +218,10 @@ static const struct flora_cover *keep(const struct gathering *gathering, struct 
 const void *cover_make(void *context, trn_position position, struct arena *storage) {
     struct flora_work work = *(const struct flora_work *)context;
     struct arena_mark mark = arena_mark(work.scratch);
-    struct gathering gathering = {
-        .area = chunk_box(position), .crowns = chunk_box(position), .structures_high = INT32_MIN};
+    struct gathering gathering = {.area = chunk_box(position),
+                                  .crowns = chunk_box(position),
+                                  .structures_low = INT32_MAX,
+                                  .structures_high = INT32_MIN};
     const struct flora_cover *cover =
         gather(&gathering, work, position) ? keep(&gathering, storage) : NULL;
     tile_release(&gathering.tile);

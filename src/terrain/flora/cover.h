@@ -17,7 +17,8 @@ struct flora_cover {
     int tree_count, plant_count;
     int32_t plants_low, plants_high;
     bool has_structures;
-    int32_t high; // one above all of it, and above the structures in the tile
+    int32_t structures_low; // their lowest y, which may be a cellar's
+    int32_t high;           // one above all of it, and above the structures in the tile
 };
 
 // How far down a thick trunk goes to meet sloping ground.

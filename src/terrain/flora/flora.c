@@ -134,8 +134,8 @@ bool flora_apply(const struct generator *generator, const struct tile *tile, str
     return true;
 }
 
-bool flora_raise_to_top(const struct generator *generator, const struct tile *tile, int32_t *high,
-                        struct arena *scratch) {
+bool flora_widen_span(const struct generator *generator, const struct tile *tile,
+                      struct stack_span *span, struct arena *scratch) {
     if (!generator->flora->recipe) {
         return true;
     }
@@ -144,7 +144,8 @@ bool flora_raise_to_top(const struct generator *generator, const struct tile *ti
     if (!cover) {
         return false;
     }
-    *high = max_int(*high, cover->high);
+    span->low = min_int(span->low, cover->structures_low);
+    span->high = max_int(span->high, cover->high);
     cache_release(hold);
     return true;
 }

@@ -13,9 +13,9 @@ void flora_destroy(struct flora *flora);
 bool flora_apply(const struct generator *generator, const struct tile *tile, struct chunk *chunk,
                  struct arena *scratch);
 
-// Raises `high` to one above the highest block that flora puts in the tile's stack, or beyond.
-bool flora_raise_to_top(const struct generator *generator, const struct tile *tile, int32_t *high,
-                        struct arena *scratch);
+// Widens the span of the tile's stack to hold all that stands there, and the cellars under that.
+bool flora_widen_span(const struct generator *generator, const struct tile *tile,
+                      struct stack_span *span, struct arena *scratch);
 
 // A forest as it looks from afar.
 struct canopy {
@@ -24,8 +24,9 @@ struct canopy {
     trn_block leaves; // of a tree picked for this column; air if there is none
 };
 
-// Estimates the canopy over each of the columns, without placing trees.
+// Estimates the canopy over each of the columns, without placing trees. Unless `wanted` is NULL,
+// only over that part of them, counted in columns from their corner; the rest get none.
 bool flora_canopy(const struct generator *generator, const struct columns *columns,
-                  struct canopy *canopies, struct arena *scratch);
+                  const trn_box *wanted, struct canopy *canopies, struct arena *scratch);
 
 #endif

@@ -20,7 +20,8 @@ struct work {
     struct condition task_ended;
     struct task *queued, *finished, *finished_urgent;
     int running_count, running_urgent_count;
-    int pump_count; // submitted to the jobs, and not ended
+    int pump_count;       // submitted to the jobs, and not ended
+    bool has_urgent_pump; // likewise
     bool is_abandoned;
     trn_error failure;
 };
@@ -39,7 +40,7 @@ struct work *work_create(trn_world *world, struct mesh_source *source,
 }
 
 static void unlock_and_free_if_unused(struct work *work) {
-    bool is_unused = work->is_abandoned && work->pump_count == 0;
+    bool is_unused = work->is_abandoned && work->pump_count == 0 && !work->has_urgent_pump;
     mutex_unlock(&work->mutex);
     if (is_unused) {
         mutex_destroy(&work->mutex);
@@ -232,6 +233,29 @@ static void pump(void *argument) {
     unlock_and_free_if_unused(work);
 }
 
+static void pump_urgent(void *argument) {
+    struct work *work = argument;
+    mutex_lock(&work->mutex);
+    while (work->queued && work->queued->is_urgent) {
+        run_first(work);
+    }
+    work->has_urgent_pump = false;
+    unlock_and_free_if_unused(work);
+}
+
+// The workers may all be deep in watersheds. If this fails, they come to the edit in time.
+static void hurry_urgent_tasks(struct work *work) {
+    mutex_lock(&work->mutex);
+    bool is_needed = work->queued && work->queued->is_urgent && !work->has_urgent_pump;
+    work->has_urgent_pump |= is_needed;
+    mutex_unlock(&work->mutex);
+    if (is_needed && !jobs_submit(work->world->edit_jobs, pump_urgent, work)) {
+        mutex_lock(&work->mutex);
+        work->has_urgent_pump = false;
+        mutex_unlock(&work->mutex);
+    }
+}
+
 void work_give(struct work *work, struct task *tasks) {
     struct jobs *jobs = work->world->generator.jobs;
     int task_count = 0;
@@ -244,6 +268,7 @@ void work_give(struct work *work, struct task *tasks) {
     work->pump_count += new_pumps;
     mutex_unlock(&work->mutex);
 
+    hurry_urgent_tasks(work);
     for (; new_pumps > 0; new_pumps--) {
         if (!jobs_submit(jobs, pump, work)) {
             trn_error error;
