@@ -2,7 +2,7 @@
 #ifndef TERRANE_WORLD_SWEEP_H
 #define TERRANE_WORLD_SWEEP_H
 
-#include "world/edits.h"
+#include "world/edits/edits.h"
 
 // A rank is a few chunks side by side along x, which are visited together.
 enum { RANK_LIMIT = 4 };

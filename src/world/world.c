@@ -2,8 +2,8 @@
 #include "world/world.h"
 
 #include "base/platform.h"
-#include "world/edits.h"
-#include "world/fields.h"
+#include "world/edits/edits.h"
+#include "world/query/fields.h"
 #include "world/seeds.h"
 
 enum { ARENA_PAGE_BYTES = 64 << 10, DEFAULT_CACHE_BYTES = 256 << 20 };

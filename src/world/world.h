@@ -14,4 +14,10 @@ struct trn_world {
     struct field_programs *field_programs;
 };
 
+// Every block that there is.
+static inline trn_box world_box(void) {
+    const int64_t far = TRN_HORIZONTAL_LIMIT, up = TRN_VERTICAL_LIMIT;
+    return (trn_box){-far, -up, -far, 2 * far, 2 * up, 2 * far};
+}
+
 #endif

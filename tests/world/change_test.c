@@ -1,7 +1,7 @@
 #include "support/sandbox.h"
 
 #include "base/hash.h"
-#include "world/edits.h"
+#include "world/edits/edits.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 #include "mesh/distant/palette.h"
 
-#include "mesh/texture.h"
+#include "mesh/texture/texture.h"
 
 enum { SAMPLES_ACROSS = 8, SAMPLE_COUNT = SAMPLES_ACROSS * SAMPLES_ACROSS, COLOR_BITS = 24 };
 

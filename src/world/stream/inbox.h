@@ -3,7 +3,7 @@
 #define TERRANE_WORLD_STREAM_INBOX_H
 
 #include "base/platform.h"
-#include "world/edits.h"
+#include "world/edits/edits.h"
 #include "world/stream/tree.h"
 
 enum { INBOX_LIMIT = 256 };

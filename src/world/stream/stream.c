@@ -5,22 +5,20 @@
 #include "base/sized.h"
 #include "world/stream/inbox.h"
 #include "world/stream/meter.h"
+#include "world/stream/options.h"
 #include "world/stream/plan.h"
 
 #include <terrane/stream.h>
-#include <terrane/tools_limits.h>
 
 enum {
     TASK_LIMIT = 256,
     TASK_BYTES = 512 << 10, // more than a task's meshes are likely to take
     BACKLOG_LIMIT = 256,    // with this many events unpolled, only edits add more
-    LEAST_MEMORY_MIB = 16,
-    CACHE_SHARE = 32, // of the memory, for rims and backdrops
-    LEAST_MOVE = 2,   // in blocks; less is not worth a new plan
+    CACHE_SHARE = 32,       // of the memory, for rims and backdrops
+    LEAST_MOVE = 2,         // in blocks; less is not worth a new plan
     GROUND_MARGIN = 4,
 };
 
-static const float least_detail = 0.25f, most_detail = 4;
 static const double least_scale = 0.1, scale_step = 0.9;
 
 struct trn_stream {
@@ -48,35 +46,6 @@ struct trn_stream {
     struct task tasks[TASK_LIMIT];
 };
 
-static bool read_options(const trn_stream_options *theirs, trn_stream_options *options,
-                         trn_error *error) {
-    if (!memory_copy_sized(options, sizeof *options, theirs, "trn_stream_options", error)) {
-        return false;
-    }
-    options->range = options->range ? options->range : 256;
-    options->horizon = options->horizon ? options->horizon : 16384;
-    options->detail = options->detail != 0 ? options->detail : 1;
-    options->memory_bytes = options->memory_bytes ? options->memory_bytes : 512 << 20;
-    options->work_seconds = options->work_seconds != 0 ? options->work_seconds : 0.004;
-    if (options->range < 0 || options->range > RANGE_LIMIT) {
-        return error_set(error, TRN_BEYOND_LIMIT, "the range must be from 1 to %d blocks, not %d",
-                         RANGE_LIMIT, options->range);
-    }
-    if (options->horizon < TRN_NO_HORIZON || options->horizon > HORIZON_LIMIT) {
-        return error_set(error, TRN_BEYOND_LIMIT, "the horizon must be from 1 to %d blocks, not %d",
-                         HORIZON_LIMIT, options->horizon);
-    }
-    if (!(options->detail >= least_detail && options->detail <= most_detail)) {
-        return error_set(error, TRN_BEYOND_LIMIT, "the detail must be from 0.25 to 4");
-    }
-    if (options->memory_bytes < LEAST_MEMORY_MIB << 20) {
-        return error_set(error, TRN_BEYOND_LIMIT, "a stream needs at least %d MiB, not %zu bytes",
-                         LEAST_MEMORY_MIB, options->memory_bytes);
-    }
-    return options->work_seconds > 0 ||
-           error_set(error, TRN_BAD_ARGUMENT, "`work_seconds` must be above 0");
-}
-
 static void spare_task(trn_stream *stream, struct task *task) {
     if (task->node) {
         task->node->task = NULL;
@@ -90,7 +59,7 @@ static void spare_task(trn_stream *stream, struct task *task) {
 trn_stream *trn_stream_create(trn_world *world, const trn_stream_options *options,
                               trn_error *error) {
     trn_stream_options ours;
-    if (!read_options(options, &ours, error)) {
+    if (!stream_options_read(options, &ours, error)) {
         return NULL;
     }
     trn_stream *stream = MEMORY_NEW(&world->allocator, trn_stream, 1);
@@ -109,7 +78,8 @@ trn_stream *trn_stream_create(trn_world *world, const trn_stream_options *option
         spare_task(stream, &stream->tasks[i]);
     }
     stream->source = mesh_source_create(world, allocator, ours.memory_bytes / CACHE_SHARE, NULL);
-    stream->work = stream->source ? work_create(world, stream->source, allocator) : NULL;
+    stream->work =
+        stream->source ? work_create((struct workshop){world, stream->source, allocator}) : NULL;
     if (!stream->work) {
         trn_stream_destroy(stream);
         error_out_of_memory(error);
@@ -136,12 +106,11 @@ void trn_stream_destroy(trn_stream *stream) {
 
 bool trn_stream_configure(trn_stream *stream, const trn_stream_options *options, trn_error *error) {
     trn_stream_options ours;
-    if (!read_options(options, &ours, error)) {
+    if (!stream_options_read(options, &ours, error)) {
         return false;
     }
     if (ours.no_occlusion != stream->options.no_occlusion) {
-        const int64_t far = TRN_HORIZONTAL_LIMIT, up = TRN_VERTICAL_LIMIT;
-        tree_invalidate(&stream->tree, (trn_box){-far, -up, -far, 2 * far, 2 * up, 2 * far});
+        tree_invalidate(&stream->tree, box_chunks(world_box()));
     }
     stream->options = ours;
     stream->scale = 1;

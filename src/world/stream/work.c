@@ -2,19 +2,11 @@
 
 #include "base/error.h"
 #include "base/platform.h"
-#include "mesh/storage.h"
-#include "world/edits.h"
-
-#include <string.h>
-
-enum { CHUNK_Y_LIMIT = TRN_VERTICAL_LIMIT / CHUNK_SIZE };
 
 // A host's job system may call a pump long after the stream has gone, so whichever of them is last
 // frees this.
 struct work {
-    trn_world *world;
-    struct mesh_source *source;
-    const trn_allocator *allocator;
+    struct workshop workshop;
 
     struct mutex mutex;
     struct condition task_ended;
@@ -26,13 +18,10 @@ struct work {
     trn_error failure;
 };
 
-struct work *work_create(trn_world *world, struct mesh_source *source,
-                         const trn_allocator *allocator) {
-    struct work *work = MEMORY_NEW(&world->allocator, struct work, 1);
+struct work *work_create(struct workshop workshop) {
+    struct work *work = MEMORY_NEW(&workshop.world->allocator, struct work, 1);
     if (work) {
-        work->world = world;
-        work->source = source;
-        work->allocator = allocator;
+        work->workshop = workshop;
         mutex_init(&work->mutex);
         condition_init(&work->task_ended);
     }
@@ -45,7 +34,7 @@ static void unlock_and_free_if_unused(struct work *work) {
     if (is_unused) {
         mutex_destroy(&work->mutex);
         condition_destroy(&work->task_ended);
-        memory_release(&work->world->allocator, work);
+        memory_release(&work->workshop.world->allocator, work);
     }
 }
 
@@ -81,120 +70,6 @@ bool work_take_failure(struct work *work, trn_error *error) {
     return has_failed;
 }
 
-void task_discard_parts(struct task *task, const trn_allocator *allocator) {
-    for (int i = 0; i < task->part_count; i++) {
-        trn_mesh_destroy(task->parts[i].mesh);
-    }
-    memory_release(allocator, task->parts);
-    task->parts = NULL;
-    task->part_count = 0;
-}
-
-static void add_part(struct task *task, int y, trn_mesh *mesh) {
-    struct built_part *part = &task->parts[task->part_count++];
-    *part = (struct built_part){.y = y, .has_failed = !mesh, .mesh = mesh};
-    if (mesh) {
-        memcpy(part->sight, mesh->sight, sizeof part->sight);
-        if (mesh_is_empty(mesh)) {
-            trn_mesh_destroy(mesh);
-            part->mesh = NULL;
-        }
-    }
-}
-
-static bool build_tile(struct work *work, struct task *task, struct arena *scratch,
-                       trn_error *error) {
-    struct tile_place place = {task->level, task->x, task->z};
-    trn_mesh *mesh = mesh_source_tile(work->source, place, scratch, error);
-    task->parts = mesh ? MEMORY_NEW(work->allocator, struct built_part, 1) : NULL;
-    if (!task->parts) {
-        trn_mesh_destroy(mesh);
-        return error_out_of_memory(error);
-    }
-    add_part(task, 0, mesh);
-    return true;
-}
-
-// A stack is laid bare as far down as the lowest ground beside it.
-static bool find_surface_low(const struct generator *generator, struct task *task,
-                             struct arena *scratch) {
-    static const int sides[][2] = {{0, 0}, {-1, 0}, {1, 0}, {0, -1}, {0, 1}};
-    int low = INT32_MAX;
-    for (size_t i = 0; i < COUNT_OF(sides); i++) {
-        struct stack_span span;
-        if (!chunk_stack_span(generator, task->x + sides[i][0], task->z + sides[i][1], &span,
-                              scratch)) {
-            return false;
-        }
-        low = min_int(low, span.low);
-    }
-    task->surface.low = clamp_int((int)chunk_of(low - 1), -CHUNK_Y_LIMIT, CHUNK_Y_LIMIT - 1);
-    return true;
-}
-
-// Edits can raise its top. Those under the ground are met as caves are.
-static bool find_surface(trn_world *world, struct task *task, struct arena *scratch,
-                         trn_error *error) {
-    bool is_new = task->surface.low == task->surface.high;
-    if (is_new && !find_surface_low(&world->generator, task, scratch)) {
-        return error_out_of_memory(error);
-    }
-    struct stack_span span;
-    if (!world_stack_span(world, task->x, task->z, &span, scratch, error)) {
-        return false;
-    }
-    task->surface.high =
-        clamp_int((int)chunk_of(span.high - 1) + 1, task->surface.low + 1, CHUNK_Y_LIMIT);
-    return true;
-}
-
-static void mesh_chunk(struct work *work, struct task *task, int y, struct arena *scratch) {
-    trn_error error;
-    trn_mesh *mesh = mesh_source_chunk(work->source, (trn_position){task->x, y, task->z},
-                                       task->has_occlusion, scratch, &error);
-    if (!mesh) {
-        work_fail(work, &error);
-    }
-    add_part(task, y, mesh);
-}
-
-static bool build_stack(struct work *work, struct task *task, struct arena *scratch,
-                        trn_error *error) {
-    struct chunk_span known = task->surface;
-    if (task->wants_surface && !find_surface(work->world, task, scratch, error)) {
-        return false;
-    }
-    struct chunk_span surface = task->surface;
-    task->parts = MEMORY_NEW(work->allocator, struct built_part,
-                             task->chunk_count + surface.high - surface.low);
-    if (!task->parts) {
-        return error_out_of_memory(error);
-    }
-    for (int i = 0; i < task->chunk_count; i++) {
-        mesh_chunk(work, task, task->chunks[i], scratch);
-    }
-    for (int y = surface.high - 1; y >= surface.low; y--) {
-        if (!chunk_span_has(known, y)) {
-            mesh_chunk(work, task, y, scratch);
-        }
-    }
-    return true;
-}
-
-static void run_task(struct work *work, struct task *task) {
-    trn_error error;
-    struct arena *scratch = jobs_enter(work->world->generator.jobs);
-    bool succeeded = !scratch           ? error_out_of_memory(&error)
-                     : task->level == 0 ? build_stack(work, task, scratch, &error)
-                                        : build_tile(work, task, scratch, &error);
-    if (scratch) {
-        jobs_leave(work->world->generator.jobs, scratch);
-    }
-    if (!succeeded) {
-        work_fail(work, &error);
-    }
-}
-
 // Called with the lock held, which it lets go of meanwhile.
 static void run_first(struct work *work) {
     struct task *task = work->queued;
@@ -203,7 +78,10 @@ static void run_first(struct work *work) {
     work->running_urgent_count += task->is_urgent;
     mutex_unlock(&work->mutex);
 
-    run_task(work, task);
+    trn_error error;
+    if (!task_run(task, &work->workshop, &error)) {
+        work_fail(work, &error);
+    }
 
     mutex_lock(&work->mutex);
     work->running_count--;
@@ -223,7 +101,7 @@ static void pump(void *argument) {
         run_first(work);
         if (work->queued) {
             mutex_unlock(&work->mutex);
-            if (jobs_submit(work->world->generator.jobs, pump, work)) {
+            if (jobs_submit(work->workshop.world->generator.jobs, pump, work)) {
                 return;
             }
             mutex_lock(&work->mutex);
@@ -249,7 +127,7 @@ static void hurry_urgent_tasks(struct work *work) {
     bool is_needed = work->queued && work->queued->is_urgent && !work->has_urgent_pump;
     work->has_urgent_pump |= is_needed;
     mutex_unlock(&work->mutex);
-    if (is_needed && !jobs_submit(work->world->edit_jobs, pump_urgent, work)) {
+    if (is_needed && !jobs_submit(work->workshop.world->edit_jobs, pump_urgent, work)) {
         mutex_lock(&work->mutex);
         work->has_urgent_pump = false;
         mutex_unlock(&work->mutex);
@@ -257,7 +135,7 @@ static void hurry_urgent_tasks(struct work *work) {
 }
 
 void work_give(struct work *work, struct task *tasks) {
-    struct jobs *jobs = work->world->generator.jobs;
+    struct jobs *jobs = work->workshop.world->generator.jobs;
     int task_count = 0;
     for (const struct task *task = tasks; task; task = task->next) {
         task_count++;

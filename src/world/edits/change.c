@@ -1,0 +1,292 @@
+// Getting, setting and filling blocks.
+//
+// A fill drafts each changed chunk on the side and puts them all in the table at once, so nobody
+// sees half of one and a failure leaves nothing behind. A set is a fill of one block, with a short
+// cut for the usual case.
+#include "world/edits/change.h"
+
+#include "base/error.h"
+#include "world/edits/cursor.h"
+#include "world/sweep.h"
+
+#include <terrane/materials.h>
+#include <terrane/tools_limits.h>
+
+struct fill {
+    trn_world *world;
+    trn_box box;
+    trn_block block;
+
+    struct mutex mutex; // guards the rest
+    struct held_chunk *drafts;
+    size_t draft_count, draft_capacity;
+    int64_t lowest, highest; // layers that hold every change, fallen plants included
+};
+
+// The way that a plant grows from what holds it, as a step in y.
+enum growth { HANGS = -1, STANDS = 1 };
+
+// The columns of one tile in which plants that grow one way are falling.
+struct falling {
+    enum growth growth;
+    bool columns[CHUNK_AREA];
+    int count;
+    int64_t reach; // the y of the farthest block that has gone
+};
+
+static bool is_plant(const trn_world *world, trn_block block) {
+    return info_of(world, block)->block_class == TRN_CLASS_PLANT;
+}
+
+static bool is_plant_that(const trn_world *world, trn_block block, enum growth growth) {
+    return is_plant(world, block) &&
+           (trn_world_material(world, block)->shape == TRN_SHAPE_HANGING) == (growth == HANGS);
+}
+
+// Whether `after` cannot hold a plant that `before` held. Some plants float on water, and some have
+// only air to begin with.
+static bool loses_support(const trn_world *world, trn_block before, trn_block after) {
+    trn_block_class was = info_of(world, before)->block_class;
+    trn_block_class becomes = info_of(world, after)->block_class;
+    return (becomes == TRN_CLASS_AIR || becomes == TRN_CLASS_LIQUID) && was != TRN_CLASS_AIR &&
+           was != becomes;
+}
+
+static bool add_draft(struct fill *fill, const struct chunk *chunk, trn_error *error) {
+    const trn_allocator *allocator = &fill->world->allocator;
+    struct packed_chunk *packed = packed_create(allocator, chunk);
+    if (!packed) {
+        return error_out_of_memory(error);
+    }
+    mutex_lock(&fill->mutex);
+    struct held_chunk *drafts = memory_reserve(allocator, fill->drafts, &fill->draft_capacity,
+                                               fill->draft_count + 1, sizeof *drafts);
+    if (drafts) {
+        fill->drafts = drafts;
+        drafts[fill->draft_count++] = (struct held_chunk){chunk->position, packed};
+    }
+    mutex_unlock(&fill->mutex);
+    if (!drafts) {
+        packed_release(packed);
+        return error_out_of_memory(error);
+    }
+    return true;
+}
+
+static int64_t last_layer(trn_box box, enum growth growth) {
+    return growth == STANDS ? box.y + box.height - 1 : box.y;
+}
+
+// Marks the columns where the box's last layer in the way of `growth` stops holding plants. There
+// are none unless that layer lies in this chunk.
+static struct falling find_falling(const struct fill *fill, const struct sweep_step *step,
+                                   enum growth growth) {
+    const struct chunk *chunk = &step->chunk;
+    trn_box part = step->part;
+    struct falling falling = {.growth = growth, .reach = last_layer(part, growth)};
+    if (falling.reach != last_layer(fill->box, growth)) {
+        return falling;
+    }
+    int y = within_chunk(falling.reach);
+    for (int z = within_chunk(part.z); z < within_chunk(part.z) + part.depth; z++) {
+        for (int x = within_chunk(part.x); x < within_chunk(part.x) + part.width; x++) {
+            trn_block old = chunk->is_uniform ? chunk->fill : chunk->blocks[chunk_index(x, y, z)];
+            bool falls = loses_support(fill->world, old, fill->block);
+            falling.columns[tile_index(x, z)] = falls;
+            falling.count += falls;
+        }
+    }
+    return falling;
+}
+
+// Removes the plants of the falling columns from layer `y` on. Returns whether there were any.
+static bool remove_falling(const trn_world *world, struct chunk *chunk, int y,
+                           struct falling *falling) {
+    bool has_changed = false;
+    for (; y >= 0 && y < CHUNK_SIZE && falling->count > 0; y += falling->growth) {
+        trn_block *layer = chunk_blocks(chunk) + y * CHUNK_AREA;
+        for (int i = 0; i < CHUNK_AREA; i++) {
+            if (falling->columns[i] && is_plant_that(world, layer[i], falling->growth)) {
+                layer[i] = info_of(world, layer[i])->liquid;
+                falling->reach = chunk->position.y * CHUNK_SIZE + y;
+                has_changed = true;
+            } else if (falling->columns[i]) {
+                falling->columns[i] = false;
+                falling->count--;
+            }
+        }
+    }
+    return has_changed;
+}
+
+// A long plant reaches into the chunks beyond the one at `from`. Reuses the step's chunk for them.
+static bool follow_falling(struct fill *fill, struct sweep_step *step, trn_position from,
+                           struct falling *falling, trn_error *error) {
+    const int64_t limit = TRN_VERTICAL_LIMIT / CHUNK_SIZE;
+    struct chunk *chunk = &step->chunk;
+    int nearest = falling->growth == STANDS ? 0 : CHUNK_SIZE - 1;
+    for (int64_t y = from.y + falling->growth; falling->count > 0 && y >= -limit && y < limit;
+         y += falling->growth) {
+        *chunk = (struct chunk){.position = {from.x, y, from.z}, .blocks = chunk->blocks};
+        if (!world_chunk(fill->world, chunk, step->scratch, error) ||
+            (remove_falling(fill->world, chunk, nearest, falling) &&
+             !add_draft(fill, chunk, error))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Returns whether any block changed.
+static bool write_part(struct chunk *chunk, trn_box part, trn_block block) {
+    if (chunk->is_uniform &&
+        (chunk->fill == block || part.width * part.height * part.depth == CHUNK_VOLUME)) {
+        bool has_changed = chunk->fill != block;
+        chunk->fill = block;
+        return has_changed;
+    }
+    trn_block *corner =
+        chunk_blocks(chunk) + index_within_chunk((trn_position){part.x, part.y, part.z});
+    int differences = 0;
+    for (int y = 0; y < part.height; y++) {
+        for (int z = 0; z < part.depth; z++) {
+            trn_block *row = corner + chunk_index(0, y, z);
+            for (int x = 0; x < part.width; x++) {
+                differences |= row[x] ^ block;
+                row[x] = block;
+            }
+        }
+    }
+    return differences != 0;
+}
+
+static bool draft_chunk(void *context, struct sweep_step *step, trn_error *error) {
+    struct fill *fill = context;
+    struct chunk *chunk = &step->chunk;
+    struct falling above = find_falling(fill, step, STANDS);
+    struct falling below = find_falling(fill, step, HANGS);
+    if (!write_part(chunk, step->part, fill->block)) {
+        return true;
+    }
+    remove_falling(fill->world, chunk, within_chunk(above.reach) + 1, &above);
+    remove_falling(fill->world, chunk, within_chunk(below.reach) - 1, &below);
+    trn_position position = chunk->position;
+    if (!add_draft(fill, chunk, error) || !follow_falling(fill, step, position, &above, error) ||
+        !follow_falling(fill, step, position, &below, error)) {
+        return false;
+    }
+    mutex_lock(&fill->mutex);
+    fill->lowest = min_int64(fill->lowest, below.reach);
+    fill->highest = max_int64(fill->highest, above.reach);
+    mutex_unlock(&fill->mutex);
+    return true;
+}
+
+// Called with the editing lock held, as is `set_block`.
+static bool fill_box(trn_world *world, trn_box box, trn_block block, trn_progress progress,
+                     trn_error *error) {
+    struct fill fill = {
+        .world = world, .box = box, .block = block, .lowest = box.y, .highest = box.y};
+    mutex_init(&fill.mutex);
+    bool is_done =
+        sweep_box(world, (struct sweep_plan){box, draft_chunk, &fill, progress}, error) &&
+        (table_replace(world->edits->table, fill.drafts, fill.draft_count) ||
+         error_out_of_memory(error));
+    mutex_destroy(&fill.mutex);
+    for (size_t i = 0; i < fill.draft_count; i++) {
+        packed_release(fill.drafts[i].packed);
+    }
+    memory_release(&world->allocator, fill.drafts);
+    if (is_done && fill.draft_count > 0) {
+        box.y = fill.lowest;
+        box.height = fill.highest + 1 - fill.lowest;
+        edits_announce(world->edits, box);
+    }
+    return is_done;
+}
+
+static trn_box box_of_block(trn_position position) {
+    return (trn_box){position.x, position.y, position.z, 1, 1, 1};
+}
+
+static bool set_block(trn_world *world, trn_position position, trn_block block, trn_error *error) {
+    struct cursor cursor = {.world = world, .error = error};
+    trn_block old = cursor_read(&cursor, position);
+    trn_position above = {position.x, position.y + 1, position.z};
+    trn_position below = {position.x, position.y - 1, position.z};
+    bool fells_plant = loses_support(world, old, block) &&
+                       (is_plant_that(world, cursor_read(&cursor, above), STANDS) ||
+                        is_plant_that(world, cursor_read(&cursor, below), HANGS));
+    if (!cursor_close(&cursor)) {
+        return false;
+    }
+    if (old == block) {
+        return true;
+    }
+    if (!fells_plant && table_try_set(world->edits->table, chunk_holding(position),
+                                      index_within_chunk(position), block)) {
+        edits_announce(world->edits, box_of_block(position));
+        return true;
+    }
+    return fill_box(world, box_of_block(position), block, (trn_progress){0}, error);
+}
+
+static bool check_edit(const trn_world *world, const trn_box *box, trn_block block,
+                       trn_error *error) {
+    int block_count = world->generator.recipe->block_count;
+    if (block >= block_count) {
+        return error_set(error, TRN_BAD_ARGUMENT,
+                         "there is no block %d: the recipe's blocks run from 0 to %d", block,
+                         block_count - 1);
+    }
+    return trn_box_check(box, error);
+}
+
+bool trn_world_get(trn_world *world, trn_position position, trn_block *block, trn_error *error) {
+    trn_box box = box_of_block(position);
+    if (!trn_box_check(&box, error)) {
+        return false;
+    }
+    struct cursor cursor = {.world = world, .error = error};
+    *block = cursor_read(&cursor, position);
+    return cursor_close(&cursor);
+}
+
+bool trn_world_set(trn_world *world, trn_position position, trn_block block, trn_error *error) {
+    trn_box box = box_of_block(position);
+    if (!check_edit(world, &box, block, error)) {
+        return false;
+    }
+    mutex_lock(&world->edits->editing);
+    bool is_done = set_block(world, position, block, error);
+    mutex_unlock(&world->edits->editing);
+    return is_done;
+}
+
+bool trn_world_fill(trn_world *world, const trn_box *box, trn_block block,
+                    const trn_progress *progress, trn_error *error) {
+    if (!check_edit(world, box, block, error)) {
+        return false;
+    }
+    trn_box chunks = box_chunks(*box);
+    if (chunks.width * chunks.height > FILL_CHUNK_LIMIT / chunks.depth) {
+        return error_set(error, TRN_BEYOND_LIMIT,
+                         "one fill is limited to %d chunks of 32 x 32 x 32 blocks, such as a box "
+                         "of 8192 x 128 x 8192",
+                         FILL_CHUNK_LIMIT);
+    }
+    mutex_lock(&world->edits->editing);
+    bool is_done = fill_box(world, *box, block, progress ? *progress : (trn_progress){0}, error);
+    mutex_unlock(&world->edits->editing);
+    return is_done;
+}
+
+bool world_remove_plant(trn_world *world, trn_position position, trn_error *error) {
+    mutex_lock(&world->edits->editing);
+    trn_block block;
+    bool is_done = trn_world_get(world, position, &block, error) &&
+                   (!is_plant(world, block) ||
+                    set_block(world, position, info_of(world, block)->liquid, error));
+    mutex_unlock(&world->edits->editing);
+    return is_done;
+}

@@ -1,0 +1,246 @@
+// Finds each chunk where it is, in memory, in the store or in the generator, and saves the changed
+// ones. change.c makes the changes.
+#include "world/edits/edits.h"
+
+#include "base/error.h"
+
+#include <inttypes.h>
+
+// About a thousand chunks of the surface, for reads, raycasts and collision.
+enum { RECENT_BYTES = 16 << 20 };
+
+// What a store's error says if its function fails and writes none.
+static void expect_store_error(trn_error *cause) {
+    error_write(cause, TRN_FILE_ERROR, "the edit store failed and gave no reason");
+}
+
+static bool pass_on(trn_error *error, const trn_error *cause) {
+    if (error) {
+        *error = *cause;
+    }
+    return false;
+}
+
+static bool is_chunk_in_world(trn_position chunk) {
+    const int64_t across = TRN_HORIZONTAL_LIMIT / CHUNK_SIZE, up = TRN_VERTICAL_LIMIT / CHUNK_SIZE;
+    return chunk.x >= -across && chunk.x < across && chunk.z >= -across && chunk.z < across &&
+           chunk.y >= -up && chunk.y < up;
+}
+
+static bool list_stored(struct edits *edits, trn_error *error) {
+    if (!edits->store.list || !edits->store.load) {
+        return error_set(error, TRN_BAD_ARGUMENT, "an edit store needs both `list` and `load`");
+    }
+    const trn_position *chunks = NULL;
+    size_t count = 0;
+    trn_error cause;
+    expect_store_error(&cause);
+    if (!edits->store.list(edits->store.context, &chunks, &count, &cause)) {
+        return pass_on(error, &cause);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!is_chunk_in_world(chunks[i])) {
+            return error_set(error, TRN_DAMAGED,
+                             "the stored chunk %" PRId64 ",%" PRId64 ",%" PRId64
+                             " lies beyond the world's limits",
+                             chunks[i].x, chunks[i].y, chunks[i].z);
+        }
+        if (!table_add_stored(edits->table, chunks[i])) {
+            return error_out_of_memory(error);
+        }
+    }
+    return true;
+}
+
+struct edits *edits_create(trn_world *world, const trn_edit_store *store, trn_error *error) {
+    struct edits *edits = MEMORY_NEW(&world->allocator, struct edits, 1);
+    if (!edits) {
+        error_out_of_memory(error);
+        return NULL;
+    }
+    edits->allocator = &world->allocator;
+    mutex_init(&edits->editing);
+    mutex_init(&edits->flushing);
+    mutex_init(&edits->watching);
+    edits->table = table_create(edits->allocator, RECENT_BYTES);
+    if ((edits->table || error_out_of_memory(error)) &&
+        memory_copy_sized(&edits->store, sizeof edits->store, store, "trn_edit_store", error) &&
+        (!store || list_stored(edits, error))) {
+        return edits;
+    }
+    edits_destroy(edits);
+    return NULL;
+}
+
+void edits_destroy(struct edits *edits) {
+    if (edits) {
+        table_destroy(edits->table);
+        mutex_destroy(&edits->editing);
+        mutex_destroy(&edits->flushing);
+        mutex_destroy(&edits->watching);
+        memory_release(edits->allocator, edits);
+    }
+}
+
+static bool load_stored(trn_world *world, struct chunk *chunk, trn_error *error) {
+    const trn_edit_store *store = &world->edits->store;
+    trn_error cause;
+    expect_store_error(&cause);
+    if (!store->load(store->context, chunk->position, chunk->blocks, &cause)) {
+        return pass_on(error, &cause);
+    }
+    trn_block highest = 0;
+    for (int i = 0; i < CHUNK_VOLUME; i++) {
+        highest = chunk->blocks[i] > highest ? chunk->blocks[i] : highest;
+    }
+    if (highest >= world->generator.recipe->block_count) {
+        return error_set(error, TRN_DAMAGED,
+                         "the stored chunk %" PRId64 ",%" PRId64 ",%" PRId64
+                         " holds block %d, which the recipe does not have",
+                         chunk->position.x, chunk->position.y, chunk->position.z, highest);
+    }
+    return true;
+}
+
+// Loads a chunk that has been edited, and generates any other.
+static struct packed_chunk *fetch(trn_world *world, trn_position position, bool is_edited,
+                                  trn_error *error) {
+    struct arena *scratch = jobs_enter(world->generator.jobs);
+    if (!scratch) {
+        error_out_of_memory(error);
+        return NULL;
+    }
+    struct chunk chunk = {.position = position,
+                          .blocks = ARENA_TAKE(scratch, trn_block, CHUNK_VOLUME)};
+    struct packed_chunk *packed = NULL;
+    if (!chunk.blocks || (!is_edited && !chunk_generate(&world->generator, &chunk, scratch))) {
+        error_out_of_memory(error);
+    } else if (!is_edited || load_stored(world, &chunk, error)) {
+        packed = packed_create(&world->allocator, &chunk);
+        if (!packed) {
+            error_out_of_memory(error);
+        }
+    }
+    jobs_leave(world->generator.jobs, scratch);
+    return packed;
+}
+
+struct packed_chunk *world_hold_chunk(trn_world *world, trn_position position, trn_error *error) {
+    struct chunk_table *table = world->edits->table;
+    for (;;) {
+        struct table_answer answer = table_find(table, position);
+        if (answer.packed) {
+            return answer.packed;
+        }
+        struct held_chunk chunk = {position, fetch(world, position, answer.revision > 0, error)};
+        if (!chunk.packed || table_offer(table, chunk, answer.revision)) {
+            return chunk.packed;
+        }
+        packed_release(chunk.packed);
+    }
+}
+
+bool world_chunk(trn_world *world, struct chunk *chunk, struct arena *scratch, trn_error *error) {
+    struct table_answer answer = table_find(world->edits->table, chunk->position);
+    if (!answer.packed && answer.revision == 0) {
+        return chunk_generate(&world->generator, chunk, scratch) || error_out_of_memory(error);
+    }
+    struct packed_chunk *packed =
+        answer.packed ? answer.packed : world_hold_chunk(world, chunk->position, error);
+    if (!packed) {
+        return false;
+    }
+    packed_expand(packed, chunk);
+    packed_release(packed);
+    return true;
+}
+
+bool world_stack_span(trn_world *world, int64_t tile_x, int64_t tile_z, struct stack_span *span,
+                      struct arena *scratch, trn_error *error) {
+    if (!chunk_stack_span(&world->generator, tile_x, tile_z, span, scratch)) {
+        return error_out_of_memory(error);
+    }
+    table_widen_span(world->edits->table, tile_x, tile_z, span);
+    return true;
+}
+
+static bool save_chunks(const struct edits *edits, const struct held_chunk *chunks, size_t count,
+                        trn_error *error) {
+    const trn_edit_store *store = &edits->store;
+    if (!store->save) {
+        return error_set(error, TRN_FILE_ERROR, "the world is read-only, so edits are not saved");
+    }
+    struct chunk chunk = {.blocks = MEMORY_NEW(edits->allocator, trn_block, CHUNK_VOLUME)};
+    if (!chunk.blocks) {
+        return error_out_of_memory(error);
+    }
+    trn_error cause;
+    expect_store_error(&cause);
+    bool is_saved = true;
+    for (size_t i = 0; i < count && is_saved; i++) {
+        packed_expand(chunks[i].packed, &chunk);
+        is_saved = store->save(store->context, chunks[i].position, chunk_blocks(&chunk), &cause);
+    }
+    memory_release(edits->allocator, chunk.blocks);
+    if (is_saved && (!store->commit || store->commit(store->context, &cause))) {
+        return true;
+    }
+    if (store->abandon) {
+        store->abandon(store->context);
+    }
+    return pass_on(error, &cause);
+}
+
+static bool flush(struct edits *edits, trn_error *error) {
+    struct held_chunk *chunks;
+    size_t count;
+    if (!table_hold_unsaved(edits->table, &chunks, &count)) {
+        return error_out_of_memory(error);
+    }
+    bool is_saved = count == 0 || save_chunks(edits, chunks, count, error);
+    for (size_t i = 0; i < count; i++) {
+        if (is_saved) {
+            table_mark_saved(edits->table, chunks[i]);
+        }
+        packed_release(chunks[i].packed);
+    }
+    memory_release(edits->allocator, chunks);
+    return is_saved;
+}
+
+bool trn_world_flush(trn_world *world, trn_error *error) {
+    struct edits *edits = world->edits;
+    if (!edits->store.load) {
+        return true;
+    }
+    mutex_lock(&edits->flushing);
+    bool is_saved = flush(edits, error);
+    mutex_unlock(&edits->flushing);
+    return is_saved;
+}
+
+void edits_watch(struct edits *edits, struct edit_watcher *watcher) {
+    mutex_lock(&edits->watching);
+    watcher->next = edits->watchers;
+    edits->watchers = watcher;
+    mutex_unlock(&edits->watching);
+}
+
+void edits_unwatch(struct edits *edits, struct edit_watcher *watcher) {
+    mutex_lock(&edits->watching);
+    for (struct edit_watcher **link = &edits->watchers; *link; link = &(*link)->next) {
+        if (*link == watcher) {
+            *link = watcher->next;
+            break;
+        }
+    }
+    mutex_unlock(&edits->watching);
+}
+
+void edits_announce(struct edits *edits, trn_box box) {
+    mutex_lock(&edits->watching);
+    for (struct edit_watcher *watcher = edits->watchers; watcher; watcher = watcher->next) {
+        watcher->changed(watcher->context, box);
+    }
+    mutex_unlock(&edits->watching);
+}

@@ -1,0 +1,51 @@
+// The player's edits, laid over the generated chunks.
+#ifndef TERRANE_WORLD_EDITS_H
+#define TERRANE_WORLD_EDITS_H
+
+#include "base/platform.h"
+#include "world/edits/table.h"
+#include "world/world.h"
+
+#include <terrane/blocks.h>
+
+struct edits {
+    const trn_allocator *allocator;
+    trn_edit_store store; // all zero where there is none
+    struct chunk_table *table;
+    struct mutex editing;  // held through an edit, from reading the old blocks to telling watchers
+    struct mutex flushing; // held through a flush
+    struct mutex watching; // guards `watchers`
+    struct edit_watcher *watchers;
+};
+
+// `store` may be NULL.
+struct edits *edits_create(trn_world *world, const trn_edit_store *store, trn_error *error);
+// Accepts NULL.
+void edits_destroy(struct edits *edits);
+
+// A chunk as it is now: the edited one, or else the generated one. Any thread. Set the chunk's
+// `position` and `blocks` first.
+bool world_chunk(trn_world *world, struct chunk *chunk, struct arena *scratch, trn_error *error);
+
+// The same, packed and held for the caller, and kept for a while for the next one. NULL on failure.
+struct packed_chunk *world_hold_chunk(trn_world *world, trn_position position, trn_error *error);
+
+// As chunk_stack_span, widened to hold the tile's edited chunks.
+bool world_stack_span(trn_world *world, int64_t tile_x, int64_t tile_z, struct stack_span *span,
+                      struct arena *scratch, trn_error *error);
+
+// Hears of each box of blocks that an edit has changed, on the editing thread, once world_chunk
+// gives the new blocks. `changed` must return quickly and must not call the world.
+struct edit_watcher {
+    void (*changed)(void *context, trn_box box);
+    void *context;
+    struct edit_watcher *next;
+};
+
+void edits_watch(struct edits *edits, struct edit_watcher *watcher);
+// No call to the watcher is under way once this returns.
+void edits_unwatch(struct edits *edits, struct edit_watcher *watcher);
+// Tells every watcher.
+void edits_announce(struct edits *edits, trn_box box);
+
+#endif

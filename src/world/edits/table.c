@@ -1,0 +1,296 @@
+#include "world/edits/table.h"
+
+#include "base/hash.h"
+#include "base/platform.h"
+
+enum { FIRST_BUCKET_COUNT = 256 };
+
+struct entry {
+    trn_position position;
+    struct packed_chunk *packed; // NULL while only the store has it
+    uint64_t revision;
+    bool is_unsaved;
+    struct entry *next_in_bucket;
+    struct entry *older, *newer; // in one of the table's rings, while it has blocks
+};
+
+// A tile's whole stack shares a bucket, so that one walk finds its span.
+struct bucket {
+    struct entry *first;
+};
+
+struct chunk_table {
+    const trn_allocator *allocator;
+    struct mutex mutex;
+    struct bucket *buckets;
+    size_t bucket_count, entry_count;
+    struct entry unsaved, droppable; // the rings' heads: `newer` is the least recently used
+    size_t unsaved_count;
+    bool has_edits;
+    size_t droppable_bytes, budget_bytes;
+};
+
+struct chunk_table *table_create(const trn_allocator *allocator, size_t budget_bytes) {
+    struct chunk_table *table = MEMORY_NEW(allocator, struct chunk_table, 1);
+    struct bucket *buckets = MEMORY_NEW(allocator, struct bucket, FIRST_BUCKET_COUNT);
+    if (!table || !buckets) {
+        memory_release(allocator, table);
+        memory_release(allocator, buckets);
+        return NULL;
+    }
+    table->allocator = allocator;
+    table->buckets = buckets;
+    table->bucket_count = FIRST_BUCKET_COUNT;
+    table->budget_bytes = budget_bytes;
+    table->unsaved.older = table->unsaved.newer = &table->unsaved;
+    table->droppable.older = table->droppable.newer = &table->droppable;
+    mutex_init(&table->mutex);
+    return table;
+}
+
+void table_destroy(struct chunk_table *table) {
+    if (!table) {
+        return;
+    }
+    for (size_t i = 0; i < table->bucket_count; i++) {
+        for (struct entry *entry = table->buckets[i].first, *next; entry; entry = next) {
+            next = entry->next_in_bucket;
+            packed_release(entry->packed);
+            memory_release(table->allocator, entry);
+        }
+    }
+    mutex_destroy(&table->mutex);
+    memory_release(table->allocator, table->buckets);
+    memory_release(table->allocator, table);
+}
+
+static struct entry **bucket_of(struct chunk_table *table, int64_t x, int64_t z) {
+    return &table->buckets[hash_cell2(0, x, z) & (table->bucket_count - 1)].first;
+}
+
+// The link that leads to a chunk's entry, or the null link where it would go.
+static struct entry **find_link(struct chunk_table *table, trn_position position) {
+    struct entry **link = bucket_of(table, position.x, position.z);
+    while (*link && ((*link)->position.y != position.y || (*link)->position.x != position.x ||
+                     (*link)->position.z != position.z)) {
+        link = &(*link)->next_in_bucket;
+    }
+    return link;
+}
+
+// With no memory for more buckets the table is only slower.
+static void grow(struct chunk_table *table) {
+    struct bucket *old = table->buckets;
+    size_t old_count = table->bucket_count;
+    struct bucket *buckets = MEMORY_NEW(table->allocator, struct bucket, old_count * 2);
+    if (!buckets) {
+        return;
+    }
+    table->buckets = buckets;
+    table->bucket_count = old_count * 2;
+    for (size_t i = 0; i < old_count; i++) {
+        for (struct entry *entry = old[i].first, *next; entry; entry = next) {
+            next = entry->next_in_bucket;
+            struct entry **bucket = bucket_of(table, entry->position.x, entry->position.z);
+            entry->next_in_bucket = *bucket;
+            *bucket = entry;
+        }
+    }
+    memory_release(table->allocator, old);
+}
+
+static struct entry *find_or_add(struct chunk_table *table, trn_position position) {
+    if (table->entry_count > table->bucket_count) {
+        grow(table);
+    }
+    struct entry **link = find_link(table, position);
+    if (!*link) {
+        *link = MEMORY_NEW(table->allocator, struct entry, 1);
+        if (*link) {
+            (*link)->position = position;
+            table->entry_count++;
+        }
+    }
+    return *link;
+}
+
+// An entry with no blocks and no edits says nothing.
+static void remove_if_empty(struct chunk_table *table, trn_position position) {
+    struct entry **link = find_link(table, position);
+    struct entry *entry = *link;
+    if (entry && !entry->packed && entry->revision == 0) {
+        *link = entry->next_in_bucket;
+        table->entry_count--;
+        memory_release(table->allocator, entry);
+    }
+}
+
+static size_t entry_bytes(const struct entry *entry) {
+    return sizeof *entry + packed_bytes(entry->packed);
+}
+
+static void leave_ring(struct chunk_table *table, struct entry *entry) {
+    entry->older->newer = entry->newer;
+    entry->newer->older = entry->older;
+    if (entry->is_unsaved) {
+        table->unsaved_count--;
+    } else {
+        table->droppable_bytes -= entry_bytes(entry);
+    }
+}
+
+static void join_ring(struct chunk_table *table, struct entry *entry, bool is_unsaved) {
+    struct entry *head = is_unsaved ? &table->unsaved : &table->droppable;
+    entry->is_unsaved = is_unsaved;
+    entry->newer = head;
+    entry->older = head->older;
+    entry->older->newer = head->older = entry;
+    if (is_unsaved) {
+        table->unsaved_count++;
+    } else {
+        table->droppable_bytes += entry_bytes(entry);
+    }
+}
+
+static void keep_budget(struct chunk_table *table) {
+    struct entry *oldest = table->droppable.newer;
+    while (table->droppable_bytes > table->budget_bytes) {
+        struct entry *next = oldest->newer;
+        leave_ring(table, oldest);
+        packed_release(oldest->packed);
+        oldest->packed = NULL;
+        remove_if_empty(table, oldest->position);
+        oldest = next;
+    }
+}
+
+static void note_edit(struct chunk_table *table, struct entry *entry) {
+    entry->revision++;
+    table->has_edits = true;
+}
+
+bool table_add_stored(struct chunk_table *table, trn_position position) {
+    mutex_lock(&table->mutex);
+    struct entry *entry = find_or_add(table, position);
+    if (entry) {
+        note_edit(table, entry);
+    }
+    mutex_unlock(&table->mutex);
+    return entry != NULL;
+}
+
+struct table_answer table_find(struct chunk_table *table, trn_position position) {
+    mutex_lock(&table->mutex);
+    struct entry *entry = *find_link(table, position);
+    struct table_answer answer = {.revision = entry ? entry->revision : 0};
+    if (entry && entry->packed) {
+        answer.packed = packed_hold(entry->packed);
+        if (!entry->is_unsaved) {
+            leave_ring(table, entry);
+            join_ring(table, entry, false);
+        }
+    }
+    mutex_unlock(&table->mutex);
+    return answer;
+}
+
+bool table_offer(struct chunk_table *table, struct held_chunk chunk, uint64_t revision) {
+    mutex_lock(&table->mutex);
+    struct entry *entry = find_or_add(table, chunk.position);
+    bool is_current = !entry || entry->revision == revision;
+    if (entry && is_current && !entry->packed) {
+        entry->packed = packed_hold(chunk.packed);
+        join_ring(table, entry, false);
+        keep_budget(table);
+    }
+    mutex_unlock(&table->mutex);
+    return is_current;
+}
+
+bool table_try_set(struct chunk_table *table, trn_position position, int index, trn_block block) {
+    mutex_lock(&table->mutex);
+    struct entry *entry = *find_link(table, position);
+    bool is_set = entry && entry->packed && packed_try_set(entry->packed, index, block);
+    if (is_set) {
+        note_edit(table, entry);
+        if (!entry->is_unsaved) {
+            leave_ring(table, entry);
+            join_ring(table, entry, true);
+        }
+    }
+    mutex_unlock(&table->mutex);
+    return is_set;
+}
+
+static void replace_blocks(struct chunk_table *table, struct entry *entry,
+                           struct packed_chunk *packed) {
+    if (entry->packed) {
+        leave_ring(table, entry);
+        packed_release(entry->packed);
+    }
+    entry->packed = packed_hold(packed);
+    note_edit(table, entry);
+    join_ring(table, entry, true);
+}
+
+bool table_replace(struct chunk_table *table, const struct held_chunk *chunks, size_t count) {
+    mutex_lock(&table->mutex);
+    bool has_room = true;
+    for (size_t i = 0; i < count && has_room; i++) {
+        has_room = !chunks[i].packed || find_or_add(table, chunks[i].position);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!has_room) {
+            remove_if_empty(table, chunks[i].position);
+        } else if (chunks[i].packed) {
+            replace_blocks(table, *find_link(table, chunks[i].position), chunks[i].packed);
+        }
+    }
+    mutex_unlock(&table->mutex);
+    return has_room;
+}
+
+bool table_hold_unsaved(struct chunk_table *table, struct held_chunk **chunks, size_t *count) {
+    mutex_lock(&table->mutex);
+    *count = table->unsaved_count;
+    *chunks = *count ? MEMORY_NEW(table->allocator, struct held_chunk, *count) : NULL;
+    const struct entry *entry = table->unsaved.newer;
+    for (size_t i = 0; *chunks && i < *count; i++, entry = entry->newer) {
+        (*chunks)[i] = (struct held_chunk){entry->position, packed_hold(entry->packed)};
+    }
+    mutex_unlock(&table->mutex);
+    return *chunks || *count == 0;
+}
+
+void table_mark_saved(struct chunk_table *table, struct held_chunk chunk) {
+    mutex_lock(&table->mutex);
+    // The caller's hold has kept edits from changing these blocks in place.
+    struct entry *entry = *find_link(table, chunk.position);
+    if (entry && entry->packed == chunk.packed) {
+        leave_ring(table, entry);
+        join_ring(table, entry, false);
+        keep_budget(table);
+    }
+    mutex_unlock(&table->mutex);
+}
+
+bool table_has_edits(struct chunk_table *table) {
+    mutex_lock(&table->mutex);
+    bool has_edits = table->has_edits;
+    mutex_unlock(&table->mutex);
+    return has_edits;
+}
+
+void table_widen_span(struct chunk_table *table, int64_t tile_x, int64_t tile_z,
+                      struct stack_span *span) {
+    mutex_lock(&table->mutex);
+    const struct entry *entry = *bucket_of(table, tile_x, tile_z);
+    for (; entry; entry = entry->next_in_bucket) {
+        if (entry->revision > 0 && entry->position.x == tile_x && entry->position.z == tile_z) {
+            int bottom = (int)entry->position.y * CHUNK_SIZE;
+            span->low = min_int(span->low, bottom);
+            span->high = max_int(span->high, bottom + CHUNK_SIZE);
+        }
+    }
+    mutex_unlock(&table->mutex);
+}

@@ -1,0 +1,55 @@
+// The chunks that a world knows of: every edited one, and the ones that were used lately.
+//
+// Unsaved chunks stay in memory. The others can be loaded or generated again, so the least recently
+// used are dropped to keep within a budget. Each call takes the table's lock for a moment.
+#ifndef TERRANE_WORLD_EDITS_TABLE_H
+#define TERRANE_WORLD_EDITS_TABLE_H
+
+#include "world/edits/packed.h"
+
+struct chunk_table;
+
+// A chunk's blocks at one moment.
+struct held_chunk {
+    trn_position position;
+    struct packed_chunk *packed;
+};
+
+struct table_answer {
+    struct packed_chunk *packed; // held for the caller; NULL if it is not in memory
+    uint64_t revision;           // 0 for a chunk that was never edited
+};
+
+struct chunk_table *table_create(const trn_allocator *allocator, size_t budget_bytes);
+// Accepts NULL.
+void table_destroy(struct chunk_table *table);
+
+// Notes a chunk that only the store has. False when out of memory.
+bool table_add_stored(struct chunk_table *table, trn_position position);
+
+struct table_answer table_find(struct chunk_table *table, trn_position position);
+
+// Offers blocks that were loaded or generated when the chunk was at `revision`. False if it has
+// been edited since, so that they are out of date.
+bool table_offer(struct chunk_table *table, struct held_chunk chunk, uint64_t revision);
+
+// Changes one block in place if that can be done with no allocation.
+bool table_try_set(struct chunk_table *table, trn_position position, int index, trn_block block);
+
+// Puts in new blocks for all of these chunks at once, skipping those with none, and takes its own
+// holds. False, with nothing changed, when out of memory.
+bool table_replace(struct chunk_table *table, const struct held_chunk *chunks, size_t count);
+
+// Holds every unsaved chunk, in an array from the allocator. False when out of memory.
+bool table_hold_unsaved(struct chunk_table *table, struct held_chunk **chunks, size_t *count);
+
+// Notes that the store has these blocks. A chunk that has changed since stays unsaved.
+void table_mark_saved(struct chunk_table *table, struct held_chunk chunk);
+
+bool table_has_edits(struct chunk_table *table);
+
+// Widens a span to hold a tile's edited chunks.
+void table_widen_span(struct chunk_table *table, int64_t tile_x, int64_t tile_z,
+                      struct stack_span *span);
+
+#endif

@@ -1,0 +1,220 @@
+// Moves a box through the blocks, in whole numbers of grid units so that touching is exact and
+// needs no margin.
+//
+// A move is cut into short strides, and a stride goes along one axis at a time. Before the box's
+// leading face enters a layer of blocks, every block that it would meet there is read.
+#include "base/error.h"
+#include "base/sized.h"
+#include "world/edits/change.h"
+#include "world/edits/cursor.h"
+
+#include <stdlib.h>
+#include <terrane/physics.h>
+#include <terrane/tools_limits.h>
+
+enum { X, Y, Z, AXIS_COUNT };
+enum { UNIT_BITS = 12, UNITS_PER_BLOCK = 1 << UNIT_BITS, STRIDE_UNITS = UNITS_PER_BLOCK / 16 };
+
+// In units, from `low` up to but not including `high`.
+struct extent {
+    int64_t low[AXIS_COUNT], high[AXIS_COUNT];
+};
+
+// The same in blocks, with both ends included.
+struct cells {
+    int64_t first[AXIS_COUNT], last[AXIS_COUNT];
+};
+
+static int64_t to_units(double blocks) {
+    return (int64_t)round(blocks * UNITS_PER_BLOCK);
+}
+
+static double to_blocks(int64_t units) {
+    return (double)units / UNITS_PER_BLOCK;
+}
+
+static struct extent extent_of(const trn_body *body) {
+    int64_t x = to_units(body->feet.x), y = to_units(body->feet.y), z = to_units(body->feet.z);
+    int64_t radius = to_units(body->width / 2);
+    return (struct extent){{x - radius, y, z - radius},
+                           {x + radius, y + to_units(body->height), z + radius}};
+}
+
+static struct cells cells_of(const struct extent *extent) {
+    struct cells cells;
+    for (int axis = 0; axis < AXIS_COUNT; axis++) {
+        cells.first[axis] = extent->low[axis] >> UNIT_BITS;
+        cells.last[axis] = (extent->high[axis] - 1) >> UNIT_BITS;
+    }
+    return cells;
+}
+
+static struct cells one_layer(struct cells cells, int axis, int64_t layer) {
+    cells.first[axis] = cells.last[axis] = layer;
+    return cells;
+}
+
+typedef bool block_test(struct cursor *cursor, trn_position position);
+
+static bool collides(struct cursor *cursor, trn_position position) {
+    return !position_is_in_world(position) ||
+           is_of_classes(cursor->world, cursor_read(cursor, position), COLLIDING_CLASSES);
+}
+
+static bool is_wet(struct cursor *cursor, trn_position position) {
+    return info_of(cursor->world, cursor_read(cursor, position))->liquid != AIR;
+}
+
+static bool any_cell(struct cursor *cursor, struct cells cells, block_test *test) {
+    for (int64_t y = cells.first[Y]; y <= cells.last[Y]; y++) {
+        for (int64_t z = cells.first[Z]; z <= cells.last[Z]; z++) {
+            for (int64_t x = cells.first[X]; x <= cells.last[X]; x++) {
+                if (test(cursor, (trn_position){x, y, z})) {
+                    return true;
+                }
+            }
+        }
+    }
+    return false;
+}
+
+// Goes less than a block along one axis, and returns how far it got.
+static int64_t stride(struct cursor *cursor, struct extent *extent, int axis, int64_t units) {
+    struct cells cells = cells_of(extent);
+    int64_t layer = units > 0 ? cells.last[axis] + 1 : cells.first[axis] - 1;
+    int64_t room = units > 0 ? layer * UNITS_PER_BLOCK - extent->high[axis]
+                             : (layer + 1) * UNITS_PER_BLOCK - extent->low[axis];
+    if (llabs(units) > llabs(room) && any_cell(cursor, one_layer(cells, axis, layer), collides)) {
+        units = room;
+    }
+    extent->low[axis] += units;
+    extent->high[axis] += units;
+    return units;
+}
+
+static void sweep(struct cursor *cursor, struct extent *extent, const int64_t *motion,
+                  bool *is_blocked) {
+    int64_t longest = max_int64(llabs(motion[X]), max_int64(llabs(motion[Y]), llabs(motion[Z])));
+    int64_t stride_count = longest / STRIDE_UNITS + 1;
+    // Falling comes first, so that a body lands on a ledge before it moves along it.
+    const int order[AXIS_COUNT] = {Y, X, Z};
+    for (int64_t i = 0; i < stride_count && !cursor->has_failed; i++) {
+        for (int turn = 0; turn < AXIS_COUNT; turn++) {
+            int axis = order[turn];
+            int64_t units = motion[axis] * (i + 1) / stride_count - motion[axis] * i / stride_count;
+            if (!is_blocked[axis] && stride(cursor, extent, axis, units) != units) {
+                is_blocked[axis] = true;
+            }
+        }
+    }
+}
+
+static void sense(struct cursor *cursor, const struct extent *extent, trn_body *body) {
+    struct cells cells = cells_of(extent);
+    body->is_stuck = any_cell(cursor, cells, collides);
+    body->is_on_ground = extent->low[Y] % UNITS_PER_BLOCK == 0 &&
+                         any_cell(cursor, one_layer(cells, Y, cells.first[Y] - 1), collides);
+    body->has_feet_in_liquid = any_cell(cursor, one_layer(cells, Y, cells.first[Y]), is_wet);
+    trn_position eyes = {to_units(body->feet.x) >> UNIT_BITS,
+                         (extent->low[Y] + to_units(body->eye_height)) >> UNIT_BITS,
+                         to_units(body->feet.z) >> UNIT_BITS};
+    body->has_eyes_in_liquid = is_wet(cursor, eyes);
+}
+
+// False for NaN.
+static bool is_within(double value, double low, double high) {
+    return value >= low && value <= high;
+}
+
+static bool is_no_longer_than(trn_vector vector, double across, double up) {
+    return fabs(vector.x) <= across && fabs(vector.y) <= up && fabs(vector.z) <= across;
+}
+
+static bool read_body(trn_body *ours, const trn_body *theirs, trn_error *error) {
+    if (!memory_copy_sized(ours, sizeof *ours, theirs, "trn_body", error)) {
+        return false;
+    }
+    if (!is_within(ours->width, 0.01, 64) || !is_within(ours->height, 0.01, 64) ||
+        !is_within(ours->eye_height, 0, 64)) {
+        return error_set(error, TRN_BAD_ARGUMENT,
+                         "a body's width and height must be from 0.01 to 64 blocks, and its eye "
+                         "height from 0 to 64");
+    }
+    if (!is_no_longer_than(ours->feet, (double)TRN_HORIZONTAL_LIMIT, TRN_VERTICAL_LIMIT)) {
+        return error_set(error, TRN_BEYOND_LIMIT,
+                         "a body must be in the world: x and z within 2^40 of zero, y within %d",
+                         TRN_VERTICAL_LIMIT);
+    }
+    return true;
+}
+
+bool trn_world_move(trn_world *world, trn_body *body, trn_vector motion, trn_error *error) {
+    trn_body ours;
+    if (!read_body(&ours, body, error)) {
+        return false;
+    }
+    if (!is_no_longer_than(motion, REACH_LIMIT, REACH_LIMIT) ||
+        !is_no_longer_than(ours.carry, 1, 1)) {
+        return error_set(error, TRN_BEYOND_LIMIT, "a move is limited to %d blocks along each axis",
+                         REACH_LIMIT);
+    }
+    double wanted[AXIS_COUNT] = {motion.x + ours.carry.x, motion.y + ours.carry.y,
+                                 motion.z + ours.carry.z};
+    int64_t units[AXIS_COUNT] = {to_units(wanted[X]), to_units(wanted[Y]), to_units(wanted[Z])};
+    bool is_blocked[AXIS_COUNT] = {false};
+    struct cursor cursor = {.world = world, .error = error};
+    struct extent extent = extent_of(&ours);
+    sweep(&cursor, &extent, units, is_blocked);
+
+    ours.feet =
+        (trn_vector){to_blocks((extent.low[X] + extent.high[X]) / 2), to_blocks(extent.low[Y]),
+                     to_blocks((extent.low[Z] + extent.high[Z]) / 2)};
+    ours.carry = (trn_vector){is_blocked[X] ? 0 : wanted[X] - to_blocks(units[X]),
+                              is_blocked[Y] ? 0 : wanted[Y] - to_blocks(units[Y]),
+                              is_blocked[Z] ? 0 : wanted[Z] - to_blocks(units[Z])};
+    ours.is_blocked_x = is_blocked[X];
+    ours.is_blocked_y = is_blocked[Y];
+    ours.is_blocked_z = is_blocked[Z];
+    sense(&cursor, &extent, &ours);
+    if (!cursor_close(&cursor)) {
+        return false;
+    }
+    sized_return(body, &ours, sizeof ours);
+    return true;
+}
+
+bool trn_body_overlaps(const trn_body *body, trn_position position) {
+    trn_body ours;
+    if (!read_body(&ours, body, NULL)) {
+        return false;
+    }
+    struct extent extent = extent_of(&ours);
+    struct cells cells = cells_of(&extent);
+    return position.x >= cells.first[X] && position.x <= cells.last[X] &&
+           position.y >= cells.first[Y] && position.y <= cells.last[Y] &&
+           position.z >= cells.first[Z] && position.z <= cells.last[Z];
+}
+
+// Always false but for a failure, so that `any_cell` goes through them all.
+static bool fails_to_trample(struct cursor *cursor, trn_position position) {
+    if (info_of(cursor->world, cursor_read(cursor, position))->block_class == TRN_CLASS_PLANT &&
+        !world_remove_plant(cursor->world, position, cursor->error)) {
+        cursor->has_failed = true;
+    }
+    return cursor->has_failed;
+}
+
+bool trn_world_trample(trn_world *world, const trn_body *body, trn_error *error) {
+    trn_body ours;
+    if (!read_body(&ours, body, error)) {
+        return false;
+    }
+    if (!ours.is_on_ground || !world->generator.recipe->tramples_plants) {
+        return true;
+    }
+    struct extent extent = extent_of(&ours);
+    struct cells cells = cells_of(&extent);
+    struct cursor cursor = {.world = world, .error = error};
+    any_cell(&cursor, one_layer(cells, Y, cells.first[Y]), fails_to_trample);
+    return cursor_close(&cursor);
+}

@@ -1,0 +1,176 @@
+#include "world/query/fields.h"
+
+#include "base/coordinates.h"
+#include "base/platform.h"
+#include "land/samples.h"
+#include "world/query/patches.h"
+
+#include <string.h>
+#include <terrane/blocks.h>
+#include <terrane/terrain.h>
+
+// A grid is shared out in slabs of about this many samples.
+enum { SLAB_SAMPLES = 1 << 18 };
+
+struct field_programs {
+    struct mutex mutex;
+    struct arena arena;
+    const struct field_program **programs; // in the order of the recipe's fields
+};
+
+struct field_query {
+    const struct field_program *program;
+    bool reads_inputs;
+    trn_grid grid;
+    int slab; // levels along y, or rows along z if there is only one level
+    float *values;
+};
+
+struct field_programs *field_programs_create(trn_world *world) {
+    struct field_programs *programs = ARENA_NEW(&world->arena, struct field_programs, 1);
+    if (!programs || !(programs->programs = ARENA_NEW(&world->arena, const struct field_program *,
+                                                      world->generator.recipe->info.field_count))) {
+        return NULL;
+    }
+    mutex_init(&programs->mutex);
+    programs->arena = arena_make(&world->allocator, 16 << 10);
+    return programs;
+}
+
+void field_programs_destroy(struct field_programs *programs) {
+    if (programs) {
+        mutex_destroy(&programs->mutex);
+        arena_destroy(&programs->arena);
+    }
+}
+
+static bool find_program(trn_world *world, const char *name, struct field_query *query,
+                         trn_error *error) {
+    const struct recipe *recipe = world->generator.recipe;
+    struct suggestion suggestion;
+    int index = text_find_name(name, recipe->info.field_names, (int)recipe->info.field_count,
+                               sizeof(const char *), &suggestion);
+    if (index < 0) {
+        return error_set(error, TRN_NOT_FOUND, "unknown field \"%s\"%s", name, suggestion.hint);
+    }
+    struct field_programs *programs = world->field_programs;
+    mutex_lock(&programs->mutex);
+    if (!programs->programs[index]) {
+        struct field_plan plan = {.outputs = &recipe->fields[index], .output_count = 1};
+        uint64_t float_mode = platform_float_enter();
+        programs->programs[index] = field_program_create(recipe->graph, plan, &programs->arena);
+        platform_float_leave(float_mode);
+    }
+    query->program = programs->programs[index];
+    mutex_unlock(&programs->mutex);
+    query->reads_inputs = field_facts(recipe->graph, recipe->fields[index]).inputs != 0;
+    return query->program || error_out_of_memory(error);
+}
+
+static bool run_slab(void *context, size_t index, struct arena *scratch) {
+    const struct field_query *query = context;
+    trn_grid grid = query->grid;
+    int first = (int)index * query->slab;
+    float *values = query->values;
+    if (grid.height > 1) {
+        values += (size_t)first * grid.depth * grid.width;
+        grid.y += (int64_t)first * grid.step;
+        grid.height = min_int(grid.height - first, query->slab);
+    } else {
+        values += (size_t)first * grid.width;
+        grid.z += (int64_t)first * grid.step;
+        grid.depth = min_int(grid.depth - first, query->slab);
+    }
+    return field_run_grid(query->program, &grid, (struct field_arrays){.outputs = &values},
+                          scratch);
+}
+
+static bool run_slabs(struct jobs *jobs, struct field_query *query) {
+    const trn_grid *grid = &query->grid;
+    int64_t length = grid->height > 1 ? grid->height : grid->depth;
+    int64_t section = grid->height > 1 ? (int64_t)grid->width * grid->depth : grid->width;
+    query->slab = (int)max_int64(SLAB_SAMPLES / section, CHUNK_SIZE);
+    return jobs_for(jobs, (size_t)((length + query->slab - 1) / query->slab), run_slab, query);
+}
+
+static bool run_patch(void *context, const struct patch *patch, struct arena *scratch) {
+    const struct field_query *query = context;
+    const trn_grid *whole = &query->grid;
+    trn_grid level = patch->columns->grid;
+    float *values = ARENA_TAKE(scratch, float, level.width *level.depth);
+    struct field_arrays arrays = {.inputs = (const float *const *)patch->columns->inputs,
+                                  .outputs = &values};
+    for (int y = 0; y < whole->height; y++) {
+        level.y = whole->y + (int64_t)y * whole->step;
+        if (!values || !field_run_grid(query->program, &level, arrays, scratch)) {
+            return false;
+        }
+        for (int z = patch->from_z; z < patch->to_z; z++) {
+            size_t row = (size_t)y * whole->depth + (size_t)(patch->z + z);
+            memcpy(query->values + row * whole->width + (patch->x + patch->from_x),
+                   values + z * level.width + patch->from_x,
+                   (size_t)(patch->to_x - patch->from_x) * sizeof(float));
+        }
+    }
+    return true;
+}
+
+bool trn_world_field(trn_world *world, const char *name, const trn_grid *grid, float *values,
+                     trn_error *error) {
+    struct field_query query = {.values = values};
+    if (!grid_check(grid, &query.grid, error) || !find_program(world, name, &query, error)) {
+        return false;
+    }
+    bool ran = query.reads_inputs ? patches_visit(&world->generator, &query.grid, run_patch, &query)
+                                  : run_slabs(world->generator.jobs, &query);
+    return ran || error_out_of_memory(error);
+}
+
+static bool run_with_inputs(const struct generator *generator, const struct field_program *program,
+                            const trn_position *position, float *value, struct arena *scratch) {
+    struct cache_hold hold =
+        columns_of_tile(generator, chunk_of(position->x), chunk_of(position->z), scratch);
+    const struct columns *tile = hold.value;
+    if (!tile) {
+        return false;
+    }
+    const float *inputs[INPUT_COUNT];
+    for (int input = 0; input < INPUT_COUNT; input++) {
+        inputs[input] =
+            tile->inputs[input] + tile_index(within_chunk(position->x), within_chunk(position->z));
+    }
+    struct field_arrays arrays = {.inputs = inputs, .outputs = &value};
+    bool ran = field_run_points(program, position, 1, arrays, scratch);
+    cache_release(hold);
+    return ran;
+}
+
+static bool check_positions(const trn_position *positions, size_t count, trn_error *error) {
+    for (size_t i = 0; i < count; i++) {
+        trn_position at = positions[i];
+        if (!position_is_in_world(at)) {
+            return trn_box_check(&(trn_box){at.x, at.y, at.z, 1, 1, 1}, error);
+        }
+    }
+    return true;
+}
+
+bool trn_world_field_at(trn_world *world, const char *name, const trn_position *positions,
+                        size_t count, float *values, trn_error *error) {
+    struct field_query query = {0};
+    if (!check_positions(positions, count, error) || !find_program(world, name, &query, error)) {
+        return false;
+    }
+    struct arena *scratch = jobs_enter(world->generator.jobs);
+    if (!scratch) {
+        return error_out_of_memory(error);
+    }
+    bool ran =
+        query.reads_inputs || field_run_points(query.program, positions, count,
+                                               (struct field_arrays){.outputs = &values}, scratch);
+    for (size_t i = 0; ran && query.reads_inputs && i < count; i++) {
+        ran = run_with_inputs(&world->generator, query.program, &positions[i], &values[i], scratch);
+    }
+    jobs_leave(world->generator.jobs, scratch);
+    return ran || error_out_of_memory(error);
+}

@@ -1,0 +1,123 @@
+#include "world/stream/task.h"
+
+#include "base/error.h"
+#include "mesh/storage.h"
+#include "world/edits/edits.h"
+
+#include <string.h>
+
+enum { CHUNK_Y_LIMIT = TRN_VERTICAL_LIMIT / CHUNK_SIZE };
+
+void task_discard_parts(struct task *task, const trn_allocator *allocator) {
+    for (int i = 0; i < task->part_count; i++) {
+        trn_mesh_destroy(task->parts[i].mesh);
+    }
+    memory_release(allocator, task->parts);
+    task->parts = NULL;
+    task->part_count = 0;
+}
+
+static void add_part(struct task *task, int y, trn_mesh *mesh) {
+    struct built_part *part = &task->parts[task->part_count++];
+    *part = (struct built_part){.y = y, .has_failed = !mesh, .mesh = mesh};
+    if (mesh) {
+        memcpy(part->sight, mesh->sight, sizeof part->sight);
+        if (mesh_is_empty(mesh)) {
+            trn_mesh_destroy(mesh);
+            part->mesh = NULL;
+        }
+    }
+}
+
+static bool build_tile(const struct workshop *workshop, struct task *task, struct arena *scratch,
+                       trn_error *error) {
+    struct tile_place place = {task->level, task->x, task->z};
+    trn_mesh *mesh = mesh_source_tile(workshop->source, place, scratch, error);
+    task->parts = mesh ? MEMORY_NEW(workshop->allocator, struct built_part, 1) : NULL;
+    if (!task->parts) {
+        trn_mesh_destroy(mesh);
+        return error_out_of_memory(error);
+    }
+    add_part(task, 0, mesh);
+    return true;
+}
+
+// A stack is laid bare as far down as the lowest ground beside it.
+static bool find_surface_low(const struct generator *generator, struct task *task,
+                             struct arena *scratch) {
+    static const int sides[][2] = {{0, 0}, {-1, 0}, {1, 0}, {0, -1}, {0, 1}};
+    int low = INT32_MAX;
+    for (size_t i = 0; i < COUNT_OF(sides); i++) {
+        struct stack_span span;
+        if (!chunk_stack_span(generator, task->x + sides[i][0], task->z + sides[i][1], &span,
+                              scratch)) {
+            return false;
+        }
+        low = min_int(low, span.low);
+    }
+    task->surface.low = clamp_int((int)chunk_of(low - 1), -CHUNK_Y_LIMIT, CHUNK_Y_LIMIT - 1);
+    return true;
+}
+
+// Edits can raise its top. Those under the ground are met as caves are.
+static bool find_surface(trn_world *world, struct task *task, struct arena *scratch,
+                         trn_error *error) {
+    bool is_new = task->surface.low == task->surface.high;
+    if (is_new && !find_surface_low(&world->generator, task, scratch)) {
+        return error_out_of_memory(error);
+    }
+    struct stack_span span;
+    if (!world_stack_span(world, task->x, task->z, &span, scratch, error)) {
+        return false;
+    }
+    task->surface.high =
+        clamp_int((int)chunk_of(span.high - 1) + 1, task->surface.low + 1, CHUNK_Y_LIMIT);
+    return true;
+}
+
+static bool mesh_chunk(const struct workshop *workshop, struct task *task, int y,
+                       struct arena *scratch, trn_error *error) {
+    trn_error cause; // may be written even where a second try succeeds
+    trn_mesh *mesh = mesh_source_chunk(workshop->source, (trn_position){task->x, y, task->z},
+                                       task->has_occlusion, scratch, &cause);
+    if (!mesh) {
+        *error = cause;
+    }
+    add_part(task, y, mesh);
+    return mesh != NULL;
+}
+
+static bool build_stack(const struct workshop *workshop, struct task *task, struct arena *scratch,
+                        trn_error *error) {
+    struct chunk_span known = task->surface;
+    if (task->wants_surface && !find_surface(workshop->world, task, scratch, error)) {
+        return false;
+    }
+    struct chunk_span surface = task->surface;
+    task->parts = MEMORY_NEW(workshop->allocator, struct built_part,
+                             task->chunk_count + surface.high - surface.low);
+    if (!task->parts) {
+        return error_out_of_memory(error);
+    }
+    bool is_whole = true;
+    for (int i = 0; i < task->chunk_count; i++) {
+        is_whole &= mesh_chunk(workshop, task, task->chunks[i], scratch, error);
+    }
+    for (int y = surface.high - 1; y >= surface.low; y--) {
+        if (!chunk_span_has(known, y)) {
+            is_whole &= mesh_chunk(workshop, task, y, scratch, error);
+        }
+    }
+    return is_whole;
+}
+
+bool task_run(struct task *task, const struct workshop *workshop, trn_error *error) {
+    struct arena *scratch = jobs_enter(workshop->world->generator.jobs);
+    if (!scratch) {
+        return error_out_of_memory(error);
+    }
+    bool succeeded = task->level == 0 ? build_stack(workshop, task, scratch, error)
+                                      : build_tile(workshop, task, scratch, error);
+    jobs_leave(workshop->world->generator.jobs, scratch);
+    return succeeded;
+}

@@ -1,0 +1,57 @@
+// One piece of a stream's work, as a worker does it.
+#ifndef TERRANE_WORLD_STREAM_TASK_H
+#define TERRANE_WORLD_STREAM_TASK_H
+
+#include "world/meshing/source.h"
+
+enum { TASK_CHUNK_LIMIT = 16 };
+
+// A chunk's y coordinates from `low` up to but not including `high`.
+struct chunk_span {
+    int low, high;
+};
+
+static inline bool chunk_span_has(struct chunk_span span, int y) {
+    return y >= span.low && y < span.high;
+}
+
+struct built_part {
+    int y;
+    bool has_failed;
+    trn_mesh *mesh; // NULL if there is nothing to draw
+    uint8_t sight[TRN_FACE_COUNT];
+};
+
+// Builds a distant tile, or meshes some of a stack's chunks.
+struct task {
+    struct task *next;
+    struct node *node; // for the host's thread alone; NULL once nobody wants the result
+    uint64_t clock;    // the same
+
+    int level;
+    int64_t x, z;   // in tiles of that level
+    bool is_urgent; // it follows an edit
+    bool has_occlusion;
+    bool wants_surface;        // find `surface` anew, and mesh what it gains
+    struct chunk_span surface; // the chunks that may be seen from the sky
+    int chunk_count;           // to mesh besides
+    int chunks[TASK_CHUNK_LIMIT];
+
+    struct built_part *parts; // NULL if the task failed as a whole
+    int part_count;
+};
+
+// What a stream's tasks share. Their parts come from `allocator`.
+struct workshop {
+    trn_world *world;
+    struct mesh_source *source;
+    const trn_allocator *allocator;
+};
+
+// False, with the cause, if the task or any of its parts has failed.
+bool task_run(struct task *task, const struct workshop *workshop, trn_error *error);
+
+// Frees what a task has built.
+void task_discard_parts(struct task *task, const trn_allocator *allocator);
+
+#endif
