@@ -41,7 +41,7 @@ struct game {
     trn_world *world;
     struct job_queue queue;
     trn_block plots[BUILDER_COUNT][PLOT_VOLUME]; // what they should hold
-    atomic_int frame; // the player's, which paces the others
+    atomic_int frame;                            // the player's, which paces the others
     atomic_bool is_closed;
 };
 
