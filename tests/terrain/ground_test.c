@@ -104,6 +104,35 @@ TEST(a_field_sees_the_same_inputs_on_grids_and_at_points) {
     trn_world_destroy(world);
 }
 
+TEST(biomes_have_like_shares_and_sizes_in_every_quadrant_and_far_away) {
+    enum { SIDE = 160, STEP = 16 };
+    const int64_t back = -SIDE * STEP, far = INT64_C(1000000000000);
+    const int64_t corners[][2] = {{0, 0}, {back, 0}, {0, back}, {back, back}, {-far, far}};
+    trn_world *world =
+        test_world("terrane: 1\nfields: {height: 5, moisture: 0.5 + perlin(wavelength=37)}\n"
+                   "climate: {regions: {size: 64}}\n"
+                   "biomes:\n"
+                   "  dry: {climate: {moisture: 0}, ground: stone}\n"
+                   "  wet: {climate: {moisture: 1}, ground: dirt}\n" TEST_BLOCKS,
+                   3);
+    for (size_t i = 0; i < sizeof corners / sizeof *corners; i++) {
+        trn_column *columns =
+            test_columns(world, (trn_grid){corners[i][0], 0, corners[i][1], SIDE, 1, SIDE, STEP});
+        double wet = 0, borders_x = 0, borders_z = 0, count = SIDE * (SIDE - 1);
+        for (int k = SIDE; k < SIDE * SIDE; k++) {
+            wet += columns[k].biome;
+            borders_x += columns[k].biome != columns[k - 1].biome;
+            borders_z += columns[k].biome != columns[k - SIDE].biome;
+        }
+        // A line meets about 4 / pi borders in a cell's width, and half of them part two biomes.
+        expect_near(wet / count, 0.5, 0.05);
+        expect_near(borders_x / count, 2 / M_PI * STEP / 64, 0.03);
+        expect_near(borders_z / count, 2 / M_PI * STEP / 64, 0.03);
+        free(columns);
+    }
+    trn_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(layers_lie_on_rock_and_the_sea_fills_only_open_air),
@@ -112,6 +141,7 @@ int main(void) {
         cmocka_unit_test(colours_fade_between_biomes),
         cmocka_unit_test(heights_that_are_not_finite_stay_within_the_world),
         cmocka_unit_test(a_field_sees_the_same_inputs_on_grids_and_at_points),
+        cmocka_unit_test(biomes_have_like_shares_and_sizes_in_every_quadrant_and_far_away),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -203,6 +203,33 @@ TEST(caches_threads_and_instruction_sets_change_no_block) {
     assert_true(usual == generic);
 }
 
+TEST(caves_along_a_coast_hold_no_water_though_they_lie_below_the_sea) {
+    const trn_box box = {-70, -60, -45, 115, 60, 110};
+    trn_world *world = test_world(
+        "terrane: 1\n"
+        "fields: {height: '6 + fbm(perlin, wavelength=70, octaves=3, amplitude=70)'}\n"
+        "caves:\n"
+        "  sheets: {kind: band, roof: 0, bands: {field: perlin3(30), between: [0, 0.2]}}\n"
+        "  worms: {kind: worm, spacing: 50, roof: 0, depth: [0, 40], length: 90}\n" TEST_BLOCKS
+            TEST_BIOME,
+        1);
+    trn_block water = test_block(world, "water"), *blocks = test_read(world, box);
+    int area = (int)(box.width * box.depth), sea_count = 0, cave_count = 0;
+    float *heights = malloc(sizeof *heights * area);
+    trn_grid grid = {box.x, 0, box.z, (int32_t)box.width, 1, (int32_t)box.depth};
+    assert_true(trn_world_field(world, "height", &grid, heights, NULL));
+    for (int i = 0; i < area * box.height; i++) {
+        bool is_buried = (float)(box.y + i / area) < floorf(heights[i % area]);
+        assert_int_equal(blocks[i] == water, !is_buried);
+        sea_count += !is_buried;
+        cave_count += blocks[i] == 0;
+    }
+    assert_true(sea_count > 5000 && cave_count > 50000);
+    free(heights);
+    free(blocks);
+    trn_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_air_lies_beside_or_under_the_sea_a_lake_or_a_pool),
@@ -213,6 +240,7 @@ int main(void) {
         cmocka_unit_test(the_spawn_stands_on_the_true_surface),
         cmocka_unit_test(skipping_changes_no_block),
         cmocka_unit_test(caches_threads_and_instruction_sets_change_no_block),
+        cmocka_unit_test(caves_along_a_coast_hold_no_water_though_they_lie_below_the_sea),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
