@@ -113,7 +113,4 @@ struct flora_recipe {
     struct biome_flora *biomes; // one for each of the recipe's
 };
 
-// Reads the top-level sections `trees`, `plants` and `structures`.
-void flora_read_kinds(struct entry root, struct flora_recipe *flora);
-
 #endif

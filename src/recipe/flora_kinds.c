@@ -1,5 +1,6 @@
 // Reads the kinds of tree, plant and structure that a recipe defines.
 #include "recipe/flora.h"
+#include "recipe/sections.h"
 
 enum { WORLD_HEIGHT = 2 * TRN_VERTICAL_LIMIT, SPACING_LIMIT = 1 << 20 };
 

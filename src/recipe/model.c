@@ -206,10 +206,3 @@ const struct model *model_read(struct entry mapping) {
     read_turns(mapping, model);
     return entry_ok(mapping) && model->shape ? model : NULL;
 }
-
-void model_stamp(const struct model *model, struct pose pose, trn_position chunk,
-                 trn_block *blocks) {
-    struct stamp_rule rule = {.replaces_all = true};
-    shape_stamp(model->shape, SHAPE_BODY, pose, rule, chunk, blocks);
-    shape_stamp(model->shape, SHAPE_FOLIAGE, pose, rule, chunk, blocks);
-}

@@ -21,8 +21,4 @@ static inline int model_random_turn(const struct model *model, struct random *ra
     return model->turns[random_below(random, model->turn_count)];
 }
 
-// Writes the whole model over whatever is in a chunk. Its empty cells change nothing.
-void model_stamp(const struct model *model, struct pose pose, trn_position chunk,
-                 trn_block *blocks);
-
 #endif

@@ -13,6 +13,13 @@ void flora_read(struct entry root);
 void underground_read(struct entry root);
 void requirement_read(struct entry root);
 
+// The parts of flora_read and underground_read that have files of their own.
+struct flora_recipe;
+struct underground_recipe;
+void flora_read_kinds(struct entry root, struct flora_recipe *flora);
+void caves_read(struct entry section, struct underground_recipe *recipe);
+void cave_regions_read(struct entry section, struct underground_recipe *recipe);
+
 // Reads `images`, before the fields that use them are compiled.
 void paintings_read(struct entry section);
 

@@ -2,7 +2,7 @@
 #ifndef TERRANE_RECIPE_UNDERGROUND_H
 #define TERRANE_RECIPE_UNDERGROUND_H
 
-#include "recipe/entry.h"
+#include "recipe/recipe.h"
 
 enum {
     STRATUM_LIMIT = 32,
@@ -164,18 +164,5 @@ struct underground_recipe {
     const struct region *regions;
     int stratum_count, ore_count, overhang_count, cave_count, region_count;
 };
-
-// ---- Shared by the readers of these sections.
-
-struct interval interval_read(struct entry entry);
-struct zone zone_read(struct entry owner);
-// A list such as [moss, {clay: 3}].
-struct palette palette_read(struct entry entry);
-int spacing_shift_read(struct entry owner);
-// A volume from the keys `density`, `threshold` and `spacing`.
-struct volume density_read(struct entry owner);
-
-void caves_read(struct entry section, struct underground_recipe *recipe);
-void cave_regions_read(struct entry section, struct underground_recipe *recipe);
 
 #endif

@@ -1,13 +1,13 @@
 // Reads the sections `caves` and `cave_regions`.
-#include "recipe/underground.h"
-
 #include "recipe/model.h"
+#include "recipe/sections.h"
+#include "recipe/underground_keys.h"
 
 enum { FORMATION_LIMIT = 16, STRUCTURE_LIMIT = 16 };
 
 static const float DEGREE = 1.0f / 360;
 
-static struct volume bands_read(struct entry owner) {
+static struct volume read_bands(struct entry owner) {
     struct entry list = entry_required(owner, "bands");
     struct volume volume = {.band_count = entry_list(list, BAND_LIMIT), .detail = FIELD_NONE};
     if (volume.band_count == 0 && entry_exists(list)) {
@@ -27,7 +27,7 @@ static struct volume bands_read(struct entry owner) {
     return volume;
 }
 
-static struct volume cavern_read(struct entry owner) {
+static struct volume read_cavern(struct entry owner) {
     struct volume volume = density_read(owner);
     struct entry detail = entry_key(owner, "detail");
     volume.detail =
@@ -35,14 +35,14 @@ static struct volume cavern_read(struct entry owner) {
     return volume;
 }
 
-static void lake_read(struct entry lake, struct cave *cave) {
+static void read_lake(struct entry lake, struct cave *cave) {
     cave->lake = entry_liquid(entry_required(lake, "block"));
     cave->lake_level =
         entry_integer(entry_required(lake, "level"), 0, -TRN_VERTICAL_LIMIT, TRN_VERTICAL_LIMIT);
 }
 
 // The keys that worms and ravines share.
-static struct wandering path_read(struct entry entry, struct wandering usual) {
+static struct wandering read_path(struct entry entry, struct wandering usual) {
     struct wandering path = {.salt = entry_salt(entry)};
     float spacing = entry_number(entry_key(entry, "spacing"), 200, 16, 100000);
     path.per_block = 1 / (spacing * spacing);
@@ -55,9 +55,9 @@ static struct wandering path_read(struct entry entry, struct wandering usual) {
     return path;
 }
 
-static struct wandering worm_read(struct entry entry) {
+static struct wandering read_worm(struct entry entry) {
     struct wandering worm =
-        path_read(entry, (struct wandering){.length = {150, 300}, .radius = {2, 4}, .turn = 160});
+        read_path(entry, (struct wandering){.length = {150, 300}, .radius = {2, 4}, .turn = 160});
     worm.depth = entry_range(entry_key(entry, "depth"), (struct range){20, 200}, -64, 65536);
     worm.starts_at_any_y =
         !entry_exists(entry_key(entry, "depth")) && entry_exists(entry_key(entry, "y"));
@@ -70,9 +70,9 @@ static struct wandering worm_read(struct entry entry) {
     return worm;
 }
 
-static struct wandering ravine_read(struct entry entry) {
+static struct wandering read_ravine(struct entry entry) {
     struct wandering ravine =
-        path_read(entry, (struct wandering){.length = {80, 160}, .radius = {3, 6}, .turn = 60});
+        read_path(entry, (struct wandering){.length = {80, 160}, .radius = {3, 6}, .turn = 60});
     ravine.depth = entry_range(entry_key(entry, "depth"), (struct range){25, 50}, 2, 512);
     return ravine;
 }
@@ -91,37 +91,37 @@ static void check_crowding(struct entry entry, const struct wandering *path) {
     }
 }
 
-static void cave_read(struct entry entry, struct cave *cave) {
+static void read_cave(struct entry entry, struct cave *cave) {
     static const char *const kinds[] = {"band", "cavern", "worm", "ravine", NULL};
     cave->kind = (enum cave_kind)entry_choice(entry_required(entry, "kind"), CAVE_BAND, kinds);
     cave->y = interval_read(entry_key(entry, "y"));
     if (cave->kind == CAVE_RAVINE) {
-        cave->wandering = ravine_read(entry);
+        cave->wandering = read_ravine(entry);
         check_crowding(entry, &cave->wandering);
         return;
     }
     cave->roof = entry_integer(entry_key(entry, "roof"), 6, 0, 4096);
     if (cave->kind == CAVE_WORM) {
-        cave->wandering = worm_read(entry);
+        cave->wandering = read_worm(entry);
         check_crowding(entry, &cave->wandering);
         return;
     }
-    cave->volume = cave->kind == CAVE_BAND ? bands_read(entry) : cavern_read(entry);
-    lake_read(entry_key(entry, "lake"), cave);
+    cave->volume = cave->kind == CAVE_BAND ? read_bands(entry) : read_cavern(entry);
+    read_lake(entry_key(entry, "lake"), cave);
 }
 
 void caves_read(struct entry section, struct underground_recipe *recipe) {
     int count = entry_members(section, CAVE_LIMIT);
-    struct cave *caves = count ? ENTRY_NEW(section, struct cave, count) : NULL;
+    struct cave *caves = ENTRY_NEW(section, struct cave, count);
     for (int i = 0; caves && i < count; i++) {
-        cave_read(entry_member(section, i), &caves[i]);
+        read_cave(entry_member(section, i), &caves[i]);
     }
     recipe->caves = caves;
     recipe->cave_count = count;
 }
 
 // Still liquid would spill, and air would open the wall of a pool.
-static trn_block formation_block_read(struct entry entry, trn_block fallback) {
+static trn_block read_formation_block(struct entry entry, trn_block fallback) {
     trn_block block = entry_block(entry, fallback);
     if (entry_exists(entry)) {
         const trn_block_info *info = &entry.reader->recipe->blocks[block].info;
@@ -133,14 +133,14 @@ static trn_block formation_block_read(struct entry entry, trn_block fallback) {
     return block;
 }
 
-static struct formations formations_read(struct entry list) {
+static struct formations read_formations(struct entry list) {
     int count = entry_list(list, FORMATION_LIMIT);
-    struct formation *items = count ? ENTRY_NEW(list, struct formation, count) : NULL;
+    struct formation *items = ENTRY_NEW(list, struct formation, count);
     for (int i = 0; items && i < count; i++) {
         struct entry entry = entry_item(list, i);
         struct formation *item = &items[i];
-        item->block = formation_block_read(entry_required(entry, "block"), AIR);
-        item->tip = formation_block_read(entry_key(entry, "tip"), item->block);
+        item->block = read_formation_block(entry_required(entry, "block"), AIR);
+        item->tip = read_formation_block(entry_key(entry, "tip"), item->block);
         item->chance = entry_number(entry_key(entry, "chance"), 0.05f, 0, 1);
         item->length = entry_range(entry_key(entry, "length"), (struct range){1, 1}, 1,
                                    FORMATION_LENGTH_LIMIT);
@@ -155,7 +155,7 @@ static struct formations formations_read(struct entry list) {
     return (struct formations){items, count};
 }
 
-static const struct model *cave_model_read(struct entry entry) {
+static const struct model *read_cave_model(struct entry entry) {
     const struct model *model = model_read(entry);
     if (!model) {
         return NULL;
@@ -170,12 +170,12 @@ static const struct model *cave_model_read(struct entry entry) {
     return model;
 }
 
-static void structures_read(struct entry list, struct region *region) {
+static void read_structures(struct entry list, struct region *region) {
     int count = entry_list(list, STRUCTURE_LIMIT);
-    struct cave_structure *items = count ? ENTRY_NEW(list, struct cave_structure, count) : NULL;
+    struct cave_structure *items = ENTRY_NEW(list, struct cave_structure, count);
     for (int i = 0; items && i < count; i++) {
         struct entry entry = entry_item(list, i);
-        items[i].model = cave_model_read(entry);
+        items[i].model = read_cave_model(entry);
         items[i].tries = entry_number(entry_key(entry, "tries"), 1, 0, 64);
         items[i].salt = entry_salt(entry);
     }
@@ -183,16 +183,16 @@ static void structures_read(struct entry list, struct region *region) {
     region->structure_count = count;
 }
 
-static void region_read(struct entry entry, struct region *region) {
+static void read_region(struct entry entry, struct region *region) {
     region->zone = zone_read(entry);
     region->where = entry_field(entry_key(entry, "where"), 1, USES_INPUTS | USES_Y);
     region->linings[FACE_FLOOR] = palette_read(entry_key(entry, "floor"));
     region->linings[FACE_WALL] = palette_read(entry_key(entry, "wall"));
     region->linings[FACE_CEILING] = palette_read(entry_key(entry, "ceiling"));
     region->bare = entry_number(entry_key(entry, "bare"), 0, 0, 1);
-    region->standing = formations_read(entry_key(entry, "standing"));
-    region->hanging = formations_read(entry_key(entry, "hanging"));
-    structures_read(entry_key(entry, "structures"), region);
+    region->standing = read_formations(entry_key(entry, "standing"));
+    region->hanging = read_formations(entry_key(entry, "hanging"));
+    read_structures(entry_key(entry, "structures"), region);
     struct entry pools = entry_key(entry, "pools");
     region->pool = entry_liquid(entry_required(pools, "block"));
     region->pool_share = entry_number(entry_key(pools, "share"), 0.3f, 0, 1);
@@ -200,9 +200,9 @@ static void region_read(struct entry entry, struct region *region) {
 
 void cave_regions_read(struct entry section, struct underground_recipe *recipe) {
     int count = entry_members(section, REGION_LIMIT);
-    struct region *regions = count ? ENTRY_NEW(section, struct region, count) : NULL;
+    struct region *regions = ENTRY_NEW(section, struct region, count);
     for (int i = 0; regions && i < count; i++) {
-        region_read(entry_member(section, i), &regions[i]);
+        read_region(entry_member(section, i), &regions[i]);
     }
     recipe->regions = regions;
     recipe->region_count = count;

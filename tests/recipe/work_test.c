@@ -107,6 +107,29 @@ TEST(an_overhang_keeps_its_highest_chunks_over_a_cliff_that_is_too_tall) {
     trn_world_destroy(world);
 }
 
+// If it did not, a site would depend on a chain of rivals of any length.
+TEST(a_rival_structure_counts_even_if_it_gives_way_in_turn) {
+#define ROCKS(name, block, spacing)                                                                \
+    "  " name ": {model: builtin:boulder, colors: {others: " block "}, spacing: " spacing "}\n"
+#define TWO_KINDS WHOLE "structures:\n" ROCKS("least", "dirt", "24") ROCKS("middle", "stone", "26")
+    trn_world *two = test_world(TWO_KINDS, 1),
+              *three = test_world(TWO_KINDS ROCKS("greatest", "stone", "28"), 1);
+    trn_box box = {0, 1, 0, 500, 1, 500};
+    trn_block dirt = test_block(two, "dirt"), *before = test_read(two, box),
+              *after = test_read(three, box);
+    int gained = 0, lost = 0;
+    for (int i = 0; i < box.width * box.depth; i++) {
+        gained += after[i] == dirt && before[i] != dirt;
+        lost += after[i] != dirt && before[i] == dirt;
+    }
+    assert_int_equal(gained, 0);
+    assert_true(lost > 0);
+    free(before);
+    free(after);
+    trn_world_destroy(two);
+    trn_world_destroy(three);
+}
+
 TEST(no_preset_calls_its_first_seed_a_dud) {
     for (size_t i = 0; trn_preset_at(i); i++) {
         trn_world *world = test_world(trn_preset_at(i)->name, 1);
@@ -125,6 +148,7 @@ int main(void) {
         cmocka_unit_test(require_gives_up_sooner_on_a_heavy_recipe),
         cmocka_unit_test(the_surface_is_followed_down_sixteen_chunks),
         cmocka_unit_test(an_overhang_keeps_its_highest_chunks_over_a_cliff_that_is_too_tall),
+        cmocka_unit_test(a_rival_structure_counts_even_if_it_gives_way_in_turn),
         cmocka_unit_test(no_preset_calls_its_first_seed_a_dud),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
