@@ -72,9 +72,9 @@ static field_id add_noise(const struct fractal_plan *plan, const struct octave_s
     if (!noise) {
         return NODE_ZERO;
     }
-    struct node node = {.operation = place ? OP_FREE_NOISE : OP_NOISE,
-                        .key = fill_noise(noise, plan, octaves, count, amplitude),
-                        .detail = noise};
+    struct field_node node = {.operation = place ? OP_FREE_NOISE : OP_NOISE,
+                              .key = fill_noise(noise, plan, octaves, count, amplitude),
+                              .detail = noise};
     for (int axis = 0; axis < plan->shape.dimensions; axis++) {
         node.operands[axis] = place ? place[axis] : node_offset(axis);
     }

@@ -16,12 +16,12 @@ enum { WORK_LIMIT = 500 * GRAPH_NODE_LIMIT, WORK_OF_MAKING = 40 };
 
 struct node_search {
     const struct field_graph *graph;
-    const struct node *wanted;
+    const struct field_node *wanted;
 };
 
 static bool is_same_node(const void *context, int32_t item) {
     const struct node_search *search = context;
-    const struct node *node = &search->graph->nodes[item], *wanted = search->wanted;
+    const struct field_node *node = &search->graph->nodes[item], *wanted = search->wanted;
     return node->operation == wanted->operation && node->key == wanted->key &&
            memcmp(node->operands, wanted->operands, sizeof node->operands) == 0;
 }
@@ -40,7 +40,7 @@ static bool spend(struct field_graph *graph, int work) {
     return !graph->failure;
 }
 
-static field_id intern(struct field_graph *graph, const struct node *node) {
+static field_id intern(struct field_graph *graph, const struct field_node *node) {
     uint64_t hash = hash_combine(node->key, node->operation);
     hash = hash_cell3(hash, node->operands[0], node->operands[1], node->operands[2]);
     struct node_search search = {graph, node};
@@ -51,8 +51,8 @@ static field_id intern(struct field_graph *graph, const struct node *node) {
     if (graph->failure || graph->node_count == GRAPH_NODE_LIMIT) {
         return fail(graph, TRN_BEYOND_LIMIT);
     }
-    struct node *nodes = arena_reserve(graph->arena, graph->nodes, &graph->node_capacity,
-                                       graph->node_count + 1, sizeof *nodes);
+    struct field_node *nodes = arena_reserve(graph->arena, graph->nodes, &graph->node_capacity,
+                                             graph->node_count + 1, sizeof *nodes);
     if (!nodes) {
         return fail(graph, TRN_OUT_OF_MEMORY);
     }
@@ -74,10 +74,10 @@ struct field_graph *field_graph_create(struct arena *arena, uint64_t seed, enum 
     graph_constant(graph, 0);
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
         float reach = 0.5f * NOISE_ANCHOR_SPACING;
-        intern(graph, &(struct node){.operation = OP_OFFSET,
-                                     .key = (uint64_t)axis,
-                                     .bounds = {-reach, reach},
-                                     .axes = (uint8_t)(1 << axis)});
+        intern(graph, &(struct field_node){.operation = OP_OFFSET,
+                                           .key = (uint64_t)axis,
+                                           .bounds = {-reach, reach},
+                                           .axes = (uint8_t)(1 << axis)});
     }
     return graph->failure ? NULL : graph;
 }
@@ -98,8 +98,8 @@ field_id graph_constant(struct field_graph *graph, float value) {
     value = isnan(value) ? 0 : clamp_float(value, -FIELD_VALUE_LIMIT, FIELD_VALUE_LIMIT) + 0.0f;
     uint32_t bits;
     memcpy(&bits, &value, sizeof bits);
-    return intern(graph,
-                  &(struct node){.operation = OP_CONSTANT, .key = bits, .bounds = {value, value}});
+    return intern(graph, &(struct field_node){
+                             .operation = OP_CONSTANT, .key = bits, .bounds = {value, value}});
 }
 
 field_id field_constant(struct field_graph *graph, float value) {
@@ -108,7 +108,7 @@ field_id field_constant(struct field_graph *graph, float value) {
 }
 
 struct field_facts field_facts(const struct field_graph *graph, field_id field) {
-    const struct node *node = &graph->nodes[field];
+    const struct field_node *node = &graph->nodes[field];
     return (struct field_facts){.low = node->bounds.low,
                                 .high = node->bounds.high,
                                 .is_constant = node->operation == OP_CONSTANT,
@@ -151,7 +151,7 @@ static int idle_operand(enum operation operation, const struct bounds *operands)
     }
 }
 
-static struct bounds bounds_of(const struct node *node, const struct bounds *operands) {
+static struct bounds bounds_of(const struct field_node *node, const struct bounds *operands) {
     if (node->operation == OP_INPUT) {
         return (struct bounds){-FIELD_INPUT_LIMIT, FIELD_INPUT_LIMIT};
     }
@@ -170,7 +170,7 @@ static struct bounds bounds_of(const struct node *node, const struct bounds *ope
 }
 
 // Follows a node that may overflow, or give NaN, with one that cannot.
-static field_id add_limited(struct field_graph *graph, struct node node) {
+static field_id add_limited(struct field_graph *graph, struct field_node node) {
     field_id unlimited = intern(graph, &node);
     node.operation = OP_LIMIT;
     node.operands[0] = unlimited;
@@ -181,7 +181,7 @@ static field_id add_limited(struct field_graph *graph, struct node node) {
     return intern(graph, &node);
 }
 
-field_id graph_add(struct field_graph *graph, struct node node) {
+field_id graph_add(struct field_graph *graph, struct field_node node) {
     if (!spend(graph, WORK_OF_MAKING)) {
         return NODE_ZERO;
     }
@@ -191,7 +191,7 @@ field_id graph_add(struct field_graph *graph, struct node node) {
     node.inputs = node.operation == OP_INPUT ? UINT32_C(1) << node.key : 0;
     node.axes = 0;
     for (int i = 0; i < OPERAND_LIMIT; i++) {
-        const struct node *operand = &graph->nodes[node.operands[i]];
+        const struct field_node *operand = &graph->nodes[node.operands[i]];
         operands[i] = operand->bounds;
         values[i] = operand->bounds.low;
         is_constant &= operand->operation == OP_CONSTANT;
@@ -225,30 +225,30 @@ field_id graph_coordinate(struct field_graph *graph, int axis, double centre) {
     }
     double whole = floor(centre);
     *detail = (struct centre){axis, (int64_t)whole};
-    struct node node = {.operation = OP_COORDINATE,
-                        .operands = {node_offset(axis)},
-                        .key = (uint64_t)detail->coordinate * AXIS_COUNT + (uint64_t)axis,
-                        .detail = detail};
+    struct field_node node = {.operation = OP_COORDINATE,
+                              .operands = {node_offset(axis)},
+                              .key = (uint64_t)detail->coordinate * AXIS_COUNT + (uint64_t)axis,
+                              .detail = detail};
     return graph_op_by(graph, OP_SUBTRACT, graph_add(graph, node), (float)(centre - whole));
 }
 
 // Marks with FIELD_NONE the nodes below `root` that vary along the axes. Others stay themselves.
 static void mark_moving(struct field_graph *graph, field_id root, unsigned axes) {
-    struct node *nodes = graph->nodes;
+    struct field_node *nodes = graph->nodes;
     for (field_id id = 0; id <= root; id++) {
         nodes[id].moved = id;
     }
     nodes[root].moved = FIELD_NONE;
     for (field_id id = root; id > 0; id--) {
         for (int i = 0; i < OPERAND_LIMIT && nodes[id].moved == FIELD_NONE; i++) {
-            struct node *operand = &nodes[nodes[id].operands[i]];
+            struct field_node *operand = &nodes[nodes[id].operands[i]];
             operand->moved = operand->axes & axes ? FIELD_NONE : operand->moved;
         }
     }
 }
 
 static field_id moved_copy(struct field_graph *graph, field_id id, const field_id *shifts) {
-    struct node node = graph->nodes[id];
+    struct field_node node = graph->nodes[id];
     if (node.operation == OP_OFFSET) {
         return shifts[node.key] == NODE_ZERO ? id
                                              : graph_op2(graph, OP_SHIFT, id, shifts[node.key]);

@@ -14,7 +14,7 @@ enum { GRAPH_NODE_LIMIT = 100000 };
 // The first nodes of every graph: 0, and then each axis's offset.
 enum { NODE_ZERO, NODE_FIRST_OFFSET };
 
-struct node {
+struct field_node {
     // Nodes that agree in these three are one node. Operands are older than their node, and unused
     // ones are NODE_ZERO.
     enum operation operation;
@@ -34,7 +34,7 @@ struct field_graph {
     enum simd_set simd;
     trn_status failure; // TRN_OK, TRN_OUT_OF_MEMORY or TRN_BEYOND_LIMIT
 
-    struct node *nodes;
+    struct field_node *nodes;
     size_t node_count, node_capacity;
     struct hash_index node_index;
     int work_left;
@@ -65,12 +65,12 @@ static inline field_id node_offset(int axis) {
 void *graph_take(struct field_graph *graph, size_t bytes);
 
 // Reads the node's operation, operands, key and detail. The result may be a simpler, equal node.
-field_id graph_add(struct field_graph *graph, struct node node);
+field_id graph_add(struct field_graph *graph, struct field_node node);
 field_id graph_constant(struct field_graph *graph, float value);
 
 static inline field_id graph_op3(struct field_graph *graph, enum operation operation, field_id a,
                                  field_id b, field_id c) {
-    return graph_add(graph, (struct node){.operation = operation, .operands = {a, b, c}});
+    return graph_add(graph, (struct field_node){.operation = operation, .operands = {a, b, c}});
 }
 
 static inline field_id graph_op2(struct field_graph *graph, enum operation operation, field_id a,

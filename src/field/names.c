@@ -162,7 +162,7 @@ bool field_define_image(struct field_graph *graph, const char *name, struct plac
 bool field_define_input(struct field_graph *graph, const char *name, int index, trn_error *error) {
     struct definition definition = {.name = name, .kind = DEFINED_INPUT};
     definition.value.node =
-        graph_add(graph, (struct node){.operation = OP_INPUT, .key = (uint64_t)index});
+        graph_add(graph, (struct field_node){.operation = OP_INPUT, .key = (uint64_t)index});
     return define(graph, definition, error);
 }
 

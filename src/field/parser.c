@@ -171,7 +171,7 @@ static field_id operator_node(struct field_graph *graph, enum token_kind kind, f
 
 // `x - 1e12` moves the coordinate's centre, and so is exact out there.
 static field_id recentred(struct field_graph *graph, field_id coordinate, double shift) {
-    const struct node *node = &graph->nodes[coordinate];
+    const struct field_node *node = &graph->nodes[coordinate];
     if (node->operation != OP_COORDINATE) {
         return FIELD_NONE;
     }

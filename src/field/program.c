@@ -107,7 +107,7 @@ static struct slot operand_slot(struct builder *builder, field_id id, enum bank 
     return (struct slot){BANK_TALL, usage->spread};
 }
 
-static bool uses_grid_kernel(const struct node *node) {
+static bool uses_grid_kernel(const struct field_node *node) {
     if (node->operation != OP_NOISE) {
         return false;
     }
@@ -120,7 +120,7 @@ static bool uses_grid_kernel(const struct node *node) {
     return noise_has_grid_kernel(&noise->shape);
 }
 
-static struct slot add_computed(struct builder *builder, const struct node *node) {
+static struct slot add_computed(struct builder *builder, const struct field_node *node) {
     struct instruction instruction = {.operation = node->operation,
                                       .uses_grid_kernel = uses_grid_kernel(node),
                                       .detail = node->detail};
@@ -149,7 +149,7 @@ static struct slot add_supplied(struct builder *builder, enum operation operatio
 }
 
 static struct slot add_node(struct builder *builder, field_id id) {
-    const struct node *node = &builder->graph->nodes[id];
+    const struct field_node *node = &builder->graph->nodes[id];
     if (builder->usages[id].given) {
         return add_supplied(builder, OP_GIVEN, builder->usages[id].given - 1);
     }
@@ -240,7 +240,7 @@ const struct field_program *field_program_create(const struct field_graph *graph
 
 // A caller can hold a part only if it has one finite value a column. Offsets depend on the anchor,
 // and cost nothing anyway.
-static bool can_be_given(const struct node *node) {
+static bool can_be_given(const struct field_node *node) {
     return !node->inputs && !(node->axes >> AXIS_Y & 1) && node->operation != OP_CONSTANT &&
            node->operation != OP_OFFSET && node->bounds.low >= -FIELD_VALUE_LIMIT &&
            node->bounds.high <= FIELD_VALUE_LIMIT;

@@ -67,8 +67,8 @@ static field_id read_raster(struct call *call, const struct raster *raster, fiel
                             field_id z) {
     struct field_graph *graph = call->graph;
     uint64_t number = (uint64_t)(call->curve - graph->definitions);
-    return graph_add(graph,
-                     (struct node){.operation = OP_RASTER,
+    return graph_add(
+        graph, (struct field_node){.operation = OP_RASTER,
                                    .operands = {x, z},
                                    .key = 2 * number + (raster == &call->curve->painting->cover),
                                    .detail = raster});

@@ -15,7 +15,7 @@ enum {
     POINT_STEP_TIME = 12,
 };
 
-static double sample_time(const struct node *node) {
+static double sample_time(const struct field_node *node) {
     if (node->operation == OP_NOISE || node->operation == OP_FREE_NOISE) {
         const struct noise *noise = node->detail;
         bool is_cellular = noise->shape.kind == NOISE_CELLULAR;
@@ -49,14 +49,14 @@ struct walk {
     int live_kibibytes, array_count;
 };
 
-static int value_kibibytes(const struct node *node) {
+static int value_kibibytes(const struct field_node *node) {
     return node->operation == OP_CONSTANT ? 0
            : node->axes >> AXIS_Y & 1     ? KIBIBYTES_OF_TALL_VALUE
                                           : KIBIBYTES_OF_FLAT_VALUE;
 }
 
 static void mark_read(struct walk *walk, field_id id, bool is_held) {
-    const struct node *node = &walk->graph->nodes[id];
+    const struct field_node *node = &walk->graph->nodes[id];
     if (walk->states[id] == UNREAD) {
         walk->states[id] = READ;
         walk->live_kibibytes += value_kibibytes(node);
@@ -89,9 +89,9 @@ bool field_weigh(const struct field_graph *graph, const field_id *fields, int co
         if (walk.states[id] == UNREAD) {
             continue;
         }
-        const struct node *node = &graph->nodes[id];
+        const struct field_node *node = &graph->nodes[id];
         for (int i = 0; i < OPERAND_LIMIT; i++) {
-            const struct node *operand = &graph->nodes[node->operands[i]];
+            const struct field_node *operand = &graph->nodes[node->operands[i]];
             mark_read(&walk, node->operands[i], node->inputs && !operand->inputs && operand->axes);
         }
         most_kibibytes = max_int(most_kibibytes, walk.live_kibibytes);
