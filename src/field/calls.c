@@ -17,6 +17,7 @@ struct call_parser {
     int positional_count;
     bool has_named;
     size_t decimal_comma; // the offset of a comma between two digits, or 0
+    bool has_spaced_comma;
 };
 
 const struct function *parser_find_function(const struct parser *parser, struct token name) {
@@ -156,7 +157,7 @@ static bool parse_salt(struct parser *parser, struct call *call) {
 SELDOM static bool fail_range(const struct call_parser *reading, const struct parameter *parameter,
                               const struct argument *argument) {
     const struct parser *parser = reading->parser;
-    if (parser_is_decimal_comma(parser, parser->token.offset) && argument->value.number == 0) {
+    if (parser_at_decimal_comma(parser) && argument->value.number == 0) {
         return parser_fail_decimal_comma(parser, parser->token.offset);
     }
     bool is_low = argument->value.number < parameter->low;
@@ -251,6 +252,15 @@ static bool parse_joined_argument(struct call_parser *reading) {
     return true;
 }
 
+static void note_comma(struct call_parser *reading) {
+    const struct parser *parser = reading->parser;
+    size_t offset = parser->token.offset;
+    reading->has_spaced_comma |= parser_peek(parser).offset > offset + 1;
+    if (parser_at_decimal_comma(parser)) {
+        reading->decimal_comma = offset;
+    }
+}
+
 static bool parse_arguments(struct call_parser *reading) {
     struct parser *parser = reading->parser;
     struct token open = parser->token;
@@ -267,10 +277,15 @@ static bool parse_arguments(struct call_parser *reading) {
         if (parser->token.kind != TOKEN_COMMA) {
             break;
         }
-        if (parser_is_decimal_comma(parser, parser->token.offset)) {
-            reading->decimal_comma = parser->token.offset;
-        }
+        note_comma(reading);
         parser_advance(parser);
+    }
+    // In max(a, 0,5) the two commas are written differently, so they may well mean different
+    // things.
+    if (reading->decimal_comma && reading->has_spaced_comma) {
+        return parser_fail(parser, reading->decimal_comma,
+                           "for one number, write a decimal point, as in 0.5; for two, put a space "
+                           "after this comma as after the others");
     }
     return parse_close(parser, open);
 }
@@ -292,7 +307,8 @@ static bool fill_defaults(struct call_parser *reading) {
 }
 
 bool parse_call(struct parser *parser, struct value *value) {
-    struct call_parser reading = {parser, {.graph = parser->graph}, parser->token, 0, false, 0};
+    struct call_parser reading = {
+        .parser = parser, .call.graph = parser->graph, .name = parser->token};
     struct call *call = &reading.call;
     call->curve = definition_find(parser->graph, parser->source.text + parser->token.offset,
                                   parser->token.length);

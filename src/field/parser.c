@@ -22,13 +22,18 @@ struct token parser_peek(const struct parser *parser) {
 }
 
 void parser_advance(struct parser *parser) {
+    parser->previous = parser->token;
     parser->token = parser_peek(parser);
 }
 
-bool parser_is_decimal_comma(const struct parser *parser, size_t offset) {
-    const char *comma = parser->source.text + offset;
-    return offset > 0 && *comma == ',' && comma[-1] >= '0' && comma[-1] <= '9' && comma[1] >= '0' &&
-           comma[1] <= '9';
+bool parser_at_decimal_comma(const struct parser *parser) {
+    static const char digits[] = "0123456789";
+    const char *text = parser->source.text;
+    struct token before = parser->previous;
+    size_t offset = parser->token.offset;
+    return parser->token.kind == TOKEN_COMMA && before.kind == TOKEN_NUMBER &&
+           before.offset + strspn(text + before.offset, digits) == offset &&
+           strspn(text + offset + 1, digits) > 0;
 }
 
 bool parser_fail_decimal_comma(const struct parser *parser, size_t offset) {
@@ -67,7 +72,7 @@ static bool fail_unexpected(const struct parser *parser, const char *expected) {
         return parser_fail(parser, token.offset - (token.offset > 0),
                            "expected %s, but the expression ends here", expected);
     }
-    if (parser_is_decimal_comma(parser, token.offset)) {
+    if (parser_at_decimal_comma(parser)) {
         return parser_fail_decimal_comma(parser, token.offset);
     }
     char first = parser->source.text[token.offset];

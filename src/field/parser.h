@@ -14,6 +14,7 @@ struct need {
 struct parser {
     struct field_graph *graph;
     struct source_text source;
+    struct token previous;
     struct token token; // the next to be used
     trn_error *error;
     struct need *needed;
@@ -32,8 +33,8 @@ struct excerpt parser_excerpt(const struct parser *parser, struct token token);
 void parser_advance(struct parser *parser);
 struct token parser_peek(const struct parser *parser);
 
-// True if the comma at this offset has a digit on each side.
-bool parser_is_decimal_comma(const struct parser *parser, size_t offset);
+// True if the next token is a comma that touches a whole number before it and a digit after it.
+bool parser_at_decimal_comma(const struct parser *parser);
 bool parser_fail_decimal_comma(const struct parser *parser, size_t offset);
 
 // Parses all of `source`. It fails with an error, or else with a field in `needed`.
