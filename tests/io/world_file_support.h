@@ -5,11 +5,13 @@
 #include "support/sandbox.h"
 
 #include <dirent.h>
+#include <sqlite3.h>
 #include <stdio.h>
 #include <terrane/world_file.h>
 #include <unistd.h>
 
 #define PATH "test.terrane"
+#define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, enter_folder, leave_folder)
 
 static inline int enter_folder(void **state) {
     const char *temporary = getenv("TMPDIR");
@@ -68,6 +70,62 @@ static inline trn_block saved_block(int64_t x, int64_t y, int64_t z) {
     trn_block block = sandbox_get(trn_world_file_world(file), x, y, z);
     close_file(file);
     return block;
+}
+
+static inline void run_sql(const char *sql) {
+    sqlite3 *database;
+    assert_int_equal(sqlite3_open(PATH, &database), SQLITE_OK);
+    expect(sqlite3_exec(database, sql, NULL, NULL, NULL) == SQLITE_OK, "%s",
+           sqlite3_errmsg(database));
+    sqlite3_close(database);
+}
+
+struct contents {
+    size_t count;
+    uint8_t bytes[1 << 16];
+};
+
+static inline void read_contents(struct contents *contents) {
+    FILE *stream = fopen(PATH, "rb");
+    expect(stream, "cannot read the file");
+    *contents = (struct contents){0};
+    contents->count = fread(contents->bytes, 1, sizeof contents->bytes, stream);
+    assert_true(feof(stream) && fclose(stream) == 0);
+}
+
+static inline void write_file(const char *name, const void *bytes, size_t count) {
+    FILE *stream = fopen(name, "wb");
+    expect(stream && fwrite(bytes, 1, count, stream) == count && fclose(stream) == 0,
+           "cannot write the file");
+}
+
+static inline void expect_contents(const struct contents *expected) {
+    static struct contents now;
+    read_contents(&now);
+    assert_memory_equal(&now, expected, sizeof now);
+}
+
+static inline void create_with_glass(void) {
+    create_file(PATH);
+    trn_world_file *file = open_file(TRN_ACCESS_WRITE);
+    sandbox_set(trn_world_file_world(file), -1, -33, 40, GLASS);
+    close_file(file);
+}
+
+static inline void expect_refusal(const char *reason) {
+    static struct contents before;
+    read_contents(&before);
+    trn_error error;
+    for (trn_file_access access = TRN_ACCESS_READ; access <= TRN_ACCESS_WRITE; access++) {
+        assert_null(try_open(PATH, access, &error));
+        expect_text(error.message, reason);
+    }
+    trn_world *world = sandbox_create();
+    assert_false(trn_world_file_create(PATH, world, &error));
+    expect_text(error.message, "already exists");
+    trn_world_destroy(world);
+    expect_contents(&before);
+    assert_int_equal(remove_files(), 1);
 }
 
 #endif

@@ -12,46 +12,6 @@
 #include <zlib.h>
 #include <zstd.h>
 
-static void run_sql(const char *sql) {
-    sqlite3 *database;
-    assert_int_equal(sqlite3_open(PATH, &database), SQLITE_OK);
-    expect(sqlite3_exec(database, sql, NULL, NULL, NULL) == SQLITE_OK, "%s",
-           sqlite3_errmsg(database));
-    sqlite3_close(database);
-}
-
-struct contents {
-    size_t count;
-    uint8_t bytes[1 << 16];
-};
-
-static void read_contents(struct contents *contents) {
-    FILE *stream = fopen(PATH, "rb");
-    expect(stream, "cannot read the file");
-    *contents = (struct contents){0};
-    contents->count = fread(contents->bytes, 1, sizeof contents->bytes, stream);
-    assert_true(feof(stream) && fclose(stream) == 0);
-}
-
-static void write_contents(const void *bytes, size_t count) {
-    FILE *stream = fopen(PATH, "wb");
-    expect(stream && fwrite(bytes, 1, count, stream) == count && fclose(stream) == 0,
-           "cannot write the file");
-}
-
-static void expect_contents(const struct contents *expected) {
-    static struct contents now;
-    read_contents(&now);
-    assert_memory_equal(&now, expected, sizeof now);
-}
-
-static void create_with_glass(void) {
-    create_file(PATH);
-    trn_world_file *file = open_file(TRN_ACCESS_WRITE);
-    sandbox_set(trn_world_file_world(file), -1, -33, 40, GLASS);
-    close_file(file);
-}
-
 TEST(a_world_comes_back_with_its_seed_settings_edits_and_player) {
     enum { KINDS = 300 };
     char more[KINDS * 16] = "";
@@ -377,38 +337,22 @@ TEST(no_flipped_bit_or_lost_tail_quietly_undoes_an_edit) {
         if (sound.bytes[at] != 0) {
             uint8_t bit = (uint8_t)(1 << random_below(&random, 8));
             sound.bytes[at] ^= bit;
-            write_contents(sound.bytes, sound.count);
+            write_file(PATH, sound.bytes, sound.count);
             sound.bytes[at] ^= bit;
             noticed += notices_damage();
         }
     }
     assert_true(noticed > 40);
     for (size_t count = 50; count < sound.count; count += 3000) {
-        write_contents(sound.bytes, count);
+        write_file(PATH, sound.bytes, count);
         assert_true(notices_damage());
     }
 }
 
-static void expect_refusal(const char *reason) {
-    static struct contents before;
-    read_contents(&before);
-    trn_error error;
-    for (trn_file_access access = TRN_ACCESS_READ; access <= TRN_ACCESS_WRITE; access++) {
-        assert_null(try_open(PATH, access, &error));
-        expect_text(error.message, reason);
-    }
-    trn_world *world = sandbox_create();
-    assert_false(trn_world_file_create(PATH, world, &error));
-    expect_text(error.message, "already exists");
-    trn_world_destroy(world);
-    expect_contents(&before);
-    assert_int_equal(remove_files(), 1);
-}
-
 TEST(foreign_newer_and_altered_files_are_refused_and_untouched) {
-    write_contents("", 0);
+    write_file(PATH, "", 0);
     expect_refusal("not a Terrane world");
-    write_contents(sandbox_recipe.bytes, sandbox_recipe.byte_count);
+    write_file(PATH, sandbox_recipe.bytes, sandbox_recipe.byte_count);
     expect_refusal("not a Terrane world");
     run_sql("CREATE TABLE world (seed)");
     expect_refusal("not a Terrane world");
@@ -463,38 +407,21 @@ TEST(any_allocation_may_fail_while_a_file_is_opened_and_edited) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_setup_teardown(a_world_comes_back_with_its_seed_settings_edits_and_player,
-                                        enter_folder, leave_folder),
-        cmocka_unit_test_setup_teardown(a_world_keeps_the_built_in_models_that_it_began_with,
-                                        enter_folder, leave_folder),
-        cmocka_unit_test_setup_teardown(a_chunk_is_stored_as_the_format_page_says, enter_folder,
-                                        leave_folder),
-        cmocka_unit_test_setup_teardown(edits_reach_the_disk_with_no_flush, enter_folder,
-                                        leave_folder),
-        cmocka_unit_test_setup_teardown(
-            edits_made_while_a_stream_runs_and_another_thread_flushes_are_all_kept, enter_folder,
-            leave_folder),
-        cmocka_unit_test_setup_teardown(a_second_writer_is_refused_and_a_reader_keeps_its_view,
-                                        enter_folder, leave_folder),
-        cmocka_unit_test_setup_teardown(
-            with_no_room_a_flush_fails_whole_and_the_edits_wait_in_memory, enter_folder,
-            leave_folder),
-        cmocka_unit_test_setup_teardown(
-            with_no_room_a_world_can_be_read_and_a_new_one_leaves_nothing, enter_folder,
-            leave_folder),
-        cmocka_unit_test_setup_teardown(a_read_only_file_is_read_and_never_written, enter_folder,
-                                        leave_folder),
-        cmocka_unit_test_setup_teardown(a_file_that_was_removed_acknowledges_nothing, enter_folder,
-                                        leave_folder),
-        cmocka_unit_test_setup_teardown(a_damaged_chunk_is_reported_by_position_and_never_replaced,
-                                        enter_folder, leave_folder),
-        cmocka_unit_test_setup_teardown(no_flipped_bit_or_lost_tail_quietly_undoes_an_edit,
-                                        enter_folder, leave_folder),
-        cmocka_unit_test_setup_teardown(foreign_newer_and_altered_files_are_refused_and_untouched,
-                                        enter_folder, leave_folder),
-        cmocka_unit_test_setup_teardown(any_name_is_only_a_name, enter_folder, leave_folder),
-        cmocka_unit_test_setup_teardown(any_allocation_may_fail_while_a_file_is_opened_and_edited,
-                                        enter_folder, leave_folder),
+        IN_FOLDER(a_world_comes_back_with_its_seed_settings_edits_and_player),
+        IN_FOLDER(a_world_keeps_the_built_in_models_that_it_began_with),
+        IN_FOLDER(a_chunk_is_stored_as_the_format_page_says),
+        IN_FOLDER(edits_reach_the_disk_with_no_flush),
+        IN_FOLDER(edits_made_while_a_stream_runs_and_another_thread_flushes_are_all_kept),
+        IN_FOLDER(a_second_writer_is_refused_and_a_reader_keeps_its_view),
+        IN_FOLDER(with_no_room_a_flush_fails_whole_and_the_edits_wait_in_memory),
+        IN_FOLDER(with_no_room_a_world_can_be_read_and_a_new_one_leaves_nothing),
+        IN_FOLDER(a_read_only_file_is_read_and_never_written),
+        IN_FOLDER(a_file_that_was_removed_acknowledges_nothing),
+        IN_FOLDER(a_damaged_chunk_is_reported_by_position_and_never_replaced),
+        IN_FOLDER(no_flipped_bit_or_lost_tail_quietly_undoes_an_edit),
+        IN_FOLDER(foreign_newer_and_altered_files_are_refused_and_untouched),
+        IN_FOLDER(any_name_is_only_a_name),
+        IN_FOLDER(any_allocation_may_fail_while_a_file_is_opened_and_edited),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

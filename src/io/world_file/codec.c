@@ -50,6 +50,10 @@ void codec_destroy(struct codec *codec) {
     }
 }
 
+size_t codec_byte_limit(const struct codec *codec) {
+    return codec->compressed_capacity;
+}
+
 // The position counts, so that a chunk that has strayed to another place is noticed.
 static uint32_t checksum_chunk(const struct stored_chunk *stored) {
     uint32_t checksum = checksum_integer(0, (uint64_t)stored->position.x);

@@ -21,6 +21,9 @@ struct codec *codec_create(const trn_world *world, struct arena *arena);
 // Accepts NULL.
 void codec_destroy(struct codec *codec);
 
+// The most that a chunk's data can take.
+size_t codec_byte_limit(const struct codec *codec);
+
 // Set `stored->position` first. The data lasts until the next call. False when out of memory.
 bool codec_encode(struct codec *codec, const trn_block *blocks, struct stored_chunk *stored);
 

@@ -1,6 +1,7 @@
 #include "io/world_file/database.h"
 
 #include "base/error.h"
+#include "io/world_file/schema.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -12,12 +13,26 @@ enum { BUSY_MILLISECONDS = 30000 };
 // Places in SQLite's file header.
 enum { HEADER_BYTES = 100, USER_VERSION_AT = 60, APPLICATION_ID_AT = 68 };
 
+// Enough for any row but a source or a chunk, and for any SQL of our own.
+enum { SHORT_BYTE_LIMIT = 1000 };
+
+// A query's work is counted in steps of SQLite's machine. A sound file needs less than one a byte.
+enum { STEPS_PER_REPORT = 1000, STEPS_PER_BYTE = 2, SCHEMA_STEPS = 5000 };
+
+bool database_fail_as_repeating(const struct database *database, trn_error *error) {
+    return error_set(error, TRN_DAMAGED,
+                     "%s: the world is damaged: its tables list more than the file can hold",
+                     database->path->shown);
+}
+
 bool database_fail(const struct database *database, trn_error *error) {
     const char *name = database->path->shown, *message = sqlite3_errmsg(database->handle);
     int cause = sqlite3_system_errno(database->handle);
     switch (sqlite3_errcode(database->handle)) {
     case SQLITE_NOMEM:
         return error_out_of_memory(error);
+    case SQLITE_INTERRUPT:
+        return database_fail_as_repeating(database, error);
     case SQLITE_FULL:
         return error_set(error, TRN_FILE_ERROR, "%s: cannot write: the disk is full", name);
     case SQLITE_READONLY:
@@ -32,6 +47,10 @@ bool database_fail(const struct database *database, trn_error *error) {
     default:
         return error_set(error, TRN_DAMAGED, "%s: the world is damaged: %s", name, message);
     }
+}
+
+int database_limit_rows(const struct database *database, int byte_limit) {
+    return sqlite3_limit(database->handle, SQLITE_LIMIT_LENGTH, byte_limit);
 }
 
 bool database_run(const struct database *database, const char *sql, trn_error *error) {
@@ -53,19 +72,29 @@ bool database_write(const struct database *database, sqlite3_stmt *statement, tr
     return is_done;
 }
 
-bool database_each(const struct database *database, const char *sql, row_visitor *visit,
-                   void *context, trn_error *error) {
-    sqlite3_stmt *statement = database_prepare(database, sql, error);
-    if (!statement) {
-        return false;
-    }
+static bool visit_rows(const struct database *database, sqlite3_stmt *statement, row_visitor *visit,
+                       void *context, trn_error *error) {
     int result;
     do {
         result = sqlite3_step(statement);
     } while (result == SQLITE_ROW && visit(context, statement, error));
-    bool is_done =
-        result == SQLITE_DONE || (result != SQLITE_ROW && database_fail(database, error));
+    return result == SQLITE_DONE || (result != SQLITE_ROW && database_fail(database, error));
+}
+
+static int is_out_of_steps(void *steps_left) {
+    return (*(int64_t *)steps_left -= STEPS_PER_REPORT) < 0;
+}
+
+bool database_each(const struct database *database, const char *sql, row_visitor *visit,
+                   void *context, trn_error *error) {
+    // Preparing is counted apart, since the first time it reads the schema.
+    int64_t steps_left = SCHEMA_STEPS;
+    sqlite3_progress_handler(database->handle, STEPS_PER_REPORT, is_out_of_steps, &steps_left);
+    sqlite3_stmt *statement = database_prepare(database, sql, error);
+    steps_left = SCHEMA_STEPS + STEPS_PER_BYTE * disk_world_bytes(database->path);
+    bool is_done = statement && visit_rows(database, statement, visit, context, error);
     sqlite3_finalize(statement);
+    sqlite3_progress_handler(database->handle, 0, NULL, NULL);
     return is_done;
 }
 
@@ -108,7 +137,11 @@ static bool open_handle(struct database *database, const char *name, int flags, 
         return database_fail(database, error);
     }
     sqlite3_busy_timeout(database->handle, BUSY_MILLISECONDS);
-    // A world may come from a stranger, and has no need to run code of its own.
+    // A world may come from a stranger, and has no need to run code of its own or to use other
+    // files.
+    database_limit_rows(database, SHORT_BYTE_LIMIT);
+    sqlite3_limit(database->handle, SQLITE_LIMIT_SQL_LENGTH, SHORT_BYTE_LIMIT);
+    sqlite3_limit(database->handle, SQLITE_LIMIT_ATTACHED, 0);
     sqlite3_db_config(database->handle, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
     sqlite3_db_config(database->handle, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
     sqlite3_db_config(database->handle, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
@@ -124,12 +157,13 @@ static bool open_world(struct database *database, const char *name, int flags, c
     }
     // The log may hold a newer version than the header does, and then it is not ours to fold in.
     sqlite3_db_config(database->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
-    if (!database_run(database, setup, error) ||
+    if (!database_run(database, "PRAGMA cell_size_check = ON; PRAGMA temp_store = MEMORY", error) ||
+        !database_run(database, setup, error) ||
         !database_each(database, "PRAGMA user_version", check_version_row, database, error)) {
         return false;
     }
     sqlite3_db_config(database->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
-    return true;
+    return schema_check(database, error);
 }
 
 // Reads the main file alone, with no locks and no files beside it.

@@ -9,6 +9,7 @@
 enum {
     APPLICATION_ID = 0x54524e57, // "TRNW"
     FORMAT_VERSION = 1,
+    SOURCE_ROW_LIMIT = 65 << 20, // bytes: the largest file that a recipe may name, and its name
 };
 
 // For one thread at a time.
@@ -32,6 +33,11 @@ void database_close(struct database *database);
 
 // Fills in the error for the call that has just failed. Returns false.
 bool database_fail(const struct database *database, trn_error *error);
+// For a file that gives more than it has room for, as one does whose tree lists a page twice.
+bool database_fail_as_repeating(const struct database *database, trn_error *error);
+
+// A longer row is damage, and is not read. The limit starts low. Returns the one before.
+int database_limit_rows(const struct database *database, int byte_limit);
 
 bool database_run(const struct database *database, const char *sql, trn_error *error);
 // NULL on failure.
@@ -39,7 +45,7 @@ sqlite3_stmt *database_prepare(const struct database *database, const char *sql,
 // Runs a statement that gives no rows, and resets it.
 bool database_write(const struct database *database, sqlite3_stmt *statement, trn_error *error);
 
-// Calls `visit` for each row until it returns false.
+// Calls `visit` for each row until it returns false. The work is bounded by the file's size.
 typedef bool row_visitor(void *context, sqlite3_stmt *row, trn_error *error);
 bool database_each(const struct database *database, const char *sql, row_visitor *visit,
                    void *context, trn_error *error);

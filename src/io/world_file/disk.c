@@ -37,6 +37,35 @@ static struct disk_name folder_of(const char *path) {
     return folder;
 }
 
+// A journal that ends with this mark names another file, which SQLite would read and then remove.
+static bool names_another_file(const char *journal) {
+    static const uint8_t mark[] = {0xd9, 0xd5, 0x05, 0xf9, 0x20, 0xa1, 0x63, 0xd7};
+    uint8_t end[sizeof mark];
+    FILE *stream = fopen(journal, "rbe");
+    if (!stream) {
+        return false;
+    }
+    bool has_end =
+        fseek(stream, -(long)sizeof end, SEEK_END) == 0 && fread(end, sizeof end, 1, stream) == 1;
+    fclose(stream);
+    return has_end && memcmp(end, mark, sizeof mark) == 0;
+}
+
+// An archive may bring a link or a pipe under these names, and opening a pipe waits for ever.
+static bool check_beside(const struct disk_path *path, trn_error *error) {
+    const char *const suffixes[] = {"-wal", "-shm", "-journal", "-lock"};
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
+        struct stat status;
+        if (lstat(disk_beside(path, suffixes[i]).text, &status) == 0 && !S_ISREG(status.st_mode)) {
+            return error_set(error, TRN_FILE_ERROR, "%s%s: is not an ordinary file; remove it",
+                             path->real, suffixes[i]);
+        }
+    }
+    return !names_another_file(disk_beside(path, "-journal").text) ||
+           error_set(error, TRN_FILE_ERROR, "%s-journal: is not a world's journal; remove it",
+                     path->real);
+}
+
 bool disk_find(struct disk_path *path, const char *name, trn_error *error) {
     snprintf(path->shown, sizeof path->shown, "%s", name);
     struct stat status;
@@ -48,7 +77,7 @@ bool disk_find(struct disk_path *path, const char *name, trn_error *error) {
         return error_set(error, TRN_FILE_ERROR, "%s: is %s, not a Terrane world", name,
                          S_ISDIR(status.st_mode) ? "a folder" : "a device or a pipe");
     }
-    return true;
+    return check_beside(path, error);
 }
 
 bool disk_find_new(struct disk_path *path, const char *name, trn_error *error) {
@@ -67,7 +96,7 @@ bool disk_find_new(struct disk_path *path, const char *name, trn_error *error) {
         errno = ENAMETOOLONG;
         return fail_with_errno(name, "make the world", error);
     }
-    return true;
+    return check_beside(path, error);
 }
 
 bool disk_check_writable(const struct disk_path *path, trn_error *error) {
@@ -85,9 +114,17 @@ bool disk_check_writable(const struct disk_path *path, trn_error *error) {
     return true;
 }
 
-bool disk_has_log(const struct disk_path *path) {
+static int64_t size_of(const char *name) {
     struct stat status;
-    return stat(disk_beside(path, "-wal").text, &status) == 0 && status.st_size > 0;
+    return stat(name, &status) == 0 ? status.st_size : 0;
+}
+
+bool disk_has_log(const struct disk_path *path) {
+    return size_of(disk_beside(path, "-wal").text) > 0;
+}
+
+int64_t disk_world_bytes(const struct disk_path *path) {
+    return size_of(path->real) + size_of(disk_beside(path, "-wal").text);
 }
 
 // The lock is on a file of its own: closing any descriptor of the database would drop the POSIX

@@ -19,7 +19,7 @@ struct disk_name {
 };
 struct disk_name disk_beside(const struct disk_path *path, const char *suffix);
 
-// Finds a regular file that exists.
+// Finds a regular file that exists, and has nothing beside it that is unsafe to open.
 bool disk_find(struct disk_path *path, const char *name, trn_error *error);
 // Finds the place for a file that does not.
 bool disk_find_new(struct disk_path *path, const char *name, trn_error *error);
@@ -28,6 +28,8 @@ bool disk_find_new(struct disk_path *path, const char *name, trn_error *error);
 bool disk_check_writable(const struct disk_path *path, trn_error *error);
 // Whether part of the world may be in a write-ahead log.
 bool disk_has_log(const struct disk_path *path);
+// The size of the file and its log together.
+int64_t disk_world_bytes(const struct disk_path *path);
 
 // Takes the lock that only one writer can have, and that ends with its process. -1 on failure.
 int disk_lock(const struct disk_path *path, trn_error *error);

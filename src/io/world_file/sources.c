@@ -3,20 +3,11 @@
 
 #include "base/error.h"
 #include "io/world_file/checksum.h"
+#include "io/world_file/schema.h"
 
 #include <stdio.h>
 #include <string.h>
 #include <terrane/world_file.h>
-
-static const char schema[] =
-    "CREATE TABLE world (seed INTEGER NOT NULL, recipe_name TEXT NOT NULL, recipe TEXT NOT NULL,"
-    " checksum INTEGER NOT NULL);"
-    "CREATE TABLE files (id INTEGER PRIMARY KEY, name TEXT NOT NULL, bytes BLOB NOT NULL);"
-    "CREATE TABLE settings (id INTEGER PRIMARY KEY, name TEXT NOT NULL, value NOT NULL);"
-    "CREATE TABLE player (id INTEGER PRIMARY KEY, x REAL NOT NULL, y REAL NOT NULL,"
-    " z REAL NOT NULL, yaw REAL NOT NULL, pitch REAL NOT NULL, flying INTEGER NOT NULL);"
-    "CREATE TABLE chunks (x INTEGER NOT NULL, y INTEGER NOT NULL, z INTEGER NOT NULL,"
-    " checksum INTEGER NOT NULL, data BLOB NOT NULL, PRIMARY KEY (x, z, y));";
 
 static uint32_t checksum_name(uint32_t checksum, const char *name) {
     return checksum_bytes(checksum, name, strlen(name) + 1);
@@ -40,6 +31,7 @@ static uint32_t checksum_sources(const trn_world_info *info) {
 
 static bool write_sources(const struct database *database, const trn_world_info *info,
                           trn_error *error) {
+    database_limit_rows(database, SOURCE_ROW_LIMIT);
     sqlite3_stmt *world = database_prepare(database, "INSERT INTO world VALUES (?,?,?,?)", error);
     sqlite3_stmt *file = database_prepare(database, "INSERT INTO files VALUES (NULL,?,?)", error);
     sqlite3_stmt *setting =
@@ -74,8 +66,7 @@ static bool write_draft(const struct disk_path *path, const trn_world *world, tr
     // The log is turned on last, so that all of the draft is in its main file.
     struct database database;
     bool is_written = database_open(&database, path, DATABASE_DRAFT, error) &&
-                      database_run(&database, begin, error) &&
-                      database_run(&database, schema, error) &&
+                      database_run(&database, begin, error) && schema_create(&database, error) &&
                       write_sources(&database, trn_world_describe(world), error) &&
                       database_run(&database, "COMMIT; PRAGMA journal_mode = WAL", error);
     database_close(&database);
@@ -96,7 +87,9 @@ bool trn_world_file_create(const char *path, const trn_world *world, trn_error *
 }
 
 struct source_reader {
+    const struct database *database;
     struct arena *arena;
+    int64_t bytes_left;
     trn_world_info info;
     int world_count;
     int64_t checksum;
@@ -105,19 +98,31 @@ struct source_reader {
     size_t file_capacity, setting_capacity;
 };
 
-// A copy with a zero after it, or NULL.
-static const char *copy_column(struct arena *arena, sqlite3_stmt *row, int column) {
+// A copy with a zero after it. NULL on failure.
+static const char *copy_column(struct source_reader *reader, sqlite3_stmt *row, int column,
+                               trn_error *error) {
     const char *bytes = sqlite3_column_blob(row, column);
-    size_t count = (size_t)sqlite3_column_bytes(row, column);
-    return bytes || count == 0 ? arena_copy_text(arena, bytes ? bytes : "", count) : NULL;
+    int count = sqlite3_column_bytes(row, column);
+    reader->bytes_left -= count;
+    if (reader->bytes_left < 0) {
+        database_fail_as_repeating(reader->database, error);
+        return NULL;
+    }
+    const char *copy =
+        bytes || count == 0 ? arena_copy_text(reader->arena, bytes ? bytes : "", count) : NULL;
+    if (!copy) {
+        error_out_of_memory(error);
+    }
+    return copy;
 }
 
 // From the row's first two columns.
-static bool copy_file(struct arena *arena, sqlite3_stmt *row, trn_file *file, trn_error *error) {
-    file->name = copy_column(arena, row, 0);
-    file->bytes = copy_column(arena, row, 1);
+static bool copy_file(struct source_reader *reader, sqlite3_stmt *row, trn_file *file,
+                      trn_error *error) {
+    file->name = copy_column(reader, row, 0, error);
+    file->bytes = file->name ? copy_column(reader, row, 1, error) : NULL;
     file->byte_count = (size_t)sqlite3_column_bytes(row, 1);
-    return (file->name && file->bytes) || error_out_of_memory(error);
+    return file->bytes != NULL;
 }
 
 static bool read_world(void *context, sqlite3_stmt *row, trn_error *error) {
@@ -125,7 +130,7 @@ static bool read_world(void *context, sqlite3_stmt *row, trn_error *error) {
     reader->world_count++;
     reader->info.seed = (uint64_t)sqlite3_column_int64(row, 2);
     reader->checksum = sqlite3_column_int64(row, 3);
-    return copy_file(reader->arena, row, &reader->info.recipe, error);
+    return copy_file(reader, row, &reader->info.recipe, error);
 }
 
 static bool read_file(void *context, sqlite3_stmt *row, trn_error *error) {
@@ -133,7 +138,7 @@ static bool read_file(void *context, sqlite3_stmt *row, trn_error *error) {
     size_t index = reader->info.file_count++;
     reader->info.files = reader->files = arena_reserve(
         reader->arena, reader->files, &reader->file_capacity, index + 1, sizeof(trn_file));
-    return reader->files ? copy_file(reader->arena, row, &reader->files[index], error)
+    return reader->files ? copy_file(reader, row, &reader->files[index], error)
                          : error_out_of_memory(error);
 }
 
@@ -142,12 +147,12 @@ static bool read_setting(void *context, sqlite3_stmt *row, trn_error *error) {
     size_t index = reader->info.setting_count++;
     reader->info.settings = reader->settings = arena_reserve(
         reader->arena, reader->settings, &reader->setting_capacity, index + 1, sizeof(trn_setting));
-    const char *name = copy_column(reader->arena, row, 0);
-    if (!reader->settings || !name) {
+    if (!reader->settings) {
         return error_out_of_memory(error);
     }
+    const char *name = copy_column(reader, row, 0, error);
     reader->settings[index] = (trn_setting){name, sqlite3_column_double(row, 1)};
-    return true;
+    return name != NULL;
 }
 
 bool sources_read(const struct database *database, struct arena *arena, trn_world_options *options,
@@ -156,7 +161,10 @@ bool sources_read(const struct database *database, struct arena *arena, trn_worl
     if (!reader) {
         return error_out_of_memory(error);
     }
+    reader->database = database;
     reader->arena = arena;
+    reader->bytes_left = disk_world_bytes(database->path);
+    int usual_limit = database_limit_rows(database, SOURCE_ROW_LIMIT);
     if (!database_each(database, "SELECT recipe_name, recipe, seed, checksum FROM world",
                        read_world, reader, error) ||
         !database_each(database, "SELECT name, bytes FROM files ORDER BY id", read_file, reader,
@@ -165,6 +173,7 @@ bool sources_read(const struct database *database, struct arena *arena, trn_worl
                        reader, error)) {
         return false;
     }
+    database_limit_rows(database, usual_limit);
     const trn_world_info *info = &reader->info;
     if (reader->world_count != 1 || reader->checksum != checksum_sources(info)) {
         return error_set(error, TRN_DAMAGED,

@@ -7,6 +7,9 @@
 #include <inttypes.h>
 #include <string.h>
 
+// Room for what a chunk's row holds beside its data.
+enum { ROW_HEAD_BYTES = 64 };
+
 static trn_position position_in(sqlite3_stmt *row) {
     return (trn_position){sqlite3_column_int64(row, 0), sqlite3_column_int64(row, 1),
                           sqlite3_column_int64(row, 2)};
@@ -66,7 +69,8 @@ static bool read_chunk(trn_world_file *file, trn_position position, trn_block *b
         stored.byte_count = stored.data ? (size_t)sqlite3_column_bytes(statement, 1) : 0;
         fault = codec_decode(file->reading.codec, &stored, blocks);
     }
-    if (result != SQLITE_ROW && result != SQLITE_DONE && result != SQLITE_CORRUPT) {
+    if (result != SQLITE_ROW && result != SQLITE_DONE && result != SQLITE_CORRUPT &&
+        result != SQLITE_TOOBIG) {
         database_fail(&file->reading.database, error);
     } else if (fault) {
         error_write(error, TRN_DAMAGED,
@@ -152,7 +156,11 @@ static bool start_channel(trn_world_file *file, struct channel *channel, const c
                           trn_error *error) {
     channel->chunk_statement = database_prepare(&channel->database, sql, error);
     channel->codec = codec_create(file->world, &file->arena);
-    return channel->chunk_statement && (channel->codec || error_out_of_memory(error));
+    if (!channel->codec) {
+        return error_out_of_memory(error);
+    }
+    database_limit_rows(&channel->database, (int)codec_byte_limit(channel->codec) + ROW_HEAD_BYTES);
+    return channel->chunk_statement != NULL;
 }
 
 bool store_start(trn_world_file *file, trn_error *error) {
@@ -254,9 +262,11 @@ bool trn_world_file_check(trn_world_file *file, trn_fault_listener *listener, vo
         return error_out_of_memory(error);
     }
     mutex_lock(&file->reading.mutex);
-    bool is_read =
-        check_rows(&checker, "PRAGMA integrity_check", check_integrity_row, error) &&
-        check_rows(&checker, "SELECT x, y, z FROM chunks ORDER BY x, z, y", check_chunk_row, error);
+    int usual_limit = database_limit_rows(&file->reading.database, SOURCE_ROW_LIMIT);
+    bool is_read = check_rows(&checker, "PRAGMA integrity_check", check_integrity_row, error);
+    database_limit_rows(&file->reading.database, usual_limit);
+    is_read = is_read && check_rows(&checker, "SELECT x, y, z FROM chunks ORDER BY x, z, y",
+                                    check_chunk_row, error);
     mutex_unlock(&file->reading.mutex);
     memory_release(&file->allocator, checker.blocks);
     if (is_read && checker.fault_count > 0) {
