@@ -7,6 +7,7 @@ project(terrane VERSION ${version} LANGUAGES C DESCRIPTION "Endless voxel terrai
 option(TERRANE_PROGRAM "Build libterrane-io and the terrane program" ${PROJECT_IS_TOP_LEVEL})
 option(TERRANE_VIEWER "Give the program its window and renderer" ${PROJECT_IS_TOP_LEVEL})
 option(TERRANE_TESTS "Build the tests" OFF)
+option(TERRANE_FUZZ "Build the targets in tests/fuzz with libFuzzer" OFF)
 option(TERRANE_BENCH "Build the benchmarks" OFF)
 option(TERRANE_WERROR "Treat warnings as errors" OFF)
 set(TERRANE_SANITIZE "" CACHE STRING "Sanitizers for clang, such as address,undefined")

@@ -55,3 +55,5 @@ if(TARGET terrane_io)
     add_executable(frozen_player frozen/player.c)
     target_link_libraries(frozen_player PRIVATE terrane_io)
 endif()
+
+add_subdirectory(fuzz)

@@ -1,0 +1,362 @@
+// The sections of a random recipe. The limits are those of the manual.
+#include "fuzz/recipe_writer.h"
+
+#define FIRM "stone|dirt|sand|glass"
+#define LIQUID "water|lava"
+#define MODELS "'builtin:boulder'|'builtin:fallen_log'|'builtin:shrine'|'builtin:mushroom'"
+
+enum { IN_3D = USES_INPUTS | USES_Y, FAR_Y = 4 * TRN_VERTICAL_LIMIT };
+
+// Up to `most` members named NAME0, NAME1 and so on, or items of a list if there is no name.
+static int put_many(struct writer *writer, const char *key, const char *name, int least, int most,
+                    void (*put_one)(struct writer *)) {
+    int count = pick(writer, least, most);
+    put(writer, "\n%s: %c", key, name ? '{' : '[');
+    for (int i = 0; i < count; i++) {
+        if (name) {
+            put(writer, "\n%s%d: ", name, i);
+        }
+        put(writer, "{");
+        put_one(writer);
+        put(writer, "}, ");
+    }
+    put(writer, "%c, ", name ? '}' : ']');
+    return count;
+}
+
+static void maybe_field(struct writer *writer, const char *key, double low, double high, int uses) {
+    if (chance(writer, 0.4f)) {
+        put_field(writer, key, low, high, uses);
+    }
+}
+
+static void maybe_word(struct writer *writer, const char *key, const char *words) {
+    if (chance(writer, 0.4f)) {
+        put_word(writer, key, words);
+    }
+}
+
+static void maybe_biomes(struct writer *writer) {
+    if (chance(writer, 0.2f)) {
+        put(writer, "biomes: biome%d, ", pick(writer, 0, writer->biome_count - 1));
+    }
+}
+
+static void put_palette(struct writer *writer, const char *key) {
+    put_word(writer, key, FIRM "|[sand, {glass: 2}]|[{dirt: 256}, stone, {sand: 1}]");
+}
+
+// ---- Water.
+
+static void put_water(struct writer *writer) {
+    put(writer, "\nwater: {falling_block: fall, ");
+    put_word(writer, "block", LIQUID);
+    maybe_field(writer, "rain", 0, 3, USES_INPUTS);
+    maybe_field(writer, "evaporation", 0, 1, USES_INPUTS);
+    PUT_SOME_NUMBERS(writer, {"rain_doubles_at", 1, 900, 1e9});
+    // A watershed costs as much as a hundred recipes without one.
+    if (chance(writer, 0.8f)) {
+        int cell_size = (int)pick_number(writer, (struct number_key){NULL, 1, 6, 64, WHOLE});
+        int width = cell_size * pick(writer, 1, 40), depth = cell_size * pick(writer, 1, 40);
+        put(writer, "model: rainfall, cell_size: %d, area: [%d, %d, %d, %d], ", cell_size,
+            -width / 2, -depth / 3, width, depth);
+        put_number(writer, (struct number_key){"steps", 1, 200, 1000, WHOLE});
+        PUT_SOME_NUMBERS(writer, {"rain_per_step", 0, 0.02, 1}, {"flow", 0.01, 1, 1},
+                         {"threshold", 0.001, 0.2, 100});
+    } else {
+        maybe_field(writer, "erosion", 0, 2, USES_INPUTS);
+        maybe_field(writer, "bumps", -3, 3, USES_POSITION);
+        PUT_SOME_NUMBERS(writer, {"spring_discharge", 0.05, 0.3, 1e3},
+                         {"steepest_slope", 0.1, 4, 4}, {"river_width", 0.25, 3, 3},
+                         {"valley_width", 0, 3, 3}, {"meanders", 0, 1.5, 1.5}, {"lakes", 0, 3, 10});
+    }
+    put(writer, "}, ");
+}
+
+// ---- Flora.
+
+static void put_model(struct writer *writer, const char *models) {
+    put_word(writer, "model", models);
+    maybe_word(writer, "colors", "{others: glass}|{1-3: air}|{1: water, 2: reed}|{others: air}");
+    maybe_word(writer, "turn", "true|false");
+    maybe_word(writer, "mirror", "true|false");
+}
+
+static void put_crown(struct writer *writer) {
+    enum { CLUMPS, TIERS, FRONDS, ARMS } crown = pick(writer, CLUMPS, ARMS);
+    put(writer, "crown: %s, ", (const char *[]){"clumps", "tiers", "fronds", "arms"}[crown]);
+    put_word(writer, "wood", FIRM);
+    put_number(writer, (struct number_key){"height", 2, 9, 40, RANGE});
+    PUT_SOME_NUMBERS(writer, {"trunk", 0, 0.2, 0.5}, {"lean", 0, 0.6, 0.6}, {"roots", 0, 0.5, 0.5},
+                     {"width", 0, 1, 3}, {"branches", 0, 8, 64, WHOLE});
+    if (crown != FRONDS) {
+        PUT_SOME_NUMBERS(writer, {"bare", 0, 0.95, 0.95});
+    }
+    if (crown != ARMS) {
+        put_word(writer, chance(writer, 0.9f) ? "leaves" : "soil", FIRM);
+        PUT_SOME_NUMBERS(writer, {"rise", -1, 2, 4}, {"hang", 0, 1, 1}, {"strands", 0, 1, 1});
+    }
+    if (crown == CLUMPS || crown == TIERS) {
+        PUT_SOME_NUMBERS(writer, {"ragged", 0, 0.6, 0.6});
+    }
+    if (crown == CLUMPS) {
+        PUT_SOME_NUMBERS(writer, {"fork", 0, 1, 1}, {"clump", 0, 0.4, 1}, {"flat", 0.1, 1, 3});
+    }
+}
+
+static void put_tree(struct writer *writer) {
+    if (chance(writer, 0.25f)) {
+        put_model(writer, MODELS);
+        PUT_SOME_NUMBERS(writer, {"sink", 0, 3, 16, WHOLE});
+    } else {
+        put_crown(writer);
+    }
+    PUT_SOME_NUMBERS(writer, {"wades", 0, 9, 64, WHOLE});
+}
+
+static void put_stand(struct writer *writer) {
+    put(writer, "kinds: {tree0: 1, ");
+    maybe_field(writer, "tree1", -1, 3, USES_INPUTS);
+    put(writer, "}, ");
+    put_field(writer, "density", 0, 2, USES_INPUTS);
+    maybe_field(writer, "size", 0, 1.5, USES_INPUTS);
+    PUT_SOME_NUMBERS(writer, {"spacing", 0, 1, 4});
+}
+
+static void put_plant(struct writer *writer) {
+    put_word(writer, "block", "reed|kelp|reed, tip: flower");
+    put_field(writer, "density", -0.2, 0.6, USES_INPUTS);
+    PUT_SOME_NUMBERS(writer, {"height", 1, 5, 64, RANGE});
+    maybe_word(writer, "soil", FIRM "|air|water|[reed, stone]");
+    maybe_biomes(writer);
+}
+
+static void put_structure(struct writer *writer) {
+    put_model(writer, MODELS "|'builtin:cabin'");
+    put_number(writer, (struct number_key){"spacing", 40, 60, 1 << 20, WHOLE});
+    put_number(writer, (struct number_key){"steepest_slope", 0, 30, 100});
+    PUT_SOME_NUMBERS(writer, {"chance", 0, 1, 1}, {"sink", 0, 4, 512, WHOLE},
+                     {"clearing", 0, 6, 64, WHOLE});
+    maybe_word(writer, "water_depth", "[0, 65536]|[1, 30]");
+    maybe_word(writer, "water_distance", "[0, 96]|[5, 96]|0");
+    maybe_word(writer, "elevation", "[-65536, 65536]|[-20, 40]");
+    maybe_word(writer, "foundation", FIRM);
+    maybe_field(writer, "where", -1, 3, USES_INPUTS);
+    maybe_biomes(writer);
+}
+
+// ---- The underground.
+
+static void maybe_interval(struct writer *writer, const char *key) {
+    if (chance(writer, 0.3f)) {
+        put_number(writer, (struct number_key){key, -FAR_Y, 80, FAR_Y, RANGE});
+    }
+}
+
+static void put_zone(struct writer *writer) {
+    maybe_interval(writer, "y");
+    maybe_interval(writer, "depth");
+    maybe_biomes(writer);
+}
+
+static void put_stratum(struct writer *writer) {
+    put_palette(writer, "blocks");
+    put_word(writer, "in", FIRM "|[stone, dirt, sand, glass]");
+    put_zone(writer);
+    PUT_SOME_NUMBERS(writer, {"fold", 0, 12, 256, WHOLE});
+}
+
+static void put_ore(struct writer *writer) {
+    put_word(writer, "block", FIRM);
+    put_word(writer, "in", FIRM "|[stone, dirt, sand, glass]");
+    put_zone(writer);
+    PUT_SOME_NUMBERS(writer, {"veins", 0, 12, 1024}, {"size", 1, 30, 512, RANGE});
+}
+
+static void put_density(struct writer *writer) {
+    put_field(writer, "density", -1, 1, IN_3D);
+    PUT_SOME_NUMBERS(writer, {"threshold", -1e9, 0.4, 1e9});
+    maybe_word(writer, "step", "1|2|8|16");
+}
+
+static void put_overhang(struct writer *writer) {
+    put_density(writer);
+    put_field(writer, "to", -10, 90, USES_INPUTS);
+    maybe_field(writer, "from", -60, 30, USES_INPUTS);
+    maybe_field(writer, "where", -1, 3, USES_INPUTS);
+    maybe_word(writer, "floats", "true|false");
+    maybe_word(writer, "bare_edges", "true|false");
+    maybe_biomes(writer);
+    if (chance(writer, 0.4f)) {
+        put_palette(writer, "ground");
+    }
+}
+
+static void put_band(struct writer *writer) {
+    put_field(writer, "field", -1, 1, IN_3D);
+    put_word(writer, "between", "[-0.2, 0.2]|[0, 1e9]|[-1e9, 1e9]|[0, 1e-30]|[-0.7, 0]");
+}
+
+static void put_path(struct writer *writer, bool is_worm) {
+    // Long paths must be far apart.
+    put_word(writer, "length",
+             "8, spacing: 16|[8, 60], spacing: 30|[50, 200], spacing: 60|[8, 1024], spacing: 250|"
+             "1024, spacing: 100000");
+    maybe_field(writer, "where", -1, 3, USES_POSITION);
+    PUT_SOME_NUMBERS(writer, {"radius", 1.5, 5, 24, RANGE}, {"segment", 1, 12, 32},
+                     {"wavelength", 8, 200, 4096}, {"turn", 0, 300, 720});
+    if (is_worm) {
+        PUT_SOME_NUMBERS(writer, {"depth", -64, 40, 65536, RANGE}, {"least_slope", 0, 0.5, 10},
+                         {"pitch", -90, 40, 90}, {"climb", 0, 90, 90}, {"branches", 0, 2, 4},
+                         {"rooms", 0, 2, 4}, {"room_radius", 2, 12, 32, RANGE});
+    } else {
+        PUT_SOME_NUMBERS(writer, {"depth", 2, 50, 512, RANGE});
+    }
+}
+
+static void put_cave(struct writer *writer) {
+    enum { BAND, CAVERN, WORM, RAVINE } kind = pick(writer, BAND, RAVINE);
+    put(writer, "kind: %s, ", (const char *[]){"band", "cavern", "worm", "ravine"}[kind]);
+    maybe_interval(writer, "y");
+    if (kind != RAVINE) {
+        PUT_SOME_NUMBERS(writer, {"roof", 0, 3, 4096, WHOLE});
+    }
+    if (kind == WORM || kind == RAVINE) {
+        put_path(writer, kind == WORM);
+        return;
+    }
+    if (kind == BAND) {
+        put_many(writer, "bands", NULL, 1, 4, put_band);
+        maybe_word(writer, "step", "1|2|8|16");
+    } else {
+        put_density(writer);
+        maybe_field(writer, "detail", -0.3, 0.3, IN_3D);
+    }
+    if (chance(writer, 0.4f)) {
+        put(writer, "lake: {");
+        put_word(writer, "block", LIQUID "|fall");
+        put_number(writer, (struct number_key){"level", -32768, 40, 32768, WHOLE});
+        put(writer, "}, ");
+    }
+}
+
+static void put_formation(struct writer *writer) {
+    put_word(writer, "block", FIRM "|reed|kelp|fall");
+    maybe_word(writer, "tip", FIRM "|reed|fall");
+    PUT_SOME_NUMBERS(writer, {"chance", 0, 0.3, 1}, {"length", 1, 8, 24, RANGE},
+                     {"radius", 0, 3, 15}, {"fill", 0, 1, 1});
+}
+
+static void put_cave_structure(struct writer *writer) {
+    put_model(writer, MODELS);
+    PUT_SOME_NUMBERS(writer, {"tries", 0, 20, 64});
+}
+
+static void put_cave_region(struct writer *writer) {
+    put_zone(writer);
+    maybe_field(writer, "where", -1, 2, IN_3D);
+    put_palette(writer, "floor");
+    put_palette(writer, chance(writer, 0.5f) ? "wall" : "ceiling");
+    PUT_SOME_NUMBERS(writer, {"bare", 0, 1, 1});
+    put_many(writer, "standing", NULL, 0, 2, put_formation);
+    put_many(writer, "hanging", NULL, 0, 2, put_formation);
+    put_many(writer, "structures", NULL, 0, 1, put_cave_structure);
+    maybe_word(writer, "pools", "{block: water}|{block: lava, share: 1}|{block: fall, share: 0}");
+}
+
+// ---- The land.
+
+static void put_ground(struct writer *writer) {
+    put(writer, "ground: [");
+    for (int layers = pick(writer, 0, chance(writer, 0.2f) ? 8 : 2); layers > 0; layers--) {
+        put(writer, "{");
+        put_field(writer, layers % 2 ? "dirt" : "sand", -1, 6, USES_INPUTS);
+        put(writer, "}, ");
+    }
+    put_word(writer, NULL, "stone|" FIRM);
+    put(writer, "], ");
+}
+
+static void put_cover(struct writer *writer) {
+    put_field(writer, "where", -2, 1, USES_INPUTS);
+    put_ground(writer);
+}
+
+static void put_biome(struct writer *writer) {
+    put_ground(writer);
+    maybe_field(writer, "where", -1, 1, USES_INPUTS);
+    if (chance(writer, 0.6f)) {
+        put(writer, "climate: {");
+        put_number(writer, (struct number_key){"temperature", -1e9, 1, 1e9, RANGE});
+        PUT_SOME_NUMBERS(writer, {"moisture", -1e9, 1, 1e9}, {"elevation", -1e9, 9, 1e9, RANGE});
+        put(writer, "}, ");
+        maybe_field(writer, "height", -40, 60, USES_POSITION);
+    }
+    put_many(writer, "cover", NULL, 0, 1, put_cover);
+    put_many(writer, "trees", NULL, 0, chance(writer, 0.4f) ? 2 : 0, put_stand);
+    maybe_word(writer, "leaves", "{glass: [sand, air]}|{dirt: {water: 1e6, reed: 0}}");
+}
+
+static void put_climate(struct writer *writer) {
+    put(writer, "\nclimate: {");
+    bool has_regions = chance(writer, 0.3f);
+    PUT_SOME_NUMBERS(writer, {"blend", 1e-6, 0.5, has_regions ? 0.5 : 1e9});
+    if (has_regions) {
+        put(writer, "regions: {");
+        put_number(writer, (struct number_key){"size", 16, 200, 1 << 20, WHOLE});
+        maybe_field(writer, "shift_x", -50, 50, USES_POSITION);
+        maybe_field(writer, "shift_z", -50, 50, USES_POSITION);
+        put(writer, "}, ");
+    }
+    put(writer, "}, ");
+}
+
+static void put_land(struct writer *writer) {
+    put(writer, "terrane: 1, blocks: {stone: {}, dirt: {}, sand: {}, glass: {class: clear},\n"
+                "water: {class: liquid}, lava: {class: liquid}, reed: {class: plant},\n"
+                "fall: {class: liquid, falling: true}, flower: {class: plant},\n"
+                "kelp: {class: plant, liquid: water}},\ncurves: {");
+    put_word(writer, "bend", "[[-1, -1], [0, 0], [0.01, 1], [1, 2]]|[[-1e30, 1e30], [0, -1e30]]");
+    put(writer, "},\nfields: {");
+    put_field(writer, "hills", -20, 40, USES_POSITION);
+    put_word(writer, "height",
+             chance(writer, writer->wildness)
+                 ? "hills + 32750|hills - 32750|hills * 1000|0|x|'hills + 1e5 * scatter()'"
+                 : "hills|'hills / 4 + 200 * fbm(perlin, 3000)'");
+    put_field(writer, "temperature", 0, 1, USES_INPUTS);
+    put_field(writer, "moisture", 0, 1, USES_INPUTS);
+    maybe_field(writer, "spawn", -1, 2, USES_INPUTS);
+    put(writer, "}, ");
+    if (chance(writer, 0.7f)) {
+        put(writer, "\nsea: {");
+        put_word(writer, "block", LIQUID);
+        PUT_SOME_NUMBERS(writer, {"level", -32767, 20, 32767});
+        put(writer, "}, ");
+    }
+    writer->biome_count = put_many(writer, "biomes", "biome", 1, 4, put_biome);
+    put_many(writer, "cover", NULL, 0, 1, put_cover);
+    put_climate(writer);
+}
+
+char *random_recipe(uint64_t seed) {
+    char *text = NULL;
+    size_t length;
+    struct writer writer = {open_memstream(&text, &length), {hash_mix(seed)}};
+    writer.wildness = (float[]){0.02f, 0.1f, 0.35f}[seed % 3];
+    put(&writer, "{");
+    put_land(&writer);
+    if (chance(&writer, 0.2f)) {
+        put_water(&writer);
+    }
+    put_many(&writer, "trees", "tree", 2, 2, put_tree);
+    put_many(&writer, "plants", "plant", 0, 2, put_plant);
+    put_many(&writer, "structures", "structure", 0, 2, put_structure);
+    put_many(&writer, "strata", "stratum", 0, 2, put_stratum);
+    put_many(&writer, "ores", "ore", 0, 2, put_ore);
+    put_many(&writer, "overhangs", "overhang", 0, chance(&writer, 0.5f) ? 2 : 0, put_overhang);
+    put_many(&writer, "caves", "cave", 0, 3, put_cave);
+    put_many(&writer, "cave_regions", "region", 0, 2, put_cave_region);
+    put(&writer, "}\n");
+    fclose(writer.stream);
+    return text;
+}

@@ -1,0 +1,48 @@
+# Where fuzzing starts from. seeds_NAME writes inputs for NAME_fuzz into the current folder, from
+# the project's own files. The caller defines `terrane`.
+# shellcheck shell=bash
+root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
+
+seeds_recipe() {
+    cp "$root"/recipes/*.yaml "$root/tests/support/ramp.yaml" .
+    printf '%s\n' 'terrane: 1' 'images: {map: {file: four.png, scale: 9, center: [1, 2], fade: 3}}' \
+        'fields: {height: map(high=9)}' 'blocks: {a: &same {texture: four.png}, b: {<<: *same}}' \
+        'biomes: {land: {ground: a}}' 'require: {area: [0, 0, 9, 9], land: [0, 1]}' >painted.yaml
+    iconv -f UTF-8 -t UTF-16 painted.yaml >wide.yaml
+}
+
+# The presets' fields, with the names that they use turned into the target's own.
+seeds_expression() {
+    local words expression count=0
+    words="$(grep -ohE '\b[a-z_0-9]+[(=]' "$root"/{recipes/*.yaml,docs/functions.md} | tr -d '(=' |
+        sort -u | paste -sd '|')|[xyz]|and|or|not"
+    while read -r expression; do
+        count=$((count + 1))
+        printf 'simplex(50)\n%s' "$expression" >"field-$count"
+    done < <(sed -nE '/^fields:/,/^[a-z]/ s/ *#.*//; /^fields:/,/^[a-z]/ s/^  \w+: (.*\(.*)/\1/p' \
+        "$root"/recipes/*.yaml |
+        sed -E "s/\b($words)\b/@\1/g; s/(^|[^@a-z_0-9])[a-z][a-z_0-9]*/\1a/g; s/@//g")
+    printf 'picture(p, high=q)\nshelf(a * y, smooth=1) ^ (x - far) %% relief' >others
+}
+
+seeds_model() {
+    cp "$root"/recipes/models/{boulder,fallen_log,mushroom,rocks,shrine}.vox .
+    terrane export --recipe meadow --box 0,14,0,258,1,2 -o two-parts.vox
+    terrane export --recipe meadow --box 0,14,0,4,12,3 -o one-part.vox
+}
+
+seeds_image() {
+    terrane map --recipe meadow --size 12x9 -o map.png
+    terrane export --recipe meadow --box 0,0,0,7,64,5 -o heights.png
+    rm -f ./*.json
+    printf '\11\4\7\1any pixels' >described
+}
+
+seeds_world() {
+    terrane world new whole.terrane --recipe "$root/tests/support/ramp.yaml"
+    terrane world fill whole.terrane --box -2,3,30,4,1,4 air
+    sqlite3 whole.terrane "PRAGMA page_size = 512; VACUUM INTO 'small.terrane'"
+    printf '0 -1 2 3 40 90 32766:\2\0air\0stone\0\0\1' >narrow
+    printf '0 34359738367 -1024 -34359738368 1099511627776 0 32767:\1\0glass\0\0' >corner
+    { printf '1 0 0 0 0 0 65534:\1\1' && printf 'b%d\0' {0..256} && printf '\7\0'; } >wide
+}
