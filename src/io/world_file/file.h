@@ -49,4 +49,7 @@ bool store_start(trn_world_file *file, trn_error *error);
 // Fails if the file has been removed or renamed, since what was written to it then would be lost.
 bool store_check_in_place(const trn_world_file *file, trn_error *error);
 
+bool player_load(trn_world_file *file, trn_error *error);
+bool player_save(trn_world_file *file, trn_error *error);
+
 #endif
