@@ -310,13 +310,13 @@ bool parse_call(struct parser *parser, struct value *value) {
     struct call_parser reading = {
         .parser = parser, .call.graph = parser->graph, .name = parser->token};
     struct call *call = &reading.call;
-    call->curve = definition_find(parser->graph, parser->source.text + parser->token.offset,
-                                  parser->token.length);
-    call->function = call->curve && definition_function(call->curve)
-                         ? definition_function(call->curve)
+    call->defined = definition_find(parser->graph, parser->source.text + parser->token.offset,
+                                    parser->token.length);
+    call->function = call->defined && definition_function(call->defined)
+                         ? definition_function(call->defined)
                          : parser_find_function(parser, parser->token);
     if (!call->function) {
-        return fail_unknown_function(parser, call->curve != NULL);
+        return fail_unknown_function(parser, call->defined != NULL);
     }
     // A noise keeps its turn when it is given a salt, so that those after it do not change.
     if (call_argument(call, "salt")) {

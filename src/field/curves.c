@@ -62,9 +62,9 @@ const struct curve *curve_create(struct arena *arena, const struct curve_point *
 
 field_id build_curve(struct call *call) {
     bool is_smooth = call->arguments[1].value.number > 0;
-    uint64_t number = (uint64_t)(call->curve - call->graph->definitions);
+    uint64_t number = (uint64_t)(call->defined - call->graph->definitions);
     return graph_add(call->graph, (struct field_node){.operation = OP_CURVE,
                                                       .operands = {call->arguments[0].value.node},
                                                       .key = 2 * number + is_smooth,
-                                                      .detail = call->curve->curves[is_smooth]});
+                                                      .detail = call->defined->curves[is_smooth]});
 }

@@ -46,7 +46,7 @@ struct call {
     struct argument arguments[PARAMETER_LIMIT]; // in the order of the parameters
     int count;                                  // of values given to a function of any number
     uint64_t salt;
-    const struct definition *curve; // or image
+    const struct definition *defined; // the curve or image that is called
 
     // A builder that refuses the call sets these.
     const char *mistake;

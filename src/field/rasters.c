@@ -66,11 +66,11 @@ static field_id edge_share(struct field_graph *graph, const struct painting *pai
 static field_id read_raster(struct call *call, const struct raster *raster, field_id x,
                             field_id z) {
     struct field_graph *graph = call->graph;
-    uint64_t number = (uint64_t)(call->curve - graph->definitions);
+    uint64_t number = (uint64_t)(call->defined - graph->definitions);
     return graph_add(
         graph, (struct field_node){.operation = OP_RASTER,
                                    .operands = {x, z},
-                                   .key = 2 * number + (raster == &call->curve->painting->cover),
+                                   .key = 2 * number + (raster == &call->defined->painting->cover),
                                    .detail = raster});
 }
 
@@ -80,7 +80,7 @@ static field_id nearest_pixel(struct field_graph *graph, field_id place) {
 
 field_id build_image(struct call *call) {
     struct field_graph *graph = call->graph;
-    const struct painting *painting = call->curve->painting;
+    const struct painting *painting = call->defined->painting;
     field_id x = pixel_place(graph, painting, AXIS_X);
     field_id z = pixel_place(graph, painting, AXIS_Z);
     field_id share_x = edge_share(graph, painting, x, painting->values.width);
