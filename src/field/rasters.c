@@ -95,12 +95,15 @@ field_id build_image(struct call *call) {
     field_id outside = call_field(call, "outside");
     field_id low = call_field(call, "low");
     field_id base = low;
+    field_id value = read_raster(call, &painting->values, x, z);
     if (painting->cover.pixels) {
-        base = graph_op3(graph, OP_MIX, outside, low, read_raster(call, &painting->cover, x, z));
+        field_id cover = read_raster(call, &painting->cover, x, z);
+        base = graph_op3(graph, OP_MIX, outside, low, cover);
+        // Between pixels one spline may swing past the other, which would be whiter than white.
+        value = graph_op2(graph, OP_MIN, value, cover);
     }
     field_id span = graph_op2(graph, OP_SUBTRACT, call_field(call, "high"), low);
-    field_id painted =
-        graph_op3(graph, OP_MULTIPLY_ADD, read_raster(call, &painting->values, x, z), span, base);
+    field_id painted = graph_op3(graph, OP_MULTIPLY_ADD, value, span, base);
     return graph_op3(graph, OP_MIX, outside, painted,
                      graph_op2(graph, OP_MULTIPLY, share_x, share_z));
 }

@@ -88,6 +88,15 @@ TEST(colour_palette_and_alpha_are_read) {
     }
 }
 
+TEST(a_half_clear_image_never_passes_its_high_between_pixels) {
+    const uint8_t pixels[4][2] = {{0, 255}, {255, 128}, {255, 128}, {0, 255}};
+    trn_world *world =
+        painted_world((struct png){4, 1, 8, SPNG_COLOR_TYPE_GRAYSCALE_ALPHA, pixels, sizeof pixels},
+                      "scale: 10", "map(outside=100, high=100)" REST);
+    expect_near(height_at(world, -5, 0), 100, 0.01);
+    trn_world_destroy(world);
+}
+
 TEST(the_edge_fades_into_the_terrain_around_it_and_a_mask_stays_sharp) {
     const uint8_t pixels[4] = {255, 255, 255, 255};
     trn_world *world = painted_world((struct png){2, 2, 8, 0, pixels, 4}, "scale: 100, fade: 50",
@@ -139,6 +148,7 @@ int main(void) {
         cmocka_unit_test(
             pixels_land_unmirrored_at_their_scale_with_all_sixteen_bits_however_far_out),
         cmocka_unit_test(colour_palette_and_alpha_are_read),
+        cmocka_unit_test(a_half_clear_image_never_passes_its_high_between_pixels),
         cmocka_unit_test(the_edge_fades_into_the_terrain_around_it_and_a_mask_stays_sharp),
         cmocka_unit_test(a_river_forms_in_a_painted_valley),
         cmocka_unit_test(a_missing_or_broken_image_names_the_file_and_the_line),
