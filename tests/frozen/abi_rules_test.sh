@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # The comparison behind scripts/abi, tried on changed copies of the headers.
 source "$(dirname "$0")/../support/program.bash"
-source "$tests/frozen/abi.bash"
+source "$(dirname "$0")/../frozen/abi.bash"
 needs abidw abidiff gcc
 needs_plain_build
 

@@ -46,11 +46,10 @@ test_every_released_member_of_json_is_printed() {
 # An unknown key is an error, so the frozen recipes are the list of released keys.
 test_every_key_that_the_reader_asks_for_is_in_a_frozen_recipe() {
     local key count=0
-    for key in $(cat "$tests"/../src/recipe/*.c |
-        grep -oP '\b(entry_key|entry_required|read_share)\(\w+, "\K\w+' | sort -u); do
+    while read -r key; do
         grep -qE "(^|[ {])$key:" "$frozen"/recipes/*.yaml || fail "no frozen recipe has the key $key"
         count=$((count + 1))
-    done
+    done < <(grep -rohP '\b(entry_key|entry_required|read_share)\(\w+, "\K\w+' "$tests/../src/recipe" | sort -u)
     ((count > 100)) || fail "only $count keys were found"
 }
 

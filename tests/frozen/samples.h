@@ -59,9 +59,13 @@ static inline trn_world *frozen_world(const char *name) {
 }
 
 // FNV-1a, of the test's own, so that no change to the library can move it.
+static inline void digest_step(uint64_t *digest, uint64_t value) {
+    *digest = (*digest ^ value) * UINT64_C(0x100000001b3);
+}
+
 static inline void digest_add(uint64_t *digest, const void *bytes, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        *digest = (*digest ^ ((const uint8_t *)bytes)[i]) * UINT64_C(0x100000001b3);
+        digest_step(digest, ((const uint8_t *)bytes)[i]);
     }
 }
 
@@ -146,8 +150,8 @@ static inline void digest_file(uint64_t *digest, const trn_world *world, const c
 static inline void digest_blocks(uint64_t *digest, trn_world *world, trn_box box, bool *has_block) {
     trn_block *blocks = test_read(world, box);
     size_t count = (size_t)(box.width * box.height * box.depth);
-    digest_add(digest, blocks, count * sizeof *blocks);
     for (size_t i = 0; i < count; i++) {
+        digest_step(digest, blocks[i]);
         has_block[blocks[i]] = true;
     }
     free(blocks);

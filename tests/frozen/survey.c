@@ -2,7 +2,15 @@
 // Usage: frozen_survey NAME   (scripts/freeze runs it)
 #include "frozen/samples.h"
 
-enum { SIDE = 48, BELOW = 40, ABOVE = 48, RADIUS = 6000, SCAN_SIDE = 640, SCAN_DEPTH = 460 };
+enum {
+    SIDE = 48,
+    BELOW = 40,
+    ABOVE = 48,
+    RADIUS = 6000,
+    SCAN_SIDE = 640,
+    SCAN_DEPTH = 460,
+    EXPANSE = 256
+};
 
 struct survey {
     trn_world *world;
@@ -100,6 +108,17 @@ static void take_rivers(struct survey *survey) {
     }
 }
 
+// A rule such as a structure's `chance` or a worm's `rooms` shows only where there are many tries.
+static void take_expanse(struct survey *survey, const char *structure) {
+    trn_box box;
+    if (trn_world_nearest_structure(survey->world, structure, &survey->search, &box, NULL)) {
+        take(survey, "blocks",
+             (trn_box){box.x - EXPANSE / 2, -EXPANSE, box.z - EXPANSE / 2, EXPANSE,
+                       EXPANSE + box.y + 2 * ABOVE, EXPANSE},
+             "many tries at everything");
+    }
+}
+
 // Goes through the land around the spawn, for the blocks that no box has held yet.
 static void take_other_blocks(struct survey *survey) {
     for (int i = 0; i < (SCAN_SIDE / SIDE) * (SCAN_SIDE / SIDE); i++) {
@@ -137,6 +156,7 @@ int main(int count, char **arguments) {
     take_site(&survey, FAR_AWAY, -FAR_AWAY, SCAN_DEPTH, "far away");
     take_biomes_and_structures(&survey);
     take_rivers(&survey);
+    take_expanse(&survey, "mark"); // which only `stages` has
     take_other_blocks(&survey);
     trn_world_destroy(survey.world);
     return 0;

@@ -11,7 +11,7 @@ params:
 # A seed that gives a speck or a pancake is passed over.
 require:
   area: [-1500, -1500, 3000, 3000]
-  land: [0.33, 0.62]
+  land: [0.33, 0.72]
 
 curves:
   profile: [[-1.2, -70], [-0.25, -22], [-0.03, -3], [0.02, 2], [0.2, 22], [0.5, 130], [1, 460]]

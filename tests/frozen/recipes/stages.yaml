@@ -102,6 +102,7 @@ biomes:
   shore:
     where: elevation < 5
     ground: [{sand: 3}, stone]
+    trees: {kinds: willow, density: 0.5}
     plants: {kelp: 8}
   usual:
     climate: {temperature: 0.7, moisture: 0.4}
@@ -134,7 +135,7 @@ trees:
   tiers: {crown: tiers, wood: tiers_wood, leaves: leaves, height: [8, 30]}
   fronds: {crown: fronds, wood: fronds_wood, leaves: leaves, height: [6, 14]}
   arms: {crown: arms, wood: arms_wood, height: [3, 9]}
-  willow: {crown: clumps, wood: willow_wood, leaves: leaves, height: [10, 26], soil: [grass, bed], wades: 2,
+  willow: {crown: clumps, wood: willow_wood, leaves: leaves, height: [10, 26], soil: [grass, bed, sand], wades: 2,
            width: 1.1, branches: 9, trunk: 0.14, lean: 0.15, roots: 0.2, bare: 0.5, rise: 0.4, ragged: 0.35,
            hang: 0.5, strands: 0.45, fork: 0.5, clump: 0.25, flat: 0.5}
   fir: {crown: tiers, wood: fir_wood, leaves: leaves, height: [10, 36], width: 0.35, branches: 9, trunk: 0.08,
@@ -158,14 +159,14 @@ structures:
     models:
       - {model: hand.vox, weight: 3, colors: {1: mark_1, 2-3: mark_2, ff8000: air}}
       - {model: hand.vox, turn: false, mirror: false, colors: {others: mark_3}}
-    spacing: 24
+    spacing: 12
     chance: 0.7
     biomes: [usual, terraces]
     soil: [grass, snow]
-    elevation: [12, 150]
-    water_distance: [8, 80]
+    elevation: [20, 150]
+    water_distance: [16, 80]
     where: groves > -0.1
-    steepest_slope: 0.9
+    steepest_slope: 0.45
     foundation: footing
     sink: 1
     clearing: 3
@@ -192,12 +193,12 @@ overhangs:
 
 # Each kind of cave has a range of y to itself, where a region lines it.
 caves:
-  entrances: {kind: worm, spacing: 110, least_slope: 0.05, depth: 0, pitch: -17, roof: 0, y: [-10, 2000]}
+  entrances: {kind: worm, spacing: 60, least_slope: 0.1, depth: 0, pitch: -17, roof: 0, y: [-10, 2000]}
   ravines: {kind: ravine, y: [-10, 2000]}
-  clefts: {kind: ravine, spacing: 260, where: perlin(500) > -0.2, length: [60, 120], radius: [2, 7], depth: [15, 60],
+  clefts: {kind: ravine, spacing: 130, where: perlin(500) > -0.2, length: [60, 120], radius: [2, 7], depth: [15, 60],
            segment: 4, wavelength: 60, turn: 110, y: [-10, 2000]}
   worms: {kind: worm, y: [-260, -210]}
-  tunnels: {kind: worm, spacing: 120, y: [-200, -160], length: [80, 140], radius: [2.5, 5], segment: 8,
+  tunnels: {kind: worm, spacing: 70, y: [-200, -160], length: [80, 140], radius: [2.5, 5], segment: 8,
             wavelength: 70, turn: 220, climb: 15, branches: 1.5, rooms: 1, room_radius: [5, 9]}
   tubes:
     kind: band
@@ -214,7 +215,7 @@ caves:
     detail: value3(9) / 12
     threshold: 0.1
     step: 8
-    roof: 10
+    roof: 70
     y: [-110, -55]
     lake: {block: lava, level: -100}
 
