@@ -111,10 +111,6 @@ bool renderer_receive(struct renderer *renderer, trn_stream *stream, size_t budg
     return true;
 }
 
-void renderer_clear(struct renderer *renderer) {
-    store_clear(&renderer->store);
-}
-
 static GLuint use(const struct renderer *renderer, enum program program) {
     glUseProgram(renderer->programs.names[program]);
     return renderer->programs.names[program];

@@ -68,9 +68,6 @@ enum { UPLOAD_BYTES_PER_FRAME = 4 << 20 };
 bool renderer_receive(struct renderer *renderer, trn_stream *stream, size_t budget_bytes,
                       trn_error *error);
 
-// Drops every mesh, before taking those of another stream.
-void renderer_clear(struct renderer *renderer);
-
 // Fills the viewport and touches no pixel outside it. Fails if there is no memory for its size.
 bool renderer_draw(struct renderer *renderer, const struct scene *scene, struct viewport viewport,
                    trn_error *error);

@@ -4,6 +4,8 @@
 #include "editor/model/wiring.h"
 #include "support/testing.h"
 
+#include <stdio.h>
+
 static struct draft draft_of(const char *text) {
     trn_error error;
     struct draft draft = {outline_create(text, 0, &error)};
@@ -162,18 +164,35 @@ TEST(a_field_plugs_into_any_argument) {
     }
 }
 
+TEST(adding_to_a_condition_adds_to_the_whole_of_it) {
+    static const char *const cases[][2] = {
+        {"x < 1", "(x < 1) + b"},       {"x == 1", "(x == 1) + b"},
+        {"x != 1", "(x != 1) + b"},     {"not x", "(not x) + b"},
+        {"(x)or(z)", "((x)or(z)) + b"}, {"sand - shore", "sand - shore + b"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        char before[64], after[64];
+        snprintf(before, sizeof before, "fields:\n  a: %s\n", cases[i][0]);
+        snprintf(after, sizeof after, "fields:\n  a: %s\n", cases[i][1]);
+        struct draft draft = draft_of(before);
+        expect_result(&draft, wiring_plug(&draft, (struct socket){"a", -1, -1}, PLUG_ADD, "b"),
+                      after);
+    }
+}
+
 TEST(renaming_follows_uses_and_spares_namesakes) {
     struct draft draft =
         draft_of("fields:\n  value: 1\n"
                  "  a: >\n    value + fbm(value, 9, salt=value)\n    * abs(value=value) + values\n"
-                 "biomes:\n  b: {where: value, climate: {value: 1}, ground: value}\n");
+                 "biomes:\n  b: {where: value, climate: {value: 1}, ground: value}\n"
+                 "sea: {level: value}\n");
     assert_false(wiring_rename(&draft, "value", "a"));
     assert_false(wiring_rename(&draft, "value", "slope"));
     assert_false(wiring_rename(&draft, "value", "two words"));
     expect_result(&draft, wiring_rename(&draft, "value", "w"),
                   "fields:\n  w: 1\n"
                   "  a: >\n    w + fbm(value, 9, salt=value)\n    * abs(value=w) + values\n"
-                  "biomes:\n  b: {where: w, climate: {w: 1}, ground: value}\n");
+                  "biomes:\n  b: {where: w, climate: {w: 1}, ground: value}\n"
+                  "sea: {level: w}\n");
 }
 
 TEST(a_removed_field_leaves_a_number_behind) {
@@ -276,6 +295,7 @@ int main(void) {
         cmocka_unit_test(typing_keeps_the_ends_of_other_lines),
         cmocka_unit_test(limits_may_be_expressions),
         cmocka_unit_test(a_field_plugs_into_any_argument),
+        cmocka_unit_test(adding_to_a_condition_adds_to_the_whole_of_it),
         cmocka_unit_test(renaming_follows_uses_and_spares_namesakes),
         cmocka_unit_test(a_removed_field_leaves_a_number_behind),
         cmocka_unit_test(a_number_becomes_a_slider_within_its_argument_s_limits),

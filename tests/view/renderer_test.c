@@ -47,7 +47,7 @@ static void draw(struct stage *stage, const struct scene *scene) {
 static void photograph(struct stage *stage, struct scene scene) {
     trn_stream_options options = {sizeof options, .range = 64, .horizon = TRN_NO_HORIZON};
     trn_stream *stream = trn_stream_create(stage->world, &options, NULL);
-    renderer_clear(stage->renderer);
+    assert_true(renderer_set_world(stage->renderer, stage->world, NULL));
     load(stage, stream, scene.camera.position);
     draw(stage, &scene);
     trn_stream_destroy(stream);
@@ -224,7 +224,7 @@ TEST(no_sky_shows_through_the_ground_from_many_cameras_and_ranges) {
         trn_stream_options options = {sizeof options, cases[i].range, cases[i].horizon,
                                       .detail = 0.25f};
         trn_stream *stream = trn_stream_create(stage->world, &options, NULL);
-        renderer_clear(stage->renderer);
+        assert_true(renderer_set_world(stage->renderer, stage->world, NULL));
         trn_vector eye = {cases[i].x, 0, cases[i].z};
         // The camera moves on, so that levels of detail have taken each other's places.
         for (int stop = 0; stop < 4; stop++) {
@@ -241,7 +241,7 @@ TEST(no_sky_shows_through_the_ground_from_many_cameras_and_ranges) {
     }
     assert_in_range(renderer_statistics(stage->renderer).draw_calls, 1, 10);
 
-    renderer_clear(stage->renderer);
+    assert_true(renderer_set_world(stage->renderer, stage->world, NULL));
     draw(stage, &(struct scene){.camera = {.pitch = -90}});
     assert_int_equal(renderer_count_sky(stage->renderer), WIDTH * HEIGHT);
 }

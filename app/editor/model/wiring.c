@@ -2,6 +2,7 @@
 
 #include "editor/model/strings.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -34,6 +35,19 @@ static bool is_one_term(const struct term *terms, int count, struct span span) {
     return false;
 }
 
+static bool is_name_character(char character) {
+    return isalnum((unsigned char)character) || character == '_';
+}
+
+static bool has_word(const char *text, const char *word) {
+    for (const char *at = text; (at = strstr(at, word)); at++) {
+        if ((at == text || !is_name_character(at[-1])) && !is_name_character(at[strlen(word)])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static char *combine(const char *old, bool old_is_one_term, enum plug plug, const char *source) {
     const char *open = old_is_one_term ? "" : "(", *close = old_is_one_term ? "" : ")";
     if (plug == PLUG_REPLACE || !*old || (strcmp(old, "0") == 0 && plug != PLUG_MULTIPLY)) {
@@ -41,7 +55,8 @@ static char *combine(const char *old, bool old_is_one_term, enum plug plug, cons
     }
     if (plug == PLUG_ADD) {
         // A sum binds more tightly than a comparison.
-        bool is_loose = strpbrk(old, "<>") || strstr(old, " and ") || strstr(old, " or ");
+        bool is_loose = strpbrk(old, "<>") || strstr(old, "==") || strstr(old, "!=") ||
+                        has_word(old, "and") || has_word(old, "or") || has_word(old, "not");
         return string_print("%s%s%s + %s", is_loose ? open : "", old, is_loose ? close : "",
                             source);
     }
@@ -238,11 +253,11 @@ static bool has_key(const struct part *part, const char *key) {
 static bool uses_as_field(const struct part *part, const char *name) {
     static const char *const keys[] = {"where",   "height",      "density", "field",
                                        "rain",    "evaporation", "bumps",   "to",
-                                       "erosion", "shift_x",     "shift_z"};
+                                       "erosion", "shift_x",     "shift_z", "level"};
     if (part->kind != PART_TEXT || !strstr(part->text, name)) {
         return false;
     }
-    bool holds_expression = has_key(part->parent, "fields") || strpbrk(part->text, "(<>+*") ||
+    bool holds_expression = has_key(part->parent, "fields") || strpbrk(part->text, "(<>+*^=") ||
                             strstr(part->text, " - ") || strstr(part->text, " / ");
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
         holds_expression |= has_key(part, keys[i]);

@@ -197,8 +197,8 @@ static bool write_palette(struct scene *scene) {
     for (int i = 1; i <= scene->color_count; i++) {
         colors[i - 1] = scene->block_colors[scene->palette[i]];
     }
-    const uint8_t *bytes = (const uint8_t *)colors;
-    bool written = write_chunk(scene, "RGBA", bytes, bytes + sizeof colors);
+    bool written = write_chunk_header(scene, "RGBA", sizeof colors) &&
+                   output_write(scene->output, colors, sizeof colors);
     for (int i = 1; written && i <= scene->color_count; i++) {
         written = write_material(scene, i);
     }
