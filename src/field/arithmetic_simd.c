@@ -77,7 +77,8 @@ LANES_INLINE float_lanes truth(int_lanes mask) {
         struct operand first = call->operands[0], second = call->operands[1];                      \
         struct operand third = call->operands[2];                                                  \
         float *results = call->results;                                                            \
-        for (const float *end = results + call->count; results < end; results += LANES) {          \
+        const float *end = results + call->count;                                                  \
+        _Pragma("GCC unroll 4") for (; results < end; results += LANES) {                          \
             __attribute__((unused)) float_lanes a = next(&first), b = next(&second);               \
             __attribute__((unused)) float_lanes c = next(&third);                                  \
             lanes_store(results, expression);                                                      \
@@ -125,12 +126,17 @@ static int segment_at(const struct curve *curve, float value) {
     return first;
 }
 
-static struct bounds extent(struct operand operand, int count) {
-    float_lanes low = lanes_load(operand.values), high = low;
-    for (int i = 0; i < count; i += LANES) {
-        float_lanes values = next(&operand);
-        low = lanes_min(low, values);
-        high = lanes_max(high, values);
+static struct bounds extent(const float *values, size_t count) {
+    float_lanes low = lanes_of(values[0]), high = low;
+    size_t i = 0;
+#pragma GCC unroll 4
+    for (; i + LANES <= count; i += LANES) {
+        low = lanes_min(low, lanes_load(values + i));
+        high = lanes_max(high, lanes_load(values + i));
+    }
+    for (; i < count; i++) {
+        low = lanes_min(low, lanes_of(values[i]));
+        high = lanes_max(high, lanes_of(values[i]));
     }
     struct bounds bounds = {low[0], high[0]};
     for (int lane = 1; lane < LANES; lane++) {
@@ -152,7 +158,7 @@ LANES_INLINE float_lanes segment_value(const struct curve_segment *segment, floa
 static void run_curve(const struct arithmetic_call *call) {
     const struct curve *curve = call->detail;
     struct operand operand = call->operands[0];
-    struct bounds span = extent(operand, call->count);
+    struct bounds span = extent(operand.values, operand.varies ? (size_t)call->count : 1);
     const struct curve_segment *first = curve->segments + segment_at(curve, span.low);
     const struct curve_segment *last = curve->segments + segment_at(curve, span.high);
     for (int i = 0; i < call->count; i += LANES) {
@@ -187,6 +193,7 @@ static void fill_ramp(struct ramp ramp, float *values) {
 
 const struct arithmetic_kernels SIMD_NAME(arithmetic_kernels) = {
     .fill_ramp = fill_ramp,
+    .extent = extent,
     .run =
         {
             [OP_ADD] = run_add,

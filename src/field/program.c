@@ -7,6 +7,7 @@ struct usage {
     int readers;      // that have yet to run
     int given;        // one more than its place among the given fields, or 0
     int first_output; // one more than the first output that it is, or 0
+    bool is_fused;    // a product that only one sum reads, and computes for itself
     struct slot slot;
     int spread; // the tall register that holds a flat node's copy, or 0
 };
@@ -44,6 +45,41 @@ static int count_readers(struct builder *builder, field_id last) {
         }
     }
     return needed;
+}
+
+// A multiply-add rounds twice, so it gives the same bits as the two steps, in one pass over memory.
+// Returns which operand of a sum can be computed that way, or -1.
+static int product_operand(const struct builder *builder, field_id id) {
+    const struct field_node *nodes = builder->graph->nodes, *sum = &nodes[id];
+    for (int i = 0; i < 2 && sum->operation == OP_ADD && !builder->usages[id].given; i++) {
+        const struct field_node *product = &nodes[sum->operands[i]];
+        const struct usage *usage = &builder->usages[sum->operands[i]];
+        if (product->operation == OP_MULTIPLY && product->axes == sum->axes &&
+            usage->readers == 1 && !usage->first_output && !usage->given) {
+            return i;
+        }
+    }
+    return -1;
+}
+
+static void fuse_products(struct builder *builder, field_id last) {
+    for (field_id id = 0; id <= last; id++) {
+        int which = is_needed(&builder->usages[id]) ? product_operand(builder, id) : -1;
+        if (which >= 0) {
+            builder->usages[builder->graph->nodes[id].operands[which]].is_fused = true;
+        }
+    }
+}
+
+static struct field_node with_product_fused(const struct builder *builder, struct field_node node) {
+    for (int i = 0; i < 2; i++) {
+        if (builder->usages[node.operands[i]].is_fused) {
+            const field_id *factors = builder->graph->nodes[node.operands[i]].operands;
+            return (struct field_node){.operation = OP_MULTIPLY_ADD,
+                                       .operands = {factors[0], factors[1], node.operands[1 - i]}};
+        }
+    }
+    return node;
 }
 
 static struct slot take_register(struct builder *builder, enum bank bank) {
@@ -160,8 +196,10 @@ static struct slot add_node(struct builder *builder, field_id id) {
         return add_supplied(builder, OP_INPUT, (int)node->key);
     case OP_OFFSET:
         return (struct slot){node->key == AXIS_Y ? BANK_TALL : BANK_FLAT, (int)node->key};
-    default:
-        return add_computed(builder, node);
+    default: {
+        struct field_node fused = with_product_fused(builder, *node);
+        return add_computed(builder, &fused);
+    }
     }
 }
 
@@ -211,6 +249,7 @@ const struct field_program *field_program_create(const struct field_graph *graph
     note_plan(&builder, plan, last);
     // A node takes at most two instructions and one register of each bank.
     int needed = count_readers(&builder, last);
+    fuse_products(&builder, last);
     builder.instructions = ARENA_TAKE(arena, struct instruction, 2 * needed + plan.output_count);
     builder.free_registers[BANK_FLAT] = ARENA_TAKE(arena, int, needed);
     builder.free_registers[BANK_TALL] = ARENA_TAKE(arena, int, needed);
@@ -228,7 +267,7 @@ const struct field_program *field_program_create(const struct field_graph *graph
     }
     for (field_id id = 0; id <= last; id++) {
         struct usage *usage = &builder.usages[id];
-        if (is_needed(usage)) {
+        if (is_needed(usage) && !usage->is_fused) {
             usage->slot = add_node(&builder, id);
             program->varies_with_y |= usage->slot.bank == BANK_TALL;
             add_outputs(&builder, usage);

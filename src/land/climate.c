@@ -32,7 +32,7 @@ struct climate_spread climate_spread(const struct recipe *recipe, float *const *
                                      size_t count) {
     struct climate_spread spread = {0};
     for (int axis = 0; axis < recipe->climate.axis_count; axis++) {
-        spread.axes[axis] = samples_range(axes[axis], count);
+        spread.axes[axis] = samples_range(recipe, axes[axis], count);
     }
     return spread;
 }
