@@ -3,6 +3,7 @@
 // is as high already.
 #include "water/channels.h"
 
+#include "base/loops.h"
 #include "water/survey.h"
 
 enum { LAKE_RIM = 12, LAKE_BANK_WIDTH = 14, BUMP_LIMIT = 64 };
@@ -75,59 +76,93 @@ static void add_river(struct column *column, const struct bank *bank) {
     }
 }
 
-static struct column shape(const struct basins *basins, const struct survey *survey, float land,
-                           float bumps) {
-    const float *relief = survey->relief.values;
-    struct column column = {.ground = relief[RELIEF_OFFSET] + relief[RELIEF_DETAIL] * land +
-                                      relief[RELIEF_BUMPS] * bumps,
-                            .level = relief[RELIEF_DRAIN],
-                            .water_top = NO_WATER,
-                            .discharge = relief[RELIEF_DISCHARGE]};
-    if (is_under_sea(basins, column.ground)) {
-        column.water_top = (int32_t)basins->sea_level;
+static inline struct column plain_column(const struct survey *survey, int index, float land,
+                                         float bumps, int32_t sea_top) {
+    float *const *relief = survey->relief;
+    float ground = relief[RELIEF_OFFSET][index] + relief[RELIEF_DETAIL][index] * land +
+                   relief[RELIEF_BUMPS][index] * bumps;
+    return (struct column){.ground = ground,
+                           .level = relief[RELIEF_DRAIN][index],
+                           .water_top = ground < (float)sea_top ? sea_top : NO_WATER,
+                           .distance = relief[RELIEF_DISTANCE][index],
+                           .discharge = relief[RELIEF_DISCHARGE][index]};
+}
+
+static inline void store_column(const struct water_columns *columns, int index,
+                                struct column column, float land, float shore) {
+    float *const *inputs = columns->inputs, above = column.ground - column.level;
+    inputs[INPUT_ELEVATION][index] = column.ground;
+    inputs[INPUT_EROSION][index] = max_float(land - column.ground, 0);
+    inputs[INPUT_DISCHARGE][index] = column.discharge;
+    inputs[INPUT_WATER_DISTANCE][index] =
+        clamp_float(min_float(column.distance, shore), 0, WATER_DISTANCE_LIMIT);
+    inputs[INPUT_ABOVE_WATER][index] = column.in_bed ? above : max_float(above, 0);
+    columns->water_top[index] = column.water_top;
+    columns->flow_x[index] = column.flow_x;
+    columns->flow_z[index] = column.flow_z;
+}
+
+struct shaping {
+    struct survey survey;
+    struct water_columns columns;
+    float *land, *bumps;
+    int32_t sea_top; // NO_WATER for none
+};
+
+// As if there were no lakes and no rivers. This loop becomes vector code.
+static void shape_all(const struct shaping shaping) {
+    const float *shores = shaping.survey.relief[RELIEF_SHORE];
+    int count = shaping.columns.grid.width * shaping.columns.grid.depth;
+    INDEPENDENT_PASSES
+    for (int i = 0; i < count; i++) {
+        float land = shaping.land[i] = shaping.columns.inputs[INPUT_ELEVATION][i];
+        float bumps = shaping.bumps[i] = clamp_float(shaping.bumps[i], -BUMP_LIMIT, BUMP_LIMIT);
+        struct column column = plain_column(&shaping.survey, i, land, bumps, shaping.sea_top);
+        store_column(&shaping.columns, i, column, land, shores[i]);
     }
-    // Nodes know the distance to a river only roughly, so near one the exact distance takes over.
-    float river = relief[RELIEF_DISTANCE];
-    if (survey->bank) {
-        river = mix_float(survey->bank->river_distance, river, survey->bank->river_wildness);
+}
+
+static void reshape_if_by_water(const struct shaping *shaping, int index) {
+    const struct survey *survey = &shaping->survey;
+    const struct bank *bank = survey->banks ? survey->banks[index] : NULL;
+    float shore = survey->relief[RELIEF_SHORE][index];
+    bool has_lake = shore < LAKE_RIM + LAKE_BANK_WIDTH && survey->lake_levels &&
+                    survey->lake_levels[index] != NO_LAKE;
+    if (!bank && !has_lake) {
+        return;
     }
-    column.distance = clamp_float(min_float(river, relief[RELIEF_SHORE]), 0, WATER_DISTANCE_LIMIT);
-    if (relief[RELIEF_SHORE] < LAKE_RIM + LAKE_BANK_WIDTH && survey->has_lake) {
-        float ripple =
-            clamp_float(4 * bumps, -8, 8) * smoothstep(LAKE_RIM, 0, relief[RELIEF_SHORE]);
-        add_lake(&column, relief[RELIEF_SHORE] + ripple, survey->lake_level);
+    float land = shaping->land[index], bumps = shaping->bumps[index];
+    struct column column = plain_column(survey, index, land, bumps, shaping->sea_top);
+    if (has_lake) {
+        float ripple = clamp_float(4 * bumps, -8, 8) * smoothstep(LAKE_RIM, 0, shore);
+        add_lake(&column, shore + ripple, survey->lake_levels[index]);
     }
-    if (survey->bank) {
-        add_river(&column, survey->bank);
+    if (bank) {
+        // Nodes know the distance to a river only roughly, so near one the exact distance takes
+        // over.
+        column.distance = mix_float(bank->river_distance, column.distance, bank->river_wildness);
+        add_river(&column, bank);
     }
-    return column;
+    store_column(&shaping->columns, index, column, land, shore);
 }
 
 bool channels_apply(const struct basins *basins, struct water_columns *columns, int spacing,
                     struct arena *scratch) {
-    const struct survey *surveys = survey_grid(basins, &columns->grid, spacing, scratch);
-    trn_grid grid = {columns->grid.x,     0, columns->grid.z,
-                     columns->grid.width, 1, columns->grid.depth,
-                     columns->grid.step};
-    float *bumps = ARENA_TAKE(scratch, float, grid.width *grid.depth);
-    if (!surveys || !bumps ||
-        !field_run_grid(basins->bumps, &grid, (struct field_arrays){.outputs = &bumps}, scratch)) {
+    trn_grid grid = columns->grid;
+    int count = grid.width * grid.depth;
+    struct shaping shaping = {.columns = *columns,
+                              .land = ARENA_TAKE(scratch, float, count),
+                              .bumps = ARENA_TAKE(scratch, float, count),
+                              .sea_top = basins->has_sea ? (int32_t)basins->sea_level : NO_WATER};
+    if (!shaping.land || !shaping.bumps ||
+        !survey_grid(basins, &grid, spacing, &shaping.survey, scratch) ||
+        !field_run_grid(basins->bumps, &grid, (struct field_arrays){.outputs = &shaping.bumps},
+                        scratch)) {
         return false;
     }
-    float *const *inputs = columns->inputs;
-    for (int i = 0; i < columns->grid.width * columns->grid.depth; i++) {
-        float land = inputs[INPUT_ELEVATION][i];
-        struct column column =
-            shape(basins, &surveys[i], land, clamp_float(bumps[i], -BUMP_LIMIT, BUMP_LIMIT));
-        float above = column.ground - column.level;
-        inputs[INPUT_ELEVATION][i] = column.ground;
-        inputs[INPUT_EROSION][i] = max_float(land - column.ground, 0);
-        inputs[INPUT_DISCHARGE][i] = column.discharge;
-        inputs[INPUT_WATER_DISTANCE][i] = column.distance;
-        inputs[INPUT_ABOVE_WATER][i] = column.in_bed ? above : max_float(above, 0);
-        columns->water_top[i] = column.water_top;
-        columns->flow_x[i] = column.flow_x;
-        columns->flow_z[i] = column.flow_z;
+    shape_all(shaping);
+    for (int i = 0; (shaping.survey.banks || shaping.survey.lake_levels) && i < count; i++) {
+        reshape_if_by_water(&shaping, i);
     }
     return true;
 }

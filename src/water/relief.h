@@ -22,11 +22,12 @@ enum {
     RELIEF_DISTANCE, // to a river's bank
     RELIEF_DISCHARGE,
     RELIEF_SHORE, // the distance to a lake's shore; negative in the lake
-    RELIEF_COUNT = 8,
+    RELIEF_COUNT,
+    RELIEF_ROOM = 8, // whole vectors
 };
 
 struct relief_node {
-    float values[RELIEF_COUNT];
+    float values[RELIEF_ROOM];
 };
 
 // A straight piece of a course, from its upper end to its lower, in blocks from a square's corner.

@@ -3,6 +3,10 @@
 // square that a column lies in. Every sum has an order that does not depend on the grid.
 #include "water/survey.h"
 
+#include "base/loops.h"
+
+#include <string.h>
+
 // How a row or a column of the grid reads a square.
 struct tap {
     int node; // the first of four
@@ -10,12 +14,25 @@ struct tap {
     float blend;
 };
 
+// Four rows of nodes, each interpolated along x to the grid's columns.
+struct lines {
+    int rows[4];   // of nodes, each at its own number modulo 4; -1 for none
+    float *values; // [line][RELIEF_COUNT][x]
+};
+
+struct room {
+    struct tap *taps; // by x
+    float *lines;
+    float *lake_levels;
+    struct bank *banks, **bank_pointers;
+};
+
 // One square's part of the grid.
 struct visit {
     const struct relief *relief;
-    struct survey *surveys;
-    struct bank *banks; // room for one a column
-    int64_t x, z;       // of the grid's first column, from the square's corner
+    struct survey *survey;
+    struct room room;
+    int64_t x, z; // of the grid's first column, from the square's corner
     struct span across, down;
     const trn_grid *grid;
     uint64_t salt;
@@ -42,55 +59,67 @@ static struct tap tap_at(const struct relief *relief, int place) {
                         .blend = blend_at(place)};
 }
 
-static inline struct relief_node interpolate(const struct relief_node *nodes, ptrdiff_t stride,
-                                             const float weights[4]) {
-    struct relief_node sum;
-    for (int i = 0; i < RELIEF_COUNT; i++) {
-        sum.values[i] = weights[0] * nodes[0].values[i] + weights[1] * nodes[stride].values[i] +
-                        weights[2] * nodes[2 * stride].values[i] +
-                        weights[3] * nodes[3 * stride].values[i];
-    }
-    return sum;
-}
-
-static inline void add_share(struct survey *survey, struct relief_node node, float share) {
-    for (int i = 0; i < RELIEF_COUNT; i++) {
-        survey->relief.values[i] += share * node.values[i];
-    }
-}
-
 static void add_open_sea(const struct visit *visit, float sea_level) {
-    struct relief_node sea = {{[RELIEF_DETAIL] = 1,
-                               [RELIEF_DRAIN] = sea_level,
-                               [RELIEF_DISTANCE] = FAR_FROM_WATER,
-                               [RELIEF_SHORE] = FAR_FROM_WATER}};
+    const float sea[RELIEF_COUNT] = {[RELIEF_DETAIL] = 1,
+                                     [RELIEF_DRAIN] = sea_level,
+                                     [RELIEF_DISTANCE] = FAR_FROM_WATER,
+                                     [RELIEF_SHORE] = FAR_FROM_WATER};
     for (int row = visit->down.first; row <= visit->down.last; row++) {
         float blend = blend_at((int)(visit->z + (int64_t)row * visit->grid->step));
         for (int column = visit->across.first; column <= visit->across.last; column++) {
-            add_share(&visit->surveys[row * visit->grid->width + column], sea,
-                      blend * blend_at((int)(visit->x + (int64_t)column * visit->grid->step)));
+            float share = blend * blend_at((int)(visit->x + (int64_t)column * visit->grid->step));
+            for (int i = 0; i < RELIEF_COUNT; i++) {
+                visit->survey->relief[i][row * visit->grid->width + column] += share * sea[i];
+            }
         }
     }
 }
 
-static void add_nodes(const struct visit *visit, struct tap *taps) {
-    enum { LINE_LIMIT = (SQUARE_SIZE + 2 * SQUARE_BLEND) / FINEST_SPACING + 8 };
+static const float *line_at(const struct visit *visit, struct lines *lines, int row) {
+    int width = visit->grid->width;
+    float *restrict line = lines->values + row % 4 * RELIEF_COUNT * width;
+    for (int x = visit->across.first; lines->rows[row % 4] != row && x <= visit->across.last; x++) {
+        struct tap tap = visit->room.taps[x];
+        const struct relief_node *nodes =
+            &visit->relief->nodes[row * visit->relief->size + tap.node];
+        float sums[RELIEF_ROOM];
+        for (int i = 0; i < RELIEF_ROOM; i++) {
+            sums[i] = tap.weights[0] * nodes[0].values[i] + tap.weights[1] * nodes[1].values[i] +
+                      tap.weights[2] * nodes[2].values[i] + tap.weights[3] * nodes[3].values[i];
+            sums[i] *= tap.blend;
+        }
+        for (int i = 0; i < RELIEF_COUNT; i++) {
+            line[i * width + x] = sums[i];
+        }
+    }
+    lines->rows[row % 4] = row;
+    return line;
+}
+
+static void add_nodes(const struct visit *visit) {
     const struct relief *relief = visit->relief;
     struct span across = visit->across;
-    struct relief_node line[LINE_LIMIT];
-    for (int column = across.first; column <= across.last; column++) {
-        taps[column] = tap_at(relief, (int)(visit->x + (int64_t)column * visit->grid->step));
+    int width = visit->grid->width;
+    for (int x = across.first; x <= across.last; x++) {
+        visit->room.taps[x] = tap_at(relief, (int)(visit->x + (int64_t)x * visit->grid->step));
     }
+    struct lines lines = {{-1, -1, -1, -1}, visit->room.lines};
     for (int row = visit->down.first; row <= visit->down.last; row++) {
         struct tap down = tap_at(relief, (int)(visit->z + (int64_t)row * visit->grid->step));
-        for (int node = taps[across.first].node; node < taps[across.last].node + 4; node++) {
-            line[node] = interpolate(&relief->nodes[down.node * relief->size + node], relief->size,
-                                     down.weights);
+        const float *line[4];
+        for (int k = 0; k < 4; k++) {
+            line[k] = line_at(visit, &lines, down.node + k);
+            down.weights[k] *= down.blend;
         }
-        for (int column = across.first; column <= across.last; column++) {
-            const struct tap *tap = &taps[column];
-            add_share(&visit->surveys[row * visit->grid->width + column],
-                      interpolate(&line[tap->node], 1, tap->weights), down.blend * tap->blend);
+        for (int i = 0; i < RELIEF_COUNT; i++) {
+            float *restrict sums = visit->survey->relief[i] + row * width;
+            const float *restrict a = line[0] + i * width, *restrict b = line[1] + i * width;
+            const float *restrict c = line[2] + i * width, *restrict d = line[3] + i * width;
+            INDEPENDENT_PASSES
+            for (int x = across.first; x <= across.last; x++) {
+                sums[x] += (down.weights[0] * a[x] + down.weights[1] * b[x]) +
+                           (down.weights[2] * c[x] + down.weights[3] * d[x]);
+            }
         }
     }
 }
@@ -98,20 +127,24 @@ static void add_nodes(const struct visit *visit, struct tap *taps) {
 // Of the four nodes around a column, the one nearest to a lake gives its level.
 static void add_lakes(const struct visit *visit) {
     const struct relief *relief = visit->relief;
+    float *levels = visit->room.lake_levels;
+    for (int i = 0; !visit->survey->lake_levels && i < visit->grid->width * visit->grid->depth;
+         i++) {
+        levels[i] = NO_LAKE;
+    }
+    visit->survey->lake_levels = levels;
     for (int row = visit->down.first; row <= visit->down.last; row++) {
         int node_z =
             (int)(visit->z + (int64_t)row * visit->grid->step) / relief->spacing + relief->border;
         for (int column = visit->across.first; column <= visit->across.last; column++) {
             int node_x = (int)(visit->x + (int64_t)column * visit->grid->step) / relief->spacing +
                          relief->border;
-            struct survey *survey = &visit->surveys[row * visit->grid->width + column];
             float nearest = FAR_FROM_WATER / 2.0f;
             for (int corner = 0; corner < 4; corner++) {
                 int node = (node_z + corner / 2) * relief->size + node_x + corner % 2;
                 if (relief->nodes[node].values[RELIEF_SHORE] < nearest) {
                     nearest = relief->nodes[node].values[RELIEF_SHORE];
-                    survey->has_lake = true;
-                    survey->lake_level = relief->lake_levels[node];
+                    levels[row * visit->grid->width + column] = relief->lake_levels[node];
                 }
             }
         }
@@ -119,8 +152,17 @@ static void add_lakes(const struct visit *visit) {
 }
 
 // A column's first bed also decides how its bank departs from the usual.
-static struct bank *start_bank(const struct visit *visit, int column, int row) {
-    struct bank *bank = &visit->banks[row * visit->grid->width + column];
+static struct bank *bank_at(const struct visit *visit, int column, int row) {
+    struct survey *survey = visit->survey;
+    int index = row * visit->grid->width + column;
+    if (!survey->banks) {
+        size_t count = (size_t)visit->grid->width * (size_t)visit->grid->depth;
+        survey->banks = memset(visit->room.bank_pointers, 0, count * sizeof(struct bank *));
+    }
+    if (survey->banks[index]) {
+        return survey->banks[index];
+    }
+    struct bank *bank = survey->banks[index] = &visit->room.banks[index];
     *bank = (struct bank){
         .wildness = 1, .river_wildness = 1, .river_distance = FAR_FROM_WATER, .edge = INFINITY};
     int64_t x = visit->grid->x + (int64_t)column * visit->grid->step;
@@ -186,14 +228,10 @@ static void add_stretch(const struct visit *visit, struct stretch stretch) {
         for (int column = across.first; column <= across.last; column++) {
             float x = (float)(visit->x + (int64_t)column * visit->grid->step) + 0.5f, distance;
             float along = stretch_nearest(&stretch, x, z, &distance);
-            struct survey *survey = &visit->surveys[row * visit->grid->width + column];
-            if (distance - stretch.half_width >= bank) {
-                continue;
+            if (distance - stretch.half_width < bank) {
+                add_bed(bank_at(visit, column, row), &stretch, distance - stretch.half_width,
+                        along);
             }
-            if (!survey->bank) {
-                survey->bank = start_bank(visit, column, row);
-            }
-            add_bed(survey->bank, &stretch, distance - stretch.half_width, along);
         }
     }
 }
@@ -225,12 +263,12 @@ static bool visit_within(struct visit *visit, int margin) {
     return visit->across.first <= visit->across.last && visit->down.first <= visit->down.last;
 }
 
-static void read_square(const struct basins *basins, struct visit *visit, struct tap *taps) {
+static void read_square(const struct basins *basins, struct visit *visit) {
     if (!visit->relief->nodes) {
         add_open_sea(visit, basins->sea_level);
         return;
     }
-    add_nodes(visit, taps);
+    add_nodes(visit);
     if (visit_within(visit, 0)) {
         if (visit->relief->lake_levels) {
             add_lakes(visit);
@@ -252,17 +290,31 @@ static int list_squares(int64_t start, int step, int count, int64_t *squares) {
     return listed;
 }
 
-struct survey *survey_grid(const struct basins *basins, const trn_grid *grid, int spacing,
-                           struct arena *scratch) {
-    struct survey *surveys = ARENA_NEW(scratch, struct survey, grid->width * grid->depth);
-    struct bank *banks = ARENA_TAKE(scratch, struct bank, grid->width * grid->depth);
-    struct tap *taps = ARENA_NEW(scratch, struct tap, grid->width);
+static bool take_room(const trn_grid *grid, struct survey *survey, struct room *room,
+                      struct arena *scratch) {
+    int count = grid->width * grid->depth;
+    float *relief = ARENA_NEW(scratch, float, RELIEF_COUNT *count);
+    *survey = (struct survey){0};
+    for (int i = 0; relief && i < RELIEF_COUNT; i++) {
+        survey->relief[i] = relief + i * count;
+    }
+    room->taps = ARENA_NEW(scratch, struct tap, grid->width);
+    room->lines = ARENA_TAKE(scratch, float, 4 * RELIEF_COUNT * grid->width);
+    room->lake_levels = ARENA_TAKE(scratch, float, count);
+    room->bank_pointers = ARENA_TAKE(scratch, struct bank *, count);
+    room->banks = ARENA_TAKE(scratch, struct bank, count);
+    return relief && room->taps && room->lines && room->lake_levels && room->bank_pointers &&
+           room->banks;
+}
+
+bool survey_grid(const struct basins *basins, const trn_grid *grid, int spacing,
+                 struct survey *survey, struct arena *scratch) {
+    struct room room;
     int64_t *xs = ARENA_TAKE(scratch, int64_t, 2 * grid->width);
     int64_t *zs = ARENA_TAKE(scratch, int64_t, 2 * grid->depth);
-    if (!surveys || !banks || !taps || !xs || !zs) {
-        return NULL;
+    if (!xs || !zs || !take_room(grid, survey, &room, scratch)) {
+        return false;
     }
-
     int width = list_squares(grid->x, grid->step, grid->width, xs);
     int count = width * list_squares(grid->z, grid->step, grid->depth, zs);
     struct basin_work work = {basins, scratch};
@@ -277,20 +329,19 @@ struct survey *survey_grid(const struct basins *basins, const trn_grid *grid, in
         }
         hold = hold.value ? hold : cache_get(basins->reliefs, key, &work);
         if (!hold.value) {
-            return NULL;
+            return false;
         }
         struct visit visit = {.relief = hold.value,
-                              .surveys = surveys,
-                              .banks = banks,
+                              .survey = survey,
+                              .room = room,
                               .grid = grid,
                               .salt = basins_salt(basins, CHANCE_BANK),
-
                               .x = grid->x + SQUARE_SHIFT - key.x * SQUARE_SIZE,
                               .z = grid->z + SQUARE_SHIFT - key.z * SQUARE_SIZE};
         if (visit_within(&visit, SQUARE_BLEND)) {
-            read_square(basins, &visit, taps);
+            read_square(basins, &visit);
         }
         cache_release(hold);
     }
-    return surveys;
+    return true;
 }

@@ -19,15 +19,17 @@ struct bank {
     struct stretch stretch;
 };
 
+// An array for each, with a value for every column of the grid.
 struct survey {
-    struct relief_node relief;
-    bool has_lake;
-    float lake_level;
-    struct bank *bank; // NULL for most columns
+    float *relief[RELIEF_COUNT];
+    float *lake_levels;  // of the nearest lake, or NO_LAKE; NULL if no column has one
+    struct bank **banks; // NULL for most columns; NULL itself if no column has one
 };
 
-// A survey for each column, in the scratch. NULL when out of memory.
-struct survey *survey_grid(const struct basins *basins, const trn_grid *grid, int spacing,
-                           struct arena *scratch);
+#define NO_LAKE INFINITY
+
+// The arrays are left in the scratch.
+bool survey_grid(const struct basins *basins, const trn_grid *grid, int spacing,
+                 struct survey *survey, struct arena *scratch);
 
 #endif

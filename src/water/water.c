@@ -1,6 +1,7 @@
 // Runs the recipe's model of water, adds the sea, and sees to it that all water is held in.
 #include "water/water.h"
 
+#include "base/loops.h"
 #include "water/channels.h"
 #include "water/rainfall.h"
 
@@ -102,18 +103,19 @@ static bool wear_down(const struct basins *basins, struct water_columns *columns
 static bool fill(const trn_world_info *info, struct water_columns *columns) {
     int32_t sea_top = info->has_sea ? info->sea_level : NO_WATER;
     float *const *inputs = columns->inputs;
-    bool any_inland = false;
-    for (int i = 0; i < columns->grid.width * columns->grid.depth; i++) {
+    int count = columns->grid.width * columns->grid.depth, any_inland = 0;
+    INDEPENDENT_PASSES
+    for (int i = 0; i < count; i++) {
         float ground =
             clamp_float(inputs[INPUT_ELEVATION][i], 1 - TRN_VERTICAL_LIMIT, TRN_VERTICAL_LIMIT - 1);
         int32_t top = min_int(max_int(columns->water_top[i], sea_top), TRN_VERTICAL_LIMIT - 1);
-        float depth = (float)top - ground;
+        float depth = (float)top - ground, above = inputs[INPUT_ABOVE_WATER][i];
         bool is_wet = depth > 0;
         inputs[INPUT_ELEVATION][i] = ground;
         inputs[INPUT_WATER_DEPTH][i] = is_wet ? depth : 0;
-        inputs[INPUT_ABOVE_WATER][i] = is_wet ? -depth : inputs[INPUT_ABOVE_WATER][i];
+        inputs[INPUT_ABOVE_WATER][i] = is_wet ? -depth : above;
         columns->water_top[i] = columns->still_top[i] = is_wet ? top : NO_WATER;
-        any_inland |= is_wet && top != sea_top;
+        any_inland |= is_wet & (top != sea_top);
     }
     return any_inland;
 }
