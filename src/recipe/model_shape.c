@@ -199,12 +199,18 @@ void shape_stamp(const struct shape *shape, enum shape_part part, struct pose po
     }
     int anchor_x = (int)(pose.anchor.x - bounds.x);
     int anchor_z = (int)(pose.anchor.z - bounds.z);
+    int first_row = pose.turn & TURN_FLIP_Z ? anchor_z + 1 - CHUNK_SIZE : -anchor_z;
     struct wide_rule wide = {(eight_cells){0} + (uint16_t)(rule.replaces_all ? UINT16_MAX : 0),
                              (eight_cells){0} + rule.replaces};
     for (int64_t y = inside.y; y < inside.y + inside.height; y++) {
         trn_block *layer = blocks + chunk_index(0, within_chunk(y), 0);
         struct strip_list list = shape_layer(shape, part, pose.turn, (int)(y - pose.anchor.y));
-        for (const struct strip *strip = list.first; strip < list.end; strip++) {
+        // Strips are in order of their rows, so those in the chunk follow one another.
+        const struct strip *strip = list.first;
+        while (strip < list.end && strip->across < first_row) {
+            strip++;
+        }
+        for (; strip < list.end && strip->across < first_row + CHUNK_SIZE; strip++) {
             struct tile_row row = strip_in_tile(*strip, pose.turn, anchor_x, anchor_z);
             if (row.columns) {
                 trn_block block = strip->block == rule.swap_from ? rule.swap_to : strip->block;

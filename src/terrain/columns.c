@@ -15,6 +15,9 @@ struct column_stage {
     const struct land *land;
     struct cache *tiles;
     int most_layers;
+    // Tiles with no water share these.
+    int32_t no_water[CHUNK_AREA];
+    float zeros[CHUNK_AREA];
 };
 
 struct tile_request {
@@ -34,34 +37,48 @@ static void *carve(struct carving *carving, size_t item_bytes) {
     return array;
 }
 
-static void carve_arrays(struct columns *columns, struct carving *carving) {
+static void carve_land(struct columns *columns, struct carving *carving) {
     for (int input = 0; input < INPUT_COUNT; input++) {
-        columns->inputs[input] = carve(carving, sizeof(float));
+        if (input != INPUT_WATER_DEPTH) {
+            columns->inputs[input] = carve(carving, sizeof(float));
+        }
     }
     columns->temperature = carve(carving, sizeof(float));
     columns->moisture = carve(carving, sizeof(float));
     columns->top = carve(carving, sizeof(int32_t));
-    columns->water_top = carve(carving, sizeof(int32_t));
-    columns->still_top = carve(carving, sizeof(int32_t));
-    columns->flow_x = carve(carving, sizeof(float));
-    columns->flow_z = carve(carving, sizeof(float));
     columns->biome = carve(carving, sizeof(uint8_t));
     columns->ground = carve(carving, sizeof(uint16_t));
     columns->layer_depths = carve(carving, (size_t)columns->layer_count);
 }
 
-static struct columns *allocate_columns(trn_grid grid, int most_layers, struct arena *arena) {
+static void carve_water(struct columns *columns, struct carving *carving) {
+    columns->inputs[INPUT_WATER_DEPTH] = carve(carving, sizeof(float));
+    columns->water_top = carve(carving, sizeof(int32_t));
+    columns->still_top = carve(carving, sizeof(int32_t));
+    columns->flow_x = carve(carving, sizeof(float));
+    columns->flow_z = carve(carving, sizeof(float));
+}
+
+static bool allocate_arrays(struct columns *columns,
+                            void (*carve_all)(struct columns *, struct carving *),
+                            struct arena *arena) {
+    struct carving carving = {.count = samples_on_grid(&columns->grid).count};
+    carve_all(columns, &carving);
+    carving = (struct carving){arena_take(arena, carving.bytes, 1), carving.count, 0};
+    carve_all(columns, &carving);
+    return carving.memory;
+}
+
+// The arrays for water are left out.
+static struct columns *allocate_columns(const struct column_stage *stage, trn_grid grid,
+                                        struct arena *arena) {
     struct columns *columns = ARENA_NEW(arena, struct columns, 1);
     if (!columns) {
         return NULL;
     }
-    columns->grid = grid;
-    columns->layer_count = most_layers;
-    struct carving carving = {.count = samples_on_grid(&grid).count};
-    carve_arrays(columns, &carving);
-    carving = (struct carving){arena_take(arena, carving.bytes, 1), carving.count, 0};
-    carve_arrays(columns, &carving);
-    return carving.memory ? columns : NULL;
+    columns->grid = (trn_grid){grid.x, 0, grid.z, grid.width, 1, grid.depth, max_int(grid.step, 1)};
+    columns->layer_count = stage->most_layers;
+    return allocate_arrays(columns, carve_land, arena) ? columns : NULL;
 }
 
 static bool allocate_water(struct water_columns *wide, struct arena *scratch) {
@@ -129,23 +146,48 @@ static void find_tops(struct columns *columns) {
     columns->highest_water_top = highest_water;
 }
 
-static void take_water(struct columns *columns, const struct water_columns *wide) {
-    for (int input = 0; input < INPUT_COUNT; input++) {
-        if (input != INPUT_SLOPE) {
-            crop(&columns->grid, columns->inputs[input], wide->inputs[input]);
-        }
+static bool is_dry(const struct water_columns *wide) {
+    int is_wet = 0;
+    for (int i = 0; i < wide->grid.width * wide->grid.depth; i++) {
+        is_wet |=
+            (wide->water_top[i] != NO_WATER) | (wide->flow_x[i] != 0) | (wide->flow_z[i] != 0);
     }
+    return !is_wet;
+}
+
+// A tile gets arrays of its own for water, in `storage`, only if it has any.
+static bool take_water(struct column_stage *stage, struct columns *columns,
+                       const struct water_columns *wide, struct arena *storage) {
+    if (storage && is_dry(wide)) {
+        columns->water_top = columns->still_top = stage->no_water;
+        columns->inputs[INPUT_WATER_DEPTH] = columns->flow_x = columns->flow_z = stage->zeros;
+        return true;
+    }
+    if (storage && !allocate_arrays(columns, carve_water, storage)) {
+        return false;
+    }
+    crop(&columns->grid, columns->inputs[INPUT_WATER_DEPTH], wide->inputs[INPUT_WATER_DEPTH]);
     crop(&columns->grid, columns->water_top, wide->water_top);
     crop(&columns->grid, columns->still_top, wide->still_top);
     crop(&columns->grid, columns->flow_x, wide->flow_x);
     crop(&columns->grid, columns->flow_z, wide->flow_z);
+    return true;
+}
+
+static void take_land(struct columns *columns, const struct water_columns *wide) {
+    for (int input = 0; input < INPUT_COUNT; input++) {
+        if (input != INPUT_SLOPE && input != INPUT_WATER_DEPTH) {
+            crop(&columns->grid, columns->inputs[input], wide->inputs[input]);
+        }
+    }
     measure_slopes(columns, wide->inputs[INPUT_ELEVATION]);
     find_tops(columns);
 }
 
+// `storage` is NULL if the columns have all their arrays already.
 static bool fill_columns(const struct generator *generator, struct columns *columns,
-                         enum water_detail detail, struct arena *scratch) {
-    const struct column_stage *stage = generator->columns;
+                         enum water_detail detail, struct arena *storage, struct arena *scratch) {
+    struct column_stage *stage = generator->columns;
     struct water_columns wide = {.grid = columns->grid};
     wide.grid.x -= (int64_t)MARGIN * wide.grid.step;
     wide.grid.z -= (int64_t)MARGIN * wide.grid.step;
@@ -159,29 +201,15 @@ static bool fill_columns(const struct generator *generator, struct columns *colu
     float **arrays = samples_arrays(scratch, given_count + 1, samples.count);
     if (!arrays || !allocate_water(&wide, scratch) ||
         !land_sample(stage->land, samples, wide.inputs[INPUT_ELEVATION], arrays + 1, scratch) ||
-        !water_apply(generator->water, &wide, detail, scratch)) {
+        !water_apply(generator->water, &wide, detail, scratch) ||
+        !take_water(stage, columns, &wide, storage)) {
         return false;
     }
-    take_water(columns, &wide);
+    take_land(columns, &wide);
     for (int i = 0; i < given_count; i++) {
         crop(&columns->grid, arrays[i], arrays[i + 1]);
     }
     return biome_rules_apply(stage->rules, arrays, columns, scratch);
-}
-
-// `storage` may be the scratch itself.
-static const struct columns *make_columns(const struct generator *generator, trn_grid grid,
-                                          enum water_detail detail, struct arena *storage,
-                                          struct arena *scratch) {
-    grid.y = 0;
-    grid.height = 1;
-    grid.step = max_int(grid.step, 1);
-    int most_layers = generator->columns->most_layers;
-    struct columns *columns = allocate_columns(grid, most_layers, storage);
-    struct arena_mark mark = arena_mark(scratch);
-    bool filled = columns && fill_columns(generator, columns, detail, scratch);
-    arena_rewind(scratch, mark);
-    return filled ? columns : NULL;
 }
 
 static const void *make_tile(void *context, trn_position tile, struct arena *storage) {
@@ -190,7 +218,12 @@ static const void *make_tile(void *context, trn_position tile, struct arena *sto
                      .z = tile.z * CHUNK_SIZE,
                      .width = CHUNK_SIZE,
                      .depth = CHUNK_SIZE};
-    return make_columns(request->generator, grid, WATER_EXACT, storage, request->scratch);
+    struct columns *columns = allocate_columns(request->generator->columns, grid, storage);
+    struct arena_mark mark = arena_mark(request->scratch);
+    bool filled = columns &&
+                  fill_columns(request->generator, columns, WATER_EXACT, storage, request->scratch);
+    arena_rewind(request->scratch, mark);
+    return filled ? columns : NULL;
 }
 
 struct column_stage *column_stage_create(const struct generator *generator, struct arena *arena,
@@ -201,6 +234,9 @@ struct column_stage *column_stage_create(const struct generator *generator, stru
     }
     int given_count;
     const field_id *given = biome_rules_given(stage->rules, &given_count);
+    for (int i = 0; i < CHUNK_AREA; i++) {
+        stage->no_water[i] = NO_WATER;
+    }
     stage->most_layers = layers_most(generator->recipe);
     stage->land = land_create(generator->recipe, given, given_count, arena);
     stage->tiles = stage->land ? cache_create(generator->allocator, cache_bytes, make_tile) : NULL;
@@ -219,7 +255,14 @@ struct cache_hold columns_of_tile(const struct generator *generator, int64_t til
 
 const struct columns *columns_sample(const struct generator *generator, trn_grid grid,
                                      enum water_detail detail, struct arena *scratch) {
-    return make_columns(generator, grid, detail, scratch, scratch);
+    struct columns *columns = allocate_columns(generator->columns, grid, scratch);
+    if (!columns || !allocate_arrays(columns, carve_water, scratch)) {
+        return NULL;
+    }
+    struct arena_mark mark = arena_mark(scratch);
+    bool filled = fill_columns(generator, columns, detail, NULL, scratch);
+    arena_rewind(scratch, mark);
+    return filled ? columns : NULL;
 }
 
 trn_block columns_ground_block(const struct recipe *recipe, const struct columns *columns,

@@ -38,7 +38,8 @@ static inline float *values_of(struct rule_values values, field_id field) {
 
 static inline struct range range_of(struct rule_values values, field_id field) {
     bool is_constant = field_facts(values.recipe->graph, field).is_constant;
-    return samples_range(values_of(values, field), is_constant ? 1 : values.column_count);
+    return samples_range(values.recipe, values_of(values, field),
+                         is_constant ? 1 : values.column_count);
 }
 
 #endif

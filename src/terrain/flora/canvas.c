@@ -33,6 +33,14 @@ enum matter canvas_get(const struct canvas *canvas, int x, int y, int z) {
     return contains(canvas, x, y, z) ? canvas->cells[index_of(canvas, x, y, z)] : MATTER_NONE;
 }
 
+int canvas_highest(const struct canvas *canvas, int x, int z) {
+    int y = contains(canvas, x, 0, z) ? canvas->height - 1 : -1;
+    while (y >= 0 && !canvas->cells[index_of(canvas, x, y, z)]) {
+        y--;
+    }
+    return y;
+}
+
 float canvas_noise(const struct canvas *canvas, int x, int y, int z) {
     return 2 * hash_unit(hash_combine(canvas->salt, (uint64_t)index_of(canvas, x, y, z))) - 1;
 }
@@ -88,6 +96,26 @@ void canvas_draw_limb(struct canvas *canvas, struct limb limb, enum matter matte
     }
 }
 
+// One row of a clump, whose `y` and `z` parts of the squared distance are known.
+static void draw_clump_row(struct canvas *canvas, struct clump clump, int y, int z, float up,
+                           float south) {
+    float most = 1 + clump.ragged;
+    if (south + up > most * most) {
+        return;
+    }
+    // A little more, so that rounding cuts off no cell.
+    float wide = clump.radius * sqrtf(most * most - (south + up)) + 0.01f;
+    for (int x = -floor_to_int(wide - clump.centre.x); (float)x <= clump.centre.x + wide; x++) {
+        if (contains(canvas, x, y, z)) {
+            float east = ((float)x - clump.centre.x) / clump.radius;
+            float limit = 1 + clump.ragged * canvas_noise(canvas, x, y, z);
+            int matter = east * east + south + up <= limit * limit ? MATTER_LEAVES : MATTER_NONE;
+            uint8_t *cell = &canvas->cells[index_of(canvas, x, y, z)];
+            *cell = (uint8_t)max_int(*cell, matter);
+        }
+    }
+}
+
 void canvas_draw_clump(struct canvas *canvas, struct clump clump) {
     struct point centre = clump.centre;
     float wide = clump.radius * (1 + clump.ragged);
@@ -97,17 +125,8 @@ void canvas_draw_clump(struct canvas *canvas, struct clump clump) {
         float up = ((float)y - centre.y) / clump.half_height;
         up *= up < 0 ? 1.35f : 1;
         for (int z = -floor_to_int(wide - centre.z); (float)z <= centre.z + wide; z++) {
-            for (int x = -floor_to_int(wide - centre.x); (float)x <= centre.x + wide; x++) {
-                if (canvas_get(canvas, x, y, z)) {
-                    continue;
-                }
-                float east = ((float)x - centre.x) / clump.radius;
-                float south = ((float)z - centre.z) / clump.radius;
-                float limit = 1 + clump.ragged * canvas_noise(canvas, x, y, z);
-                if (east * east + south * south + up * up <= limit * limit) {
-                    canvas_put(canvas, x, y, z, MATTER_LEAVES);
-                }
-            }
+            float south = ((float)z - centre.z) / clump.radius;
+            draw_clump_row(canvas, clump, y, z, up * up, south * south);
         }
     }
 }

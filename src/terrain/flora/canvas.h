@@ -40,6 +40,9 @@ bool canvas_create(struct canvas *canvas, int reach, int height, uint64_t salt,
 void canvas_put(struct canvas *canvas, int x, int y, int z, enum matter matter);
 enum matter canvas_get(const struct canvas *canvas, int x, int y, int z);
 
+// The y of a column's highest filled cell, or -1.
+int canvas_highest(const struct canvas *canvas, int x, int z);
+
 // From -1 to 1, by cell.
 float canvas_noise(const struct canvas *canvas, int x, int y, int z);
 

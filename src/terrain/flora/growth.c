@@ -115,10 +115,7 @@ static void draw_bough(struct growth *growth, struct clump clump, float turns, f
 static void thatch(struct canvas *canvas, int lowest) {
     for (int z = -canvas->reach; z <= canvas->reach; z++) {
         for (int x = -canvas->reach; x <= canvas->reach; x++) {
-            int y = canvas->height - 1;
-            while (y > lowest && !canvas_get(canvas, x, y, z)) {
-                y--;
-            }
+            int y = canvas_highest(canvas, x, z);
             if (y > lowest && canvas_get(canvas, x, y, z) == MATTER_WOOD) {
                 canvas_put(canvas, x, y + 1, z, MATTER_LEAVES);
             }

@@ -84,8 +84,7 @@ bool footing_run(const struct footing *footing, const struct field_program *prog
     grid.y = chunk_y * CHUNK_SIZE;
     grid.height = footing->lattice.layers;
     return field_run_grid(program, &grid,
-                          (struct field_arrays){.inputs = footing->inputs, .outputs = outputs},
-                          scratch);
+                          (struct field_arrays){footing->inputs, footing->given, outputs}, scratch);
 }
 
 // Most of the rock is so far under a density's threshold that no detail could lift it over.

@@ -26,6 +26,7 @@ struct footing {
     struct lattice lattice;
     trn_grid grid; // of one layer
     const float *inputs[INPUT_COUNT];
+    const float *const *given; // for the regions' program, on their lattice
     const int32_t *top;
     const uint8_t *biome;
 };

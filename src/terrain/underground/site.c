@@ -2,6 +2,7 @@
 // under the lowest bed near it. No cave then has air beside or under any sea, lake or river.
 #include "terrain/underground/site.h"
 
+#include "land/samples.h"
 #include "terrain/underground/rock.h"
 
 #include <string.h>
@@ -130,6 +131,16 @@ static bool may_open(const struct cave *cave, struct beads beads, const struct s
     return cave->kind != CAVE_RAVINE || beads.count;
 }
 
+static bool find_region_parts(const struct maker *maker, struct footing *footing,
+                              struct arena *storage) {
+    const struct underground *stage = maker->generator->underground;
+    struct samples samples = samples_on_grid(&footing->grid);
+    float **parts = samples_arrays(storage, stage->region_part_count, samples.count);
+    footing->given = (const float *const *)parts;
+    return parts && samples_run(samples, stage->region_parts,
+                                (struct field_arrays){.outputs = parts}, maker->scratch);
+}
+
 static bool prepare_caves(const struct maker *maker, const struct neighbourhood *around,
                           struct site *site, struct arena *storage) {
     const struct underground *stage = maker->generator->underground;
@@ -140,7 +151,9 @@ static bool prepare_caves(const struct maker *maker, const struct neighbourhood 
             return false;
         }
     }
-    if (!beads_gather(*maker, site->x, site->z, site->beads, storage)) {
+    if ((stage->regions &&
+         !find_region_parts(maker, &site->footings[REGION_SPACING_SHIFT], storage)) ||
+        !beads_gather(*maker, site->x, site->z, site->beads, storage)) {
         return false;
     }
     site->may_open = maker->generator->skips_nothing;

@@ -37,7 +37,9 @@ struct underground {
     struct volume_programs cave_volumes[CAVE_LIMIT];
     const struct land *cave_starts[CAVE_LIMIT]; // gives a worm's `where` with the land's height
     struct overhang_programs overhangs[OVERHANG_LIMIT];
-    const struct field_program *regions; // gives the `where` of each
+    // Gives the `where` of each, from the parts of those that are the same for a whole stack.
+    const struct field_program *regions, *region_parts;
+    int region_part_count;
     const struct vein *veins[ORE_LIMIT];
     uint32_t cave_spacings; // bit i: a cave or the regions use the lattice of spacing 1 << i
     uint32_t cave_inputs;   // bit i: one of their fields reads input i

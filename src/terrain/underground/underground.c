@@ -59,8 +59,17 @@ static bool prepare_caves(const struct generator *generator, struct underground 
         stage->cave_inputs |= field_facts(generator->recipe->graph, where[i]).inputs;
     }
     stage->cave_spacings |= 1u << REGION_SPACING_SHIFT;
-    stage->regions = program_of(generator, where, recipe->region_count, arena);
-    return stage->regions;
+    const struct field_graph *graph = generator->recipe->graph;
+    field_id *parts;
+    int count = field_parts_without_inputs(graph, where, recipe->region_count, arena, &parts);
+    if (count < 0) {
+        return false;
+    }
+    stage->region_part_count = count;
+    stage->region_parts = program_of(generator, parts, count, arena);
+    stage->regions = field_program_create(
+        graph, (struct field_plan){where, recipe->region_count, parts, count}, arena);
+    return stage->region_parts && stage->regions;
 }
 
 static bool prepare_rock(const struct generator *generator, struct underground *stage,
