@@ -3,7 +3,9 @@
 //
 // Luanti's time is that of its generator alone, with caves, ores and trees but no lighting, as its
 // own profiler reports it for a box of 800 x 160 x 800. Its server listens on 127.0.0.1 only.
-// Usage: luanti_bench [RUNS]   Luanti's runs, each on its own seed; they take about 20 s each
+//
+// A shared machine's speed changes from second to second, and Luanti takes many seconds. So our
+// side runs several times before and after each of its runs, and both figures are means.
 #include "boxes.h"
 #include "report.h"
 
@@ -19,7 +21,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { SEEDS = 3, SIDE = 800, HEIGHT = 160, LUANTI_CHUNKS = 200, PATH_BYTES = 4096 };
+enum { SEEDS = 3, REPEATS = 3, SIDE = 800, HEIGHT = 160, LUANTI_CHUNKS = 200, PATH_BYTES = 4096 };
 
 static const double VOLUME = (double)SIDE * HEIGHT * SIDE;
 
@@ -236,9 +238,22 @@ static void report_seconds(const char *work, double ours, double theirs, const c
                         theirs / VOLUME * 1e9, target});
 }
 
+struct seconds {
+    double warm, cold, underground;
+};
+
+static void time_ours(const char *program, uint64_t seed, trn_box box, trn_block *blocks,
+                      struct seconds *means) {
+    const int runs = 2 * REPEATS * SEEDS;
+    for (int i = 0; i < REPEATS; i++) {
+        means->warm += warm_seconds(seed, box, blocks) / runs;
+        means->cold += cold_seconds(program, seed, box) / runs;
+        means->underground += underground_seconds(seed, box) / runs;
+    }
+}
+
 int main(int count, char **arguments) {
-    long runs = count > 1 ? strtol(arguments[1], NULL, 10) : SEEDS;
-    check(runs >= 1 && runs <= 100, "the number of runs must be from 1 to 100");
+    check(count == 1, "it takes no arguments");
     char *slash = strrchr(arguments[0], '/');
     check(slash, "run this by its path, so that it can find the terrane program");
     *slash = 0;
@@ -246,19 +261,18 @@ int main(int count, char **arguments) {
 
     trn_block *blocks = allocate((size_t)VOLUME, sizeof *blocks);
     memset(blocks, 1, (size_t)VOLUME * sizeof *blocks); // so that its pages exist
-    double warm = 0, cold = 0, underground = 0, luanti = 0;
-    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+    struct seconds ours = {0};
+    double luanti = 0;
+    for (int seed = 1; seed <= SEEDS; seed++) {
         trn_box box = forested_box(seed);
-        warm += warm_seconds(seed, box, blocks) / SEEDS;
-        cold += cold_seconds(program.text, seed, box) / SEEDS;
-        underground += underground_seconds(seed, box) / SEEDS;
+        time_ours(program.text, seed, box, blocks, &ours);
+        luanti += luanti_seconds(seed) / SEEDS;
+        time_ours(program.text, seed, box, blocks, &ours);
     }
     free(blocks);
-    for (int seed = 1; seed <= runs; seed++) {
-        luanti += luanti_seconds(seed) / (double)runs;
-    }
-    report_seconds("earth, forested 800 x 160 x 800, watersheds warm", warm, luanti, "25x");
-    report_seconds("the same from a cold start, as a `terrane hash` process", cold, luanti, "8x");
-    report_seconds("earth under the ground, with caves and ores", underground, luanti, "20x");
+    report_seconds("earth, forested 800 x 160 x 800, watersheds warm", ours.warm, luanti, "25x");
+    report_seconds("the same from a cold start, as a `terrane hash` process", ours.cold, luanti,
+                   "8x");
+    report_seconds("earth under the ground, with caves and ores", ours.underground, luanti, "20x");
     return 0;
 }
