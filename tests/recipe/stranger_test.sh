@@ -71,12 +71,12 @@ test_a_recipe_from_a_pipe_has_no_folder() {
 test_a_path_may_be_spelt_as_any_system_does() {
     local composed=$'mod\xc3\xa8les/\xec\x82\xb0 1.vox'
     local decomposed=$'mode\xcc\x80les/\xe1\x84\x89\xe1\x85\xa1\xe1\x86\xab 1.vox'
-    local expected on_disk name
+    local left=$'\xe2\x80\x9c' right=$'\xe2\x80\x9d' expected on_disk name
     expected=$(digest <(recipe_with builtin:boulder))
     for on_disk in "$composed" "$decomposed"; do
         rm -rf Ärger && mkdir -p "Ärger/$(dirname "$on_disk")"
         cp "$boulder" "Ärger/$on_disk"
-        for name in "$composed" "$decomposed" ".\\${composed//\//\\}" "“$composed”"; do
+        for name in "$composed" "$decomposed" ".\\${composed//\//\\}" "$left$composed$right"; do
             recipe_with "$name" >Ärger/地図.yaml
             expect_equal "$(digest Ärger/地図.yaml)" "$expected"
         done

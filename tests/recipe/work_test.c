@@ -74,6 +74,15 @@ TEST(structures_and_worms_are_charged_for_crowding) {
     expect_bounded(worms, 1, 32, 9, "cutting this cave");
 }
 
+TEST(earth_may_take_far_taller_trees) {
+    const char *earth = trn_preset_at(0)->text, *at = strstr(earth, "height: [27, 40]");
+    expect(at, "earth's tallest tree has changed");
+    char *head = strndup(earth, (size_t)(at - earth));
+    expect_pattern((struct pattern){head, "height: [90, 128", strchr(at, ']')}, 1,
+                   (trn_world_options){0}, NULL);
+    free(head);
+}
+
 TEST(require_gives_up_sooner_on_a_heavy_recipe) {
 #define DUDS "\nrequire: {area: [0, 0, 99, 99], land: [0, 0.1], tries: 100}"
     struct pattern light = {LACKS_FIELDS "fields:\n  height: 9999", NOISE, DUDS};
@@ -145,6 +154,7 @@ int main(void) {
         cmocka_unit_test(rainfall_is_charged_for_its_steps),
         cmocka_unit_test(trees_are_charged_for_growing_and_for_the_tiles_that_they_reach),
         cmocka_unit_test(structures_and_worms_are_charged_for_crowding),
+        cmocka_unit_test(earth_may_take_far_taller_trees),
         cmocka_unit_test(require_gives_up_sooner_on_a_heavy_recipe),
         cmocka_unit_test(the_surface_is_followed_down_sixteen_chunks),
         cmocka_unit_test(an_overhang_keeps_its_highest_chunks_over_a_cliff_that_is_too_tall),

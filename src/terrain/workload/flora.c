@@ -164,18 +164,32 @@ static double squares_searched(const struct flora_recipe *flora, const struct st
     return count;
 }
 
+// The same, counting no square twice.
+static double squares_reached(const struct flora_recipe *flora, const struct structure_kind *kind,
+                              struct reaches reaches) {
+    double margin = 0;
+    for (const struct structure_kind *asker = flora->structures;
+         asker < flora->structures + flora->structure_count; asker++) {
+        if (asker != kind && asker->spacing <= kind->spacing) {
+            margin = fmax(margin, width_of(asker) + 2 * asker->clearing);
+        }
+    }
+    return fmin(squares_searched(flora, kind, reaches),
+                squares_near(kind, CHUNK_SIZE + 4 * reaches.tree + 2 * margin, kind->clearing));
+}
+
 // One site of the widest kind is allowed for, however rare it is.
 static double tiles_of_structures(const struct flora_recipe *flora, struct reaches reaches) {
     double scattered = 0, widest = 0, farthest = 0;
     for (int i = 0; i < flora->structure_count; i++) {
         const struct structure_kind *kind = &flora->structures[i];
-        scattered += kind->chance * squares_searched(flora, kind, reaches) *
-                     squared(tiles_across(width_of(kind)));
-        widest = fmax(widest, width_of(kind));
+        double tiles = squared(tiles_across(width_of(kind)));
+        scattered += kind->chance * squares_reached(flora, kind, reaches) * tiles;
+        widest = fmax(widest, tiles);
         farthest = fmax(farthest, width_of(kind) + kind->clearing);
     }
     double all = squared(tiles_across(CHUNK_SIZE + 4 * reaches.tree + 4 * farthest));
-    return fmin(scattered + squared(tiles_across(widest)) - 1, all);
+    return fmin(fmax(scattered, widest), all);
 }
 
 static void charge_structure(struct ledger *ledger, int index, struct reaches reaches) {

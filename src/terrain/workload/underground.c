@@ -3,6 +3,8 @@
 #include "recipe/model.h"
 #include "terrain/workload/ledger.h"
 
+enum { DISTRICT_SIZE = 256 }; // as in underground/worms.c
+
 // Sampling a volume over one chunk, in a square of that side, and marking what lies within it.
 static double time_of_volume(struct ledger *ledger, struct cause cause, const struct volume *volume,
                              int side) {
@@ -32,20 +34,41 @@ static void charge_overhang(struct ledger *ledger, int index, const struct overh
     ledger_charge(ledger, cause, ledger->tile_count * tile);
 }
 
-// Walks every path within reach for each tile, since many would not stay in the cache. Returns the
-// time that cutting one chunk takes.
-static double charge_paths(struct ledger *ledger, struct cause cause, const struct cave *cave) {
-    enum { DISTRICT_SIZE = 256, TIME_OF_SEGMENT = 150, TIME_OF_BEAD = 15, TIME_OF_CUT_COLUMN = 4 };
-    const struct wandering *path = &cave->wandering;
-    double starts = path->per_block * squared(2 * path->length.high + 1.5 * DISTRICT_SIZE);
+static double paths_within_reach(const struct wandering *path) {
+    return path->per_block * squared(2 * path->length.high + 1.5 * DISTRICT_SIZE);
+}
+
+// Of one path, with its branches.
+static double segment_count(const struct wandering *path) {
     double branches = fmin(1 + path->branches * path->length.high / 2, BRANCH_LIMIT);
-    double segments = branches * path->length.high / path->segment;
-    double beads = segments * ceil(path->segment / 2);
-    double walking = starts * (segments * TIME_OF_SEGMENT + beads * TIME_OF_BEAD);
-    ledger_charge(ledger, cause, ledger->tile_count * walking);
-    ledger_charge_land(
-        ledger, cause,
-        (struct land_use){&path->where, 1, ledger->tile_count * 3 * starts, 1, DISTRICT_SIZE});
+    return branches * path->length.high / path->segment;
+}
+
+static double bead_count(const struct wandering *path) {
+    return segment_count(path) * ceil(path->segment / 2);
+}
+
+// How often the paths within a tile's reach are walked. If they do not fit in half of the usual
+// cache, that is for every tile.
+static double walk_count(const struct ledger *ledger, const struct underground_recipe *recipe) {
+    enum { CACHED_BEADS = 200000 };
+    double beads = 0;
+    for (int i = 0; i < recipe->cave_count; i++) {
+        const struct wandering *path = &recipe->caves[i].wandering;
+        beads += cave_wanders(&recipe->caves[i]) ? paths_within_reach(path) * bead_count(path) : 0;
+    }
+    return beads > CACHED_BEADS ? ledger->tile_count : 1 + ledger->tile_count / 8;
+}
+
+// Returns the time that cutting one chunk takes.
+static double charge_paths(struct ledger *ledger, struct cause cause, const struct cave *cave) {
+    enum { TIME_OF_SEGMENT = 150, TIME_OF_BEAD = 15, TIME_OF_CUT_COLUMN = 4 };
+    const struct wandering *path = &cave->wandering;
+    double starts = walk_count(ledger, ledger->recipe->underground) * paths_within_reach(path);
+    double segments = segment_count(path), beads = bead_count(path);
+    ledger_charge(ledger, cause, starts * (segments * TIME_OF_SEGMENT + beads * TIME_OF_BEAD));
+    ledger_charge_land(ledger, cause,
+                       (struct land_use){&path->where, 1, 3 * starts, 1, DISTRICT_SIZE});
 
     double tunnel = 2.5 * path->radius.high, room = 2.5 * path->room_radius.high;
     double rooms = segments * path->rooms * path->segment;
