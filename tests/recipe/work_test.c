@@ -90,6 +90,23 @@ TEST(require_gives_up_sooner_on_a_heavy_recipe) {
     expect_pattern(light, 200, (trn_world_options){0}, "more would pass the limit on work");
 }
 
+// Only beyond 3,000 blocks is there ground to stand on, which is the twentieth place to be tried.
+TEST(the_spawn_gives_up_sooner_on_a_heavy_recipe) {
+    struct pattern pit = {
+        LACKS_FIELDS "caves: {c: {kind: cavern, roof: 0, y: [0, 99], density: 3000 - distance()}}\n"
+                     "fields:\n  height: 20\n  unused: 0",
+        "+fbm(cellular3,9,octaves=24)", ""};
+    for (int is_heavy = 0; is_heavy < 2; is_heavy++) {
+        char *text = pattern_text(pit, is_heavy ? 285 : 0);
+        trn_world *world = test_world(text, 1);
+        trn_position spawn;
+        assert_true(trn_world_spawn(world, &spawn, NULL));
+        assert_int_equal(spawn.x == 0 && spawn.z == 0, is_heavy);
+        trn_world_destroy(world);
+        free(text);
+    }
+}
+
 // Where the recipe cannot tell how far the work would go, it stops.
 TEST(the_surface_is_followed_down_sixteen_chunks) {
 #define PIT LACKS_FIELDS "fields: {height: 0}\ncaves: {c: {kind: cavern, roof: 0, density: 1, y: "
@@ -156,6 +173,7 @@ int main(void) {
         cmocka_unit_test(structures_and_worms_are_charged_for_crowding),
         cmocka_unit_test(earth_may_take_far_taller_trees),
         cmocka_unit_test(require_gives_up_sooner_on_a_heavy_recipe),
+        cmocka_unit_test(the_spawn_gives_up_sooner_on_a_heavy_recipe),
         cmocka_unit_test(the_surface_is_followed_down_sixteen_chunks),
         cmocka_unit_test(an_overhang_keeps_its_highest_chunks_over_a_cliff_that_is_too_tall),
         cmocka_unit_test(a_rival_structure_counts_even_if_it_gives_way_in_turn),

@@ -29,7 +29,7 @@ static double regions_of_sample(const struct recipe *recipe, double step) {
     const struct climate *climate = &recipe->climate;
     struct field_facts x = field_facts(recipe->graph, climate->region_shift_x);
     struct field_facts z = field_facts(recipe->graph, climate->region_shift_z);
-    double shift = fmax(x.high - x.low, z.high - z.low) / climate->region_size;
+    double shift = (double)fmaxf(x.high - x.low, z.high - z.low) / climate->region_size;
     return shift > 12 ? 16 : fmin(16, (4 + shift) * step / climate->region_size);
 }
 

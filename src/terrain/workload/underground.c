@@ -45,7 +45,7 @@ static double segment_count(const struct wandering *path) {
 }
 
 static double bead_count(const struct wandering *path) {
-    return segment_count(path) * ceil(path->segment / 2);
+    return segment_count(path) * ceilf(path->segment / 2);
 }
 
 // How often the paths within a tile's reach are walked. If they do not fit in half of the usual
