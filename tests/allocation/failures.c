@@ -8,6 +8,7 @@
 #include <execinfo.h>
 #include <jansson.h>
 #include <unistd.h>
+#include <unwind.h>
 
 enum { FRAME_LIMIT = 128, KEY_LIMIT = 1 << 22 };
 
@@ -38,6 +39,14 @@ static bool add_key(uint64_t key) {
     plan.key_count += is_new;
     expect(plan.key_count < KEY_LIMIT, "too many requests");
     return is_new;
+}
+
+// backtrace() would load a library, and LeakSanitizer would take what that keeps for a leak.
+static _Unwind_Reason_Code add_frame(struct _Unwind_Context *frame, void *unused) {
+    (void)unused;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    plan.frames[plan.frame_count++] = (void *)_Unwind_GetIP(frame);
+    return plan.frame_count < FRAME_LIMIT ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
 static bool is_way_new(void) {
@@ -71,7 +80,8 @@ static bool should_fail_at(const void *place) {
         return false;
     }
     is_watching = false; // the unwinder may allocate
-    plan.frame_count = backtrace(plan.frames, FRAME_LIMIT);
+    plan.frame_count = 0;
+    _Unwind_Backtrace(add_frame, NULL);
     plan.has_failed_call = plan.choice == FAIL_BY_NUMBER || is_way_new();
     // A second failure in one call could hide that the first was ignored.
     is_watching = !plan.has_failed_call;
