@@ -67,7 +67,7 @@ TEST(a_cavern_has_the_volume_of_its_density_and_a_lake_up_to_its_level) {
     sample_free(&sample);
 }
 
-TEST(a_cave_keeps_to_its_cover_and_its_range_of_y) {
+TEST(a_cave_keeps_to_its_roof_and_its_range_of_y) {
     struct sample sample = sample_of(
         test_world(FLAT_RECIPE "caves: {all: {kind: cavern, density: 1, roof: 7, y: [-33, 99]}}",
                    1),
@@ -266,11 +266,22 @@ TEST(structures_stand_whole_on_floors_that_have_room) {
     assert_int_equal(feet[2] + caps[2], 0);
 }
 
+TEST(structures_stand_on_floors_on_either_side_of_a_chunk_border) {
+    int feet, caps;
+    count_mushrooms(-90, 24, &feet, &caps);
+    for (int floor = -65; floor <= -63; floor++) {
+        int own_feet, own_caps;
+        count_mushrooms(floor, 24, &own_feet, &own_caps);
+        expect(own_feet > 20, "%d feet on a floor at %d", own_feet, floor);
+        assert_int_equal(caps * own_feet, own_caps * feet);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_band_cave_is_air_where_its_interpolated_field_is_between_its_thresholds),
         cmocka_unit_test(a_cavern_has_the_volume_of_its_density_and_a_lake_up_to_its_level),
-        cmocka_unit_test(a_cave_keeps_to_its_cover_and_its_range_of_y),
+        cmocka_unit_test(a_cave_keeps_to_its_roof_and_its_range_of_y),
         cmocka_unit_test(worms_are_whole_across_chunks_and_districts),
         cmocka_unit_test(branches_and_rooms_add_to_a_worm),
         cmocka_unit_test(ravines_open_to_the_sky_down_to_their_depth),
@@ -279,6 +290,7 @@ int main(void) {
         cmocka_unit_test(formations_are_rooted_and_whole_across_chunks),
         cmocka_unit_test(a_splinter_with_cave_on_every_side_is_removed),
         cmocka_unit_test(structures_stand_whole_on_floors_that_have_room),
+        cmocka_unit_test(structures_stand_on_floors_on_either_side_of_a_chunk_border),
         cmocka_unit_test(worms_with_no_depth_start_anywhere_in_their_range_of_y),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

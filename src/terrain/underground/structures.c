@@ -47,13 +47,14 @@ static bool fits(const struct interior *interior, const struct region *region,
     return !tally.unsupported && (float)tally.buried <= BURIED_SHARE * (float)tally.cells;
 }
 
-// Finds a floor in a column of the chunk that begins at `base`, and lowers the model until all of
+// Finds a floor whose rock is in the chunk that begins at `base`, and lowers the model until all of
 // its lowest layer rests on rock.
 static bool settle(const struct interior *interior, const struct region *region, int base,
                    struct standing *model) {
-    uint32_t open = open_from(interior, model->x, base, model->z);
-    for (uint32_t floors = open & ~(open << 1 | 1); floors; floors &= floors - 1) {
-        int floor = base + __builtin_ctz(floors);
+    uint32_t rock = ~open_from(interior, model->x, base, model->z);
+    uint32_t floors = rock & open_from(interior, model->x, base + 1, model->z);
+    for (; floors; floors &= floors - 1) {
+        int floor = base + 1 + __builtin_ctz(floors);
         uint32_t needed = bits_below(model->shape->height);
         if ((open_from(interior, model->x, floor, model->z) & needed) != needed ||
             region_at(interior, jitter_at(interior, model->x, floor, model->z)) != region ||
@@ -101,13 +102,15 @@ static void try_structure(const struct interior *interior, const struct region *
     }
 }
 
-// Stamps the models that stand in the chunk that begins at `base`.
+// Stamps the models that stand on the rock of the chunk that begins at `base`. Those on its highest
+// layer are in the regions of the chunk above.
 static void stamp_from(const struct interior *interior, int base) {
-    const struct hollow *hollow = interior->hollows[chunk_of(base) + 1];
+    const struct hollow *const *hollows = &interior->hollows[chunk_of(base) + 1];
     trn_position chunk = interior->chunk->position;
     struct placed placed;
     placed.count = 0;
-    for (uint32_t present = hollow->present_regions; present; present &= present - 1) {
+    uint32_t present = hollows[0]->present_regions | hollows[1]->present_regions;
+    for (; present; present &= present - 1) {
         const struct region *region = &interior->stage->recipe->regions[__builtin_ctz(present)];
         for (int i = 0; i < region->structure_count; i++) {
             const struct cave_structure *structure = &region->structures[i];
