@@ -121,14 +121,14 @@ void files_show_menu(struct files_panel *panel, struct session *session) {
         offer_presets(panel, session);
         ui_end_submenu();
     }
-    if (ui_item("Open\u2026", "Ctrl+O", false)) {
+    if (ui_item("Open...", "Ctrl+O", false)) {
         files_ask_open(panel);
     }
     ui_separator();
     if (ui_item("Save", "Ctrl+S", false)) {
         files_save(panel, session, false);
     }
-    if (ui_item("Save as\u2026", "Ctrl+Shift+S", false)) {
+    if (ui_item("Save as...", "Ctrl+Shift+S", false)) {
         files_save(panel, session, true);
     }
     ui_separator();
@@ -207,7 +207,7 @@ static void show_overwrite(struct files_panel *panel, struct session *session) {
         save(panel, session, true);
     }
     ui_same_line(6);
-    if (ui_button("Save as\u2026", BUTTON_WIDTH, COLOR_CONTROL)) {
+    if (ui_button("Save as...", BUTTON_WIDTH, COLOR_CONTROL)) {
         show(panel, DIALOG_SAVE_AS);
     }
 }

@@ -131,7 +131,7 @@ static void begin_row(int depth, uint32_t color, const char *label, const char *
 
 static void show_socket_menu(const struct rows *rows, struct socket socket,
                              const struct argument_info *argument, double number) {
-    if (ui_button("\u2026", MENU_WIDTH, COLOR_CONTROL)) {
+    if (ui_button("...", MENU_WIDTH, COLOR_CONTROL)) {
         ui_open_menu("socket");
     }
     tip("Plug something in here");
@@ -264,7 +264,7 @@ static struct name lead_of(const struct rows *rows, const struct term *term) {
         start++;
     }
     struct name lead;
-    snprintf(lead.text, sizeof lead.text, "%s%.*s", start > first ? "\u2026 " : "",
+    snprintf(lead.text, sizeof lead.text, "%s%.*s", start > first ? "... " : "",
              (int)(term->span.start - start), text + start);
     return lead;
 }

@@ -236,7 +236,7 @@ static void draw_tags(const struct map_panel *panel, const struct session *sessi
     if (session->mistake.status != TRN_OK && newest->name) {
         draw_tag(corner, (struct point){0, 0}, COLOR_MISTAKE, "The last good picture");
     } else if (session->is_busy && newest->is_sketch) {
-        draw_tag(corner, (struct point){0, 0}, COLOR_TEXT, "Eroding\u2026");
+        draw_tag(corner, (struct point){0, 0}, COLOR_TEXT, "Eroding...");
     }
     const trn_world_info *info = session->build ? trn_world_describe(session->build->world) : NULL;
     if (info && info->used_seed != info->seed) {

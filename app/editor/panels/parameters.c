@@ -26,7 +26,7 @@ static void show_seed(struct session *session) {
     }
     tip("Any number or text. It belongs to a world, and is not saved in the recipe.");
     ui_same_line(4);
-    if (ui_button("\u2212", CONTROL_HEIGHT, COLOR_CONTROL)) {
+    if (ui_button("-", CONTROL_HEIGHT, COLOR_CONTROL)) {
         step_seed(session, seed - 1);
     }
     ui_same_line(4);

@@ -253,7 +253,7 @@ void scene_panel_show(struct scene_panel *panel, struct session *session, struct
     if (panel->failure.status != TRN_OK && panel->build == session->build) {
         draw_tag(corner, (struct point){0, 0}, COLOR_MISTAKE, panel->failure.message);
     } else if (session->build && (panel->build != session->build || !panel->is_loaded)) {
-        draw_tag(corner, (struct point){0, 0}, COLOR_TEXT, "Loading terrain\u2026");
+        draw_tag(corner, (struct point){0, 0}, COLOR_TEXT, "Loading terrain...");
     }
     ui_end_panel();
 }
