@@ -13,7 +13,7 @@ enum {
     HOST_LIMIT = 16,
     BAND_LIMIT = 4,
     BRANCH_LIMIT = 12, // to a worm, itself included
-    SPACING_SHIFT_LIMIT = 4,
+    STEP_SHIFT_LIMIT = 4,
     VEIN_SIZE_LIMIT = 512,
     FORMATION_LENGTH_LIMIT = 24,
     OVERHANG_HEIGHT_LIMIT = 512,
@@ -75,8 +75,8 @@ struct band {
 struct volume {
     struct band bands[BAND_LIMIT];
     int band_count;
-    field_id detail;   // is added to the first band's field; or FIELD_NONE
-    int spacing_shift; // the lattice's points are 1 << this apart
+    field_id detail; // is added to the first band's field; or FIELD_NONE
+    int step_shift;  // the lattice's points are 1 << this apart
 };
 
 struct overhang {

@@ -23,7 +23,7 @@ static struct volume read_bands(struct entry owner) {
         }
         volume.bands[i] = (struct band){field, range.low, range.high};
     }
-    volume.spacing_shift = spacing_shift_read(owner);
+    volume.step_shift = step_shift_read(owner);
     return volume;
 }
 

@@ -55,9 +55,9 @@ struct palette palette_read(struct entry entry) {
     return palette;
 }
 
-int spacing_shift_read(struct entry owner) {
+int step_shift_read(struct entry owner) {
     struct entry entry = entry_key(owner, "step");
-    int step = entry_integer(entry, 4, 1, 1 << SPACING_SHIFT_LIMIT);
+    int step = entry_integer(entry, 4, 1, 1 << STEP_SHIFT_LIMIT);
     if (step & (step - 1)) {
         entry_fail(entry, "the step must be 1, 2, 4, 8 or 16");
     }
@@ -68,6 +68,6 @@ struct volume density_read(struct entry owner) {
     struct volume volume = {.band_count = 1, .detail = FIELD_NONE, .bands = {{.high = FLT_MAX}}};
     volume.bands[0].field = entry_field(entry_required(owner, "density"), 0, USES_INPUTS | USES_Y);
     volume.bands[0].low = entry_number(entry_key(owner, "threshold"), 0, -1e9f, 1e9f);
-    volume.spacing_shift = spacing_shift_read(owner);
+    volume.step_shift = step_shift_read(owner);
     return volume;
 }

@@ -12,7 +12,7 @@ struct interval interval_read(struct entry entry);
 struct zone zone_read(struct entry owner);
 // A list such as [moss, {clay: 3}].
 struct palette palette_read(struct entry entry);
-int spacing_shift_read(struct entry owner);
+int step_shift_read(struct entry owner);
 // A volume from the keys `density`, `threshold` and `spacing`.
 struct volume density_read(struct entry owner);
 

@@ -3,6 +3,13 @@
 #include "terrain/flora/flora.h"
 #include "terrain/underground/underground.h"
 
+const struct field_program *generator_program(const struct generator *generator,
+                                              const field_id *fields, int count,
+                                              struct arena *arena) {
+    struct field_plan plan = {.outputs = fields, .output_count = count};
+    return field_program_create(generator->recipe->graph, plan, arena);
+}
+
 // Watersheds get the largest share of the budget, since they take the longest to make again.
 bool generator_start(struct generator *generator, struct arena *arena, size_t cache_bytes) {
     size_t share = cache_bytes / 16;

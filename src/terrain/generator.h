@@ -25,6 +25,17 @@ struct generator {
     struct flora *flora;
 };
 
+// What the makers of the stages' caches are given.
+struct stage_work {
+    const struct generator *generator;
+    struct arena *scratch;
+};
+
+// A program for some of the recipe's fields. It lives in `arena`. NULL when out of memory.
+const struct field_program *generator_program(const struct generator *generator,
+                                              const field_id *fields, int count,
+                                              struct arena *arena);
+
 // Builds the stages of a generator whose first five members are set. `arena` outlives it, and is
 // used only during this call. Destroy the generator even if this fails.
 bool generator_start(struct generator *generator, struct arena *arena, size_t cache_bytes);

@@ -52,7 +52,7 @@ static void reshaped_raise(const struct recipe *recipe, struct reshaped *reshape
     reshaped->top[index] = run.top;
     reshaped->bottom[index] = run.bottom;
     reshaped->kind[index] = SURFACE_RAISED;
-    reshaped->soil[index] = relief_block(recipe, reshaped->columns, index, run, 0);
+    reshaped->soil[index] = raised_block(recipe, reshaped->columns, index, run, 0);
 }
 
 static struct surface reshaped_end(const struct reshaped *reshaped) {
@@ -84,12 +84,12 @@ static int sink_tops(const struct hollow *hollow, int y, int32_t *tops) {
 
 // Follows the caves that open to the sky down to their floors, from one chunk that holds a top to
 // the next.
-static bool find_floors(const struct maker *maker, const struct site *site,
+static bool find_floors(const struct stage_work *work, const struct site *site,
                         const struct columns *columns, int32_t *tops) {
     int top = columns->highest_top;
     for (int count = 0; count < OPEN_CHUNK_LIMIT && top > -TRN_VERTICAL_LIMIT; count++) {
         int chunk_y = (int)chunk_of(top - 1);
-        struct cache_hold hold = hollow_of_chunk(maker->generator, site, chunk_y, maker->scratch);
+        struct cache_hold hold = hollow_of_chunk(work->generator, site, chunk_y, work->scratch);
         if (!hold.value) {
             return false;
         }
@@ -99,15 +99,15 @@ static bool find_floors(const struct maker *maker, const struct site *site,
     return true;
 }
 
-static const struct surface *surface_of_site(const struct maker *maker, const struct site *site,
+static const struct surface *surface_of_site(const struct stage_work *work, const struct site *site,
                                              const struct columns *columns, struct arena *storage) {
     int32_t tops[CHUNK_AREA];
     memcpy(tops, columns->top, sizeof tops);
-    if (site->may_open && !find_floors(maker, site, columns, tops)) {
+    if (site->may_open && !find_floors(work, site, columns, tops)) {
         return NULL;
     }
-    const struct relief *relief = &site->relief;
-    if (!relief->runs && memcmp(tops, columns->top, sizeof tops) == 0) {
+    const struct raised_ground *raised = &site->raised;
+    if (!raised->runs && memcmp(tops, columns->top, sizeof tops) == 0) {
         return &same_as_columns;
     }
     struct reshaped reshaped;
@@ -116,9 +116,9 @@ static const struct surface *surface_of_site(const struct maker *maker, const st
         return NULL;
     }
     for (int i = 0; i < CHUNK_AREA; i++) {
-        if (relief->runs && relief->starts[i] < relief->starts[i + 1]) {
-            reshaped_raise(maker->generator->recipe, &reshaped, i,
-                           relief->runs[relief->starts[i + 1] - 1]);
+        if (raised->runs && raised->starts[i] < raised->starts[i + 1]) {
+            reshaped_raise(work->generator->recipe, &reshaped, i,
+                           raised->runs[raised->starts[i + 1] - 1]);
         } else if (tops[i] < columns->top[i]) {
             reshaped.top[i] = reshaped.bottom[i] = tops[i];
             reshaped.kind[i] = SURFACE_CAVE_FLOOR;
@@ -128,17 +128,16 @@ static const struct surface *surface_of_site(const struct maker *maker, const st
     return surface;
 }
 
-struct surface_maker {
-    struct maker maker;
+struct surface_work {
+    struct stage_work work;
     const struct columns *columns;
 };
 
 static const void *surface_make(void *context, trn_position key, struct arena *storage) {
-    const struct surface_maker *given = context;
-    struct cache_hold site =
-        site_of_tile(given->maker.generator, key.x, key.z, given->maker.scratch);
+    const struct surface_work *given = context;
+    struct cache_hold site = site_of_tile(given->work.generator, key.x, key.z, given->work.scratch);
     const struct surface *surface =
-        site.value ? surface_of_site(&given->maker, site.value, given->columns, storage) : NULL;
+        site.value ? surface_of_site(&given->work, site.value, given->columns, storage) : NULL;
     cache_release(site);
     return surface;
 }
@@ -174,7 +173,7 @@ bool tile_get(const struct generator *generator, int64_t tile_x, int64_t tile_z,
     if (may_reshape(generator->recipe)) {
         tile->holds[1] =
             cache_get(generator->surface->tiles, (trn_position){.x = tile_x, .z = tile_z},
-                      &(struct surface_maker){{generator, scratch}, tile->columns});
+                      &(struct surface_work){{generator, scratch}, tile->columns});
         surface = tile->holds[1].value;
     }
     if (!surface) {
@@ -223,7 +222,7 @@ bool surface_sample(const struct generator *generator, const struct columns *col
                     struct surface *surface, struct arena *scratch) {
     bool reshapes = may_reshape(generator->recipe), is_exact = columns->grid.step <= 1;
     struct raised *runs = NULL;
-    if (reshapes && !is_exact && !relief_estimate(generator, columns, &runs, scratch)) {
+    if (reshapes && !is_exact && !overhangs_estimate(generator, columns, &runs, scratch)) {
         return false;
     }
     if (!runs && !(reshapes && is_exact)) {

@@ -42,7 +42,6 @@ static float depth_of(const struct stretch *stretch) {
 static void set_flow(struct column *column, const struct stretch *stretch, float share) {
     float x = stretch->to_x - stretch->x, z = stretch->to_z - stretch->z;
     float length = length_of(x, z) + 1e-3f;
-
     float speed =
         min_float(0.4f + 5 * sqrtf(stretch->slope * depth_of(stretch)), 4) * (0.4f + 0.6f * share);
     column->flow_x = x / length * speed;

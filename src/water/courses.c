@@ -10,27 +10,28 @@ enum { RUN_LENGTH = 64 };
 #define SPRING_AREA 0.06f
 
 static bool is_on_course(const struct tracer *tracer, int node) {
-    const struct site *site = &tracer->drainage->sites[node];
-    bool has_spring = site->discharge >= tracer->recipe->spring_discharge;
-    return site->lake != NO_NODE ||
-           (!site->is_sea && tracer->nodes[node].area >= (has_spring ? SPRING_AREA : VALLEY_AREA));
+    const struct parcel *parcel = &tracer->drainage->parcels[node];
+    bool has_spring = parcel->discharge >= tracer->recipe->spring_discharge;
+    return parcel->lake != NO_NODE ||
+           (!parcel->is_sea &&
+            tracer->nodes[node].area >= (has_spring ? SPRING_AREA : VALLEY_AREA));
 }
 
 // Returns the most points that the courses can need.
 static int find_courses(struct tracer *tracer) {
-    const struct terrain *terrain = &tracer->drainage->terrain;
+    const struct erosion *erosion = &tracer->drainage->erosion;
     int points = 0;
-    for (int i = 0; i < terrain->order_count; i++) {
-        int at = terrain->order[i];
+    for (int i = 0; i < erosion->order_count; i++) {
+        int at = erosion->order[i];
         tracer->knots[at] =
             (struct knot){.upstream = NO_NODE, .x = tracer->nodes[at].x, .z = tracer->nodes[at].z};
     }
-    for (int i = terrain->order_count - 1; i >= 0; i--) {
-        int at = terrain->order[i];
-        const struct site *site = &tracer->drainage->sites[at];
+    for (int i = erosion->order_count - 1; i >= 0; i--) {
+        int at = erosion->order[i];
+        const struct parcel *parcel = &tracer->drainage->parcels[at];
         struct knot *knot = &tracer->knots[at];
         knot->on_course |= is_on_course(tracer, at);
-        knot->gain += site->gain;
+        knot->gain += parcel->gain;
         points += knot->on_course ? WET_POINTS_PER_EDGE : 0;
         if (tracer->nodes[at].receiver == NO_NODE) {
             continue;
@@ -49,9 +50,9 @@ static int find_courses(struct tracer *tracer) {
 
 // Takes the lattice's corners out of the stems.
 static void smooth_knots(struct tracer *tracer) {
-    const struct terrain *terrain = &tracer->drainage->terrain;
-    for (int i = 0; i < terrain->order_count; i++) {
-        int at = terrain->order[i], receiver = tracer->nodes[at].receiver;
+    const struct erosion *erosion = &tracer->drainage->erosion;
+    for (int i = 0; i < erosion->order_count; i++) {
+        int at = erosion->order[i], receiver = tracer->nodes[at].receiver;
         struct knot *knot = &tracer->knots[at];
         if (knot->upstream != NO_NODE && receiver != NO_NODE) {
             const struct node *above = &tracer->nodes[knot->upstream];
@@ -64,9 +65,9 @@ static void smooth_knots(struct tracer *tracer) {
 
 // A stream starts where there is enough water for a spring, and lasts on much less.
 static void run_water(struct tracer *tracer) {
-    const struct terrain *terrain = &tracer->drainage->terrain;
-    for (int i = 0; i < terrain->order_count; i++) {
-        const struct knot *knot = &tracer->knots[terrain->order[i]];
+    const struct erosion *erosion = &tracer->drainage->erosion;
+    for (int i = 0; i < erosion->order_count; i++) {
+        const struct knot *knot = &tracer->knots[erosion->order[i]];
         if (knot->on_course) {
             tracer->points[knot->point].discharge += knot->gain;
         }
@@ -112,10 +113,10 @@ static void bound_runs(const struct tracer *tracer, struct course_run *runs) {
 
 bool courses_trace(const struct drainage *drainage, struct watershed *watershed,
                    struct arena *storage, struct arena *scratch) {
-    const struct terrain *terrain = &drainage->terrain;
+    const struct erosion *erosion = &drainage->erosion;
     struct tracer tracer = {.drainage = drainage,
                             .recipe = &drainage->basins->recipe->watersheds,
-                            .nodes = terrain->nodes,
+                            .nodes = erosion->nodes,
                             .knots = ARENA_NEW(scratch, struct knot, plot_count(drainage->plot))};
     if (!tracer.knots) {
         return false;
@@ -127,8 +128,8 @@ bool courses_trace(const struct drainage *drainage, struct watershed *watershed,
         return false;
     }
     smooth_knots(&tracer);
-    for (int i = 0; i < terrain->order_count; i++) {
-        int at = terrain->order[i], receiver = terrain->nodes[at].receiver;
+    for (int i = 0; i < erosion->order_count; i++) {
+        int at = erosion->order[i], receiver = erosion->nodes[at].receiver;
         if (tracer.knots[at].on_course &&
             (receiver == NO_NODE || tracer.knots[receiver].upstream != at)) {
             stem_trace(&tracer, at);

@@ -6,8 +6,8 @@
 #include "water/erosion.h"
 #include "water/watershed.h"
 
-// What a node has beyond its part in erosion.
-struct site {
+// The land that a node stands for: what it has beyond its part in erosion.
+struct parcel {
     bool is_member, is_sea;
     bool is_rim; // next to a node of another watershed
     float land;  // the uneroded height
@@ -20,8 +20,8 @@ struct site {
 struct drainage {
     const struct basins *basins;
     struct plot plot;
-    struct terrain terrain;
-    struct site *sites;
+    struct erosion erosion;
+    struct parcel *parcels;
 };
 
 static inline uint64_t drainage_hash(const struct drainage *drainage, enum chance chance,

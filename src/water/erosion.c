@@ -24,21 +24,21 @@ enum { HILLSIDE_REACH = 90, STREAM_REACH = 1500, RIVER_REACH = 1400 };
 const int directions[DIRECTION_COUNT][2] = {{1, 0}, {-1, 0},  {0, 1},  {0, -1},
                                             {1, 1}, {-1, -1}, {-1, 1}, {1, -1}};
 
-bool terrain_create(struct terrain *terrain, int width, int depth, float spacing,
+bool erosion_create(struct erosion *erosion, int width, int depth, float spacing,
                     struct arena *scratch) {
-    *terrain = (struct terrain){.width = width, .depth = depth, .spacing = spacing};
-    terrain->node_area = spacing * spacing * 1e-6f;
+    *erosion = (struct erosion){.width = width, .depth = depth, .spacing = spacing};
+    erosion->node_area = spacing * spacing * 1e-6f;
     for (int i = 0; i < DIRECTION_COUNT; i++) {
-        terrain->offsets[i] = directions[i][1] * width + directions[i][0];
+        erosion->offsets[i] = directions[i][1] * width + directions[i][0];
     }
-    terrain->nodes = ARENA_NEW(scratch, struct node, width * depth);
-    terrain->order = ARENA_TAKE(scratch, int32_t, width * depth);
-    terrain->donors = ARENA_TAKE(scratch, uint8_t, width * depth);
-    return terrain->nodes && terrain->order && terrain->donors;
+    erosion->nodes = ARENA_NEW(scratch, struct node, width * depth);
+    erosion->order = ARENA_TAKE(scratch, int32_t, width * depth);
+    erosion->marks = ARENA_TAKE(scratch, uint8_t, width * depth);
+    return erosion->nodes && erosion->order && erosion->marks;
 }
 
-static float cell_area(const struct terrain *terrain) {
-    return terrain->spacing * terrain->spacing * 1e-6f;
+static float cell_area(const struct erosion *erosion) {
+    return erosion->spacing * erosion->spacing * 1e-6f;
 }
 
 static float distance_between(const struct node *a, const struct node *b) {
@@ -46,27 +46,27 @@ static float distance_between(const struct node *a, const struct node *b) {
 }
 
 // Priority-flood (Barnes, Lehman and Mulla, 2014), in the form that carves rather than fills.
-bool terrain_flood(struct terrain *terrain, struct arena *scratch) {
+bool erosion_flood(struct erosion *erosion, struct arena *scratch) {
     struct arena_mark mark = arena_mark(scratch);
-    struct node *nodes = terrain->nodes;
-    int count = terrain->width * terrain->depth;
+    struct node *nodes = erosion->nodes;
+    int count = erosion->width * erosion->depth;
     struct heap heap = {.keys = ARENA_TAKE(scratch, uint64_t, count)};
     if (!heap.keys) {
         return false;
     }
-    uint8_t *seen = terrain->donors;
+    uint8_t *seen = erosion->marks;
     for (int i = 0; i < count; i++) {
         nodes[i].receiver = NO_NODE;
-        nodes[i].area = cell_area(terrain);
+        nodes[i].area = cell_area(erosion);
         seen[i] = nodes[i].is_outlet;
     }
-    terrain->order_count = 0;
+    erosion->order_count = 0;
     for (int i = 0; i < count; i++) {
         if (nodes[i].is_outlet) {
-            terrain->order[terrain->order_count++] = i;
+            erosion->order[erosion->order_count++] = i;
             bool has_donor = false;
             for (unsigned links = nodes[i].links; links; links &= links - 1) {
-                has_donor |= !seen[i + terrain->offsets[__builtin_ctz(links)]];
+                has_donor |= !seen[i + erosion->offsets[__builtin_ctz(links)]];
             }
             if (has_donor) {
                 heap_push(&heap, nodes[i].height, i);
@@ -76,18 +76,18 @@ bool terrain_flood(struct terrain *terrain, struct arena *scratch) {
     while (heap.count > 0) {
         int lowest = heap_pop(&heap);
         for (unsigned links = nodes[lowest].links; links; links &= links - 1) {
-            int donor = lowest + terrain->offsets[__builtin_ctz(links)];
+            int donor = lowest + erosion->offsets[__builtin_ctz(links)];
             if (!seen[donor]) {
                 seen[donor] = true;
                 nodes[donor].receiver = lowest;
                 nodes[donor].length = distance_between(&nodes[donor], &nodes[lowest]);
-                terrain->order[terrain->order_count++] = donor;
+                erosion->order[erosion->order_count++] = donor;
                 heap_push(&heap, nodes[donor].height, donor);
             }
         }
     }
-    for (int i = terrain->order_count - 1; i >= 0; i--) {
-        const struct node *node = &nodes[terrain->order[i]];
+    for (int i = erosion->order_count - 1; i >= 0; i--) {
+        const struct node *node = &nodes[erosion->order[i]];
         if (node->receiver != NO_NODE) {
             nodes[node->receiver].area += node->area;
         }
@@ -97,42 +97,42 @@ bool terrain_flood(struct terrain *terrain, struct arena *scratch) {
 }
 
 // A node with no lower neighbour keeps its receiver, which is level with it.
-static void choose_receiver(const struct terrain *terrain, int index) {
-    struct node *node = &terrain->nodes[index];
+static void choose_receiver(const struct erosion *erosion, int index) {
+    struct node *node = &erosion->nodes[index];
     float best = 0;
     int receiver = node->receiver;
     for (unsigned links = node->links; links; links &= links - 1) {
-        int neighbor = index + terrain->offsets[__builtin_ctz(links)];
-        const struct node *other = &terrain->nodes[neighbor];
+        int neighbor = index + erosion->offsets[__builtin_ctz(links)];
+        const struct node *other = &erosion->nodes[neighbor];
         float drop = node->height - other->height, x = node->x - other->x, z = node->z - other->z;
         float slope_squared = drop * fabsf(drop) / (x * x + z * z);
         receiver = slope_squared > best ? neighbor : receiver;
         best = max_float(best, slope_squared);
     }
     node->receiver = receiver;
-    node->length = distance_between(node, &terrain->nodes[receiver]);
+    node->length = distance_between(node, &erosion->nodes[receiver]);
 }
 
-void terrain_reroute(struct terrain *terrain) {
+void erosion_reroute(struct erosion *erosion) {
     enum { DONE = UINT8_MAX };
-    struct node *nodes = terrain->nodes;
-    int count = terrain->width * terrain->depth;
-    uint8_t *waiting = memset(terrain->donors, 0, (size_t)count);
+    struct node *nodes = erosion->nodes;
+    int count = erosion->width * erosion->depth;
+    uint8_t *waiting = memset(erosion->marks, 0, (size_t)count);
     for (int i = 0; i < count; i++) {
-        nodes[i].area = cell_area(terrain);
+        nodes[i].area = cell_area(erosion);
         if (nodes[i].receiver != NO_NODE) {
-            choose_receiver(terrain, i);
+            choose_receiver(erosion, i);
             waiting[nodes[i].receiver]++;
         } else if (!nodes[i].is_outlet) {
             waiting[i] = DONE;
         }
     }
     // A node passes its water on once all of its donors have, which fills the order from its end.
-    int place = terrain->order_count;
+    int place = erosion->order_count;
     for (int i = 0; i < count; i++) {
         for (int at = i; waiting[at] == 0;) {
             waiting[at] = DONE;
-            terrain->order[--place] = at;
+            erosion->order[--place] = at;
             int receiver = nodes[at].receiver;
             if (receiver != NO_NODE) {
                 nodes[receiver].area += nodes[at].area;
@@ -143,16 +143,16 @@ void terrain_reroute(struct terrain *terrain) {
     }
 }
 
-void terrain_settle(struct terrain *terrain) {
-    float excess = cell_area(terrain) - terrain->node_area;
-    for (int i = 0; i < terrain->order_count; i++) {
-        struct node *node = &terrain->nodes[terrain->order[i]];
+void erosion_settle(struct erosion *erosion) {
+    float excess = cell_area(erosion) - erosion->node_area;
+    for (int i = 0; i < erosion->order_count; i++) {
+        struct node *node = &erosion->nodes[erosion->order[i]];
         if (node->receiver == NO_NODE) {
             continue;
         }
         float area = node->area - excess, root = sqrtf(area);
         float reach = node->strength * (HILLSIDE_REACH + STREAM_REACH * root + RIVER_REACH * area);
-        float below = terrain->nodes[node->receiver].height;
+        float below = erosion->nodes[node->receiver].height;
         float slope = (node->target - below) / (reach + node->length);
         slope = max_float(slope, LEAST_SLOPE + LEAST_SLOPE_AREA / root);
         // Gullies give way sooner than open slopes, or the steepest faces would be smooth.
@@ -161,10 +161,10 @@ void terrain_settle(struct terrain *terrain) {
     }
 }
 
-static void slump_node(const struct terrain *terrain, int index, unsigned links) {
-    struct node *node = &terrain->nodes[index];
+static void slump_node(const struct erosion *erosion, int index, unsigned links) {
+    struct node *node = &erosion->nodes[index];
     for (links &= node->receiver == NO_NODE ? 0 : node->links; links; links &= links - 1) {
-        const struct node *other = node + terrain->offsets[__builtin_ctz(links)];
+        const struct node *other = node + erosion->offsets[__builtin_ctz(links)];
         float limit = other->height +
                       min_float(node->steepest, 2 * node->opening) * distance_between(node, other);
         node->height = min_float(node->height, limit);
@@ -172,25 +172,25 @@ static void slump_node(const struct terrain *terrain, int index, unsigned links)
 }
 
 // A chamfer transform: one sweep each way, looking back at the nodes that it has passed.
-void terrain_slump(struct terrain *terrain) {
+void erosion_slump(struct erosion *erosion) {
     enum { BACKWARD_LINKS = 0xaa, FORWARD_LINKS = 0x55 };
-    int count = terrain->width * terrain->depth;
+    int count = erosion->width * erosion->depth;
     for (int i = 0; i < count; i++) {
-        slump_node(terrain, i, BACKWARD_LINKS);
+        slump_node(erosion, i, BACKWARD_LINKS);
     }
     for (int i = count - 1; i >= 0; i--) {
-        slump_node(terrain, i, FORWARD_LINKS);
+        slump_node(erosion, i, FORWARD_LINKS);
     }
 }
 
-void terrain_open_valley(struct terrain *terrain, float x, float z, float radius,
+void erosion_open_valley(struct erosion *erosion, float x, float z, float radius,
                          float floor_slope) {
     float rim = VALLEY_RIM * radius;
-    struct span across = span_between(x - rim, x + rim, terrain->spacing, terrain->width);
-    struct span down = span_between(z - rim, z + rim, terrain->spacing, terrain->depth);
+    struct span across = span_between(x - rim, x + rim, erosion->spacing, erosion->width);
+    struct span down = span_between(z - rim, z + rim, erosion->spacing, erosion->depth);
     for (int row = down.first; row <= down.last; row++) {
         for (int column = across.first; column <= across.last; column++) {
-            struct node *node = &terrain->nodes[row * terrain->width + column];
+            struct node *node = &erosion->nodes[row * erosion->width + column];
             float wall =
                 max_float(length_of(node->x - x, node->z - z) - radius, 0) / (rim - radius);
             if (wall < 1) {

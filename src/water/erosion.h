@@ -24,7 +24,8 @@ struct node {
     float area;       // that drains through it, in square kilometres
 };
 
-struct terrain {
+// A lattice while it is being eroded.
+struct erosion {
     int width, depth;
     float spacing;
     float node_area;              // the square kilometres that a node with no donors counts as
@@ -32,31 +33,31 @@ struct terrain {
     struct node *nodes;
     int32_t *order; // the nodes that reach an outlet, each after its receiver
     int order_count;
-    uint8_t *donors;
+    uint8_t *marks; // working room, one for each node
 };
 
 // The x and z of each direction. The first four lie along the axes, and i ^ 1 is opposite to i.
 extern const int directions[DIRECTION_COUNT][2];
 
 // The nodes are zeroed. False when out of memory.
-bool terrain_create(struct terrain *terrain, int width, int depth, float spacing,
+bool erosion_create(struct erosion *erosion, int width, int depth, float spacing,
                     struct arena *scratch);
 
 // Finds a way to an outlet from every node, out of any hollow by its lowest pass.
-bool terrain_flood(struct terrain *terrain, struct arena *scratch);
+bool erosion_flood(struct erosion *erosion, struct arena *scratch);
 
 // Sends each node's water down its steepest slope. The heights must have been settled.
-void terrain_reroute(struct terrain *terrain);
+void erosion_reroute(struct erosion *erosion);
 
 // Gives each node the height at which erosion is in balance, for the present routes.
-void terrain_settle(struct terrain *terrain);
+void erosion_settle(struct erosion *erosion);
 
 // Lets every slope that is too steep collapse, across divides too.
-void terrain_slump(struct terrain *terrain);
+void erosion_slump(struct erosion *erosion);
 
 // Limits the slopes around a point to those of a U-shaped valley whose floor has this radius and
 // slope.
-void terrain_open_valley(struct terrain *terrain, float x, float z, float radius,
+void erosion_open_valley(struct erosion *erosion, float x, float z, float radius,
                          float floor_slope);
 
 // How far such a valley's side has risen at a distance from its middle.

@@ -52,18 +52,18 @@ static void set_rock(const struct window *window, struct node *node, int sample,
 
 // The sea, lakes and the window's edge are outlets. Nodes are shifted only as erosion sees them,
 // which hides the lattice's directions and leaves a plain grid to interpolate.
-static void place_node(const struct window *window, struct terrain *terrain, int column, int row,
+static void place_node(const struct window *window, struct erosion *erosion, int column, int row,
                        float guess) {
     const struct basins *basins = window->basins;
-    int spacing = (int)terrain->spacing;
+    int spacing = (int)erosion->spacing;
     int sample = (row * window->size + column) * (spacing / window->spacing);
     int64_t x = window->x + column * spacing, z = window->z + row * spacing;
     uint64_t hash = node_hash(basins_salt(basins, CHANCE_ROCK) + (uint64_t)spacing, x, z);
-    struct node *node = &terrain->nodes[row * terrain->width + column];
+    struct node *node = &erosion->nodes[row * erosion->width + column];
 
-    node->links = links_within(terrain->width, column, row);
-    node->x = terrain->spacing * ((float)column + 0.33f * hash_part(hash, 0));
-    node->z = terrain->spacing * ((float)row + 0.33f * hash_part(hash, 1));
+    node->links = links_within(erosion->width, column, row);
+    node->x = erosion->spacing * ((float)column + 0.33f * hash_part(hash, 0));
+    node->z = erosion->spacing * ((float)row + 0.33f * hash_part(hash, 1));
     node->target = window->land[sample];
     node->height = guess;
     node->is_outlet = true;
@@ -74,75 +74,75 @@ static void place_node(const struct window *window, struct terrain *terrain, int
     } else if (node->links == UINT8_MAX) {
         set_rock(window, node, sample, x, z);
         float roughness = min_float(0.8f, 0.008f * (fabsf(node->target - guess) + 2));
-        node->height += terrain->spacing * hash_part(hash, 2) * roughness;
+        node->height += erosion->spacing * hash_part(hash, 2) * roughness;
     }
 }
 
 // Makes outlets of the nodes along a stretch, and opens its valley.
-static void fix_course(struct terrain *terrain, const struct stretch *stretch) {
+static void fix_course(struct erosion *erosion, const struct stretch *stretch) {
     float run_x = stretch->to_x - stretch->x, run_z = stretch->to_z - stretch->z;
-    int steps = 1 + (int)(length_of(run_x, run_z) * 2 / terrain->spacing);
+    int steps = 1 + (int)(length_of(run_x, run_z) * 2 / erosion->spacing);
     for (int i = 0; i < steps; i++) {
         float along = (float)i / (float)steps;
-        int column = round_to_int((stretch->x + along * run_x) / terrain->spacing);
-        int row = round_to_int((stretch->z + along * run_z) / terrain->spacing);
-        if (column >= 0 && row >= 0 && column < terrain->width && row < terrain->depth) {
-            struct node *node = &terrain->nodes[row * terrain->width + column];
+        int column = round_to_int((stretch->x + along * run_x) / erosion->spacing);
+        int row = round_to_int((stretch->z + along * run_z) / erosion->spacing);
+        if (column >= 0 && row >= 0 && column < erosion->width && row < erosion->depth) {
+            struct node *node = &erosion->nodes[row * erosion->width + column];
             float height = mix_float(stretch->level, stretch->to_level, along) + BANK_HEIGHT;
             node->height = node->is_outlet ? min_float(node->height, height) : height;
             node->is_outlet = true;
         }
     }
+    // A wide valley needs only every few of its stretches, since their discs overlap.
     float radius = stretch->floor_radius * (stretch->kind == COURSE_LAKE ? 0.6f : 1);
-    if (stretch->kind != COURSE_SEA && radius > terrain->spacing / 3 &&
+    if (stretch->kind != COURSE_SEA && radius > erosion->spacing / 3 &&
         stretch->count % (1 + (int)(radius / 24)) == 0) {
         // A floor flatter than its river would leave the river on a ridge.
-
-        terrain_open_valley(terrain, stretch->x, stretch->z, radius,
+        erosion_open_valley(erosion, stretch->x, stretch->z, radius,
                             0.005f + 1.8f * stretch->slope);
     }
 }
 
 // Solves one lattice. `heights` holds those of the lattice before, and gets this one's.
-static bool solve(const struct window *window, struct terrain *terrain, float *heights,
+static bool solve(const struct window *window, struct erosion *erosion, float *heights,
                   struct arena *scratch) {
-    int size = terrain->width;
+    int size = erosion->width;
     // Ridges on a coarse lattice should stand as high as they will on the finest.
-    terrain->node_area = FINEST_SPACING * FINEST_SPACING * 1e-6f;
+    erosion->node_area = FINEST_SPACING * FINEST_SPACING * 1e-6f;
     for (int row = 0; row < size; row++) {
         for (int column = 0; column < size; column++) {
             float guess = size == COARSE_SIZE
                               ? window->coarse_heights[row * size + column]
-                              : refined(window, heights, (int)terrain->spacing, column, row);
-            place_node(window, terrain, column, row, guess);
+                              : refined(window, heights, (int)erosion->spacing, column, row);
+            place_node(window, erosion, column, row, guess);
         }
     }
     for (int i = 0; i < window->stretch_count; i++) {
-        fix_course(terrain, &window->stretches[i]);
+        fix_course(erosion, &window->stretches[i]);
     }
-    if (!terrain_flood(terrain, scratch)) {
+    if (!erosion_flood(erosion, scratch)) {
         return false;
     }
-    terrain_settle(terrain);
+    erosion_settle(erosion);
     // Rounds are cheap on the coarser lattices, which is where the branching is decided.
-    int rounds = terrain->spacing > FINEST_SPACING ? 5 : 2;
+    int rounds = erosion->spacing > FINEST_SPACING ? 5 : 2;
     for (int round = 0; round < rounds; round++) {
-        terrain_reroute(terrain);
-        terrain_settle(terrain);
+        erosion_reroute(erosion);
+        erosion_settle(erosion);
     }
-    terrain_slump(terrain);
+    erosion_slump(erosion);
     for (int i = 0; i < size * size; i++) {
-        heights[i] = terrain->nodes[i].height;
+        heights[i] = erosion->nodes[i].height;
     }
     return true;
 }
 
 // Follows each node's water down to a course, a lake or the sea.
-static void find_drains(struct window *window, const struct terrain *terrain, float *spare) {
-    for (int i = 0; i < terrain->order_count; i++) {
-        int at = terrain->order[i], receiver = terrain->nodes[at].receiver;
+static void find_drains(struct window *window, const struct erosion *erosion, float *spare) {
+    for (int i = 0; i < erosion->order_count; i++) {
+        int at = erosion->order[i], receiver = erosion->nodes[at].receiver;
         window->drain[at] =
-            receiver == NO_NODE ? terrain->nodes[at].height - BANK_HEIGHT : window->drain[receiver];
+            receiver == NO_NODE ? erosion->nodes[at].height - BANK_HEIGHT : window->drain[receiver];
     }
     lattice_blur(window->drain, window->size, 2, spare);
 }
@@ -169,14 +169,14 @@ bool hillsides_erode(struct window *window, struct arena *scratch) {
     window->drain = arrays[1];
     for (int spacing = NODE_SPACING; spacing >= window->spacing; spacing /= 2) {
         struct arena_mark mark = arena_mark(scratch);
-        struct terrain terrain;
+        struct erosion erosion;
         int size = WINDOW_SIZE / spacing + 1;
-        if (!terrain_create(&terrain, size, size, (float)spacing, scratch) ||
-            !solve(window, &terrain, window->ground, scratch)) {
+        if (!erosion_create(&erosion, size, size, (float)spacing, scratch) ||
+            !solve(window, &erosion, window->ground, scratch)) {
             return false;
         }
         if (spacing == window->spacing) {
-            find_drains(window, &terrain, arrays[2]);
+            find_drains(window, &erosion, arrays[2]);
         }
         arena_rewind(scratch, mark);
     }

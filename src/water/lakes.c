@@ -5,25 +5,25 @@
 
 enum { LAKE_NODE_LIMIT = 160 };
 
-struct lake {
+struct lake_plan {
     int outlet;
     float depth; // ground up to this far above the outlet is scooped out
     int least_nodes, most_nodes;
 };
 
 // A lake keeps clear of the divide, of other lakes, and of lower ground but for its outflow.
-static bool can_hold(const struct drainage *drainage, const struct lake *lake, int index) {
-    const struct terrain *terrain = &drainage->terrain;
-    const struct site *site = &drainage->sites[index];
-    float level = terrain->nodes[lake->outlet].height;
-    if (site->is_rim || site->is_sea || site->lake != NO_NODE ||
-        min_float(site->land, terrain->nodes[index].height - lake->depth) > level) {
+static bool can_hold(const struct drainage *drainage, const struct lake_plan *lake, int index) {
+    const struct erosion *erosion = &drainage->erosion;
+    const struct parcel *parcel = &drainage->parcels[index];
+    float level = erosion->nodes[lake->outlet].height;
+    if (parcel->is_rim || parcel->is_sea || parcel->lake != NO_NODE ||
+        min_float(parcel->land, erosion->nodes[index].height - lake->depth) > level) {
         return false;
     }
     for (int way = 0; way < DIRECTION_COUNT; way++) {
-        int neighbor = index + terrain->offsets[way];
-        const struct site *other = &drainage->sites[neighbor];
-        bool is_lower = terrain->nodes[neighbor].height < level - 4 && index != lake->outlet;
+        int neighbor = index + erosion->offsets[way];
+        const struct parcel *other = &drainage->parcels[neighbor];
+        bool is_lower = erosion->nodes[neighbor].height < level - 4 && index != lake->outlet;
         if (other->is_sea || is_lower || (other->lake != NO_NODE && other->lake != lake->outlet)) {
             return false;
         }
@@ -33,11 +33,11 @@ static bool can_hold(const struct drainage *drainage, const struct lake *lake, i
 
 // How high above the lake a node stands, which decides the order of flooding.
 static float rank_of(const struct drainage *drainage, int index) {
-    return min_float(drainage->sites[index].land, drainage->terrain.nodes[index].height);
+    return min_float(drainage->parcels[index].land, drainage->erosion.nodes[index].height);
 }
 
-static void grow(struct drainage *drainage, struct lake lake) {
-    struct terrain *terrain = &drainage->terrain;
+static void grow(struct drainage *drainage, struct lake_plan lake) {
+    struct erosion *erosion = &drainage->erosion;
     int32_t nodes[LAKE_NODE_LIMIT * DIRECTION_COUNT] = {lake.outlet};
     int flooded = 0, count = 1;
     while (flooded < count && flooded < lake.most_nodes) {
@@ -52,60 +52,61 @@ static void grow(struct drainage *drainage, struct lake lake) {
             continue;
         }
         nodes[flooded++] = index;
-        drainage->sites[index].lake = lake.outlet;
+        drainage->parcels[index].lake = lake.outlet;
         for (int way = 0; way < DIRECTION_COUNT; way++) {
-            if (terrain->nodes[index + terrain->offsets[way]].receiver == index) {
-                nodes[count++] = index + terrain->offsets[way];
+            if (erosion->nodes[index + erosion->offsets[way]].receiver == index) {
+                nodes[count++] = index + erosion->offsets[way];
             }
         }
     }
     for (int i = 0; i < flooded; i++) {
         if (flooded < lake.least_nodes) {
-            drainage->sites[nodes[i]].lake = NO_NODE;
+            drainage->parcels[nodes[i]].lake = NO_NODE;
         } else if (i > 0) {
-            terrain->nodes[nodes[i]].opening = 0;
+            erosion->nodes[nodes[i]].opening = 0;
         }
     }
 }
 
 // With no outflow, a lake spreads until evaporation from its surface takes all that flows in.
 static void fill_sink(struct drainage *drainage, int index) {
-    struct site *site = &drainage->sites[index];
-    if (site->discharge > 0.1f * drainage->basins->recipe->watersheds.spring_discharge) {
-        float nodes = 3 * site->discharge / (site->evaporation + 0.5f);
-        grow(drainage, (struct lake){index, 30, 0, (int)min_float(nodes + 1, LAKE_NODE_LIMIT)});
-        site->lake = index;
+    struct parcel *parcel = &drainage->parcels[index];
+    if (parcel->discharge > 0.1f * drainage->basins->recipe->watersheds.spring_discharge) {
+        float nodes = 3 * parcel->discharge / (parcel->evaporation + 0.5f);
+        grow(drainage,
+             (struct lake_plan){index, 30, 0, (int)min_float(nodes + 1, LAKE_NODE_LIMIT)});
+        parcel->lake = index;
     }
 }
 
 static void consider(struct drainage *drainage, int index) {
     const struct watersheds_recipe *recipe = &drainage->basins->recipe->watersheds;
-    const struct node *node = &drainage->terrain.nodes[index];
-    const struct site *site = &drainage->sites[index];
-    if (recipe->lakes == 0 || site->discharge < recipe->spring_discharge ||
-        drainage->sites[node->receiver].lake != NO_NODE) {
+    const struct node *node = &drainage->erosion.nodes[index];
+    const struct parcel *parcel = &drainage->parcels[index];
+    if (recipe->lakes == 0 || parcel->discharge < recipe->spring_discharge ||
+        drainage->parcels[node->receiver].lake != NO_NODE) {
         return;
     }
     uint64_t hash = drainage_hash(drainage, CHANCE_LAKE, index);
-    float eroded = site->land - node->height;
+    float eroded = parcel->land - node->height;
     float chance = recipe->lakes * (0.003f + 0.012f * smoothstep(20, 200, eroded));
     if (eroded < -1.5f) {
-        grow(drainage, (struct lake){index, 0, 4, LAKE_NODE_LIMIT / 2});
+        grow(drainage, (struct lake_plan){index, 0, 4, LAKE_NODE_LIMIT / 2});
     } else if (hash_unit(hash) < chance) {
-        float size = (5 + 5 * site->discharge) * (1 + 0.6f * hash_part(hash, 0));
-        grow(drainage, (struct lake){index, 3 + 0.12f * eroded, 3, (int)min_float(size, 60)});
+        float size = (5 + 5 * parcel->discharge) * (1 + 0.6f * hash_part(hash, 0));
+        grow(drainage, (struct lake_plan){index, 3 + 0.12f * eroded, 3, (int)min_float(size, 60)});
     }
 }
 
 void lakes_flood(struct drainage *drainage) {
-    struct terrain *terrain = &drainage->terrain;
-    for (int i = 0; i < terrain->order_count; i++) {
-        int index = terrain->order[i];
-        if (!terrain->nodes[index].is_outlet) {
+    struct erosion *erosion = &drainage->erosion;
+    for (int i = 0; i < erosion->order_count; i++) {
+        int index = erosion->order[i];
+        if (!erosion->nodes[index].is_outlet) {
             consider(drainage, index);
-        } else if (!drainage->sites[index].is_sea) {
+        } else if (!drainage->parcels[index].is_sea) {
             fill_sink(drainage, index);
         }
     }
-    terrain_settle(terrain);
+    erosion_settle(erosion);
 }

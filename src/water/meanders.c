@@ -7,7 +7,7 @@
 
 #include <stdbool.h>
 
-// The swing of the widest rivers stops growing here, so that they stay inside their watersheds.
+// The swing of the widest rivers stops growing here, so that they keep near their own valleys.
 #define WIDEST_WAVE 300.0f
 
 struct meanders meanders_start(uint64_t seed) {

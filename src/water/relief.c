@@ -1,6 +1,7 @@
 // Makes a square's relief: gathers what its watersheds put there, has the hillsides eroded, and
 // keeps what columns will need.
 #include "water/hillsides.h"
+#include "water/watershed_set.h"
 
 // Valley floors and lakes reach this far into a window from courses outside it.
 enum { COURSE_REACH = 256 };
@@ -103,7 +104,6 @@ static float ruggedness(const struct window *window, int index) {
 static struct relief_node finish_node(const struct window *window, int index) {
     const struct shore *shore = &window->shores[index];
     float land = window->land[index], ground = window->ground[index];
-
     if (is_under_sea(window->basins, land)) {
         ground = land;
     } else {

@@ -1,14 +1,15 @@
 // Measures, for each node of a window, the way to the nearest river and the nearest lake.
 #include "water/hillsides.h"
 
-struct spot {
+// The nodes of a square around a place.
+struct vicinity {
     struct span across, down;
 };
 
-static struct spot spot_around(const struct window *window, float x, float z, float radius) {
+static struct vicinity vicinity_of(const struct window *window, float x, float z, float radius) {
     float spacing = (float)window->spacing;
-    return (struct spot){span_between(x - radius, x + radius, spacing, window->size),
-                         span_between(z - radius, z + radius, spacing, window->size)};
+    return (struct vicinity){span_between(x - radius, x + radius, spacing, window->size),
+                             span_between(z - radius, z + radius, spacing, window->size)};
 }
 
 static float distance_to(const struct window *window, int column, int row, float x, float z) {
@@ -17,9 +18,10 @@ static float distance_to(const struct window *window, int column, int row, float
 
 // A lake is a chain of discs.
 static void add_lake(struct window *window, const struct stretch *disc) {
-    struct spot spot = spot_around(window, disc->x, disc->z, disc->floor_radius + FAR_FROM_WATER);
-    for (int row = spot.down.first; row <= spot.down.last; row++) {
-        for (int column = spot.across.first; column <= spot.across.last; column++) {
+    struct vicinity vicinity =
+        vicinity_of(window, disc->x, disc->z, disc->floor_radius + FAR_FROM_WATER);
+    for (int row = vicinity.down.first; row <= vicinity.down.last; row++) {
+        for (int column = vicinity.across.first; column <= vicinity.across.last; column++) {
             struct shore *shore = &window->shores[row * window->size + column];
             float distance =
                 distance_to(window, column, row, disc->x, disc->z) - disc->floor_radius;
@@ -85,11 +87,13 @@ static bool shape_lakes(struct window *window, struct arena *scratch) {
     return true;
 }
 
-// `weights` gathers what the discharge is later divided by.
+// A node's discharge is a mean in which the nearest stretches weigh by far the most. `weights`
+// gathers what it is later divided by.
 static void add_river(struct window *window, const struct stretch *river, float *weights) {
-    struct spot spot = spot_around(window, river->x, river->z, river->half_width + FAR_FROM_WATER);
-    for (int row = spot.down.first; row <= spot.down.last; row++) {
-        for (int column = spot.across.first; column <= spot.across.last; column++) {
+    struct vicinity vicinity =
+        vicinity_of(window, river->x, river->z, river->half_width + FAR_FROM_WATER);
+    for (int row = vicinity.down.first; row <= vicinity.down.last; row++) {
+        for (int column = vicinity.across.first; column <= vicinity.across.last; column++) {
             int index = row * window->size + column;
             struct shore *shore = &window->shores[index];
             float distance =

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-// A Catmull-Rom spline from b to c, and its slope.
+// A Catmull-Rom spline between the middle two of four knots, and its slope.
 static float spline(const float knots[4], float t, float *slope) {
     float a = knots[0] - knots[1], c = knots[2] - knots[1], d = knots[3] - knots[1];
     float linear = (c - a) / 2, square = a + 2 * c - d / 2, cubic = (d - a - 3 * c) / 2;
@@ -25,9 +25,9 @@ static float drop_share(const struct tracer *tracer, int upper, float t) {
     uint64_t hash = drainage_hash(tracer->drainage, CHANCE_COURSE, upper);
     float drop = slope_at(tracer, upper) * tracer->nodes[upper].length;
     // A river stays at the level of a lake or the sea for as long as it may lie in it.
-    const struct site *sites = tracer->drainage->sites,
-                      *below = &sites[tracer->nodes[upper].receiver];
-    if (sites[upper].lake != NO_NODE) {
+    const struct parcel *parcels = tracer->drainage->parcels,
+                        *below = &parcels[tracer->nodes[upper].receiver];
+    if (parcels[upper].lake != NO_NODE) {
         return min_float(t * 2, 1);
     }
     if (below->lake != NO_NODE || below->is_sea) {
@@ -46,9 +46,9 @@ static float lake_radius(const struct tracer *tracer, int node) {
     const struct knot *knot = &tracer->knots[node];
     float radius = 48, room = INFINITY;
     for (int way = 0; way < DIRECTION_COUNT; way++) {
-        int neighbor = node + drainage->terrain.offsets[way];
+        int neighbor = node + drainage->erosion.offsets[way];
         const struct knot *other = &tracer->knots[neighbor];
-        if (drainage->sites[neighbor].lake != NO_NODE) {
+        if (drainage->parcels[neighbor].lake != NO_NODE) {
             radius += 9;
         } else if (other->on_course && may_be_wet(tracer, neighbor)) {
             room = min_float(room, length_of(other->x - knot->x, other->z - knot->z) / 2);
@@ -59,18 +59,18 @@ static float lake_radius(const struct tracer *tracer, int node) {
 
 // Until the water is run, a point's half width is only its share of the usual.
 static struct course_point point_at_node(const struct tracer *tracer, int node) {
-    const struct site *site = &tracer->drainage->sites[node];
+    const struct parcel *parcel = &tracer->drainage->parcels[node];
     struct course_point point = {.x = tracer->knots[node].x,
                                  .z = tracer->knots[node].z,
                                  .level = tracer->nodes[node].height,
                                  .half_width = 1,
                                  .floor_radius = drainage_floor_radius(tracer->drainage, node),
                                  .next = NO_POINT,
-                                 .kind = site->is_sea ? COURSE_SEA : COURSE_VALLEY};
-    if (site->lake != NO_NODE) {
+                                 .kind = parcel->is_sea ? COURSE_SEA : COURSE_VALLEY};
+    if (parcel->lake != NO_NODE) {
         point.kind = COURSE_LAKE;
         point.floor_radius = lake_radius(tracer, node);
-    } else if (!site->is_sea && tracer->nodes[node].area > BED_AREA) {
+    } else if (!parcel->is_sea && tracer->nodes[node].area > BED_AREA) {
         point.kind = COURSE_DRY_BED;
     }
     return point;

@@ -35,11 +35,11 @@ static inline float half_width_of(const struct tracer *tracer, float discharge) 
 
 // The discharge that shapes a bed. Even a desert has its floods.
 static inline float flood_at(const struct tracer *tracer, int node) {
-    return max_float(tracer->drainage->sites[node].discharge, tracer->nodes[node].area / 6);
+    return max_float(tracer->drainage->parcels[node].discharge, tracer->nodes[node].area / 6);
 }
 
 static inline bool may_be_wet(const struct tracer *tracer, int node) {
-    return tracer->drainage->sites[node].discharge > 0.2f * tracer->recipe->spring_discharge ||
+    return tracer->drainage->parcels[node].discharge > 0.2f * tracer->recipe->spring_discharge ||
            tracer->nodes[node].area > BED_AREA;
 }
 

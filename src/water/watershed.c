@@ -1,6 +1,7 @@
 // Solves one watershed: gathers its nodes, erodes them, and sums the rain downstream.
 #include "water/drainage.h"
 
+// Valleys are widened in the glacier round, once the routes have nearly settled.
 enum { EROSION_ROUNDS = 7, GLACIER_ROUND = 4 };
 
 // The sides of a wider valley would reach beyond what a square of relief can see.
@@ -15,33 +16,33 @@ static bool find_members(struct drainage *drainage, trn_position name, struct ar
                         cells.width * NODES_PER_CELL, cells.depth * NODES_PER_CELL};
     const trn_position *owners = divides_read(drainage->basins, cells, scratch);
     drainage->plot = plot;
-    drainage->sites = ARENA_NEW(scratch, struct site, plot_count(plot));
-    if (!owners || !drainage->sites) {
+    drainage->parcels = ARENA_NEW(scratch, struct parcel, plot_count(plot));
+    if (!owners || !drainage->parcels) {
         return false;
     }
     // No member lies within two nodes of the plot's edge, so every member has all its neighbours.
     for (int64_t z = plot.z + 2; z < plot.z + plot.depth - 2; z++) {
         for (int64_t x = plot.x + 2; x < plot.x + plot.width - 2; x++) {
             trn_position cell = divides_cell_of_node(drainage->basins, x, z);
-            drainage->sites[plot_index(plot, x, z)].is_member =
+            drainage->parcels[plot_index(plot, x, z)].is_member =
                 same_watershed(owners[plot_index(cells, cell.x, cell.z)], name);
         }
     }
-    return terrain_create(&drainage->terrain, plot.width, plot.depth, NODE_SPACING, scratch);
+    return erosion_create(&drainage->erosion, plot.width, plot.depth, NODE_SPACING, scratch);
 }
 
 static void describe_node(struct drainage *drainage, int index, float land,
                           const float fields[LAND_FIELD_COUNT]) {
     const struct basins *basins = drainage->basins;
-    struct site *site = &drainage->sites[index];
-    struct node *node = &drainage->terrain.nodes[index];
-    site->land = land;
-    site->is_sea = is_under_sea(basins, land);
-    site->rain = water_rain(basins->recipe, fields[LAND_RAIN], land - basins->sea_level);
-    site->evaporation = clamp_float(fields[LAND_EVAPORATION], 0, WEATHER_LIMIT);
+    struct parcel *parcel = &drainage->parcels[index];
+    struct node *node = &drainage->erosion.nodes[index];
+    parcel->land = land;
+    parcel->is_sea = is_under_sea(basins, land);
+    parcel->rain = water_rain(basins->recipe, fields[LAND_RAIN], land - basins->sea_level);
+    parcel->evaporation = clamp_float(fields[LAND_EVAPORATION], 0, WEATHER_LIMIT);
     node->strength = clamp_float(fields[LAND_EROSION], 0, EROSION_LIMIT);
-    node->is_outlet = site->is_sea;
-    node->height = site->is_sea ? basins->sea_level : land;
+    node->is_outlet = parcel->is_sea;
+    node->height = parcel->is_sea ? basins->sea_level : land;
 }
 
 static bool sample_members(struct drainage *drainage, struct arena *scratch) {
@@ -55,10 +56,10 @@ static bool sample_members(struct drainage *drainage, struct arena *scratch) {
     for (int i = 0; i < plot_count(plot); i++) {
         places[count] =
             node_position(drainage->basins, plot.x + i % plot.width, plot.z + i / plot.width);
-        drainage->terrain.nodes[i].x = (float)(places[count].x - plot.x * NODE_SPACING);
-        drainage->terrain.nodes[i].z = (float)(places[count].z - plot.z * NODE_SPACING);
-        drainage->sites[i].lake = NO_NODE;
-        count += drainage->sites[i].is_member;
+        drainage->erosion.nodes[i].x = (float)(places[count].x - plot.x * NODE_SPACING);
+        drainage->erosion.nodes[i].z = (float)(places[count].z - plot.z * NODE_SPACING);
+        drainage->parcels[i].lake = NO_NODE;
+        count += drainage->parcels[i].is_member;
     }
     float *land = values[LAND_FIELD_COUNT];
     if (count > 0 && !land_sample(drainage->basins->land_with_weather, samples_at(places, count),
@@ -66,7 +67,7 @@ static bool sample_members(struct drainage *drainage, struct arena *scratch) {
         return false;
     }
     for (int i = 0, member = 0; i < plot_count(plot); i++) {
-        if (drainage->sites[i].is_member) {
+        if (drainage->parcels[i].is_member) {
             float fields[] = {values[0][member], values[1][member], values[2][member]};
             describe_node(drainage, i, land[member++], fields);
         }
@@ -79,25 +80,25 @@ static float squared_distance(const struct node *a, const struct node *b) {
 }
 
 // Each square of nodes has only its shorter diagonal, so rivers never cross.
-static bool is_linked(const struct terrain *terrain, int index, int direction) {
+static bool is_linked(const struct erosion *erosion, int index, int direction) {
     int x = directions[direction][0], z = directions[direction][1];
     if (x == 0 || z == 0) {
         return true;
     }
-    const struct node *node = &terrain->nodes[index];
-    float ours = squared_distance(node, node + terrain->offsets[direction]);
-    float theirs = squared_distance(node + x, node + z * terrain->width);
+    const struct node *node = &erosion->nodes[index];
+    float ours = squared_distance(node, node + erosion->offsets[direction]);
+    float theirs = squared_distance(node + x, node + z * erosion->width);
     return ours < theirs || (ours == theirs && x == z);
 }
 
 static void link_members(struct drainage *drainage) {
-    struct terrain *terrain = &drainage->terrain;
+    struct erosion *erosion = &drainage->erosion;
     for (int i = 0; i < plot_count(drainage->plot); i++) {
-        for (int way = 0; way < DIRECTION_COUNT && drainage->sites[i].is_member; way++) {
-            if (!drainage->sites[i + terrain->offsets[way]].is_member) {
-                drainage->sites[i].is_rim = true;
-            } else if (is_linked(terrain, i, way)) {
-                terrain->nodes[i].links |= (uint8_t)(1 << way);
+        for (int way = 0; way < DIRECTION_COUNT && drainage->parcels[i].is_member; way++) {
+            if (!drainage->parcels[i + erosion->offsets[way]].is_member) {
+                drainage->parcels[i].is_rim = true;
+            } else if (is_linked(erosion, i, way)) {
+                erosion->nodes[i].links |= (uint8_t)(1 << way);
             }
         }
     }
@@ -108,18 +109,18 @@ static void choose_sink(struct drainage *drainage, trn_position name) {
     int lowest = NO_NODE;
     float lowest_rank = INFINITY;
     for (int i = 0; i < plot_count(drainage->plot); i++) {
-        const struct site *site = &drainage->sites[i];
-        if (site->is_sea && name.y == OUTLET_SEA) {
+        const struct parcel *parcel = &drainage->parcels[i];
+        if (parcel->is_sea && name.y == OUTLET_SEA) {
             return;
         }
-        float rank = site->land + hash_unit(drainage_hash(drainage, CHANCE_SINK, i));
-        if (site->is_member && !site->is_rim && rank < lowest_rank) {
+        float rank = parcel->land + hash_unit(drainage_hash(drainage, CHANCE_SINK, i));
+        if (parcel->is_member && !parcel->is_rim && rank < lowest_rank) {
             lowest = i;
             lowest_rank = rank;
         }
     }
     if (lowest != NO_NODE) {
-        drainage->terrain.nodes[lowest].is_outlet = true;
+        drainage->erosion.nodes[lowest].is_outlet = true;
     }
 }
 
@@ -130,16 +131,16 @@ static void roughen(struct drainage *drainage) {
     uint64_t salt = basins_salt(drainage->basins, CHANCE_ROUTE);
     float base = INFINITY;
     for (int i = 0; i < plot_count(plot); i++) {
-        const struct node *node = &drainage->terrain.nodes[i];
+        const struct node *node = &drainage->erosion.nodes[i];
         base = node->is_outlet ? min_float(base, node->height) : base;
     }
     for (int i = 0; i < plot_count(plot); i++) {
-        struct node *node = &drainage->terrain.nodes[i];
-        if (drainage->sites[i].is_member && !node->is_outlet) {
+        struct node *node = &drainage->erosion.nodes[i];
+        if (drainage->parcels[i].is_member && !node->is_outlet) {
             int64_t x = plot.x + i % plot.width, z = plot.z + i / plot.width;
             float bumps = 0.35f * node_noise(salt, x, z, 7) + 0.25f * node_noise(~salt, x, z, 3) +
                           0.15f * hash_part(node_hash(salt, x, z), 1) +
-                          (drainage->sites[i].is_rim ? 0.6f : 0);
+                          (drainage->parcels[i].is_rim ? 0.6f : 0);
             node->height +=
                 (fabsf(node->height - base) + 8) * bumps * min_float(node->strength + 0.1f, 1);
         }
@@ -148,32 +149,32 @@ static void roughen(struct drainage *drainage) {
 
 // Rivers cut through the rims of most hollows. Here and there one is left some depth, for a lake.
 static void breach_hollows(struct drainage *drainage) {
-    struct terrain *terrain = &drainage->terrain;
+    struct erosion *erosion = &drainage->erosion;
     struct plot plot = drainage->plot;
     uint64_t salt = basins_salt(drainage->basins, CHANCE_HOLLOW);
-    for (int i = 0; i < terrain->order_count; i++) {
-        int at = terrain->order[i];
+    for (int i = 0; i < erosion->order_count; i++) {
+        int at = erosion->order[i];
         float luck = node_noise(salt, plot.x + at % plot.width, plot.z + at / plot.width, 20);
         float kept =
             16 * max_float(luck, 0) * min_float(drainage->basins->recipe->watersheds.lakes, 2);
-        terrain->nodes[at].target = drainage->sites[at].land + kept;
+        erosion->nodes[at].target = drainage->parcels[at].land + kept;
     }
-    for (int i = terrain->order_count - 1; i >= 0; i--) {
-        struct node *node = &terrain->nodes[terrain->order[i]];
+    for (int i = erosion->order_count - 1; i >= 0; i--) {
+        struct node *node = &erosion->nodes[erosion->order[i]];
         if (node->receiver != NO_NODE) {
-            struct node *receiver = &terrain->nodes[node->receiver];
+            struct node *receiver = &erosion->nodes[node->receiver];
             receiver->target = min_float(receiver->target, node->target);
         }
-        node->target = min_float(node->target, drainage->sites[terrain->order[i]].land);
+        node->target = min_float(node->target, drainage->parcels[erosion->order[i]].land);
     }
 }
 
 float drainage_floor_radius(const struct drainage *drainage, int index) {
-    const struct node *node = &drainage->terrain.nodes[index];
+    const struct node *node = &drainage->erosion.nodes[index];
     if (node->receiver == NO_NODE) {
         return 0;
     }
-    float slope = (node->height - drainage->terrain.nodes[node->receiver].height) / node->length;
+    float slope = (node->height - drainage->erosion.nodes[node->receiver].height) / node->length;
     float radius = 45 * sqrtf(node->area) * drainage->basins->recipe->watersheds.valley_width;
     return min_float(radius, WIDEST_FLOOR) * min_float(node->strength, 1) /
            (1 + 80 * slope * slope);
@@ -181,43 +182,44 @@ float drainage_floor_radius(const struct drainage *drainage, int index) {
 
 // Courses keep below the steepest slope, so that the finer hillsides have room to rise from them.
 static void limit_slopes(struct drainage *drainage) {
-    struct terrain *terrain = &drainage->terrain;
+    struct erosion *erosion = &drainage->erosion;
     float steepest = 0.62f * drainage->basins->recipe->watersheds.steepest_slope;
-    for (int i = 0; i < terrain->order_count; i++) {
-        struct node *node = &terrain->nodes[terrain->order[i]];
+    for (int i = 0; i < erosion->order_count; i++) {
+        struct node *node = &erosion->nodes[erosion->order[i]];
         node->opening = INFINITY;
         node->steepest = steepest / clamp_float(node->strength, 0.01f, 1);
     }
 }
 
-// A wide floor gets some more, so that the nodes beside it feel it.
+// Flattens the floors of large valleys. Each is taken a little wider than it is, or it could pass
+// between the nodes.
 static void open_valleys(struct drainage *drainage) {
-    struct terrain *terrain = &drainage->terrain;
-    for (int i = 0; i < terrain->order_count; i++) {
-        const struct node *node = &terrain->nodes[terrain->order[i]];
-        float radius = node->area < 1 ? 0 : drainage_floor_radius(drainage, terrain->order[i]);
+    struct erosion *erosion = &drainage->erosion;
+    for (int i = 0; i < erosion->order_count; i++) {
+        const struct node *node = &erosion->nodes[erosion->order[i]];
+        float radius = node->area < 1 ? 0 : drainage_floor_radius(drainage, erosion->order[i]);
         if (radius > 30) {
-            terrain_open_valley(terrain, node->x, node->z, radius + 40, 0.012f);
+            erosion_open_valley(erosion, node->x, node->z, radius + 40, 0.012f);
         }
     }
 }
 
 static bool erode(struct drainage *drainage, struct arena *scratch) {
-    struct terrain *terrain = &drainage->terrain;
+    struct erosion *erosion = &drainage->erosion;
     roughen(drainage);
-    if (!terrain_flood(terrain, scratch)) {
+    if (!erosion_flood(erosion, scratch)) {
         return false;
     }
     limit_slopes(drainage);
     breach_hollows(drainage);
-    terrain_settle(terrain);
+    erosion_settle(erosion);
     for (int round = 0; round < EROSION_ROUNDS; round++) {
-        terrain_reroute(terrain);
+        erosion_reroute(erosion);
         if (round == GLACIER_ROUND) {
             breach_hollows(drainage);
             open_valleys(drainage);
         }
-        terrain_settle(terrain);
+        erosion_settle(erosion);
     }
     return true;
 }
@@ -226,16 +228,17 @@ static bool erode(struct drainage *drainage, struct arena *scratch) {
 // greater it yields nothing, and a river that crosses it loses water in proportion to its width.
 static void sum_discharge(struct drainage *drainage) {
     const float node_area = NODE_SPACING * NODE_SPACING * 1e-6f, loss_per_node = 0.25f;
-    const struct terrain *terrain = &drainage->terrain;
-    for (int i = terrain->order_count - 1; i >= 0; i--) {
-        struct site *site = &drainage->sites[terrain->order[i]];
-        float surplus = site->is_sea ? 0 : site->rain - site->evaporation;
-        site->gain = surplus * (surplus > 0 ? node_area : loss_per_node * sqrtf(site->discharge));
-        site->gain = max_float(site->gain, -site->discharge);
-        site->discharge += site->gain;
-        int receiver = terrain->nodes[terrain->order[i]].receiver;
+    const struct erosion *erosion = &drainage->erosion;
+    for (int i = erosion->order_count - 1; i >= 0; i--) {
+        struct parcel *parcel = &drainage->parcels[erosion->order[i]];
+        float surplus = parcel->is_sea ? 0 : parcel->rain - parcel->evaporation;
+        parcel->gain =
+            surplus * (surplus > 0 ? node_area : loss_per_node * sqrtf(parcel->discharge));
+        parcel->gain = max_float(parcel->gain, -parcel->discharge);
+        parcel->discharge += parcel->gain;
+        int receiver = erosion->nodes[erosion->order[i]].receiver;
         if (receiver != NO_NODE) {
-            drainage->sites[receiver].discharge += site->discharge;
+            drainage->parcels[receiver].discharge += parcel->discharge;
         }
     }
 }
@@ -260,7 +263,7 @@ static struct watershed *solve(const struct basin_work *work, trn_position name,
         return NULL;
     }
     for (int i = 0; i < plot_count(drainage.plot); i++) {
-        const struct node *node = &drainage.terrain.nodes[i];
+        const struct node *node = &drainage.erosion.nodes[i];
         heights[i] = node->is_outlet || node->receiver != NO_NODE ? node->height : NOT_IN_WATERSHED;
     }
     *watershed = (struct watershed){.name = name, .nodes = drainage.plot, .heights = heights};
@@ -273,58 +276,4 @@ const void *watershed_make(void *context, trn_position key, struct arena *storag
     const struct watershed *watershed = solve(work, key, storage);
     arena_rewind(work->scratch, mark);
     return watershed;
-}
-
-struct holding {
-    const struct basins *basins;
-    const trn_position *names;
-    struct cache_hold *holds;
-};
-
-// Leaves alone a watershed that another thread is solving, to get on with the next.
-static bool hold_unless_busy(void *context, size_t index, struct arena *scratch) {
-    const struct holding *holding = context;
-    if (!holding->holds[index].value) {
-        holding->holds[index] =
-            cache_get_unless_busy(holding->basins->watersheds, holding->names[index],
-                                  &(struct basin_work){holding->basins, scratch});
-    }
-    return true;
-}
-
-bool watersheds_hold(const struct basins *basins, struct plot blocks, struct watershed_set *set,
-                     struct arena *scratch) {
-    trn_position *names;
-    int count = divides_list(basins, blocks, &names, scratch);
-    *set = (struct watershed_set){
-        .holds = count < 0 ? NULL : ARENA_NEW(scratch, struct cache_hold, count)};
-    if (!set->holds) {
-        return false;
-    }
-    set->count = count;
-    int missing = 0;
-    for (int i = 0; i < count; i++) {
-        set->holds[i] = cache_peek(basins->watersheds, names[i]);
-        missing += !set->holds[i].value;
-    }
-    struct holding holding = {basins, names, set->holds};
-    if (missing > 1 && !jobs_for(basins->jobs, (size_t)count, hold_unless_busy, &holding)) {
-        return false;
-    }
-    for (int i = 0; i < count; i++) {
-        if (!set->holds[i].value) {
-            set->holds[i] =
-                cache_get(basins->watersheds, names[i], &(struct basin_work){basins, scratch});
-        }
-        if (!set->holds[i].value) {
-            return false;
-        }
-    }
-    return true;
-}
-
-void watersheds_release(struct watershed_set set) {
-    for (int i = 0; i < set.count; i++) {
-        cache_release(set.holds[i]);
-    }
 }

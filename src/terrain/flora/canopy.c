@@ -27,7 +27,7 @@ static float crown_cover(float density, float radius, float spacing) {
         return hidden_by(trees * crown);
     }
     // The survivors of the spacing rule are Matern's second hard-core process.
-    float gap = 2 * spacing * radius + 1.5f;
+    float gap = 2 * spacing * radius + TOUCHING;
     float claim = PI * gap * gap;
     return hidden_by(1.2f * crown * hidden_by(trees * claim) / claim);
 }

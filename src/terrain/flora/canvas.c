@@ -41,7 +41,8 @@ int canvas_highest(const struct canvas *canvas, int x, int z) {
     return y;
 }
 
-float canvas_noise(const struct canvas *canvas, int x, int y, int z) {
+// From -1 to 1.
+static float noise_at(const struct canvas *canvas, int x, int y, int z) {
     return 2 * hash_unit(hash_combine(canvas->salt, (uint64_t)index_of(canvas, x, y, z))) - 1;
 }
 
@@ -108,7 +109,7 @@ static void draw_clump_row(struct canvas *canvas, struct clump clump, int y, int
     for (int x = -floor_to_int(wide - clump.centre.x); (float)x <= clump.centre.x + wide; x++) {
         if (contains(canvas, x, y, z)) {
             float east = ((float)x - clump.centre.x) / clump.radius;
-            float limit = 1 + clump.ragged * canvas_noise(canvas, x, y, z);
+            float limit = 1 + clump.ragged * noise_at(canvas, x, y, z);
             int matter = east * east + south + up <= limit * limit ? MATTER_LEAVES : MATTER_NONE;
             uint8_t *cell = &canvas->cells[index_of(canvas, x, y, z)];
             *cell = (uint8_t)max_int(*cell, matter);

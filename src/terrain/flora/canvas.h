@@ -43,9 +43,6 @@ enum matter canvas_get(const struct canvas *canvas, int x, int y, int z);
 // The y of a column's highest filled cell, or -1.
 int canvas_highest(const struct canvas *canvas, int x, int z);
 
-// From -1 to 1, by cell.
-float canvas_noise(const struct canvas *canvas, int x, int y, int z);
-
 // Each cell of a limb shares a face with the one before.
 void canvas_draw_limb(struct canvas *canvas, struct limb limb, enum matter matter);
 void canvas_draw_clump(struct canvas *canvas, struct clump clump);

@@ -2,9 +2,6 @@
 
 #include "terrain/flora/structures.h"
 
-// Cells that meet at a corner have centres this far apart, and a little less.
-#define TOUCHING 1.5f
-
 struct gathering {
     struct surroundings surroundings;
     struct tile tile;
@@ -119,11 +116,12 @@ static bool gather_trees(struct gathering *gathering) {
 
 // ---- Making room for structures.
 
-static void fell_trees_around(struct gathering *gathering, const struct site *site) {
+static void fell_trees_around(struct gathering *gathering, const struct structure *structure) {
     size_t kept = 0;
     for (size_t i = 0; i < gathering->tree_count; i++) {
         const struct placement *tree = &gathering->trees[i].placement;
-        if (!footprints_meet(shape_box(tree->shape, tree->pose), site->box, site->kind->clearing)) {
+        if (!footprints_meet(shape_box(tree->shape, tree->pose), structure->box,
+                             structure->kind->clearing)) {
             gathering->trees[kept++] = gathering->trees[i];
         }
     }
@@ -131,15 +129,16 @@ static void fell_trees_around(struct gathering *gathering, const struct site *si
 }
 
 // Marks the columns whose ground the structure stands on or takes the place of.
-static void mark_covered(const struct gathering *gathering, const struct site *site,
+static void mark_covered(const struct gathering *gathering, const struct structure *structure,
                          enum shape_part part, uint32_t *covered) {
-    struct pose pose = site->placement.pose;
+    struct pose pose = structure->placement.pose;
     const struct surface *surface = &gathering->tile.surface;
     int anchor_x = (int)(pose.anchor.x - gathering->area.x);
     int anchor_z = (int)(pose.anchor.z - gathering->area.z);
-    int layers = clamp_int(surface->highest_top + 1 - (int)pose.anchor.y, 1, (int)site->box.height);
+    int layers =
+        clamp_int(surface->highest_top + 1 - (int)pose.anchor.y, 1, (int)structure->box.height);
     for (int layer = 0; layer < layers; layer++) {
-        struct strip_list list = shape_layer(site->placement.shape, part, pose.turn, layer);
+        struct strip_list list = shape_layer(structure->placement.shape, part, pose.turn, layer);
         for (const struct strip *strip = list.first; strip < list.end; strip++) {
             struct tile_row row = strip_in_tile(*strip, pose.turn, anchor_x, anchor_z);
             for (uint32_t columns = row.columns; columns; columns &= columns - 1) {
@@ -153,19 +152,19 @@ static void mark_covered(const struct gathering *gathering, const struct site *s
 }
 
 static bool make_room(struct gathering *gathering, uint32_t *covered) {
-    struct sites sites;
-    if (!structures_meeting(gathering->surroundings.work, gathering->crowns, true, &sites)) {
+    struct structure_list list;
+    if (!structures_meeting(gathering->surroundings.work, gathering->crowns, true, &list)) {
         return false;
     }
-    for (size_t i = 0; i < sites.count; i++) {
-        const struct site *site = &sites.items[i];
-        fell_trees_around(gathering, site);
-        if (footprints_meet(site->box, gathering->area, 0)) {
-            mark_covered(gathering, site, SHAPE_BODY, covered);
-            mark_covered(gathering, site, SHAPE_FOLIAGE, covered);
-            gathering->structures_low = min_int(gathering->structures_low, (int)site->box.y);
-            gathering->structures_high =
-                max_int(gathering->structures_high, (int)(site->box.y + site->box.height));
+    for (size_t i = 0; i < list.count; i++) {
+        const struct structure *structure = &list.items[i];
+        fell_trees_around(gathering, structure);
+        if (footprints_meet(structure->box, gathering->area, 0)) {
+            mark_covered(gathering, structure, SHAPE_BODY, covered);
+            mark_covered(gathering, structure, SHAPE_FOLIAGE, covered);
+            gathering->structures_low = min_int(gathering->structures_low, (int)structure->box.y);
+            gathering->structures_high = max_int(gathering->structures_high,
+                                                 (int)(structure->box.y + structure->box.height));
         }
     }
     return true;
@@ -173,7 +172,7 @@ static bool make_room(struct gathering *gathering, uint32_t *covered) {
 
 // ---- The whole.
 
-static bool gather(struct gathering *gathering, struct flora_work work, trn_position position) {
+static bool gather(struct gathering *gathering, struct stage_work work, trn_position position) {
     const struct flora *flora = work.generator->flora;
     int reach = flora->tree_reach + rivalry_reach(flora, flora->most_spacing, flora->tree_radius);
     uint32_t covered[CHUNK_SIZE] = {0};
@@ -216,7 +215,7 @@ static const struct flora_cover *keep(const struct gathering *gathering, struct 
 }
 
 const void *cover_make(void *context, trn_position position, struct arena *storage) {
-    struct flora_work work = *(const struct flora_work *)context;
+    struct stage_work work = *(const struct stage_work *)context;
     struct arena_mark mark = arena_mark(work.scratch);
     struct gathering gathering = {.area = chunk_box(position),
                                   .crowns = chunk_box(position),

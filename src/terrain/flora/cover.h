@@ -24,7 +24,7 @@ struct flora_cover {
 // How far down a thick trunk goes to meet sloping ground.
 enum { ROOT_DEPTH = 6 };
 
-// Makes a `struct flora_cover` for a tile. The context is a `struct flora_work`.
+// Makes a `struct flora_cover` for a tile. The context is a `struct stage_work`.
 const void *cover_make(void *context, trn_position position, struct arena *storage);
 
 #endif

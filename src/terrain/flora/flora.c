@@ -50,18 +50,18 @@ static void stamp_footing(const struct stamping *stamping, const struct placemen
 
 static bool stamp_structures(const struct stamping *stamping, struct arena *scratch) {
     struct arena_mark mark = arena_mark(scratch);
-    struct sites sites;
-    bool ok = structures_meeting((struct flora_work){stamping->generator, scratch},
-                                 stamping->bounds, false, &sites);
-    for (size_t i = 0; ok && i < sites.count; i++) {
-        const struct site *site = &sites.items[i];
-        if (site->kind->foundation) {
-            stamp_footing(stamping, &site->placement, site->kind->foundation, INT32_MAX);
+    struct structure_list list;
+    bool ok = structures_meeting((struct stage_work){stamping->generator, scratch},
+                                 stamping->bounds, false, &list);
+    for (size_t i = 0; ok && i < list.count; i++) {
+        const struct structure *structure = &list.items[i];
+        if (structure->kind->foundation) {
+            stamp_footing(stamping, &structure->placement, structure->kind->foundation, INT32_MAX);
         }
-        if (reaches_into(stamping, site->box.y, site->box.y + site->box.height)) {
+        if (reaches_into(stamping, structure->box.y, structure->box.y + structure->box.height)) {
             struct stamp_rule rule = {.replaces_all = true};
-            stamp_part(stamping, &site->placement, SHAPE_BODY, rule);
-            stamp_part(stamping, &site->placement, SHAPE_FOLIAGE, rule);
+            stamp_part(stamping, &structure->placement, SHAPE_BODY, rule);
+            stamp_part(stamping, &structure->placement, SHAPE_FOLIAGE, rule);
         }
     }
     arena_rewind(scratch, mark);
@@ -105,7 +105,7 @@ static void stamp_plants(const struct stamping *stamping, const struct flora_cov
 static struct cache_hold cover_of(const struct generator *generator, const struct tile *tile,
                                   struct arena *scratch) {
     trn_position key = {.x = chunk_of(tile->columns->grid.x), .z = chunk_of(tile->columns->grid.z)};
-    return cache_get(generator->flora->covers, key, &(struct flora_work){generator, scratch});
+    return cache_get(generator->flora->covers, key, &(struct stage_work){generator, scratch});
 }
 
 bool flora_apply(const struct generator *generator, const struct tile *tile, struct chunk *chunk,

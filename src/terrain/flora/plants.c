@@ -6,6 +6,8 @@
 
 enum { NO_PLANT = 0xff, FEW_COLUMNS = 128 };
 
+// The tile's columns while their plants are chosen. A column takes the plants of the biome a short
+// way off, so that they stray over borders.
 // Each column has 32 random bits: the top 20 are its roll, and the rest say where it strays to.
 struct bed {
     uint32_t bits[CHUNK_AREA];
@@ -102,7 +104,7 @@ static void find_patch(const struct bed *bed, int biome, struct patch *patch) {
     patch->count = count;
 }
 
-static bool choose_in_biome(struct flora_work work, const struct columns *columns, int index,
+static bool choose_in_biome(struct stage_work work, const struct columns *columns, int index,
                             struct bed *bed) {
     const struct flora *flora = work.generator->flora;
     const struct biome_flora *biome = &flora->recipe->biomes[index];
@@ -185,7 +187,7 @@ static int list_plants(const struct generator *generator, const struct tile *til
 
 int plants_choose(struct surroundings *surroundings, const struct tile *tile,
                   const uint32_t *covered, struct plant *plants) {
-    struct flora_work work = surroundings->work;
+    struct stage_work work = surroundings->work;
     const struct flora_recipe *recipe = work.generator->flora->recipe;
     if (!recipe->plant_count) {
         return 0;

@@ -166,7 +166,7 @@ static const struct seedlings *keep(const struct sowing *sowing, struct arena *s
 }
 
 const void *seedlings_make(void *context, trn_position tile, struct arena *storage) {
-    const struct flora_work *work = context;
+    const struct stage_work *work = context;
     struct arena_mark mark = arena_mark(work->scratch);
     struct sowing sowing = {work->generator, work->scratch, .position = tile};
     bool ok =
@@ -177,7 +177,7 @@ const void *seedlings_make(void *context, trn_position tile, struct arena *stora
     return seedlings;
 }
 
-bool surroundings_open(struct surroundings *surroundings, struct flora_work work, trn_position tile,
+bool surroundings_open(struct surroundings *surroundings, struct stage_work work, trn_position tile,
                        int reach) {
     trn_box tiles = box_chunks(footprint_widened(chunk_box(tile), reach));
     *surroundings = (struct surroundings){

@@ -7,6 +7,10 @@
 
 enum { SEEDLING_CELL = 4 };
 
+// The gap that rivals keep beyond their spacing: a little more than from one cell's centre to that
+// of the cell at its corner.
+#define TOUCHING 1.5f
+
 struct seedling {
     struct placement placement;
     float spacing;
@@ -22,18 +26,18 @@ struct seedlings {
     struct biome_set biome_set;
 };
 
-// Makes a `struct seedlings` for a tile. The context is a `struct flora_work`.
+// Makes a `struct seedlings` for a tile. The context is a `struct stage_work`.
 const void *seedlings_make(void *context, trn_position tile, struct arena *storage);
 
 // The seedlings of the tiles around one, each fetched when it is first wanted.
 struct surroundings {
-    struct flora_work work;
+    struct stage_work work;
     trn_box tiles;
     struct cache_hold *holds;
 };
 
 // Covers the columns within `reach` of the tile, and uses the scratch until it is closed.
-bool surroundings_open(struct surroundings *surroundings, struct flora_work work, trn_position tile,
+bool surroundings_open(struct surroundings *surroundings, struct stage_work work, trn_position tile,
                        int reach);
 // Accepts one that failed to open.
 void surroundings_close(struct surroundings *surroundings);

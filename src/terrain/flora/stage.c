@@ -8,13 +8,6 @@
 
 #include <string.h>
 
-static const struct field_program *program_of(const struct generator *generator,
-                                              const field_id *outputs, int count,
-                                              struct arena *arena) {
-    struct field_plan plan = {.outputs = outputs, .output_count = count};
-    return field_program_create(generator->recipe->graph, plan, arena);
-}
-
 static bool prepare_stand(const struct generator *generator, struct flora *flora, int biome,
                           int index, struct arena *arena) {
     const struct stand *stand = &flora->recipe->biomes[biome].stands[index];
@@ -35,7 +28,7 @@ static bool prepare_stand(const struct generator *generator, struct flora *flora
     struct biome_programs *programs = &flora->biomes[biome];
     programs->most_densities[index] = field_facts(graph, stand->density).high;
     programs->stands[index] =
-        program_of(generator, outputs, STAND_WEIGHTS + stand->kind_count, arena);
+        generator_program(generator, outputs, STAND_WEIGHTS + stand->kind_count, arena);
     return programs->stands[index];
 }
 
@@ -52,7 +45,7 @@ static bool prepare_biome(const struct generator *generator, struct flora *flora
         return true;
     }
     flora->biomes[index].plants =
-        program_of(generator, biome->plant_densities, biome->plant_count, arena);
+        generator_program(generator, biome->plant_densities, biome->plant_count, arena);
     return flora->biomes[index].plants;
 }
 
@@ -67,7 +60,7 @@ static bool prepare_programs(const struct generator *generator, struct flora *fl
     }
     for (int i = 0; ok && i < recipe->structure_count; i++) {
         flora->structure_conditions[i] =
-            program_of(generator, &recipe->structures[i].where, 1, arena);
+            generator_program(generator, &recipe->structures[i].where, 1, arena);
         ok = flora->structure_conditions[i];
     }
     return ok;
@@ -82,9 +75,9 @@ struct flora *flora_create(const struct generator *generator, struct arena *aren
     flora->recipe = generator->recipe->flora;
     flora->nursery = nursery_create(flora->recipe, arena);
     flora->seedlings = cache_create(generator->allocator, cache_bytes / 8 * 3, seedlings_make);
-    flora->sites = cache_create(generator->allocator, cache_bytes / 8, structure_site_make);
+    flora->structures = cache_create(generator->allocator, cache_bytes / 8, structure_make);
     flora->covers = cache_create(generator->allocator, cache_bytes / 2, cover_make);
-    if (!flora->nursery || !flora->seedlings || !flora->sites || !flora->covers ||
+    if (!flora->nursery || !flora->seedlings || !flora->structures || !flora->covers ||
         !prepare_programs(generator, flora, arena)) {
         flora_destroy(flora);
         return NULL;
@@ -95,7 +88,7 @@ struct flora *flora_create(const struct generator *generator, struct arena *aren
 void flora_destroy(struct flora *flora) {
     if (flora) {
         cache_destroy(flora->covers);
-        cache_destroy(flora->sites);
+        cache_destroy(flora->structures);
         cache_destroy(flora->seedlings);
         nursery_destroy(flora->nursery);
     }

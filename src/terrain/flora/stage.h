@@ -22,13 +22,7 @@ struct flora {
     int tree_reach;  // of the widest tree, along x or z
     float tree_radius, most_spacing;
     struct nursery *nursery;
-    struct cache *seedlings, *sites, *covers;
-};
-
-// What a cache's maker gets.
-struct flora_work {
-    const struct generator *generator;
-    struct arena *scratch;
+    struct cache *seedlings, *structures, *covers;
 };
 
 // A tree or a structure in its place.

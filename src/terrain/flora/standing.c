@@ -9,19 +9,19 @@ bool flora_standing(const struct generator *generator, int64_t tile_x, int64_t t
     if (!generator->flora->recipe) {
         return true;
     }
-    struct flora_work work = {generator, scratch};
+    struct stage_work work = {generator, scratch};
     struct cache_hold hold = cache_get(generator->flora->covers, placements->tile, &work);
     const struct flora_cover *cover = hold.value;
-    struct sites sites;
+    struct structure_list list;
     struct placement *items = NULL;
-    if (cover && structures_meeting(work, chunk_box(placements->tile), false, &sites)) {
-        items = ARENA_TAKE(scratch, struct placement, cover->tree_count + sites.count);
+    if (cover && structures_meeting(work, chunk_box(placements->tile), false, &list)) {
+        items = ARENA_TAKE(scratch, struct placement, cover->tree_count + list.count);
     }
     for (int i = 0; items && i < cover->tree_count; i++) {
         items[placements->count++] = cover->trees[i].placement;
     }
-    for (size_t i = 0; items && i < sites.count; i++) {
-        items[placements->count++] = sites.items[i].placement;
+    for (size_t i = 0; items && i < list.count; i++) {
+        items[placements->count++] = list.items[i].placement;
     }
     cache_release(hold);
     placements->items = items;

@@ -9,7 +9,8 @@ struct root {
     int room;      // open blocks that way, counted up to 32
 };
 
-struct growth {
+// One column's part of a formation.
+struct sprout {
     const struct formation *formation; // NULL for nothing
     int length;
     bool has_tip;
@@ -31,26 +32,26 @@ static float full_length(const struct formation *formation, uint64_t hash, int r
 }
 
 // The grain gathers single columns into clumps.
-static struct growth grow_column(const struct interior *interior, const struct formation *formation,
+static struct sprout grow_column(const struct interior *interior, const struct formation *formation,
                                  struct root root) {
     int64_t x = interior->site->x + root.x, z = interior->site->z + root.z;
     uint64_t hash = hash_spot(formation->salt, x, z);
     float clump = grain_at(interior->stage, x + (int64_t)(formation->salt & 0xff), z);
     float chance = formation->chance * (1 + clump * (1 - formation->chance));
     if (draw(hash, 0) >= chance) {
-        return (struct growth){0};
+        return (struct sprout){0};
     }
-    return (struct growth){formation, (int)full_length(formation, hash, root.room), true};
+    return (struct sprout){formation, (int)full_length(formation, hash, root.room), true};
 }
 
 // Cones stand one to a square, wholly inside it.
-static struct growth grow_cone(const struct interior *interior, const struct formation *formation,
+static struct sprout grow_cone(const struct interior *interior, const struct formation *formation,
                                struct root root) {
     int64_t x = interior->site->x + root.x, z = interior->site->z + root.z;
     int shift = 32 - __builtin_clz((unsigned)formation->radius * 2 + 1), size = 1 << shift;
     uint64_t hash = hash_spot(formation->salt, x >> shift, z >> shift);
     if (draw(hash, 0) >= formation->chance) {
-        return (struct growth){0};
+        return (struct sprout){0};
     }
     float length = full_length(formation, hash, root.room);
     float radius = formation->radius * mix_float(0.5f, 1, draw(hash, 1));
@@ -59,12 +60,12 @@ static struct growth grow_cone(const struct interior *interior, const struct for
     int south = (int)(z & (size - 1)) - edge - (int)(draw(hash, 3) * (float)free);
     float distance = sqrtf((float)(east * east + south * south));
     if (distance > radius) {
-        return (struct growth){0};
+        return (struct sprout){0};
     }
     float share = 1 - distance / (radius + 1);
     // Its sides curve inward, and are ribbed.
     share *= distance > 0 ? mix_float(share, 1, 0.8f * draw(hash_spot(hash, x, z), 0)) : 1;
-    return (struct growth){formation, (int)(length * share), distance == 0};
+    return (struct sprout){formation, (int)(length * share), distance == 0};
 }
 
 static const trn_block_info *info_of(const struct interior *interior, trn_block block) {
@@ -78,25 +79,25 @@ static bool thrives(const trn_block_info *info, trn_block medium) {
 }
 
 // The first of the formations that grows here.
-static struct growth choose_growth(const struct interior *interior, struct formations formations,
+static struct sprout choose_sprout(const struct interior *interior, struct formations formations,
                                    struct root root) {
     for (int i = 0; i < formations.count; i++) {
         const struct formation *formation = &formations.items[i];
-        struct growth growth = formation->radius > 0 ? grow_cone(interior, formation, root)
+        struct sprout sprout = formation->radius > 0 ? grow_cone(interior, formation, root)
                                                      : grow_column(interior, formation, root);
-        if (growth.length > 0 && thrives(info_of(interior, formation->block),
+        if (sprout.length > 0 && thrives(info_of(interior, formation->block),
                                          lake_at(interior, root.x, root.y, root.z))) {
-            growth.length = min_int(growth.length, root.room);
-            return growth;
+            sprout.length = min_int(sprout.length, root.room);
+            return sprout;
         }
     }
-    return (struct growth){0};
+    return (struct sprout){0};
 }
 
-static void write_growth(const struct interior *interior, struct growth growth, struct root root) {
-    for (int i = 0, y = root.y; i < growth.length; i++, y += root.direction) {
-        bool is_tip = growth.has_tip && i == growth.length - 1;
-        trn_block block = is_tip ? growth.formation->tip : growth.formation->block;
+static void write_sprout(const struct interior *interior, struct sprout sprout, struct root root) {
+    for (int i = 0, y = root.y; i < sprout.length; i++, y += root.direction) {
+        bool is_tip = sprout.has_tip && i == sprout.length - 1;
+        trn_block block = is_tip ? sprout.formation->tip : sprout.formation->block;
         trn_block medium = lake_at(interior, root.x, y, root.z);
         if (!thrives(info_of(interior, block), medium)) {
             return;
@@ -131,13 +132,13 @@ static void furnish_floor(const struct interior *interior, int x, int y, int z) 
         return;
     }
     struct root root = {x, y, z, 1, __builtin_ctzll(~(uint64_t)open_from(interior, x, y, z))};
-    struct growth growth = choose_growth(interior, region->standing, root);
+    struct sprout sprout = choose_sprout(interior, region->standing, root);
     // Pools give way to rock, and plants to pools.
-    bool is_rock = growth.formation && growth.formation->radius > 0;
+    bool is_rock = sprout.formation && sprout.formation->radius > 0;
     if (!is_rock && is_in_pool_patch(interior, region, at)) {
         maybe_sink_pool(interior, region, root);
-    } else if (growth.formation) {
-        write_growth(interior, growth, root);
+    } else if (sprout.formation) {
+        write_sprout(interior, sprout, root);
     }
 }
 
@@ -149,9 +150,9 @@ static void furnish_ceiling(const struct interior *interior, int x, int y, int z
     uint32_t downward = open_from(interior, x, y - (CHUNK_SIZE - 1), z);
     struct root root = {x, y, z, -1,
                         downward == UINT32_MAX ? CHUNK_SIZE : __builtin_clz(~downward)};
-    struct growth growth = choose_growth(interior, region->hanging, root);
-    if (growth.formation) {
-        write_growth(interior, growth, root);
+    struct sprout sprout = choose_sprout(interior, region->hanging, root);
+    if (sprout.formation) {
+        write_sprout(interior, sprout, root);
     }
 }
 

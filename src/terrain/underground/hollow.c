@@ -5,7 +5,8 @@
 
 static const struct hollow empty_hollow = {.is_empty = true};
 
-struct carving {
+// One chunk while its hollow is being made.
+struct digging {
     const struct generator *generator;
     const struct site *site;
     struct arena *scratch;
@@ -14,9 +15,9 @@ struct carving {
 };
 
 // The grain over the ring, padded.
-static void copy_grain(const struct carving *carving, float *grain) {
-    const struct underground *stage = carving->generator->underground;
-    int64_t x = carving->site->x, z = carving->site->z;
+static void copy_grain(const struct digging *digging, float *grain) {
+    const struct underground *stage = digging->generator->underground;
+    int64_t x = digging->site->x, z = digging->site->z;
     for (int row = -1; row <= CHUNK_SIZE; row++) {
         const float *source = &stage->grain[(z + row) & (GRAIN_SIZE - 1)][x & (GRAIN_SIZE - 1)];
         grain[ring_index(-1, row)] = grain_at(stage, x - 1, z + row);
@@ -26,22 +27,22 @@ static void copy_grain(const struct carving *carving, float *grain) {
     memset(grain + RING_AREA, 0, PADDING * sizeof *grain);
 }
 
-static bool cut_worms(const struct carving *carving, struct beads beads, uint32_t *masks) {
+static bool cut_worms(const struct digging *digging, struct beads beads, uint32_t *masks) {
     const float half = CHUNK_SIZE / 2.0f;
     float grain[RING_AREA + PADDING];
     bool cut = false;
     for (int i = 0; i < beads.count; i++) {
         const struct bead *bead = &beads.items[i];
-        if (fabsf(bead->y - (float)carving->y - half) > bead_rise(bead) + half &&
-            !carving->generator->skips_nothing) {
+        if (fabsf(bead->y - (float)digging->y - half) > bead_rise(bead) + half &&
+            !digging->generator->skips_nothing) {
             continue;
         }
         if (!cut) {
-            copy_grain(carving, grain);
+            copy_grain(digging, grain);
             memset(masks, 0, (RING_AREA + PADDING) * sizeof *masks);
             cut = true;
         }
-        carving->generator->underground->kernels->cut_bead(bead, grain, carving->y, masks);
+        digging->generator->underground->kernels->cut_bead(bead, grain, digging->y, masks);
     }
     return cut;
 }
@@ -58,9 +59,9 @@ static uint32_t ravine_column(const float *ledges, float across, float depth, in
     return mask;
 }
 
-static bool cut_ravines(const struct carving *carving, struct beads beads, uint32_t *masks) {
-    const struct underground *stage = carving->generator->underground;
-    const struct site *site = carving->site;
+static bool cut_ravines(const struct digging *digging, struct beads beads, uint32_t *masks) {
+    const struct underground *stage = digging->generator->underground;
+    const struct site *site = digging->site;
     float across[RING_AREA], depths[RING_AREA], ledges[CHUNK_SIZE];
     for (int i = 0; i < RING_AREA; i++) {
         across[i] = 1;
@@ -83,25 +84,25 @@ static bool cut_ravines(const struct carving *carving, struct beads beads, uint3
         }
     }
     for (int y = 0; y < CHUNK_SIZE; y++) {
-        int64_t layer = floor_divide(carving->y + y, 3);
+        int64_t layer = floor_divide(digging->y + y, 3);
         ledges[y] = 0.7f + 0.4f * hash_unit(hash_combine(stage->salt, (uint64_t)layer));
     }
     for (int i = 0; i < RING_AREA; i++) {
-        masks[i] = ravine_column(ledges, across[i], depths[i], site->top[i] - carving->y);
+        masks[i] = ravine_column(ledges, across[i], depths[i], site->top[i] - digging->y);
     }
     return true;
 }
 
-static bool cut_volume(struct carving *carving, int cave_index, uint32_t *masks) {
-    const struct underground *stage = carving->generator->underground;
+static bool cut_volume(struct digging *digging, int cave_index, uint32_t *masks) {
+    const struct underground *stage = digging->generator->underground;
     const struct volume_programs *programs = &stage->cave_volumes[cave_index];
-    const struct footing *footing = &carving->site->footings[programs->volume->spacing_shift];
-    struct arena_mark mark = arena_mark(carving->scratch);
+    const struct footing *footing = &digging->site->footings[programs->volume->step_shift];
+    struct arena_mark mark = arena_mark(digging->scratch);
     struct sampled_volume sampled;
-    carving->failed |= !volume_sample(carving->generator, programs, footing, chunk_of(carving->y),
-                                      &sampled, carving->scratch);
-    bool cut = !carving->failed && stage->kernels->mark_volume(&sampled, masks);
-    arena_rewind(carving->scratch, mark);
+    digging->failed |= !volume_sample(digging->generator, programs, footing, chunk_of(digging->y),
+                                      &sampled, digging->scratch);
+    bool cut = !digging->failed && stage->kernels->mark_volume(&sampled, masks);
+    arena_rewind(digging->scratch, mark);
     return cut;
 }
 
@@ -109,16 +110,16 @@ static uint32_t layers_of(const struct cave *cave, int y) {
     return bits_between(cave->y.low - y, cave->y.high + 1 - y);
 }
 
-static bool is_out_of_reach(const struct carving *carving, int cave_index) {
-    const struct underground *stage = carving->generator->underground;
+static bool is_out_of_reach(const struct digging *digging, int cave_index) {
+    const struct underground *stage = digging->generator->underground;
     const struct cave *cave = &stage->recipe->caves[cave_index];
-    const struct site *site = carving->site;
-    int roof = cave->roof ? site->highest_nearby_top - cave->roof : site->highest_top;
-    if (carving->y >= roof || !layers_of(cave, carving->y)) {
+    const struct site *site = digging->site;
+    int highest = cave->roof ? site->highest_nearby_top - cave->roof : site->highest_top;
+    if (digging->y >= highest || !layers_of(cave, digging->y)) {
         return true;
     }
     if (cave->kind == CAVE_RAVINE &&
-        carving->y + CHUNK_SIZE < site->lowest_top - (int)cave->wandering.depth.high) {
+        digging->y + CHUNK_SIZE < site->lowest_top - (int)cave->wandering.depth.high) {
         return true;
     }
     return cave_wanders(cave) ? site->beads[cave_index].count == 0
@@ -126,52 +127,54 @@ static bool is_out_of_reach(const struct carving *carving, int cave_index) {
 }
 
 // Sets the masks to one cave, as if there were ground everywhere. False if it is not here.
-static bool cut_cave(struct carving *carving, int cave_index, uint32_t *masks) {
-    const struct cave *cave = &carving->generator->underground->recipe->caves[cave_index];
-    if (!carving->generator->skips_nothing && is_out_of_reach(carving, cave_index)) {
+static bool cut_cave(struct digging *digging, int cave_index, uint32_t *masks) {
+    const struct cave *cave = &digging->generator->underground->recipe->caves[cave_index];
+    if (!digging->generator->skips_nothing && is_out_of_reach(digging, cave_index)) {
         return false;
     }
     if (cave->kind == CAVE_RAVINE) {
-        return cut_ravines(carving, carving->site->beads[cave_index], masks);
+        return cut_ravines(digging, digging->site->beads[cave_index], masks);
     }
-    return cave->kind == CAVE_WORM ? cut_worms(carving, carving->site->beads[cave_index], masks)
-                                   : cut_volume(carving, cave_index, masks);
+    return cave->kind == CAVE_WORM ? cut_worms(digging, digging->site->beads[cave_index], masks)
+                                   : cut_volume(digging, cave_index, masks);
 }
 
-// Adds to `open` what lies within a cave's range of y, under its cover and under the site's roof.
-static bool confine(const struct carving *carving, const struct cave *cave, const uint32_t *masks,
+// Adds to `open` what lies within a cave's range of y, under its roof and under the site's limit.
+static bool confine(const struct digging *digging, const struct cave *cave, const uint32_t *masks,
                     uint32_t *open) {
-    const struct site *site = carving->site;
-    struct confines confines = {layers_of(cave, carving->y), site->roof,
-                                cave->roof ? site->nearby_top : site->roof, carving->y,
-                                carving->y + cave->roof};
-    return carving->generator->underground->kernels->confine(masks, confines, open);
+    const struct site *site = digging->site;
+    struct confines confines = {.layers = layers_of(cave, digging->y),
+                                .limits = site->cave_limit,
+                                .tops = cave->roof ? site->nearby_top : site->top,
+                                .roof = cave->roof,
+                                .y = digging->y};
+    return digging->generator->underground->kernels->confine(masks, confines, open);
 }
 
-// Adds to `wet` the part of a cave that is under its lake's level. A lake always has some cover, so
+// Adds to `wet` the part of a cave that is under its lake's level. A lake always has some roof, so
 // that the open air is never beside it.
-static bool flood(const struct carving *carving, const struct cave *cave, const uint32_t *masks,
+static bool flood(const struct digging *digging, const struct cave *cave, const uint32_t *masks,
                   uint32_t *wet) {
     struct cave flooded = *cave;
     flooded.roof = max_int(cave->roof, 1);
     flooded.y.high = min_int(cave->y.high, cave->lake_level - 1);
-    return confine(carving, &flooded, masks, wet);
+    return confine(digging, &flooded, masks, wet);
 }
 
-static void add_lake(struct carving *carving, const struct cave *cave, const uint32_t *masks,
+static void add_lake(struct digging *digging, const struct cave *cave, const uint32_t *masks,
                      struct hollow *hollow, struct arena *storage) {
     struct lake lake = {.block = cave->lake, .next = hollow->lakes};
-    if (flood(carving, cave, masks, lake.masks)) {
+    if (flood(digging, cave, masks, lake.masks)) {
         struct lake *kept = ARENA_TAKE(storage, struct lake, 1);
-        carving->failed |= !kept;
+        digging->failed |= !kept;
         hollow->lakes = kept ? memcpy(kept, &lake, sizeof lake) : NULL;
     }
 }
 
 // The lakes of the chunk above, as far as its lowest layer goes.
-static void flood_above(struct carving *carving, uint32_t *wet) {
-    const struct underground_recipe *recipe = carving->generator->underground->recipe;
-    struct carving above = *carving;
+static void flood_above(struct digging *digging, uint32_t *wet) {
+    const struct underground_recipe *recipe = digging->generator->underground->recipe;
+    struct digging above = *digging;
     above.y += CHUNK_SIZE;
     for (int index = 0; index < recipe->cave_count; index++) {
         const struct cave *cave = &recipe->caves[index];
@@ -181,14 +184,14 @@ static void flood_above(struct carving *carving, uint32_t *wet) {
             flood(&above, cave, masks, wet);
         }
     }
-    carving->failed |= above.failed;
+    digging->failed |= above.failed;
 }
 
 // Any other cave that meets a lake under its level ends in a wall, so lakes are contained whatever
 // the recipe says.
-static void build_dams(struct carving *carving, struct hollow *hollow) {
+static void build_dams(struct digging *digging, struct hollow *hollow) {
     uint32_t wet[RING_AREA] = {0}, wet_above[RING_AREA] = {0};
-    flood_above(carving, wet_above);
+    flood_above(digging, wet_above);
     for (const struct lake *lake = hollow->lakes; lake; lake = lake->next) {
         for (int i = 0; i < RING_AREA; i++) {
             wet[i] |= lake->masks[i];
@@ -202,65 +205,15 @@ static void build_dams(struct carving *carving, struct hollow *hollow) {
     }
 }
 
-enum { REGION_AREA = REGION_POINTS * REGION_POINTS, REGION_COUNT = REGION_AREA * REGION_LAYERS };
-
-// Gives a region the points of the lattice at which it holds.
-static void lay_region(const struct carving *carving, int index, const float *where,
-                       int32_t *restrict chosen) {
-    const struct zone zone = carving->generator->underground->recipe->regions[index].zone;
-    const struct footing *footing = &carving->site->footings[REGION_SPACING_SHIFT];
-    int32_t in_biome[REGION_AREA], any = 0;
-    for (int i = 0; i < REGION_COUNT; i++) {
-        any |= where[i] > 0;
-    }
-    for (int i = 0; any && i < REGION_AREA; i++) {
-        in_biome[i] = biome_set_has(&zone.biomes, footing->biome[i]);
-    }
-    for (int layer = 0; any && layer < REGION_LAYERS; layer++) {
-        int y = carving->y + (layer << REGION_SPACING_SHIFT), first = layer * REGION_AREA;
-        for (int i = 0; interval_has(zone.y, y) && i < REGION_AREA; i++) {
-            int depth = max_int(footing->top[i] - 1 - y, 0);
-            int holds = (where[first + i] > 0) & in_biome[i] & (depth >= zone.depth.low) &
-                        (depth <= zone.depth.high);
-            chosen[first + i] += (index + 1 - chosen[first + i]) & -holds;
-        }
-    }
-}
-
-// The last is laid first, so that the first that holds is left on top.
-static bool choose_regions(const struct carving *carving, struct hollow *hollow) {
-    const struct underground *stage = carving->generator->underground;
-    const struct footing *footing = &carving->site->footings[REGION_SPACING_SHIFT];
-    float values[REGION_LIMIT][REGION_COUNT], *where[REGION_LIMIT];
-    for (int i = 0; i < REGION_LIMIT; i++) {
-        where[i] = values[i];
-    }
-    if (!footing_run(footing, stage->regions, chunk_of(carving->y), where, carving->scratch)) {
-        return false;
-    }
-    int32_t chosen[REGION_COUNT] = {0};
-    for (int i = stage->recipe->region_count - 1; i >= 0; i--) {
-        lay_region(carving, i, where[i], chosen);
-    }
-    uint8_t *regions = (uint8_t *)hollow->regions;
-    uint64_t present = 0;
-    for (int i = 0; i < REGION_COUNT; i++) {
-        regions[i] = (uint8_t)chosen[i];
-        present |= UINT64_C(1) << chosen[i];
-    }
-    hollow->present_regions = (uint32_t)(present >> 1);
-    return true;
-}
-
 // Caves that graze each other, or the surface, leave splinters of rock, and some of those float.
 // Every block with open space on all four sides goes.
-static void remove_splinters(const struct carving *carving, uint32_t *open) {
-    const struct site *site = carving->site;
+static void remove_splinters(const struct digging *digging, uint32_t *open) {
+    const struct site *site = digging->site;
     uint32_t space[RING_AREA];
     memcpy(space, open, sizeof space);
-    bool meets_sky = carving->y + CHUNK_SIZE > site->lowest_top;
+    bool meets_sky = digging->y + CHUNK_SIZE > site->lowest_top;
     for (int i = 0; meets_sky && i < RING_AREA; i++) {
-        space[i] |= ~bits_below(site->top[i] - carving->y);
+        space[i] |= ~bits_below(site->top[i] - digging->y);
     }
     for (int z = 0; z < CHUNK_SIZE; z++) {
         uint32_t splinters[CHUNK_SIZE], any = 0;
@@ -272,47 +225,49 @@ static void remove_splinters(const struct carving *carving, uint32_t *open) {
         for (int x = 0, i = ring_index(0, z); any && x < CHUNK_SIZE; x++, i++) {
             // One with only sky around it is a peak of the heightmap, and stays.
             uint32_t beside = open[i - 1] | open[i + 1] | open[i - RING_SIZE] | open[i + RING_SIZE];
-            open[i] |= splinters[x] & beside & bits_below(site->roof[i] - carving->y);
+            open[i] |= splinters[x] & beside & bits_below(site->cave_limit[i] - digging->y);
         }
     }
 }
 
 // False if nothing is open.
-static bool cut_caves(struct carving *carving, struct hollow *hollow, struct arena *storage) {
-    const struct underground_recipe *recipe = carving->generator->underground->recipe;
+static bool cut_caves(struct digging *digging, struct hollow *hollow, struct arena *storage) {
+    const struct underground_recipe *recipe = digging->generator->underground->recipe;
     uint32_t masks[RING_AREA + PADDING];
     bool any = false, may_be_wet = false;
     for (int index = 0; index < recipe->cave_count; index++) {
         const struct cave *cave = &recipe->caves[index];
-        bool floods = cave->lake != AIR && carving->y < cave->lake_level &&
-                      carving->y + CHUNK_SIZE >= cave->y.low;
+        bool floods = cave->lake != AIR && digging->y < cave->lake_level &&
+                      digging->y + CHUNK_SIZE >= cave->y.low;
         may_be_wet |= floods;
-        if (!cut_cave(carving, index, masks)) {
+        if (!cut_cave(digging, index, masks)) {
             continue;
         }
         if (floods) {
-            add_lake(carving, cave, masks, hollow, storage);
+            add_lake(digging, cave, masks, hollow, storage);
         }
-        any |= confine(carving, cave, masks, hollow->open);
+        any |= confine(digging, cave, masks, hollow->open);
     }
     if (any) {
-        remove_splinters(carving, hollow->open);
+        remove_splinters(digging, hollow->open);
     }
     if (any && may_be_wet) {
-        build_dams(carving, hollow);
+        build_dams(digging, hollow);
     }
     return any;
 }
 
 const void *hollow_make(void *context, trn_position key, struct arena *storage) {
-    struct carving *carving = context;
+    struct digging *digging = context;
     (void)key;
     struct hollow hollow = {0};
-    bool any = cut_caves(carving, &hollow, storage);
-    if (carving->failed || !any) {
-        return carving->failed ? NULL : &empty_hollow;
+    bool any = cut_caves(digging, &hollow, storage);
+    if (digging->failed || !any) {
+        return digging->failed ? NULL : &empty_hollow;
     }
-    if (carving->generator->underground->regions && !choose_regions(carving, &hollow)) {
+    const struct underground *stage = digging->generator->underground;
+    if (stage->regions &&
+        !hollow_choose_regions(stage, digging->site, digging->y, &hollow, digging->scratch)) {
         return NULL;
     }
     struct hollow *kept = ARENA_TAKE(storage, struct hollow, 1);
@@ -322,14 +277,14 @@ const void *hollow_make(void *context, trn_position key, struct arena *storage) 
 struct cache_hold hollow_of_chunk(const struct generator *generator, const struct site *site,
                                   int64_t chunk_y, struct arena *scratch) {
     const struct underground *stage = generator->underground;
-    struct carving carving = {generator, site, scratch, (int)chunk_y * CHUNK_SIZE, false};
+    struct digging digging = {generator, site, scratch, (int)chunk_y * CHUNK_SIZE, false};
     bool is_near = generator->skips_nothing;
     for (int i = 0; i < stage->recipe->cave_count && !is_near; i++) {
-        is_near = !is_out_of_reach(&carving, i);
+        is_near = !is_out_of_reach(&digging, i);
     }
     if (!is_near) {
         return (struct cache_hold){.value = &empty_hollow};
     }
     return cache_get(stage->hollows, (trn_position){chunk_of(site->x), chunk_y, chunk_of(site->z)},
-                     &carving);
+                     &digging);
 }

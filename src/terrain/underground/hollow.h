@@ -5,10 +5,9 @@
 #include "terrain/underground/site.h"
 
 enum {
-
     // The regions' lattice has a point before the tile, for the ring.
-    REGION_POINTS = (CHUNK_SIZE >> REGION_SPACING_SHIFT) + 2,
-    REGION_LAYERS = (CHUNK_SIZE >> REGION_SPACING_SHIFT) + 1,
+    REGION_POINTS = (CHUNK_SIZE >> REGION_STEP_SHIFT) + 2,
+    REGION_LAYERS = (CHUNK_SIZE >> REGION_STEP_SHIFT) + 1,
 };
 
 struct lake {
@@ -31,5 +30,9 @@ struct cache_hold hollow_of_chunk(const struct generator *generator, const struc
                                   int64_t chunk_y, struct arena *scratch);
 
 cache_maker hollow_make;
+
+// Sets the regions of the hollow whose lowest block is at `y`.
+bool hollow_choose_regions(const struct underground *stage, const struct site *site, int y,
+                           struct hollow *hollow, struct arena *scratch);
 
 #endif

@@ -25,12 +25,12 @@ void neighbourhood_release(const struct neighbourhood *around) {
 }
 
 static struct lattice lattice_around_tile(int shift, int margin) {
-    int spacing = 1 << shift, size = CHUNK_SIZE + 2 * margin, offset = -margin & (spacing - 1);
+    int step = 1 << shift, size = CHUNK_SIZE + 2 * margin, offset = -margin & (step - 1);
     return (struct lattice){.shift = shift,
                             .size = size,
                             .offset = offset,
-                            .points = (offset + size - 1 + spacing - 1) / spacing + 1,
-                            .layers = CHUNK_SIZE / spacing + 1};
+                            .points = (offset + size - 1 + step - 1) / step + 1,
+                            .layers = CHUNK_SIZE / step + 1};
 }
 
 bool footing_gather(const struct neighbourhood *around, int shift, int margin, uint32_t inputs,
@@ -137,13 +137,6 @@ bool volume_sample(const struct generator *generator, const struct volume_progra
            add_detail(programs, footing, chunk_y, sampled, scratch);
 }
 
-const struct field_program *program_of(const struct generator *generator, const field_id *fields,
-                                       int count, struct arena *arena) {
-    return field_program_create(generator->recipe->graph,
-                                (struct field_plan){.outputs = fields, .output_count = count},
-                                arena);
-}
-
 bool volume_programs_create(const struct generator *generator, const struct volume *volume,
                             struct volume_programs *programs, struct arena *arena) {
     const struct field_graph *graph = generator->recipe->graph;
@@ -152,7 +145,7 @@ bool volume_programs_create(const struct generator *generator, const struct volu
         struct field_facts facts = field_facts(graph, volume->detail);
         programs->most_detail = facts.high;
         programs->inputs = facts.inputs;
-        programs->detail = program_of(generator, &volume->detail, 1, arena);
+        programs->detail = generator_program(generator, &volume->detail, 1, arena);
         if (!programs->detail) {
             return false;
         }
@@ -163,7 +156,7 @@ bool volume_programs_create(const struct generator *generator, const struct volu
         programs->is_empty |=
             facts.high + programs->most_detail <= band->low || facts.low > band->high;
         programs->inputs |= facts.inputs;
-        programs->bands[i] = program_of(generator, &band->field, 1, arena);
+        programs->bands[i] = generator_program(generator, &band->field, 1, arena);
         if (!programs->bands[i]) {
             return false;
         }

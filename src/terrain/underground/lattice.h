@@ -46,10 +46,6 @@ bool volume_sample(const struct generator *generator, const struct volume_progra
                    const struct footing *footing, int64_t chunk_y, struct sampled_volume *sampled,
                    struct arena *scratch);
 
-// Lives in `arena`. NULL when out of memory.
-const struct field_program *program_of(const struct generator *generator, const field_id *fields,
-                                       int count, struct arena *arena);
-
 bool volume_programs_create(const struct generator *generator, const struct volume *volume,
                             struct volume_programs *programs, struct arena *arena);
 

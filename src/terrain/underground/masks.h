@@ -16,6 +16,7 @@ enum {
     // A rock may lie this many steps from a column that stands on the ground, and no further.
     SUPPORT_REACH = 16,
     SUPPORT_SIZE = CHUNK_SIZE + 2 * SUPPORT_REACH,
+    SUPPORT_AREA = SUPPORT_SIZE * SUPPORT_SIZE,
     // The items that a kernel may touch past the end of an array that is said to be padded.
     PADDING = 8,
 };
@@ -86,11 +87,13 @@ static inline struct footprint bead_footprint(const struct bead *bead) {
                               min_int(floor_to_int(bead->z + reach), CHUNK_SIZE)};
 }
 
-// What a cave may cut from the ring of a chunk.
+// What a cave may cut from the ring of a chunk: what is in its layers, under each column's limit,
+// and at least `roof` under each column's top.
 struct confines {
     uint32_t layers;
-    const int16_t *roofs, *covers; // it stays below both, once they are lowered by these:
-    int roof_drop, cover_drop;
+    const int16_t *limits, *tops;
+    int roof;
+    int y; // of the chunk's lowest block
 };
 
 // In blocks. A fold runs from -127 to 127.

@@ -26,11 +26,11 @@ struct band_bounds {
 
 static void bound_band(const struct sampled_volume *sampled, int band, struct band_bounds bounds) {
     struct lattice lattice = sampled->lattice;
-    int columns = lattice.points * lattice.points, spacing = 1 << lattice.shift;
+    int columns = lattice.points * lattice.points, step = 1 << lattice.shift;
     float low = sampled->volume->bands[band].low, high = sampled->volume->bands[band].high;
     uint32_t near[CHUNK_SIZE + 1];
     for (int layer = 0; layer < lattice.layers; layer++) {
-        near[layer] = bits_between((layer - 1) * spacing + 1, (layer + 1) * spacing);
+        near[layer] = bits_between((layer - 1) * step + 1, (layer + 1) * step);
     }
     for (int i = 0; i < columns; i += LANES) {
         bit_lanes above_low = {0}, within_high = {0};
@@ -228,8 +228,7 @@ static bool confine(const uint32_t *restrict masks, struct confines confines,
                     uint32_t *restrict open) {
     uint32_t any = 0;
     for (int i = 0; i < RING_AREA; i++) {
-        int limit = min_int(confines.roofs[i] - confines.roof_drop,
-                            confines.covers[i] - confines.cover_drop);
+        int limit = min_int(confines.limits[i], confines.tops[i] - confines.roof) - confines.y;
         uint32_t kept = masks[i] & confines.layers & bits_below(limit);
         open[i] |= kept;
         any |= kept;
@@ -245,7 +244,7 @@ static bool spread(const uint32_t *restrict rock, const uint32_t *restrict held,
                    const uint32_t *restrict below, const uint32_t *restrict above,
                    uint32_t *restrict grown) {
     uint32_t changed = 0;
-    for (int i = 0; i < SUPPORT_SIZE * SUPPORT_SIZE; i++) {
+    for (int i = 0; i < SUPPORT_AREA; i++) {
         uint32_t beside = held[i - 1] | held[i + 1] | held[i - SUPPORT_SIZE] |
                           held[i + SUPPORT_SIZE] | held[i] << 1 | held[i] >> 1 | below[i] >> 31 |
                           above[i] << 31;

@@ -85,7 +85,8 @@ static struct interval heights_in_zone(const struct zone *zone, const struct til
                              min_int(zone->y.high, lowest_top - 1 - max_int(zone->depth.low, 1))};
 }
 
-struct stamping {
+// One ore, as it is laid in one chunk.
+struct deposit {
     const struct ore *ore;
     const struct tile *tile;
     struct chunk *chunk;
@@ -93,26 +94,26 @@ struct stamping {
 };
 
 // `x`, `y` and `z` are of the vein's corner, in the chunk.
-static void stamp_vein(struct stamping stamping, const struct vein *vein, int x, int y, int z) {
-    const struct ore *ore = stamping.ore;
-    trn_block *blocks = chunk_blocks(stamping.chunk);
-    int chunk_y = (int)stamping.chunk->position.y * CHUNK_SIZE;
+static void stamp_vein(struct deposit deposit, const struct vein *vein, int x, int y, int z) {
+    const struct ore *ore = deposit.ore;
+    trn_block *blocks = chunk_blocks(deposit.chunk);
+    int chunk_y = (int)deposit.chunk->position.y * CHUNK_SIZE;
     bool is_sure =
-        chunk_y + y >= stamping.sure.low && chunk_y + y + vein->height - 1 <= stamping.sure.high;
+        chunk_y + y >= deposit.sure.low && chunk_y + y + vein->height - 1 <= deposit.sure.high;
     for (int i = 0; i < vein->count; i++) {
         int cell_x = x + vein->cells[i].x, cell_y = y + vein->cells[i].y;
         int cell_z = z + vein->cells[i].z, column = tile_index(cell_x, cell_z);
         if ((unsigned)(cell_x | cell_y | cell_z) < CHUNK_SIZE &&
-            (is_sure || is_in_zone(&ore->zone, stamping.tile, column, chunk_y + cell_y))) {
+            (is_sure || is_in_zone(&ore->zone, deposit.tile, column, chunk_y + cell_y))) {
             trn_block *block = &blocks[cell_y * CHUNK_AREA + column];
             *block = hosts_have(&ore->hosts, *block) ? ore->block : *block;
         }
     }
 }
 
-static void paint_ore(struct stamping stamping, const struct vein *veins) {
-    const struct ore *ore = stamping.ore;
-    const struct chunk *chunk = stamping.chunk;
+static void paint_ore(struct deposit deposit, const struct vein *veins) {
+    const struct ore *ore = deposit.ore;
+    const struct chunk *chunk = deposit.chunk;
     for (int corner = 7; corner >= 0; corner--) {
         int back_x = corner & 1, back_z = corner >> 1 & 1, back_y = corner >> 2;
         struct random random = {hash_cell3(ore->salt, chunk->position.x - back_x,
@@ -124,7 +125,7 @@ static void paint_ore(struct stamping stamping, const struct vein *veins) {
             int y = within_chunk((int64_t)(bits >> 5)) - back_y * CHUNK_SIZE;
             int z = within_chunk((int64_t)(bits >> 10)) - back_z * CHUNK_SIZE;
             if ((x + vein->width > 0) & (y + vein->height > 0) & (z + vein->depth > 0)) {
-                stamp_vein(stamping, vein, x, y, z);
+                stamp_vein(deposit, vein, x, y, z);
             }
         }
     }
@@ -140,7 +141,7 @@ void ores_paint(const struct generator *generator, const struct tile *tile, stru
              (!chunk->is_uniform || hosts_have(&ore->hosts, chunk->fill)))) {
             struct interval sure =
                 generator->skips_nothing ? NO_HEIGHTS : heights_in_zone(&ore->zone, tile);
-            paint_ore((struct stamping){ore, tile, chunk, sure}, stage->veins[i]);
+            paint_ore((struct deposit){ore, tile, chunk, sure}, stage->veins[i]);
         }
     }
 }

@@ -15,28 +15,28 @@ struct raised {
 };
 
 // All the added ground of a tile.
-struct relief {
+struct raised_ground {
     const struct raised *runs; // column by column, from the bottom up; NULL if there is none
     const uint32_t *starts;    // one for each column, and one for the end
     int32_t bottom, top;
 };
 
-// `loaded` is SUPPORT_SIZE squared, and is set for each column that may bear an overhang's weight.
-// The relief lives in `storage`, and the scratch is not rewound.
-bool relief_build(const struct maker *maker, const struct neighbourhood *around,
-                  struct relief *relief, bool *loaded, struct arena *storage);
+// `bearing` is SUPPORT_SIZE squared, and is set for each column that may bear an overhang's weight.
+// The runs live in `storage`, and the scratch is not rewound.
+bool overhangs_build(const struct stage_work *work, const struct neighbourhood *around,
+                     struct raised_ground *raised, bool *bearing, struct arena *storage);
 
 // The block `depth` below the highest one of a run.
-trn_block relief_block(const struct recipe *recipe, const struct columns *columns, int index,
+trn_block raised_block(const struct recipe *recipe, const struct columns *columns, int index,
                        struct raised run, int depth);
 
-void relief_paint(const struct recipe *recipe, const struct columns *columns,
-                  const struct relief *relief, struct chunk *chunk);
+void overhangs_paint(const struct recipe *recipe, const struct columns *columns,
+                     const struct raised_ground *raised, struct chunk *chunk);
 
 // Estimates the highest run of each column, for a grid that is too wide for tiles. `runs` is NULL
 // if there are none; otherwise it is left in the scratch, with a top of INT32_MIN for no run.
-bool relief_estimate(const struct generator *generator, const struct columns *columns,
-                     struct raised **runs, struct arena *scratch);
+bool overhangs_estimate(const struct generator *generator, const struct columns *columns,
+                        struct raised **runs, struct arena *scratch);
 
 // The heights between which an overhang may add ground in a column. Empty if `from` >= `to`.
 static inline struct range overhang_heights(float from, float to, int32_t top) {

@@ -14,7 +14,7 @@ struct probe {
     struct raised run;
 };
 
-struct survey {
+struct probing {
     const struct columns *columns;
     const struct overhang *overhang;
     struct probe *probes;
@@ -25,61 +25,61 @@ struct survey {
     struct arena *scratch;
 };
 
-static bool take_room(struct survey *survey, int count) {
-    survey->probes = ARENA_TAKE(survey->scratch, struct probe, count);
-    survey->points = ARENA_TAKE(survey->scratch, trn_position, count);
-    float *values = ARENA_TAKE(survey->scratch, float, (INPUT_COUNT + 2) * count);
-    if (!survey->probes || !survey->points || !values) {
+static bool take_room(struct probing *probing, int count) {
+    probing->probes = ARENA_TAKE(probing->scratch, struct probe, count);
+    probing->points = ARENA_TAKE(probing->scratch, trn_position, count);
+    float *values = ARENA_TAKE(probing->scratch, float, (INPUT_COUNT + 2) * count);
+    if (!probing->probes || !probing->points || !values) {
         return false;
     }
     for (int i = 0; i < INPUT_COUNT; i++) {
-        survey->inputs[i] = values + i * count;
+        probing->inputs[i] = values + i * count;
     }
-    survey->outputs[0] = values + INPUT_COUNT * count;
-    survey->outputs[1] = survey->outputs[0] + count;
+    probing->outputs[0] = values + INPUT_COUNT * count;
+    probing->outputs[1] = probing->outputs[0] + count;
     return true;
 }
 
-static bool run_at_probes(struct survey *survey, const struct field_program *program) {
-    trn_grid grid = survey->columns->grid;
-    for (int i = 0; i < survey->count; i++) {
-        int index = survey->probes[i].index;
-        survey->points[i] =
-            (trn_position){grid.x + (int64_t)(index % grid.width) * grid.step, survey->probes[i].y,
+static bool run_at_probes(struct probing *probing, const struct field_program *program) {
+    trn_grid grid = probing->columns->grid;
+    for (int i = 0; i < probing->count; i++) {
+        int index = probing->probes[i].index;
+        probing->points[i] =
+            (trn_position){grid.x + (int64_t)(index % grid.width) * grid.step, probing->probes[i].y,
                            grid.z + (int64_t)(index / grid.width) * grid.step};
         for (int input = 0; input < INPUT_COUNT; input++) {
-            survey->inputs[input][i] = survey->columns->inputs[input][index];
+            probing->inputs[input][i] = probing->columns->inputs[input][index];
         }
     }
-    struct field_arrays arrays = {.inputs = (const float *const *)survey->inputs,
-                                  .outputs = survey->outputs};
-    return field_run_points(program, survey->points, (size_t)survey->count, arrays,
-                            survey->scratch);
+    struct field_arrays arrays = {.inputs = (const float *const *)probing->inputs,
+                                  .outputs = probing->outputs};
+    return field_run_points(program, probing->points, (size_t)probing->count, arrays,
+                            probing->scratch);
 }
 
 // Drops the probes that have too little room to show at the grid's scale.
-static void aim_probes(struct survey *survey, uint8_t overhang_index) {
-    const struct columns *columns = survey->columns;
-    bool floats = survey->overhang->floats;
+static void aim_probes(struct probing *probing, uint8_t overhang_index) {
+    const struct columns *columns = probing->columns;
+    bool floats = probing->overhang->floats;
     int kept = 0;
-    for (int i = 0; i < survey->count; i++) {
-        int index = survey->probes[i].index, top = columns->top[index];
-        struct range heights = overhang_heights(survey->outputs[0][i], survey->outputs[1][i], top);
+    for (int i = 0; i < probing->count; i++) {
+        int index = probing->probes[i].index, top = columns->top[index];
+        struct range heights =
+            overhang_heights(probing->outputs[0][i], probing->outputs[1][i], top);
         int lowest = max_int(top, columns->water_top[index] + WATER_CLEARANCE);
         int low = max_int(floor_to_int(heights.low), lowest), high = floor_to_int(heights.high);
         if (floats ? high <= low : low > top || high - low <= columns->grid.step / 2) {
             continue;
         }
-        int stride =
-            max_int(1 << survey->overhang->volume.spacing_shift, (high - low) / PROBE_LIMIT);
-        survey->probes[kept++] = (struct probe){
+        int stride = max_int(1 << probing->overhang->volume.step_shift, (high - low) / PROBE_LIMIT);
+        probing->probes[kept++] = (struct probe){
             .index = index,
             .y = floats ? high : low,
             .stride = floats ? -stride : stride,
             .last_y = floats ? low : high,
-            .run = {low, low, overhang_index, !floats && survey->overhang->has_bare_edges}};
+            .run = {low, low, overhang_index, !floats && probing->overhang->has_bare_edges}};
     }
-    survey->count = kept;
+    probing->count = kept;
 }
 
 // Takes in one density, less its threshold. False once the probe's run is known.
@@ -104,75 +104,75 @@ static bool advance(struct probe *probe, float value) {
     return rises ? probe->y <= probe->last_y : probe->y >= probe->last_y;
 }
 
-static bool probe_density(struct survey *survey, const struct field_program *density) {
-    float threshold = survey->overhang->volume.bands[0].low;
-    while (survey->count) {
-        if (!run_at_probes(survey, density)) {
+static bool probe_density(struct probing *probing, const struct field_program *density) {
+    float threshold = probing->overhang->volume.bands[0].low;
+    while (probing->count) {
+        if (!run_at_probes(probing, density)) {
             return false;
         }
         int kept = 0;
-        for (int i = 0; i < survey->count; i++) {
-            struct probe probe = survey->probes[i];
-            if (advance(&probe, clamp_float(survey->outputs[0][i] - threshold, -1e30f, 1e30f))) {
-                survey->probes[kept++] = probe;
-            } else if (probe.run.top > max_int(probe.run.bottom, survey->runs[probe.index].top)) {
-                survey->runs[probe.index] = probe.run;
+        for (int i = 0; i < probing->count; i++) {
+            struct probe probe = probing->probes[i];
+            if (advance(&probe, clamp_float(probing->outputs[0][i] - threshold, -1e30f, 1e30f))) {
+                probing->probes[kept++] = probe;
+            } else if (probe.run.top > max_int(probe.run.bottom, probing->runs[probe.index].top)) {
+                probing->runs[probe.index] = probe.run;
             }
         }
-        survey->count = kept;
+        probing->count = kept;
     }
     return true;
 }
 
 // Starts a probe in each column where the overhang may be.
-static bool start_probes(struct survey *survey, const struct field_program *program) {
-    const struct columns *columns = survey->columns;
+static bool start_probes(struct probing *probing, const struct field_program *program) {
+    const struct columns *columns = probing->columns;
     int area = columns->grid.width * columns->grid.depth, count = 0;
-    float *where = ARENA_TAKE(survey->scratch, float, area);
+    float *where = ARENA_TAKE(probing->scratch, float, area);
     struct field_arrays arrays = {.inputs = (const float *const *)columns->inputs,
                                   .outputs = &where};
-    if (!where || !field_run_grid(program, &columns->grid, arrays, survey->scratch)) {
+    if (!where || !field_run_grid(program, &columns->grid, arrays, probing->scratch)) {
         return false;
     }
     for (int i = 0; i < area; i++) {
         count += where[i] > 0;
     }
-    if (count == 0 || !take_room(survey, count)) {
+    if (count == 0 || !take_room(probing, count)) {
         return count == 0;
     }
     for (int i = 0; i < area; i++) {
-        if (where[i] > 0 && biome_set_has(&survey->overhang->biomes, columns->biome[i])) {
-            survey->probes[survey->count++] = (struct probe){.index = i};
+        if (where[i] > 0 && biome_set_has(&probing->overhang->biomes, columns->biome[i])) {
+            probing->probes[probing->count++] = (struct probe){.index = i};
         }
     }
     return true;
 }
 
-bool relief_estimate(const struct generator *generator, const struct columns *columns,
-                     struct raised **runs, struct arena *scratch) {
+bool overhangs_estimate(const struct generator *generator, const struct columns *columns,
+                        struct raised **runs, struct arena *scratch) {
     const struct underground *stage = generator->underground;
     int area = columns->grid.width * columns->grid.depth;
     *runs = NULL;
     for (int i = 0; i < stage->recipe->overhang_count; i++) {
-        struct survey survey = {
+        struct probing probing = {
             .columns = columns, .overhang = &stage->recipe->overhangs[i], .scratch = scratch};
-        if (!biomes_overlap(&columns->biomes, &survey.overhang->biomes)) {
+        if (!biomes_overlap(&columns->biomes, &probing.overhang->biomes)) {
             continue;
         }
-        if (!start_probes(&survey, stage->overhangs[i].where) ||
-            (survey.count && !run_at_probes(&survey, stage->overhangs[i].heights))) {
+        if (!start_probes(&probing, stage->overhangs[i].where) ||
+            (probing.count && !run_at_probes(&probing, stage->overhangs[i].heights))) {
             return false;
         }
-        aim_probes(&survey, (uint8_t)i);
-        if (survey.count && !*runs) {
+        aim_probes(&probing, (uint8_t)i);
+        if (probing.count && !*runs) {
             *runs = ARENA_TAKE(scratch, struct raised, area);
             for (int index = 0; *runs && index < area; index++) {
                 (*runs)[index] = (struct raised){.top = INT32_MIN};
             }
         }
-        survey.runs = *runs;
-        if (survey.count &&
-            (!survey.runs || !probe_density(&survey, stage->overhangs[i].volume.bands[0]))) {
+        probing.runs = *runs;
+        if (probing.count &&
+            (!probing.runs || !probe_density(&probing, stage->overhangs[i].volume.bands[0]))) {
             return false;
         }
     }

@@ -35,7 +35,7 @@ static inline trn_block lake_at(const struct interior *interior, int x, int y, i
     return liquid;
 }
 
-// A position moved by up to REGION_SPACING - 1 along each axis. Whatever is then decided on a
+// A position moved by up to REGION_STEP - 1 along each axis. Whatever is then decided on a
 // coarse grid has ragged borders.
 struct jittered {
     int x, y, z;
@@ -51,13 +51,14 @@ static inline struct jittered jitter_at(const struct interior *interior, int x, 
     return (struct jittered){x + jitter[(south + 29) & WRAP][up & WRAP], y + lift,
                              z + jitter[(east + 19) & WRAP][up & WRAP],
                              interior->hollows[chunk_of(y) + 1],
-                             (within_chunk(y) + lift) >> REGION_SPACING_SHIFT};
+                             (within_chunk(y) + lift) >> REGION_STEP_SHIFT};
 }
 
 // The region of an open block, or NULL.
 static inline const struct region *region_at(const struct interior *interior, struct jittered at) {
-    int region = at.hollow->regions[at.layer][(at.z >> REGION_SPACING_SHIFT) + 1]
-                                   [(at.x >> REGION_SPACING_SHIFT) + 1];
+    int region =
+        at.hollow
+            ->regions[at.layer][(at.z >> REGION_STEP_SHIFT) + 1][(at.x >> REGION_STEP_SHIFT) + 1];
     return region ? &interior->stage->recipe->regions[region - 1] : NULL;
 }
 

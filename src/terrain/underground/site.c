@@ -1,4 +1,4 @@
-// Making a site. Caves are kept from water here, by giving each column a roof that lies some way
+// Making a site. Caves are kept from water here, by giving each column a limit that lies some way
 // under the lowest bed near it. No cave then has air beside or under any sea, lake or river.
 #include "terrain/underground/site.h"
 
@@ -10,7 +10,7 @@
 enum {
     SHELL_THICKNESS = 4, // of the ground that is kept under a bed
     SHELL_REACH = 5,     // and how far to either side of it
-    COVER_REACH = 2,     // how far to look for a cliff that a covered cave must not break through
+    ROOF_REACH = 2,      // how far to look for a cliff that a roofed cave must not break through
     WIDE_MARGIN = 1 + SHELL_REACH,
     WIDE_SIZE = CHUNK_SIZE + 2 * WIDE_MARGIN,
 };
@@ -20,13 +20,13 @@ struct heights {
     int16_t y[WIDE_SIZE][WIDE_SIZE];
 };
 
-// A column's own roof, if it has water or bears an overhang.
+// A column that has water or bears an overhang is a guard, and sets a limit under its own top.
 static inline void guard_columns(const struct columns *tile, int first, const bool *restrict bears,
-                                 int count, int16_t *restrict roofs) {
+                                 int count, int16_t *restrict limits) {
     const int32_t *top = tile->top + first, *water_top = tile->water_top + first;
     for (int i = 0; i < count; i++) {
         bool guards = (water_top[i] != NO_WATER) | bears[i];
-        roofs[i] = (int16_t)(guards ? max_int(top[i] - SHELL_THICKNESS, INT16_MIN) : INT16_MAX);
+        limits[i] = (int16_t)(guards ? max_int(top[i] - SHELL_THICKNESS, INT16_MIN) : INT16_MAX);
     }
 }
 
@@ -48,12 +48,12 @@ static void gather_tops(const struct neighbourhood *around, struct heights *tops
     }
 }
 
-static void gather_guards(const struct neighbourhood *around, const bool *loaded,
-                          struct heights *roofs) {
+static void gather_guards(const struct neighbourhood *around, const bool *bearing,
+                          struct heights *limits) {
     for (int z = -WIDE_MARGIN; z < CHUNK_SIZE + WIDE_MARGIN; z++) {
         int first = tile_index(0, within_chunk(z));
-        int16_t *row = roofs->y[z + WIDE_MARGIN] + WIDE_MARGIN;
-        const bool *bears = loaded + (z + SUPPORT_REACH) * SUPPORT_SIZE + SUPPORT_REACH;
+        int16_t *row = limits->y[z + WIDE_MARGIN] + WIDE_MARGIN;
+        const bool *bears = bearing + (z + SUPPORT_REACH) * SUPPORT_SIZE + SUPPORT_REACH;
         guard_columns(neighbourhood_tile(around, -1, z), first + CHUNK_SIZE - WIDE_MARGIN,
                       bears - WIDE_MARGIN, WIDE_MARGIN, row - WIDE_MARGIN);
         guard_columns(neighbourhood_tile(around, 0, z), first, bears, CHUNK_SIZE, row);
@@ -62,13 +62,13 @@ static void gather_guards(const struct neighbourhood *around, const bool *loaded
     }
 }
 
-static bool has_guards(const struct neighbourhood *around, const bool *loaded) {
+static bool has_guards(const struct neighbourhood *around, const bool *bearing) {
     bool is_wet = false;
     for (int i = 0; i < 9; i++) {
         const struct columns *tile = around->tiles[i / 3][i % 3].value;
         is_wet |= tile->highest_water_top != NO_WATER;
     }
-    return is_wet || memchr(loaded, true, SUPPORT_SIZE * SUPPORT_SIZE * sizeof *loaded);
+    return is_wet || memchr(bearing, true, SUPPORT_AREA * sizeof *bearing);
 }
 
 static inline int16_t lower(int16_t a, int16_t b) {
@@ -99,19 +99,19 @@ static inline void take_least(const struct heights *restrict heights, int reach,
     }
 }
 
-static void set_roofs(const struct neighbourhood *around, const bool *loaded, struct site *site) {
+static void set_limits(const struct neighbourhood *around, const bool *bearing, struct site *site) {
     struct heights heights;
     gather_tops(around, &heights);
     take_least(&heights, 0, site->top);
-    take_least(&heights, COVER_REACH, site->nearby_top);
-    memcpy(site->roof, site->top, sizeof site->roof);
-    if (has_guards(around, loaded)) {
-        gather_guards(around, loaded, &heights);
-        take_least(&heights, SHELL_REACH, site->roof);
+    take_least(&heights, ROOF_REACH, site->nearby_top);
+    memcpy(site->cave_limit, site->top, sizeof site->cave_limit);
+    if (has_guards(around, bearing)) {
+        gather_guards(around, bearing, &heights);
+        take_least(&heights, SHELL_REACH, site->cave_limit);
     }
     int16_t lowest = INT16_MAX, highest = INT16_MIN, highest_nearby = INT16_MIN;
     for (int i = 0; i < RING_AREA; i++) {
-        site->roof[i] = lower(site->roof[i], site->top[i]);
+        site->cave_limit[i] = lower(site->cave_limit[i], site->top[i]);
         lowest = lower(lowest, site->top[i]);
         highest = higher(highest, site->top[i]);
         highest_nearby = higher(highest_nearby, site->nearby_top[i]);
@@ -131,54 +131,52 @@ static bool may_open(const struct cave *cave, struct beads beads, const struct s
     return cave->kind != CAVE_RAVINE || beads.count;
 }
 
-static bool find_region_parts(const struct maker *maker, struct footing *footing,
+static bool find_region_parts(const struct stage_work *work, struct footing *footing,
                               struct arena *storage) {
-    const struct underground *stage = maker->generator->underground;
+    const struct underground *stage = work->generator->underground;
     struct samples samples = samples_on_grid(&footing->grid);
     float **parts = samples_arrays(storage, stage->region_part_count, samples.count);
     footing->given = (const float *const *)parts;
     return parts && samples_run(samples, stage->region_parts,
-                                (struct field_arrays){.outputs = parts}, maker->scratch);
+                                (struct field_arrays){.outputs = parts}, work->scratch);
 }
 
-static bool prepare_caves(const struct maker *maker, const struct neighbourhood *around,
+static bool prepare_caves(const struct stage_work *work, const struct neighbourhood *around,
                           struct site *site, struct arena *storage) {
-    const struct underground *stage = maker->generator->underground;
-    for (int shift = 0; shift <= SPACING_SHIFT_LIMIT; shift++) {
-        if (stage->cave_spacings >> shift & 1 &&
-            !footing_gather(around, shift, 1, stage->cave_inputs, &site->footings[shift],
-                            storage)) {
+    const struct underground *stage = work->generator->underground;
+    for (int shift = 0; shift <= STEP_SHIFT_LIMIT; shift++) {
+        if (stage->cave_steps >> shift & 1 && !footing_gather(around, shift, 1, stage->cave_inputs,
+                                                              &site->footings[shift], storage)) {
             return false;
         }
     }
-    if ((stage->regions &&
-         !find_region_parts(maker, &site->footings[REGION_SPACING_SHIFT], storage)) ||
-        !beads_gather(*maker, site->x, site->z, site->beads, storage)) {
+    if ((stage->regions && !find_region_parts(work, &site->footings[REGION_STEP_SHIFT], storage)) ||
+        !beads_gather(*work, site->x, site->z, site->beads, storage)) {
         return false;
     }
-    site->may_open = maker->generator->skips_nothing;
+    site->may_open = work->generator->skips_nothing;
     for (int i = 0; i < stage->recipe->cave_count; i++) {
         site->may_open |= may_open(&stage->recipe->caves[i], site->beads[i], site);
     }
     return true;
 }
 
-static bool fill_site(const struct maker *maker, const struct neighbourhood *around,
+static bool fill_site(const struct stage_work *work, const struct neighbourhood *around,
                       struct site *site, struct arena *storage) {
-    bool loaded[SUPPORT_SIZE * SUPPORT_SIZE] = {0};
-    if (!relief_build(maker, around, &site->relief, loaded, storage)) {
+    bool bearing[SUPPORT_AREA] = {0};
+    if (!overhangs_build(work, around, &site->raised, bearing, storage)) {
         return false;
     }
-    if (maker->generator->underground->recipe->cave_count == 0) {
+    if (work->generator->underground->recipe->cave_count == 0) {
         return true;
     }
-    set_roofs(around, loaded, site);
-    return prepare_caves(maker, around, site, storage);
+    set_limits(around, bearing, site);
+    return prepare_caves(work, around, site, storage);
 }
 
 const void *site_make(void *context, trn_position key, struct arena *storage) {
-    const struct maker *maker = context;
-    const struct underground *stage = maker->generator->underground;
+    const struct stage_work *work = context;
+    const struct underground *stage = work->generator->underground;
     struct site *site = ARENA_NEW(storage, struct site, 1);
     if (!site) {
         return NULL;
@@ -191,17 +189,17 @@ const void *site_make(void *context, trn_position key, struct arena *storage) {
     if (stage->recipe->cave_count == 0 && stage->recipe->overhang_count == 0) {
         return site;
     }
-    struct arena_mark mark = arena_mark(maker->scratch);
+    struct arena_mark mark = arena_mark(work->scratch);
     struct neighbourhood around;
-    bool made = neighbourhood_get(maker->generator, key.x, key.z, &around, maker->scratch) &&
-                fill_site(maker, &around, site, storage);
+    bool made = neighbourhood_get(work->generator, key.x, key.z, &around, work->scratch) &&
+                fill_site(work, &around, site, storage);
     neighbourhood_release(&around);
-    arena_rewind(maker->scratch, mark);
+    arena_rewind(work->scratch, mark);
     return made ? site : NULL;
 }
 
 struct cache_hold site_of_tile(const struct generator *generator, int64_t tile_x, int64_t tile_z,
                                struct arena *scratch) {
     return cache_get(generator->underground->sites, (trn_position){.x = tile_x, .z = tile_z},
-                     &(struct maker){generator, scratch});
+                     &(struct stage_work){generator, scratch});
 }

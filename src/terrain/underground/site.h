@@ -2,23 +2,23 @@
 #ifndef TERRANE_TERRAIN_UNDERGROUND_SITE_H
 #define TERRANE_TERRAIN_UNDERGROUND_SITE_H
 
+#include "terrain/underground/beads.h"
 #include "terrain/underground/lattice.h"
 #include "terrain/underground/overhangs.h"
-#include "terrain/underground/worms.h"
 
 struct site {
     int64_t x, z; // of the tile's corner, in blocks
-    struct relief relief;
+    struct raised_ground raised;
     int8_t folds[CHUNK_AREA];
 
     // The rest is filled in only where the recipe has caves.
     int16_t top[RING_AREA];        // the heightmap's
-    int16_t nearby_top[RING_AREA]; // the lowest within a few columns: cover is measured from it
-    int16_t roof[RING_AREA];       // no cave reaches this y, for the sake of water and overhangs
+    int16_t nearby_top[RING_AREA]; // the lowest within a few columns: roofs are measured from it
+    int16_t cave_limit[RING_AREA]; // no cave reaches this y, for the sake of water and overhangs
     int lowest_top, highest_top, highest_nearby_top;
 
     bool may_open; // false if no cave reaches the surface
-    struct footing footings[SPACING_SHIFT_LIMIT + 1];
+    struct footing footings[STEP_SHIFT_LIMIT + 1];
     struct beads beads[CAVE_LIMIT];
 };
 

@@ -1,6 +1,8 @@
 // What the files of this folder share.
 //
-//   site     what a tile's whole stack shares; reads the columns of 3 x 3 tiles       (cached)
+//   district the worms and ravines that start in one square of the plane              (cached)
+//   sector   their beads that touch a few tiles; reads the districts within reach     (cached)
+//   site     what a tile's whole stack shares; reads 3 x 3 tiles and a sector         (cached)
 //   hollow   the cave air of one chunk and of the ring of columns around it           (cached)
 //   surface  reads the site, and hollows from the top down                            (cached)
 //   chunk    reads the site, its own hollow, and those above and below
@@ -12,7 +14,7 @@
 #include "terrain/columns.h"
 #include "terrain/underground/masks.h"
 
-enum { GRAIN_SIZE = 64, REGION_SPACING_SHIFT = 3, REGION_SPACING = 1 << REGION_SPACING_SHIFT };
+enum { GRAIN_SIZE = 64, REGION_STEP_SHIFT = 3, REGION_STEP = 1 << REGION_STEP_SHIFT };
 
 struct volume_programs {
     const struct volume *volume;
@@ -32,7 +34,7 @@ struct overhang_programs {
 struct underground {
     const struct underground_recipe *recipe;
     const struct mask_kernels *kernels;
-    struct cache *paths, *sectors, *sites, *hollows;
+    struct cache *districts, *sectors, *sites, *hollows;
 
     struct volume_programs cave_volumes[CAVE_LIMIT];
     const struct land *cave_starts[CAVE_LIMIT]; // gives a worm's `where` with the land's height
@@ -41,18 +43,12 @@ struct underground {
     const struct field_program *regions, *region_parts;
     int region_part_count;
     const struct vein *veins[ORE_LIMIT];
-    uint32_t cave_spacings; // bit i: a cave or the regions use the lattice of spacing 1 << i
-    uint32_t cave_inputs;   // bit i: one of their fields reads input i
+    uint32_t cave_steps;  // bit i: a cave or the regions use the lattice of step 1 << i
+    uint32_t cave_inputs; // bit i: one of their fields reads input i
 
     uint64_t salt;
     float grain[GRAIN_SIZE][GRAIN_SIZE];
-    uint8_t jitter[GRAIN_SIZE][GRAIN_SIZE]; // the grain, from 0 to REGION_SPACING - 1
-};
-
-// What a cache's maker is given.
-struct maker {
-    const struct generator *generator;
-    struct arena *scratch;
+    uint8_t jitter[GRAIN_SIZE][GRAIN_SIZE]; // the grain, from 0 to REGION_STEP - 1
 };
 
 // A small, smooth, repeating noise from -1 to 1, which roughens walls and borders.

@@ -1,5 +1,4 @@
 // Strata: patterns of blocks that repeat with height, gently folded.
-
 #include "terrain/underground/rock.h"
 
 // The folds are two octaves of value noise, whose cells hold whole tiles.

@@ -4,6 +4,7 @@
 #include "land/land.h"
 #include "terrain/underground/regions.h"
 #include "terrain/underground/rock.h"
+#include "terrain/underground/worms.h"
 
 static float grain_octave(uint64_t salt, int x, int z, int wavelength) {
     int cells = GRAIN_SIZE / wavelength;
@@ -26,7 +27,7 @@ static void make_grain(struct underground *stage) {
                 grain_octave(stage->salt, x, z, 4) + 0.6f * grain_octave(stage->salt, x, z, 8);
             stage->grain[z][x] = clamp_float(sum, -1, 1);
             stage->jitter[z][x] = (uint8_t)min_int(
-                (int)((stage->grain[z][x] + 1) * REGION_SPACING / 2), REGION_SPACING - 1);
+                (int)((stage->grain[z][x] + 1) * REGION_STEP / 2), REGION_STEP - 1);
         }
     }
 }
@@ -44,7 +45,7 @@ static bool prepare_caves(const struct generator *generator, struct underground 
             }
         } else if (volume_programs_create(generator, &cave->volume, &stage->cave_volumes[i],
                                           arena)) {
-            stage->cave_spacings |= 1u << cave->volume.spacing_shift;
+            stage->cave_steps |= 1u << cave->volume.step_shift;
             stage->cave_inputs |= stage->cave_volumes[i].inputs;
         } else {
             return false;
@@ -58,7 +59,7 @@ static bool prepare_caves(const struct generator *generator, struct underground 
         where[i] = recipe->regions[i].where;
         stage->cave_inputs |= field_facts(generator->recipe->graph, where[i]).inputs;
     }
-    stage->cave_spacings |= 1u << REGION_SPACING_SHIFT;
+    stage->cave_steps |= 1u << REGION_STEP_SHIFT;
     const struct field_graph *graph = generator->recipe->graph;
     field_id *parts;
     int count = field_parts_without_inputs(graph, where, recipe->region_count, arena, &parts);
@@ -66,7 +67,7 @@ static bool prepare_caves(const struct generator *generator, struct underground 
         return false;
     }
     stage->region_part_count = count;
-    stage->region_parts = program_of(generator, parts, count, arena);
+    stage->region_parts = generator_program(generator, parts, count, arena);
     stage->regions = field_program_create(
         graph, (struct field_plan){where, recipe->region_count, parts, count}, arena);
     return stage->region_parts && stage->regions;
@@ -77,9 +78,9 @@ static bool prepare_rock(const struct generator *generator, struct underground *
     for (int i = 0; i < stage->recipe->overhang_count; i++) {
         const struct overhang *overhang = &stage->recipe->overhangs[i];
         struct overhang_programs *programs = &stage->overhangs[i];
-        programs->where = program_of(generator, &overhang->where, 1, arena);
-        programs->heights =
-            program_of(generator, (const field_id[]){overhang->from, overhang->to}, 2, arena);
+        programs->where = generator_program(generator, &overhang->where, 1, arena);
+        programs->heights = generator_program(
+            generator, (const field_id[]){overhang->from, overhang->to}, 2, arena);
         if (!programs->where || !programs->heights ||
             !volume_programs_create(generator, &overhang->volume, &programs->volume, arena)) {
             return false;
@@ -111,11 +112,11 @@ struct underground *underground_create(const struct generator *generator, struct
     stage->kernels = SIMD_PICK(generator->simd, mask_kernels);
     stage->salt = hash_text(generator->recipe->info.seed, "underground");
     make_grain(stage);
-    stage->paths = cache_create(generator->allocator, cache_bytes * 3 / 16, paths_make);
+    stage->districts = cache_create(generator->allocator, cache_bytes * 3 / 16, district_make);
     stage->sectors = cache_create(generator->allocator, cache_bytes / 16, sector_make);
     stage->sites = cache_create(generator->allocator, cache_bytes / 2, site_make);
     stage->hollows = cache_create(generator->allocator, cache_bytes / 4, hollow_make);
-    if (!stage->paths || !stage->sectors || !stage->sites || !stage->hollows ||
+    if (!stage->districts || !stage->sectors || !stage->sites || !stage->hollows ||
         !prepare_caves(generator, stage, arena) || !prepare_rock(generator, stage, arena)) {
         underground_destroy(stage);
         return NULL;
@@ -125,7 +126,7 @@ struct underground *underground_create(const struct generator *generator, struct
 
 void underground_destroy(struct underground *underground) {
     if (underground) {
-        cache_destroy(underground->paths);
+        cache_destroy(underground->districts);
         cache_destroy(underground->sectors);
         cache_destroy(underground->sites);
         cache_destroy(underground->hollows);
@@ -191,7 +192,7 @@ bool underground_apply(const struct generator *generator, const struct tile *til
     if (!site) {
         return false;
     }
-    relief_paint(generator->recipe, tile->columns, &site->relief, chunk);
+    overhangs_paint(generator->recipe, tile->columns, &site->raised, chunk);
     strata_paint(generator, tile->columns, site->folds, chunk);
     ores_paint(generator, tile, chunk);
     bool made = recipe->cave_count == 0 || apply_caves(generator, tile, site, chunk, scratch);

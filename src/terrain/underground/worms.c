@@ -1,35 +1,11 @@
 // Perlin worms, after Jason Bevins's libnoise example: chains of equal segments, steered by noise.
 // Ravines follow the same paths. The plane is cut into districts, and a path belongs to the one in
-// which it starts. No branch gets further from there than the cave's greatest length, so a sector
-// finds all that cross it in the districts within that reach, and its tiles pick from those.
+// which it starts.
 #include "terrain/underground/worms.h"
 
 #include "land/land.h"
 
-#include <string.h>
-
-enum {
-    DISTRICT_SIZE = 256,
-    SECTOR_SIZE = 128,
-    SLOPE_RUN = 12, // the distance over which a hillside's slope is taken
-    GREATEST_REACH = 40,
-};
-
-// Beads are no further apart than this.
-static const float BEAD_STEP = 2;
-
-struct path {
-    int first, count;                   // of its beads
-    float low_x, high_x, low_z, high_z; // of their centres
-    float reach;                        // the greatest of any bead
-};
-
-// Positions count from the district's corner.
-struct district {
-    struct path *paths;
-    struct bead *beads;
-    size_t path_count, path_capacity, bead_count, bead_capacity;
-};
+enum { SLOPE_RUN = 12 }; // the distance over which a hillside's slope is taken
 
 // A path that is yet to be walked.
 struct head {
@@ -225,18 +201,19 @@ static bool aim(const struct cave *cave, const float *heights, struct random *ra
     return cave->kind == CAVE_RAVINE || interval_has(cave->y, floor_to_int(head->at.y));
 }
 
-static bool walk_district(const struct maker *maker, trn_position key, struct district *district) {
-    const struct underground *stage = maker->generator->underground;
-    struct walk walk = {&stage->recipe->caves[key.y], district, maker->scratch, .head_count = 0};
+static bool walk_district(const struct stage_work *work, trn_position key,
+                          struct district *district) {
+    const struct underground *stage = work->generator->underground;
+    struct walk walk = {&stage->recipe->caves[key.y], district, work->scratch, .head_count = 0};
     struct random random = {hash_cell2(walk.cave->wandering.salt, key.x, key.z)};
     float expected = walk.cave->wandering.per_block * DISTRICT_SIZE * DISTRICT_SIZE;
     int samples = 3 * floor_to_int(expected + random_unit(&random));
     if (samples == 0) {
         return true;
     }
-    trn_position *points = ARENA_NEW(maker->scratch, trn_position, samples);
-    float *heights = ARENA_TAKE(maker->scratch, float, samples);
-    float *where = ARENA_TAKE(maker->scratch, float, samples);
+    trn_position *points = ARENA_NEW(work->scratch, trn_position, samples);
+    float *heights = ARENA_TAKE(work->scratch, float, samples);
+    float *where = ARENA_TAKE(work->scratch, float, samples);
     if (!points || !heights || !where) {
         return false;
     }
@@ -248,7 +225,7 @@ static bool walk_district(const struct maker *maker, trn_position key, struct di
         points[i + 2].z += SLOPE_RUN;
     }
     bool made = land_sample(stage->cave_starts[key.y], samples_at(points, (size_t)samples), heights,
-                            &where, maker->scratch);
+                            &where, work->scratch);
     for (int i = 0; made && i < samples; i += 3) {
         struct random own = {random_next(&random)};
         walk.heads[0] = (struct head){.at = {.x = (float)(points[i].x - key.x * DISTRICT_SIZE),
@@ -261,140 +238,18 @@ static bool walk_district(const struct maker *maker, trn_position key, struct di
     return made;
 }
 
-static void *keep(struct arena *storage, const void *items, size_t count, size_t item_bytes) {
-    void *kept = arena_take(storage, count ? count : 1, item_bytes);
-    return kept && items ? memcpy(kept, items, count * item_bytes) : kept;
-}
-
-const void *paths_make(void *context, trn_position key, struct arena *storage) {
-    const struct maker *maker = context;
-    struct arena_mark mark = arena_mark(maker->scratch);
+const void *district_make(void *context, trn_position key, struct arena *storage) {
+    const struct stage_work *work = context;
+    struct arena_mark mark = arena_mark(work->scratch);
     struct district *district = ARENA_NEW(storage, struct district, 1);
-    bool made = district && walk_district(maker, key, district);
+    bool made = district && walk_district(work, key, district);
     if (made) {
-        district->paths = keep(storage, district->paths, district->path_count, sizeof(struct path));
-        district->beads = keep(storage, district->beads, district->bead_count, sizeof(struct bead));
+        district->paths =
+            copy_items(storage, district->paths, district->path_count, sizeof(struct path));
+        district->beads =
+            copy_items(storage, district->beads, district->bead_count, sizeof(struct bead));
         made = district->paths && district->beads;
     }
-    arena_rewind(maker->scratch, mark);
+    arena_rewind(work->scratch, mark);
     return made ? district : NULL;
-}
-
-// The beads that touch a square and the ring of columns around it.
-struct search {
-    struct bead *found;
-    size_t count, capacity;
-    float half; // of the square's side
-    float x, z; // of its middle, as the beads at hand count
-    struct arena *scratch;
-};
-
-static float distance_from_middle(const struct search *search, const struct bead *bead) {
-    return max_float(fabsf(bead->x - search->x), fabsf(bead->z - search->z));
-}
-
-// Found beads count from the square's corner.
-static bool keep_if_touching(struct search *search, struct bead bead) {
-    if (distance_from_middle(search, &bead) > search->half + 1 + bead_reach(&bead)) {
-        return true;
-    }
-    if (search->count == search->capacity &&
-        !(search->found = arena_reserve(search->scratch, search->found, &search->capacity,
-                                        search->count + 256, sizeof bead))) {
-        return false;
-    }
-    bead.x -= search->x - search->half;
-    bead.z -= search->z - search->half;
-    search->found[search->count++] = bead;
-    return true;
-}
-
-static bool search_path(struct search *search, const struct path *path, const struct bead *beads) {
-    float near = search->half + 1 + path->reach;
-    if (path->low_x > search->x + near || path->high_x < search->x - near ||
-        path->low_z > search->z + near || path->high_z < search->z - near) {
-        return true;
-    }
-    for (int i = path->first; i < path->first + path->count; i++) {
-        float beyond = distance_from_middle(search, &beads[i]) - near;
-        if (beyond > 0) {
-            // The next beads cannot have come near yet.
-            i += (int)(beyond / (BEAD_STEP + 0.125f));
-        } else if (!keep_if_touching(search, beads[i])) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool keep_found(const struct search *search, struct beads *beads, struct arena *storage) {
-    *beads = (struct beads){.count = (int)search->count, .high = INT32_MIN};
-    for (size_t i = 0; i < search->count; i++) {
-        const struct bead *bead = &search->found[i];
-        beads->high = max_int(beads->high, floor_to_int(bead->y + bead_rise(bead)) + 1);
-    }
-    return !search->count ||
-           (beads->items = keep(storage, search->found, search->count, sizeof(struct bead)));
-}
-
-static bool gather_sector(struct maker *maker, int cave_index, int64_t x, int64_t z,
-                          struct beads *beads, struct arena *storage) {
-    const struct underground *stage = maker->generator->underground;
-    int reach = (int)stage->recipe->caves[cave_index].wandering.length.high + GREATEST_REACH;
-    int64_t last_x = floor_divide(x + SECTOR_SIZE + reach, DISTRICT_SIZE);
-    int64_t last_z = floor_divide(z + SECTOR_SIZE + reach, DISTRICT_SIZE);
-    struct search search = {.half = SECTOR_SIZE / 2.0f, .scratch = maker->scratch};
-    trn_position key = {.y = cave_index};
-    bool made = true;
-    for (key.z = floor_divide(z - reach, DISTRICT_SIZE); made && key.z <= last_z; key.z++) {
-        for (key.x = floor_divide(x - reach, DISTRICT_SIZE); made && key.x <= last_x; key.x++) {
-            struct cache_hold hold = cache_get(stage->paths, key, maker);
-            const struct district *district = hold.value;
-            search.x = (float)(x - key.x * DISTRICT_SIZE) + search.half;
-            search.z = (float)(z - key.z * DISTRICT_SIZE) + search.half;
-            made = district;
-            for (size_t i = 0; made && i < district->path_count; i++) {
-                made = search_path(&search, &district->paths[i], district->beads);
-            }
-            cache_release(hold);
-        }
-    }
-    return made && keep_found(&search, beads, storage);
-}
-
-const void *sector_make(void *context, trn_position key, struct arena *storage) {
-    struct maker *maker = context;
-    const struct underground_recipe *recipe = maker->generator->underground->recipe;
-    struct beads *beads = ARENA_NEW(storage, struct beads, recipe->cave_count);
-    for (int i = 0; beads && i < recipe->cave_count; i++) {
-        struct arena_mark mark = arena_mark(maker->scratch);
-        if (cave_wanders(&recipe->caves[i]) &&
-            !gather_sector(maker, i, key.x * SECTOR_SIZE, key.z * SECTOR_SIZE, &beads[i],
-                           storage)) {
-            beads = NULL;
-        }
-        arena_rewind(maker->scratch, mark);
-    }
-    return beads;
-}
-
-bool beads_gather(struct maker maker, int64_t x, int64_t z, struct beads *beads,
-                  struct arena *storage) {
-    const struct underground *stage = maker.generator->underground;
-    trn_position key = {.x = floor_divide(x, SECTOR_SIZE), .z = floor_divide(z, SECTOR_SIZE)};
-    struct cache_hold hold = cache_get(stage->sectors, key, &maker);
-    const struct beads *sector = hold.value;
-    struct search search = {.half = CHUNK_SIZE / 2.0f, .scratch = maker.scratch};
-    search.x = (float)(x - key.x * SECTOR_SIZE) + search.half;
-    search.z = (float)(z - key.z * SECTOR_SIZE) + search.half;
-    bool made = sector;
-    for (int cave = 0; made && cave < stage->recipe->cave_count; cave++) {
-        search.count = 0;
-        for (int i = 0; made && i < sector[cave].count; i++) {
-            made = keep_if_touching(&search, sector[cave].items[i]);
-        }
-        made = made && keep_found(&search, &beads[cave], storage);
-    }
-    cache_release(hold);
-    return made;
 }

@@ -4,20 +4,34 @@
 
 #include "terrain/underground/stage.h"
 
-struct beads {
-    const struct bead *items; // x and z count from the tile's corner
-    int count;
-    int high; // a worm's cut nothing above this y
+#include <string.h>
+
+enum { DISTRICT_SIZE = 256 };
+
+// Beads are no further apart than this.
+#define BEAD_STEP 2.0f
+
+struct path {
+    int first, count;                   // of its beads
+    float low_x, high_x, low_z, high_z; // of their centres
+    float reach;                        // the greatest of any bead
 };
 
-// For each cave of the recipe, the beads that touch the ring of the tile with its corner at `x` and
-// `z`. They live in `storage`, and the scratch is not rewound.
-bool beads_gather(struct maker maker, int64_t x, int64_t z, struct beads *beads,
-                  struct arena *storage);
+// The paths of one cave that start in one square. Positions count from its corner.
+struct district {
+    struct path *paths;
+    struct bead *beads;
+    size_t path_count, path_capacity, bead_count, bead_capacity;
+};
 
-// Makes the paths that start in one district. The key's y is the cave's index.
-cache_maker paths_make;
-// Gathers each cave's beads for one sector, which is a square of a few tiles.
-cache_maker sector_make;
+// Makes a `struct district`. The key's y is the cave's index.
+cache_maker district_make;
+
+// Copies a list out of the scratch. `items` is NULL for an empty one. NULL when out of memory.
+static inline void *copy_items(struct arena *storage, const void *items, size_t count,
+                               size_t item_bytes) {
+    void *kept = arena_take(storage, count ? count : 1, item_bytes);
+    return kept && items ? memcpy(kept, items, count * item_bytes) : kept;
+}
 
 #endif

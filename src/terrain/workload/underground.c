@@ -13,7 +13,7 @@ static double time_of_volume(struct ledger *ledger, struct cause cause, const st
     for (int i = 0; i < volume->band_count; i++) {
         time += ledger_add_program(ledger, cause, &volume->bands[i].field, 1).sample_time + 1;
     }
-    int shift = volume->spacing_shift;
+    int shift = volume->step_shift;
     double points = squared((side >> shift) + 2) * ((CHUNK_SIZE >> shift) + 1);
     return points * time + volume->band_count * squared(side) * TIME_OF_MARKING;
 }
@@ -29,8 +29,7 @@ static void charge_overhang(struct ledger *ledger, int index, const struct overh
     const struct field_graph *graph = ledger->recipe->graph;
     double span = field_facts(graph, overhang->to).high - field_facts(graph, overhang->from).low;
     double chunks = fmin(tiles_across(fmax(span, 0)) + 2, OVERHANG_CHUNK_LIMIT);
-    double tile =
-        2 * column * squared((side >> overhang->volume.spacing_shift) + 2) + chunks * chunk;
+    double tile = 2 * column * squared((side >> overhang->volume.step_shift) + 2) + chunks * chunk;
     ledger_charge(ledger, cause, ledger->tile_count * tile);
 }
 

@@ -27,9 +27,9 @@ static bool list_band(const struct search *search, const struct structure_kind *
                 x += 2 * (west / spacing) - 2; // across the hole in the band
                 continue;
             }
-            struct site site = structure_try(kind, x, z);
-            trn_position at = site.placement.pose.anchor;
-            if (!site.kind || !search_reaches(search, at.x, at.z)) {
+            struct structure structure = structure_try(kind, x, z);
+            trn_position at = structure.placement.pose.anchor;
+            if (!structure.kind || !search_reaches(search, at.x, at.z)) {
                 continue;
             }
             int64_t squared = search_distance_squared(search, at.x, at.z);
@@ -55,7 +55,7 @@ static bool search_band(struct search *search, int index, int64_t inner, int64_t
         return error_out_of_memory(search->error);
     }
     leads_sort(leads.items, leads.count);
-    struct flora_work work = {search->generator, search->scratch};
+    struct stage_work work = {search->generator, search->scratch};
     double radius = (double)search->asked.radius;
     for (size_t i = 0; i < leads.count && !search->has_found; i++) {
         struct lead lead = leads.items[i];
@@ -65,14 +65,14 @@ static bool search_band(struct search *search, int index, int64_t inner, int64_t
         }
         // Rough samples rule out most tries at a small part of the cost.
         int alike = search_count_around(search, lead, 3, 48, &kind->biomes);
-        struct site site = {0};
+        struct structure structure = {0};
         if (alike < 0 ||
             (alike && !structure_in_cell(work, index, floor_divide(lead.x, kind->spacing),
-                                         floor_divide(lead.z, kind->spacing), &site))) {
+                                         floor_divide(lead.z, kind->spacing), &structure))) {
             return error_out_of_memory(search->error);
         }
-        if (site.kind) {
-            *found = site.box;
+        if (structure.kind) {
+            *found = structure.box;
             search->has_found = true;
         }
     }
