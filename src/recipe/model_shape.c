@@ -170,14 +170,16 @@ trn_box shape_box(const struct shape *shape, struct pose pose) {
 }
 
 struct wide_rule {
-    eight_cells replaces_all, replaces;
+    eight_cells replaces_all, replaces[2];
 };
 
 static inline void blend_eight(trn_block *blocks, eight_cells wanted, trn_block block,
                                struct wide_rule rule) {
     eight_cells old;
     memcpy(&old, blocks, sizeof old);
-    eight_cells yields = (eight_cells)((old == 0) | (old == rule.replaces)) | rule.replaces_all;
+    eight_cells yields =
+        (eight_cells)((old == 0) | (old == rule.replaces[0]) | (old == rule.replaces[1])) |
+        rule.replaces_all;
     old ^= (old ^ block) & yields & (eight_cells)(wanted != 0);
     memcpy(blocks, &old, sizeof old);
 }
@@ -200,8 +202,9 @@ void shape_stamp(const struct shape *shape, enum shape_part part, struct pose po
     int anchor_x = (int)(pose.anchor.x - bounds.x);
     int anchor_z = (int)(pose.anchor.z - bounds.z);
     int first_row = pose.turn & TURN_FLIP_Z ? anchor_z + 1 - CHUNK_SIZE : -anchor_z;
-    struct wide_rule wide = {(eight_cells){0} + (uint16_t)(rule.replaces_all ? UINT16_MAX : 0),
-                             (eight_cells){0} + rule.replaces};
+    struct wide_rule wide = {
+        (eight_cells){0} + (uint16_t)(rule.replaces_all ? UINT16_MAX : 0),
+        {(eight_cells){0} + rule.replaces[0], (eight_cells){0} + rule.replaces[1]}};
     for (int64_t y = inside.y; y < inside.y + inside.height; y++) {
         trn_block *layer = blocks + chunk_index(0, within_chunk(y), 0);
         struct strip_list list = shape_layer(shape, part, pose.turn, (int)(y - pose.anchor.y));

@@ -66,7 +66,7 @@ trn_box shape_box(const struct shape *shape, struct pose pose);
 // How a stamp treats the blocks that it meets. Zeroed, it fills only air.
 struct stamp_rule {
     bool replaces_all;
-    trn_block replaces;           // besides air
+    trn_block replaces[2];        // besides air
     trn_block swap_from, swap_to; // one of the shape's blocks may be written as another
 };
 

@@ -28,7 +28,8 @@ static void stamp_plainly(enum shape_part part, struct pose pose, struct stamp_r
             continue;
         }
         trn_block *block = &blocks[chunk_index(within_chunk(x), within_chunk(y), within_chunk(z))];
-        if (rule.replaces_all || *block == 0 || *block == rule.replaces) {
+        if (rule.replaces_all || *block == 0 || *block == rule.replaces[0] ||
+            *block == rule.replaces[1]) {
             *block = (cell & CELL_BLOCK) == rule.swap_from ? rule.swap_to : cell & CELL_BLOCK;
         }
     }
@@ -56,7 +57,8 @@ TEST(strips_write_what_single_cells_would_in_every_turn) {
         pose.anchor.x = chunk.x * CHUNK_SIZE + random_below(&random, 72) - 20;
         pose.anchor.y = chunk.y * CHUNK_SIZE + random_below(&random, 42) - 8;
         pose.anchor.z = chunk.z * CHUNK_SIZE + random_below(&random, 72) - 20;
-        struct stamp_rule rule = {round % 5 == 0, (trn_block)(round % 7 % 3), 7, 9};
+        struct stamp_rule rule = {
+            round % 5 == 0, {(trn_block)(round % 7 % 3), (trn_block)(round % 11 % 3)}, 7, 9};
         enum shape_part part = random_below(&random, SHAPE_PART_COUNT);
         memcpy(fast, before, sizeof before);
         memcpy(plain, before, sizeof before);

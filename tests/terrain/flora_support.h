@@ -12,7 +12,28 @@
     "         red_leaves: {class: clear}, brick: {}, footing: {}, grass: {class: plant},\n"        \
     "         flower: {class: plant}, kelp: {class: plant, liquid: water},\n"                      \
     "         fall: {class: liquid, falling: true}}\n"
-enum { NOTHING, STONE, TURF, WATER, WOOD, LEAVES, RED_LEAVES, BRICK, FOOTING, GRASS, FLOWER, KELP };
+enum {
+    NOTHING,
+    STONE,
+    TURF,
+    WATER,
+    WOOD,
+    LEAVES,
+    RED_LEAVES,
+    BRICK,
+    FOOTING,
+    GRASS,
+    FLOWER,
+    KELP,
+    FALL
+};
+
+// Small streams that fall at every step.
+#define STREAMS                                                                                    \
+    "fields: {height: 'x / 3 + perlin(wavelength=25, amplitude=5)'}\n"                             \
+    "water: {model: rainfall, area: [-64, -64, 128, 128], rain: 1, rain_per_step: 0.01, steps: "   \
+    "100,\n"                                                                                       \
+    "        block: water, falling_block: fall}\n"
 
 struct plot {
     trn_box box;
@@ -62,6 +83,15 @@ static inline int plot_count(const struct plot *plot, trn_block block) {
     int count = 0;
     for (int i = 0; i < plot->volume; i++) {
         count += plot->blocks[i] == block;
+    }
+    return count;
+}
+
+// How many of one block lie straight on another.
+static inline int plot_count_on(const struct plot *plot, trn_block upper, trn_block lower) {
+    int layer = plot->width * plot->depth, count = 0;
+    for (int i = layer; i < plot->volume; i++) {
+        count += plot->blocks[i] == upper && plot->blocks[i - layer] == lower;
     }
     return count;
 }

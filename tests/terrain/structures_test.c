@@ -256,6 +256,18 @@ TEST(a_building_has_a_foundation_and_nothing_grows_through_it) {
     free(plot.blocks);
 }
 
+TEST(a_foundation_goes_through_falling_water) {
+    write_slab(5);
+    struct plot plot =
+        plot_with_model(FLORA_BLOCKS STREAMS LAND
+                        "structures: {pier: {model: a.vox, colors: {others: brick}, spacing: 8,\n"
+                        "  foundation: footing, steepest_slope: 9, water_depth: [0, 3]}}\n",
+                        (trn_box){-64, -32, -64, 128, 64, 128});
+    assert_true(plot_count(&plot, FALL) > 100 && plot_count(&plot, FOOTING) > 1000);
+    assert_int_equal(plot_count_on(&plot, BRICK, FALL) + plot_count_on(&plot, FOOTING, FALL), 0);
+    free(plot.blocks);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_model_wider_and_taller_than_three_chunks_is_whole_even_through_hills),
@@ -266,6 +278,7 @@ int main(void) {
         cmocka_unit_test(each_rule_confines_a_structure),
         cmocka_unit_test(a_structure_keeps_its_distance_from_rivers),
         cmocka_unit_test(a_building_has_a_foundation_and_nothing_grows_through_it),
+        cmocka_unit_test(a_foundation_goes_through_falling_water),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

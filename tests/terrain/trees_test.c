@@ -270,6 +270,16 @@ TEST(a_wader_stands_on_the_bed_of_shallow_water) {
     free(plot.blocks);
 }
 
+TEST(falling_water_does_not_cut_a_trunk) {
+    struct plot plot = plot_of_recipe(
+        FLORA_BLOCKS STREAMS "trees: {post: {crown: arms, wood: wood, height: 10, branches: 0, "
+                             "lean: 0, wades: 3}}\n" LAND("trees: {kinds: post, density: 6}"),
+        (trn_box){-64, -32, -64, 128, 64, 128});
+    assert_true(plot_count(&plot, FALL) > 200 && plot_count(&plot, WOOD) > 5000);
+    assert_int_equal(plot_count_on(&plot, WOOD, FALL), 0);
+    free(plot.blocks);
+}
+
 TEST(a_thick_trunk_reaches_down_a_slope) {
     struct plot plot = plot_of_recipe(
         FLORA_BLOCKS
@@ -378,6 +388,7 @@ int main(void) {
         cmocka_unit_test(trees_stand_on_floating_islands),
         cmocka_unit_test(meadows_round_trees_keep_to_their_band_and_never_touch),
         cmocka_unit_test(a_wader_stands_on_the_bed_of_shallow_water),
+        cmocka_unit_test(falling_water_does_not_cut_a_trunk),
         cmocka_unit_test(a_thick_trunk_reaches_down_a_slope),
         cmocka_unit_test(any_form_grows_within_its_reach),
         cmocka_unit_test(the_distant_canopy_is_about_as_dense_as_the_trees),

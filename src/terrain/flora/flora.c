@@ -8,7 +8,7 @@ struct stamping {
     const struct tile *tile;
     struct chunk *chunk;
     trn_box bounds;
-    trn_block water; // which trunks and foundations may stand in
+    trn_block still, falling; // the water, which trunks and foundations may stand in
 };
 
 static bool reaches_into(const struct stamping *stamping, int64_t low, int64_t high) {
@@ -40,9 +40,9 @@ static void stamp_footing(const struct stamping *stamping, const struct placemen
             int top = stamping->tile->surface.top[tile_index(x, row.z)];
             for (int y = max_int(top, floor); y < high && pose.anchor.y - top <= depth; y++) {
                 trn_block *cell = &chunk_blocks(stamping->chunk)[chunk_index(x, y - floor, row.z)];
-                *cell = *cell != AIR && *cell != stamping->water ? *cell
-                        : block                                  ? block
-                                                                 : strip->block;
+                if (*cell == AIR || *cell == stamping->still || *cell == stamping->falling) {
+                    *cell = block ? block : strip->block;
+                }
             }
         }
     }
@@ -74,7 +74,7 @@ static void stamp_trees(const struct stamping *stamping, const struct flora_cove
         if (reaches_into(stamping, tree->low, tree->high)) {
             stamp_footing(stamping, &tree->placement, AIR, ROOT_DEPTH);
             stamp_part(stamping, &tree->placement, SHAPE_BODY,
-                       (struct stamp_rule){.replaces = stamping->water});
+                       (struct stamp_rule){.replaces = {stamping->still, stamping->falling}});
         }
     }
     for (const struct cover_tree *tree = cover->trees; tree < end; tree++) {
@@ -113,8 +113,12 @@ bool flora_apply(const struct generator *generator, const struct tile *tile, str
     if (!generator->flora->recipe) {
         return true;
     }
-    struct stamping stamping = {generator, tile, chunk, chunk_box(chunk->position),
-                                water_still_block(generator->water)};
+    struct stamping stamping = {generator,
+                                tile,
+                                chunk,
+                                chunk_box(chunk->position),
+                                water_still_block(generator->water),
+                                water_falling_block(generator->water)};
     // Trees keep out of the depths, so that chunks there need none of their neighbours' columns.
     int32_t lowest = min_int(tile->columns->lowest_top, tile->surface.lowest_top);
     if (stamping.bounds.y + 2 * (int64_t)CHUNK_SIZE <= lowest) {
