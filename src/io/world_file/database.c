@@ -189,7 +189,8 @@ static bool open_snapshot(struct database *database, trn_error *error) {
         if (open_world(database, path->real, flags, "PRAGMA query_only = ON; BEGIN", error)) {
             return true;
         }
-        if (disk_has_log(path) || sqlite3_errcode(database->handle) == SQLITE_BUSY) {
+        int code = sqlite3_errcode(database->handle);
+        if (disk_has_log(path) || code == SQLITE_BUSY || code == SQLITE_NOMEM) {
             return false;
         }
         database_close(database);
