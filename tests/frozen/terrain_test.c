@@ -87,7 +87,15 @@ TEST(a_frozen_recipe_passes_over_a_dud_seed) {
     trn_world_destroy(world);
 }
 
-int main(void) {
+// Given the names of recipes, it checks only those.
+int main(int count, char **arguments) {
+    if (count > 1) {
+        int changes = 0;
+        for (int i = 1; i < count; i++) {
+            changes += count_changes_in(arguments[i]);
+        }
+        return changes > 0;
+    }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_frozen_recipe_generates_what_it_did_when_it_was_released),
         cmocka_unit_test(
