@@ -171,7 +171,8 @@ SPECIALISED void merge_faces(struct sheet *sheet, const struct pass *pass, int f
         int row = sheet->groups[i];
         row_vector seeds = face / 2 == 0 ? stack_upright_runs(sheet, pass, row)
                                          : stack_level_runs(sheet, pass, row, face_v_axis(face));
-        for (int lane = 0; lane < ROW_LANES; lane++) {
+        // Backward, as the groups go, so that the quads' order does not depend on the lanes' count.
+        for (int lane = ROW_LANES - 1; lane >= 0; lane--) {
             sheet->seeds[count] = seeds[lane];
             sheet->seed_rows[count] = (uint16_t)(row + lane);
             count += seeds[lane] != 0;

@@ -9,7 +9,7 @@
 
 enum { WIDTH = 36, HEIGHT = 44, DEPTH = 12, PIECE_WIDTH = 18, PIECE_HEIGHT = 11, GRID_SIDE = 6 };
 
-static uint64_t first_seed = 1, seed_count = 36;
+static uint64_t first_seed = 1, seed_count = 40;
 
 // Across chunks' borders, with the ground in it unless it lies in the caves below.
 static trn_box pick_box(trn_world *world, struct random *random) {
@@ -65,6 +65,32 @@ static void expect_same_columns(trn_world *world, trn_world *other, trn_grid gri
     free(theirs);
 }
 
+// Level 0 is a chunk. A distant tile estimates the forest and the overhangs with code of its own.
+static void expect_same_mesh(trn_world *world, trn_world *other, trn_position at, int level) {
+    trn_mesh_options options = {.size = sizeof options, .at = at, .level = level};
+    trn_error error;
+    trn_mesh *a = trn_mesh_create(world, &options, &error);
+    trn_mesh *b = a ? trn_mesh_create(other, &options, &error) : NULL;
+    expect(b, "%s", error.message);
+    assert_int_equal(a->quad_count, b->quad_count);
+    expect(!a->quad_count || memcmp(a->quads, b->quads, a->quad_count * sizeof *a->quads) == 0,
+           "the chunk's quads differ");
+    assert_int_equal(a->vertex_count, b->vertex_count);
+    for (uint32_t i = 0; i < a->vertex_count; i++) {
+        expect(a->vertices[i].y == b->vertices[i].y, "vertex %u of the tile differs", i);
+    }
+    trn_mesh_destroy(a);
+    trn_mesh_destroy(b);
+}
+
+static void expect_same_spawn(trn_world *world, trn_world *other) {
+    trn_position a, b;
+    assert_true(trn_world_spawn(world, &a, NULL) && trn_world_spawn(other, &b, NULL));
+    assert_memory_equal(&a, &b, sizeof a);
+    expect(a.y >= -TRN_VERTICAL_LIMIT && a.y < TRN_VERTICAL_LIMIT,
+           "the spawn is outside the world");
+}
+
 static void expect_pure(trn_world *world, const char *recipe, uint64_t seed) {
     trn_box box = pick_box(world, &(struct random){seed});
     trn_block *whole = test_read(world, box);
@@ -76,6 +102,13 @@ static void expect_pure(trn_world *world, const char *recipe, uint64_t seed) {
     }
     expect_same_columns(world, other, (trn_grid){box.x, 0, box.z, GRID_SIDE, 1, GRID_SIDE, 1});
     expect_same_columns(world, other, (trn_grid){box.x, 0, box.z, GRID_SIDE, 1, GRID_SIDE, 7});
+    // These reach further and cost more, so a recipe gets at most one of them.
+    if (seed % 4 == 0) {
+        trn_position middle = {box.x, box.y + HEIGHT / 2, box.z};
+        expect_same_mesh(world, other, middle, (int)(seed / 4 % 5));
+    } else if (seed % 8 == 2) {
+        expect_same_spawn(world, other);
+    }
     trn_world_destroy(other);
     free(whole);
 }
