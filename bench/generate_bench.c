@@ -2,12 +2,15 @@
 // it, and a large box against a small one.
 #include "report.h"
 
+#include "base/memory.h"
+#include "world/stream/meter.h"
+
 #include <math.h>
 #include <stdio.h>
 
 #define FAR INT64_C(1000000000000)
 
-enum { TRIALS = 3 };
+enum { TRIALS = 5 };
 
 static bool accept_piece(void *context, const trn_piece *piece) {
     (void)context;
@@ -15,30 +18,44 @@ static bool accept_piece(void *context, const trn_piece *piece) {
     return true;
 }
 
-static trn_world *create_world(const char *preset, int threads) {
+static trn_world *create_world(const char *preset, int threads, const trn_allocator *allocator) {
     trn_error error;
-    trn_world *world = trn_world_create(
-        &(trn_world_options){sizeof(trn_world_options), 1, preset, .threads = threads}, &error);
+    trn_world_options options = {sizeof options, 1, preset, .threads = threads,
+                                 .allocator = allocator};
+    trn_world *world = trn_world_create(&options, &error);
     require(world, &error);
     return world;
 }
 
-// Nanoseconds on the wall for each block, in a new world.
-static double time_box(const char *preset, int threads, trn_box box) {
-    trn_world *world = create_world(preset, threads);
+struct cost {
+    double nanoseconds; // on the wall, for each block
+    double megabytes;   // that the world holds at the end, when its caches are at their fullest
+};
+
+// In a new world.
+static struct cost generate(const char *preset, int threads, trn_box box) {
+    struct meter meter;
+    meter_init(&meter, &memory_default);
+    trn_world *world = create_world(preset, threads, &meter.allocator);
     trn_error error;
     double start = wall_seconds();
     require(trn_world_generate(world, &(trn_batch){sizeof(trn_batch), box, .receive = accept_piece},
                                &error),
             &error);
     double seconds = wall_seconds() - start;
+    struct cost cost = {seconds * 1e9 / (double)(box.width * box.height * box.depth),
+                        (double)meter.bytes / 1e6};
     trn_world_destroy(world);
-    return seconds * 1e9 / (double)(box.width * box.height * box.depth);
+    return cost;
+}
+
+static double time_box(const char *preset, int threads, trn_box box) {
+    return generate(preset, threads, box).nanoseconds;
 }
 
 // A box that holds the surface around the spawn, which is on land.
 static trn_box box_at_spawn(const char *preset, int64_t side) {
-    trn_world *world = create_world(preset, 0);
+    trn_world *world = create_world(preset, 0, NULL);
     trn_position spawn;
     trn_error error;
     require(trn_world_spawn(world, &spawn, &error), &error);
@@ -71,10 +88,11 @@ static void compare_distance(void) {
 
 // Both boxes cross many kinds of land, and each is larger than the caches.
 static void compare_area(void) {
-    double small = time_box("classic", 1, (trn_box){0, -64, 0, 2048, 256, 2048});
-    double large = time_box("classic", 1, (trn_box){0, -64, 0, 6464, 256, 6496});
+    struct cost small = generate("classic", 1, (trn_box){0, -64, 0, 2048, 256, 2048});
+    struct cost large = generate("classic", 1, (trn_box){0, -64, 0, 6464, 256, 6496});
     report((struct row){"classic, ten times the area of 2048 x 256 x 2048 blocks", "ns/block",
-                        large, "that area", small, "0.91x"});
+                        large.nanoseconds, "that area", small.nanoseconds, "0.91x"});
+    report((struct row){"its memory", "MB", large.megabytes, "that area", small.megabytes});
 }
 
 int main(void) {
