@@ -126,7 +126,7 @@ static int segment_at(const struct curve *curve, float value) {
     return first;
 }
 
-static struct bounds extent(const float *values, size_t count) {
+static struct range extent(const float *values, size_t count) {
     float_lanes low = lanes_of(values[0]), high = low;
     size_t i = 0;
 #pragma GCC unroll 4
@@ -138,7 +138,7 @@ static struct bounds extent(const float *values, size_t count) {
         low = lanes_min(low, lanes_of(values[i]));
         high = lanes_max(high, lanes_of(values[i]));
     }
-    struct bounds bounds = {low[0], high[0]};
+    struct range bounds = {low[0], high[0]};
     for (int lane = 1; lane < LANES; lane++) {
         bounds.low = low[lane] < bounds.low ? low[lane] : bounds.low;
         bounds.high = high[lane] > bounds.high ? high[lane] : bounds.high;
@@ -158,7 +158,7 @@ LANES_INLINE float_lanes segment_value(const struct curve_segment *segment, floa
 static void run_curve(const struct arithmetic_call *call) {
     const struct curve *curve = call->detail;
     struct operand operand = call->operands[0];
-    struct bounds span = extent(operand.values, operand.varies ? (size_t)call->count : 1);
+    struct range span = extent(operand.values, operand.varies ? (size_t)call->count : 1);
     const struct curve_segment *first = curve->segments + segment_at(curve, span.low);
     const struct curve_segment *last = curve->segments + segment_at(curve, span.high);
     for (int i = 0; i < call->count; i += LANES) {

@@ -9,7 +9,7 @@
 // Far more than the relative error of any kernel.
 #define ROUNDING_MARGIN 4e-6f
 
-static const struct bounds unbounded = {-INFINITY, INFINITY};
+static const struct range unbounded = {-INFINITY, INFINITY};
 
 float operation_apply(enum operation operation, const float operands[OPERAND_LIMIT],
                       const void *detail) {
@@ -26,8 +26,8 @@ float operation_apply(enum operation operation, const float operands[OPERAND_LIM
     return results[0];
 }
 
-static struct bounds at_corners(enum operation operation, const struct bounds *operands) {
-    struct bounds bounds = {INFINITY, -INFINITY};
+static struct range at_corners(enum operation operation, const struct range *operands) {
+    struct range bounds = {INFINITY, -INFINITY};
     for (int corner = 0; corner < 1 << OPERAND_LIMIT; corner++) {
         float values[OPERAND_LIMIT];
         for (int i = 0; i < OPERAND_LIMIT; i++) {
@@ -37,33 +37,33 @@ static struct bounds at_corners(enum operation operation, const struct bounds *o
         if (isnan(result)) {
             return unbounded;
         }
-        bounds = (struct bounds){min_float(bounds.low, result), max_float(bounds.high, result)};
+        bounds = (struct range){min_float(bounds.low, result), max_float(bounds.high, result)};
     }
     return bounds;
 }
 
-static float magnitude(struct bounds bounds) {
+static float magnitude(struct range bounds) {
     return max_float(fabsf(bounds.low), fabsf(bounds.high));
 }
 
-static struct bounds mix_bounds(const struct bounds *operands) {
+static struct range mix_bounds(const struct range *operands) {
     float size = max_float(magnitude(operands[0]), magnitude(operands[1]));
     float margin = size * (1 + magnitude(operands[2])) * ROUNDING_MARGIN;
     if (margin > FIELD_VALUE_LIMIT) {
         return unbounded;
     }
-    struct bounds bounds = at_corners(OP_MIX, operands);
-    return (struct bounds){bounds.low - margin, bounds.high + margin};
+    struct range bounds = at_corners(OP_MIX, operands);
+    return (struct range){bounds.low - margin, bounds.high + margin};
 }
 
 // For a series, which may wobble in its last bits. The margin keeps each bound's sign.
-static struct bounds series_bounds(enum operation operation, const struct bounds *operands) {
-    struct bounds bounds = at_corners(operation, operands);
-    return (struct bounds){bounds.low - fabsf(bounds.low) * ROUNDING_MARGIN,
-                           bounds.high + fabsf(bounds.high) * ROUNDING_MARGIN};
+static struct range series_bounds(enum operation operation, const struct range *operands) {
+    struct range bounds = at_corners(operation, operands);
+    return (struct range){bounds.low - fabsf(bounds.low) * ROUNDING_MARGIN,
+                          bounds.high + fabsf(bounds.high) * ROUNDING_MARGIN};
 }
 
-static struct bounds quotient_bounds(const struct bounds *operands) {
+static struct range quotient_bounds(const struct range *operands) {
     if (operands[1].low > 0 || operands[1].high < 0) {
         return at_corners(OP_DIVIDE, operands);
     }
@@ -71,46 +71,46 @@ static struct bounds quotient_bounds(const struct bounds *operands) {
 }
 
 // Where both edges are fixed, a value that stays beyond one of them gives a constant.
-static struct bounds smoothstep_bounds(const struct bounds *operands) {
-    struct bounds from = operands[0], to = operands[1], value = operands[2];
+static struct range smoothstep_bounds(const struct range *operands) {
+    struct range from = operands[0], to = operands[1], value = operands[2];
     bool is_fixed = from.low == from.high && to.low == to.high;
     if (is_fixed &&
         (value.high < min_float(from.low, to.low) || value.low > max_float(from.low, to.low))) {
         return at_corners(OP_SMOOTHSTEP, operands);
     }
-    return (struct bounds){0, 1};
+    return (struct range){0, 1};
 }
 
-struct bounds operation_bounds(enum operation operation,
-                               const struct bounds operands[OPERAND_LIMIT], const void *detail) {
-    struct bounds a = operands[0], b = operands[1];
+struct range operation_bounds(enum operation operation, const struct range operands[OPERAND_LIMIT],
+                              const void *detail) {
+    struct range a = operands[0], b = operands[1];
     switch (operation) {
     case OP_DIVIDE:
         return quotient_bounds(operands);
     case OP_MODULO:
-        return (struct bounds){min_float(b.low, 0), max_float(b.high, 0)};
+        return (struct range){min_float(b.low, 0), max_float(b.high, 0)};
     case OP_ABS:
-        return (struct bounds){max_float(max_float(a.low, -a.high), 0), magnitude(a)};
+        return (struct range){max_float(max_float(a.low, -a.high), 0), magnitude(a)};
     case OP_EXP2:
     case OP_LOG2:
         return series_bounds(operation, operands);
     case OP_SINE:
-        return (struct bounds){-1, 1};
+        return (struct range){-1, 1};
     case OP_EQUAL:
-        return (struct bounds){0, a.low <= b.high && b.low <= a.high ? 1.0f : 0.0f};
+        return (struct range){0, a.low <= b.high && b.low <= a.high ? 1.0f : 0.0f};
     case OP_MIX:
         return mix_bounds(operands);
     case OP_SMOOTHSTEP:
         return smoothstep_bounds(operands);
     case OP_RIDGE:
     case OP_RASTER:
-        return (struct bounds){0, 1};
+        return (struct range){0, 1};
     case OP_SHIFT:
         // Never a constant, or a noise that reads it would seem not to depend on the anchor.
-        return (struct bounds){-NOISE_OFFSET_LIMIT, NOISE_OFFSET_LIMIT};
+        return (struct range){-NOISE_OFFSET_LIMIT, NOISE_OFFSET_LIMIT};
     case OP_CURVE: {
         const struct curve *curve = detail;
-        return (struct bounds){curve->low, curve->high};
+        return (struct range){curve->low, curve->high};
     }
     default:
         return at_corners(operation, operands);

@@ -6,6 +6,7 @@
 #define TERRANE_FIELD_FIELD_H
 
 #include "base/memory.h"
+#include "base/range.h"
 #include "base/simd.h"
 #include "base/text.h"
 
@@ -69,6 +70,9 @@ struct field_facts {
 };
 
 struct field_facts field_facts(const struct field_graph *graph, field_id field);
+
+// The least and the greatest of one value or more.
+struct range field_extent(const struct field_graph *graph, const float *values, size_t count);
 
 // ---- Running. A program is immutable, and any number of threads may run it.
 

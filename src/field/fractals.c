@@ -41,12 +41,12 @@ static uint64_t hash_float(uint64_t hash, float value) {
 static uint64_t fill_noise(struct noise *noise, const struct fractal_plan *plan,
                            const struct octave_setting *octaves, int count, float amplitude) {
     const struct noise_shape *shape = &plan->shape;
-    struct noise_range range = noise_range(shape);
+    struct range range = noise_range(shape);
     float gain = 1, base = 0;
     if (plan->is_signed && range.low == 0) {
         gain = 2 / range.high;
         base = -amplitude;
-        range = (struct noise_range){-1, 1};
+        range = (struct range){-1, 1};
     }
     float ends[] = {range.low * amplitude, range.high * amplitude};
     *noise = (struct noise){*shape, base, min_float(ends[0], ends[1]), max_float(ends[0], ends[1]),
@@ -120,8 +120,7 @@ static field_id blended_octave(const struct fractal_plan *plan, field_id frequen
         field_id share = graph_op3(graph, OP_SMOOTHSTEP, from, to, level);
         blend = at == first ? noise : graph_op3(graph, OP_MIX, blend, noise, share);
     }
-    struct noise_range range =
-        plan->is_signed ? (struct noise_range){-1, 1} : noise_range(&plan->shape);
+    struct range range = plan->is_signed ? (struct range){-1, 1} : noise_range(&plan->shape);
     return graph_clamp(graph, blend, range.low, range.high);
 }
 

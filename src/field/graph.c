@@ -107,6 +107,10 @@ field_id field_constant(struct field_graph *graph, float value) {
     return graph->failure ? FIELD_NONE : node;
 }
 
+struct range field_extent(const struct field_graph *graph, const float *values, size_t count) {
+    return SIMD_PICK(graph->simd, arithmetic_kernels)->extent(values, count);
+}
+
 struct field_facts field_facts(const struct field_graph *graph, field_id field) {
     const struct field_node *node = &graph->nodes[field];
     return (struct field_facts){.low = node->bounds.low,
@@ -116,13 +120,13 @@ struct field_facts field_facts(const struct field_graph *graph, field_id field) 
                                 .inputs = node->inputs};
 }
 
-static bool is_exactly(struct bounds bounds, float value) {
+static bool is_exactly(struct range bounds, float value) {
     return bounds.low == value && bounds.high == value;
 }
 
 // Which operand an operation would return unchanged, or -1.
-static int idle_operand(enum operation operation, const struct bounds *operands) {
-    struct bounds a = operands[0], b = operands[1], c = operands[2];
+static int idle_operand(enum operation operation, const struct range *operands) {
+    struct range a = operands[0], b = operands[1], c = operands[2];
     switch (operation) {
     case OP_ADD:
         return is_exactly(b, 0) ? 0 : is_exactly(a, 0) ? 1 : -1;
@@ -151,18 +155,18 @@ static int idle_operand(enum operation operation, const struct bounds *operands)
     }
 }
 
-static struct bounds bounds_of(const struct field_node *node, const struct bounds *operands) {
+static struct range bounds_of(const struct field_node *node, const struct range *operands) {
     if (node->operation == OP_INPUT) {
-        return (struct bounds){-FIELD_INPUT_LIMIT, FIELD_INPUT_LIMIT};
+        return (struct range){-FIELD_INPUT_LIMIT, FIELD_INPUT_LIMIT};
     }
     if (node->operation == OP_COORDINATE) {
-        return (struct bounds){-COORDINATE_REACH, COORDINATE_REACH};
+        return (struct range){-COORDINATE_REACH, COORDINATE_REACH};
     }
     if (node->operation == OP_NOISE || node->operation == OP_FREE_NOISE) {
         const struct noise *noise = node->detail;
-        return (struct bounds){noise->low, noise->high};
+        return (struct range){noise->low, noise->high};
     }
-    struct bounds bounds = operation_bounds(node->operation, operands, node->detail);
+    struct range bounds = operation_bounds(node->operation, operands, node->detail);
     if (node->operation == OP_MULTIPLY && node->operands[0] == node->operands[1]) {
         bounds.low = max_float(bounds.low, 0);
     }
@@ -185,7 +189,7 @@ field_id graph_add(struct field_graph *graph, struct field_node node) {
     if (!spend(graph, WORK_OF_MAKING)) {
         return NODE_ZERO;
     }
-    struct bounds operands[OPERAND_LIMIT];
+    struct range operands[OPERAND_LIMIT];
     float values[OPERAND_LIMIT];
     bool is_constant = node.operation < ARITHMETIC_COUNT;
     node.inputs = node.operation == OP_INPUT ? UINT32_C(1) << node.key : 0;

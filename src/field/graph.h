@@ -22,7 +22,7 @@ struct field_node {
     uint64_t key; // stands for the detail, or a constant's bits
 
     const void *detail;
-    struct bounds bounds;
+    struct range bounds;
     uint32_t inputs; // as in field_facts
     uint8_t axes;    // bit i: it varies along axis i
     field_id moved;  // scratch for graph_move
@@ -48,7 +48,7 @@ static inline bool node_is_constant(const struct field_graph *graph, field_id no
     return graph->nodes[node].operation == OP_CONSTANT;
 }
 
-static inline struct bounds node_bounds(const struct field_graph *graph, field_id node) {
+static inline struct range node_bounds(const struct field_graph *graph, field_id node) {
     return graph->nodes[node].bounds;
 }
 

@@ -99,16 +99,12 @@ struct ramp {
     float first, step_x, step_z;
 };
 
-struct bounds {
-    float low, high;
-};
-
 struct arithmetic_kernels {
     arithmetic_kernel *run[ARITHMETIC_COUNT];
     // It may write up to NOISE_PADDING values past the last.
     void (*fill_ramp)(struct ramp ramp, float *values);
     // The least and the greatest of one value or more.
-    struct bounds (*extent)(const float *values, size_t count);
+    struct range (*extent)(const float *values, size_t count);
 };
 SIMD_DECLARE(const struct arithmetic_kernels, arithmetic_kernels);
 
@@ -117,7 +113,7 @@ float operation_apply(enum operation operation, const float operands[OPERAND_LIM
                       const void *detail);
 
 // Bounds that hold after rounding. They are infinite where the result may be infinite or NaN.
-struct bounds operation_bounds(enum operation operation,
-                               const struct bounds operands[OPERAND_LIMIT], const void *detail);
+struct range operation_bounds(enum operation operation, const struct range operands[OPERAND_LIMIT],
+                              const void *detail);
 
 #endif

@@ -1,7 +1,5 @@
 #include "land/climate.h"
 
-#include "land/samples.h"
-
 #include <string.h>
 
 // Keeps squares finite, whatever the fields give.
@@ -32,7 +30,7 @@ struct climate_spread climate_spread(const struct recipe *recipe, float *const *
                                      size_t count) {
     struct climate_spread spread = {0};
     for (int axis = 0; axis < recipe->climate.axis_count; axis++) {
-        spread.axes[axis] = samples_range(recipe, axes[axis], count);
+        spread.axes[axis] = field_extent(recipe->graph, axes[axis], count);
     }
     return spread;
 }

@@ -140,7 +140,7 @@ static bool find_contenders(const struct land *land, struct blend *blend, struct
     if (land->regions) {
         bool sampled = regions_sample(land->regions, blend->samples, NULL, blend->weights, scratch);
         for (int biome = 0; sampled && biome < recipe->biome_count; biome++) {
-            if (samples_range(recipe, blend->weights[biome], count).high > 0) {
+            if (field_extent(recipe->graph, blend->weights[biome], count).high > 0) {
                 biome_set_add(&blend->contenders, biome);
             }
         }

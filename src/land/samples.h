@@ -36,7 +36,4 @@ static inline bool samples_run(struct samples samples, const struct field_progra
 // `array_count` arrays of `count` floats, not cleared. NULL when out of memory.
 float **samples_arrays(struct arena *arena, int array_count, size_t count);
 
-// The least and the greatest of one value or more.
-struct range samples_range(const struct recipe *recipe, const float *values, size_t count);
-
 #endif

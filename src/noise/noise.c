@@ -44,9 +44,9 @@ struct noise_octave noise_octave_make(const struct noise_shape *shape, uint64_t 
     return octave;
 }
 
-struct noise_range noise_range(const struct noise_shape *shape) {
+struct range noise_range(const struct noise_shape *shape) {
     if (shape->kind == NOISE_CELLULAR && shape->returns != CELL_VALUE) {
-        return (struct noise_range){0, shape->returns == CELL_SECOND ? 1.5f : 1};
+        return (struct range){0, shape->returns == CELL_SECOND ? 1.5f : 1};
     }
-    return (struct noise_range){shape->kind == NOISE_WHITE ? 0 : -1, 1};
+    return (struct range){shape->kind == NOISE_WHITE ? 0 : -1, 1};
 }

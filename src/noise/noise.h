@@ -6,6 +6,7 @@
 #ifndef TERRANE_NOISE_NOISE_H
 #define TERRANE_NOISE_NOISE_H
 
+#include "base/range.h"
 #include "base/simd.h"
 
 enum {
@@ -61,10 +62,7 @@ struct noise_octave noise_octave_make(const struct noise_shape *shape, uint64_t 
                                       float frequency, float amplitude);
 
 // What one octave of amplitude 1 gives.
-struct noise_range {
-    float low, high;
-};
-struct noise_range noise_range(const struct noise_shape *shape);
+struct range noise_range(const struct noise_shape *shape);
 
 struct noise_points {
     trn_position anchor;

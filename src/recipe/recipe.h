@@ -28,10 +28,6 @@ enum input {
 };
 enum { WATER_DISTANCE_LIMIT = 96 };
 
-struct range {
-    float low, high;
-};
-
 struct biome_set {
     uint64_t bits[BIOME_LIMIT / 64];
 };

@@ -2,7 +2,7 @@
 #ifndef TERRANE_TERRAIN_RULE_VALUES_H
 #define TERRANE_TERRAIN_RULE_VALUES_H
 
-#include "land/samples.h"
+#include "recipe/recipe.h"
 
 // In rising order, with no repeats.
 struct field_list {
@@ -38,8 +38,8 @@ static inline float *values_of(struct rule_values values, field_id field) {
 
 static inline struct range range_of(struct rule_values values, field_id field) {
     bool is_constant = field_facts(values.recipe->graph, field).is_constant;
-    return samples_range(values.recipe, values_of(values, field),
-                         is_constant ? 1 : values.column_count);
+    return field_extent(values.recipe->graph, values_of(values, field),
+                        is_constant ? 1 : values.column_count);
 }
 
 #endif

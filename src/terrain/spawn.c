@@ -29,39 +29,39 @@ struct search {
 };
 
 // A tile with the chunks that its surface passes through, or as many as a spawn needs.
-struct site {
+struct spot {
     const struct recipe *recipe;
     struct tile tile;
     int bottom, height;
     trn_block *blocks;
 };
 
-static bool is_in_the_way(const struct site *site, int x, int y, int z) {
-    trn_block block = site->blocks[chunk_index(x, y - site->bottom, z)];
-    trn_block_class block_class = site->recipe->blocks[block].info.block_class;
+static bool is_in_the_way(const struct spot *spot, int x, int y, int z) {
+    trn_block block = spot->blocks[chunk_index(x, y - spot->bottom, z)];
+    trn_block_class block_class = spot->recipe->blocks[block].info.block_class;
     return block_class != TRN_CLASS_AIR && block_class != TRN_CLASS_PLANT;
 }
 
 // How many blocks hem a column in, or -1 if nobody should start there.
-static int count_obstacles(const struct site *site, int x, int z) {
+static int count_obstacles(const struct spot *spot, int x, int z) {
     int index = tile_index(x, z);
-    int y = site->tile.surface.top[index];
-    if (site->tile.surface.kind[index] == SURFACE_CAVE_FLOOR ||
-        site->tile.columns->water_top[index] > y || y <= site->bottom ||
-        y + CLEARING_HEIGHT > site->bottom + site->height || !is_in_the_way(site, x, y - 1, z)) {
+    int y = spot->tile.surface.top[index];
+    if (spot->tile.surface.kind[index] == SURFACE_CAVE_FLOOR ||
+        spot->tile.columns->water_top[index] > y || y <= spot->bottom ||
+        y + CLEARING_HEIGHT > spot->bottom + spot->height || !is_in_the_way(spot, x, y - 1, z)) {
         return -1;
     }
-    for (int above = y; above < site->bottom + site->height; above++) {
-        if (is_in_the_way(site, x, above, z)) {
+    for (int above = y; above < spot->bottom + spot->height; above++) {
+        if (is_in_the_way(spot, x, above, z)) {
             return -1;
         }
     }
     int obstacles = 0;
     for (int near_z = z - CLEARING_RADIUS; near_z <= z + CLEARING_RADIUS; near_z++) {
         for (int near_x = x - CLEARING_RADIUS; near_x <= x + CLEARING_RADIUS; near_x++) {
-            obstacles += site->tile.surface.top[tile_index(near_x, near_z)] < y - 3; // a drop
+            obstacles += spot->tile.surface.top[tile_index(near_x, near_z)] < y - 3; // a drop
             for (int above = y + 1; above < y + CLEARING_HEIGHT; above++) {
-                obstacles += is_in_the_way(site, near_x, above, near_z);
+                obstacles += is_in_the_way(spot, near_x, above, near_z);
             }
         }
     }
@@ -69,18 +69,18 @@ static int count_obstacles(const struct site *site, int x, int z) {
 }
 
 // The most open column wins, and of those the highest, which sees the furthest.
-static void choose_column(struct search *search, const struct site *site) {
+static void choose_column(struct search *search, const struct spot *spot) {
     int fewest = INT32_MAX;
     for (int z = CLEARING_RADIUS; z < CHUNK_SIZE - CLEARING_RADIUS; z++) {
         for (int x = CLEARING_RADIUS; x < CHUNK_SIZE - CLEARING_RADIUS; x++) {
-            int obstacles = count_obstacles(site, x, z);
-            int y = site->tile.surface.top[tile_index(x, z)];
+            int obstacles = count_obstacles(spot, x, z);
+            int y = spot->tile.surface.top[tile_index(x, z)];
             if (obstacles >= 0 &&
                 (obstacles < fewest || (obstacles == fewest && y > search->spawn.y))) {
                 fewest = obstacles;
                 search->found = true;
-                search->spawn = (trn_position){site->tile.columns->grid.x + x, y,
-                                               site->tile.columns->grid.z + z};
+                search->spawn = (trn_position){spot->tile.columns->grid.x + x, y,
+                                               spot->tile.columns->grid.z + z};
             }
         }
     }
@@ -89,23 +89,23 @@ static void choose_column(struct search *search, const struct site *site) {
 static bool try_tile(struct search *search, int64_t tile_x, int64_t tile_z) {
     enum { CHUNK_COUNT = 3 };
     struct arena_mark mark = arena_mark(search->scratch);
-    struct site site = {.recipe = search->generator->recipe,
+    struct spot spot = {.recipe = search->generator->recipe,
                         .height = CHUNK_COUNT * CHUNK_SIZE,
                         .blocks =
                             ARENA_TAKE(search->scratch, trn_block, CHUNK_COUNT * CHUNK_VOLUME)};
     bool tried =
-        site.blocks && tile_get(search->generator, tile_x, tile_z, &site.tile, search->scratch);
-    int64_t first = chunk_of(site.tile.surface.highest_top - CHUNK_SIZE / 2);
-    site.bottom = (int)first * CHUNK_SIZE;
+        spot.blocks && tile_get(search->generator, tile_x, tile_z, &spot.tile, search->scratch);
+    int64_t first = chunk_of(spot.tile.surface.highest_top - CHUNK_SIZE / 2);
+    spot.bottom = (int)first * CHUNK_SIZE;
     for (int i = 0; tried && i < CHUNK_COUNT; i++) {
         struct chunk chunk = {.position = {tile_x, first + i, tile_z},
-                              .blocks = site.blocks + i * CHUNK_VOLUME};
+                              .blocks = spot.blocks + i * CHUNK_VOLUME};
         tried = chunk_generate(search->generator, &chunk, search->scratch) && chunk_blocks(&chunk);
     }
     if (tried) {
-        choose_column(search, &site);
+        choose_column(search, &spot);
     }
-    tile_release(&site.tile);
+    tile_release(&spot.tile);
     arena_rewind(search->scratch, mark);
     return tried;
 }
