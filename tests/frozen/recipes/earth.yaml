@@ -477,7 +477,7 @@ overhangs:
     ground: terracotta
 
 caves:
-  # Worms with no cover make the mouths. These set out from a hillside, into the hill and down.
+  # Worms with no roof make the mouths. These set out from a hillside, into the hill and down.
   entrances: {kind: worm, spacing: 150, least_slope: 0.04, where: height > 12, roof: 0, depth: [0, 4],
               length: [200, 320], radius: [2.4, 4.4], pitch: -17, climb: 16, turn: 120, rooms: 0.4}
   # Rivers have dug valleys deep into the ranges, and lay open the worms that they meet.
