@@ -57,11 +57,6 @@ void rim_fill(struct rim *rim, unsigned kind_bits);
 
 enum { NEIGHBOURHOOD = 27, NEIGHBOURHOOD_MIDDLE = 13 };
 
-// For offsets from -1 to 1.
-static inline int neighbour_index(int x, int y, int z) {
-    return NEIGHBOURHOOD_MIDDLE + y * 9 + z * 3 + x;
-}
-
 // Clear blocks and water in a chequerboard would show every face of every block.
 enum { QUAD_LIMIT = 6 * CHUNK_VOLUME };
 

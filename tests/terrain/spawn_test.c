@@ -60,7 +60,7 @@ TEST(among_trees_rocks_overhangs_and_caves_the_spawn_is_dry_and_has_headroom) {
         trn_world_options options = every_stage_options(seed % 2 ? WITH_RAINFALL : ONLY_SEA);
         options.seed = seed;
         trn_world *world = trn_world_create(&options, NULL);
-        expect_room_at_spawn(world, "every_stage", 2);
+        expect_room_at_spawn(world, "every_stage", 29);
         trn_world_destroy(world);
     }
 }

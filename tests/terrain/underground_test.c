@@ -219,7 +219,7 @@ TEST(caves_along_a_coast_hold_no_water_though_they_lie_below_the_sea) {
     trn_grid grid = {box.x, 0, box.z, (int32_t)box.width, 1, (int32_t)box.depth};
     assert_true(trn_world_field(world, "height", &grid, heights, NULL));
     for (int i = 0; i < area * box.height; i++) {
-        bool is_buried = (float)(box.y + i / area) < floorf(heights[i % area]);
+        bool is_buried = box.y + i / area < (int)floorf(heights[i % area]);
         assert_int_equal(blocks[i] == water, !is_buried);
         sea_count += !is_buried;
         cave_count += blocks[i] == 0;

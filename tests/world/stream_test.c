@@ -351,6 +351,18 @@ TEST(a_structures_deep_cellar_is_meshed_from_afar) {
     host_destroy(host);
 }
 
+TEST(a_fill_of_thousands_of_chunks_shows_in_the_meshes_beside_it) {
+    struct host *host = start(2, chunks_only);
+    host_go(host, home);
+    assert_true(
+        trn_world_fill(host->world, &(trn_box){-4000, -600, 0, 8000, 700, 1}, 0, NULL, NULL));
+    host_go(host, home);
+    for (int x = -32; x <= 32; x += 32) {
+        host_expect_current(host, (trn_position){x, test_column(host->world, x, -1).y - 1, -1});
+    }
+    host_destroy(host);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_same_meshes_come_with_any_threads_and_at_any_distance),
@@ -369,6 +381,7 @@ int main(void) {
         cmocka_unit_test(options_beyond_the_limits_are_refused_by_name),
         cmocka_unit_test(an_edit_is_remeshed_while_every_worker_is_busy),
         cmocka_unit_test(a_structures_deep_cellar_is_meshed_from_afar),
+        cmocka_unit_test(a_fill_of_thousands_of_chunks_shows_in_the_meshes_beside_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
