@@ -17,6 +17,10 @@ foreach(set IN LISTS TERRANE_SIMD_SETS)
     target_include_directories(terrane_${set} PRIVATE ${PROJECT_SOURCE_DIR}/include .)
     target_compile_definitions(terrane_${set} PRIVATE SIMD_SET=${set} SIMD_IS_${upper_set})
     target_compile_options(terrane_${set} PRIVATE ${TERRANE_SIMD_FLAGS_${set}})
+    if(TERRANE_SANITIZE MATCHES thread)
+        # Kernels share nothing between threads, and watching them would take most of the run.
+        target_compile_options(terrane_${set} PRIVATE -fno-sanitize=thread)
+    endif()
     target_sources(terrane PRIVATE $<TARGET_OBJECTS:terrane_${set}>)
 endforeach()
 

@@ -45,7 +45,7 @@ typedef struct trn_world_options {
     const trn_setting *settings;
     size_t setting_count;
 
-    int32_t threads;    // how many work at once; 0 for one a core
+    int32_t threads;    // how many generate at once; 0 for one a core
     size_t cache_bytes; // for results kept to save time, which never change a block; 0 for 256 MiB
 
     const trn_allocator *allocator;   // NULL for malloc

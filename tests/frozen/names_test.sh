@@ -2,6 +2,7 @@
 # Released commands, options, members of JSON and recipe keys. The lists only ever get longer.
 source "$(dirname "$0")/../support/program.bash"
 needs jq
+needs_plain_build
 frozen=$tests/frozen
 
 # A build for servers lacks three commands.

@@ -2,6 +2,7 @@
 # home.terrane was written by the first release, from recipes/stages.yaml and edits.txt.
 source "$(dirname "$0")/../support/program.bash"
 needs jq
+needs_plain_build
 frozen=$tests/frozen
 
 test_it_opens_alone_with_all_that_was_put_in() {

@@ -3,12 +3,16 @@
 
 #include "base/hash.h"
 #include "base/platform.h"
+#include "base/sanitizer.h"
 
 #include <signal.h>
 #include <sys/wait.h>
 
 // Fill n makes row n, which crosses four chunks.
 enum { ROW_LENGTH = 66, ROWS_PER_LAYER = 32, ROW_LIMIT = 32 * 512 };
+
+// A sanitized writer takes longer to start, and is no likelier to lose an edit.
+enum { KILL_COUNT = SANITIZER_GAP ? 40 : 200 };
 
 static trn_box row_box(int row) {
     return (trn_box){-33, row / ROWS_PER_LAYER, row % ROWS_PER_LAYER, ROW_LENGTH, 1, 1};
@@ -82,7 +86,7 @@ TEST(a_killed_writer_leaves_every_acknowledged_fill_and_no_half_of_one) {
     create_file(PATH);
     struct random random = {1};
     int rows = 0;
-    for (int round = 0; round < 200; round++) {
+    for (int round = 0; round < KILL_COUNT; round++) {
         int acknowledged = rows + run_and_kill(rows, random_between(&random, 0, 1.5f));
         // A reader and a writer take turns to be the first to find the wreck.
         trn_world_file *file = open_file(round % 2 ? TRN_ACCESS_READ : TRN_ACCESS_WRITE);

@@ -24,7 +24,8 @@ needs() {
     done
 }
 
-# Skips the whole test in a sanitized build, whose libraries link only to sanitized programs.
+# Skips the whole test in a sanitized build: for one that links its own programs to the libraries,
+# or one that is slow there and only repeats paths that other tests take.
 needs_plain_build() {
     if grep -q '^TERRANE_SANITIZE:STRING=.' "$(dirname "$program")/CMakeCache.txt"; then
         echo 'skipped: the release build runs it' && exit 77
