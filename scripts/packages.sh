@@ -12,6 +12,7 @@ test_packages=(
     python3 python3-zstandard dpkg-dev file git man-db imagemagick abigail-tools locales
 )
 lint_packages=(git jq clang-format clang-tidy shellcheck glslang-tools flake8 mypy)
+sanitizer_packages=(clang libclang-rt-dev llvm lld)
 bench_packages=(libstb-dev minetest-server jq)
 
 as_root() {

@@ -20,6 +20,9 @@ foreach(set IN LISTS TERRANE_SIMD_SETS)
     if(TERRANE_SANITIZE MATCHES thread)
         # Kernels share nothing between threads, and watching them would take most of the run.
         target_compile_options(terrane_${set} PRIVATE -fno-sanitize=thread)
+    elseif(TERRANE_SANITIZE MATCHES address)
+        # These double the time to compile unrolled loops, whose every access is checked anyway.
+        target_compile_options(terrane_${set} PRIVATE -fno-sanitize=pointer-overflow,alignment)
     endif()
     target_sources(terrane PRIVATE $<TARGET_OBJECTS:terrane_${set}>)
 endforeach()

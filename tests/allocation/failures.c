@@ -92,7 +92,7 @@ static bool should_fail_at(const void *place) {
     return plan.has_failed_call;
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,bugprone-macro-parentheses)
+// NOLINTBEGIN(bugprone-reserved-identifier,bugprone-macro-parentheses)
 #define WRAP(name, parameters, arguments)                                                          \
     void *__real_##name parameters, *__wrap_##name parameters;                                     \
     void *__wrap_##name parameters {                                                               \
@@ -136,7 +136,7 @@ json_t *__wrap_json_load_file(const char *path, size_t flags, json_error_t *erro
 REPLACE(malloc, (size_t size), (size))
 REPLACE(calloc, (size_t nmemb, size_t size), (nmemb, size))
 REPLACE(realloc, (void *ptr, size_t size), (ptr, size))
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,bugprone-macro-parentheses)
+// NOLINTEND(bugprone-reserved-identifier,bugprone-macro-parentheses)
 
 // addr2line makes names of these.
 static void print_latest_failure(void) {

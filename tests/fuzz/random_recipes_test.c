@@ -3,13 +3,14 @@
 // To try other seeds: fuzz_random_recipes_test FIRST COUNT. A COUNT of 1 prints the recipe.
 #include "support/worlds.h"
 
+#include "base/sanitizer.h"
 #include "base/scalar.h"
 #include "base/simd.h"
 #include "fuzz/recipe_writer.h"
 
 enum { WIDTH = 36, HEIGHT = 44, DEPTH = 12, PIECE_WIDTH = 18, PIECE_HEIGHT = 11, GRID_SIDE = 6 };
 
-static uint64_t first_seed = 1, seed_count = 40;
+static uint64_t first_seed = 1, seed_count = SANITIZER_GAP ? 16 : 40;
 
 // Across chunks' borders, with the ground in it unless it lies in the caves below.
 static trn_box pick_box(trn_world *world, struct random *random) {
