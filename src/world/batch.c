@@ -4,12 +4,9 @@
 
 #include <string.h>
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
-
 // An array of more blocks than this will not stay in the processor's caches.
 enum { LARGE_VOLUME = 1 << 23 };
+enum { PREFETCHED_ROWS = 8 };
 
 static void fill_row(trn_block *row, int64_t length, trn_block block) {
     for (int64_t i = 0; i < length; i++) {
@@ -17,35 +14,27 @@ static void fill_row(trn_block *row, int64_t length, trn_block block) {
     }
 }
 
-// Streaming stores go past the caches, so memory need not be read before it is written.
-static void copy_row(trn_block *row, const trn_block *from, int64_t length, bool streams) {
-    if (length < CHUNK_SIZE) {
+static void copy_row(trn_block *row, const trn_block *from, int length) {
+    if (length == CHUNK_SIZE) {
+        memcpy(row, from, CHUNK_SIZE * sizeof *row); // a known size is copied without a call
+    } else {
         memcpy(row, from, (size_t)length * sizeof *row);
-        return;
     }
-#ifdef __SSE2__
-    if (streams && (uintptr_t)row % sizeof(__m128i) == 0) {
-        for (int x = 0; x < CHUNK_SIZE; x += sizeof(__m128i) / sizeof *row) {
-            _mm_stream_si128((void *)(row + x), _mm_loadu_si128((const void *)(from + x)));
-        }
-        return;
-    }
-#endif
-    (void)streams;
-    memcpy(row, from, CHUNK_SIZE * sizeof *row);
 }
 
-static void finish_streaming(void) {
-#ifdef __SSE2__
-    _mm_sfence();
-#endif
+// The processor cannot foresee rows that lie so far apart. Streaming stores would need no reading,
+// but take three times as long on a Xeon unless the host's array starts on a cache line.
+static void prefetch_row(const trn_block *row, int64_t length) {
+    for (int64_t x = 0; x < length; x += CHUNK_SIZE) {
+        __builtin_prefetch(row + x, 1);
+    }
+    __builtin_prefetch(row + length - 1, 1);
 }
 
 // An array over a box.
 struct reading {
     trn_box box;
     trn_block *blocks;
-    bool is_large;
 };
 
 // Where one chunk's rows are. A uniform chunk has one for all.
@@ -64,11 +53,13 @@ static void open_source(const struct sweep_step *step, struct source *source) {
     source->length = (int)part.width;
 }
 
-// One chunk's row is a single cache line, or parts of two. Memory takes a rank's at twice the rate.
+// One chunk's row is a single cache line, or parts of two. Memory takes a rank's at a higher rate.
 static void copy_rank(const struct sweep_step *rank, struct reading reading) {
     struct source sources[RANK_LIMIT], *end = sources;
+    int64_t width = 0;
     for (const struct sweep_step *step = rank; step; step = step->next) {
         open_source(step, end++);
+        width += step->part.width;
     }
     trn_box part = rank->part, box = reading.box;
     trn_block *corner = reading.blocks +
@@ -76,15 +67,19 @@ static void copy_rank(const struct sweep_step *rank, struct reading reading) {
                         (part.x - box.x);
     for (int y = 0; y < part.height; y++) {
         for (int z = 0; z < part.depth; z++) {
+            bool wraps = z + PREFETCHED_ROWS >= part.depth;
+            int64_t later_y = y + wraps, later_z = z + PREFETCHED_ROWS - wraps * part.depth;
+            if (later_y < part.height && later_z < part.depth) {
+                prefetch_row(corner + (later_y * box.depth + later_z) * box.width, width);
+            }
             trn_block *row = corner + (y * box.depth + z) * box.width;
             for (const struct source *source = sources; source < end; source++) {
                 copy_row(row, source->first + (y * CHUNK_SIZE + z) * source->row_stride,
-                         source->length, reading.is_large);
+                         source->length);
                 row += source->length;
             }
         }
     }
-    finish_streaming();
 }
 
 static bool read_rank(void *context, struct sweep_step *rank, trn_error *error) {
@@ -98,9 +93,9 @@ bool trn_world_read(trn_world *world, const trn_box *box, trn_block *blocks, trn
         return false;
     }
     double volume = (double)box->width * (double)box->height * (double)box->depth;
-    struct reading reading = {*box, blocks, volume > LARGE_VOLUME};
+    struct reading reading = {*box, blocks};
     struct sweep_plan plan = {*box, read_rank, &reading,
-                              .rank_width = reading.is_large ? RANK_LIMIT : 1};
+                              .rank_width = volume > LARGE_VOLUME ? RANK_LIMIT : 1};
     return sweep_box(world, plan, error);
 }
 
