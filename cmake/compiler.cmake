@@ -16,11 +16,12 @@ add_compile_options(
 add_compile_options(-fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-    set(TERRANE_SIMD_SETS avx2 sse2 generic)
+    set(TERRANE_SIMD_SETS avx2 sse2 generic avx512)
 else()
     set(TERRANE_SIMD_SETS neon generic)
 endif()
 set(TERRANE_SIMD_FLAGS_avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
+set(TERRANE_SIMD_FLAGS_avx512 -mavx512f -mavx512dq)
 
 if(TERRANE_SANITIZE)
     add_compile_options(-O1 -gline-tables-only -fsanitize=${TERRANE_SANITIZE} -fno-sanitize-recover=all)

@@ -6,6 +6,8 @@ list(FILTER sources EXCLUDE REGEX "/src/io/[^.]*\\.c$")
 set(simd_sources ${sources})
 list(FILTER simd_sources INCLUDE REGEX "_simd\\.c$")
 list(FILTER sources EXCLUDE REGEX "_simd\\.c$")
+# These are most of the time spent in kernels. The others are written for at most eight lanes.
+set(wide_sources noise/points_simd.c noise/grid_simd.c field/arithmetic_simd.c)
 
 add_library(terrane STATIC ${sources})
 target_include_directories(terrane PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE .)
@@ -13,7 +15,11 @@ target_link_libraries(terrane PRIVATE PkgConfig::TERRANE_CORE_NEEDS Threads::Thr
 
 foreach(set IN LISTS TERRANE_SIMD_SETS)
     string(TOUPPER ${set} upper_set)
-    add_library(terrane_${set} OBJECT ${simd_sources})
+    if(set STREQUAL avx512)
+        add_library(terrane_${set} OBJECT ${wide_sources})
+    else()
+        add_library(terrane_${set} OBJECT ${simd_sources})
+    endif()
     target_include_directories(terrane_${set} PRIVATE ${PROJECT_SOURCE_DIR}/include .)
     target_compile_definitions(terrane_${set} PRIVATE SIMD_SET=${set} SIMD_IS_${upper_set})
     target_compile_options(terrane_${set} PRIVATE ${TERRANE_SIMD_FLAGS_${set}})

@@ -74,7 +74,7 @@ static int print_manual(struct call *call) {
         print_roff_command(command_at(i));
     }
     puts(".SH ENVIRONMENT\n.TP\n.B TERRANE_SIMD\n"
-         "sse2, avx2, neon or generic forces an instruction set.\n"
+         "sse2, avx2, avx512, neon or generic forces an instruction set.\n"
          ".SH \"EXIT STATUS\"\n0 when done, 1 after a failure or Ctrl\\-C, and 2 for wrong usage.");
     return EXIT_DONE;
 }

@@ -6,17 +6,18 @@
 #include <string.h>
 
 const char *simd_name(enum simd_set set) {
-    static const char *const names[SIMD_SET_COUNT] = {"generic", "sse2", "avx2", "neon"};
+    static const char *const names[SIMD_SET_COUNT] = {"generic", "sse2", "avx2", "avx512", "neon"};
     return names[set];
 }
 
 bool simd_is_available(enum simd_set set) {
 #ifdef __x86_64__
-    if (set == SIMD_AVX2) {
-        return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-               __builtin_cpu_supports("bmi2");
+    bool has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+                    __builtin_cpu_supports("bmi2");
+    if (set == SIMD_AVX512) {
+        return has_avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq");
     }
-    return set != SIMD_NEON;
+    return set == SIMD_AVX2 ? has_avx2 : set != SIMD_NEON;
 #else
     return set == SIMD_GENERIC || set == SIMD_NEON;
 #endif
@@ -34,5 +35,6 @@ bool simd_choose(enum simd_set *set, trn_error *error) {
         }
     }
     return error_set(error, TRN_BAD_ARGUMENT,
-                     "TERRANE_SIMD is \"%s\", and must be sse2, avx2, neon or generic", wanted);
+                     "TERRANE_SIMD is \"%s\", and must be sse2, avx2, avx512, neon or generic",
+                     wanted);
 }

@@ -9,13 +9,15 @@
 #include <stdint.h>
 #include <string.h>
 
-#if defined(SIMD_IS_AVX2) || defined(SIMD_IS_SSE2)
+#if defined(SIMD_IS_AVX512) || defined(SIMD_IS_AVX2) || defined(SIMD_IS_SSE2)
 #include <immintrin.h>
 #elif defined(SIMD_IS_NEON)
 #include <arm_neon.h>
 #endif
 
-#ifdef SIMD_IS_AVX2
+#if defined(SIMD_IS_AVX512)
+enum { LANES = 16 };
+#elif defined(SIMD_IS_AVX2)
 enum { LANES = 8 };
 #else
 enum { LANES = 4 };
@@ -47,7 +49,9 @@ LANES_INLINE bit_lanes lanes_of_bits(uint32_t value) {
 
 // 0, 1, 2 and so on.
 LANES_INLINE float_lanes lanes_counting(void) {
-#ifdef SIMD_IS_AVX2
+#if defined(SIMD_IS_AVX512)
+    return (float_lanes){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+#elif defined(SIMD_IS_AVX2)
     return (float_lanes){0, 1, 2, 3, 4, 5, 6, 7};
 #else
     return (float_lanes){0, 1, 2, 3};
@@ -93,7 +97,9 @@ LANES_INLINE float_lanes lanes_where(int_lanes mask, float_lanes value) {
 
 // Both give `b` for a tie, or when either is NaN.
 LANES_INLINE float_lanes lanes_min(float_lanes a, float_lanes b) {
-#if defined(SIMD_IS_AVX2)
+#if defined(SIMD_IS_AVX512)
+    return _mm512_min_ps(a, b);
+#elif defined(SIMD_IS_AVX2)
     return _mm256_min_ps(a, b);
 #elif defined(SIMD_IS_SSE2)
     return _mm_min_ps(a, b);
@@ -103,7 +109,9 @@ LANES_INLINE float_lanes lanes_min(float_lanes a, float_lanes b) {
 }
 
 LANES_INLINE float_lanes lanes_max(float_lanes a, float_lanes b) {
-#if defined(SIMD_IS_AVX2)
+#if defined(SIMD_IS_AVX512)
+    return _mm512_max_ps(a, b);
+#elif defined(SIMD_IS_AVX2)
     return _mm256_max_ps(a, b);
 #elif defined(SIMD_IS_SSE2)
     return _mm_max_ps(a, b);
@@ -128,7 +136,9 @@ LANES_INLINE float_lanes lanes_flip(float_lanes values, bit_lanes signs) {
 
 // For values that fit an int.
 LANES_INLINE float_lanes lanes_floor_small(float_lanes values) {
-#if defined(SIMD_IS_AVX2)
+#if defined(SIMD_IS_AVX512)
+    return _mm512_floor_ps(values);
+#elif defined(SIMD_IS_AVX2)
     return _mm256_floor_ps(values);
 #elif defined(SIMD_IS_NEON)
     return vrndmq_f32(values);
@@ -146,7 +156,9 @@ LANES_INLINE float_lanes lanes_floor(float_lanes values) {
 
 // For values that are not negative.
 LANES_INLINE float_lanes lanes_sqrt(float_lanes values) {
-#if defined(SIMD_IS_AVX2)
+#if defined(SIMD_IS_AVX512)
+    return _mm512_sqrt_ps(values);
+#elif defined(SIMD_IS_AVX2)
     return _mm256_sqrt_ps(values);
 #elif defined(SIMD_IS_SSE2)
     return _mm_sqrt_ps(values);
@@ -159,7 +171,9 @@ LANES_INLINE float_lanes lanes_sqrt(float_lanes values) {
 
 // One of four numbers, chosen by the two lowest bits of each index.
 LANES_INLINE float_lanes lanes_pick(bit_lanes index, float a, float b, float c, float d) {
-#ifdef SIMD_IS_AVX2
+#if defined(SIMD_IS_AVX512)
+    return _mm512_permutevar_ps(_mm512_setr4_ps(a, b, c, d), (__m512i)index);
+#elif defined(SIMD_IS_AVX2)
     return _mm256_permutevar_ps((float_lanes){a, b, c, d, a, b, c, d}, (__m256i)index);
 #else
     int_lanes odd = (int_lanes)(index << 31) >> 31;

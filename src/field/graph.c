@@ -108,7 +108,7 @@ field_id field_constant(struct field_graph *graph, float value) {
 }
 
 struct range field_extent(const struct field_graph *graph, const float *values, size_t count) {
-    return SIMD_PICK(graph->simd, arithmetic_kernels)->extent(values, count);
+    return SIMD_PICK_WIDE(graph->simd, arithmetic_kernels)->extent(values, count);
 }
 
 struct field_facts field_facts(const struct field_graph *graph, field_id field) {

@@ -106,7 +106,7 @@ struct arithmetic_kernels {
     // The least and the greatest of one value or more.
     struct range (*extent)(const float *values, size_t count);
 };
-SIMD_DECLARE(const struct arithmetic_kernels, arithmetic_kernels);
+SIMD_DECLARE_WIDE(const struct arithmetic_kernels, arithmetic_kernels);
 
 // One value, by the same kernel that runs arrays.
 float operation_apply(enum operation operation, const float operands[OPERAND_LIMIT],

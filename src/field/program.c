@@ -257,9 +257,9 @@ const struct field_program *field_program_create(const struct field_graph *graph
         .instructions = builder.instructions,
         .register_count = {[BANK_FLAT] = AXIS_COUNT, [BANK_TALL] = AXIS_COUNT},
         .constants = ARENA_TAKE(arena, float, needed *NOISE_PADDING),
-        .arithmetic = SIMD_PICK(graph->simd, arithmetic_kernels),
-        .noise_at_points = SIMD_PICK(graph->simd, noise_at_points),
-        .noise_on_grid = SIMD_PICK(graph->simd, noise_on_grid),
+        .arithmetic = SIMD_PICK_WIDE(graph->simd, arithmetic_kernels),
+        .noise_at_points = SIMD_PICK_WIDE(graph->simd, noise_at_points),
+        .noise_on_grid = SIMD_PICK_WIDE(graph->simd, noise_on_grid),
     };
     if (!builder.instructions || !builder.free_registers[BANK_FLAT] ||
         !builder.free_registers[BANK_TALL] || !program->constants) {

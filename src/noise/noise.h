@@ -12,7 +12,7 @@
 enum {
     NOISE_ANCHOR_BITS = 12,
     NOISE_ANCHOR_SPACING = 1 << NOISE_ANCHOR_BITS,
-    NOISE_PADDING = 8,     // arrays hold a multiple of this many values: the widest set's lanes
+    NOISE_PADDING = 16,    // arrays hold a multiple of this many values: the widest set's lanes
     NOISE_GRID_LIMIT = 64, // samples along one axis of a grid
 };
 
@@ -73,7 +73,7 @@ struct noise_points {
 // `values` must not overlap the offsets.
 typedef void noise_points_kernel(const struct noise *noise, const struct noise_points *points,
                                  float *values);
-SIMD_DECLARE(noise_points_kernel, noise_at_points);
+SIMD_DECLARE_WIDE(noise_points_kernel, noise_at_points);
 
 struct noise_grid {
     trn_position anchor;
@@ -92,6 +92,6 @@ static inline bool noise_has_grid_kernel(const struct noise_shape *shape) {
 // layer's stride.
 typedef void noise_grid_kernel(const struct noise *noise, const struct noise_grid *grid,
                                float *values);
-SIMD_DECLARE(noise_grid_kernel, noise_on_grid);
+SIMD_DECLARE_WIDE(noise_grid_kernel, noise_on_grid);
 
 #endif

@@ -148,7 +148,7 @@ static void compare_near(const struct noise *noise, trn_position anchor, enum si
         offsets[i % AXIS_COUNT][i / AXIS_COUNT] = (float)(random_below(&random, 4096) - 2048);
     }
     struct noise_points points = {anchor, {offsets[0], offsets[1], offsets[2]}, SAMPLES};
-    SIMD_PICK(set, noise_at_points)(noise, &points, values);
+    SIMD_PICK_WIDE(set, noise_at_points)(noise, &points, values);
     for (int i = 0; i < SAMPLES; i++) {
         trn_position position = {anchor.x + (int)offsets[AXIS_X][i],
                                  anchor.y + (int)offsets[AXIS_Y][i],
