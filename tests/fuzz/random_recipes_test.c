@@ -27,7 +27,9 @@ static trn_box pick_box(trn_world *world, struct random *random) {
 
 // With threads, and with an instruction set that is not the best one.
 static trn_world *create_otherwise(const char *recipe, uint64_t seed) {
-    enum simd_set set = seed % 2 && simd_is_available(SIMD_SSE2) ? SIMD_SSE2 : SIMD_GENERIC;
+    enum simd_set best, set = (enum simd_set)(seed % SIMD_AVX512);
+    assert_true(simd_choose(&best, NULL));
+    set = set != best && simd_is_available(set) ? set : SIMD_GENERIC;
     setenv("TERRANE_SIMD", simd_name(set), 1);
     trn_world *world = test_world_with(recipe, (trn_world_options){.seed = seed, .threads = 3});
     unsetenv("TERRANE_SIMD");
