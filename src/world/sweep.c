@@ -10,6 +10,7 @@ enum {
     // another is making, but few enough that all threads end together.
     MOST_STACKS_PER_RUN = 16,
     LEAST_RUNS_PER_THREAD = 32,
+    TWO_FRONTS_CACHE_BYTES = 64 << 20, // with less, each front drives out the other's tiles
 };
 
 struct sweep {
@@ -17,7 +18,8 @@ struct sweep {
     struct sweep_plan plan;
     trn_box chunks;
     trn_box ranks; // counted from the first chunk
-    int64_t rank_count, run_length;
+    int64_t rank_count, run_length, run_count;
+    bool has_two_fronts;
 
     atomic_bool has_failed;
     struct mutex mutex; // guards the rest
@@ -77,7 +79,13 @@ static bool visit_rank(const struct sweep *sweep, trn_position rank, struct swee
     return plan->visit(plan->context, steps, error);
 }
 
-static bool sweep_run(void *context, size_t run, struct arena *scratch) {
+// Threads that work side by side wait for each other's tiles and watersheds. So they take turns at
+// two fronts, half the box apart.
+static int64_t run_for_turn(const struct sweep *sweep, int64_t turn) {
+    return sweep->has_two_fronts ? turn / 2 + turn % 2 * ((sweep->run_count + 1) / 2) : turn;
+}
+
+static bool sweep_run(void *context, size_t turn, struct arena *scratch) {
     struct sweep *sweep = context;
     trn_block *blocks = ARENA_TAKE(scratch, trn_block, sweep->plan.rank_width * CHUNK_VOLUME);
     if (!blocks) {
@@ -87,7 +95,7 @@ static bool sweep_run(void *context, size_t run, struct arena *scratch) {
     for (int i = 0; i < RANK_LIMIT; i++) {
         steps[i] = (struct sweep_step){.scratch = scratch};
     }
-    int64_t first = (int64_t)run * sweep->run_length;
+    int64_t first = run_for_turn(sweep, (int64_t)turn) * sweep->run_length;
     int64_t end = min_int64(first + sweep->run_length, sweep->rank_count);
     trn_error cause;
     for (int64_t index = first; index < end && !sweep->has_failed; index++) {
@@ -122,10 +130,12 @@ bool sweep_box(trn_world *world, struct sweep_plan plan, trn_error *error) {
     struct jobs *jobs = world->generator.jobs;
     sweep.rank_count = sweep.ranks.width * chunks.height * chunks.depth;
     sweep.run_length = choose_run_length(&sweep, jobs_worker_count(jobs));
-    size_t run_count = (size_t)((sweep.rank_count - 1) / sweep.run_length + 1);
+    sweep.run_count = (sweep.rank_count - 1) / sweep.run_length + 1;
+    sweep.has_two_fronts =
+        jobs_worker_count(jobs) > 1 && world->cache_bytes >= TWO_FRONTS_CACHE_BYTES;
 
     mutex_init(&sweep.mutex);
-    bool is_done = jobs_for(jobs, run_count, sweep_run, &sweep);
+    bool is_done = jobs_for(jobs, (size_t)sweep.run_count, sweep_run, &sweep);
     mutex_destroy(&sweep.mutex);
     return is_done || (!sweep.has_failed && error_out_of_memory(error));
 }

@@ -26,13 +26,13 @@ static bool start(trn_world *world, const trn_world_options *options, trn_error 
         !seeds_load_recipe(&world->arena, options, generator, &world->info, error)) {
         return false;
     }
-    size_t cache_bytes = options->cache_bytes ? options->cache_bytes : DEFAULT_CACHE_BYTES;
+    world->cache_bytes = options->cache_bytes ? options->cache_bytes : DEFAULT_CACHE_BYTES;
     generator->jobs = jobs_create(&world->allocator, options->threads, options->job_system);
     world->edit_jobs =
         jobs_create(&world->allocator, options->threads == TRN_NO_THREADS ? TRN_NO_THREADS : 1,
                     options->job_system);
     if (!generator->jobs || !world->edit_jobs ||
-        !generator_start(generator, &world->arena, cache_bytes) ||
+        !generator_start(generator, &world->arena, world->cache_bytes) ||
         !(world->field_programs = field_programs_create(world))) {
         return error_out_of_memory(error);
     }

@@ -9,6 +9,7 @@ struct trn_world {
     struct arena arena; // the recipe and all else that is fixed at creation
     trn_world_info info;
     struct generator generator;
+    size_t cache_bytes;
     struct edits *edits;
     struct jobs *edit_jobs; // one more worker, so that remeshing never waits behind generation
     struct field_programs *field_programs;
