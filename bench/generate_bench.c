@@ -3,6 +3,7 @@
 #include "report.h"
 
 #include "base/memory.h"
+#include "base/platform.h"
 #include "world/stream/meter.h"
 
 #include <math.h>
@@ -63,16 +64,40 @@ static trn_box box_at_spawn(const char *preset, int64_t side) {
     return (trn_box){spawn.x - side / 2, spawn.y - 128, spawn.z - side / 2, side, 256, side};
 }
 
+struct task {
+    const char *preset;
+    trn_box box;
+    double nanoseconds;
+};
+
+static void run_task(void *argument) {
+    struct task *task = argument;
+    task->nanoseconds = time_box(task->preset, 1, task->box);
+}
+
+// Two worlds share nothing, so this shows what the machine allows two threads.
+static double time_two_worlds(const char *preset, trn_box box) {
+    struct task tasks[2] = {{preset, box}, {preset, box}};
+    struct thread other;
+    require(thread_start(&other, run_task, &tasks[1]),
+            &(trn_error){.message = "cannot start a thread"});
+    run_task(&tasks[0]);
+    thread_join(&other);
+    return 1 / (1 / tasks[0].nanoseconds + 1 / tasks[1].nanoseconds);
+}
+
 static void compare_threads(const char *preset) {
     trn_box box = box_at_spawn(preset, 2048);
-    double one = INFINITY, two = INFINITY;
+    double one = INFINITY, two = INFINITY, apart = INFINITY;
     for (int trial = 0; trial < TRIALS; trial++) {
         one = fmin(one, time_box(preset, 1, box));
         two = fmin(two, time_box(preset, 2, box));
+        apart = fmin(apart, time_two_worlds(preset, box));
     }
     char work[96];
     snprintf(work, sizeof work, "%s, 2048 x 256 x 2048 blocks on two threads", preset);
     report((struct row){work, "ns/block", two, "one thread", one, "1.9x"});
+    report((struct row){"the same in two worlds at once", "ns/block", apart, "one thread", one});
 }
 
 // The two places have different land, so this uses a recipe that is much alike everywhere.
@@ -86,10 +111,18 @@ static void compare_distance(void) {
                         "at the origin", near, "0.95x"});
 }
 
-// Both boxes cross many kinds of land, and each is larger than the caches.
+// Both boxes cross many kinds of land, and each is larger than the caches. The small one runs
+// before and after the large one, so that a machine whose speed drifts treats them alike.
 static void compare_area(void) {
-    struct cost small = generate("classic", 1, (trn_box){0, -64, 0, 2048, 256, 2048});
-    struct cost large = generate("classic", 1, (trn_box){0, -64, 0, 6464, 256, 6496});
+    struct cost small = {0}, large = {0};
+    for (int trial = 0; trial < 2 * TRIALS; trial++) {
+        if (trial == TRIALS) {
+            large = generate("classic", 1, (trn_box){0, -64, 0, 6464, 256, 6496});
+        }
+        struct cost cost = generate("classic", 1, (trn_box){0, -64, 0, 2048, 256, 2048});
+        small.nanoseconds += cost.nanoseconds / (2 * TRIALS);
+        small.megabytes = cost.megabytes;
+    }
     report((struct row){"classic, ten times the area of 2048 x 256 x 2048 blocks", "ns/block",
                         large.nanoseconds, "that area", small.nanoseconds, "0.91x"});
     report((struct row){"its memory", "MB", large.megabytes, "that area", small.megabytes});
