@@ -8,4 +8,9 @@ test_the_chart_is_current() {
         fail 'run scripts/chart >docs/pictures/speed.svg'
 }
 
+test_the_chart_has_a_bar_for_each_row() {
+    expect_equal "$("$repository/scripts/chart" | grep -c ', against ')" \
+        "$(sed -n '/^| work /,/^$/p' "$repository/docs/performance.md" | grep -c ': ')"
+}
+
 run_tests

@@ -240,10 +240,11 @@ bool table_replace(struct chunk_table *table, const struct held_chunk *chunks, s
         has_room = !chunks[i].packed || find_or_add(table, chunks[i].position);
     }
     for (size_t i = 0; i < count; i++) {
+        struct entry *entry = *find_link(table, chunks[i].position);
         if (!has_room) {
             remove_if_empty(table, chunks[i].position);
-        } else if (chunks[i].packed) {
-            replace_blocks(table, *find_link(table, chunks[i].position), chunks[i].packed);
+        } else if (entry && chunks[i].packed) {
+            replace_blocks(table, entry, chunks[i].packed);
         }
     }
     mutex_unlock(&table->mutex);
