@@ -13,15 +13,20 @@
 
 enum { TRIALS = 5 };
 
+struct land {
+    const char *preset;
+    uint64_t seed;
+};
+
 static bool accept_piece(void *context, const trn_piece *piece) {
     (void)context;
     (void)piece;
     return true;
 }
 
-static trn_world *create_world(const char *preset, int threads, const trn_allocator *allocator) {
+static trn_world *create_world(struct land land, int threads, const trn_allocator *allocator) {
     trn_error error;
-    trn_world_options options = {sizeof options, 1, preset, .threads = threads,
+    trn_world_options options = {sizeof options, land.seed, land.preset, .threads = threads,
                                  .allocator = allocator};
     trn_world *world = trn_world_create(&options, &error);
     require(world, &error);
@@ -34,10 +39,10 @@ struct cost {
 };
 
 // In a new world.
-static struct cost generate(const char *preset, int threads, trn_box box) {
+static struct cost generate(struct land land, int threads, trn_box box) {
     struct meter meter;
     meter_init(&meter, &memory_default);
-    trn_world *world = create_world(preset, threads, &meter.allocator);
+    trn_world *world = create_world(land, threads, &meter.allocator);
     trn_error error;
     double start = wall_seconds();
     require(trn_world_generate(world, &(trn_batch){sizeof(trn_batch), box, .receive = accept_piece},
@@ -50,13 +55,13 @@ static struct cost generate(const char *preset, int threads, trn_box box) {
     return cost;
 }
 
-static double time_box(const char *preset, int threads, trn_box box) {
-    return generate(preset, threads, box).nanoseconds;
+static double time_box(struct land land, int threads, trn_box box) {
+    return generate(land, threads, box).nanoseconds;
 }
 
 // A box that holds the surface around the spawn, which is on land.
-static trn_box box_at_spawn(const char *preset, int64_t side) {
-    trn_world *world = create_world(preset, 0, NULL);
+static trn_box box_at_spawn(struct land land, int64_t side) {
+    trn_world *world = create_world(land, 0, NULL);
     trn_position spawn;
     trn_error error;
     require(trn_world_spawn(world, &spawn, &error), &error);
@@ -65,19 +70,19 @@ static trn_box box_at_spawn(const char *preset, int64_t side) {
 }
 
 struct task {
-    const char *preset;
+    struct land land;
     trn_box box;
     double nanoseconds;
 };
 
 static void run_task(void *argument) {
     struct task *task = argument;
-    task->nanoseconds = time_box(task->preset, 1, task->box);
+    task->nanoseconds = time_box(task->land, 1, task->box);
 }
 
 // Two worlds share nothing, so this shows what the machine allows two threads.
-static double time_two_worlds(const char *preset, trn_box box) {
-    struct task tasks[2] = {{preset, box}, {preset, box}};
+static double time_two_worlds(struct land land, trn_box box) {
+    struct task tasks[2] = {{land, box}, {land, box}};
     struct thread other;
     require(thread_start(&other, run_task, &tasks[1]),
             &(trn_error){.message = "cannot start a thread"});
@@ -86,13 +91,21 @@ static double time_two_worlds(const char *preset, trn_box box) {
     return 1 / (1 / tasks[0].nanoseconds + 1 / tasks[1].nanoseconds);
 }
 
+// The mean of each seed's best trial.
 static void compare_threads(const char *preset) {
-    trn_box box = box_at_spawn(preset, 2048);
-    double one = INFINITY, two = INFINITY, apart = INFINITY;
-    for (int trial = 0; trial < TRIALS; trial++) {
-        one = fmin(one, time_box(preset, 1, box));
-        two = fmin(two, time_box(preset, 2, box));
-        apart = fmin(apart, time_two_worlds(preset, box));
+    enum { SEEDS = 3 };
+    double one = 0, two = 0, apart = 0;
+    for (struct land land = {preset, 1}; land.seed <= SEEDS; land.seed++) {
+        trn_box box = box_at_spawn(land, 2048);
+        double best_one = INFINITY, best_two = INFINITY, best_apart = INFINITY;
+        for (int trial = 0; trial < TRIALS; trial++) {
+            best_one = fmin(best_one, time_box(land, 1, box));
+            best_two = fmin(best_two, time_box(land, 2, box));
+            best_apart = fmin(best_apart, time_two_worlds(land, box));
+        }
+        one += best_one / SEEDS;
+        two += best_two / SEEDS;
+        apart += best_apart / SEEDS;
     }
     char work[96];
     snprintf(work, sizeof work, "%s, 2048 x 256 x 2048 blocks on two threads", preset);
@@ -100,12 +113,19 @@ static void compare_threads(const char *preset) {
     report((struct row){"the same in two worlds at once", "ns/block", apart, "one thread", one});
 }
 
-// The two places have different land, so this uses a recipe that is much alike everywhere.
+// The two places have different land, so this uses many seeds of a recipe that is much alike
+// everywhere. One seed's places can still differ by a tenth.
 static void compare_distance(void) {
-    double near = INFINITY, far = INFINITY;
-    for (int trial = 0; trial < TRIALS; trial++) {
-        near = fmin(near, time_box("cliffs", 1, (trn_box){0, -64, 0, 1024, 256, 1024}));
-        far = fmin(far, time_box("cliffs", 1, (trn_box){FAR, -64, FAR, 1024, 256, 1024}));
+    enum { SEEDS = 16 };
+    double near = 0, far = 0;
+    for (struct land land = {"cliffs", 1}; land.seed <= SEEDS; land.seed++) {
+        double best_near = INFINITY, best_far = INFINITY;
+        for (int trial = 0; trial < TRIALS; trial++) {
+            best_near = fmin(best_near, time_box(land, 1, (trn_box){0, -64, 0, 1024, 256, 1024}));
+            best_far = fmin(best_far, time_box(land, 1, (trn_box){FAR, -64, FAR, 1024, 256, 1024}));
+        }
+        near += best_near / SEEDS;
+        far += best_far / SEEDS;
     }
     report((struct row){"cliffs, 1024 x 256 x 1024 blocks at x = z = 10^12", "ns/block", far,
                         "at the origin", near, "0.95x"});
@@ -114,12 +134,13 @@ static void compare_distance(void) {
 // Both boxes cross many kinds of land, and each is larger than the caches. The small one runs
 // before and after the large one, so that a machine whose speed drifts treats them alike.
 static void compare_area(void) {
+    struct land land = {"classic", 1};
     struct cost small = {0}, large = {0};
     for (int trial = 0; trial < 2 * TRIALS; trial++) {
         if (trial == TRIALS) {
-            large = generate("classic", 1, (trn_box){0, -64, 0, 6464, 256, 6496});
+            large = generate(land, 1, (trn_box){0, -64, 0, 6464, 256, 6496});
         }
-        struct cost cost = generate("classic", 1, (trn_box){0, -64, 0, 2048, 256, 2048});
+        struct cost cost = generate(land, 1, (trn_box){0, -64, 0, 2048, 256, 2048});
         small.nanoseconds += cost.nanoseconds / (2 * TRIALS);
         small.megabytes = cost.megabytes;
     }
