@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "base/platform.h"
-#include "world/stream/meter.h"
+#include "world/stream/counting_allocator.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -40,9 +40,9 @@ struct cost {
 
 // In a new world.
 static struct cost generate(struct land land, int threads, trn_box box) {
-    struct meter meter;
-    meter_init(&meter, &memory_default);
-    trn_world *world = create_world(land, threads, &meter.allocator);
+    struct counting_allocator counter;
+    counting_allocator_init(&counter, &memory_default);
+    trn_world *world = create_world(land, threads, &counter.allocator);
     trn_error error;
     double start = wall_seconds();
     require(trn_world_generate(world, &(trn_batch){sizeof(trn_batch), box, .receive = accept_piece},
@@ -50,7 +50,7 @@ static struct cost generate(struct land land, int threads, trn_box box) {
             &error);
     double seconds = wall_seconds() - start;
     struct cost cost = {seconds * 1e9 / (double)(box.width * box.height * box.depth),
-                        (double)meter.bytes / 1e6};
+                        (double)counter.bytes / 1e6};
     trn_world_destroy(world);
     return cost;
 }

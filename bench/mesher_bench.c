@@ -94,7 +94,7 @@ static void mesh_region(struct region *region, bool has_occlusion, struct arena 
         find_rims(region, chunk, &job);
         require(mesher->find_quads(&job, scratch), &(trn_error){.message = "out of memory"});
         for (uint32_t i = 0; face_count && i < job.quad_count; i++) {
-            struct rectangle rectangle = quad_rectangle(job.quads[i]);
+            struct face_rectangle rectangle = quad_rectangle(job.quads[i]);
             *face_count += rectangle.width * rectangle.height;
         }
     }

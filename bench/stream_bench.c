@@ -3,7 +3,7 @@
 
 #include "base/hash.h"
 #include "base/jobs.h"
-#include "world/stream/meter.h"
+#include "world/stream/counting_allocator.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -22,7 +22,7 @@ enum {
 };
 
 struct game {
-    struct meter memory; // all that the library holds
+    struct counting_allocator memory; // all that the library holds
     size_t peak_bytes;
     trn_world *world;
     trn_stream *stream;
@@ -97,7 +97,7 @@ static void open_game(struct game *game, uint64_t seed, int32_t horizon) {
     trn_error error;
     *game = (struct game){.workers = jobs_create(&memory_default, THREADS, NULL)};
     require(game->workers, &(trn_error){.message = "out of memory"});
-    meter_init(&game->memory, &memory_default);
+    counting_allocator_init(&game->memory, &memory_default);
     trn_world_options options = {sizeof options,
                                  seed,
                                  "earth",

@@ -120,7 +120,7 @@ static bool run_dry(const struct land *land, const struct field_program *program
     return arrays.inputs && samples_run(samples, program, arrays, scratch);
 }
 
-struct blend {
+struct height_blend {
     struct samples samples;
     float *const *shared;
     float *height;
@@ -130,7 +130,8 @@ struct blend {
     float *changes[BIOME_LIMIT]; // what a contender's own height adds; NULL if it adds nothing
 };
 
-static bool find_contenders(const struct land *land, struct blend *blend, struct arena *scratch) {
+static bool find_contenders(const struct land *land, struct height_blend *blend,
+                            struct arena *scratch) {
     const struct recipe *recipe = land->recipe;
     size_t count = blend->samples.count;
     blend->weights = samples_arrays(scratch, recipe->biome_count, count);
@@ -155,7 +156,7 @@ static bool find_contenders(const struct land *land, struct blend *blend, struct
     return true;
 }
 
-static bool find_change(const struct land *land, int biome, struct blend *blend,
+static bool find_change(const struct land *land, int biome, struct height_blend *blend,
                         struct arena *scratch) {
     size_t count = blend->samples.count;
     float *own = ARENA_TAKE(scratch, float, count);
@@ -172,7 +173,7 @@ static bool find_change(const struct land *land, int biome, struct blend *blend,
     return true;
 }
 
-static bool add_changes(const struct recipe *recipe, const struct blend *blend,
+static bool add_changes(const struct recipe *recipe, const struct height_blend *blend,
                         struct arena *scratch) {
     size_t count = blend->samples.count;
     float *restrict total = ARENA_NEW(scratch, float, count);
@@ -199,7 +200,8 @@ static bool add_changes(const struct recipe *recipe, const struct blend *blend,
 
 // Each biome adds its weighted difference from the recipe's height. One with no weight or no
 // difference adds exactly zero, so leaving it out of a batch changes nothing.
-static bool blend_heights(const struct land *land, struct blend blend, struct arena *scratch) {
+static bool blend_heights(const struct land *land, struct height_blend blend,
+                          struct arena *scratch) {
     if (!find_contenders(land, &blend, scratch)) {
         return false;
     }
@@ -228,7 +230,8 @@ static bool sample(const struct land *land, struct samples samples, float *heigh
         // Adding zero turns -0 into 0, as blending does where it is not skipped.
         height[i] = clamp_float(shared[0][i], -HEIGHT_LIMIT, HEIGHT_LIMIT) + 0.0f;
     }
-    if (land->blends && !blend_heights(land, (struct blend){samples, shared, height}, scratch)) {
+    if (land->blends &&
+        !blend_heights(land, (struct height_blend){samples, shared, height}, scratch)) {
         return false;
     }
     return !values || land->places ||

@@ -16,7 +16,7 @@ struct regions {
     const struct field_program *shifts, *height, *axes;
 };
 
-struct cell {
+struct climate_cell {
     bool is_known;
     int64_t x, z;           // in cells
     float point_x, point_z; // in cells, from its square's corner
@@ -56,11 +56,11 @@ static int nearest_biome(const struct recipe *recipe, float *const *axes) {
     return nearest;
 }
 
-static bool make_cell(const struct regions *regions, int64_t x, int64_t z, struct cell *cell,
-                      struct arena *scratch) {
+static bool make_cell(const struct regions *regions, int64_t x, int64_t z,
+                      struct climate_cell *cell, struct arena *scratch) {
     const struct recipe *recipe = regions->recipe;
     struct random random = {hash_cell2(recipe->climate.region_salt, x, z)};
-    *cell = (struct cell){.is_known = true, .x = x, .z = z};
+    *cell = (struct climate_cell){.is_known = true, .x = x, .z = z};
     cell->point_x = random_between(&random, 0.5f - JITTER, 0.5f + JITTER);
     cell->point_z = random_between(&random, 0.5f - JITTER, 0.5f + JITTER);
     int size = recipe->climate.region_size;
@@ -86,8 +86,8 @@ static bool make_cell(const struct regions *regions, int64_t x, int64_t z, struc
     return made;
 }
 
-struct neighbourhood {
-    const struct cell *cells[SPAN * SPAN];
+struct cells_around {
+    const struct climate_cell *cells[SPAN * SPAN];
     float distances[SPAN * SPAN]; // in cells
     int nearest;
 };
@@ -102,8 +102,8 @@ static int64_t first_cell(int64_t coordinate, float shift, int size, float *plac
     return floor_divide(coordinate, size) + first;
 }
 
-static bool look_around(const struct regions *regions, struct cell *remembered,
-                        trn_position position, const float shift[2], struct neighbourhood *around,
+static bool look_around(const struct regions *regions, struct climate_cell *remembered,
+                        trn_position position, const float shift[2], struct cells_around *around,
                         struct arena *scratch) {
     int size = regions->recipe->climate.region_size;
     float place_x, place_z;
@@ -113,8 +113,8 @@ static bool look_around(const struct regions *regions, struct cell *remembered,
     for (int i = 0; i < SPAN * SPAN; i++) {
         int64_t x = first_x + i % SPAN;
         int64_t z = first_z + i / SPAN;
-        struct cell *cell = &remembered[floor_modulo(z, REMEMBERED_SPAN) * REMEMBERED_SPAN +
-                                        floor_modulo(x, REMEMBERED_SPAN)];
+        struct climate_cell *cell = &remembered[floor_modulo(z, REMEMBERED_SPAN) * REMEMBERED_SPAN +
+                                                floor_modulo(x, REMEMBERED_SPAN)];
         if (!(cell->is_known && cell->x == x && cell->z == z) &&
             !make_cell(regions, x, z, cell, scratch)) {
             return false;
@@ -133,7 +133,8 @@ static bool look_around(const struct regions *regions, struct cell *remembered,
 bool regions_sample(const struct regions *regions, struct samples samples, float *const *axes,
                     float *const *weights, struct arena *scratch) {
     const struct recipe *recipe = regions->recipe;
-    struct cell *remembered = ARENA_NEW(scratch, struct cell, REMEMBERED_SPAN * REMEMBERED_SPAN);
+    struct climate_cell *remembered =
+        ARENA_NEW(scratch, struct climate_cell, REMEMBERED_SPAN * REMEMBERED_SPAN);
     float **shifts = samples_arrays(scratch, 2, samples.count);
     if (!remembered || !shifts ||
         !samples_run(samples, regions->shifts, (struct field_arrays){.outputs = shifts}, scratch)) {
@@ -143,7 +144,7 @@ bool regions_sample(const struct regions *regions, struct samples samples, float
         memset(weights[biome], 0, samples.count * sizeof(float));
     }
     for (size_t i = 0; i < samples.count; i++) {
-        struct neighbourhood around;
+        struct cells_around around;
         if (!look_around(regions, remembered, samples_position(samples, i),
                          (float[]){shifts[0][i], shifts[1][i]}, &around, scratch)) {
             return false;

@@ -16,11 +16,11 @@ void mesher_init(struct mesher *mesher, const struct block *blocks, int block_co
     mesher->find_quads = SIMD_PICK(simd, quads_find);
 }
 
-struct extent {
+struct mesh_extent {
     int low[3], high[3];
 };
 
-static inline void extent_add(struct extent *extent, const int low[3], const int high[3]) {
+static inline void extent_add(struct mesh_extent *extent, const int low[3], const int high[3]) {
     for (int axis = 0; axis < 3; axis++) {
         extent->low[axis] = min_int(extent->low[axis], low[axis]);
         extent->high[axis] = max_int(extent->high[axis], high[axis]);
@@ -28,37 +28,38 @@ static inline void extent_add(struct extent *extent, const int low[3], const int
 }
 
 // Inlined for each axis, which leaves only a few additions of `rectangle_corner`.
-static inline __attribute__((always_inline)) void light_quads(const struct backdrop *backdrop,
+static inline __attribute__((always_inline)) void light_quads(const struct column_shading *shading,
                                                               int bottom, int face, trn_quad *quads,
                                                               trn_span span,
-                                                              struct extent *extent) {
+                                                              struct mesh_extent *extent) {
     for (trn_quad *quad = quads + span.first; quad < quads + span.first + span.count; quad++) {
-        struct rectangle rectangle = quad_rectangle(*quad);
+        struct face_rectangle rectangle = quad_rectangle(*quad);
         rectangle.face = face;
         int corners[4][3];
         for (int corner = 0; corner < 4; corner++) {
             int *at = corners[corner];
             rectangle_corner(&rectangle, corner, at);
-            uint32_t daylight = (uint32_t)backdrop_daylight(backdrop, at[0], bottom + at[1], at[2]);
+            uint32_t daylight =
+                (uint32_t)column_shading_daylight(shading, at[0], bottom + at[1], at[2]);
             quad->high |= daylight << (QUAD_DAYLIGHT + 4 * corner);
         }
         extent_add(extent, corners[0], corners[3]);
     }
 }
 
-static void light_pass(const struct backdrop *backdrop, int bottom, trn_quad *quads,
-                       const trn_span spans[TRN_FACE_COUNT], struct extent *extent) {
+static void light_pass(const struct column_shading *shading, int bottom, trn_quad *quads,
+                       const trn_span spans[TRN_FACE_COUNT], struct mesh_extent *extent) {
     for (int side = 0; side < 2; side++) {
-        light_quads(backdrop, bottom, TRN_FACE_NEGATIVE_X | side, quads, spans[side], extent);
-        light_quads(backdrop, bottom, TRN_FACE_NEGATIVE_Y | side, quads, spans[2 + side], extent);
-        light_quads(backdrop, bottom, TRN_FACE_NEGATIVE_Z | side, quads, spans[4 + side], extent);
+        light_quads(shading, bottom, TRN_FACE_NEGATIVE_X | side, quads, spans[side], extent);
+        light_quads(shading, bottom, TRN_FACE_NEGATIVE_Y | side, quads, spans[2 + side], extent);
+        light_quads(shading, bottom, TRN_FACE_NEGATIVE_Z | side, quads, spans[4 + side], extent);
     }
 }
 
 // A quad of water names the liquid, even where a plant stands in it.
-static void finish_water(const struct mesher *mesher, const struct backdrop *backdrop, int bottom,
-                         trn_quad *quad, struct extent *extent) {
-    struct rectangle rectangle = quad_rectangle(*quad);
+static void finish_water(const struct mesher *mesher, const struct column_shading *shading,
+                         int bottom, trn_quad *quad, struct mesh_extent *extent) {
+    struct face_rectangle rectangle = quad_rectangle(*quad);
     const trn_block_info *info = &mesher->kinds.blocks[rectangle.block].info;
     rectangle.block = info->block_class == TRN_CLASS_PLANT ? info->liquid : rectangle.block;
     int low[3], high[3];
@@ -66,34 +67,34 @@ static void finish_water(const struct mesher *mesher, const struct backdrop *bac
     rectangle_corner(&rectangle, 3, high);
     extent_add(extent, low, high);
 
-    uint32_t daylight = (uint32_t)backdrop_daylight(backdrop, (low[0] + high[0]) / 2,
-                                                    bottom + high[1], (low[2] + high[2]) / 2);
+    uint32_t daylight = (uint32_t)column_shading_daylight(shading, (low[0] + high[0]) / 2,
+                                                          bottom + high[1], (low[2] + high[2]) / 2);
     // The columns know nothing of the pools in caves.
-    uint32_t look = backdrop->water_looks && daylight == FULL_DAYLIGHT
-                        ? backdrop->water_looks[tile_index(rectangle.at[0], rectangle.at[2])]
+    uint32_t look = shading->water_looks && daylight == FULL_DAYLIGHT
+                        ? shading->water_looks[tile_index(rectangle.at[0], rectangle.at[2])]
                         : water_look_pack((struct water_look){.depth = 1});
     *quad = quad_make(rectangle, 0);
     quad->high |= look << QUAD_WATER | daylight << QUAD_WATER_DAYLIGHT;
 }
 
 static bool add_quads(const struct mesher *mesher, const struct chunk_scene *scene,
-                      const struct masks *masks, trn_mesh *draft, struct extent *extent,
+                      const struct masks *masks, trn_mesh *draft, struct mesh_extent *extent,
                       struct arena *scratch) {
     struct quad_job job = {.blocks = scene->blocks,
                            .masks = masks,
                            .has_occlusion = scene->has_occlusion,
-                           .water_joins_x = scene->backdrop->water_joins_x,
-                           .water_joins_z = scene->backdrop->water_joins_z,
+                           .water_joins_x = scene->shading->water_joins_x,
+                           .water_joins_z = scene->shading->water_joins_z,
                            .quads = ARENA_TAKE(scratch, trn_quad, QUAD_LIMIT)};
     memcpy(job.rims, scene->rims, sizeof job.rims);
     if (!job.quads || !mesher->find_quads(&job, scratch)) {
         return false;
     }
     int bottom = (int)draft->origin.y;
-    light_pass(scene->backdrop, bottom, job.quads, job.spans[TRN_PASS_OPAQUE], extent);
-    light_pass(scene->backdrop, bottom, job.quads, job.spans[TRN_PASS_CUTOUT], extent);
+    light_pass(scene->shading, bottom, job.quads, job.spans[TRN_PASS_OPAQUE], extent);
+    light_pass(scene->shading, bottom, job.quads, job.spans[TRN_PASS_CUTOUT], extent);
     for (uint32_t i = job.spans[TRN_PASS_LIQUID][0].first; i < job.quad_count; i++) {
-        finish_water(mesher, scene->backdrop, bottom, &job.quads[i], extent);
+        finish_water(mesher, scene->shading, bottom, &job.quads[i], extent);
     }
     draft->quads = job.quads;
     draft->quad_count = job.quad_count;
@@ -106,18 +107,18 @@ static trn_plant make_plant(const struct chunk_scene *scene, trn_position origin
     int x = index % CHUNK_SIZE, y = index / CHUNK_AREA, z = index / CHUNK_SIZE % CHUNK_SIZE;
     uint64_t hash = hash_cell2(0, origin.x + x, origin.z + z);
     float reach = PLANT_FULL_REACH / sqrtf(1 - hash_unit(hash));
-    return (trn_plant){.x = (uint8_t)x,
-                       .y = (uint8_t)y,
-                       .z = (uint8_t)z,
-                       .daylight =
-                           (uint8_t)backdrop_daylight(scene->backdrop, x, (int)origin.y + y, z),
-                       .block = scene->blocks[index],
-                       .turn = (uint8_t)hash,
-                       .reach = (uint8_t)min_float(reach, UINT8_MAX)};
+    return (trn_plant){
+        .x = (uint8_t)x,
+        .y = (uint8_t)y,
+        .z = (uint8_t)z,
+        .daylight = (uint8_t)column_shading_daylight(scene->shading, x, (int)origin.y + y, z),
+        .block = scene->blocks[index],
+        .turn = (uint8_t)hash,
+        .reach = (uint8_t)min_float(reach, UINT8_MAX)};
 }
 
 static bool add_plants(const struct chunk_scene *scene, const struct masks *masks, trn_mesh *draft,
-                       struct extent *extent, struct arena *scratch) {
+                       struct mesh_extent *extent, struct arena *scratch) {
     trn_plant *found = ARENA_TAKE(scratch, trn_plant, CHUNK_VOLUME);
     if (!found) {
         return false;
@@ -151,9 +152,9 @@ static bool add_plants(const struct chunk_scene *scene, const struct masks *mask
 bool chunk_mesh_draft(const struct mesher *mesher, const struct chunk_scene *scene, trn_mesh *draft,
                       struct arena *scratch) {
     trn_box box = chunk_box(scene->position);
-    *draft = (trn_mesh){.origin = {box.x, box.y, box.z}, .sky_color = scene->backdrop->sky_color};
-    memcpy(draft->foliage_colors, scene->backdrop->foliage_colors, sizeof draft->foliage_colors);
-    memcpy(draft->water_colors, scene->backdrop->water_colors, sizeof draft->water_colors);
+    *draft = (trn_mesh){.origin = {box.x, box.y, box.z}, .sky_color = scene->shading->sky_color};
+    memcpy(draft->foliage_colors, scene->shading->foliage_colors, sizeof draft->foliage_colors);
+    memcpy(draft->water_colors, scene->shading->water_colors, sizeof draft->water_colors);
 
     struct masks *masks = ARENA_TAKE(scratch, struct masks, 1);
     if (!masks) {
@@ -161,7 +162,7 @@ bool chunk_mesh_draft(const struct mesher *mesher, const struct chunk_scene *sce
     }
     mesher->sort(&mesher->kinds, scene->blocks, masks);
     masks_find_sight(masks, draft->sight);
-    struct extent extent = {.low = {CHUNK_SIZE, CHUNK_SIZE, CHUNK_SIZE}};
+    struct mesh_extent extent = {.low = {CHUNK_SIZE, CHUNK_SIZE, CHUNK_SIZE}};
     if (!add_quads(mesher, scene, masks, draft, &extent, scratch) ||
         (masks->present >> KIND_PLANT & 1 && !add_plants(scene, masks, draft, &extent, scratch))) {
         return false;

@@ -2,7 +2,7 @@
 #ifndef TERRANE_MESH_CHUNK_MESH_H
 #define TERRANE_MESH_CHUNK_MESH_H
 
-#include "mesh/backdrop.h"
+#include "mesh/column_shading.h"
 #include "mesh/masks.h"
 
 struct mesher {
@@ -19,7 +19,7 @@ struct chunk_scene {
     trn_position position; // in chunks
     const trn_block *blocks;
     const struct rim *rims[NEIGHBOURHOOD]; // the middle one is not read
-    const struct backdrop *backdrop;
+    const struct column_shading *shading;
     bool has_occlusion;
 };
 

@@ -32,14 +32,14 @@ struct expansion {
 };
 
 // A section while it is written.
-struct writer {
+struct section_writer {
     trn_section *section;
     float *positions, *normals, *uvs, *colors, *water;
     uint32_t *indices;
 };
 
 // A vertex in Terrane's own convention.
-struct corner {
+struct quad_corner {
     trn_vector position, normal, flow;
     int face; // the one whose texture axes it takes
     struct light light;
@@ -79,14 +79,14 @@ static void write_color(float *to, struct light light) {
 }
 
 static bool open_section(const struct expansion *expansion, trn_section *section,
-                         size_t vertex_count, size_t index_count, struct writer *writer) {
+                         size_t vertex_count, size_t index_count, struct section_writer *writer) {
     size_t floats_a_vertex = section->pass == TRN_PASS_LIQUID ? 15 : 12;
     float *floats = ARENA_TAKE(expansion->arena, float, vertex_count *floats_a_vertex);
     uint32_t *indices = ARENA_TAKE(expansion->arena, uint32_t, index_count);
     if (!floats || !indices) {
         return false;
     }
-    *writer = (struct writer){.section = section, .indices = indices};
+    *writer = (struct section_writer){.section = section, .indices = indices};
     section->positions = writer->positions = floats;
     section->normals = writer->normals = floats + 3 * vertex_count;
     section->uvs = writer->uvs = floats + 6 * vertex_count;
@@ -97,8 +97,8 @@ static bool open_section(const struct expansion *expansion, trn_section *section
     return true;
 }
 
-static void write_corner(const struct expansion *expansion, const struct writer *writer,
-                         const struct corner *corner) {
+static void write_corner(const struct expansion *expansion, const struct section_writer *writer,
+                         const struct quad_corner *corner) {
     trn_convention convention = expansion->options.convention;
     size_t index = writer->section->vertex_count++;
     write_vector(writer->positions + 3 * index, trn_vector_to_host(convention, corner->position));
@@ -119,7 +119,7 @@ static void write_corner(const struct expansion *expansion, const struct writer 
 
 // Takes corners that run counter-clockwise. Unreal needs no reversal, since its axes are mirrored
 // and it also takes the other side for the front.
-static void write_triangle(const struct expansion *expansion, const struct writer *writer,
+static void write_triangle(const struct expansion *expansion, const struct section_writer *writer,
                            uint32_t a, uint32_t b, uint32_t c) {
     trn_convention convention = expansion->options.convention;
     bool is_reversed = convention == TRN_CONVENTION_GODOT || convention == TRN_CONVENTION_UNITY;
@@ -160,10 +160,10 @@ static struct light block_light(const struct expansion *expansion, trn_block blo
     return light_scaled(light, mix_float(cave_light, 1, max_float(share * share, info->glow)));
 }
 
-static void write_quad(const struct expansion *expansion, const struct writer *writer,
+static void write_quad(const struct expansion *expansion, const struct section_writer *writer,
                        trn_quad quad) {
     trn_pass pass = writer->section->pass;
-    struct rectangle rectangle = quad_rectangle(quad);
+    struct face_rectangle rectangle = quad_rectangle(quad);
     struct water_look look = quad_water_look(quad);
     uint32_t first = writer->section->vertex_count;
     int occlusion[4];
@@ -174,13 +174,13 @@ static void write_quad(const struct expansion *expansion, const struct writer *w
         struct light light = block_light(expansion, rectangle.block, (float)at[0], (float)at[2],
                                          quad_daylight(quad, pass, i));
         write_corner(expansion, writer,
-                     &(struct corner){.position = {at[0], at[1], at[2]},
-                                      .normal = face_axes[rectangle.face][0],
-                                      .flow = {.x = (double)look.flow_x / FLOW_STEPS_A_BLOCK,
-                                               .z = (double)look.flow_z / FLOW_STEPS_A_BLOCK},
-                                      .face = rectangle.face,
-                                      .light = light_scaled(light, unoccluded[occlusion[i]]),
-                                      .depth = (float)look.depth});
+                     &(struct quad_corner){.position = {at[0], at[1], at[2]},
+                                           .normal = face_axes[rectangle.face][0],
+                                           .flow = {.x = (double)look.flow_x / FLOW_STEPS_A_BLOCK,
+                                                    .z = (double)look.flow_z / FLOW_STEPS_A_BLOCK},
+                                           .face = rectangle.face,
+                                           .light = light_scaled(light, unoccluded[occlusion[i]]),
+                                           .depth = (float)look.depth});
     }
     bool is_direct = face_is_counter_clockwise(rectangle.face);
     uint32_t ring[4] = {first, first + (is_direct ? 1 : 2), first + 3, first + (is_direct ? 2 : 1)};
@@ -192,7 +192,7 @@ static void write_quad(const struct expansion *expansion, const struct writer *w
 
 // Numbers the materials that a quad of some pass may have.
 static int material_of(const struct expansion *expansion, trn_quad quad) {
-    struct rectangle rectangle = quad_rectangle(quad);
+    struct face_rectangle rectangle = quad_rectangle(quad);
     trn_facing facing = rectangle.face == TRN_FACE_POSITIVE_Y   ? TRN_FACING_UP
                         : rectangle.face == TRN_FACE_NEGATIVE_Y ? TRN_FACING_DOWN
                                                                 : TRN_FACING_SIDEWAYS;
@@ -201,7 +201,7 @@ static int material_of(const struct expansion *expansion, trn_quad quad) {
 
 struct material_tally {
     uint32_t quad_count;
-    struct writer writer;
+    struct section_writer writer;
 };
 
 static bool expand_pass(const struct expansion *expansion, trn_pass pass, trn_section *sections,
@@ -227,7 +227,8 @@ static bool expand_pass(const struct expansion *expansion, trn_pass pass, trn_se
         }
     }
     for (uint32_t i = spans[0].first; i < end; i++) {
-        const struct writer *writer = &tallies[material_of(expansion, mesh->quads[i])].writer;
+        const struct section_writer *writer =
+            &tallies[material_of(expansion, mesh->quads[i])].writer;
         if (writer->section) {
             write_quad(expansion, writer, mesh->quads[i]);
         }
@@ -284,15 +285,15 @@ static bool expand_plants(const struct expansion *expansion, trn_geometry *geome
     return true;
 }
 
-static struct corner corner_of_vertex(const struct expansion *expansion, trn_vertex vertex) {
+static struct quad_corner corner_of_vertex(const struct expansion *expansion, trn_vertex vertex) {
     trn_vector normal = {vertex.normal[0], vertex.normal[1], vertex.normal[2]};
     double length = sqrt(dot(normal, normal));
-    return (struct corner){.position = {vertex.x, vertex.y, vertex.z},
-                           .normal = {normal.x / length, normal.y / length, normal.z / length},
-                           .face = TRN_FACE_POSITIVE_Y,
-                           .light = light_scaled(light_of(&expansion->lights, vertex.color),
-                                                 (float)vertex.color.alpha / 255),
-                           .depth = vertex.depth};
+    return (struct quad_corner){.position = {vertex.x, vertex.y, vertex.z},
+                                .normal = {normal.x / length, normal.y / length, normal.z / length},
+                                .face = TRN_FACE_POSITIVE_Y,
+                                .light = light_scaled(light_of(&expansion->lights, vertex.color),
+                                                      (float)vertex.color.alpha / 255),
+                                .depth = vertex.depth};
 }
 
 // The passes of a tile share no vertices, and each one's lie together.
@@ -305,12 +306,12 @@ static bool expand_triangles(const struct expansion *expansion, trn_section *sec
         lowest = indices[i] < lowest ? indices[i] : lowest;
         highest = indices[i] > highest ? indices[i] : highest;
     }
-    struct writer writer;
+    struct section_writer writer;
     if (!open_section(expansion, section, highest + 1 - lowest, span.count, &writer)) {
         return false;
     }
     for (uint32_t i = lowest; i <= highest; i++) {
-        struct corner corner = corner_of_vertex(expansion, mesh->vertices[i]);
+        struct quad_corner corner = corner_of_vertex(expansion, mesh->vertices[i]);
         write_corner(expansion, &writer, &corner);
     }
     for (uint32_t i = 0; i < span.count; i += 3) {

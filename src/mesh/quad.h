@@ -23,14 +23,14 @@ static inline bool face_is_counter_clockwise(int face) {
     return (face & 1) == (face / 2 == 2);
 }
 
-struct rectangle {
+struct face_rectangle {
     int at[3]; // its lowest block
     int width, height;
     int face;
     trn_block block;
 };
 
-static inline trn_quad quad_make(struct rectangle rectangle, uint32_t occlusion) {
+static inline trn_quad quad_make(struct face_rectangle rectangle, uint32_t occlusion) {
     const int *at = rectangle.at;
     return (trn_quad){.low = (uint32_t)(at[0] | at[1] << 5 | at[2] << 10) |
                              (uint32_t)(rectangle.width - 1) << 15 |
@@ -39,17 +39,17 @@ static inline trn_quad quad_make(struct rectangle rectangle, uint32_t occlusion)
                               occlusion << QUAD_OCCLUSION};
 }
 
-static inline struct rectangle quad_rectangle(trn_quad quad) {
+static inline struct face_rectangle quad_rectangle(trn_quad quad) {
     int low = (int)(quad.low & 0xfffff);
-    return (struct rectangle){.at = {low & 31, low >> 5 & 31, low >> 10 & 31},
-                              .width = (low >> 15) + 1,
-                              .height = (int)(quad.high & 31) + 1,
-                              .face = (int)(quad.high >> 5 & 7),
-                              .block = (trn_block)(quad.low >> 20)};
+    return (struct face_rectangle){.at = {low & 31, low >> 5 & 31, low >> 10 & 31},
+                                   .width = (low >> 15) + 1,
+                                   .height = (int)(quad.high & 31) + 1,
+                                   .face = (int)(quad.high >> 5 & 7),
+                                   .block = (trn_block)(quad.low >> 20)};
 }
 
 // Where one of its four corners lies in the chunk.
-static inline void rectangle_corner(const struct rectangle *rectangle, int corner, int at[3]) {
+static inline void rectangle_corner(const struct face_rectangle *rectangle, int corner, int at[3]) {
     int face = rectangle->face;
     for (int axis = 0; axis < 3; axis++) {
         at[axis] = rectangle->at[axis] + (axis == face / 2 ? face & 1 : 0) +

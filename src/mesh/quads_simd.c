@@ -27,7 +27,7 @@ static inline uint32_t *rows_of(struct guarded *mask, int row) {
 }
 
 // One direction's faces. A group is as many rows as a vector holds.
-struct sheet {
+struct face_masks {
     struct guarded faces;
     struct guarded level[3]; // by axis; only where there are faces, and occlusion
     // These two are zero outside the groups with faces, and in their spare rows.
@@ -42,12 +42,12 @@ struct sheet {
     uint16_t seed_rows[CHUNK_AREA + 1];
 };
 
-struct work {
+struct mesher_scratch {
     struct padded hiders[TRN_PASS_COUNT];
-    struct sheet sheet;
+    struct face_masks sheet;
 };
 
-struct pass {
+struct mesh_pass {
     const trn_block *blocks;
     const struct masks *masks;
     const uint32_t *own;
@@ -83,7 +83,7 @@ static inline row_vector differ(struct two_bits a, struct two_bits b) {
     return (a.low ^ b.low) | (a.high ^ b.high);
 }
 
-SPECIALISED void find_faces(struct sheet *sheet, const struct pass *pass, int face) {
+SPECIALISED void find_faces(struct face_masks *sheet, const struct mesh_pass *pass, int face) {
     int count = 0;
     for (int row = 0; row < CHUNK_AREA; row += ROW_LANES) {
         row_vector faces = rows_load(pass->own + row) & ~in_front(pass->hiders, face, row, 0, 0);
@@ -94,7 +94,8 @@ SPECIALISED void find_faces(struct sheet *sheet, const struct pass *pass, int fa
     sheet->group_count = count;
 }
 
-SPECIALISED void occlude(struct sheet *sheet, const struct padded *occluders, int face, int row) {
+SPECIALISED void occlude(struct face_masks *sheet, const struct padded *occluders, int face,
+                         int row) {
     struct two_bits corners[4];
     for (int corner = 0; corner < 4; corner++) {
         int u = corner & 1 ? 1 : -1, v = corner & 2 ? 1 : -1;
@@ -121,7 +122,8 @@ SPECIALISED row_vector before(struct guarded *mask, int row, int axis) {
 }
 
 // The faces that look just like the one before them.
-SPECIALISED row_vector alike(struct sheet *sheet, const struct pass *pass, int row, int axis) {
+SPECIALISED row_vector alike(struct face_masks *sheet, const struct mesh_pass *pass, int row,
+                             int axis) {
     row_vector faces = rows_load(rows_of(&sheet->faces, row)) & before(&sheet->faces, row, axis) &
                        rows_load(pass->masks->repeats[axis] + row);
     if (pass->occluders) {
@@ -133,8 +135,8 @@ SPECIALISED row_vector alike(struct sheet *sheet, const struct pass *pass, int r
 
 // For faces along y and z, whose runs lie along the row. A run goes by its last face, which the
 // carry of an addition reaches from its first only if all between agree with the row before.
-SPECIALISED row_vector stack_level_runs(struct sheet *sheet, const struct pass *pass, int row,
-                                        int axis) {
+SPECIALISED row_vector stack_level_runs(struct face_masks *sheet, const struct mesh_pass *pass,
+                                        int row, int axis) {
     row_vector faces = rows_load(rows_of(&sheet->faces, row));
     row_vector runs = rows_load(rows_of(&sheet->runs, row));
     row_vector firsts = faces & ~runs, lasts = faces & ~(runs >> 1);
@@ -147,7 +149,8 @@ SPECIALISED row_vector stack_level_runs(struct sheet *sheet, const struct pass *
 
 // For faces along x, whose runs stand upright. A run goes by its lowest face, to which agreement is
 // handed down from the layer above.
-static inline row_vector stack_upright_runs(struct sheet *sheet, const struct pass *pass, int row) {
+static inline row_vector stack_upright_runs(struct face_masks *sheet, const struct mesh_pass *pass,
+                                            int row) {
     row_vector runs = rows_load(rows_of(&sheet->runs, row));
     row_vector goes_on = rows_load(rows_of(&sheet->runs, row + CHUNK_SIZE));
     row_vector unlike = (runs ^ before(&sheet->runs, row, 2)) |
@@ -158,7 +161,7 @@ static inline row_vector stack_upright_runs(struct sheet *sheet, const struct pa
     return rows_load(rows_of(&sheet->faces, row)) & ~runs & ~stacked;
 }
 
-SPECIALISED void merge_faces(struct sheet *sheet, const struct pass *pass, int face) {
+SPECIALISED void merge_faces(struct face_masks *sheet, const struct mesh_pass *pass, int face) {
     for (int i = 0; i < sheet->group_count; i++) {
         int row = sheet->groups[i];
         if (pass->occluders) {
@@ -206,7 +209,7 @@ SPECIALISED int length_along(const uint32_t *row, int x, int axis) {
     return length;
 }
 
-static inline uint32_t occlusion_at(const struct sheet *sheet, int row, int x) {
+static inline uint32_t occlusion_at(const struct face_masks *sheet, int row, int x) {
     uint32_t bits = 0;
     for (int bit = 0; bit < OCCLUSION_BITS; bit += ROW_LANES) {
         bits |= rows_top_bits(rows_load(sheet->occlusion[row] + bit) << (31 - x)) << bit;
@@ -214,8 +217,8 @@ static inline uint32_t occlusion_at(const struct sheet *sheet, int row, int x) {
     return bits;
 }
 
-SPECIALISED struct rectangle measure(struct sheet *sheet, int face, int row, int x) {
-    struct rectangle rectangle = {.at = {x, row >> 5, row & 31}, .face = face};
+SPECIALISED struct face_rectangle measure(struct face_masks *sheet, int face, int row, int x) {
+    struct face_rectangle rectangle = {.at = {x, row >> 5, row & 31}, .face = face};
     if (face / 2 == 0) {
         rectangle.width = length_along(rows_of(&sheet->stacked, row), x, 2);
         rectangle.height = length_along(rows_of(&sheet->runs, row), x, 1);
@@ -228,7 +231,7 @@ SPECIALISED struct rectangle measure(struct sheet *sheet, int face, int row, int
 }
 
 // One loop over all the rows' seeds, since the end of a row's cannot be predicted.
-SPECIALISED trn_quad *write_quads(struct sheet *sheet, const trn_block *blocks, int face,
+SPECIALISED trn_quad *write_quads(struct face_masks *sheet, const trn_block *blocks, int face,
                                   bool has_occlusion, trn_quad *quad) {
     uint32_t seeds = sheet->seeds[0];
     for (int i = 0; seeds;) {
@@ -238,15 +241,15 @@ SPECIALISED trn_quad *write_quads(struct sheet *sheet, const trn_block *blocks, 
         seeds |= sheet->seeds[i + 1] & -is_done;
         i += (int)is_done;
 
-        struct rectangle rectangle = measure(sheet, face, row, x);
+        struct face_rectangle rectangle = measure(sheet, face, row, x);
         rectangle.block = blocks[row * CHUNK_SIZE + x];
         *quad++ = quad_make(rectangle, has_occlusion ? occlusion_at(sheet, row, x) : 0);
     }
     return quad;
 }
 
-SPECIALISED trn_span mesh_face(struct quad_job *job, struct sheet *sheet, const struct pass *pass,
-                               int face) {
+SPECIALISED trn_span mesh_face(struct quad_job *job, struct face_masks *sheet,
+                               const struct mesh_pass *pass, int face) {
     find_faces(sheet, pass, face);
     merge_faces(sheet, pass, face);
     trn_quad *first = job->quads + job->quad_count;
@@ -259,10 +262,10 @@ SPECIALISED trn_span mesh_face(struct quad_job *job, struct sheet *sheet, const 
     return (trn_span){(uint32_t)(first - job->quads), (uint32_t)(end - first)};
 }
 
-static void mesh_pass(struct quad_job *job, struct work *work, int kind,
+static void mesh_pass(struct quad_job *job, struct mesher_scratch *work, int kind,
                       const struct padded *occluders) {
-    struct pass pass = {job->blocks,         job->masks, job->masks->rows[kind],
-                        &work->hiders[kind], occluders,  {NULL}};
+    struct mesh_pass pass = {job->blocks,         job->masks, job->masks->rows[kind],
+                             &work->hiders[kind], occluders,  {NULL}};
     if (kind == TRN_PASS_LIQUID) {
         pass.joins[0] = job->water_joins_x;
         pass.joins[2] = job->water_joins_z;
@@ -278,7 +281,7 @@ static void mesh_pass(struct quad_job *job, struct work *work, int kind,
 
 bool SIMD_NAME(quads_find)(struct quad_job *job, struct arena *scratch) {
     struct arena_mark mark = arena_mark(scratch);
-    struct work *work = ARENA_TAKE(scratch, struct work, 1);
+    struct mesher_scratch *work = ARENA_TAKE(scratch, struct mesher_scratch, 1);
     if (!work) {
         return false;
     }

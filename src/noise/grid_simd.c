@@ -6,7 +6,7 @@
 
 // One octave along z or y. Each sample's blend fills whole lanes, ready to multiply by.
 struct axis_table {
-    struct blend blends[NOISE_GRID_LIMIT];
+    struct noise_blend blends[NOISE_GRID_LIMIT];
     // A run is the samples that lie in one cell.
     struct run {
         uint32_t key;
@@ -16,27 +16,28 @@ struct axis_table {
 };
 
 // An octave laid over the grid.
-struct layout {
+struct grid_layout {
     const struct noise_grid *grid;
     const struct noise_octave *octave;
     struct lattice_start start;
 };
 
-LANES_INLINE struct axis_place place_of_samples(const struct layout *layout, int axis, int first) {
+LANES_INLINE struct axis_place place_of_samples(const struct grid_layout *layout, int axis,
+                                                int first) {
     float_lanes offset = (lanes_counting() + (float)first) * (float)layout->grid->step +
                          (float)layout->grid->first[axis];
     return axis_place(layout->start.fraction[axis] + offset * layout->octave->scale[axis][axis],
                       axis);
 }
 
-LANES_INLINE void fill_table(struct axis_table *table, const struct layout *layout, int axis,
+LANES_INLINE void fill_table(struct axis_table *table, const struct grid_layout *layout, int axis,
                              enum noise_kind kind) {
     int count = layout->grid->count[axis], run_count = 0;
     uint32_t keys[NOISE_GRID_LIMIT];
     float far[NOISE_GRID_LIMIT], near_slope[NOISE_GRID_LIMIT], far_slope[NOISE_GRID_LIMIT];
     for (int i = 0; i < count; i += LANES) {
         struct axis_place place = place_of_samples(layout, axis, i);
-        struct blend blend = blend_at(place.fraction, kind, 1);
+        struct noise_blend blend = blend_at(place.fraction, kind, 1);
         memcpy(keys + i, &place.key, sizeof place.key);
         lanes_store(far + i, blend.far);
         lanes_store(near_slope + i, blend.near_slope);
@@ -59,19 +60,19 @@ LANES_INLINE void fill_table(struct axis_table *table, const struct layout *layo
 }
 
 // All but `base` is known at compile time.
-struct pass {
+struct grid_pass {
     enum noise_kind kind;
     int dimensions;
     bool is_first; // the first octave adds to the base, so the sums need no clearing
     float base;
 };
 
-LANES_INLINE void add_to(float *sums, float_lanes value, struct pass pass) {
+LANES_INLINE void add_to(float *sums, float_lanes value, struct grid_pass pass) {
     lanes_store(sums, (pass.is_first ? lanes_of(pass.base) : lanes_load(sums)) + value);
 }
 
-LANES_INLINE void add_strip(float *sums, const struct blend *x, bit_lanes strip_key,
-                            const struct axis_table *rows, struct pass pass) {
+LANES_INLINE void add_strip(float *sums, const struct noise_blend *x, bit_lanes strip_key,
+                            const struct axis_table *rows, struct grid_pass pass) {
     struct partial far = {0};
     for (const struct run *run = rows->runs; run < rows->runs + rows->run_count; run++) {
         bit_lanes key = strip_key + run->key;
@@ -86,15 +87,15 @@ LANES_INLINE void add_strip(float *sums, const struct blend *x, bit_lanes strip_
 }
 
 // The samples of a strip that lie in one cell along y.
-struct slab {
+struct grid_slab {
     float *sums;
     int row_stride, height;
-    const struct blend *ups;
+    const struct noise_blend *ups;
     bit_lanes key;
 };
 
-LANES_INLINE void add_slab(struct slab slab, const struct blend *x, const struct axis_table *rows,
-                           struct pass pass) {
+LANES_INLINE void add_slab(struct grid_slab slab, const struct noise_blend *x,
+                           const struct axis_table *rows, struct grid_pass pass) {
     enum noise_kind kind = pass.kind;
     for (const struct run *run = rows->runs; run < rows->runs + rows->run_count; run++) {
         bit_lanes key = slab.key + run->key;
@@ -116,8 +117,9 @@ LANES_INLINE void add_slab(struct slab slab, const struct blend *x, const struct
 
 // The sums are kept as [strip][z][y][lane].
 LANES_INLINE void add_octave(const struct noise_octave *octave, const struct noise_grid *grid,
-                             struct axis_table tables[2], struct pass pass) {
-    struct layout layout = {grid, octave, lattice_start(octave, grid->anchor, pass.dimensions)};
+                             struct axis_table tables[2], struct grid_pass pass) {
+    struct grid_layout layout = {grid, octave,
+                                 lattice_start(octave, grid->anchor, pass.dimensions)};
     struct axis_table *rows = &tables[0], *layers = &tables[1];
     fill_table(rows, &layout, AXIS_Z, pass.kind);
     if (pass.dimensions == 3) {
@@ -125,7 +127,7 @@ LANES_INLINE void add_octave(const struct noise_octave *octave, const struct noi
     }
     for (int x = 0; x < grid->count[AXIS_X]; x += LANES) {
         struct axis_place place = place_of_samples(&layout, AXIS_X, x);
-        struct blend blend =
+        struct noise_blend blend =
             first_blend_at(place.fraction, pass.kind, pass.dimensions, octave->amplitude);
         bit_lanes key = place.key + layout.start.key;
         float *sums = grid->work + x * grid->count[AXIS_Z] * grid->count[AXIS_Y];
@@ -134,9 +136,9 @@ LANES_INLINE void add_octave(const struct noise_octave *octave, const struct noi
             continue;
         }
         for (const struct run *run = layers->runs; run < layers->runs + layers->run_count; run++) {
-            struct slab slab = {sums + run->first * LANES, grid->count[AXIS_Y] * LANES,
-                                run[1].first - run->first, layers->blends + run->first,
-                                key + run->key};
+            struct grid_slab slab = {sums + run->first * LANES, grid->count[AXIS_Y] * LANES,
+                                     run[1].first - run->first, layers->blends + run->first,
+                                     key + run->key};
             add_slab(slab, &blend, rows, pass);
         }
     }
@@ -145,9 +147,11 @@ LANES_INLINE void add_octave(const struct noise_octave *octave, const struct noi
 LANES_INLINE void add_octaves(const struct noise *noise, const struct noise_grid *grid,
                               enum noise_kind kind, int dimensions) {
     struct axis_table tables[2];
-    add_octave(noise->octaves, grid, tables, (struct pass){kind, dimensions, true, noise->base});
+    add_octave(noise->octaves, grid, tables,
+               (struct grid_pass){kind, dimensions, true, noise->base});
     for (int i = 1; i < noise->octave_count; i++) {
-        add_octave(noise->octaves + i, grid, tables, (struct pass){kind, dimensions, false, 0});
+        add_octave(noise->octaves + i, grid, tables,
+                   (struct grid_pass){kind, dimensions, false, 0});
     }
 }
 

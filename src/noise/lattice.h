@@ -87,21 +87,21 @@ LANES_INLINE float_lanes gradient3(bit_lanes hash, int axis) {
 }
 
 // How much a cell's near and far ends count along one axis: their values, and their slopes.
-struct blend {
+struct noise_blend {
     float_lanes near, far, near_slope, far_slope;
 };
 
-LANES_INLINE struct blend blend_at(float_lanes t, enum noise_kind kind, float gain) {
+LANES_INLINE struct noise_blend blend_at(float_lanes t, enum noise_kind kind, float gain) {
     float_lanes far = kind == NOISE_PERLIN
                           ? t * t * t * (t * (t * (6 * gain) - 15 * gain) + 10 * gain)
                           : t * t * (3 * gain - t * (2 * gain));
     float_lanes near = gain - far;
-    return (struct blend){near, far, near * t, far * (t - 1)};
+    return (struct noise_blend){near, far, near * t, far * (t - 1)};
 }
 
 // The blend along x also carries the amplitude, which then costs a grid nothing.
-LANES_INLINE struct blend first_blend_at(float_lanes t, enum noise_kind kind, int dimensions,
-                                         float amplitude) {
+LANES_INLINE struct noise_blend first_blend_at(float_lanes t, enum noise_kind kind, int dimensions,
+                                               float amplitude) {
     float gain = kind == NOISE_VALUE ? HASH_TO_UNIT : dimensions == 2 ? PERLIN2_GAIN : PERLIN3_GAIN;
     return blend_at(t, kind, gain * amplitude);
 }
@@ -112,25 +112,25 @@ struct partial {
     float_lanes value, slope_z, slope_y;
 };
 
-LANES_INLINE float_lanes blend_values(const struct blend *blend, float_lanes near,
+LANES_INLINE float_lanes blend_values(const struct noise_blend *blend, float_lanes near,
                                       float_lanes far) {
     return near * blend->near + far * blend->far;
 }
 
-LANES_INLINE float_lanes blend_slopes(const struct blend *blend, float_lanes near,
+LANES_INLINE float_lanes blend_slopes(const struct noise_blend *blend, float_lanes near,
                                       float_lanes far) {
     return near * blend->near_slope + far * blend->far_slope;
 }
 
 // For a blend with a gain of 1. A grid finds the difference once for many samples.
-LANES_INLINE float_lanes blend_between(const struct blend *blend, float_lanes near,
+LANES_INLINE float_lanes blend_between(const struct noise_blend *blend, float_lanes near,
                                        float_lanes far) {
     return near + (far - near) * blend->far;
 }
 
 // Along the cell edge that starts at the corner `key`.
-LANES_INLINE struct partial blend_x(const struct blend *x, bit_lanes key, enum noise_kind kind,
-                                    int dimensions) {
+LANES_INLINE struct partial blend_x(const struct noise_blend *x, bit_lanes key,
+                                    enum noise_kind kind, int dimensions) {
     bit_lanes near = corner_hash(key);
     bit_lanes far = corner_hash(key + KEY_X);
     struct partial edge = {0};
@@ -149,8 +149,8 @@ LANES_INLINE struct partial blend_x(const struct blend *x, bit_lanes key, enum n
     return edge;
 }
 
-LANES_INLINE struct partial blend_z(const struct blend *z, struct partial near, struct partial far,
-                                    enum noise_kind kind) {
+LANES_INLINE struct partial blend_z(const struct noise_blend *z, struct partial near,
+                                    struct partial far, enum noise_kind kind) {
     struct partial face = {.value = blend_between(z, near.value, far.value)};
     if (kind == NOISE_PERLIN) {
         face.value += blend_slopes(z, near.slope_z, far.slope_z);
@@ -159,8 +159,8 @@ LANES_INLINE struct partial blend_z(const struct blend *z, struct partial near, 
     return face;
 }
 
-LANES_INLINE float_lanes blend_y(const struct blend *y, struct partial near, struct partial far,
-                                 enum noise_kind kind) {
+LANES_INLINE float_lanes blend_y(const struct noise_blend *y, struct partial near,
+                                 struct partial far, enum noise_kind kind) {
     float_lanes value = blend_between(y, near.value, far.value);
     return kind == NOISE_PERLIN ? value + blend_slopes(y, near.slope_y, far.slope_y) : value;
 }

@@ -16,30 +16,32 @@
 enum { CELL_BLOCK = 32 };
 
 // Samples on the lattice: their cells' lowest corners, and their places within the cells.
-struct cell {
+struct lattice_cell {
     bit_lanes key;
     float_lanes x, z, y;
 };
 
-LANES_INLINE float_lanes separable2(struct cell cell, enum noise_kind kind, float amplitude) {
-    struct blend x = first_blend_at(cell.x, kind, 2, amplitude);
+LANES_INLINE float_lanes separable2(struct lattice_cell cell, enum noise_kind kind,
+                                    float amplitude) {
+    struct noise_blend x = first_blend_at(cell.x, kind, 2, amplitude);
     struct partial near = blend_x(&x, cell.key, kind, 2);
     struct partial far = blend_x(&x, cell.key + KEY_Z, kind, 2);
-    struct blend z = blend_at(cell.z, kind, 1);
+    struct noise_blend z = blend_at(cell.z, kind, 1);
     return blend_z(&z, near, far, kind).value;
 }
 
-LANES_INLINE struct partial separable_face(const struct blend *x, const struct blend *z,
+LANES_INLINE struct partial separable_face(const struct noise_blend *x, const struct noise_blend *z,
                                            bit_lanes key, enum noise_kind kind) {
     return blend_z(z, blend_x(x, key, kind, 3), blend_x(x, key + KEY_Z, kind, 3), kind);
 }
 
-LANES_INLINE float_lanes separable3(struct cell cell, enum noise_kind kind, float amplitude) {
-    struct blend x = first_blend_at(cell.x, kind, 3, amplitude);
-    struct blend z = blend_at(cell.z, kind, 1);
+LANES_INLINE float_lanes separable3(struct lattice_cell cell, enum noise_kind kind,
+                                    float amplitude) {
+    struct noise_blend x = first_blend_at(cell.x, kind, 3, amplitude);
+    struct noise_blend z = blend_at(cell.z, kind, 1);
     struct partial low = separable_face(&x, &z, cell.key, kind);
     struct partial high = separable_face(&x, &z, cell.key + KEY_Y, kind);
-    struct blend y = blend_at(cell.y, kind, 1);
+    struct noise_blend y = blend_at(cell.y, kind, 1);
     return blend_y(&y, low, high, kind);
 }
 
@@ -57,7 +59,7 @@ LANES_INLINE float_lanes triangle_corner(bit_lanes key, float_lanes x, float_lan
 }
 
 // The cell is a rhombus of two triangles with sides of 1.
-LANES_INLINE float_lanes simplex2(struct cell cell) {
+LANES_INLINE float_lanes simplex2(struct lattice_cell cell) {
     float_lanes x = cell.x - cell.z * 0.5f;
     float_lanes z = cell.z * TRIANGLE_HEIGHT;
     int_lanes is_upper = cell.z > cell.x;
@@ -77,8 +79,8 @@ LANES_INLINE float_lanes tetrahedron_corner(bit_lanes key, float_lanes x, float_
 }
 
 // The corner one step from `from`, along the axis whose mask is set. `sign` is 1 or -1.
-LANES_INLINE float_lanes tetrahedron_step(struct cell from, int_lanes along_x, int_lanes along_z,
-                                          int_lanes along_y, int sign) {
+LANES_INLINE float_lanes tetrahedron_step(struct lattice_cell from, int_lanes along_x,
+                                          int_lanes along_z, int_lanes along_y, int sign) {
     bit_lanes step =
         ((bit_lanes)along_x & KEY_X) | ((bit_lanes)along_z & KEY_Z) | ((bit_lanes)along_y & KEY_Y);
     float_lanes across = lanes_of((float)sign / 6), along = lanes_of((float)sign * -5 / 6);
@@ -90,11 +92,11 @@ LANES_INLINE float_lanes tetrahedron_step(struct cell from, int_lanes along_x, i
 
 // The second corner is a step from the first along the largest coordinate, and the third a step
 // back from the last along the smallest.
-LANES_INLINE float_lanes simplex3(struct cell cell) {
+LANES_INLINE float_lanes simplex3(struct lattice_cell cell) {
     float_lanes unskew = (cell.x + cell.z + cell.y) * (1.0f / 6);
-    struct cell first = {cell.key, cell.x - unskew, cell.z - unskew, cell.y - unskew};
-    struct cell last = {cell.key + (KEY_X + KEY_Z + KEY_Y), first.x - 0.5f, first.z - 0.5f,
-                        first.y - 0.5f};
+    struct lattice_cell first = {cell.key, cell.x - unskew, cell.z - unskew, cell.y - unskew};
+    struct lattice_cell last = {cell.key + (KEY_X + KEY_Z + KEY_Y), first.x - 0.5f, first.z - 0.5f,
+                                first.y - 0.5f};
     int_lanes x_z = cell.x >= cell.z, z_y = cell.z >= cell.y, x_y = cell.x >= cell.y;
     return tetrahedron_corner(first.key, first.x, first.z, first.y) +
            tetrahedron_corner(last.key, last.x, last.z, last.y) +
@@ -103,12 +105,13 @@ LANES_INLINE float_lanes simplex3(struct cell cell) {
 }
 
 // Squared distances to the two nearest points so far, and the key of the nearest.
-struct nearest {
+struct nearest_point {
     float_lanes first, second, key;
 };
 
 // Offers the points of three cells in a row along x. `row` is measured from the first one's middle.
-LANES_INLINE void offer_row(struct nearest *nearest, struct cell row, float stray, int dimensions) {
+LANES_INLINE void offer_row(struct nearest_point *nearest, struct lattice_cell row, float stray,
+                            int dimensions) {
     LANES_UNROLL
     for (int i = 0; i < 3; i++) {
         bit_lanes key = row.key + (uint32_t)i * KEY_X;
@@ -133,7 +136,7 @@ LANES_INLINE float_lanes cell_value(bit_lanes key) {
 
 // No point beyond the neighbouring cells is nearer than this. Distances stop there, so that one
 // that the search misses cannot leave a step.
-LANES_INLINE float_lanes search_reach(struct cell cell, float jitter, int dimensions) {
+LANES_INLINE float_lanes search_reach(struct lattice_cell cell, float jitter, int dimensions) {
     float_lanes off_middle = lanes_max(lanes_abs(cell.x - 0.5f), lanes_abs(cell.z - 0.5f));
     if (dimensions == 3) {
         off_middle = lanes_max(off_middle, lanes_abs(cell.y - 0.5f));
@@ -141,16 +144,16 @@ LANES_INLINE float_lanes search_reach(struct cell cell, float jitter, int dimens
     return lanes_min((2 - jitter * CELL_STRAY) - off_middle, lanes_of(1.5f));
 }
 
-LANES_INLINE float_lanes cellular(struct cell cell, float jitter, enum noise_returns returns,
-                                  int dimensions) {
-    struct nearest nearest = {lanes_of(9), lanes_of(9), lanes_of(0)};
+LANES_INLINE float_lanes cellular(struct lattice_cell cell, float jitter,
+                                  enum noise_returns returns, int dimensions) {
+    struct nearest_point nearest = {lanes_of(9), lanes_of(9), lanes_of(0)};
     int layers = dimensions == 3;
     for (int y = -layers; y <= layers; y++) {
         LANES_UNROLL
         for (int z = -1; z <= 1; z++) {
-            struct cell row = {cell.key + ((uint32_t)y * KEY_Y + (uint32_t)z * KEY_Z - KEY_X),
-                               cell.x + 0.5f, cell.z - ((float)z + 0.5f),
-                               cell.y - ((float)y + 0.5f)};
+            struct lattice_cell row = {
+                cell.key + ((uint32_t)y * KEY_Y + (uint32_t)z * KEY_Z - KEY_X), cell.x + 0.5f,
+                cell.z - ((float)z + 0.5f), cell.y - ((float)y + 0.5f)};
             offer_row(&nearest, row, jitter * CELL_STRAY * HASH_TO_UNIT, dimensions);
         }
     }
@@ -166,13 +169,13 @@ LANES_INLINE float_lanes cellular(struct cell cell, float jitter, enum noise_ret
     return returns == CELL_SECOND ? second : lanes_clamp(second - first, 0, 1);
 }
 
-LANES_INLINE float_lanes white(struct cell cell) {
+LANES_INLINE float_lanes white(struct lattice_cell cell) {
     return lanes_to_float((int_lanes)(corner_hash(corner_hash(cell.key)) >> 8)) * 0x1p-24f;
 }
 
-LANES_INLINE struct cell find_cell(const struct noise_octave *octave, struct lattice_start start,
-                                   const float *const *offsets, int index,
-                                   struct noise_shape shape) {
+LANES_INLINE struct lattice_cell find_cell(const struct noise_octave *octave,
+                                           struct lattice_start start, const float *const *offsets,
+                                           int index, struct noise_shape shape) {
     float_lanes fractions[AXIS_COUNT] = {0};
     bit_lanes key = lanes_of_bits(start.key);
     LANES_UNROLL
@@ -188,10 +191,11 @@ LANES_INLINE struct cell find_cell(const struct noise_octave *octave, struct lat
         key += place.key;
         fractions[axis] = place.fraction;
     }
-    return (struct cell){key, fractions[AXIS_X], fractions[AXIS_Z], fractions[AXIS_Y]};
+    return (struct lattice_cell){key, fractions[AXIS_X], fractions[AXIS_Z], fractions[AXIS_Y]};
 }
 
-LANES_INLINE float_lanes octave_at(struct cell cell, struct noise_shape shape, float amplitude) {
+LANES_INLINE float_lanes octave_at(struct lattice_cell cell, struct noise_shape shape,
+                                   float amplitude) {
     bool is_flat = shape.dimensions == 2;
     switch (shape.kind) {
     case NOISE_SIMPLEX:
@@ -215,7 +219,7 @@ LANES_INLINE void add_octaves(const struct noise *noise, const struct noise_poin
         struct lattice_start start = lattice_start(octave, points->anchor, shape.dimensions);
         for (int first = 0; first < points->count; first += CELL_BLOCK * LANES) {
             int count = min_int((points->count - first) / LANES, CELL_BLOCK);
-            struct cell cells[CELL_BLOCK];
+            struct lattice_cell cells[CELL_BLOCK];
             for (int at = 0; at < count; at++) {
                 cells[at] = find_cell(octave, start, points->offsets, first + at * LANES, shape);
             }

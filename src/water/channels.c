@@ -1,10 +1,10 @@
-// Shapes each column from what its survey found: first the eroded ground and the sea, then any
+// Shapes each column from the relief sampled at it: first the eroded ground and the sea, then any
 // lake, then any river. A river keeps its banks above its level, but for where it meets water that
 // is as high already.
 #include "water/channels.h"
 
 #include "base/loops.h"
-#include "water/survey.h"
+#include "water/relief_samples.h"
 
 enum { LAKE_RIM = 12, LAKE_BANK_WIDTH = 14, BUMP_LIMIT = 64 };
 
@@ -75,9 +75,9 @@ static void add_river(struct column *column, const struct bank *bank) {
     }
 }
 
-static inline struct column plain_column(const struct survey *survey, int index, float land,
-                                         float bumps, int32_t sea_top) {
-    float *const *relief = survey->relief;
+static inline struct column plain_column(const struct relief_samples *samples, int index,
+                                         float land, float bumps, int32_t sea_top) {
+    float *const *relief = samples->relief;
     float ground = relief[RELIEF_OFFSET][index] + relief[RELIEF_DETAIL][index] * land +
                    relief[RELIEF_BUMPS][index] * bumps;
     return (struct column){.ground = ground,
@@ -102,7 +102,7 @@ static inline void store_column(const struct water_columns *columns, int index,
 }
 
 struct shaping {
-    struct survey survey;
+    struct relief_samples samples;
     struct water_columns columns;
     float *land, *bumps;
     int32_t sea_top; // NO_WATER for none
@@ -110,31 +110,31 @@ struct shaping {
 
 // As if there were no lakes and no rivers. This loop becomes vector code.
 static void shape_all(const struct shaping shaping) {
-    const float *shores = shaping.survey.relief[RELIEF_SHORE];
+    const float *shores = shaping.samples.relief[RELIEF_SHORE];
     int count = shaping.columns.grid.width * shaping.columns.grid.depth;
     INDEPENDENT_PASSES
     for (int i = 0; i < count; i++) {
         float land = shaping.land[i] = shaping.columns.inputs[INPUT_ELEVATION][i];
         float bumps = shaping.bumps[i] = clamp_float(shaping.bumps[i], -BUMP_LIMIT, BUMP_LIMIT);
-        struct column column = plain_column(&shaping.survey, i, land, bumps, shaping.sea_top);
+        struct column column = plain_column(&shaping.samples, i, land, bumps, shaping.sea_top);
         store_column(&shaping.columns, i, column, land, shores[i]);
     }
 }
 
 static void reshape_if_by_water(const struct shaping *shaping, int index) {
-    const struct survey *survey = &shaping->survey;
-    const struct bank *bank = survey->banks ? survey->banks[index] : NULL;
-    float shore = survey->relief[RELIEF_SHORE][index];
-    bool has_lake = shore < LAKE_RIM + LAKE_BANK_WIDTH && survey->lake_levels &&
-                    survey->lake_levels[index] != NO_LAKE;
+    const struct relief_samples *samples = &shaping->samples;
+    const struct bank *bank = samples->banks ? samples->banks[index] : NULL;
+    float shore = samples->relief[RELIEF_SHORE][index];
+    bool has_lake = shore < LAKE_RIM + LAKE_BANK_WIDTH && samples->lake_levels &&
+                    samples->lake_levels[index] != NO_LAKE;
     if (!bank && !has_lake) {
         return;
     }
     float land = shaping->land[index], bumps = shaping->bumps[index];
-    struct column column = plain_column(survey, index, land, bumps, shaping->sea_top);
+    struct column column = plain_column(samples, index, land, bumps, shaping->sea_top);
     if (has_lake) {
         float ripple = clamp_float(4 * bumps, -8, 8) * smoothstep(LAKE_RIM, 0, shore);
-        add_lake(&column, shore + ripple, survey->lake_levels[index]);
+        add_lake(&column, shore + ripple, samples->lake_levels[index]);
     }
     if (bank) {
         // Nodes know the distance to a river only roughly, so near one the exact distance takes
@@ -154,13 +154,13 @@ bool channels_apply(const struct basins *basins, struct water_columns *columns, 
                               .bumps = ARENA_TAKE(scratch, float, count),
                               .sea_top = basins->has_sea ? (int32_t)basins->sea_level : NO_WATER};
     if (!shaping.land || !shaping.bumps ||
-        !survey_grid(basins, &grid, spacing, &shaping.survey, scratch) ||
+        !relief_sample(basins, &grid, spacing, &shaping.samples, scratch) ||
         !field_run_grid(basins->bumps, &grid, (struct field_arrays){.outputs = &shaping.bumps},
                         scratch)) {
         return false;
     }
     shape_all(shaping);
-    for (int i = 0; (shaping.survey.banks || shaping.survey.lake_levels) && i < count; i++) {
+    for (int i = 0; (shaping.samples.banks || shaping.samples.lake_levels) && i < count; i++) {
         reshape_if_by_water(&shaping, i);
     }
     return true;

@@ -1,6 +1,7 @@
 // Picks the nodes that lie on courses, has their stems traced, and runs the water down them.
 #include "water/stems.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { RUN_LENGTH = 64 };
@@ -55,8 +56,8 @@ static void smooth_knots(struct tracer *tracer) {
         int at = erosion->order[i], receiver = tracer->nodes[at].receiver;
         struct knot *knot = &tracer->knots[at];
         if (knot->upstream != NO_NODE && receiver != NO_NODE) {
-            const struct node *above = &tracer->nodes[knot->upstream];
-            const struct node *below = &tracer->nodes[receiver];
+            const struct erosion_node *above = &tracer->nodes[knot->upstream];
+            const struct erosion_node *below = &tracer->nodes[receiver];
             knot->x = mix_float(knot->x, (above->x + below->x) / 2, 0.45f);
             knot->z = mix_float(knot->z, (above->z + below->z) / 2, 0.45f);
         }
@@ -111,8 +112,8 @@ static void bound_runs(const struct tracer *tracer, struct course_run *runs) {
     }
 }
 
-bool courses_trace(const struct drainage *drainage, struct watershed *watershed,
-                   struct arena *storage, struct arena *scratch) {
+bool courses_trace(const struct drainage *drainage, struct courses *courses, struct arena *storage,
+                   struct arena *scratch) {
     const struct erosion *erosion = &drainage->erosion;
     struct tracer tracer = {.drainage = drainage,
                             .recipe = &drainage->basins->recipe->watersheds,
@@ -135,17 +136,18 @@ bool courses_trace(const struct drainage *drainage, struct watershed *watershed,
             stem_trace(&tracer, at);
         }
     }
+    assert(tracer.point_count < point_limit);
     run_water(&tracer);
 
-    watershed->point_count = tracer.point_count;
-    watershed->run_count = (tracer.point_count + RUN_LENGTH - 1) / RUN_LENGTH;
+    courses->point_count = tracer.point_count;
+    courses->run_count = (tracer.point_count + RUN_LENGTH - 1) / RUN_LENGTH;
     struct course_point *points = ARENA_TAKE(storage, struct course_point, tracer.point_count + 1);
-    struct course_run *runs = ARENA_NEW(storage, struct course_run, watershed->run_count + 1);
+    struct course_run *runs = ARENA_NEW(storage, struct course_run, courses->run_count + 1);
     if (!points || !runs) {
         return false;
     }
-    watershed->points = memcpy(points, tracer.points, (size_t)tracer.point_count * sizeof *points);
+    courses->points = memcpy(points, tracer.points, (size_t)tracer.point_count * sizeof *points);
     bound_runs(&tracer, runs);
-    watershed->runs = runs;
+    courses->runs = runs;
     return true;
 }

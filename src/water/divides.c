@@ -23,12 +23,12 @@ enum {
 // An outlet, by its place in the window. Windows order their labels alike, so ties fall alike.
 enum { LABEL_BITS = 12, LABEL_MASK = (1 << LABEL_BITS) - 1 };
 
-struct region {
+struct divide_region {
     int64_t window_x, window_z;
     int32_t labels[REGION_CELLS * REGION_CELLS];
 };
 
-struct search {
+struct outlet_search {
     const struct basins *basins;
     struct plot window; // whole large blocks
     float *height;
@@ -45,7 +45,7 @@ static int32_t label_of(enum outlet_kind kind, int x, int z) {
     return ((int32_t)kind << LABEL_BITS | z) << LABEL_BITS | x;
 }
 
-static void offer(struct search *search, int cell, int32_t cost, int32_t label) {
+static void offer(struct outlet_search *search, int cell, int32_t cost, int32_t label) {
     if (cost < search->cost[cell]) {
         search->cost[cell] = cost;
         search->label[cell] = label;
@@ -57,11 +57,11 @@ static void offer(struct search *search, int cell, int32_t cost, int32_t label) 
 }
 
 // Cells on the window's edge lack neighbours, and take no part.
-static bool is_inner(const struct search *search, int x, int z) {
+static bool is_inner(const struct outlet_search *search, int x, int z) {
     return x > 0 && z > 0 && x < search->window.width - 1 && z < search->window.depth - 1;
 }
 
-static float lowest_neighbor(const struct search *search, int cell) {
+static float lowest_neighbor(const struct outlet_search *search, int cell) {
     const float *height = search->height + cell;
     int width = search->window.width;
     return min_float(min_float(height[-1], height[1]), min_float(height[-width], height[width]));
@@ -69,7 +69,7 @@ static float lowest_neighbor(const struct search *search, int cell) {
 
 // A block's sink is its lowest pit, or failing that its lowest cell. Its own edge is left out, so
 // that the choice reads nothing beyond the block.
-static void offer_sink(struct search *search, int left, int top, int size, int32_t cost) {
+static void offer_sink(struct outlet_search *search, int left, int top, int size, int32_t cost) {
     uint64_t salt = basins_salt(search->basins, CHANCE_SINK);
     int best_x = 0, best_z = 0;
     double best = INFINITY;
@@ -91,7 +91,7 @@ static void offer_sink(struct search *search, int left, int top, int size, int32
           label_of(OUTLET_SINK, best_x, best_z));
 }
 
-static void offer_outlets(struct search *search) {
+static void offer_outlets(struct outlet_search *search) {
     struct plot window = search->window;
     for (int z = 0; z < window.depth; z++) {
         for (int x = 0; x < window.width; x++) {
@@ -111,14 +111,14 @@ static void offer_outlets(struct search *search) {
 }
 
 // Only the ratios of slopes count, so that plains and mountains are treated alike.
-static int32_t step_cost(const struct search *search, int from, int to) {
+static int32_t step_cost(const struct outlet_search *search, int from, int to) {
     float lowest = lowest_neighbor(search, from);
     float detour = search->height[to] - lowest;
     float share = detour / (detour + 2 * fabsf(search->height[from] - lowest) + 4);
     return CHEAPEST_STEP + (int32_t)(share * (DEAREST_STEP - CHEAPEST_STEP));
 }
 
-static void spread(struct search *search) {
+static void spread(struct outlet_search *search) {
     static const int steps[4][2] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
     int width = search->window.width;
     for (int32_t cost = 0; cost <= COST_LIMIT; cost++) {
@@ -136,7 +136,7 @@ static void spread(struct search *search) {
     }
 }
 
-static bool search_window(struct search *search, struct plot window, struct arena *scratch) {
+static bool search_window(struct outlet_search *search, struct plot window, struct arena *scratch) {
     int count = plot_count(window);
     search->window = window;
     search->height = ARENA_TAKE(scratch, float, count);
@@ -165,7 +165,8 @@ static bool search_window(struct search *search, struct plot window, struct aren
 }
 
 // Copies the region's labels. False if a path from beyond the window could have changed one.
-static bool settle_region(const struct search *search, int margin, struct region *region) {
+static bool settle_region(const struct outlet_search *search, int margin,
+                          struct divide_region *region) {
     region->window_x = search->window.x;
     region->window_z = search->window.z;
     for (int z = 0; z < REGION_CELLS; z++) {
@@ -183,13 +184,13 @@ static bool settle_region(const struct search *search, int margin, struct region
 
 const void *divides_make_region(void *context, trn_position key, struct arena *storage) {
     const struct basin_work *work = context;
-    struct region *region = ARENA_TAKE(storage, struct region, 1);
+    struct divide_region *region = ARENA_TAKE(storage, struct divide_region, 1);
     struct plot cells = {key.x * REGION_CELLS - REGION_SHIFT, key.z * REGION_CELLS - REGION_SHIFT,
                          REGION_CELLS, REGION_CELLS};
     // Near a sea the first margin is enough, and one above COST_LIMIT / CHEAPEST_STEP always is.
     for (int margin = LARGE_BLOCK; region; margin *= 2) {
         struct arena_mark mark = arena_mark(work->scratch);
-        struct search search = {.basins = work->basins};
+        struct outlet_search search = {.basins = work->basins};
         bool searched = search_window(&search, plot_grown(cells, margin), work->scratch);
         bool settled = searched && settle_region(&search, margin, region);
         arena_rewind(work->scratch, mark);
@@ -200,8 +201,8 @@ const void *divides_make_region(void *context, trn_position key, struct arena *s
     return NULL;
 }
 
-static void copy_watersheds(const struct region *region, struct plot whole, struct plot cells,
-                            trn_position *watersheds) {
+static void copy_watersheds(const struct divide_region *region, struct plot whole,
+                            struct plot cells, trn_position *watersheds) {
     struct plot both = plot_overlap(whole, cells);
     for (int64_t z = both.z; z < both.z + both.depth; z++) {
         for (int64_t x = both.x; x < both.x + both.width; x++) {

@@ -31,7 +31,7 @@ bool erosion_create(struct erosion *erosion, int width, int depth, float spacing
     for (int i = 0; i < DIRECTION_COUNT; i++) {
         erosion->offsets[i] = directions[i][1] * width + directions[i][0];
     }
-    erosion->nodes = ARENA_NEW(scratch, struct node, width * depth);
+    erosion->nodes = ARENA_NEW(scratch, struct erosion_node, width * depth);
     erosion->order = ARENA_TAKE(scratch, int32_t, width * depth);
     erosion->marks = ARENA_TAKE(scratch, uint8_t, width * depth);
     return erosion->nodes && erosion->order && erosion->marks;
@@ -41,14 +41,14 @@ static float cell_area(const struct erosion *erosion) {
     return erosion->spacing * erosion->spacing * 1e-6f;
 }
 
-static float distance_between(const struct node *a, const struct node *b) {
+static float distance_between(const struct erosion_node *a, const struct erosion_node *b) {
     return length_of(a->x - b->x, a->z - b->z);
 }
 
 // Priority-flood (Barnes, Lehman and Mulla, 2014), in the form that carves rather than fills.
 bool erosion_flood(struct erosion *erosion, struct arena *scratch) {
     struct arena_mark mark = arena_mark(scratch);
-    struct node *nodes = erosion->nodes;
+    struct erosion_node *nodes = erosion->nodes;
     int count = erosion->width * erosion->depth;
     struct heap heap = {.keys = ARENA_TAKE(scratch, uint64_t, count)};
     if (!heap.keys) {
@@ -87,7 +87,7 @@ bool erosion_flood(struct erosion *erosion, struct arena *scratch) {
         }
     }
     for (int i = erosion->order_count - 1; i >= 0; i--) {
-        const struct node *node = &nodes[erosion->order[i]];
+        const struct erosion_node *node = &nodes[erosion->order[i]];
         if (node->receiver != NO_NODE) {
             nodes[node->receiver].area += node->area;
         }
@@ -98,12 +98,12 @@ bool erosion_flood(struct erosion *erosion, struct arena *scratch) {
 
 // A node with no lower neighbour keeps its receiver, which is level with it.
 static void choose_receiver(const struct erosion *erosion, int index) {
-    struct node *node = &erosion->nodes[index];
+    struct erosion_node *node = &erosion->nodes[index];
     float best = 0;
     int receiver = node->receiver;
     for (unsigned links = node->links; links; links &= links - 1) {
         int neighbor = index + erosion->offsets[__builtin_ctz(links)];
-        const struct node *other = &erosion->nodes[neighbor];
+        const struct erosion_node *other = &erosion->nodes[neighbor];
         float drop = node->height - other->height, x = node->x - other->x, z = node->z - other->z;
         float slope_squared = drop * fabsf(drop) / (x * x + z * z);
         receiver = slope_squared > best ? neighbor : receiver;
@@ -115,7 +115,7 @@ static void choose_receiver(const struct erosion *erosion, int index) {
 
 void erosion_reroute(struct erosion *erosion) {
     enum { DONE = UINT8_MAX };
-    struct node *nodes = erosion->nodes;
+    struct erosion_node *nodes = erosion->nodes;
     int count = erosion->width * erosion->depth;
     uint8_t *waiting = memset(erosion->marks, 0, (size_t)count);
     for (int i = 0; i < count; i++) {
@@ -146,7 +146,7 @@ void erosion_reroute(struct erosion *erosion) {
 void erosion_settle(struct erosion *erosion) {
     float excess = cell_area(erosion) - erosion->node_area;
     for (int i = 0; i < erosion->order_count; i++) {
-        struct node *node = &erosion->nodes[erosion->order[i]];
+        struct erosion_node *node = &erosion->nodes[erosion->order[i]];
         if (node->receiver == NO_NODE) {
             continue;
         }
@@ -162,9 +162,9 @@ void erosion_settle(struct erosion *erosion) {
 }
 
 static void slump_node(const struct erosion *erosion, int index, unsigned links) {
-    struct node *node = &erosion->nodes[index];
+    struct erosion_node *node = &erosion->nodes[index];
     for (links &= node->receiver == NO_NODE ? 0 : node->links; links; links &= links - 1) {
-        const struct node *other = node + erosion->offsets[__builtin_ctz(links)];
+        const struct erosion_node *other = node + erosion->offsets[__builtin_ctz(links)];
         float limit = other->height +
                       min_float(node->steepest, 2 * node->opening) * distance_between(node, other);
         node->height = min_float(node->height, limit);
@@ -190,7 +190,7 @@ void erosion_open_valley(struct erosion *erosion, float x, float z, float radius
     struct span down = span_between(z - rim, z + rim, erosion->spacing, erosion->depth);
     for (int row = down.first; row <= down.last; row++) {
         for (int column = across.first; column <= across.last; column++) {
-            struct node *node = &erosion->nodes[row * erosion->width + column];
+            struct erosion_node *node = &erosion->nodes[row * erosion->width + column];
             float wall =
                 max_float(length_of(node->x - x, node->z - z) - radius, 0) / (rim - radius);
             if (wall < 1) {

@@ -8,7 +8,7 @@
 
 enum { DIRECTION_COUNT = 8, NO_NODE = -1 };
 
-struct node {
+struct erosion_node {
     // The caller sets these.
     float x, z;     // in blocks from the first node's place on the lattice
     float target;   // the height that the land would have without water
@@ -30,7 +30,7 @@ struct erosion {
     float spacing;
     float node_area;              // the square kilometres that a node with no donors counts as
     int offsets[DIRECTION_COUNT]; // from a node's index to its neighbours'
-    struct node *nodes;
+    struct erosion_node *nodes;
     int32_t *order; // the nodes that reach an outlet, each after its receiver
     int order_count;
     uint8_t *marks; // working room, one for each node

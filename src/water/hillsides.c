@@ -10,8 +10,8 @@
 #define BANK_HEIGHT 1.0f
 
 // Reads the lattice before through a warp, or its ridges would keep to the axes and diagonals.
-static float refined(const struct window *window, const float *coarse, int spacing, int column,
-                     int row) {
+static float refined(const struct hillside_window *window, const float *coarse, int spacing,
+                     int column, int row) {
     int size = WINDOW_SIZE / (2 * spacing) + 1;
     int64_t x = window->x / spacing + column, z = window->z / spacing + row;
     uint64_t salt = basins_salt(window->basins, CHANCE_WARP) + (uint64_t)spacing;
@@ -33,8 +33,8 @@ static uint8_t links_within(int size, int column, int row) {
 }
 
 // Makes a node one that erodes. Soft and hard rock turn the gullies from their straight lines.
-static void set_rock(const struct window *window, struct node *node, int sample, int64_t x,
-                     int64_t z) {
+static void set_rock(const struct hillside_window *window, struct erosion_node *node, int sample,
+                     int64_t x, int64_t z) {
     const struct shore *shore = &window->shores[sample];
     uint64_t salt = basins_salt(window->basins, CHANCE_ROCK);
     float softness = node_noise(salt, x + z / 2, z - x / 2, 210) +
@@ -52,14 +52,14 @@ static void set_rock(const struct window *window, struct node *node, int sample,
 
 // The sea, lakes and the window's edge are outlets. Nodes are shifted only as erosion sees them,
 // which hides the lattice's directions and leaves a plain grid to interpolate.
-static void place_node(const struct window *window, struct erosion *erosion, int column, int row,
-                       float guess) {
+static void place_node(const struct hillside_window *window, struct erosion *erosion, int column,
+                       int row, float guess) {
     const struct basins *basins = window->basins;
     int spacing = (int)erosion->spacing;
     int sample = (row * window->size + column) * (spacing / window->spacing);
     int64_t x = window->x + column * spacing, z = window->z + row * spacing;
     uint64_t hash = node_hash(basins_salt(basins, CHANCE_ROCK) + (uint64_t)spacing, x, z);
-    struct node *node = &erosion->nodes[row * erosion->width + column];
+    struct erosion_node *node = &erosion->nodes[row * erosion->width + column];
 
     node->links = links_within(erosion->width, column, row);
     node->x = erosion->spacing * ((float)column + 0.33f * hash_part(hash, 0));
@@ -87,7 +87,7 @@ static void fix_course(struct erosion *erosion, const struct stretch *stretch) {
         int column = round_to_int((stretch->x + along * run_x) / erosion->spacing);
         int row = round_to_int((stretch->z + along * run_z) / erosion->spacing);
         if (column >= 0 && row >= 0 && column < erosion->width && row < erosion->depth) {
-            struct node *node = &erosion->nodes[row * erosion->width + column];
+            struct erosion_node *node = &erosion->nodes[row * erosion->width + column];
             float height = mix_float(stretch->level, stretch->to_level, along) + BANK_HEIGHT;
             node->height = node->is_outlet ? min_float(node->height, height) : height;
             node->is_outlet = true;
@@ -104,7 +104,7 @@ static void fix_course(struct erosion *erosion, const struct stretch *stretch) {
 }
 
 // Solves one lattice. `heights` holds those of the lattice before, and gets this one's.
-static bool solve(const struct window *window, struct erosion *erosion, float *heights,
+static bool solve(const struct hillside_window *window, struct erosion *erosion, float *heights,
                   struct arena *scratch) {
     int size = erosion->width;
     // Ridges on a coarse lattice should stand as high as they will on the finest.
@@ -138,7 +138,8 @@ static bool solve(const struct window *window, struct erosion *erosion, float *h
 }
 
 // Follows each node's water down to a course, a lake or the sea.
-static void find_drains(struct window *window, const struct erosion *erosion, float *spare) {
+static void find_drains(struct hillside_window *window, const struct erosion *erosion,
+                        float *spare) {
     for (int i = 0; i < erosion->order_count; i++) {
         int at = erosion->order[i], receiver = erosion->nodes[at].receiver;
         window->drain[at] =
@@ -148,7 +149,7 @@ static void find_drains(struct window *window, const struct erosion *erosion, fl
 }
 
 // Soil creep rounds gentle ground, and leaves steep ground its edges.
-static void creep(struct window *window, float *spare, float *smooth) {
+static void creep(struct hillside_window *window, float *spare, float *smooth) {
     int size = window->size;
     memcpy(smooth, window->ground, (size_t)size * (size_t)size * sizeof *smooth);
     lattice_blur(smooth, size, 2 * FINEST_SPACING / window->spacing, spare);
@@ -159,7 +160,7 @@ static void creep(struct window *window, float *spare, float *smooth) {
     }
 }
 
-bool hillsides_erode(struct window *window, struct arena *scratch) {
+bool hillsides_erode(struct hillside_window *window, struct arena *scratch) {
     int count = window->size * window->size;
     float **arrays = samples_arrays(scratch, 4, (size_t)count);
     if (!arrays) {

@@ -16,7 +16,7 @@ struct shore {
     float lake_distance, lake_level;
 };
 
-struct window {
+struct hillside_window {
     const struct basins *basins;
     int64_t x, z; // its corner, which places in it count from
     int spacing, size;
@@ -31,8 +31,8 @@ struct window {
 };
 
 // Fills in `shores`. These leave their results in the scratch, and fail only when out of memory.
-bool shores_measure(struct window *window, struct arena *scratch);
+bool shores_measure(struct hillside_window *window, struct arena *scratch);
 // Fills in `ground` and `drain`.
-bool hillsides_erode(struct window *window, struct arena *scratch);
+bool hillsides_erode(struct hillside_window *window, struct arena *scratch);
 
 #endif

@@ -81,7 +81,7 @@ static void fill_sink(struct drainage *drainage, int index) {
 
 static void consider(struct drainage *drainage, int index) {
     const struct watersheds_recipe *recipe = &drainage->basins->recipe->watersheds;
-    const struct node *node = &drainage->erosion.nodes[index];
+    const struct erosion_node *node = &drainage->erosion.nodes[index];
     const struct parcel *parcel = &drainage->parcels[index];
     if (recipe->lakes == 0 || parcel->discharge < recipe->spring_discharge ||
         drainage->parcels[node->receiver].lake != NO_NODE) {

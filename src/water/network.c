@@ -6,7 +6,7 @@
 
 enum { PIECE_SIZE = 8192 };
 
-struct walk {
+struct reach_walk {
     const struct basins *basins;
     struct plot box, piece;
     trn_reach_visitor *visit;
@@ -21,7 +21,8 @@ static bool continues_reach(const struct course_point *point) {
     return point->kind == COURSE_RIVER && point->inflows == 1 && point->next != NO_POINT;
 }
 
-static uint64_t reach_id(const struct walk *walk, const struct watershed *watershed, int start) {
+static uint64_t reach_id(const struct reach_walk *walk, const struct watershed *watershed,
+                         int start) {
     trn_position name = watershed->name;
     uint64_t hash = hash_cell3(basins_salt(walk->basins, CHANCE_REACH), name.x, name.y, name.z);
     return hash_combine(hash, (uint64_t)start) | 1;
@@ -38,7 +39,7 @@ static void clip(double from, double to, double size, double part[2]) {
     }
 }
 
-static bool belongs_to_piece(const struct walk *walk, const trn_reach *reach) {
+static bool belongs_to_piece(const struct reach_walk *walk, const trn_reach *reach) {
     struct plot box = walk->box;
     for (size_t i = 1; i < reach->point_count; i++) {
         trn_vector from = reach->points[i - 1], to = reach->points[i];
@@ -59,9 +60,9 @@ static trn_vector place_of(const struct watershed *watershed, const struct cours
                         (double)(watershed->nodes.z * NODE_SPACING) + point->z};
 }
 
-static trn_reach follow(const struct walk *walk, const struct watershed *watershed, int start,
+static trn_reach follow(const struct reach_walk *walk, const struct watershed *watershed, int start,
                         trn_vector *places) {
-    const struct course_point *points = watershed->points;
+    const struct course_point *points = watershed->courses.points;
     trn_reach reach = {.id = reach_id(walk, watershed, start), .points = places};
     int at = start;
     do {
@@ -83,14 +84,14 @@ static trn_reach follow(const struct walk *walk, const struct watershed *watersh
     return reach;
 }
 
-static trn_status visit_watershed(const struct walk *walk, const struct watershed *watershed,
+static trn_status visit_watershed(const struct reach_walk *walk, const struct watershed *watershed,
                                   struct arena *scratch) {
-    trn_vector *places = ARENA_TAKE(scratch, trn_vector, watershed->point_count + 1);
+    trn_vector *places = ARENA_TAKE(scratch, trn_vector, watershed->courses.point_count + 1);
     if (!places) {
         return TRN_OUT_OF_MEMORY;
     }
-    for (int i = 0; i < watershed->point_count; i++) {
-        if (starts_reach(&watershed->points[i])) {
+    for (int i = 0; i < watershed->courses.point_count; i++) {
+        if (starts_reach(&watershed->courses.points[i])) {
             trn_reach reach = follow(walk, watershed, i, places);
             if (belongs_to_piece(walk, &reach) && !walk->visit(walk->context, &reach)) {
                 return TRN_CANCELLED;
@@ -102,7 +103,7 @@ static trn_status visit_watershed(const struct walk *walk, const struct watershe
 
 trn_status network_visit(const struct basins *basins, struct plot blocks, trn_reach_visitor *visit,
                          void *context, struct arena *scratch) {
-    struct walk walk = {.basins = basins, .box = blocks, .visit = visit, .context = context};
+    struct reach_walk walk = {.basins = basins, .box = blocks, .visit = visit, .context = context};
     struct plot pieces =
         plot_in_squares((struct plot){0, 0, blocks.width, blocks.depth}, PIECE_SIZE);
     trn_status status = TRN_OK;

@@ -42,14 +42,14 @@ void rainfall_destroy(struct rainfall *rainfall) {
 }
 
 // What the four cells around a column say of it.
-struct reading {
+struct cell_sample {
     struct puddle puddle; // interpolated, but for the highest pond
     float fall_x, fall_z;
 };
 
 // `x` and `z` count from the rectangle's corner, and may lie outside it.
-static struct reading read_cells(const struct rainfall_recipe *model, const struct puddle *puddles,
-                                 int x, int z) {
+static struct cell_sample read_cells(const struct rainfall_recipe *model,
+                                     const struct puddle *puddles, int x, int z) {
     int size = model->cell_size;
     int inside_x = clamp_int(x, 0, (model->width - 1) * size),
         inside_z = clamp_int(z, 0, (model->depth - 1) * size);
@@ -57,7 +57,7 @@ static struct reading read_cells(const struct rainfall_recipe *model, const stru
         row = min_int(inside_z / size, model->depth - 2);
     float across = (float)(inside_x - column * size) / (float)size,
           down = (float)(inside_z - row * size) / (float)size;
-    struct reading reading = {
+    struct cell_sample reading = {
         .puddle = {.pond = -INFINITY,
                    .distance = length_of((float)(x - inside_x), (float)(z - inside_z))}};
     struct puddle *sum = &reading.puddle;
@@ -77,7 +77,7 @@ static struct reading read_cells(const struct rainfall_recipe *model, const stru
     return reading;
 }
 
-static void shape(const struct reading *reading, struct water_columns *columns, int index) {
+static void shape(const struct cell_sample *reading, struct water_columns *columns, int index) {
     const struct puddle *puddle = &reading->puddle;
     float *const *inputs = columns->inputs;
     float land = inputs[INPUT_ELEVATION][index], ground = land;
@@ -124,7 +124,7 @@ bool rainfall_apply(struct rainfall *rainfall, struct water_columns *columns,
         if (!hold.value) {
             return false;
         }
-        struct reading reading =
+        struct cell_sample reading =
             read_cells(model, hold.value, (int)(place.x - model->x), (int)(place.z - model->z));
         shape(&reading, columns, i);
     }

@@ -1,12 +1,15 @@
-// Makes a square's relief: gathers what its watersheds put there, has the hillsides eroded, and
-// keeps what columns will need.
+// Makes the eroded ground of one 2 km square. It gathers the coarse heights and the rivers of every
+// watershed that touches the square, erodes the hillsides between them on finer lattices, and keeps
+// what columns will interpolate.
 #include "water/hillsides.h"
 #include "water/watershed_set.h"
+
+#include <assert.h>
 
 // Valley floors and lakes reach this far into a window from courses outside it.
 enum { COURSE_REACH = 256 };
 
-static bool sample_land(struct window *window, struct arena *scratch) {
+static bool sample_land(struct hillside_window *window, struct arena *scratch) {
     trn_grid grid = {window->x, 0, window->z, window->size, 1, window->size, window->spacing};
     struct samples samples = samples_on_grid(&grid);
     window->land = ARENA_TAKE(scratch, float, samples.count);
@@ -16,7 +19,7 @@ static bool sample_land(struct window *window, struct arena *scratch) {
                        scratch);
 }
 
-static bool is_open_sea(const struct window *window) {
+static bool is_open_sea(const struct hillside_window *window) {
     for (int i = 0; i < window->size * window->size; i++) {
         if (!is_under_sea(window->basins, window->land[i] + 4)) {
             return false;
@@ -25,7 +28,7 @@ static bool is_open_sea(const struct window *window) {
     return true;
 }
 
-static void copy_heights(struct window *window, const struct watershed *watershed) {
+static void copy_heights(struct hillside_window *window, const struct watershed *watershed) {
     struct plot ours = {window->x / NODE_SPACING, window->z / NODE_SPACING, COARSE_SIZE,
                         COARSE_SIZE};
     struct plot both = plot_overlap(ours, watershed->nodes);
@@ -44,12 +47,12 @@ static bool is_near_window(float left, float top, float right, float bottom) {
            top < WINDOW_SIZE + COURSE_REACH;
 }
 
-static bool copy_courses(struct window *window, const struct watershed *watershed, size_t *capacity,
-                         struct arena *scratch) {
+static bool copy_courses(struct hillside_window *window, const struct watershed *watershed,
+                         size_t *capacity, struct arena *scratch) {
     float x = (float)(watershed->nodes.x * NODE_SPACING - window->x);
     float z = (float)(watershed->nodes.z * NODE_SPACING - window->z);
-    for (int r = 0; r < watershed->run_count; r++) {
-        const struct course_run *run = &watershed->runs[r];
+    for (int r = 0; r < watershed->courses.run_count; r++) {
+        const struct course_run *run = &watershed->courses.runs[r];
         if (!is_near_window(run->left + x, run->top + z, run->right + x, run->bottom + z)) {
             continue;
         }
@@ -60,9 +63,9 @@ static bool copy_courses(struct window *window, const struct watershed *watershe
             return false;
         }
         for (int i = run->first; i < run->first + run->count; i++) {
-            const struct course_point *from = &watershed->points[i];
+            const struct course_point *from = &watershed->courses.points[i];
             const struct course_point *to =
-                from->next == NO_POINT ? from : &watershed->points[from->next];
+                from->next == NO_POINT ? from : &watershed->courses.points[from->next];
             struct stretch stretch = {from->x + x,        from->z + z,      from->level,
                                       to->x + x,          to->z + z,        to->level,
                                       from->slope,        from->half_width, from->discharge,
@@ -75,7 +78,7 @@ static bool copy_courses(struct window *window, const struct watershed *watershe
     return true;
 }
 
-static bool gather_watersheds(struct window *window, struct arena *scratch) {
+static bool gather_watersheds(struct hillside_window *window, struct arena *scratch) {
     struct watershed_set set;
     struct plot blocks = {window->x, window->z, WINDOW_SIZE, WINDOW_SIZE};
     bool succeeded = watersheds_hold(window->basins, blocks, &set, scratch);
@@ -95,13 +98,13 @@ static float support(float level, float distance) {
 }
 
 // Bumps show less on a slope than on the flat, so steep ground gets taller ones.
-static float ruggedness(const struct window *window, int index) {
+static float ruggedness(const struct hillside_window *window, int index) {
     const float *ground = window->ground + index;
     float rise = length_of(ground[1] - ground[-1], ground[window->size] - ground[-window->size]);
     return 0.6f + min_float(rise / (float)window->spacing, 2);
 }
 
-static struct relief_node finish_node(const struct window *window, int index) {
+static struct relief_node finish_node(const struct hillside_window *window, int index) {
     const struct shore *shore = &window->shores[index];
     float land = window->land[index], ground = window->ground[index];
     if (is_under_sea(window->basins, land)) {
@@ -134,10 +137,12 @@ static struct relief_node finish_node(const struct window *window, int index) {
     return node;
 }
 
-static bool keep_nodes(const struct window *window, struct relief *relief, struct arena *storage) {
+static bool keep_nodes(const struct hillside_window *window, struct relief *relief,
+                       struct arena *storage) {
     int count = relief->size * relief->size,
         skipped = WINDOW_MARGIN / window->spacing - relief->border;
     struct relief_node *nodes = ARENA_TAKE(storage, struct relief_node, count);
+    assert(skipped >= 1); // `ruggedness` reads one node further
     float *lake_levels = NULL;
     for (int i = 0; nodes && i < count; i++) {
         int index = (i / relief->size + skipped) * window->size + i % relief->size + skipped;
@@ -156,7 +161,8 @@ static bool keep_nodes(const struct window *window, struct relief *relief, struc
 }
 
 // Keeps the beds that touch the square. Coarser lattices are for grids that show only large rivers.
-static bool keep_stretches(struct window *window, struct relief *relief, struct arena *storage) {
+static bool keep_stretches(struct hillside_window *window, struct relief *relief,
+                           struct arena *storage) {
     float slack = (float)(window->spacing > FINEST_SPACING ? window->spacing : 0);
     int count = 0;
     for (int i = 0; i < window->stretch_count; i++) {
@@ -195,11 +201,11 @@ static bool keep_stretches(struct window *window, struct relief *relief, struct 
 
 static struct relief *make(const struct basin_work *work, trn_position key, struct arena *storage) {
     struct relief *relief = ARENA_NEW(storage, struct relief, 1);
-    struct window window = {.basins = work->basins,
-                            .x = key.x * SQUARE_SIZE - SQUARE_SHIFT - WINDOW_MARGIN,
-                            .z = key.z * SQUARE_SIZE - SQUARE_SHIFT - WINDOW_MARGIN,
-                            .spacing = NODE_SPACING,
-                            .size = COARSE_SIZE};
+    struct hillside_window window = {.basins = work->basins,
+                                     .x = key.x * SQUARE_SIZE - SQUARE_SHIFT - WINDOW_MARGIN,
+                                     .z = key.z * SQUARE_SIZE - SQUARE_SHIFT - WINDOW_MARGIN,
+                                     .spacing = NODE_SPACING,
+                                     .size = COARSE_SIZE};
     if (!relief || !sample_land(&window, work->scratch)) {
         return NULL;
     }

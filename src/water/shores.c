@@ -6,18 +6,20 @@ struct vicinity {
     struct span across, down;
 };
 
-static struct vicinity vicinity_of(const struct window *window, float x, float z, float radius) {
+static struct vicinity vicinity_of(const struct hillside_window *window, float x, float z,
+                                   float radius) {
     float spacing = (float)window->spacing;
     return (struct vicinity){span_between(x - radius, x + radius, spacing, window->size),
                              span_between(z - radius, z + radius, spacing, window->size)};
 }
 
-static float distance_to(const struct window *window, int column, int row, float x, float z) {
+static float distance_to(const struct hillside_window *window, int column, int row, float x,
+                         float z) {
     return length_of((float)(column * window->spacing) - x, (float)(row * window->spacing) - z);
 }
 
 // A lake is a chain of discs.
-static void add_lake(struct window *window, const struct stretch *disc) {
+static void add_lake(struct hillside_window *window, const struct stretch *disc) {
     struct vicinity vicinity =
         vicinity_of(window, disc->x, disc->z, disc->floor_radius + FAR_FROM_WATER);
     for (int row = vicinity.down.first; row <= vicinity.down.last; row++) {
@@ -34,7 +36,7 @@ static void add_lake(struct window *window, const struct stretch *disc) {
 }
 
 // The discs give the distance to the shore only near it. Two sweeps carry that to the middle.
-static void deepen_lakes(struct window *window) {
+static void deepen_lakes(struct hillside_window *window) {
     const float shallows = -24;
     int size = window->size, count = size * size;
     struct shore *shores = window->shores;
@@ -57,7 +59,7 @@ static void deepen_lakes(struct window *window) {
 }
 
 // Blurs away the discs' scallops, and adds bays and points in their place.
-static bool shape_lakes(struct window *window, struct arena *scratch) {
+static bool shape_lakes(struct hillside_window *window, struct arena *scratch) {
     const float blur_width = 36, blur_loss = 10;
     int count = window->size * window->size;
     float **arrays = samples_arrays(scratch, 2, (size_t)count);
@@ -89,7 +91,7 @@ static bool shape_lakes(struct window *window, struct arena *scratch) {
 
 // A node's discharge is a mean in which the nearest stretches weigh by far the most. `weights`
 // gathers what it is later divided by.
-static void add_river(struct window *window, const struct stretch *river, float *weights) {
+static void add_river(struct hillside_window *window, const struct stretch *river, float *weights) {
     struct vicinity vicinity =
         vicinity_of(window, river->x, river->z, river->half_width + FAR_FROM_WATER);
     for (int row = vicinity.down.first; row <= vicinity.down.last; row++) {
@@ -111,7 +113,7 @@ static void add_river(struct window *window, const struct stretch *river, float 
     }
 }
 
-bool shores_measure(struct window *window, struct arena *scratch) {
+bool shores_measure(struct hillside_window *window, struct arena *scratch) {
     int count = window->size * window->size;
     window->shores = ARENA_TAKE(scratch, struct shore, count);
     float *weights = ARENA_NEW(scratch, float, count);

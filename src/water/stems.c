@@ -15,7 +15,7 @@ static float spline(const float knots[4], float t, float *slope) {
 }
 
 static float slope_at(const struct tracer *tracer, int node) {
-    const struct node *at = &tracer->nodes[node];
+    const struct erosion_node *at = &tracer->nodes[node];
     return at->receiver == NO_NODE ? 0
                                    : (at->height - tracer->nodes[at->receiver].height) / at->length;
 }

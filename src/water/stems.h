@@ -1,4 +1,5 @@
-// A stem runs upstream from an outlet or a confluence, always by the largest branch.
+// A river network is split into stems, each of which becomes one smooth curve. A stem runs upstream
+// from an outlet or a confluence, always by the largest branch.
 #ifndef TERRANE_WATER_STEMS_H
 #define TERRANE_WATER_STEMS_H
 
@@ -9,7 +10,7 @@ enum { WET_POINTS_PER_EDGE = 16, DRY_POINTS_PER_EDGE = 4 };
 // A course that drains this many square kilometres has a bed even where it has no water.
 #define BED_AREA 0.7f
 
-// A node of a course.
+// A node of the lattice, as a control point of the spline through a stem.
 struct knot {
     bool on_course;
     int32_t upstream; // its largest branch, or NO_NODE
@@ -21,7 +22,7 @@ struct knot {
 struct tracer {
     const struct drainage *drainage;
     const struct watersheds_recipe *recipe;
-    const struct node *nodes;
+    const struct erosion_node *nodes;
     struct knot *knots;
     struct course_point *points;
     float *floods; // at each point

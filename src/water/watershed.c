@@ -1,11 +1,12 @@
 // Solves one watershed: gathers its nodes, erodes them, and sums the rain downstream.
+#include "water/watershed.h"
+
 #include "water/drainage.h"
+
+#include <assert.h>
 
 // Valleys are widened in the glacier round, once the routes have nearly settled.
 enum { EROSION_ROUNDS = 7, GLACIER_ROUND = 4 };
-
-// The sides of a wider valley would reach beyond what a square of relief can see.
-enum { WIDEST_FLOOR = 220 };
 
 static bool find_members(struct drainage *drainage, trn_position name, struct arena *scratch) {
     struct plot cells;
@@ -35,7 +36,7 @@ static void describe_node(struct drainage *drainage, int index, float land,
                           const float fields[LAND_FIELD_COUNT]) {
     const struct basins *basins = drainage->basins;
     struct parcel *parcel = &drainage->parcels[index];
-    struct node *node = &drainage->erosion.nodes[index];
+    struct erosion_node *node = &drainage->erosion.nodes[index];
     parcel->land = land;
     parcel->is_sea = is_under_sea(basins, land);
     parcel->rain = water_rain(basins->recipe, fields[LAND_RAIN], land - basins->sea_level);
@@ -75,7 +76,7 @@ static bool sample_members(struct drainage *drainage, struct arena *scratch) {
     return true;
 }
 
-static float squared_distance(const struct node *a, const struct node *b) {
+static float squared_distance(const struct erosion_node *a, const struct erosion_node *b) {
     return (a->x - b->x) * (a->x - b->x) + (a->z - b->z) * (a->z - b->z);
 }
 
@@ -85,7 +86,7 @@ static bool is_linked(const struct erosion *erosion, int index, int direction) {
     if (x == 0 || z == 0) {
         return true;
     }
-    const struct node *node = &erosion->nodes[index];
+    const struct erosion_node *node = &erosion->nodes[index];
     float ours = squared_distance(node, node + erosion->offsets[direction]);
     float theirs = squared_distance(node + x, node + z * erosion->width);
     return ours < theirs || (ours == theirs && x == z);
@@ -131,11 +132,11 @@ static void roughen(struct drainage *drainage) {
     uint64_t salt = basins_salt(drainage->basins, CHANCE_ROUTE);
     float base = INFINITY;
     for (int i = 0; i < plot_count(plot); i++) {
-        const struct node *node = &drainage->erosion.nodes[i];
+        const struct erosion_node *node = &drainage->erosion.nodes[i];
         base = node->is_outlet ? min_float(base, node->height) : base;
     }
     for (int i = 0; i < plot_count(plot); i++) {
-        struct node *node = &drainage->erosion.nodes[i];
+        struct erosion_node *node = &drainage->erosion.nodes[i];
         if (drainage->parcels[i].is_member && !node->is_outlet) {
             int64_t x = plot.x + i % plot.width, z = plot.z + i / plot.width;
             float bumps = 0.35f * node_noise(salt, x, z, 7) + 0.25f * node_noise(~salt, x, z, 3) +
@@ -160,24 +161,13 @@ static void breach_hollows(struct drainage *drainage) {
         erosion->nodes[at].target = drainage->parcels[at].land + kept;
     }
     for (int i = erosion->order_count - 1; i >= 0; i--) {
-        struct node *node = &erosion->nodes[erosion->order[i]];
+        struct erosion_node *node = &erosion->nodes[erosion->order[i]];
         if (node->receiver != NO_NODE) {
-            struct node *receiver = &erosion->nodes[node->receiver];
+            struct erosion_node *receiver = &erosion->nodes[node->receiver];
             receiver->target = min_float(receiver->target, node->target);
         }
         node->target = min_float(node->target, drainage->parcels[erosion->order[i]].land);
     }
-}
-
-float drainage_floor_radius(const struct drainage *drainage, int index) {
-    const struct node *node = &drainage->erosion.nodes[index];
-    if (node->receiver == NO_NODE) {
-        return 0;
-    }
-    float slope = (node->height - drainage->erosion.nodes[node->receiver].height) / node->length;
-    float radius = 45 * sqrtf(node->area) * drainage->basins->recipe->watersheds.valley_width;
-    return min_float(radius, WIDEST_FLOOR) * min_float(node->strength, 1) /
-           (1 + 80 * slope * slope);
 }
 
 // Courses keep below the steepest slope, so that the finer hillsides have room to rise from them.
@@ -185,7 +175,7 @@ static void limit_slopes(struct drainage *drainage) {
     struct erosion *erosion = &drainage->erosion;
     float steepest = 0.62f * drainage->basins->recipe->watersheds.steepest_slope;
     for (int i = 0; i < erosion->order_count; i++) {
-        struct node *node = &erosion->nodes[erosion->order[i]];
+        struct erosion_node *node = &erosion->nodes[erosion->order[i]];
         node->opening = INFINITY;
         node->steepest = steepest / clamp_float(node->strength, 0.01f, 1);
     }
@@ -196,7 +186,7 @@ static void limit_slopes(struct drainage *drainage) {
 static void open_valleys(struct drainage *drainage) {
     struct erosion *erosion = &drainage->erosion;
     for (int i = 0; i < erosion->order_count; i++) {
-        const struct node *node = &erosion->nodes[erosion->order[i]];
+        const struct erosion_node *node = &erosion->nodes[erosion->order[i]];
         float radius = node->area < 1 ? 0 : drainage_floor_radius(drainage, erosion->order[i]);
         if (radius > 30) {
             erosion_open_valley(erosion, node->x, node->z, radius + 40, 0.012f);
@@ -237,7 +227,9 @@ static void sum_discharge(struct drainage *drainage) {
         parcel->gain = max_float(parcel->gain, -parcel->discharge);
         parcel->discharge += parcel->gain;
         int receiver = erosion->nodes[erosion->order[i]].receiver;
+        assert(parcel->discharge >= 0);
         if (receiver != NO_NODE) {
+            assert(drainage->parcels[receiver].is_member); // no water crosses a divide
             drainage->parcels[receiver].discharge += parcel->discharge;
         }
     }
@@ -263,11 +255,11 @@ static struct watershed *solve(const struct basin_work *work, trn_position name,
         return NULL;
     }
     for (int i = 0; i < plot_count(drainage.plot); i++) {
-        const struct node *node = &drainage.erosion.nodes[i];
+        const struct erosion_node *node = &drainage.erosion.nodes[i];
         heights[i] = node->is_outlet || node->receiver != NO_NODE ? node->height : NOT_IN_WATERSHED;
     }
     *watershed = (struct watershed){.name = name, .nodes = drainage.plot, .heights = heights};
-    return courses_trace(&drainage, watershed, storage, work->scratch) ? watershed : NULL;
+    return courses_trace(&drainage, &watershed->courses, storage, work->scratch) ? watershed : NULL;
 }
 
 const void *watershed_make(void *context, trn_position key, struct arena *storage) {

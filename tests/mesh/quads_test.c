@@ -14,7 +14,7 @@ struct fixture {
     trn_block chunk[CHUNK_VOLUME];
     struct rim rims[NEIGHBOURHOOD];
     struct masks masks;
-    struct backdrop backdrop;
+    struct column_shading shading;
     struct arena scratch;
 };
 
@@ -29,8 +29,8 @@ static int set_up(void **state) {
         (trn_block_info){.block_class = TRN_CLASS_LIQUID, .liquid = WATER};
     fixture->blocks[GRASS].info.block_class = TRN_CLASS_PLANT;
     fixture->blocks[KELP].info = (trn_block_info){.block_class = TRN_CLASS_PLANT, .liquid = WATER};
-    memset(fixture->backdrop.water_joins_x, 0xff, sizeof fixture->backdrop.water_joins_x);
-    memset(fixture->backdrop.water_joins_z, 0xff, sizeof fixture->backdrop.water_joins_z);
+    memset(fixture->shading.water_joins_x, 0xff, sizeof fixture->shading.water_joins_x);
+    memset(fixture->shading.water_joins_z, 0xff, sizeof fixture->shading.water_joins_z);
     fixture->scratch = arena_make(&memory_default, 1 << 20);
     return 0;
 }
@@ -63,7 +63,7 @@ static trn_mesh mesh_middle(struct fixture *fixture, enum simd_set simd, bool ha
     struct mesher mesher;
     mesher_init(&mesher, fixture->blocks, BLOCK_COUNT, simd);
     struct chunk_scene scene = {
-        .blocks = fixture->chunk, .backdrop = &fixture->backdrop, .has_occlusion = has_occlusion};
+        .blocks = fixture->chunk, .shading = &fixture->shading, .has_occlusion = has_occlusion};
     for (int i = 0; i < NEIGHBOURHOOD; i++) {
         cut_chunk(fixture, i);
         mesher.sort(&mesher.kinds, fixture->chunk, &fixture->masks);

@@ -1,5 +1,5 @@
 // The trees and structures of a blocky tile: stamped at half their size, and meshed as a chunk is.
-#include "mesh/distant/sketch.h"
+#include "mesh/distant/tile_builder.h"
 #include "mesh/masks.h"
 
 #include <string.h>
@@ -16,7 +16,7 @@ enum {
 static const float corner_shades[9] = {0, 0, 0.06f, 0.16f, 0.26f, 0.4f, 0.52f, 0.64f, 0.64f};
 
 // A chunk of cells.
-struct slab {
+struct tree_voxels {
     int bottom;
     trn_block blocks[CHUNK_VOLUME];
     uint8_t weights[CHUNK_VOLUME];
@@ -27,7 +27,7 @@ struct slab {
 };
 
 // `first_cell` is that of the row's tile.
-static void stamp_row(struct slab *slab, int first_cell, uint32_t columns, trn_block block,
+static void stamp_row(struct tree_voxels *slab, int first_cell, uint32_t columns, trn_block block,
                       int weight) {
     while (columns) {
         int x = __builtin_ctz(columns) & ~1, cell = first_cell + x / 2;
@@ -38,7 +38,7 @@ static void stamp_row(struct slab *slab, int first_cell, uint32_t columns, trn_b
     }
 }
 
-static void stamp(struct slab *slab, const struct placements *tiles, int tile,
+static void stamp(struct tree_voxels *slab, const struct placements *tiles, int tile,
                   const struct placement *placement, enum shape_part part) {
     struct pose pose = placement->pose;
     const struct shape *shape = placement->shape;
@@ -63,7 +63,7 @@ static void stamp(struct slab *slab, const struct placements *tiles, int tile,
     }
 }
 
-static float shade_at(const struct slab *slab, const int at[3]) {
+static float shade_at(const struct tree_voxels *slab, const int at[3]) {
     int filled = 0;
     for (int i = 0; i < 4; i++) {
         int y = clamp_int(at[1] - i / 2, 0, CHUNK_SIZE - 1),
@@ -74,16 +74,17 @@ static float shade_at(const struct slab *slab, const int at[3]) {
     return corner_shades[filled];
 }
 
-static void draw_quad(struct sketch *sketch, const struct slab *slab, trn_quad quad) {
-    const struct survey *survey = sketch->survey;
-    struct rectangle rectangle = quad_rectangle(quad);
-    const struct column_colors *tints = &survey_at(survey, rectangle.at[0], rectangle.at[2])->tints;
-    bool is_leaves = survey->palette->blocks[rectangle.block].info.block_class == TRN_CLASS_CLEAR;
+static void draw_quad(struct tile_builder *builder, const struct tree_voxels *slab, trn_quad quad) {
+    const struct tile_samples *samples = builder->samples;
+    struct face_rectangle rectangle = quad_rectangle(quad);
+    const struct column_colors *tints =
+        &tile_samples_at(samples, rectangle.at[0], rectangle.at[2])->tints;
+    bool is_leaves = samples->palette->blocks[rectangle.block].info.block_class == TRN_CLASS_CLEAR;
     struct light light = rectangle.face == TRN_FACE_POSITIVE_Y && !is_leaves
-                             ? palette_top(survey->palette, rectangle.block, tints)
-                             : palette_side(survey->palette, rectangle.block, tints);
+                             ? palette_top(samples->palette, rectangle.block, tints)
+                             : palette_side(samples->palette, rectangle.block, tints);
     struct panel panel = {.face = (trn_face)rectangle.face,
-                          .color = palette_encode(survey->palette, light, 1),
+                          .color = palette_encode(samples->palette, light, 1),
                           .depth = is_leaves ? UINT8_MAX : 0};
     int corners[4][3];
     for (int corner = 0; corner < 4; corner++) {
@@ -94,10 +95,11 @@ static void draw_quad(struct sketch *sketch, const struct slab *slab, trn_quad q
         panel.low[axis] = (float)(2 * corners[0][axis] + (axis == 1 ? slab->bottom : 0));
         panel.high[axis] = (float)(2 * corners[3][axis] + (axis == 1 ? slab->bottom : 0));
     }
-    sketch_panel(sketch, &panel);
+    tile_builder_panel(builder, &panel);
 }
 
-static void draw_slab(struct sketch *sketch, struct slab *slab, const struct placements *tiles) {
+static void draw_slab(struct tile_builder *builder, struct tree_voxels *slab,
+                      const struct placements *tiles) {
     memset(slab->blocks, 0, sizeof slab->blocks);
     memset(slab->weights, 0, sizeof slab->weights);
     for (int turn = 0; turn < SHAPE_PART_COUNT * TILE_COUNT; turn++) {
@@ -106,19 +108,19 @@ static void draw_slab(struct sketch *sketch, struct slab *slab, const struct pla
             stamp(slab, tiles, tile, &tiles[tile].items[i], (enum shape_part)(turn / TILE_COUNT));
         }
     }
-    enum simd_set simd = sketch->survey->generator->simd;
+    enum simd_set simd = builder->samples->generator->simd;
     SIMD_PICK(simd, masks_sort)(&slab->kinds, slab->blocks, &slab->masks);
     struct quad_job job = {.blocks = slab->blocks, .masks = &slab->masks, .quads = slab->quads};
     for (int i = 0; i < NEIGHBOURHOOD; i++) {
         job.rims[i] = &slab->air;
     }
-    sketch->has_failed |= !SIMD_PICK(simd, quads_find)(&job, sketch->scratch);
+    builder->has_failed |= !SIMD_PICK(simd, quads_find)(&job, builder->scratch);
     for (uint32_t i = 0; i < job.quad_count; i++) {
-        draw_quad(sketch, slab, job.quads[i]);
+        draw_quad(builder, slab, job.quads[i]);
     }
 }
 
-void blocky_draw_trees(struct sketch *sketch, const struct placements *tiles) {
+void blocky_draw_trees(struct tile_builder *builder, const struct placements *tiles) {
     int low = INT32_MAX, high = INT32_MIN;
     for (int tile = 0; tile < TILE_COUNT; tile++) {
         for (int i = 0; i < tiles[tile].count; i++) {
@@ -130,14 +132,14 @@ void blocky_draw_trees(struct sketch *sketch, const struct placements *tiles) {
     if (low >= high) {
         return;
     }
-    struct slab *slab = ARENA_TAKE(sketch->scratch, struct slab, 1);
+    struct tree_voxels *slab = ARENA_TAKE(builder->scratch, struct tree_voxels, 1);
     if (!slab) {
-        sketch->has_failed = true;
+        builder->has_failed = true;
         return;
     }
     block_kinds_init_opaque(&slab->kinds);
     rim_fill(&slab->air, 0);
     for (slab->bottom = low & ~1; slab->bottom < high; slab->bottom += SLAB_HEIGHT) {
-        draw_slab(sketch, slab, tiles);
+        draw_slab(builder, slab, tiles);
     }
 }

@@ -1,6 +1,6 @@
-// The further distant tiles: sheets of triangles through the spots, for the ground, for the two
+// The further distant tiles: sheets of triangles through the samples, for the ground, for the two
 // sides of floating islands, and for water.
-#include "mesh/distant/sketch.h"
+#include "mesh/distant/tile_builder.h"
 
 enum {
     CORNERS = TILE_CELLS + 1,
@@ -13,37 +13,38 @@ static const int side_steps[4][2] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
 enum sheet_kind { SHEET_GROUND, SHEET_ISLAND_TOP, SHEET_ISLAND_BOTTOM, SHEET_WATER };
 
 // Covers each cell that has the sheet's matter at one of its corners.
-struct sheet {
-    struct sketch *sketch;
+struct smooth_surface {
+    struct tile_builder *builder;
     enum sheet_kind kind;
     int stride;
     uint32_t vertices[CORNERS][CORNERS]; // one more than each one's index; 0 until it is made
 };
 
-static bool has_matter(enum sheet_kind kind, const struct spot *spot) {
+static bool has_matter(enum sheet_kind kind, const struct tile_sample *sample) {
     return kind == SHEET_GROUND ||
-           (kind == SHEET_WATER ? spot->is_wet : spot->masses[ISLAND].exists);
+           (kind == SHEET_WATER ? sample->is_wet : sample->masses[ISLAND].exists);
 }
 
-static float own_height(enum sheet_kind kind, const struct spot *spot) {
-    return kind == SHEET_GROUND       ? spot->masses[GROUND].top
-           : kind == SHEET_WATER      ? spot->water_level
-           : kind == SHEET_ISLAND_TOP ? spot->masses[ISLAND].top
-                                      : spot->masses[ISLAND].bottom;
+static float own_height(enum sheet_kind kind, const struct tile_sample *sample) {
+    return kind == SHEET_GROUND       ? sample->masses[GROUND].top
+           : kind == SHEET_WATER      ? sample->water_level
+           : kind == SHEET_ISLAND_TOP ? sample->masses[ISLAND].top
+                                      : sample->masses[ISLAND].bottom;
 }
 
-// The spot that a corner takes its looks from: its own, or else the lowest beside it with matter.
-static const struct spot *source_of(const struct sheet *sheet, int x, int z) {
-    const struct spot *best = survey_at(sheet->sketch->survey, x, z);
+// The sample that a corner takes its looks from: its own, or else the lowest beside it with matter.
+static const struct tile_sample *source_of(const struct smooth_surface *sheet, int x, int z) {
+    const struct tile_sample *best = tile_samples_at(sheet->builder->samples, x, z);
     if (has_matter(sheet->kind, best)) {
         return best;
     }
     enum sheet_kind kind = sheet->kind == SHEET_WATER ? SHEET_WATER : SHEET_ISLAND_TOP;
     for (int i = 0; i < 9; i++) {
-        const struct spot *spot = survey_at(sheet->sketch->survey, x + i % 3 - 1, z + i / 3 - 1);
-        if (has_matter(kind, spot) &&
-            (!has_matter(kind, best) || own_height(kind, spot) < own_height(kind, best))) {
-            best = spot;
+        const struct tile_sample *sample =
+            tile_samples_at(sheet->builder->samples, x + i % 3 - 1, z + i / 3 - 1);
+        if (has_matter(kind, sample) &&
+            (!has_matter(kind, best) || own_height(kind, sample) < own_height(kind, best))) {
+            best = sample;
         }
     }
     return best;
@@ -51,9 +52,9 @@ static const struct spot *source_of(const struct sheet *sheet, int x, int z) {
 
 // Past a shore the water runs on level, and the ground cuts the shoreline out of it. Past an
 // island's rim its two sides meet.
-static float height_at(const struct sheet *sheet, int x, int z) {
-    const struct spot *own = survey_at(sheet->sketch->survey, x, z),
-                      *source = source_of(sheet, x, z);
+static float height_at(const struct smooth_surface *sheet, int x, int z) {
+    const struct tile_sample *own = tile_samples_at(sheet->builder->samples, x, z),
+                             *source = source_of(sheet, x, z);
     if (source == own) {
         return own_height(sheet->kind, own);
     }
@@ -63,49 +64,51 @@ static float height_at(const struct sheet *sheet, int x, int z) {
     return mix_float(source->masses[ISLAND].top, source->masses[ISLAND].bottom, 0.25f);
 }
 
-static trn_vertex water_vertex(const struct sheet *sheet, int x, int z, trn_vertex vertex) {
-    const struct survey *survey = sheet->sketch->survey;
-    float depth = vertex.y - survey_at(survey, x, z)->masses[GROUND].top;
+static trn_vertex water_vertex(const struct smooth_surface *sheet, int x, int z,
+                               trn_vertex vertex) {
+    const struct tile_samples *samples = sheet->builder->samples;
+    float depth = vertex.y - tile_samples_at(samples, x, z)->masses[GROUND].top;
     vertex.normal[1] = INT8_MAX;
     vertex.depth = (uint8_t)clamp_float(ceilf(depth), 0, UINT8_MAX);
-    vertex.color = palette_encode(survey->palette, source_of(sheet, x, z)->water_color, 1);
+    vertex.color = palette_encode(samples->palette, source_of(sheet, x, z)->water_color, 1);
     return vertex;
 }
 
 // A hollow gets less of the sky than a ridge.
-static float ambient_at(const struct survey *survey, int x, int z) {
-    float height = survey_at(survey, x, z)->masses[GROUND].top, rise = 0;
+static float ambient_at(const struct tile_samples *samples, int x, int z) {
+    float height = tile_samples_at(samples, x, z)->masses[GROUND].top, rise = 0;
     for (int i = 0; i < 9; i++) {
-        const struct spot *spot =
-            survey_at(survey, x + (i % 3 - 1) * SURVEY_MARGIN, z + (i / 3 - 1) * SURVEY_MARGIN);
-        rise += (spot->masses[GROUND].top - height) / 8;
+        const struct tile_sample *sample = tile_samples_at(
+            samples, x + (i % 3 - 1) * SAMPLES_MARGIN, z + (i / 3 - 1) * SAMPLES_MARGIN);
+        rise += (sample->masses[GROUND].top - height) / 8;
     }
-    return 0.92f - clamp_float(1.2f * rise / (float)(SURVEY_MARGIN * survey->step), -0.08f, 0.4f);
+    return 0.92f - clamp_float(1.2f * rise / (float)(SAMPLES_MARGIN * samples->step), -0.08f, 0.4f);
 }
 
 // The ground at a forest's edge is the foot of a wall of trees, and takes some of their colour.
-static struct light with_forest_edge(const struct survey *survey, int x, int z,
+static struct light with_forest_edge(const struct tile_samples *samples, int x, int z,
                                      struct light color) {
-    const struct mass *own = &survey_at(survey, x, z)->masses[GROUND], *thickest = own;
+    const struct mass *own = &tile_samples_at(samples, x, z)->masses[GROUND], *thickest = own;
     for (int side = 0; side < 4; side++) {
         const struct mass *next =
-            &survey_at(survey, x + side_steps[side][0], z + side_steps[side][1])->masses[GROUND];
+            &tile_samples_at(samples, x + side_steps[side][0], z + side_steps[side][1])
+                 ->masses[GROUND];
         thickest = next->foliage > thickest->foliage ? next : thickest;
     }
-    float steepness = clamp_float((thickest->top - own->top) / (float)survey->step, 0, 0.85f);
+    float steepness = clamp_float((thickest->top - own->top) / (float)samples->step, 0, 0.85f);
     return light_mix(color, light_scaled(thickest->top_color, 0.6f),
                      steepness * (thickest->foliage - own->foliage));
 }
 
-static trn_vertex land_vertex(const struct sheet *sheet, int x, int z, trn_vertex vertex) {
-    const struct survey *survey = sheet->sketch->survey;
+static trn_vertex land_vertex(const struct smooth_surface *sheet, int x, int z, trn_vertex vertex) {
+    const struct tile_samples *samples = sheet->builder->samples;
     float around[4];
     for (int i = 0; i < 4; i++) {
         int at_x = x + side_steps[i][0], at_z = z + side_steps[i][1];
         bool is_covered = has_matter(sheet->kind, source_of(sheet, at_x, at_z));
         around[i] = is_covered ? height_at(sheet, at_x, at_z) : vertex.y;
     }
-    float run = 2 * (float)survey->step;
+    float run = 2 * (float)samples->step;
     float slope_x = (around[1] - around[0]) / run, slope_z = (around[3] - around[2]) / run;
     float up = sheet->kind == SHEET_ISLAND_BOTTOM ? -1 : 1;
     vertex_set_normal(&vertex, -slope_x * up, up, -slope_z * up);
@@ -119,55 +122,57 @@ static trn_vertex land_vertex(const struct sheet *sheet, int x, int z, trn_verte
                                   max_float(1 / max_float(slope, 1), mass->foliage));
     struct light color = light_mix(mass->top_color, side, slope / (slope + 0.7f));
     vertex.color = sheet->kind == SHEET_GROUND
-                       ? palette_encode(survey->palette, with_forest_edge(survey, x, z, color),
-                                        ambient_at(survey, x, z))
-                       : palette_encode(survey->palette, up < 0 ? mass->deep_color : color, 0.9f);
+                       ? palette_encode(samples->palette, with_forest_edge(samples, x, z, color),
+                                        ambient_at(samples, x, z))
+                       : palette_encode(samples->palette, up < 0 ? mass->deep_color : color, 0.9f);
     return vertex;
 }
 
-static trn_vertex make_vertex(const struct sheet *sheet, int x, int z) {
-    int step = sheet->sketch->survey->step;
+static trn_vertex make_vertex(const struct smooth_surface *sheet, int x, int z) {
+    int step = sheet->builder->samples->step;
     trn_vertex vertex = {
         .x = (float)(x * step), .y = height_at(sheet, x, z), .z = (float)(z * step)};
     return sheet->kind == SHEET_WATER ? water_vertex(sheet, x, z, vertex)
                                       : land_vertex(sheet, x, z, vertex);
 }
 
-static uint32_t vertex_at(struct sheet *sheet, int x, int z) {
+static uint32_t vertex_at(struct smooth_surface *sheet, int x, int z) {
     if (!sheet->vertices[z][x]) {
-        sheet->vertices[z][x] = 1 + sketch_vertex(sheet->sketch, make_vertex(sheet, x, z));
+        sheet->vertices[z][x] = 1 + tile_builder_vertex(sheet->builder, make_vertex(sheet, x, z));
     }
     return sheet->vertices[z][x] - 1;
 }
 
-static uint32_t hem_at(struct sheet *sheet, int x, int z) {
-    struct sheet underside = {.sketch = sheet->sketch, .kind = SHEET_ISLAND_BOTTOM};
+static uint32_t hem_at(struct smooth_surface *sheet, int x, int z) {
+    struct smooth_surface underside = {.builder = sheet->builder, .kind = SHEET_ISLAND_BOTTOM};
     trn_vertex vertex = make_vertex(sheet, x, z);
-    vertex.y = sheet->kind == SHEET_GROUND ? survey_skirt_bottom(sheet->sketch->survey, x, z)
-                                           : height_at(&underside, x, z);
-    return sketch_vertex(sheet->sketch, vertex);
+    vertex.y = sheet->kind == SHEET_GROUND
+                   ? tile_samples_skirt_bottom(sheet->builder->samples, x, z)
+                   : height_at(&underside, x, z);
+    return tile_builder_vertex(sheet->builder, vertex);
 }
 
 // `xs` and `zs` go round the cell counter-clockwise, as seen from above.
-static void draw_skirts(struct sheet *sheet, const int xs[4], const int zs[4]) {
+static void draw_skirts(struct smooth_surface *sheet, const int xs[4], const int zs[4]) {
     for (int from = 0; from < 4; from++) {
         int to = (from + 1) % 4;
         if ((xs[from] == xs[to] && xs[to] % TILE_CELLS == 0) ||
             (zs[from] == zs[to] && zs[to] % TILE_CELLS == 0)) {
             uint32_t hem_from = hem_at(sheet, xs[from], zs[from]);
             uint32_t hem_to = hem_at(sheet, xs[to], zs[to]);
-            sketch_quad(sheet->sketch, vertex_at(sheet, xs[to], zs[to]),
-                        vertex_at(sheet, xs[from], zs[from]), hem_from, hem_to);
+            tile_builder_quad(sheet->builder, vertex_at(sheet, xs[to], zs[to]),
+                              vertex_at(sheet, xs[from], zs[from]), hem_from, hem_to);
         }
     }
 }
 
-static void draw_cell(struct sheet *sheet, int x, int z) {
+static void draw_cell(struct smooth_surface *sheet, int x, int z) {
     const int xs[4] = {x, x, x + sheet->stride, x + sheet->stride};
     const int zs[4] = {z, z + sheet->stride, z + sheet->stride, z};
     bool is_covered = false;
     for (int i = 0; i < 4; i++) {
-        is_covered |= has_matter(sheet->kind, survey_at(sheet->sketch->survey, xs[i], zs[i]));
+        is_covered |=
+            has_matter(sheet->kind, tile_samples_at(sheet->builder->samples, xs[i], zs[i]));
     }
     if (!is_covered) {
         return;
@@ -181,29 +186,29 @@ static void draw_cell(struct sheet *sheet, int x, int z) {
     // Cutting along the more level diagonal follows ridges and valleys.
     int first = fabsf(heights[0] - heights[2]) > fabsf(heights[1] - heights[3]);
     int turn = sheet->kind == SHEET_ISLAND_BOTTOM ? 3 : 1;
-    sketch_quad(sheet->sketch, ring[first], ring[(first + turn) % 4], ring[first + 2],
-                ring[(first + 3 * turn) % 4]);
+    tile_builder_quad(sheet->builder, ring[first], ring[(first + turn) % 4], ring[first + 2],
+                      ring[(first + 3 * turn) % 4]);
     if (sheet->kind == SHEET_GROUND || sheet->kind == SHEET_ISLAND_TOP) {
         draw_skirts(sheet, xs, zs);
     }
 }
 
-static bool is_open_sea(const struct survey *survey) {
-    float level = survey_at(survey, 0, 0)->water_level;
+static bool is_open_sea(const struct tile_samples *samples) {
+    float level = tile_samples_at(samples, 0, 0)->water_level;
     for (int i = 0; i < CORNERS * CORNERS; i++) {
-        const struct spot *spot = survey_at(survey, i % CORNERS, i / CORNERS);
-        if (!spot->is_wet || spot->water_level != level ||
-            spot->masses[GROUND].top > level - OPEN_SEA_DEPTH) {
+        const struct tile_sample *sample = tile_samples_at(samples, i % CORNERS, i / CORNERS);
+        if (!sample->is_wet || sample->water_level != level ||
+            sample->masses[GROUND].top > level - OPEN_SEA_DEPTH) {
             return false;
         }
     }
     return true;
 }
 
-static void draw_sheet(struct sketch *sketch, enum sheet_kind kind) {
-    bool is_sparse = (kind == SHEET_GROUND || kind == SHEET_WATER) && is_open_sea(sketch->survey);
-    struct sheet sheet = {
-        .sketch = sketch, .kind = kind, .stride = is_sparse ? OPEN_SEA_STRIDE : 1};
+static void draw_sheet(struct tile_builder *builder, enum sheet_kind kind) {
+    bool is_sparse = (kind == SHEET_GROUND || kind == SHEET_WATER) && is_open_sea(builder->samples);
+    struct smooth_surface sheet = {
+        .builder = builder, .kind = kind, .stride = is_sparse ? OPEN_SEA_STRIDE : 1};
     for (int z = 0; z < TILE_CELLS; z += sheet.stride) {
         for (int x = 0; x < TILE_CELLS; x += sheet.stride) {
             draw_cell(&sheet, x, z);
@@ -211,12 +216,12 @@ static void draw_sheet(struct sketch *sketch, enum sheet_kind kind) {
     }
 }
 
-void smooth_draw_land(struct sketch *sketch) {
-    draw_sheet(sketch, SHEET_GROUND);
-    draw_sheet(sketch, SHEET_ISLAND_TOP);
-    draw_sheet(sketch, SHEET_ISLAND_BOTTOM);
+void smooth_draw_land(struct tile_builder *builder) {
+    draw_sheet(builder, SHEET_GROUND);
+    draw_sheet(builder, SHEET_ISLAND_TOP);
+    draw_sheet(builder, SHEET_ISLAND_BOTTOM);
 }
 
-void smooth_draw_water(struct sketch *sketch) {
-    draw_sheet(sketch, SHEET_WATER);
+void smooth_draw_water(struct tile_builder *builder) {
+    draw_sheet(builder, SHEET_WATER);
 }

@@ -1,7 +1,7 @@
 // Pictures of plants, drawn with strokes and dabs. Positions are in pixels, with y up from the
 // ground, and directions are in turns clockwise from straight up.
 #include "base/scalar.h"
-#include "mesh/texture/texture.h"
+#include "mesh/texture/patterns.h"
 
 #define MIDDLE (PATTERN_SIZE / 2.0f)
 
@@ -17,18 +17,18 @@ struct stroke {
     float start_shade, end_shade;
 };
 
-static float draw(struct canvas *canvas, float low, float high) {
+static float draw(struct pattern_canvas *canvas, float low, float high) {
     return random_between(&canvas->random, low, high);
 }
 
-static void put(struct canvas *canvas, int x, int y, struct mark mark) {
+static void put(struct pattern_canvas *canvas, int x, int y, struct mark mark) {
     if (x >= 0 && x < PATTERN_SIZE && y >= 0 && y < PATTERN_SIZE) {
         canvas->marks[PATTERN_SIZE - 1 - y][x] = mark;
     }
 }
 
 // A disc that is a little brighter on its left. It covers at least one pixel.
-static void dab(struct canvas *canvas, float x, float y, float radius, struct mark mark) {
+static void dab(struct pattern_canvas *canvas, float x, float y, float radius, struct mark mark) {
     put(canvas, floor_to_int(x), floor_to_int(y), mark);
     for (int row = floor_to_int(y - radius); row <= floor_to_int(y + radius); row++) {
         for (int column = floor_to_int(x - radius); column <= floor_to_int(x + radius); column++) {
@@ -42,7 +42,7 @@ static void dab(struct canvas *canvas, float x, float y, float radius, struct ma
 }
 
 // Returns the pen as it is at the stroke's end.
-static struct pen trace(struct canvas *canvas, struct pen pen, struct stroke stroke) {
+static struct pen trace(struct pattern_canvas *canvas, struct pen pen, struct stroke stroke) {
     int steps = max_int(1, round_to_int(stroke.length));
     for (int step = 0; step < steps; step++) {
         float share = (float)step / (float)steps;
@@ -65,7 +65,7 @@ static float spread(int index, int count) {
     return 2 * ((float)index + 0.5f) / (float)count - 1;
 }
 
-static void blades(struct canvas *canvas) {
+static void blades(struct pattern_canvas *canvas) {
     enum { COUNT = 15 };
     for (int i = 0; i < COUNT; i++) {
         float side = spread(i * 4 % COUNT, COUNT);
@@ -77,7 +77,7 @@ static void blades(struct canvas *canvas) {
     }
 }
 
-static void fronds(struct canvas *canvas) {
+static void fronds(struct pattern_canvas *canvas) {
     enum { COUNT = 5, JOINTS = 8 };
     for (int i = 0; i < COUNT; i++) {
         float side = spread(i * 2 % COUNT, COUNT);
@@ -96,7 +96,7 @@ static void fronds(struct canvas *canvas) {
 }
 
 // A stem in the accent with two leaves. Returns its tip.
-static struct pen leafy_stem(struct canvas *canvas, float side, float length) {
+static struct pen leafy_stem(struct pattern_canvas *canvas, float side, float length) {
     struct pen pen = {MIDDLE + 9 * side, 0, 0.02f * side};
     trace(canvas, turned(pen, 0.06f), (struct stroke){INK_ACCENT, 8, 0.1f, 0.9f, 0.4f, 0.8f, 1.1f});
     trace(canvas, turned(pen, -0.06f), (struct stroke){INK_ACCENT, 7, -0.1f, 0.9f, 0.4f, 0.8f, 1});
@@ -104,7 +104,7 @@ static struct pen leafy_stem(struct canvas *canvas, float side, float length) {
     return trace(canvas, pen, (struct stroke){INK_ACCENT, length, bend, 0.4f, 0.4f, 0.8f, 1});
 }
 
-static void blossoms(struct canvas *canvas) {
+static void blossoms(struct pattern_canvas *canvas) {
     static const float heights[] = {15, 23, 11, 19};
     for (int i = 0; i < 4; i++) {
         struct pen tip = leafy_stem(canvas, 1.2f * spread(i, 4), heights[i]);
@@ -117,7 +117,7 @@ static void blossoms(struct canvas *canvas) {
     }
 }
 
-static void spires(struct canvas *canvas) {
+static void spires(struct pattern_canvas *canvas) {
     static const float heights[] = {11, 17, 13};
     for (int i = 0; i < 3; i++) {
         struct pen tip = leafy_stem(canvas, 1.2f * spread(i, 3), heights[i]);
@@ -131,7 +131,7 @@ static void spires(struct canvas *canvas) {
 }
 
 // A mound of leaves, with berries in the accent.
-static void bush(struct canvas *canvas) {
+static void bush(struct pattern_canvas *canvas) {
     for (int i = 0; i < 100; i++) {
         float turns = draw(canvas, -0.26f, 0.26f);
         float reach = sqrtf(draw(canvas, 0, 1));
@@ -144,7 +144,7 @@ static void bush(struct canvas *canvas) {
 }
 
 // A trunk that forks three times.
-static void forks(struct canvas *canvas, float radius, float curl) {
+static void forks(struct pattern_canvas *canvas, float radius, float curl) {
     enum { COUNT = 15 };
     struct pen ends[COUNT];
     for (int i = 0; i < COUNT; i++) {
@@ -160,16 +160,16 @@ static void forks(struct canvas *canvas, float radius, float curl) {
     }
 }
 
-static void twigs(struct canvas *canvas) {
+static void twigs(struct pattern_canvas *canvas) {
     forks(canvas, 0.9f, 0.2f);
 }
 
-static void branches(struct canvas *canvas) {
+static void branches(struct pattern_canvas *canvas) {
     forks(canvas, 2.1f, 0.5f);
 }
 
 // Canes, some with a head in the accent.
-static void stalks(struct canvas *canvas) {
+static void stalks(struct pattern_canvas *canvas) {
     enum { COUNT = 6 };
     for (int i = 0; i < COUNT; i++) {
         struct pen foot = {MIDDLE + 14 * spread(i, COUNT), 0, 0};
@@ -183,7 +183,7 @@ static void stalks(struct canvas *canvas) {
 }
 
 // These join from one block to the next above it.
-static void ribbons(struct canvas *canvas) {
+static void ribbons(struct pattern_canvas *canvas) {
     for (int i = 0; i < 3; i++) {
         float phase = draw(canvas, 0, 1);
         for (int y = 0; y < PATTERN_SIZE; y++) {
@@ -195,7 +195,7 @@ static void ribbons(struct canvas *canvas) {
     }
 }
 
-static void caps(struct canvas *canvas) {
+static void caps(struct pattern_canvas *canvas) {
     static const struct { int x, height, radius; } caps[] = {{13, 11, 7}, {24, 6, 4}, {5, 4, 3}};
     for (size_t i = 0; i < COUNT_OF(caps); i++) {
         int radius = caps[i].radius;
@@ -214,7 +214,7 @@ static void caps(struct canvas *canvas) {
     }
 }
 
-static void crystals(struct canvas *canvas) {
+static void crystals(struct pattern_canvas *canvas) {
     static const float sides[] = {-1, 1, -0.5f, 0.5f, 0.05f};
     for (size_t i = 0; i < COUNT_OF(sides); i++) {
         float length = draw(canvas, 17, 22) * (1 - 0.5f * fabsf(sides[i]));
@@ -224,14 +224,14 @@ static void crystals(struct canvas *canvas) {
     }
 }
 
-static void spikes(struct canvas *canvas) {
+static void spikes(struct pattern_canvas *canvas) {
     trace(canvas, (struct pen){7, 0, 0}, (struct stroke){INK_MAIN, 14, 0, 3, 0.3f, 0.8f, 1});
     trace(canvas, (struct pen){25, 0, 0}, (struct stroke){INK_MAIN, 19, 0, 3.4f, 0.3f, 0.8f, 1});
     trace(canvas, (struct pen){16, 0, 0}, (struct stroke){INK_MAIN, 32, 0, 5, 0.3f, 0.9f, 1.1f});
 }
 
 // A round leaf from above, with a notch and veins.
-static void pad(struct canvas *canvas) {
+static void pad(struct pattern_canvas *canvas) {
     dab(canvas, MIDDLE, MIDDLE, 13, (struct mark){INK_MAIN, 1});
     for (int vein = 0; vein < 9; vein++) {
         trace(canvas, (struct pen){MIDDLE, MIDDLE, (float)vein / 9},
@@ -241,9 +241,9 @@ static void pad(struct canvas *canvas) {
           (struct stroke){INK_NONE, 15, 0, 0.4f, 2.5f, 1, 1});
 }
 
-bool texture_paint_plant(struct canvas *canvas, enum pattern pattern) {
+bool pattern_paint_plant(struct pattern_canvas *canvas, enum pattern pattern) {
 #define AS_PAINTER(name, accent) [PATTERN_##name] = (name),
-    static void (*const painters[])(struct canvas *) = {PLANT_PATTERNS(AS_PAINTER)};
+    static void (*const painters[])(struct pattern_canvas *) = {PLANT_PATTERNS(AS_PAINTER)};
     if (!painters[pattern]) {
         return false;
     }

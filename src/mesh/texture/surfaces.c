@@ -1,7 +1,7 @@
 // Patterns for the sides of cubes. Each is a function from a pixel to a mark, and repeats without
 // a seam. They are drawn at half the canvas's resolution, which suits a block's size on screen.
 #include "base/scalar.h"
-#include "mesh/texture/texture.h"
+#include "mesh/texture/patterns.h"
 
 enum { SIZE = PATTERN_SIZE / 2 };
 
@@ -223,7 +223,7 @@ static struct mark pane(struct pixel at) {
     return frame || glint ? main_mark(0.04f * speckle(at)) : (struct mark){INK_NONE, 1};
 }
 
-bool texture_paint_surface(struct canvas *canvas, enum pattern pattern) {
+bool pattern_paint_surface(struct pattern_canvas *canvas, enum pattern pattern) {
 #define AS_PAINTER(name, accent) name,
     static struct mark (*const painters[])(struct pixel) = {SURFACE_PATTERNS(AS_PAINTER)};
     if ((size_t)pattern >= COUNT_OF(painters)) {

@@ -2,13 +2,14 @@
 #include "mesh/texture/texture.h"
 
 #include "base/scalar.h"
+#include "mesh/texture/patterns.h"
 
 #include <stdlib.h>
 
 // A texture at its own size. It has a canvas or an image.
-struct source {
+struct texture_source {
     const struct texture *texture;
-    struct canvas canvas;
+    struct pattern_canvas canvas;
     int width, height;
     bool has_tint;
 };
@@ -17,8 +18,9 @@ struct texel {
     float red, green, blue, alpha, tinted; // from 0 to 255
 };
 
-static void source_prepare(struct source *source, const struct texture *texture, bool has_tint) {
-    *source = (struct source){.texture = texture, .has_tint = has_tint};
+static void source_prepare(struct texture_source *source, const struct texture *texture,
+                           bool has_tint) {
+    *source = (struct texture_source){.texture = texture, .has_tint = has_tint};
     if (texture->image.pixels) {
         source->width = texture->image.width;
         source->height = texture->image.height;
@@ -26,8 +28,8 @@ static void source_prepare(struct source *source, const struct texture *texture,
     }
     source->width = source->height = PATTERN_SIZE;
     source->canvas.random.state = hash_mix((uint64_t)texture->pattern + 1);
-    if (!texture_paint_surface(&source->canvas, texture->pattern)) {
-        texture_paint_plant(&source->canvas, texture->pattern);
+    if (!pattern_paint_surface(&source->canvas, texture->pattern)) {
+        pattern_paint_plant(&source->canvas, texture->pattern);
     }
     for (int y = 0; y < PATTERN_SIZE; y++) {
         for (int x = 0; x < PATTERN_SIZE; x++) {
@@ -37,7 +39,7 @@ static void source_prepare(struct source *source, const struct texture *texture,
     }
 }
 
-static struct texel pattern_texel(const struct source *source, int x, int y) {
+static struct texel pattern_texel(const struct texture_source *source, int x, int y) {
     struct mark mark = source->canvas.marks[y][x];
     struct ink ink = mark.ink == INK_ACCENT ? source->texture->accent : source->texture->main;
     float shade = mark.ink == INK_NONE ? 1 : mark.shade;
@@ -46,7 +48,7 @@ static struct texel pattern_texel(const struct source *source, int x, int y) {
                           ink.tinted ? 255 : 0};
 }
 
-static struct texel image_texel(const struct source *source, int x, int y) {
+static struct texel image_texel(const struct texture_source *source, int x, int y) {
     enum { GREY_TOLERANCE = 4 * 257 };
     const struct texture *texture = source->texture;
     struct image_pixel pixel = texture->image.pixels[y * source->width + x];
@@ -60,7 +62,7 @@ static struct texel image_texel(const struct source *source, int x, int y) {
 
 // The mean of the source's texels under pixel (x, y) of a picture `size` across. The colour of a
 // hole counts for next to nothing.
-static struct texel resample(const struct source *source, int x, int y, int size) {
+static struct texel resample(const struct texture_source *source, int x, int y, int size) {
     int left = x * source->width / size, top = y * source->height / size;
     int right = max_int(left + 1, (x + 1) * source->width / size);
     int bottom = max_int(top + 1, (y + 1) * source->height / size);
@@ -88,7 +90,7 @@ static uint8_t to_byte(float value) {
 
 void texture_paint(const struct texture *texture, bool has_tint, int size, trn_color *pixels,
                    uint8_t *tinted) {
-    struct source source;
+    struct texture_source source;
     source_prepare(&source, texture, has_tint);
     for (int y = 0; y < size; y++) {
         for (int x = 0; x < size; x++) {

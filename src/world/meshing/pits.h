@@ -5,9 +5,9 @@
 #include "mesh/chunk_mesh.h"
 #include "world/world.h"
 
-// Lowers a backdrop's daylight floor wherever edited chunks are open straight down from it, as far
+// Lowers the daylight floor wherever edited chunks are open straight down from it, as far
 // as matters to the chunk at `position`.
 bool pits_let_daylight_in(trn_world *world, const struct block_kinds *kinds, trn_position position,
-                          struct backdrop *backdrop, trn_error *error);
+                          struct column_shading *shading, trn_error *error);
 
 #endif

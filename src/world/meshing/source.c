@@ -23,7 +23,7 @@ struct mesh_source {
     trn_box clip;
     struct mesher mesher;
     struct far_palette palette;
-    struct cache *rims, *backdrops;
+    struct cache *rims, *shadings;
     struct rim uniform_rims[UNIFORM_RIM_COUNT];
     // A rim's key in the cache includes a count of its chunk's edits, so an old rim is never found
     // again. Chunks share counters by hash, which at worst has a rim cut once more.
@@ -132,10 +132,10 @@ static const void *make_rim(void *context, trn_position key, struct arena *stora
     return rim;
 }
 
-static const void *make_backdrop(void *context, trn_position key, struct arena *storage) {
+static const void *make_shading(void *context, trn_position key, struct arena *storage) {
     const struct request *request = context;
-    return backdrop_create(&request->source->world->generator, key.x, key.z, storage,
-                           request->scratch);
+    return column_shading_create(&request->source->world->generator, key.x, key.z, storage,
+                                 request->scratch);
 }
 
 struct mesh_source *mesh_source_create(trn_world *world, const trn_allocator *allocator,
@@ -154,8 +154,8 @@ struct mesh_source *mesh_source_create(trn_world *world, const trn_allocator *al
         rim_fill(&source->uniform_rims[kinds], kinds);
     }
     source->rims = cache_create(allocator, cache_bytes / 4 * 3, make_rim);
-    source->backdrops = cache_create(allocator, cache_bytes / 4, make_backdrop);
-    if (!source->rims || !source->backdrops) {
+    source->shadings = cache_create(allocator, cache_bytes / 4, make_shading);
+    if (!source->rims || !source->shadings) {
         mesh_source_destroy(source);
         return NULL;
     }
@@ -165,7 +165,7 @@ struct mesh_source *mesh_source_create(trn_world *world, const trn_allocator *al
 void mesh_source_destroy(struct mesh_source *source) {
     if (source) {
         cache_destroy(source->rims);
-        cache_destroy(source->backdrops);
+        cache_destroy(source->shadings);
         memory_release(source->allocator, source);
     }
 }
@@ -213,30 +213,31 @@ static bool hold_rims(struct request middle, struct cache_hold holds[NEIGHBOURHO
 }
 
 // The copy may be used for as long as the hold lasts.
-static bool copy_backdrop(struct request request, struct cache_hold *hold, struct backdrop *copy) {
+static bool copy_shading(struct request request, struct cache_hold *hold,
+                         struct column_shading *copy) {
     struct mesh_source *source = request.source;
     trn_position tile = {.x = request.position.x, .z = request.position.z};
-    *hold = cache_get(source->backdrops, tile, &request);
+    *hold = cache_get(source->shadings, tile, &request);
     if (!hold->value) {
         return error_out_of_memory(request.error);
     }
-    *copy = *(const struct backdrop *)hold->value;
+    *copy = *(const struct column_shading *)hold->value;
     return pits_let_daylight_in(source->world, &source->mesher.kinds, request.position, copy,
                                 request.error);
 }
 
 static bool draft_chunk(struct request request, struct chunk_scene scene, trn_mesh *draft) {
-    struct cache_hold rims[NEIGHBOURHOOD] = {0}, backdrop_hold = {0};
-    struct backdrop backdrop;
-    bool succeeded = hold_rims(request, rims) && copy_backdrop(request, &backdrop_hold, &backdrop);
-    scene.backdrop = &backdrop;
+    struct cache_hold rims[NEIGHBOURHOOD] = {0}, shading_hold = {0};
+    struct column_shading shading;
+    bool succeeded = hold_rims(request, rims) && copy_shading(request, &shading_hold, &shading);
+    scene.shading = &shading;
     for (int i = 0; i < NEIGHBOURHOOD; i++) {
         scene.rims[i] = rims[i].value;
     }
     succeeded =
         succeeded && (chunk_mesh_draft(&request.source->mesher, &scene, draft, request.scratch) ||
                       error_out_of_memory(request.error));
-    cache_release(backdrop_hold);
+    cache_release(shading_hold);
     for (int i = 0; i < NEIGHBOURHOOD; i++) {
         cache_release(rims[i]);
     }

@@ -16,12 +16,12 @@ enum { X, Y, Z, AXIS_COUNT };
 enum { UNIT_BITS = 12, UNITS_PER_BLOCK = 1 << UNIT_BITS, STRIDE_UNITS = UNITS_PER_BLOCK / 16 };
 
 // In units, from `low` up to but not including `high`.
-struct extent {
+struct body_extent {
     int64_t low[AXIS_COUNT], high[AXIS_COUNT];
 };
 
 // The same in blocks, with both ends included.
-struct cells {
+struct cell_range {
     int64_t first[AXIS_COUNT], last[AXIS_COUNT];
 };
 
@@ -33,15 +33,15 @@ static double to_blocks(int64_t units) {
     return (double)units / UNITS_PER_BLOCK;
 }
 
-static struct extent extent_of(const trn_body *body) {
+static struct body_extent extent_of(const trn_body *body) {
     int64_t x = to_units(body->feet.x), y = to_units(body->feet.y), z = to_units(body->feet.z);
     int64_t radius = to_units(body->width / 2);
-    return (struct extent){{x - radius, y, z - radius},
-                           {x + radius, y + to_units(body->height), z + radius}};
+    return (struct body_extent){{x - radius, y, z - radius},
+                                {x + radius, y + to_units(body->height), z + radius}};
 }
 
-static struct cells cells_of(const struct extent *extent) {
-    struct cells cells;
+static struct cell_range cells_of(const struct body_extent *extent) {
+    struct cell_range cells;
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
         cells.first[axis] = extent->low[axis] >> UNIT_BITS;
         cells.last[axis] = (extent->high[axis] - 1) >> UNIT_BITS;
@@ -49,7 +49,7 @@ static struct cells cells_of(const struct extent *extent) {
     return cells;
 }
 
-static struct cells one_layer(struct cells cells, int axis, int64_t layer) {
+static struct cell_range one_layer(struct cell_range cells, int axis, int64_t layer) {
     cells.first[axis] = cells.last[axis] = layer;
     return cells;
 }
@@ -65,7 +65,7 @@ static bool is_wet(struct cursor *cursor, trn_position position) {
     return info_of(cursor->world, cursor_read(cursor, position))->liquid != AIR;
 }
 
-static bool any_cell(struct cursor *cursor, struct cells cells, block_test *test) {
+static bool any_cell(struct cursor *cursor, struct cell_range cells, block_test *test) {
     for (int64_t y = cells.first[Y]; y <= cells.last[Y]; y++) {
         for (int64_t z = cells.first[Z]; z <= cells.last[Z]; z++) {
             for (int64_t x = cells.first[X]; x <= cells.last[X]; x++) {
@@ -79,8 +79,8 @@ static bool any_cell(struct cursor *cursor, struct cells cells, block_test *test
 }
 
 // Goes less than a block along one axis, and returns how far it got.
-static int64_t stride(struct cursor *cursor, struct extent *extent, int axis, int64_t units) {
-    struct cells cells = cells_of(extent);
+static int64_t stride(struct cursor *cursor, struct body_extent *extent, int axis, int64_t units) {
+    struct cell_range cells = cells_of(extent);
     int64_t layer = units > 0 ? cells.last[axis] + 1 : cells.first[axis] - 1;
     int64_t room = units > 0 ? layer * UNITS_PER_BLOCK - extent->high[axis]
                              : (layer + 1) * UNITS_PER_BLOCK - extent->low[axis];
@@ -92,7 +92,7 @@ static int64_t stride(struct cursor *cursor, struct extent *extent, int axis, in
     return units;
 }
 
-static void sweep(struct cursor *cursor, struct extent *extent, const int64_t *motion,
+static void sweep(struct cursor *cursor, struct body_extent *extent, const int64_t *motion,
                   bool *is_blocked) {
     int64_t longest = max_int64(llabs(motion[X]), max_int64(llabs(motion[Y]), llabs(motion[Z])));
     int64_t stride_count = longest / STRIDE_UNITS + 1;
@@ -109,8 +109,8 @@ static void sweep(struct cursor *cursor, struct extent *extent, const int64_t *m
     }
 }
 
-static void sense(struct cursor *cursor, const struct extent *extent, trn_body *body) {
-    struct cells cells = cells_of(extent);
+static void sense(struct cursor *cursor, const struct body_extent *extent, trn_body *body) {
+    struct cell_range cells = cells_of(extent);
     body->is_stuck = any_cell(cursor, cells, collides);
     body->is_on_ground = extent->low[Y] % UNITS_PER_BLOCK == 0 &&
                          any_cell(cursor, one_layer(cells, Y, cells.first[Y] - 1), collides);
@@ -163,7 +163,7 @@ bool trn_world_move(trn_world *world, trn_body *body, trn_vector motion, trn_err
     int64_t units[AXIS_COUNT] = {to_units(wanted[X]), to_units(wanted[Y]), to_units(wanted[Z])};
     bool is_blocked[AXIS_COUNT] = {false};
     struct cursor cursor = {.world = world, .error = error};
-    struct extent extent = extent_of(&ours);
+    struct body_extent extent = extent_of(&ours);
     sweep(&cursor, &extent, units, is_blocked);
 
     ours.feet =
@@ -188,8 +188,8 @@ bool trn_body_overlaps(const trn_body *body, trn_position position) {
     if (!read_body(&ours, body, NULL)) {
         return false;
     }
-    struct extent extent = extent_of(&ours);
-    struct cells cells = cells_of(&extent);
+    struct body_extent extent = extent_of(&ours);
+    struct cell_range cells = cells_of(&extent);
     return position.x >= cells.first[X] && position.x <= cells.last[X] &&
            position.y >= cells.first[Y] && position.y <= cells.last[Y] &&
            position.z >= cells.first[Z] && position.z <= cells.last[Z];
@@ -212,8 +212,8 @@ bool trn_world_trample(trn_world *world, const trn_body *body, trn_error *error)
     if (!ours.is_on_ground || !world->generator.recipe->tramples_plants) {
         return true;
     }
-    struct extent extent = extent_of(&ours);
-    struct cells cells = cells_of(&extent);
+    struct body_extent extent = extent_of(&ours);
+    struct cell_range cells = cells_of(&extent);
     struct cursor cursor = {.world = world, .error = error};
     any_cell(&cursor, one_layer(cells, Y, cells.first[Y]), fails_to_trample);
     return cursor_close(&cursor);

@@ -11,12 +11,12 @@ struct box_list {
     size_t capacity, count;
 };
 
-struct rows {
+struct solid_rows {
     uint32_t bits[CHUNK_SIZE][CHUNK_SIZE]; // [y][z], and bit x
 };
 
 static void find_colliding(const trn_world *world, const struct packed_chunk *packed, trn_box part,
-                           struct rows *rows) {
+                           struct solid_rows *rows) {
     for (int y = within_chunk(part.y); y < within_chunk(part.y) + part.height; y++) {
         for (int z = within_chunk(part.z); z < within_chunk(part.z) + part.depth; z++) {
             for (int x = within_chunk(part.x); x < within_chunk(part.x) + part.width; x++) {
@@ -41,7 +41,7 @@ static bool take_run(uint32_t *rows, int count, uint32_t run) {
 }
 
 // Takes out the box that begins at the lowest bit of a row, in the chunk's own coordinates.
-static trn_box take_box(struct rows *rows, int y, int z) {
+static trn_box take_box(struct solid_rows *rows, int y, int z) {
     uint64_t row = rows->bits[y][z];
     int x = __builtin_ctzll(row), width = __builtin_ctzll(~(row >> x));
     uint32_t run = (uint32_t)(((UINT64_C(1) << width) - 1) << x);
@@ -62,7 +62,7 @@ static bool cover_chunk(trn_world *world, trn_position chunk, trn_box region, st
         return false;
     }
     trn_box whole = chunk_box(chunk);
-    struct rows rows = {0};
+    struct solid_rows rows = {0};
     find_colliding(world, packed, box_overlap(region, whole), &rows);
     packed_release(packed);
 

@@ -7,7 +7,7 @@
 // Larger than a tile, so that less goes on the margin.
 enum { COARSE_PATCH_SIZE = 60, STEP_LIMIT = 1 << 20 };
 
-struct walk {
+struct patch_walk {
     const struct generator *generator;
     const trn_grid *grid;
     patch_visitor *visit;
@@ -36,7 +36,7 @@ bool grid_check(const trn_grid *given, trn_grid *grid, trn_error *error) {
 }
 
 static bool visit_patch(void *context, size_t index, struct arena *scratch) {
-    const struct walk *walk = context;
+    const struct patch_walk *walk = context;
     const trn_grid *grid = walk->grid;
     struct patch patch = {
         .is_tile = grid->step == 1,
@@ -67,7 +67,7 @@ static bool visit_patch(void *context, size_t index, struct arena *scratch) {
 
 bool patches_visit(const struct generator *generator, const trn_grid *grid, patch_visitor *visit,
                    void *context) {
-    struct walk walk = {generator, grid, visit, context, .size = COARSE_PATCH_SIZE};
+    struct patch_walk walk = {generator, grid, visit, context, .size = COARSE_PATCH_SIZE};
     if (grid->step == 1) {
         walk.size = CHUNK_SIZE;
         walk.first_x = -within_chunk(grid->x);

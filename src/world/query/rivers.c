@@ -49,7 +49,7 @@ bool trn_world_rivers(trn_world *world, const trn_box *box, trn_reach_visitor *v
                 context, error);
 }
 
-struct nearest {
+struct nearest_river {
     double x, z;
     float least_discharge;
     double squared_distance; // of the best so far; at first, the most that is allowed
@@ -57,7 +57,7 @@ struct nearest {
 };
 
 static bool consider_reach(void *context, const trn_reach *reach) {
-    struct nearest *nearest = context;
+    struct nearest_river *nearest = context;
     for (size_t i = 1; i < reach->point_count && reach->discharge >= nearest->least_discharge;
          i++) {
         trn_vector from = reach->points[i - 1], to = reach->points[i];
@@ -89,8 +89,8 @@ bool trn_world_nearest_river(trn_world *world, const trn_search *search, trn_riv
         return false;
     }
     double limit = (double)own.radius + 1;
-    struct nearest nearest = {(double)own.x + 0.5, (double)own.z + 0.5, own.least_discharge,
-                              limit * limit};
+    struct nearest_river nearest = {(double)own.x + 0.5, (double)own.z + 0.5, own.least_discharge,
+                                    limit * limit};
     // Ever larger squares, until one holds the circle through the best place found.
     for (int reach = 0; (double)reach * reach < nearest.squared_distance;) {
         if (!search_report(&own, (double)reach * reach / nearest.squared_distance, error)) {

@@ -11,7 +11,7 @@
 enum { DIGGING_REACH = 1, SIGHT_REACH = 6, FORGETTING_REACH = SIGHT_REACH + 1 };
 enum { ACROSS = 2 * SIGHT_REACH + 1, ALL_FACES = (1 << TRN_FACE_COUNT) - 1 };
 
-struct survey {
+struct sight_search {
     struct tree *tree;
     trn_position middle;
     uint8_t entered[ACROSS][ACROSS][ACROSS]; // [z][x][y]: the faces by which sight comes in
@@ -36,33 +36,33 @@ static unsigned faces_joined(const struct part *part, unsigned entered) {
     return left;
 }
 
-static void pass_on(struct survey *survey, const int offset[3], unsigned faces) {
+static void pass_on(struct sight_search *search, const int offset[3], unsigned faces) {
     for (int face = 0; face < TRN_FACE_COUNT; face++) {
         int axis = face / 2, step = face & 1 ? 1 : -1;
         if (faces >> face & 1 && offset[axis] * step >= 0 && abs(offset[axis]) < SIGHT_REACH) {
             int next[3] = {offset[0] + SIGHT_REACH, offset[1] + SIGHT_REACH,
                            offset[2] + SIGHT_REACH};
             next[axis] += step;
-            survey->entered[next[2]][next[0]][next[1]] |= (uint8_t)(1 << (face ^ 1));
+            search->entered[next[2]][next[0]][next[1]] |= (uint8_t)(1 << (face ^ 1));
         }
     }
 }
 
-static bool survey_stack(struct survey *survey, struct node *stack, int x, int z) {
+static bool survey_stack(struct sight_search *search, struct stream_node *stack, int x, int z) {
     for (int turn = 0; turn < ACROSS; turn++) {
-        int offset[3] = {x, outward(turn), z}, y = (int)survey->middle.y + offset[1];
+        int offset[3] = {x, outward(turn), z}, y = (int)search->middle.y + offset[1];
         unsigned entered =
-            survey->entered[z + SIGHT_REACH][x + SIGHT_REACH][offset[1] + SIGHT_REACH];
+            search->entered[z + SIGHT_REACH][x + SIGHT_REACH][offset[1] + SIGHT_REACH];
         bool is_near = max_int(abs(offset[1]), max_int(abs(x), abs(z))) <= DIGGING_REACH;
         if ((!entered && !is_near) || y < -TRN_VERTICAL_LIMIT / CHUNK_SIZE) {
             continue;
         }
         const struct part *part = node_find_part(stack, y);
         if (y >= stack->surface.high || (part && turn == 0 && x == 0 && z == 0)) {
-            pass_on(survey, offset, entered ? ALL_FACES : 0);
+            pass_on(search, offset, entered ? ALL_FACES : 0);
         } else if (part) {
-            pass_on(survey, offset, faces_joined(part, entered));
-        } else if (!tree_add_part(survey->tree, stack, y)) {
+            pass_on(search, offset, faces_joined(part, entered));
+        } else if (!tree_add_part(search->tree, stack, y)) {
             return false;
         }
     }
@@ -70,19 +70,19 @@ static bool survey_stack(struct survey *survey, struct node *stack, int x, int z
 }
 
 bool caves_discover(struct tree *tree, trn_vector viewer) {
-    struct survey survey = {.tree = tree, .middle = chunk_at(viewer)};
-    survey.entered[SIGHT_REACH][SIGHT_REACH][SIGHT_REACH] = ALL_FACES;
+    struct sight_search search = {.tree = tree, .middle = chunk_at(viewer)};
+    search.entered[SIGHT_REACH][SIGHT_REACH][SIGHT_REACH] = ALL_FACES;
     for (int turn = 0; turn < ACROSS * ACROSS; turn++) {
         int x = outward(turn % ACROSS), z = outward(turn / ACROSS);
-        struct node *stack = tree_find_stack(tree, survey.middle.x + x, survey.middle.z + z);
-        if (stack && node_is_built(stack) && !survey_stack(&survey, stack, x, z)) {
+        struct stream_node *stack = tree_find_stack(tree, search.middle.x + x, search.middle.z + z);
+        if (stack && node_is_built(stack) && !survey_stack(&search, stack, x, z)) {
             return false;
         }
     }
     return true;
 }
 
-void caves_forget(struct tree *tree, struct node *stack, trn_vector viewer) {
+void caves_forget(struct tree *tree, struct stream_node *stack, trn_vector viewer) {
     if (stack->task || stack->part_count == (size_t)(stack->surface.high - stack->surface.low)) {
         return;
     }

@@ -40,7 +40,7 @@ static double distance_from(const struct haunt *haunt, int level, int64_t x, int
     return sqrt(square);
 }
 
-static double distance_to(const struct plan *plan, const struct node *node) {
+static double distance_to(const struct plan *plan, const struct stream_node *node) {
     trn_vector at = plan->viewer.position;
     return distance_from(&(struct haunt){{at.x, at.z}, {at.x, at.z}, true}, node->level, node->x,
                          node->z);
@@ -63,7 +63,7 @@ static bool is_wanted(const struct plan *plan, int level, int64_t x, int64_t z) 
 }
 
 // The node's distance, stretched by how far it lies from where the viewer looks.
-static double felt_distance(const struct plan *plan, const struct node *node) {
+static double felt_distance(const struct plan *plan, const struct stream_node *node) {
     double half = (double)node_size(node->level) / 2;
     double x = (double)(2 * node->x + 1) * half - plan->viewer.position.x;
     double z = (double)(2 * node->z + 1) * half - plan->viewer.position.z;
@@ -79,7 +79,7 @@ static int rank_of(double distance) {
                    RANK_COUNT - 1);
 }
 
-static void retry(struct tree *tree, struct node *node) {
+static void retry(struct tree *tree, struct stream_node *node) {
     node->has_failed = false;
     for (size_t i = 0; i < node->part_count; i++) {
         if (node->parts[i].has_failed) {
@@ -90,7 +90,7 @@ static void retry(struct tree *tree, struct node *node) {
 
 enum need { NEEDS_NOTHING, NEEDS_CAVES, NEEDS_BUILDING, NEEDS_REMESHING };
 
-static enum need need_of(const struct node *node) {
+static enum need need_of(const struct stream_node *node) {
     if (node->has_failed) {
         return NEEDS_NOTHING;
     }
@@ -106,8 +106,8 @@ static enum need need_of(const struct node *node) {
 }
 
 // Ranks a node if it needs work. Siblings that must appear together pass their parent as `leader`.
-static void request(struct plan *plan, struct tree *tree, struct node *node,
-                    const struct node *leader, bool shrinks) {
+static void request(struct plan *plan, struct tree *tree, struct stream_node *node,
+                    const struct stream_node *leader, bool shrinks) {
     if (plan->retries) {
         retry(tree, node);
     }
@@ -134,11 +134,11 @@ static void request(struct plan *plan, struct tree *tree, struct node *node,
 }
 
 // Adds the children that are wanted and removes the others. False if one is missing.
-static bool update_children(struct plan *plan, struct tree *tree, struct node *node) {
+static bool update_children(struct plan *plan, struct tree *tree, struct stream_node *node) {
     bool has_all = true;
     for (int i = 0; i < 4; i++) {
         int64_t x = 2 * node->x + i % 2, z = 2 * node->z + i / 2;
-        struct node **child = &node->children[i];
+        struct stream_node **child = &node->children[i];
         if (!is_wanted(plan, node->level - 1, x, z)) {
             tree_remove_node(tree, child);
             tree_end_group(tree);
@@ -152,7 +152,7 @@ static bool update_children(struct plan *plan, struct tree *tree, struct node *n
 }
 
 // A shown node gives way only to all its children at once, and only by one level at a time.
-static void refine(struct plan *plan, struct tree *tree, struct node *node) {
+static void refine(struct plan *plan, struct tree *tree, struct stream_node *node) {
     bool has_all = update_children(plan, tree, node);
     for (int i = 0; i < 4; i++) {
         has_all &= !node->children[i] || node_is_built(node->children[i]);
@@ -171,10 +171,10 @@ static void refine(struct plan *plan, struct tree *tree, struct node *node) {
 }
 
 // Removes all below a node that is not shown to the host. True if anything is left.
-static bool prune(struct tree *tree, struct node *node) {
+static bool prune(struct tree *tree, struct stream_node *node) {
     bool has_shown = false;
     for (int i = 0; i < 4; i++) {
-        struct node **child = &node->children[i];
+        struct stream_node **child = &node->children[i];
         if (*child && ((*child)->is_shown || prune(tree, *child))) {
             has_shown = true;
         } else {
@@ -185,7 +185,7 @@ static bool prune(struct tree *tree, struct node *node) {
 }
 
 // A node that is not split takes the place of whatever is shown below it, as soon as it is built.
-static void settle(struct plan *plan, struct tree *tree, struct node *node) {
+static void settle(struct plan *plan, struct tree *tree, struct stream_node *node) {
     if (!node->is_shown && node_is_built(node)) {
         tree_show_node(tree, node);
         for (int i = 0; i < 4; i++) {
@@ -199,7 +199,7 @@ static void settle(struct plan *plan, struct tree *tree, struct node *node) {
     request(plan, tree, node, node, prune(tree, node));
 }
 
-static void visit(struct plan *plan, struct tree *tree, struct node *node) {
+static void visit(struct plan *plan, struct tree *tree, struct stream_node *node) {
     if (node->is_quiet && plan->is_still) {
         return;
     }
@@ -224,12 +224,12 @@ static void visit(struct plan *plan, struct tree *tree, struct node *node) {
 }
 
 static void add_root(struct plan *plan, struct tree *tree, int64_t x, int64_t z) {
-    for (const struct node *root = tree->roots; root; root = root->next) {
+    for (const struct stream_node *root = tree->roots; root; root = root->next) {
         if (root->x == x && root->z == z) {
             return;
         }
     }
-    struct node *root = tree_add_node(tree, NULL, x, z);
+    struct stream_node *root = tree_add_node(tree, NULL, x, z);
     plan->lacks_memory |= !root;
     if (root) {
         root->next = tree->roots;
@@ -238,7 +238,7 @@ static void add_root(struct plan *plan, struct tree *tree, int64_t x, int64_t z)
 }
 
 static void update_roots(struct plan *plan, struct tree *tree) {
-    for (struct node **link = &tree->roots; *link;) {
+    for (struct stream_node **link = &tree->roots; *link;) {
         if (is_wanted(plan, LEVEL_LIMIT, (*link)->x, (*link)->z)) {
             link = &(*link)->next;
         } else {
@@ -269,7 +269,7 @@ void plan_make(struct plan *plan, struct tree *tree) {
     }
     plan->lacks_memory = plan->seeks_caves && !caves_discover(tree, plan->viewer.position);
     update_roots(plan, tree);
-    for (struct node *root = tree->roots; root; root = root->next) {
+    for (struct stream_node *root = tree->roots; root; root = root->next) {
         visit(plan, tree, root);
     }
 }

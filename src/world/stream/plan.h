@@ -37,10 +37,10 @@ struct plan {
     bool retries;      // give what has failed another try
     bool only_shrinks; // memory is short: rank only edits, and work that frees some
 
-    struct node *ranks[RANK_COUNT];       // nodes with no task under way, linked by `next_in_rank`
-    size_t waiting_stacks, waiting_tiles; // that need work, whether or not they are ranked
-    size_t shrinking_count;               // of those, how many will free memory
-    bool lacks_memory;                    // an allocation failed
+    struct stream_node *ranks[RANK_COUNT]; // nodes with no task under way, linked by `next_in_rank`
+    size_t waiting_stacks, waiting_tiles;  // that need work, whether or not they are ranked
+    size_t shrinking_count;                // of those, how many will free memory
+    bool lacks_memory;                     // an allocation failed
 };
 
 void plan_make(struct plan *plan, struct tree *tree);
@@ -49,6 +49,6 @@ void plan_make(struct plan *plan, struct tree *tree);
 // memory.
 bool caves_discover(struct tree *tree, trn_vector viewer);
 // Removes the parts under the ground that the viewer has left well behind.
-void caves_forget(struct tree *tree, struct node *stack, trn_vector viewer);
+void caves_forget(struct tree *tree, struct stream_node *stack, trn_vector viewer);
 
 #endif

@@ -3,8 +3,8 @@
 // by never being made again.
 #include "base/error.h"
 #include "base/sized.h"
+#include "world/stream/counting_allocator.h"
 #include "world/stream/inbox.h"
-#include "world/stream/meter.h"
 #include "world/stream/options.h"
 #include "world/stream/plan.h"
 
@@ -14,7 +14,7 @@ enum {
     TASK_LIMIT = 256,
     TASK_BYTES = 512 << 10, // more than a task's meshes are likely to take
     BACKLOG_LIMIT = 256,    // with this many events unpolled, only edits add more
-    CACHE_SHARE = 32,       // of the memory, for rims and backdrops
+    CACHE_SHARE = 32,       // of the memory, for rims and column shading
     LEAST_MOVE = 2,         // in blocks; less is not worth a new plan
     GROUND_MARGIN = 4,
 };
@@ -24,9 +24,9 @@ static const double least_scale = 0.1, scale_step = 0.9;
 struct trn_stream {
     trn_world *world;
     trn_stream_options options;
-    struct meter meter;
+    struct counting_allocator counter;
     struct mesh_source *source;
-    struct work *work;
+    struct stream_work *work;
     struct inbox inbox;
     struct tree tree;
 
@@ -41,17 +41,17 @@ struct trn_stream {
 
     trn_mesh *lent; // to the host, until the next poll
     uint64_t meshes_built;
-    struct task *spare_tasks;
+    struct stream_task *spare_tasks;
     int task_count; // not spare
-    struct task tasks[TASK_LIMIT];
+    struct stream_task tasks[TASK_LIMIT];
 };
 
-static void spare_task(trn_stream *stream, struct task *task) {
+static void spare_task(trn_stream *stream, struct stream_task *task) {
     if (task->node) {
         task->node->task = NULL;
     }
-    task_discard_parts(task, &stream->meter.allocator);
-    *task = (struct task){.next = stream->spare_tasks};
+    task_discard_parts(task, &stream->counter.allocator);
+    *task = (struct stream_task){.next = stream->spare_tasks};
     stream->spare_tasks = task;
     stream->task_count--;
 }
@@ -70,8 +70,8 @@ trn_stream *trn_stream_create(trn_world *world, const trn_stream_options *option
     stream->world = world;
     stream->options = ours;
     stream->scale = 1;
-    meter_init(&stream->meter, &world->allocator);
-    const trn_allocator *allocator = &stream->meter.allocator;
+    counting_allocator_init(&stream->counter, &world->allocator);
+    const trn_allocator *allocator = &stream->counter.allocator;
     stream->tree = tree_make(allocator);
     stream->task_count = TASK_LIMIT;
     for (int i = 0; i < TASK_LIMIT; i++) {
@@ -97,7 +97,7 @@ void trn_stream_destroy(trn_stream *stream) {
     work_destroy(stream->work);
     tree_destroy(&stream->tree);
     for (int i = 0; i < TASK_LIMIT; i++) {
-        task_discard_parts(&stream->tasks[i], &stream->meter.allocator);
+        task_discard_parts(&stream->tasks[i], &stream->counter.allocator);
     }
     trn_mesh_destroy(stream->lent);
     mesh_source_destroy(stream->source);
@@ -160,9 +160,9 @@ static void fail_for_memory(trn_stream *stream) {
 
 static void take_results(trn_stream *stream) {
     struct tree *tree = &stream->tree;
-    struct task *task = work_collect(stream->work, tree_event_count(tree) >= BACKLOG_LIMIT);
+    struct stream_task *task = work_collect(stream->work, tree_event_count(tree) >= BACKLOG_LIMIT);
     while (task) {
-        struct task *next = task->next;
+        struct stream_task *next = task->next;
         stream->has_new_chunks |= task->level == 0;
         stream->meshes_built += (uint64_t)task->part_count;
         if (task->node && !task->parts) {
@@ -180,19 +180,19 @@ static void take_results(trn_stream *stream) {
     }
 }
 
-static struct task *make_task(trn_stream *stream, struct node *node, bool is_urgent) {
-    struct task *task = node->task = stream->spare_tasks;
+static struct stream_task *make_task(trn_stream *stream, struct stream_node *node, bool is_urgent) {
+    struct stream_task *task = node->task = stream->spare_tasks;
     stream->spare_tasks = task->next;
     stream->task_count++;
-    *task = (struct task){.node = node,
-                          .clock = stream->tree.clock,
-                          .level = node->level,
-                          .x = node->x,
-                          .z = node->z,
-                          .is_urgent = is_urgent,
-                          .has_occlusion = !stream->options.no_occlusion,
-                          .wants_surface = is_stale(node->freshness),
-                          .surface = node->surface};
+    *task = (struct stream_task){.node = node,
+                                 .clock = stream->tree.clock,
+                                 .level = node->level,
+                                 .x = node->x,
+                                 .z = node->z,
+                                 .is_urgent = is_urgent,
+                                 .has_occlusion = !stream->options.no_occlusion,
+                                 .wants_surface = is_stale(node->freshness),
+                                 .surface = node->surface};
     for (size_t i = 0; i < node->part_count && task->chunk_count < TASK_CHUNK_LIMIT; i++) {
         struct freshness freshness = node->parts[i].freshness;
         if (is_stale(freshness) && (freshness.made_at > 0 || !is_urgent)) {
@@ -204,12 +204,12 @@ static struct task *make_task(trn_stream *stream, struct node *node, bool is_urg
 
 // Queues the best of the ranked nodes. Some tasks are always kept back for edits.
 static void give_tasks(trn_stream *stream, int affordable_count) {
-    struct task *first = NULL, **end = &first;
+    struct stream_task *first = NULL, **end = &first;
     for (int rank = 0; rank < RANK_COUNT; rank++) {
         int limit =
             rank == URGENT_RANK ? TASK_LIMIT : min_int(affordable_count, TASK_LIMIT * 7 / 8);
-        for (struct node *node = stream->plan.ranks[rank]; node && stream->task_count < limit;
-             node = node->next_in_rank) {
+        for (struct stream_node *node = stream->plan.ranks[rank];
+             node && stream->task_count < limit; node = node->next_in_rank) {
             *end = make_task(stream, node, rank == URGENT_RANK);
             end = &(*end)->next;
         }
@@ -219,7 +219,7 @@ static void give_tasks(trn_stream *stream, int affordable_count) {
 
 // A mesh that is yet to be polled counts twice, as it will while the host copies it.
 static size_t used_bytes(trn_stream *stream) {
-    return sizeof *stream + stream->meter.bytes + stream->tree.shown_bytes;
+    return sizeof *stream + stream->counter.bytes + stream->tree.shown_bytes;
 }
 
 static double range_in_force(const trn_stream *stream) {
@@ -262,7 +262,7 @@ static void draw_in(trn_stream *stream) {
 }
 
 static void replan(trn_stream *stream) {
-    for (struct task *task = work_recall(stream->work), *next; task; task = next) {
+    for (struct stream_task *task = work_recall(stream->work), *next; task; task = next) {
         next = task->next;
         spare_task(stream, task);
     }
@@ -336,7 +336,7 @@ bool trn_stream_wait(trn_stream *stream) {
 }
 
 static bool has_chunk(const struct tree *tree, trn_position chunk) {
-    const struct node *stack = tree_find_stack(tree, chunk.x, chunk.z);
+    const struct stream_node *stack = tree_find_stack(tree, chunk.x, chunk.z);
     if (!stack || !stack->is_shown || stack->ready_from > tree->polled_count) {
         return false;
     }

@@ -8,7 +8,7 @@
 
 enum { CHUNK_Y_LIMIT = TRN_VERTICAL_LIMIT / CHUNK_SIZE };
 
-void task_discard_parts(struct task *task, const trn_allocator *allocator) {
+void task_discard_parts(struct stream_task *task, const trn_allocator *allocator) {
     for (int i = 0; i < task->part_count; i++) {
         trn_mesh_destroy(task->parts[i].mesh);
     }
@@ -17,7 +17,7 @@ void task_discard_parts(struct task *task, const trn_allocator *allocator) {
     task->part_count = 0;
 }
 
-static void add_part(struct task *task, int y, trn_mesh *mesh) {
+static void add_part(struct stream_task *task, int y, trn_mesh *mesh) {
     struct built_part *part = &task->parts[task->part_count++];
     *part = (struct built_part){.y = y, .has_failed = !mesh, .mesh = mesh};
     if (mesh) {
@@ -29,8 +29,8 @@ static void add_part(struct task *task, int y, trn_mesh *mesh) {
     }
 }
 
-static bool build_tile(const struct workshop *workshop, struct task *task, struct arena *scratch,
-                       trn_error *error) {
+static bool build_tile(const struct workshop *workshop, struct stream_task *task,
+                       struct arena *scratch, trn_error *error) {
     struct tile_place place = {task->level, task->x, task->z};
     trn_mesh *mesh = mesh_source_tile(workshop->source, place, scratch, error);
     task->parts = mesh ? MEMORY_NEW(workshop->allocator, struct built_part, 1) : NULL;
@@ -43,7 +43,7 @@ static bool build_tile(const struct workshop *workshop, struct task *task, struc
 }
 
 // A stack is laid bare as far down as the lowest ground beside it.
-static bool find_surface_low(const struct generator *generator, struct task *task,
+static bool find_surface_low(const struct generator *generator, struct stream_task *task,
                              struct arena *scratch) {
     static const int sides[][2] = {{0, 0}, {-1, 0}, {1, 0}, {0, -1}, {0, 1}};
     int low = INT32_MAX;
@@ -60,7 +60,7 @@ static bool find_surface_low(const struct generator *generator, struct task *tas
 }
 
 // Edits can raise its top. Those under the ground are met as caves are.
-static bool find_surface(trn_world *world, struct task *task, struct arena *scratch,
+static bool find_surface(trn_world *world, struct stream_task *task, struct arena *scratch,
                          trn_error *error) {
     bool is_new = task->surface.low == task->surface.high;
     if (is_new && !find_surface_low(&world->generator, task, scratch)) {
@@ -75,7 +75,7 @@ static bool find_surface(trn_world *world, struct task *task, struct arena *scra
     return true;
 }
 
-static bool mesh_chunk(const struct workshop *workshop, struct task *task, int y,
+static bool mesh_chunk(const struct workshop *workshop, struct stream_task *task, int y,
                        struct arena *scratch, trn_error *error) {
     trn_error cause; // may be written even where a second try succeeds
     trn_mesh *mesh = mesh_source_chunk(workshop->source, (trn_position){task->x, y, task->z},
@@ -87,8 +87,8 @@ static bool mesh_chunk(const struct workshop *workshop, struct task *task, int y
     return mesh != NULL;
 }
 
-static bool build_stack(const struct workshop *workshop, struct task *task, struct arena *scratch,
-                        trn_error *error) {
+static bool build_stack(const struct workshop *workshop, struct stream_task *task,
+                        struct arena *scratch, trn_error *error) {
     struct chunk_span known = task->surface;
     if (task->wants_surface && !find_surface(workshop->world, task, scratch, error)) {
         return false;
@@ -111,7 +111,7 @@ static bool build_stack(const struct workshop *workshop, struct task *task, stru
     return is_whole;
 }
 
-bool task_run(struct task *task, const struct workshop *workshop, trn_error *error) {
+bool task_run(struct stream_task *task, const struct workshop *workshop, trn_error *error) {
     struct arena *scratch = jobs_enter(workshop->world->generator.jobs);
     if (!scratch) {
         return error_out_of_memory(error);

@@ -23,10 +23,10 @@ struct built_part {
 };
 
 // Builds a distant tile, or meshes some of a stack's chunks.
-struct task {
-    struct task *next;
-    struct node *node; // for the host's thread alone; NULL once nobody wants the result
-    uint64_t clock;    // the same
+struct stream_task {
+    struct stream_task *next;
+    struct stream_node *node; // for the host's thread alone; NULL once nobody wants the result
+    uint64_t clock;           // the same
 
     int level;
     int64_t x, z;   // in tiles of that level
@@ -49,9 +49,9 @@ struct workshop {
 };
 
 // False, with the cause, if the task or any of its parts has failed.
-bool task_run(struct task *task, const struct workshop *workshop, trn_error *error);
+bool task_run(struct stream_task *task, const struct workshop *workshop, trn_error *error);
 
 // Frees what a task has built.
-void task_discard_parts(struct task *task, const trn_allocator *allocator);
+void task_discard_parts(struct stream_task *task, const trn_allocator *allocator);
 
 #endif

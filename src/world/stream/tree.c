@@ -42,7 +42,8 @@ static uint64_t pushed_count(const struct tree *tree) {
 }
 
 // Gives the host a mesh for a part in place of any that it has. NULL takes that one away.
-static void send(struct tree *tree, const struct node *node, struct part *part, trn_mesh *mesh) {
+static void send(struct tree *tree, const struct stream_node *node, struct part *part,
+                 trn_mesh *mesh) {
     if (!mesh && !part->shown_bytes) {
         return;
     }
@@ -73,27 +74,28 @@ bool tree_take_event(struct tree *tree, struct event *event) {
     return true;
 }
 
-struct node *tree_add_node(struct tree *tree, struct node *parent, int64_t x, int64_t z) {
-    struct node *node = MEMORY_NEW(tree->allocator, struct node, 1);
+struct stream_node *tree_add_node(struct tree *tree, struct stream_node *parent, int64_t x,
+                                  int64_t z) {
+    struct stream_node *node = MEMORY_NEW(tree->allocator, struct stream_node, 1);
     if (node) {
-        *node = (struct node){.level = parent ? parent->level - 1 : LEVEL_LIMIT,
-                              .parent = parent,
-                              .x = x,
-                              .z = z,
-                              .id = ++tree->last_id,
-                              .freshness.changed_at = 1};
+        *node = (struct stream_node){.level = parent ? parent->level - 1 : LEVEL_LIMIT,
+                                     .parent = parent,
+                                     .x = x,
+                                     .z = z,
+                                     .id = ++tree->last_id,
+                                     .freshness.changed_at = 1};
     }
     return node;
 }
 
-void tree_remove_part(struct tree *tree, struct node *node, struct part *part) {
+void tree_remove_part(struct tree *tree, struct stream_node *node, struct part *part) {
     send(tree, node, part, NULL);
     trn_mesh_destroy(part->waiting);
     *part = node->parts[--node->part_count];
     tree->part_count--;
 }
 
-void tree_clear_node(struct tree *tree, struct node *node) {
+void tree_clear_node(struct tree *tree, struct stream_node *node) {
     while (node->part_count > 0) {
         tree_remove_part(tree, node, &node->parts[node->part_count - 1]);
     }
@@ -109,8 +111,8 @@ void tree_clear_node(struct tree *tree, struct node *node) {
     node->surface = (struct chunk_span){0};
 }
 
-void tree_remove_node(struct tree *tree, struct node **link) {
-    struct node *node = *link;
+void tree_remove_node(struct tree *tree, struct stream_node **link) {
+    struct stream_node *node = *link;
     if (!node) {
         return;
     }
@@ -122,7 +124,7 @@ void tree_remove_node(struct tree *tree, struct node **link) {
     memory_release(tree->allocator, node);
 }
 
-void tree_show_node(struct tree *tree, struct node *node) {
+void tree_show_node(struct tree *tree, struct stream_node *node) {
     for (size_t i = 0; i < node->part_count; i++) {
         send(tree, node, &node->parts[i], node->parts[i].waiting);
         node->parts[i].waiting = NULL;
@@ -131,8 +133,8 @@ void tree_show_node(struct tree *tree, struct node *node) {
     node->ready_from = pushed_count(tree);
 }
 
-struct node *tree_find_stack(const struct tree *tree, int64_t x, int64_t z) {
-    struct node *node = tree->roots;
+struct stream_node *tree_find_stack(const struct tree *tree, int64_t x, int64_t z) {
+    struct stream_node *node = tree->roots;
     while (node && (node->x != x >> node->level || node->z != z >> node->level)) {
         node = node->next;
     }
@@ -143,7 +145,7 @@ struct node *tree_find_stack(const struct tree *tree, int64_t x, int64_t z) {
     return node;
 }
 
-struct part *node_find_part(const struct node *node, int y) {
+struct part *node_find_part(const struct stream_node *node, int y) {
     for (size_t i = 0; i < node->part_count; i++) {
         if (node->parts[i].y == y) {
             return &node->parts[i];
@@ -152,28 +154,29 @@ struct part *node_find_part(const struct node *node, int y) {
     return NULL;
 }
 
-static bool reserve_parts(struct tree *tree, struct node *node, size_t count) {
+static bool reserve_parts(struct tree *tree, struct stream_node *node, size_t count) {
     struct part *parts = memory_reserve(tree->allocator, node->parts, &node->part_capacity,
                                         node->part_count + count, sizeof *parts);
     node->parts = parts ? parts : node->parts;
     return parts && reserve_events(tree, 3 * count);
 }
 
-static struct part *append_part(struct tree *tree, struct node *node, int y, uint64_t changed_at) {
+static struct part *append_part(struct tree *tree, struct stream_node *node, int y,
+                                uint64_t changed_at) {
     tree->part_count++;
     node->parts[node->part_count] = (struct part){.y = y, .freshness.changed_at = changed_at};
     return &node->parts[node->part_count++];
 }
 
-struct part *tree_add_part(struct tree *tree, struct node *node, int y) {
+struct part *tree_add_part(struct tree *tree, struct stream_node *node, int y) {
     node->is_quiet = false;
-    for (struct node *above = node->parent; above; above = above->parent) {
+    for (struct stream_node *above = node->parent; above; above = above->parent) {
         above->is_quiet = false;
     }
     return reserve_parts(tree, node, 1) ? append_part(tree, node, y, tree->clock) : NULL;
 }
 
-static void accept_part(struct tree *tree, struct node *node, struct built_part *built,
+static void accept_part(struct tree *tree, struct stream_node *node, struct built_part *built,
                         uint64_t clock) {
     struct part *part = node_find_part(node, built->y);
     // An edit that came while the task ran could not mark a part that did not exist yet.
@@ -195,7 +198,7 @@ static void accept_part(struct tree *tree, struct node *node, struct built_part 
     built->mesh = NULL;
 }
 
-bool tree_accept(struct tree *tree, struct node *node, struct task *task) {
+bool tree_accept(struct tree *tree, struct stream_node *node, struct stream_task *task) {
     if (!reserve_parts(tree, node, (size_t)task->part_count)) {
         return false;
     }
@@ -209,7 +212,7 @@ bool tree_accept(struct tree *tree, struct node *node, struct task *task) {
     return true;
 }
 
-static void invalidate_below(struct node *node, trn_box chunks, uint64_t clock) {
+static void invalidate_below(struct stream_node *node, trn_box chunks, uint64_t clock) {
     int64_t across = INT64_C(1) << node->level;
     trn_box own = {node->x * across, chunks.y, node->z * across, across, chunks.height, across};
     if (box_is_empty(box_overlap(own, chunks))) {
@@ -238,7 +241,7 @@ static void invalidate_below(struct node *node, trn_box chunks, uint64_t clock) 
 
 void tree_invalidate(struct tree *tree, trn_box chunks) {
     tree->clock++;
-    for (struct node *root = tree->roots; root; root = root->next) {
+    for (struct stream_node *root = tree->roots; root; root = root->next) {
         invalidate_below(root, chunks, tree->clock);
     }
 }

@@ -30,20 +30,20 @@ struct part {
     uint64_t ready_from; // the host has it once this many events have been polled
 };
 
-struct node {
+struct stream_node {
     int level;
     int64_t x, z; // in tiles of its level
     uint64_t id;
-    struct node *parent;
-    struct node *children[4]; // [z][x]; NULL where not wanted
-    struct node *next;        // among the roots
+    struct stream_node *parent;
+    struct stream_node *children[4]; // [z][x]; NULL where not wanted
+    struct stream_node *next;        // among the roots
 
     bool is_shown;
     bool is_quiet; // nothing here or below will change until the viewer moves
     bool has_failed;
-    struct task *task;          // under way
-    struct node *next_in_rank;  // while a plan is made
-    struct freshness freshness; // of a tile, or of a stack's `surface`
+    struct stream_task *task;         // under way
+    struct stream_node *next_in_rank; // while a plan is made
+    struct freshness freshness;       // of a tile, or of a stack's `surface`
     uint64_t edited_at;
     uint64_t ready_from;
     struct chunk_span surface;
@@ -59,7 +59,7 @@ struct event {
 
 struct tree {
     const trn_allocator *allocator;
-    struct node *roots; // of LEVEL_LIMIT
+    struct stream_node *roots; // of LEVEL_LIMIT
     uint64_t clock, last_id;
     size_t part_count;
     size_t shown_chunks, shown_tiles, shown_bytes;
@@ -74,7 +74,7 @@ static inline int64_t node_size(int level) {
     return (int64_t)TRN_CHUNK_SIZE << level;
 }
 
-static inline bool node_is_built(const struct node *node) {
+static inline bool node_is_built(const struct stream_node *node) {
     return node->freshness.made_at > 0;
 }
 
@@ -86,25 +86,26 @@ struct tree tree_make(const trn_allocator *allocator);
 void tree_destroy(struct tree *tree);
 
 // The caller links it in. A root has no parent. NULL when out of memory.
-struct node *tree_add_node(struct tree *tree, struct node *parent, int64_t x, int64_t z);
+struct stream_node *tree_add_node(struct tree *tree, struct stream_node *parent, int64_t x,
+                                  int64_t z);
 // Takes a node's own meshes from the host, and forgets them and any task that is under way.
-void tree_clear_node(struct tree *tree, struct node *node);
+void tree_clear_node(struct tree *tree, struct stream_node *node);
 // Clears and frees the node at `link`, if any, and all below it.
-void tree_remove_node(struct tree *tree, struct node **link);
+void tree_remove_node(struct tree *tree, struct stream_node **link);
 // Sends a built node's meshes to the host.
-void tree_show_node(struct tree *tree, struct node *node);
+void tree_show_node(struct tree *tree, struct stream_node *node);
 
 // NULL if there is none.
-struct node *tree_find_stack(const struct tree *tree, int64_t x, int64_t z);
-struct part *node_find_part(const struct node *node, int y);
+struct stream_node *tree_find_stack(const struct tree *tree, int64_t x, int64_t z);
+struct part *node_find_part(const struct stream_node *node, int y);
 
 // Adds a part that is yet to be made. NULL when out of memory.
-struct part *tree_add_part(struct tree *tree, struct node *node, int y);
+struct part *tree_add_part(struct tree *tree, struct stream_node *node, int y);
 // Moves the node's last part into its place.
-void tree_remove_part(struct tree *tree, struct node *node, struct part *part);
+void tree_remove_part(struct tree *tree, struct stream_node *node, struct part *part);
 
 // Takes the meshes of a finished task. False, with nothing taken, when out of memory.
-bool tree_accept(struct tree *tree, struct node *node, struct task *task);
+bool tree_accept(struct tree *tree, struct stream_node *node, struct stream_task *task);
 
 // Notes that the meshes of a box of chunks are out of date.
 void tree_invalidate(struct tree *tree, trn_box chunks);

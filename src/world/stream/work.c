@@ -5,12 +5,12 @@
 
 // A host's job system may call a pump long after the stream has gone, so whichever of them is last
 // frees this.
-struct work {
+struct stream_work {
     struct workshop workshop;
 
     struct mutex mutex;
     struct condition task_ended;
-    struct task *queued, *finished, *finished_urgent;
+    struct stream_task *queued, *finished, *finished_urgent;
     int running_count, running_urgent_count;
     int pump_count;       // submitted to the jobs, and not ended
     bool has_urgent_pump; // likewise
@@ -18,8 +18,8 @@ struct work {
     trn_error failure;
 };
 
-struct work *work_create(struct workshop workshop) {
-    struct work *work = MEMORY_NEW(&workshop.world->allocator, struct work, 1);
+struct stream_work *work_create(struct workshop workshop) {
+    struct stream_work *work = MEMORY_NEW(&workshop.world->allocator, struct stream_work, 1);
     if (work) {
         work->workshop = workshop;
         mutex_init(&work->mutex);
@@ -28,7 +28,7 @@ struct work *work_create(struct workshop workshop) {
     return work;
 }
 
-static void unlock_and_free_if_unused(struct work *work) {
+static void unlock_and_free_if_unused(struct stream_work *work) {
     bool is_unused = work->is_abandoned && work->pump_count == 0 && !work->has_urgent_pump;
     mutex_unlock(&work->mutex);
     if (is_unused) {
@@ -38,7 +38,7 @@ static void unlock_and_free_if_unused(struct work *work) {
     }
 }
 
-void work_destroy(struct work *work) {
+void work_destroy(struct stream_work *work) {
     if (!work) {
         return;
     }
@@ -51,7 +51,7 @@ void work_destroy(struct work *work) {
     unlock_and_free_if_unused(work);
 }
 
-void work_fail(struct work *work, const trn_error *error) {
+void work_fail(struct stream_work *work, const trn_error *error) {
     mutex_lock(&work->mutex);
     if (work->failure.status == TRN_OK) {
         work->failure = *error;
@@ -59,7 +59,7 @@ void work_fail(struct work *work, const trn_error *error) {
     mutex_unlock(&work->mutex);
 }
 
-bool work_take_failure(struct work *work, trn_error *error) {
+bool work_take_failure(struct stream_work *work, trn_error *error) {
     mutex_lock(&work->mutex);
     bool has_failed = work->failure.status != TRN_OK;
     if (has_failed && error) {
@@ -71,8 +71,8 @@ bool work_take_failure(struct work *work, trn_error *error) {
 }
 
 // Called with the lock held, which it lets go of meanwhile.
-static void run_first(struct work *work) {
-    struct task *task = work->queued;
+static void run_first(struct stream_work *work) {
+    struct stream_task *task = work->queued;
     work->queued = task->next;
     work->running_count++;
     work->running_urgent_count += task->is_urgent;
@@ -86,7 +86,7 @@ static void run_first(struct work *work) {
     mutex_lock(&work->mutex);
     work->running_count--;
     work->running_urgent_count -= task->is_urgent;
-    struct task **list = task->is_urgent ? &work->finished_urgent : &work->finished;
+    struct stream_task **list = task->is_urgent ? &work->finished_urgent : &work->finished;
     task->next = *list;
     *list = task;
     condition_wake_all(&work->task_ended);
@@ -95,7 +95,7 @@ static void run_first(struct work *work) {
 // Runs one task and then joins the back of the jobs' queue, so that the world's other work, and the
 // host's, gets its turn.
 static void pump(void *argument) {
-    struct work *work = argument;
+    struct stream_work *work = argument;
     mutex_lock(&work->mutex);
     while (work->queued) {
         run_first(work);
@@ -112,7 +112,7 @@ static void pump(void *argument) {
 }
 
 static void pump_urgent(void *argument) {
-    struct work *work = argument;
+    struct stream_work *work = argument;
     mutex_lock(&work->mutex);
     while (work->queued && work->queued->is_urgent) {
         run_first(work);
@@ -122,7 +122,7 @@ static void pump_urgent(void *argument) {
 }
 
 // The workers may all be deep in watersheds. If this fails, they come to the edit in time.
-static void hurry_urgent_tasks(struct work *work) {
+static void hurry_urgent_tasks(struct stream_work *work) {
     mutex_lock(&work->mutex);
     bool is_needed = work->queued && work->queued->is_urgent && !work->has_urgent_pump;
     work->has_urgent_pump |= is_needed;
@@ -134,10 +134,10 @@ static void hurry_urgent_tasks(struct work *work) {
     }
 }
 
-void work_give(struct work *work, struct task *tasks) {
+void work_give(struct stream_work *work, struct stream_task *tasks) {
     struct jobs *jobs = work->workshop.world->generator.jobs;
     int task_count = 0;
-    for (const struct task *task = tasks; task; task = task->next) {
+    for (const struct stream_task *task = tasks; task; task = task->next) {
         task_count++;
     }
     mutex_lock(&work->mutex);
@@ -159,21 +159,21 @@ void work_give(struct work *work, struct task *tasks) {
     }
 }
 
-struct task *work_recall(struct work *work) {
+struct stream_task *work_recall(struct stream_work *work) {
     mutex_lock(&work->mutex);
-    struct task *tasks = work->queued;
+    struct stream_task *tasks = work->queued;
     work->queued = NULL;
     mutex_unlock(&work->mutex);
     return tasks;
 }
 
-static bool has_urgent_results(const struct work *work) {
+static bool has_urgent_results(const struct stream_work *work) {
     return work->finished_urgent && work->running_urgent_count == 0 &&
            !(work->queued && work->queued->is_urgent);
 }
 
-struct task *work_collect(struct work *work, bool only_urgent) {
-    struct task *urgent = NULL, *others = NULL;
+struct stream_task *work_collect(struct stream_work *work, bool only_urgent) {
+    struct stream_task *urgent = NULL, *others = NULL;
     mutex_lock(&work->mutex);
     if (has_urgent_results(work)) {
         urgent = work->finished_urgent;
@@ -185,7 +185,7 @@ struct task *work_collect(struct work *work, bool only_urgent) {
     }
     mutex_unlock(&work->mutex);
 
-    struct task **end = &urgent;
+    struct stream_task **end = &urgent;
     while (*end) {
         end = &(*end)->next;
     }
@@ -193,7 +193,7 @@ struct task *work_collect(struct work *work, bool only_urgent) {
     return urgent;
 }
 
-bool work_help(struct work *work) {
+bool work_help(struct stream_work *work) {
     mutex_lock(&work->mutex);
     bool helps = work->queued && work->running_count == 0;
     if (helps) {
@@ -203,7 +203,7 @@ bool work_help(struct work *work) {
     return helps;
 }
 
-void work_wait(struct work *work) {
+void work_wait(struct stream_work *work) {
     mutex_lock(&work->mutex);
     while (work->running_count > 0 && !work->finished && !has_urgent_results(work)) {
         condition_wait(&work->task_ended, &work->mutex);

@@ -1,4 +1,4 @@
-#include "mesh/distant/outline.h"
+#include "mesh/distant/proxy.h"
 
 enum { TIER_HEIGHT = 6 }; // at least, unless there is only one
 
@@ -34,7 +34,7 @@ static struct moments measure_layer(const struct placement *placement, int layer
 }
 
 // The box with the same middle and spread as the layers' cells, but no wider than they could fill.
-static struct tier fit_tier(const struct moments *layers, int low, int high, int turn) {
+static struct proxy_box fit_tier(const struct moments *layers, int low, int high, int turn) {
     struct moments all = {0};
     float widest = 0, heights = 0;
     for (const struct moments *layer = layers + low; layer < layers + high; layer++) {
@@ -47,22 +47,22 @@ static struct tier fit_tier(const struct moments *layers, int low, int high, int
         all.block = layer->block != AIR ? layer->block : all.block;
         widest = max_float(widest, layer->count);
     }
-    struct tier tier = {.low[1] = (float)low,
-                        .high[1] = (float)high,
-                        .waist = heights / max_float(all.count, 1),
-                        .block = all.block};
+    struct proxy_box box = {.low[1] = (float)low,
+                            .high[1] = (float)high,
+                            .waist = heights / max_float(all.count, 1),
+                            .block = all.block};
     for (int axis = 0; axis < 2 && all.count > 0; axis++) {
         float mean = all.sums[axis] / all.count;
         float variance = max_float(all.squares[axis] / all.count - mean * mean, 0);
         float half = min_float(sqrtf(3 * variance), 0.65f * sqrtf(widest));
         float middle = 0.5f + (turn & (axis ? TURN_FLIP_Z : TURN_FLIP_X) ? -mean : mean);
-        tier.low[2 * axis] = middle - half;
-        tier.high[2 * axis] = middle + half;
+        box.low[2 * axis] = middle - half;
+        box.high[2 * axis] = middle + half;
     }
-    return tier;
+    return box;
 }
 
-struct outline outline_of(const struct placement *placement) {
+struct proxy proxy_of(const struct placement *placement) {
     struct moments layers[SHAPE_SIZE_LIMIT] = {0};
     int height = placement->shape->height, turn = placement->pose.turn;
     float widest = 0;
@@ -78,13 +78,13 @@ struct outline outline_of(const struct placement *placement) {
     while (high > low + 1 && layers[high - 1].count < min_float(0.1f * widest, 2)) {
         high--;
     }
-    struct outline outline = {.anchor = placement->pose.anchor,
-                              .stem = fit_tier(layers, 0, (low + 1) / 2, turn),
-                              .tier_count = clamp_int((high - low) / TIER_HEIGHT, 1, TIER_LIMIT)};
-    outline.stem.high[1] = (float)low;
-    for (int i = 0; i < outline.tier_count; i++) {
-        outline.tiers[i] = fit_tier(layers, low + (high - low) * i / outline.tier_count,
-                                    low + (high - low) * (i + 1) / outline.tier_count, turn);
+    struct proxy proxy = {.anchor = placement->pose.anchor,
+                          .stem = fit_tier(layers, 0, (low + 1) / 2, turn),
+                          .box_count = clamp_int((high - low) / TIER_HEIGHT, 1, PROXY_BOX_LIMIT)};
+    proxy.stem.high[1] = (float)low;
+    for (int i = 0; i < proxy.box_count; i++) {
+        proxy.boxes[i] = fit_tier(layers, low + (high - low) * i / proxy.box_count,
+                                  low + (high - low) * (i + 1) / proxy.box_count, turn);
     }
-    return outline;
+    return proxy;
 }

@@ -1,7 +1,7 @@
 // The nodes of a relief are interpolated by a cubic B-spline, which shows no facets. Neighbouring
 // squares nearly agree where they overlap, and are blended there. Beds and lakes come from the one
 // square that a column lies in. Every sum has an order that does not depend on the grid.
-#include "water/survey.h"
+#include "water/relief_samples.h"
 
 #include "base/loops.h"
 
@@ -30,7 +30,7 @@ struct room {
 // One square's part of the grid.
 struct visit {
     const struct relief *relief;
-    struct survey *survey;
+    struct relief_samples *samples;
     struct room room;
     int64_t x, z; // of the grid's first column, from the square's corner
     struct span across, down;
@@ -69,7 +69,7 @@ static void add_open_sea(const struct visit *visit, float sea_level) {
         for (int column = visit->across.first; column <= visit->across.last; column++) {
             float share = blend * blend_at((int)(visit->x + (int64_t)column * visit->grid->step));
             for (int i = 0; i < RELIEF_COUNT; i++) {
-                visit->survey->relief[i][row * visit->grid->width + column] += share * sea[i];
+                visit->samples->relief[i][row * visit->grid->width + column] += share * sea[i];
             }
         }
     }
@@ -112,7 +112,7 @@ static void add_nodes(const struct visit *visit) {
             down.weights[k] *= down.blend;
         }
         for (int i = 0; i < RELIEF_COUNT; i++) {
-            float *restrict sums = visit->survey->relief[i] + row * width;
+            float *restrict sums = visit->samples->relief[i] + row * width;
             const float *restrict a = line[0] + i * width, *restrict b = line[1] + i * width;
             const float *restrict c = line[2] + i * width, *restrict d = line[3] + i * width;
             INDEPENDENT_PASSES
@@ -128,11 +128,11 @@ static void add_nodes(const struct visit *visit) {
 static void add_lakes(const struct visit *visit) {
     const struct relief *relief = visit->relief;
     float *levels = visit->room.lake_levels;
-    for (int i = 0; !visit->survey->lake_levels && i < visit->grid->width * visit->grid->depth;
+    for (int i = 0; !visit->samples->lake_levels && i < visit->grid->width * visit->grid->depth;
          i++) {
         levels[i] = NO_LAKE;
     }
-    visit->survey->lake_levels = levels;
+    visit->samples->lake_levels = levels;
     for (int row = visit->down.first; row <= visit->down.last; row++) {
         int node_z =
             (int)(visit->z + (int64_t)row * visit->grid->step) / relief->spacing + relief->border;
@@ -153,16 +153,16 @@ static void add_lakes(const struct visit *visit) {
 
 // A column's first bed also decides how its bank departs from the usual.
 static struct bank *bank_at(const struct visit *visit, int column, int row) {
-    struct survey *survey = visit->survey;
+    struct relief_samples *samples = visit->samples;
     int index = row * visit->grid->width + column;
-    if (!survey->banks) {
+    if (!samples->banks) {
         size_t count = (size_t)visit->grid->width * (size_t)visit->grid->depth;
-        survey->banks = memset(visit->room.bank_pointers, 0, count * sizeof(struct bank *));
+        samples->banks = memset(visit->room.bank_pointers, 0, count * sizeof(struct bank *));
     }
-    if (survey->banks[index]) {
-        return survey->banks[index];
+    if (samples->banks[index]) {
+        return samples->banks[index];
     }
-    struct bank *bank = survey->banks[index] = &visit->room.banks[index];
+    struct bank *bank = samples->banks[index] = &visit->room.banks[index];
     *bank = (struct bank){
         .wildness = 1, .river_wildness = 1, .river_distance = FAR_FROM_WATER, .edge = INFINITY};
     int64_t x = visit->grid->x + (int64_t)column * visit->grid->step;
@@ -290,13 +290,13 @@ static int list_squares(int64_t start, int step, int count, int64_t *squares) {
     return listed;
 }
 
-static bool take_room(const trn_grid *grid, struct survey *survey, struct room *room,
+static bool take_room(const trn_grid *grid, struct relief_samples *samples, struct room *room,
                       struct arena *scratch) {
     int count = grid->width * grid->depth;
     float *relief = ARENA_NEW(scratch, float, RELIEF_COUNT *count);
-    *survey = (struct survey){0};
+    *samples = (struct relief_samples){0};
     for (int i = 0; relief && i < RELIEF_COUNT; i++) {
-        survey->relief[i] = relief + i * count;
+        samples->relief[i] = relief + i * count;
     }
     room->taps = ARENA_NEW(scratch, struct tap, grid->width);
     room->lines = ARENA_TAKE(scratch, float, 4 * RELIEF_COUNT * grid->width);
@@ -307,12 +307,12 @@ static bool take_room(const trn_grid *grid, struct survey *survey, struct room *
            room->banks;
 }
 
-bool survey_grid(const struct basins *basins, const trn_grid *grid, int spacing,
-                 struct survey *survey, struct arena *scratch) {
+bool relief_sample(const struct basins *basins, const trn_grid *grid, int spacing,
+                   struct relief_samples *samples, struct arena *scratch) {
     struct room room;
     int64_t *xs = ARENA_TAKE(scratch, int64_t, 2 * grid->width);
     int64_t *zs = ARENA_TAKE(scratch, int64_t, 2 * grid->depth);
-    if (!xs || !zs || !take_room(grid, survey, &room, scratch)) {
+    if (!xs || !zs || !take_room(grid, samples, &room, scratch)) {
         return false;
     }
     int width = list_squares(grid->x, grid->step, grid->width, xs);
@@ -332,7 +332,7 @@ bool survey_grid(const struct basins *basins, const trn_grid *grid, int spacing,
             return false;
         }
         struct visit visit = {.relief = hold.value,
-                              .survey = survey,
+                              .samples = samples,
                               .room = room,
                               .grid = grid,
                               .salt = basins_salt(basins, CHANCE_BANK),

@@ -1,4 +1,4 @@
-#include "mesh/backdrop.h"
+#include "mesh/column_shading.h"
 
 #include "terrain/colors.h"
 #include "terrain/surface.h"
@@ -18,7 +18,7 @@ static void copy_floors(const struct tile *tile, int offset_x, int offset_z,
     }
 }
 
-static void find_daylight_floor(int32_t floors[WINDOW][WINDOW], struct backdrop *backdrop) {
+static void find_daylight_floor(int32_t floors[WINDOW][WINDOW], struct column_shading *shading) {
     int32_t along_x[WINDOW][CORNERS_ACROSS];
     for (int z = 0; z < WINDOW; z++) {
         for (int x = 0; x < CORNERS_ACROSS; x++) {
@@ -29,8 +29,8 @@ static void find_daylight_floor(int32_t floors[WINDOW][WINDOW], struct backdrop 
             along_x[z][x] = lowest;
         }
     }
-    backdrop->lowest_floor = INT16_MAX;
-    backdrop->highest_floor = INT16_MIN;
+    shading->lowest_floor = INT16_MAX;
+    shading->highest_floor = INT16_MIN;
     for (int z = 0; z < CORNERS_ACROSS; z++) {
         for (int x = 0; x < CORNERS_ACROSS; x++) {
             int lowest = INT16_MAX;
@@ -38,9 +38,9 @@ static void find_daylight_floor(int32_t floors[WINDOW][WINDOW], struct backdrop 
                 lowest = min_int(lowest, along_x[z + i][x]);
             }
             lowest = max_int(lowest, INT16_MIN);
-            backdrop->daylight_floor[z][x] = (int16_t)lowest;
-            backdrop->lowest_floor = min_int(backdrop->lowest_floor, lowest);
-            backdrop->highest_floor = max_int(backdrop->highest_floor, lowest);
+            shading->daylight_floor[z][x] = (int16_t)lowest;
+            shading->lowest_floor = min_int(shading->lowest_floor, lowest);
+            shading->highest_floor = max_int(shading->highest_floor, lowest);
         }
     }
 }
@@ -56,10 +56,10 @@ static int flow_steps(float blocks_per_second) {
     return round_to_int(clamp_float(steps, -FLOW_STEP_LIMIT, FLOW_STEP_LIMIT));
 }
 
-static bool describe_water(const struct columns *columns, struct backdrop *backdrop,
+static bool describe_water(const struct columns *columns, struct column_shading *shading,
                            struct arena *storage) {
     for (int z = 0; z < CHUNK_SIZE; z++) {
-        backdrop->water_joins_x[z] = backdrop->water_joins_z[z] = UINT32_MAX;
+        shading->water_joins_x[z] = shading->water_joins_z[z] = UINT32_MAX;
     }
     if (columns->highest_water_top == NO_WATER) {
         return true;
@@ -76,18 +76,18 @@ static bool describe_water(const struct columns *columns, struct backdrop *backd
             flow_steps(is_wet ? columns->flow_x[index] : 0),
             flow_steps(is_wet ? columns->flow_z[index] : 0)});
         if (x > 0 && looks[index] != looks[index - 1]) {
-            backdrop->water_joins_x[z] &= ~(1u << x);
+            shading->water_joins_x[z] &= ~(1u << x);
         }
         if (z > 0 && looks[index] != looks[index - CHUNK_SIZE]) {
-            backdrop->water_joins_z[z] &= ~(1u << x);
+            shading->water_joins_z[z] &= ~(1u << x);
         }
     }
-    backdrop->water_looks = looks;
+    shading->water_looks = looks;
     return true;
 }
 
 static bool sample_tints(const struct generator *generator, int64_t tile_x, int64_t tile_z,
-                         struct backdrop *backdrop, struct arena *scratch) {
+                         struct column_shading *shading, struct arena *scratch) {
     trn_grid grid = {.x = tile_x * CHUNK_SIZE,
                      .z = tile_z * CHUNK_SIZE,
                      .width = TRN_TINT_SAMPLES,
@@ -103,24 +103,24 @@ static bool sample_tints(const struct generator *generator, int64_t tile_x, int6
         return false;
     }
     for (int i = 0; i < (int)COUNT_OF(colors); i++) {
-        backdrop->foliage_colors[i / TRN_TINT_SAMPLES][i % TRN_TINT_SAMPLES] = colors[i].foliage;
-        backdrop->water_colors[i / TRN_TINT_SAMPLES][i % TRN_TINT_SAMPLES] = colors[i].water;
+        shading->foliage_colors[i / TRN_TINT_SAMPLES][i % TRN_TINT_SAMPLES] = colors[i].foliage;
+        shading->water_colors[i / TRN_TINT_SAMPLES][i % TRN_TINT_SAMPLES] = colors[i].water;
     }
-    backdrop->sky_color = colors[COUNT_OF(colors) / 2].sky;
+    shading->sky_color = colors[COUNT_OF(colors) / 2].sky;
     return true;
 }
 
-const struct backdrop *backdrop_create(const struct generator *generator, int64_t tile_x,
-                                       int64_t tile_z, struct arena *storage,
-                                       struct arena *scratch) {
-    struct backdrop *backdrop = ARENA_NEW(storage, struct backdrop, 1);
-    bool succeeded = backdrop && sample_tints(generator, tile_x, tile_z, backdrop, scratch);
+const struct column_shading *column_shading_create(const struct generator *generator,
+                                                   int64_t tile_x, int64_t tile_z,
+                                                   struct arena *storage, struct arena *scratch) {
+    struct column_shading *shading = ARENA_NEW(storage, struct column_shading, 1);
+    bool succeeded = shading && sample_tints(generator, tile_x, tile_z, shading, scratch);
     int32_t floors[WINDOW][WINDOW];
     for (int i = 0; i < 9 && succeeded; i++) {
         int offset_x = i % 3 - 1, offset_z = i / 3 - 1;
         struct tile tile;
         succeeded = tile_get(generator, tile_x + offset_x, tile_z + offset_z, &tile, scratch) &&
-                    (offset_x || offset_z || describe_water(tile.columns, backdrop, storage));
+                    (offset_x || offset_z || describe_water(tile.columns, shading, storage));
         if (succeeded) {
             copy_floors(&tile, offset_x, offset_z, floors);
         }
@@ -129,6 +129,6 @@ const struct backdrop *backdrop_create(const struct generator *generator, int64_
     if (!succeeded) {
         return NULL;
     }
-    find_daylight_floor(floors, backdrop);
-    return backdrop;
+    find_daylight_floor(floors, shading);
+    return shading;
 }

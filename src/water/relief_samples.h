@@ -1,6 +1,6 @@
 // Reads the squares' reliefs at the columns of a grid.
-#ifndef TERRANE_WATER_SURVEY_H
-#define TERRANE_WATER_SURVEY_H
+#ifndef TERRANE_WATER_RELIEF_SAMPLES_H
+#define TERRANE_WATER_RELIEF_SAMPLES_H
 
 #include "water/relief.h"
 
@@ -20,7 +20,7 @@ struct bank {
 };
 
 // An array for each, with a value for every column of the grid.
-struct survey {
+struct relief_samples {
     float *relief[RELIEF_COUNT];
     float *lake_levels;  // of the nearest lake, or NO_LAKE; NULL if no column has one
     struct bank **banks; // NULL for most columns; NULL itself if no column has one
@@ -29,7 +29,7 @@ struct survey {
 #define NO_LAKE INFINITY
 
 // The arrays are left in the scratch.
-bool survey_grid(const struct basins *basins, const trn_grid *grid, int spacing,
-                 struct survey *survey, struct arena *scratch);
+bool relief_sample(const struct basins *basins, const trn_grid *grid, int spacing,
+                   struct relief_samples *samples, struct arena *scratch);
 
 #endif
