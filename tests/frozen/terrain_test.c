@@ -1,5 +1,5 @@
 // What the released recipes generate, on every compiler, processor and instruction set.
-// A failure here means that users' worlds would change: see docs/api.md before touching a hash.
+// A failure here means that users' worlds would change: see docs/compatibility.md.
 #include "frozen/samples.h"
 
 #include "base/embedded.h"
