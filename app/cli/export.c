@@ -2,17 +2,34 @@
 #include "cli/exports/shard.h"
 #include "cli/frame/command.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <terrane/export.h>
 #include <terrane/tools_limits.h>
 
-// In the order of trn_format.
-#define FORMATS "npy|png|r16|geojson|glb|vox|schem|luanti"
+// What the help says of a format: its extensions, its summary and the options that it takes.
+static bool format_at(int index, struct choice *choice) {
+    const trn_format_info *format = trn_format_describe((trn_format)index);
+    if (!format) {
+        return false;
+    }
+    choice->word = format->name;
+    char *text = choice->meaning;
+    size_t room = sizeof choice->meaning;
+    snprintf(text, room, "%s%s%s", format->summary, format->alias ? ", also named ." : "",
+             format->alias ? format->alias : "");
+    for (int i = 0; format->options[i]; i++) {
+        size_t used = strlen(text);
+        snprintf(text + used, room - used, "%s %s", i == 0 ? "; takes" : "", format->options[i]);
+    }
+    return true;
+}
 
 static const struct command_option options[] = {
     OPTION_BOX,
     OPTION_OUTPUT("FILE", "what to write; its extension picks the format"),
-    {"format", FORMATS, VALUE_CHOICE, .help = "write this format whatever the extension"},
+    {"format", "NAME", VALUE_CHOICE, "write this format whatever the extension",
+     .choice_at = format_at},
     {"step", "BLOCKS", VALUE_INTEGERS,
      "between a heightmap's pixels; above 1, a .glb is a coarse, smooth mesh", .fallback = "1",
      .least = 1, .most = 65536},
@@ -27,7 +44,7 @@ static const struct command_option options[] = {
     {"layers", "N", VALUE_INTEGERS, "the most weight maps", .fallback = "8", .least = 1,
      .most = WEIGHT_LAYER_LIMIT},
     {"water", .help = "add to a heightmap a map of the water's surface"},
-    {"no-plants", .help = "leave plants out of a .glb or a .vox"},
+    {"no-plants", .help = "leave plants out"},
     {"schem-version", "2|3", VALUE_CHOICE, "of the Sponge schematic format", .fallback = "2"},
     {"tile", "SIZE", VALUE_INTEGERS,
      "split the job into files of this many pixels or blocks a side; run it again to resume",
@@ -42,59 +59,25 @@ static const struct command_option options[] = {
 };
 
 static bool choose_format(struct call *call, trn_export_options *export) {
-    static const struct {
-        const char *extension;
-        trn_format format;
-    } formats[] = {
-        {".npy", TRN_FORMAT_NPY}, {".png", TRN_FORMAT_PNG},         {".r16", TRN_FORMAT_R16},
-        {".raw", TRN_FORMAT_R16}, {".geojson", TRN_FORMAT_GEOJSON}, {".glb", TRN_FORMAT_GLB},
-        {".vox", TRN_FORMAT_VOX}, {".schem", TRN_FORMAT_SCHEM},     {".luanti", TRN_FORMAT_LUANTI}};
-    const struct value *format = call_value(call, "format");
-    export->format = (trn_format)format->choice;
-    const char *extension = strrchr(export->path, '.');
-    for (size_t i = 0; !format->given && extension && i < sizeof formats / sizeof *formats; i++) {
-        if (strcasecmp(extension, formats[i].extension) == 0) {
-            export->format = formats[i].format;
+    const struct value *chosen = call_value(call, "format");
+    if (chosen->given) {
+        export->format = (trn_format)chosen->choice;
+        return true;
+    }
+    const char *dot = strrchr(export->path, '.');
+    char known[256] = "";
+    const trn_format_info *format;
+    for (export->format = 0; (format = trn_format_describe(export->format)); export->format++) {
+        if (dot && (strcasecmp(dot + 1, format->name) == 0 ||
+                    (format->alias && strcasecmp(dot + 1, format->alias) == 0))) {
             return true;
         }
+        size_t used = strlen(known);
+        snprintf(known + used, sizeof known - used, ".%s, ", format->name);
     }
-    if (!format->given) {
-        call_misuse(call, "the extension of \"%s\" names no format; use one of %s, or --format",
-                    export->path, FORMATS);
-    }
-    return format->given;
-}
-
-// An option that the format would ignore is more likely a mistake than a wish.
-static bool check_relevance(struct call *call, trn_format format) {
-    enum {
-        HEIGHTS = 1 << TRN_FORMAT_PNG | 1 << TRN_FORMAT_R16,
-        TILED = ~(1 << TRN_FORMAT_GEOJSON | 1 << TRN_FORMAT_LUANTI),
-    };
-    static const struct {
-        const char *option;
-        int formats;
-        const char *named;
-    } uses[] = {
-        {"step", HEIGHTS | 1 << TRN_FORMAT_GLB, ".png, .r16 and .glb"},
-        {"for", HEIGHTS, ".png and .r16"},
-        {"range", HEIGHTS, ".png and .r16"},
-        {"weights", HEIGHTS, ".png and .r16"},
-        {"layers", HEIGHTS, ".png and .r16"},
-        {"water", HEIGHTS, ".png and .r16"},
-        {"no-plants", 1 << TRN_FORMAT_GLB | 1 << TRN_FORMAT_VOX, ".glb and .vox"},
-        {"schem-version", 1 << TRN_FORMAT_SCHEM, ".schem"},
-        {"tile", TILED, "formats other than .geojson and luanti"},
-        {"shard", TILED, "formats other than .geojson and luanti"},
-        {"check", TILED, "formats other than .geojson and luanti"},
-    };
-    for (size_t i = 0; i < sizeof uses / sizeof *uses; i++) {
-        if (call_value(call, uses[i].option)->given && !(uses[i].formats & 1 << format)) {
-            call_misuse(call, "--%s is only for %s", uses[i].option, uses[i].named);
-            return false;
-        }
-    }
-    return true;
+    call_misuse(call, "the extension of \"%s\" names no format; use %sor --format", export->path,
+                known);
+    return false;
 }
 
 static void pass_notice(void *call, const char *message) {
@@ -128,8 +111,7 @@ static bool read_options(struct call *call, trn_export_options *export) {
     if (export->check_only && !export->tile_size && !engine->given) {
         export->tile_size = SHARDED_TILE;
     }
-    return choose_format(call, export) && check_relevance(call, export->format) &&
-           shard_read(call, export);
+    return choose_format(call, export) && shard_read(call, export);
 }
 
 static int print_result(struct call *call, const trn_export_options *export,
@@ -178,10 +160,6 @@ const struct command export_commands[] = {
     {
         .name = "export",
         .summary = "write a box of the world for another program",
-        .details = ".npy is block ids for NumPy. .png and .r16 are 16-bit heightmaps. .geojson is "
-                   "the river network. .glb is meshes for Blender, Godot, Unreal and the web. .vox "
-                   "is for MagicaVoxel, and .schem for Minecraft's WorldEdit. --format luanti "
-                   "writes a world's folder.",
         .example = "--box -500,-64,-500,1009,512,1009 --for unreal -o land.png",
         .options = options,
         .takes_world = true,

@@ -34,6 +34,12 @@ static void print_roff_option(const struct command_option *option) {
         putchar(')');
     }
     puts(option->required ? " (required)" : "");
+    struct choice choice;
+    for (int i = 0; option->choice_at && option->choice_at(i, &choice); i++) {
+        printf(".br\n\\fB%s\\fR: ", choice.word);
+        print_roff(choice.meaning);
+        putchar('\n');
+    }
 }
 
 static void print_roff_command(const struct command *command) {
@@ -85,7 +91,11 @@ static void print_choices(const struct command_option *option) {
             printf("%s ", trn_preset_at(i)->name);
         }
     }
-    for (const char *at = option->shape; option->type == VALUE_CHOICE && *at; at++) {
+    char words[CHOICE_WORDS_BYTES] = "";
+    if (option->type == VALUE_CHOICE) {
+        option_list_words(option, words);
+    }
+    for (const char *at = words; *at; at++) {
         putchar(*at == '|' ? ' ' : *at);
     }
 }

@@ -16,6 +16,19 @@ typedef enum trn_format {
     TRN_FORMAT_LUANTI,  // a world's folder
 } trn_format;
 
+// What a menu or a help text needs to offer a format. The library's own.
+typedef struct trn_format_info {
+    const char *name;    // which is also its files' extension, without the dot
+    const char *alias;   // a second extension, or NULL
+    const char *summary; // a few words in lower case
+    // The options that only some formats take, named as on the command line and ended by NULL.
+    // trn_export refuses the others, unless they are at their defaults.
+    const char *const *options;
+} trn_format_info;
+
+// NULL beyond the last format, so counting from 0 lists them all. They are never freed.
+TRN_API const trn_format_info *trn_format_describe(trn_format format);
+
 typedef enum trn_engine {
     TRN_ENGINE_ANY,
     TRN_ENGINE_UNREAL,

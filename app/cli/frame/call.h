@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-enum { OPTION_LIMIT = 40, OPERAND_LIMIT = 4 };
+enum { OPTION_LIMIT = 40, OPERAND_LIMIT = 4, CHOICE_WORDS_BYTES = 256 };
 
 // The options of one command: its own, then the common ones.
 struct option_list {
@@ -46,6 +46,8 @@ bool call_check_arguments(struct call *call);
 bool value_read(struct call *call, const struct command_option *option, const char *text,
                 struct value *value);
 bool setting_read(struct call *call, char *text);
+// The words that a VALUE_CHOICE accepts, as in "forward|reverse".
+void option_list_words(const struct command_option *option, char words[CHOICE_WORDS_BYTES]);
 
 // help.c. With a `group`, the list has only the commands whose first word it is.
 void help_print_list(FILE *stream, const char *group);

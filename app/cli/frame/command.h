@@ -23,6 +23,12 @@ enum value_type {
     VALUE_BOX,      // within the world's limits
 };
 
+// A word that an option accepts, with what the help says of it.
+struct choice {
+    const char *word;
+    char meaning[256];
+};
+
 struct command_option {
     const char *name;  // without its dashes
     const char *shape; // the value as the help shows it
@@ -32,6 +38,8 @@ struct command_option {
     double least, most;   // for each number, unless both are zero
     bool required;
     int letter; // its short form, or 0
+    // Gives the words of a VALUE_CHOICE in place of `shape`, in turn from 0 until it returns false.
+    bool (*choice_at)(int index, struct choice *choice);
 };
 
 // The limits of an option that is an x and a z.

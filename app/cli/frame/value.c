@@ -98,11 +98,22 @@ static bool read_box(struct call *call, const struct command_option *option, str
     return true;
 }
 
+void option_list_words(const struct command_option *option, char words[CHOICE_WORDS_BYTES]) {
+    snprintf(words, CHOICE_WORDS_BYTES, "%s", option->choice_at ? "" : option->shape);
+    struct choice choice;
+    for (int i = 0; option->choice_at && option->choice_at(i, &choice); i++) {
+        size_t used = strlen(words);
+        snprintf(words + used, CHOICE_WORDS_BYTES - used, "%s%s", i ? "|" : "", choice.word);
+    }
+}
+
 static bool read_choice(struct call *call, const struct command_option *option,
                         struct value *value) {
     struct name_hint hint = name_hint_for(value->text);
+    char words[CHOICE_WORDS_BYTES];
+    option_list_words(option, words);
     value->choice = 0;
-    for (const char *at = option->shape; *at; value->choice++) {
+    for (const char *at = words; *at; value->choice++) {
         char word[32];
         size_t length = strcspn(at, "|");
         snprintf(word, sizeof word, "%.*s", (int)length, at);
@@ -112,8 +123,7 @@ static bool read_choice(struct call *call, const struct command_option *option,
         name_hint_offer(&hint, word);
         at += length + (at[length] == '|');
     }
-    call_misuse(call, "--%s takes %s, not \"%s\"%s", option->name, option->shape, value->text,
-                hint.text);
+    call_misuse(call, "--%s takes %s, not \"%s\"%s", option->name, words, value->text, hint.text);
     return false;
 }
 

@@ -6,17 +6,18 @@
 #include "io/world_file/file.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <terrane/tools_limits.h>
 
 enum { ARENA_PAGE_BYTES = 1 << 20, STEP_LIMIT = 65536, USUAL_LAYERS = 8, SMALLEST_TILE = 16 };
 
-static const struct exporter *const exporters[] = {
-    [TRN_FORMAT_NPY] = &npy_exporter,     [TRN_FORMAT_PNG] = &png_exporter,
-    [TRN_FORMAT_R16] = &r16_exporter,     [TRN_FORMAT_GEOJSON] = &geojson_exporter,
-    [TRN_FORMAT_GLB] = &glb_exporter,     [TRN_FORMAT_VOX] = &vox_exporter,
-    [TRN_FORMAT_SCHEM] = &schem_exporter, [TRN_FORMAT_LUANTI] = &luanti_exporter,
-};
+#define TABLE_ROW(number, name) [number] = &(name),
+static const struct exporter *const exporters[] = {EXPORT_FORMATS(TABLE_ROW)};
+
+const trn_format_info *trn_format_describe(trn_format format) {
+    return format < COUNT_OF(exporters) ? &exporters[format]->format : NULL;
+}
 
 static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t count) {
     for (size_t i = 0; i < count; i++) {
@@ -58,7 +59,7 @@ static bool prepare(struct export *export) {
     const trn_export_options *options = &export->options;
     export->tile_span = export->tile_stride = options->tile_size;
     export->description = json_object();
-    return export_describe(export, "format", json_string(export->exporter->name)) &&
+    return export_describe(export, "format", json_string(export->exporter->format.name)) &&
            export_describe(export, "seed", json_sprintf("%" PRId64, (int64_t)info->seed)) &&
            export_describe(export, "recipe", json_sprintf("%016" PRIx64, recipe_digest(info))) &&
            describe_edits(export) && describe_box(export) &&
@@ -94,6 +95,52 @@ static const char *find_mistake(const trn_export_options *options) {
                : NULL;
 }
 
+static bool format_takes(const trn_format_info *format, const char *option) {
+    const char *const *taken = format->options;
+    while (*taken && strcmp(*taken, option) != 0) {
+        taken++;
+    }
+    return *taken;
+}
+
+static bool refuse_option(struct export *export, const char *option) {
+    char takers[256] = "";
+    for (size_t i = 0; i < COUNT_OF(exporters); i++) {
+        size_t used = strlen(takers);
+        if (format_takes(&exporters[i]->format, option)) {
+            snprintf(takers + used, sizeof takers - used, "%s.%s", used ? ", " : "",
+                     exporters[i]->format.name);
+        }
+    }
+    return error_set(export->error, TRN_BAD_ARGUMENT, "%s is only for %s, and not for .%s", option,
+                     takers, export->exporter->format.name);
+}
+
+// A format that ignored an option would write something other than what was asked for.
+static bool refuse_idle_options(struct export *export) {
+    const trn_export_options *options = &export->options;
+    const struct {
+        const char *name;
+        bool is_used;
+    } uses[] = {
+        {"--step", options->step != 1},
+        {"--for", options->engine != TRN_ENGINE_ANY},
+        {"--range", options->low != options->high},
+        {"--layers", options->layer_limit != USUAL_LAYERS},
+        {"--weights", options->weights != TRN_WEIGHTS_NONE},
+        {"--water", options->add_water_map},
+        {"--no-plants", options->no_plants},
+        {"--schem-version", options->schematic_version != 2},
+        {"--tile", options->tile_size != 0},
+    };
+    for (size_t i = 0; i < COUNT_OF(uses); i++) {
+        if (uses[i].is_used && !format_takes(&export->exporter->format, uses[i].name)) {
+            return refuse_option(export, uses[i].name);
+        }
+    }
+    return true;
+}
+
 static bool read_options(struct export *export, const trn_export_options *theirs) {
     trn_export_options *options = &export->options;
     if (!memory_copy_sized(options, sizeof *options, theirs, "trn_export_options", export->error)) {
@@ -111,11 +158,7 @@ static bool read_options(struct export *export, const trn_export_options *theirs
         export->world, options->world_file ? options->world_file->path.real : NULL,
         .may_replace_world = options->overwrite};
     export->exporter = exporters[options->format];
-    if (options->tile_size && !export->exporter->can_tile) {
-        return error_set(export->error, TRN_BAD_ARGUMENT, "a %s export cannot be tiled",
-                         export->exporter->name);
-    }
-    return trn_box_check(&options->box, export->error);
+    return refuse_idle_options(export) && trn_box_check(&options->box, export->error);
 }
 
 static bool export_whole(struct export *export) {

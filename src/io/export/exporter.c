@@ -45,7 +45,7 @@ bool export_limit_volume(struct export *export, double limit, const char *advice
     return volume <= limit ||
            error_set(export->error, TRN_BEYOND_LIMIT,
                      "the limit for one .%s file is %.0f blocks, and this would hold %.0f; %s",
-                     export->exporter->name, limit, volume, advice);
+                     export->exporter->format.name, limit, volume, advice);
 }
 
 const trn_column *export_read_columns(struct export *export, trn_grid grid, trn_column *columns) {

@@ -6,6 +6,7 @@
 #include "base/coordinates.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "io/export/formats.h"
 #include "io/picture/shade.h"
 
 #include <jansson.h>
@@ -40,8 +41,7 @@ struct export {
 };
 
 struct exporter {
-    const char *name;
-    bool can_tile;
+    trn_format_info format;
     bool is_described;      // one file, too, gets the description beside it
     bool is_tile_described; // and so does each tile, with its own origin and size
     // Refuses a job that the format cannot hold, and adds to the description. May be NULL.
@@ -52,8 +52,8 @@ struct exporter {
     void (*conclude)(struct export *export);
 };
 
-extern const struct exporter npy_exporter, png_exporter, r16_exporter, geojson_exporter,
-    glb_exporter, vox_exporter, schem_exporter, luanti_exporter;
+// For trn_format_info.options. "--tile" also stands for --shard and --check.
+#define TAKES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 // `done` is the share of the current file. False once the caller has cancelled.
 bool export_report(struct export *export, double done);

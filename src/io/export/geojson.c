@@ -64,4 +64,7 @@ static bool write_geojson(struct export *export, trn_box box, const char *path) 
     return output_finish(output, written, export->error);
 }
 
-const struct exporter geojson_exporter = {.name = "geojson", .write = write_geojson};
+const struct exporter geojson_exporter = {
+    .format = {.name = "geojson", .summary = "the river network", .options = TAKES(NULL)},
+    .write = write_geojson,
+};

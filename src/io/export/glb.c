@@ -32,4 +32,9 @@ static bool write_glb(struct export *export, trn_box box, const char *path) {
 }
 
 const struct exporter glb_exporter = {
-    .name = "glb", .can_tile = true, .prepare = prepare, .write = write_glb};
+    .format = {.name = "glb",
+               .summary = "meshes for Blender, Godot, Unreal and the web",
+               .options = TAKES("--step", "--no-plants", "--tile")},
+    .prepare = prepare,
+    .write = write_glb,
+};

@@ -171,16 +171,24 @@ static void conclude(struct export *export) {
     }
 }
 
-const struct exporter png_exporter = {.name = "png",
-                                      .can_tile = true,
-                                      .is_described = true,
-                                      .prepare = heightmap_prepare,
-                                      .write = write_heightmap,
-                                      .conclude = conclude};
+static const char *const taken[] = {"--step",   "--for",   "--range", "--weights",
+                                    "--layers", "--water", "--tile",  NULL};
 
-const struct exporter r16_exporter = {.name = "r16",
-                                      .can_tile = true,
-                                      .is_described = true,
-                                      .prepare = heightmap_prepare,
-                                      .write = write_heightmap,
-                                      .conclude = conclude};
+const struct exporter png_exporter = {
+    .format = {.name = "png", .summary = "a 16-bit heightmap", .options = taken},
+    .is_described = true,
+    .prepare = heightmap_prepare,
+    .write = write_heightmap,
+    .conclude = conclude,
+};
+
+const struct exporter r16_exporter = {
+    .format = {.name = "r16",
+               .alias = "raw",
+               .summary = "a raw 16-bit heightmap",
+               .options = taken},
+    .is_described = true,
+    .prepare = heightmap_prepare,
+    .write = write_heightmap,
+    .conclude = conclude,
+};

@@ -250,4 +250,8 @@ static bool write_world(struct export *export, trn_box box, const char *path) {
 }
 
 const struct exporter luanti_exporter = {
-    .name = "luanti", .prepare = prepare, .write = write_world, .conclude = game_names_report};
+    .format = {.name = "luanti", .summary = "a Luanti world's folder", .options = TAKES(NULL)},
+    .prepare = prepare,
+    .write = write_world,
+    .conclude = game_names_report,
+};

@@ -99,9 +99,10 @@ static bool write_npy(struct export *export, trn_box box, const char *path) {
     return output_finish(output, written, export->error);
 }
 
-const struct exporter npy_exporter = {.name = "npy",
-                                      .can_tile = true,
-                                      .is_described = true,
-                                      .is_tile_described = true,
-                                      .prepare = prepare,
-                                      .write = write_npy};
+const struct exporter npy_exporter = {
+    .format = {.name = "npy", .summary = "block ids for NumPy", .options = TAKES("--tile")},
+    .is_described = true,
+    .is_tile_described = true,
+    .prepare = prepare,
+    .write = write_npy,
+};

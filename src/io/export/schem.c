@@ -227,8 +227,11 @@ static bool write_schem(struct export *export, trn_box box, const char *path) {
     return output_finish(schematic.output, written, export->error);
 }
 
-const struct exporter schem_exporter = {.name = "schem",
-                                        .can_tile = true,
-                                        .prepare = prepare,
-                                        .write = write_schem,
-                                        .conclude = game_names_report};
+const struct exporter schem_exporter = {
+    .format = {.name = "schem",
+               .summary = "a schematic for Minecraft's WorldEdit",
+               .options = TAKES("--schem-version", "--tile")},
+    .prepare = prepare,
+    .write = write_schem,
+    .conclude = game_names_report,
+};

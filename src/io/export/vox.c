@@ -238,4 +238,9 @@ static bool write_vox(struct export *export, trn_box box, const char *path) {
 }
 
 const struct exporter vox_exporter = {
-    .name = "vox", .can_tile = true, .prepare = prepare, .write = write_vox};
+    .format = {.name = "vox",
+               .summary = "voxels for MagicaVoxel",
+               .options = TAKES("--no-plants", "--tile")},
+    .prepare = prepare,
+    .write = write_vox,
+};
