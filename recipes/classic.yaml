@@ -1,5 +1,5 @@
 # An old-school block world: a few simplex noises, added and multiplied, with biomes by altitude.
-terrane: 1
+terrane: 2
 trample_plants: true
 
 params:

@@ -1,5 +1,5 @@
 # Cliffs and plains from one smooth noise: all of the drama is in a curve.
-terrane: 1
+terrane: 2
 
 params:
   top: {value: 110, min: 10, max: 400}          # the height of the plateau

@@ -2,7 +2,7 @@
 #
 # A block is a metre, and the sea is at y = 0. Read from the top: slow noises lay out the land,
 # climate follows from it, and biomes from the climate.
-terrane: 1
+terrane: 2
 
 params:
   relief: {value: 720, min: 0, max: 1500}     # how high the ranges rise

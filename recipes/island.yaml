@@ -1,5 +1,5 @@
 # One island in an endless sea: a ridged fractal whose frequency is driven by another noise.
-terrane: 1
+terrane: 2
 
 params:
   intensity: {value: 1, min: 0, max: 3}       # how hard the driver drives; at 0 the island is a dome

@@ -1,5 +1,5 @@
 # The smallest world that is still a place: one Perlin noise, and a water level drawn from the seed.
-terrane: 1
+terrane: 2
 
 params:
   frequency: {value: 5, min: 0.1, max: 20}

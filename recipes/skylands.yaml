@@ -1,7 +1,7 @@
 # Floating islands over a land of noise rivers, with angular caves beneath it.
 #
 # The heightmap is only the low land. Islands are rock that a 3D density adds above it.
-terrane: 1
+terrane: 2
 
 params:
   altitude: {value: 150, min: 60, max: 400}      # of the islands' meadows

@@ -7,7 +7,7 @@
 
 static const double WATCH_SECONDS = 0.08, NOTICE_SECONDS = 5;
 
-static const char NEW_RECIPE[] = "terrane: 1\n"
+static const char NEW_RECIPE[] = "terrane: 2\n"
                                  "\n"
                                  "params:\n"
                                  "  relief: {value: 120, min: 0, max: 400}\n"

@@ -57,17 +57,21 @@ static bool count_text(struct parser *parser, const struct node *node) {
                     TEXT_BYTE_LIMIT >> 20);
 }
 
-static bool adopt(struct parser *parser, struct node *parent, struct node *child) {
-    struct node **children = arena_reserve(parser->arena, parent->children, &parent->child_capacity,
+bool node_adopt(struct arena *arena, struct node *parent, struct node *child) {
+    struct node **children = arena_reserve(arena, parent->children, &parent->child_capacity,
                                            (size_t)parent->child_count + 1, sizeof(struct node *));
     if (!children) {
-        return error_out_of_memory(parser->error);
+        return false;
     }
     parent->children = children;
     child->parent = parent;
     child->index = parent->child_count;
     children[parent->child_count++] = child;
     return true;
+}
+
+static bool adopt(struct parser *parser, struct node *parent, struct node *child) {
+    return node_adopt(parser->arena, parent, child) || error_out_of_memory(parser->error);
 }
 
 static struct node *copy_node(struct parser *parser, const struct node *original, int depth) {

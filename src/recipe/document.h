@@ -35,4 +35,7 @@ struct node *document_parse(struct arena *arena, trn_file *file, trn_error *erro
 // The member under that key, or NULL.
 struct node *node_find(const struct node *mapping, const char *key);
 
+// Adds a last child. False when out of memory.
+bool node_adopt(struct arena *arena, struct node *parent, struct node *child);
+
 #endif

@@ -4,11 +4,10 @@
 #include "base/platform.h"
 #include "recipe/files.h"
 #include "recipe/image.h"
+#include "recipe/migrate.h"
 #include "recipe/sections.h"
 
 #include <string.h>
-
-enum { RECIPE_VERSION = 1 };
 
 static bool find_preset(const char *name, trn_file *file, trn_error *error) {
     struct suggestion suggestion = suggestion_for(name ? name : "");
@@ -41,18 +40,6 @@ static bool find_source(struct arena *arena, const trn_world_options *options, t
     return file->name || error_out_of_memory(error);
 }
 
-static void check_version(struct entry root) {
-    if (!entry_is_mapping(root)) {
-        entry_fail(root, "this is not a recipe, which begins with `terrane: %d`", RECIPE_VERSION);
-    }
-    struct entry entry = entry_required(root, "terrane");
-    int version = entry_integer(entry, RECIPE_VERSION, 1, 1 << 20);
-    if (version > RECIPE_VERSION) {
-        entry_fail(entry, "this recipe is of version %d, and Terrane %s reads up to version %d",
-                   version, trn_version(), RECIPE_VERSION);
-    }
-}
-
 // A misspelt section would otherwise show as the unknown names that follow from it. Sections that
 // are read late may be misspelt too, so only the early ones are looked for here.
 static void check_early_sections(struct entry root) {
@@ -71,7 +58,7 @@ static void check_early_sections(struct entry root) {
 static void read_sections(struct entry root, const trn_world_options *options) {
     static void (*const readers[])(struct entry) = {
         blocks_read, biomes_read, water_read, flora_read, underground_read, requirement_read};
-    check_version(root);
+    recipe_migrate(root);
     check_early_sections(root);
     fields_read(root, options);
     for (size_t i = 0; i < COUNT_OF(readers) && entry_ok(root); i++) {

@@ -30,7 +30,7 @@ TEST(missing_parts_are_named) {
     expect_refused("- terrane: 1\n", 1, 1, "this is not a recipe");
     expect_refused(HEAD TEST_BIOME, 1, 1, "needs the key \"fields\"");
     expect_refused(BIOMES "  marsh: {color: 556644}", 6, 3, "marsh needs the key \"ground\"");
-    expect_refused("terrane: 2\n", 1, 10, "reads up to version 1");
+    expect_refused("terrane: 3\n", 1, 10, "reads up to version 2");
 }
 
 TEST(a_duplicate_key_names_both_lines) {

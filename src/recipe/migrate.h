@@ -1,0 +1,14 @@
+// A version 1 recipe is stored data, and must always give the land that it gave. This rewrites it
+// as the version 2 recipe that does so. Nothing else asks which version a recipe has.
+#ifndef TERRANE_RECIPE_MIGRATE_H
+#define TERRANE_RECIPE_MIGRATE_H
+
+#include "recipe/entry.h"
+
+enum { RECIPE_VERSION = 2 };
+
+// Checks the key `terrane`, and changes an older document in place. What the user wrote keeps its
+// place in the file, and its path, from which salts are made.
+void recipe_migrate(struct entry root);
+
+#endif
