@@ -3,7 +3,6 @@
 
 #include "base/hash.h"
 #include "base/scalar.h"
-#include "field/weight.h"
 
 #include <string.h>
 
@@ -80,10 +79,6 @@ struct field_graph *field_graph_create(struct arena *arena, uint64_t seed, enum 
                                            .axes = (uint8_t)(1 << axis)});
     }
     return graph->failure ? NULL : graph;
-}
-
-double field_compiling_time(const struct field_graph *graph) {
-    return 2.0 * (WORK_LIMIT - graph->work_left);
 }
 
 void *graph_take(struct field_graph *graph, size_t bytes) {

@@ -66,8 +66,6 @@ void entry_fail_with(struct entry entry, const trn_error *cause);
 // Adds to one of the totals. False, and a mistake at the entry, if that passes its limit.
 bool entry_add_to_total(struct entry entry, enum total total, size_t amount);
 size_t reader_room_in_total(const struct reader *reader, enum total total);
-// The shares of their limits that the totals have reached, added up.
-float reader_share_of_totals(const struct reader *reader);
 
 // Zeroed memory that lives with the recipe. NULL, and a recorded failure, when there is none.
 void *entry_allocate(struct entry entry, size_t count, size_t item_bytes);

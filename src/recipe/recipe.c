@@ -99,6 +99,5 @@ const struct recipe *recipe_load(struct arena *arena, const trn_world_options *o
     recipe->info.block_count = (size_t)recipe->block_count;
     recipe->info.biome_count = (size_t)recipe->biome_count;
     recipe->document = root;
-    recipe->share_of_totals = reader_share_of_totals(&reader);
     return reader.failed ? NULL : recipe;
 }

@@ -98,7 +98,6 @@ struct recipe {
     trn_world_info info;  // the seed, the sources, the sea's level
     bool tramples_plants; // a plant goes when it is walked over
     const struct node *document;
-    float share_of_totals; // how near its files come to their limits, added up
     struct field_graph *graph;
     const field_id *fields; // in the order of info.field_names
     field_id height, temperature, moisture;

@@ -25,11 +25,3 @@ bool entry_add_to_total(struct entry entry, enum total total, size_t amount) {
     entry.reader->totals[total] += amount;
     return entry_ok(entry);
 }
-
-float reader_share_of_totals(const struct reader *reader) {
-    float share = 0;
-    for (int i = 0; i < TOTAL_COUNT; i++) {
-        share += (float)reader->totals[i] / (float)totals[i].limit;
-    }
-    return share;
-}

@@ -14,7 +14,6 @@ struct generator {
     const trn_allocator *allocator;
     struct jobs *jobs;
     enum simd_set simd;
-    double workload_share; // see terrain/workload/workload.h
     // For tests: do the work that proven bounds would skip. The blocks must be the same.
     bool skips_nothing;
 
@@ -36,7 +35,7 @@ const struct field_program *generator_program(const struct generator *generator,
                                               const field_id *fields, int count,
                                               struct arena *arena);
 
-// Builds the stages of a generator whose first five members are set. `arena` outlives it, and is
+// Builds the stages of a generator whose first four members are set. `arena` outlives it, and is
 // used only during this call. Destroy the generator even if this fails.
 bool generator_start(struct generator *generator, struct arena *arena, size_t cache_bytes);
 void generator_destroy(struct generator *generator);

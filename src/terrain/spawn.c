@@ -11,7 +11,6 @@ enum {
     GRID_WIDTH = 2 * GRID_RADIUS + 1,
     GRID_AREA = GRID_WIDTH * GRID_WIDTH,
     TRIES_A_GRID = 6,
-    WORKLOADS = 4, // of the heaviest recipe's first chunk, which is all that the tries may take
     CLEARING_RADIUS = 3, // how far around the player the blocks are looked at
     CLEARING_HEIGHT = 8,
 };
@@ -23,7 +22,6 @@ struct search {
     const struct generator *generator;
     const struct land *land;
     struct arena *scratch;
-    int tries_left;
     bool found;
     trn_position spawn;
 };
@@ -139,10 +137,8 @@ static bool search_grid(struct search *search, int step, bool heeds_recipe) {
         bool is_dry = !info->has_sea || height[i] >= (float)info->sea_level;
         wanted[i] = is_dry && (wish[i] > 0 || !heeds_recipe);
     }
-    for (int tries = 0, index; !search->found && tries < TRIES_A_GRID && search->tries_left > 0 &&
-                               (index = nearest_wanted(wanted)) >= 0;
-         tries++) {
-        search->tries_left--;
+    for (int tries = 0, index;
+         !search->found && tries < TRIES_A_GRID && (index = nearest_wanted(wanted)) >= 0; tries++) {
         wanted[index] = false;
         trn_position place = samples_position(samples, (size_t)index);
         if (!try_tile(search, chunk_of(place.x), chunk_of(place.z))) {
@@ -168,8 +164,7 @@ bool spawn_find(const struct generator *generator, trn_position *spawn, struct a
     const struct recipe *recipe = generator->recipe;
     struct search search = {.generator = generator,
                             .land = land_create(recipe, &recipe->spawn, 1, scratch),
-                            .scratch = scratch,
-                            .tries_left = (int)(WORKLOADS / fmax(generator->workload_share, 0.01))};
+                            .scratch = scratch};
     bool searched = search.land;
     for (int pass = 0; pass < 2; pass++) {
         for (size_t i = 0; searched && !search.found && i < COUNT_OF(grid_steps); i++) {

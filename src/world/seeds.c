@@ -3,14 +3,10 @@
 #include "base/hash.h"
 #include "base/scalar.h"
 #include "land/share.h"
-#include "terrain/workload/workload.h"
 #include "world/world.h"
 
 #include <terrane/blocks.h>
 #include <terrane/tools_seeds.h>
-
-// Of the limit on work, what trying seeds may take.
-static const double SHARE_FOR_SEEDS = 0.1;
 
 static bool measure(const struct recipe *recipe, float *share, struct arena *arena,
                     trn_error *error) {
@@ -32,21 +28,14 @@ static trn_world_options options_for_retry(const trn_world_options *options,
     return retry;
 }
 
-// Sets the generator's recipe, and adds what another seed would take to `spent`.
 static bool load(struct arena *arena, const trn_world_options *options, struct generator *generator,
-                 double *spent, trn_error *error) {
-    struct workload workload;
+                 trn_error *error) {
     generator->recipe = recipe_load(arena, options, generator->simd, error);
-    if (!generator->recipe || !workload_check(generator->recipe, &workload, arena, error)) {
-        return false;
-    }
-    generator->workload_share = workload.first_chunk;
-    *spent += workload.seed;
-    return true;
+    return generator->recipe;
 }
 
 static bool find_good_seed(struct arena *arena, const trn_world_options *options,
-                           struct generator *generator, double spent, trn_error *error) {
+                           struct generator *generator, trn_error *error) {
     const struct recipe *first = generator->recipe;
     const struct requirement *wanted = &first->requirement;
     struct arena_mark mark = arena_mark(arena);
@@ -57,15 +46,14 @@ static bool find_good_seed(struct arena *arena, const trn_world_options *options
             return true;
         }
         seen = (struct range){min_float(seen.low, share), max_float(seen.high, share)};
-        if (tries == wanted->tries || spent > SHARE_FOR_SEEDS) {
+        if (tries == wanted->tries) {
             return error_at(error, wanted->place,
-                            "none of %d seeds has this share of land; they had from %d%% to %d%%%s",
-                            tries, round_to_int(100 * seen.low), round_to_int(100 * seen.high),
-                            tries < wanted->tries ? ", and more would pass the limit on work" : "");
+                            "none of %d seeds has this share of land; they had from %d%% to %d%%",
+                            tries, round_to_int(100 * seen.low), round_to_int(100 * seen.high));
         }
         arena_rewind(arena, mark);
         trn_world_options retry = options_for_retry(options, &first->info, tries);
-        if (!load(arena, &retry, generator, &spent, error)) {
+        if (!load(arena, &retry, generator, error)) {
             return false;
         }
     }
@@ -74,12 +62,11 @@ static bool find_good_seed(struct arena *arena, const trn_world_options *options
 
 bool seeds_load_recipe(struct arena *arena, const trn_world_options *options,
                        struct generator *generator, trn_world_info *info, trn_error *error) {
-    double spent = 0;
-    if (!load(arena, options, generator, &spent, error)) {
+    if (!load(arena, options, generator, error)) {
         return false;
     }
     const struct recipe *first = generator->recipe;
-    if (first->requirement.tries > 0 && !find_good_seed(arena, options, generator, spent, error)) {
+    if (first->requirement.tries > 0 && !find_good_seed(arena, options, generator, error)) {
         return false;
     }
     const struct recipe *recipe = generator->recipe;

@@ -319,28 +319,6 @@ int growth_reach(const struct tree_form *form, int height) {
     return min_int(reach, (int)(1.75f * CROWN_RADIUS_LIMIT + form->lean * (float)height));
 }
 
-static double cubed(double side) {
-    return side * side * side;
-}
-
-// Drawing visits every cell of the box around a clump, and around each step of a limb.
-double growth_time(const struct tree_form *form, int height) {
-    double tall = height, side = 2 * growth_reach(form, height) + 1, count = form->branches + 1;
-    double foot = fmin(form->trunk * tall, 2 * FOOT_RADIUS_LIMIT) + 1;
-    double crown = fmin(form->width * tall, 2 * CROWN_RADIUS_LIMIT) * (1 + form->ragged);
-    double clump = fmin(2 * form->clump * tall, 2 * CLUMP_RADIUS_LIMIT) * (1 + form->ragged) + 3;
-    double wood = 2.5 * tall * cubed(0.8 * foot), leaves = 0;
-    if (form->crown == CROWN_CLUMPS) {
-        wood += count * 2.5 * (tall + crown) / 2 * cubed(0.35 * foot + 1);
-        leaves = count * clump * clump * fmin(clump * form->flat, tall + 1);
-    } else if (form->crown == CROWN_TIERS) {
-        leaves = crown * crown * (tall + 10 * count) / 3;
-    } else if (form->crown == CROWN_ARMS) {
-        wood += count * 2.5 * (tall + crown) / 2 * cubed(0.7 * foot);
-    }
-    return 4 * side * side * tall + 3 * wood + 8 * leaves;
-}
-
 bool growth_draw(const struct tree_form *form, int height, uint64_t salt, struct canvas *canvas,
                  struct arena *scratch) {
     if (!canvas_create(canvas, growth_reach(form, height), height + 1, salt, scratch)) {

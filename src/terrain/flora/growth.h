@@ -8,9 +8,6 @@
 // No cell of a tree of this height lies farther from its foot along x or z.
 int growth_reach(const struct tree_form *form, int height);
 
-// About how many nanoseconds a tree takes to draw and to make a shape of, at most.
-double growth_time(const struct tree_form *form, int height);
-
 // Draws a tree on a new canvas, which is left in the scratch. False when out of memory.
 bool growth_draw(const struct tree_form *form, int height, uint64_t salt, struct canvas *canvas,
                  struct arena *scratch);

@@ -81,13 +81,3 @@ int nursery_reach(const struct tree_kind *kind, float height) {
     return kind->model ? shape_reach(kind->model->shape)
                        : growth_reach(&kind->form, ladder[rung_of(height)]);
 }
-
-struct nursery_cost nursery_cost(const struct tree_form *form, struct range heights) {
-    struct nursery_cost cost = {0};
-    for (int rung = rung_of(heights.low); rung <= rung_of(heights.high); rung++) {
-        double side = 2 * growth_reach(form, ladder[rung]) + 1;
-        cost.nanoseconds += TREE_VARIANTS * growth_time(form, ladder[rung]);
-        cost.bytes += TREE_VARIANTS * side * side * ladder[rung] / 4; // as of a dense crown
-    }
-    return cost;
-}

@@ -22,10 +22,4 @@ const struct shape *nursery_shape(struct nursery *nursery, int kind, float heigh
 // How far from its foot, along x or z, a tree of the kind may reach at up to that height.
 int nursery_reach(const struct tree_kind *kind, float height);
 
-// What growing every variant that lies between two heights would take, and keep.
-struct nursery_cost {
-    double nanoseconds, bytes;
-};
-struct nursery_cost nursery_cost(const struct tree_form *form, struct range heights);
-
 #endif
