@@ -10,6 +10,8 @@
 // each is level along u. That is one bit a face, and merging never has to compare occlusion.
 #include "mesh/padding.h"
 
+#include <assert.h>
+
 enum {
     GROUP_COUNT = CHUNK_AREA / ROW_LANES,
     OCCLUSION_BITS = 8,
@@ -259,6 +261,7 @@ SPECIALISED trn_span mesh_face(struct quad_job *job, struct face_masks *sheet,
         rows_store(rows_of(&sheet->stacked, sheet->groups[i]), (row_vector){0});
     }
     job->quad_count += (uint32_t)(end - first);
+    assert(job->quad_count <= QUAD_LIMIT);
     return (trn_span){(uint32_t)(first - job->quads), (uint32_t)(end - first)};
 }
 

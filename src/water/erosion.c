@@ -3,6 +3,7 @@
 //
 //     slope = (target - height) / reach,   where the reach grows with the area.
 //
+// The reach is the distance over which a slope takes up the height that is still missing.
 // One pass upstream from the outlets solves that exactly for given routes, as in Braun and
 // Willett's implicit scheme. The routes then follow the new slopes, and a few rounds of both make a
 // network.

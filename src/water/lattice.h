@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/scalar.h"
 
+#include <assert.h>
 #include <terrane/base.h>
 
 // A rectangle of nodes or of blocks. An array of its values is indexed [z][x].
@@ -41,6 +42,7 @@ static inline bool plot_holds(struct plot plot, int64_t x, int64_t z) {
 }
 
 static inline int plot_index(struct plot plot, int64_t x, int64_t z) {
+    assert(plot_holds(plot, x, z));
     return (int)(z - plot.z) * plot.width + (int)(x - plot.x);
 }
 

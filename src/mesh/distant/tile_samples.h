@@ -4,6 +4,8 @@
 
 #include "mesh/distant/distant.h"
 
+#include <assert.h>
+
 enum {
     TILE_CELLS = TRN_CHUNK_SIZE,
     SAMPLES_MARGIN = 2,
@@ -47,6 +49,7 @@ bool tile_samples_take(struct tile_samples *samples, struct arena *scratch);
 // From -SAMPLES_MARGIN to TILE_CELLS + SAMPLES_MARGIN.
 static inline const struct tile_sample *tile_samples_at(const struct tile_samples *samples, int x,
                                                         int z) {
+    assert(min_int(x, z) >= -SAMPLES_MARGIN && max_int(x, z) <= TILE_CELLS + SAMPLES_MARGIN);
     return &samples->grid[(z + SAMPLES_MARGIN) * SAMPLES_ACROSS + x + SAMPLES_MARGIN];
 }
 

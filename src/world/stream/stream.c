@@ -78,8 +78,9 @@ trn_stream *trn_stream_create(trn_world *world, const trn_stream_options *option
         spare_task(stream, &stream->tasks[i]);
     }
     stream->source = mesh_source_create(world, allocator, ours.memory_bytes / CACHE_SHARE, NULL);
-    stream->work =
-        stream->source ? work_create((struct workshop){world, stream->source, allocator}) : NULL;
+    stream->work = stream->source
+                       ? work_create((struct task_context){world, stream->source, allocator})
+                       : NULL;
     if (!stream->work) {
         trn_stream_destroy(stream);
         error_out_of_memory(error);

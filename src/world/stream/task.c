@@ -4,6 +4,7 @@
 #include "mesh/storage.h"
 #include "world/edits/edits.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { CHUNK_Y_LIMIT = TRN_VERTICAL_LIMIT / CHUNK_SIZE };
@@ -29,11 +30,11 @@ static void add_part(struct stream_task *task, int y, trn_mesh *mesh) {
     }
 }
 
-static bool build_tile(const struct workshop *workshop, struct stream_task *task,
+static bool build_tile(const struct task_context *context, struct stream_task *task,
                        struct arena *scratch, trn_error *error) {
     struct tile_place place = {task->level, task->x, task->z};
-    trn_mesh *mesh = mesh_source_tile(workshop->source, place, scratch, error);
-    task->parts = mesh ? MEMORY_NEW(workshop->allocator, struct built_part, 1) : NULL;
+    trn_mesh *mesh = mesh_source_tile(context->source, place, scratch, error);
+    task->parts = mesh ? MEMORY_NEW(context->allocator, struct built_part, 1) : NULL;
     if (!task->parts) {
         trn_mesh_destroy(mesh);
         return error_out_of_memory(error);
@@ -42,7 +43,8 @@ static bool build_tile(const struct workshop *workshop, struct stream_task *task
     return true;
 }
 
-// A stack is laid bare as far down as the lowest ground beside it.
+// A stack is all the chunks at one x and z. Its sides can be seen down to the lowest ground beside
+// it, so it is meshed that far.
 static bool find_surface_low(const struct generator *generator, struct stream_task *task,
                              struct arena *scratch) {
     static const int sides[][2] = {{0, 0}, {-1, 0}, {1, 0}, {0, -1}, {0, 1}};
@@ -59,7 +61,8 @@ static bool find_surface_low(const struct generator *generator, struct stream_ta
     return true;
 }
 
-// Edits can raise its top. Those under the ground are met as caves are.
+// Finds which of a stack's chunks can be seen from the sky. Edits can raise the top of that span.
+// Edited chunks below it are meshed when the viewer comes near, as caves are.
 static bool find_surface(trn_world *world, struct stream_task *task, struct arena *scratch,
                          trn_error *error) {
     bool is_new = task->surface.low == task->surface.high;
@@ -75,10 +78,10 @@ static bool find_surface(trn_world *world, struct stream_task *task, struct aren
     return true;
 }
 
-static bool mesh_chunk(const struct workshop *workshop, struct stream_task *task, int y,
+static bool mesh_chunk(const struct task_context *context, struct stream_task *task, int y,
                        struct arena *scratch, trn_error *error) {
     trn_error cause; // may be written even where a second try succeeds
-    trn_mesh *mesh = mesh_source_chunk(workshop->source, (trn_position){task->x, y, task->z},
+    trn_mesh *mesh = mesh_source_chunk(context->source, (trn_position){task->x, y, task->z},
                                        task->has_occlusion, scratch, &cause);
     if (!mesh) {
         *error = cause;
@@ -87,37 +90,38 @@ static bool mesh_chunk(const struct workshop *workshop, struct stream_task *task
     return mesh != NULL;
 }
 
-static bool build_stack(const struct workshop *workshop, struct stream_task *task,
+static bool build_stack(const struct task_context *context, struct stream_task *task,
                         struct arena *scratch, trn_error *error) {
+    assert(task->level == 0 && task->chunk_count <= TASK_CHUNK_LIMIT);
     struct chunk_span known = task->surface;
-    if (task->wants_surface && !find_surface(workshop->world, task, scratch, error)) {
+    if (task->wants_surface && !find_surface(context->world, task, scratch, error)) {
         return false;
     }
     struct chunk_span surface = task->surface;
-    task->parts = MEMORY_NEW(workshop->allocator, struct built_part,
+    task->parts = MEMORY_NEW(context->allocator, struct built_part,
                              task->chunk_count + surface.high - surface.low);
     if (!task->parts) {
         return error_out_of_memory(error);
     }
     bool is_whole = true;
     for (int i = 0; i < task->chunk_count; i++) {
-        is_whole &= mesh_chunk(workshop, task, task->chunks[i], scratch, error);
+        is_whole &= mesh_chunk(context, task, task->chunks[i], scratch, error);
     }
     for (int y = surface.high - 1; y >= surface.low; y--) {
         if (!chunk_span_has(known, y)) {
-            is_whole &= mesh_chunk(workshop, task, y, scratch, error);
+            is_whole &= mesh_chunk(context, task, y, scratch, error);
         }
     }
     return is_whole;
 }
 
-bool task_run(struct stream_task *task, const struct workshop *workshop, trn_error *error) {
-    struct arena *scratch = jobs_enter(workshop->world->generator.jobs);
+bool task_run(struct stream_task *task, const struct task_context *context, trn_error *error) {
+    struct arena *scratch = jobs_enter(context->world->generator.jobs);
     if (!scratch) {
         return error_out_of_memory(error);
     }
-    bool succeeded = task->level == 0 ? build_stack(workshop, task, scratch, error)
-                                      : build_tile(workshop, task, scratch, error);
-    jobs_leave(workshop->world->generator.jobs, scratch);
+    bool succeeded = task->level == 0 ? build_stack(context, task, scratch, error)
+                                      : build_tile(context, task, scratch, error);
+    jobs_leave(context->world->generator.jobs, scratch);
     return succeeded;
 }

@@ -42,14 +42,14 @@ struct stream_task {
 };
 
 // What a stream's tasks share. Their parts come from `allocator`.
-struct workshop {
+struct task_context {
     trn_world *world;
     struct mesh_source *source;
     const trn_allocator *allocator;
 };
 
 // False, with the cause, if the task or any of its parts has failed.
-bool task_run(struct stream_task *task, const struct workshop *workshop, trn_error *error);
+bool task_run(struct stream_task *task, const struct task_context *context, trn_error *error);
 
 // Frees what a task has built.
 void task_discard_parts(struct stream_task *task, const trn_allocator *allocator);

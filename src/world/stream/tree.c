@@ -2,6 +2,7 @@
 
 #include "base/coordinates.h"
 
+#include <assert.h>
 #include <string.h>
 #include <terrane/tools_limits.h>
 
@@ -125,6 +126,7 @@ void tree_remove_node(struct tree *tree, struct stream_node **link) {
 }
 
 void tree_show_node(struct tree *tree, struct stream_node *node) {
+    assert(node_is_built(node) && !node->is_shown);
     for (size_t i = 0; i < node->part_count; i++) {
         send(tree, node, &node->parts[i], node->parts[i].waiting);
         node->parts[i].waiting = NULL;
@@ -163,6 +165,7 @@ static bool reserve_parts(struct tree *tree, struct stream_node *node, size_t co
 
 static struct part *append_part(struct tree *tree, struct stream_node *node, int y,
                                 uint64_t changed_at) {
+    assert(node->part_count < node->part_capacity);
     tree->part_count++;
     node->parts[node->part_count] = (struct part){.y = y, .freshness.changed_at = changed_at};
     return &node->parts[node->part_count++];

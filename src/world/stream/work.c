@@ -3,10 +3,12 @@
 #include "base/error.h"
 #include "base/platform.h"
 
-// A host's job system may call a pump long after the stream has gone, so whichever of them is last
-// frees this.
+#include <assert.h>
+
+// A pump is a job that takes tasks from the queue and runs them. A host's job system may start one
+// long after the stream has gone, so whichever of the two is last frees this.
 struct stream_work {
-    struct workshop workshop;
+    struct task_context context;
 
     struct mutex mutex;
     struct condition task_ended;
@@ -18,10 +20,10 @@ struct stream_work {
     trn_error failure;
 };
 
-struct stream_work *work_create(struct workshop workshop) {
-    struct stream_work *work = MEMORY_NEW(&workshop.world->allocator, struct stream_work, 1);
+struct stream_work *work_create(struct task_context context) {
+    struct stream_work *work = MEMORY_NEW(&context.world->allocator, struct stream_work, 1);
     if (work) {
-        work->workshop = workshop;
+        work->context = context;
         mutex_init(&work->mutex);
         condition_init(&work->task_ended);
     }
@@ -34,7 +36,7 @@ static void unlock_and_free_if_unused(struct stream_work *work) {
     if (is_unused) {
         mutex_destroy(&work->mutex);
         condition_destroy(&work->task_ended);
-        memory_release(&work->workshop.world->allocator, work);
+        memory_release(&work->context.world->allocator, work);
     }
 }
 
@@ -79,7 +81,7 @@ static void run_first(struct stream_work *work) {
     mutex_unlock(&work->mutex);
 
     trn_error error;
-    if (!task_run(task, &work->workshop, &error)) {
+    if (!task_run(task, &work->context, &error)) {
         work_fail(work, &error);
     }
 
@@ -101,7 +103,7 @@ static void pump(void *argument) {
         run_first(work);
         if (work->queued) {
             mutex_unlock(&work->mutex);
-            if (jobs_submit(work->workshop.world->generator.jobs, pump, work)) {
+            if (jobs_submit(work->context.world->generator.jobs, pump, work)) {
                 return;
             }
             mutex_lock(&work->mutex);
@@ -127,7 +129,7 @@ static void hurry_urgent_tasks(struct stream_work *work) {
     bool is_needed = work->queued && work->queued->is_urgent && !work->has_urgent_pump;
     work->has_urgent_pump |= is_needed;
     mutex_unlock(&work->mutex);
-    if (is_needed && !jobs_submit(work->workshop.world->edit_jobs, pump_urgent, work)) {
+    if (is_needed && !jobs_submit(work->context.world->edit_jobs, pump_urgent, work)) {
         mutex_lock(&work->mutex);
         work->has_urgent_pump = false;
         mutex_unlock(&work->mutex);
@@ -135,12 +137,13 @@ static void hurry_urgent_tasks(struct stream_work *work) {
 }
 
 void work_give(struct stream_work *work, struct stream_task *tasks) {
-    struct jobs *jobs = work->workshop.world->generator.jobs;
+    struct jobs *jobs = work->context.world->generator.jobs;
     int task_count = 0;
     for (const struct stream_task *task = tasks; task; task = task->next) {
         task_count++;
     }
     mutex_lock(&work->mutex);
+    assert(!work->queued);
     work->queued = tasks;
     int new_pumps = min_int(task_count, jobs_worker_count(jobs) - work->pump_count);
     work->pump_count += new_pumps;

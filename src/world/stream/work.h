@@ -7,8 +7,8 @@
 
 struct stream_work;
 
-// What the workshop points to need last only until work_destroy returns.
-struct stream_work *work_create(struct workshop workshop);
+// What the context points to need last only until work_destroy returns.
+struct stream_work *work_create(struct task_context context);
 // Waits for the tasks that are running, and forgets the others. Accepts NULL.
 void work_destroy(struct stream_work *work);
 
