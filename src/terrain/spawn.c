@@ -1,5 +1,5 @@
-// The land before water is cheap to sample, so it proposes places, on wider and wider grids around
-// the origin. Each proposal is then checked against the real blocks.
+// The land before water is cheap to sample, so grids of samples around the origin propose tiles.
+// Each proposed tile is then generated, and its columns are judged by their real blocks.
 #include "terrain/spawn.h"
 
 #include "land/land.h"
@@ -7,114 +7,152 @@
 #include "terrain/surface.h"
 
 enum {
-    GRID_RADIUS = 24,
-    GRID_WIDTH = 2 * GRID_RADIUS + 1,
-    GRID_AREA = GRID_WIDTH * GRID_WIDTH,
     TRIES_A_GRID = 6,
+    HEADROOM = 2,
     CLEARING_RADIUS = 3, // how far around the player the blocks are looked at
     CLEARING_HEIGHT = 8,
+    STACK_CHUNKS = 3,
+    STACK_HEIGHT = STACK_CHUNKS * CHUNK_SIZE,
 };
 
-// The widest reaches 98 km from the origin.
-static const int grid_steps[] = {32, 160, 800, 4096};
+// A square of samples, `step` blocks apart, that reaches `radius` samples from the origin.
+struct search_grid {
+    int step, radius;
+};
 
-struct search {
+// The widest reaches 98 km.
+static const struct search_grid coarse_grids[] = {{32, 24}, {160, 24}, {800, 24}, {4096, 24}, {0}};
+// These find an islet, or a small area named by the recipe, that lies between the coarse samples.
+static const struct search_grid fine_grids[] = {{4, 63}, {16, 63}, {64, 63}, {0}};
+
+// From worst to best.
+enum spawn_rating { UNFIT, SHELTERED, IN_THE_OPEN };
+
+struct spawn_candidate {
+    enum spawn_rating rating;
+    int obstacles;
+    trn_position feet;
+};
+
+struct spawn_search {
     const struct generator *generator;
-    const struct land *land;
+    const struct land *land; // gives the recipe's field `spawn` with the height
     struct arena *scratch;
-    bool found;
-    trn_position spawn;
+    bool heeds_recipe;
+    struct spawn_candidate best;
 };
 
-// A tile with the chunks that its surface passes through, or as many as a spawn needs.
-struct spot {
+// A tile with the chunks around its highest ground.
+struct tile_blocks {
     const struct recipe *recipe;
     struct tile tile;
-    int bottom, height;
+    int bottom;
     trn_block *blocks;
 };
 
-static bool is_in_the_way(const struct spot *spot, int x, int y, int z) {
-    trn_block block = spot->blocks[chunk_index(x, y - spot->bottom, z)];
-    trn_block_class block_class = spot->recipe->blocks[block].info.block_class;
+static trn_block_class class_at(const struct tile_blocks *stack, int x, int y, int z) {
+    trn_block block = stack->blocks[chunk_index(x, y - stack->bottom, z)];
+    return stack->recipe->blocks[block].info.block_class;
+}
+
+static bool is_obstacle(trn_block_class block_class) {
     return block_class != TRN_CLASS_AIR && block_class != TRN_CLASS_PLANT;
 }
 
-// How many blocks hem a column in, or -1 if nobody should start there.
-static int count_obstacles(const struct spot *spot, int x, int z) {
-    int index = tile_index(x, z);
-    int y = spot->tile.surface.top[index];
-    if (spot->tile.surface.kind[index] == SURFACE_CAVE_FLOOR ||
-        spot->tile.columns->water_top[index] > y || y <= spot->bottom ||
-        y + CLEARING_HEIGHT > spot->bottom + spot->height || !is_in_the_way(spot, x, y - 1, z)) {
-        return -1;
-    }
-    for (int above = y; above < spot->bottom + spot->height; above++) {
-        if (is_in_the_way(spot, x, above, z)) {
-            return -1;
-        }
-    }
+// The blocks and the drops around a column, as far as the tile goes.
+static int count_obstacles(const struct tile_blocks *stack, int x, int y, int z) {
     int obstacles = 0;
     for (int near_z = z - CLEARING_RADIUS; near_z <= z + CLEARING_RADIUS; near_z++) {
         for (int near_x = x - CLEARING_RADIUS; near_x <= x + CLEARING_RADIUS; near_x++) {
-            obstacles += spot->tile.surface.top[tile_index(near_x, near_z)] < y - 3; // a drop
+            if ((unsigned)(near_x | near_z) >= CHUNK_SIZE) {
+                obstacles += CLEARING_HEIGHT;
+                continue;
+            }
+            obstacles += stack->tile.surface.top[tile_index(near_x, near_z)] < y - 3;
             for (int above = y + 1; above < y + CLEARING_HEIGHT; above++) {
-                obstacles += is_in_the_way(spot, near_x, above, near_z);
+                obstacles += is_obstacle(class_at(stack, near_x, above, near_z));
             }
         }
     }
     return obstacles;
 }
 
-// The most open column wins, and of those the highest, which sees the furthest.
-static void choose_column(struct search *search, const struct spot *spot) {
-    int fewest = INT32_MAX;
-    for (int z = CLEARING_RADIUS; z < CHUNK_SIZE - CLEARING_RADIUS; z++) {
-        for (int x = CLEARING_RADIUS; x < CHUNK_SIZE - CLEARING_RADIUS; x++) {
-            int obstacles = count_obstacles(spot, x, z);
-            int y = spot->tile.surface.top[tile_index(x, z)];
-            if (obstacles >= 0 &&
-                (obstacles < fewest || (obstacles == fewest && y > search->spawn.y))) {
-                fewest = obstacles;
-                search->found = true;
-                search->spawn = (trn_position){spot->tile.columns->grid.x + x, y,
-                                               spot->tile.columns->grid.z + z};
-            }
-        }
+// A column is open if it sees the sky and its whole clearing can be judged.
+static enum spawn_rating rate_column(const struct tile_blocks *stack, int x, int y, int z) {
+    int index = tile_index(x, z), end = stack->bottom + STACK_HEIGHT;
+    if (stack->tile.surface.kind[index] == SURFACE_CAVE_FLOOR ||
+        stack->tile.columns->water_top[index] > y || y <= stack->bottom) {
+        return UNFIT;
     }
+    trn_block_class floor = class_at(stack, x, y - 1, z);
+    int ceiling = y;
+    while (ceiling < end && !is_obstacle(class_at(stack, x, ceiling, z))) {
+        ceiling++;
+    }
+    if (!is_obstacle(floor) || floor == TRN_CLASS_LIQUID || ceiling - y < HEADROOM) {
+        return UNFIT;
+    }
+    bool is_off_border =
+        min_int(x, z) >= CLEARING_RADIUS && max_int(x, z) < CHUNK_SIZE - CLEARING_RADIUS;
+    return ceiling == end && is_off_border ? IN_THE_OPEN : SHELTERED;
 }
 
-static bool try_tile(struct search *search, int64_t tile_x, int64_t tile_z) {
-    enum { CHUNK_COUNT = 3 };
-    struct arena_mark mark = arena_mark(search->scratch);
-    struct spot spot = {.recipe = search->generator->recipe,
-                        .height = CHUNK_COUNT * CHUNK_SIZE,
-                        .blocks =
-                            ARENA_TAKE(search->scratch, trn_block, CHUNK_COUNT * CHUNK_VOLUME)};
-    bool tried =
-        spot.blocks && tile_get(search->generator, tile_x, tile_z, &spot.tile, search->scratch);
-    int64_t first = chunk_of(spot.tile.surface.highest_top - CHUNK_SIZE / 2);
-    spot.bottom = (int)first * CHUNK_SIZE;
-    for (int i = 0; tried && i < CHUNK_COUNT; i++) {
-        struct chunk chunk = {.position = {tile_x, first + i, tile_z},
-                              .blocks = spot.blocks + i * CHUNK_VOLUME};
-        tried = chunk_generate(search->generator, &chunk, search->scratch) && chunk_blocks(&chunk);
+// The least hemmed-in column wins, and of those the highest, which sees the furthest.
+static struct spawn_candidate best_column(const struct tile_blocks *stack, const float *wish) {
+    const trn_grid *grid = &stack->tile.columns->grid;
+    struct spawn_candidate best = {UNFIT};
+    for (int i = 0; i < CHUNK_AREA; i++) {
+        int x = i % CHUNK_SIZE, y = stack->tile.surface.top[i], z = i / CHUNK_SIZE;
+        enum spawn_rating rating = wish && wish[i] <= 0 ? UNFIT : rate_column(stack, x, y, z);
+        if (rating == UNFIT || rating < best.rating) {
+            continue;
+        }
+        int obstacles = count_obstacles(stack, x, y, z);
+        if (rating > best.rating || obstacles < best.obstacles ||
+            (obstacles == best.obstacles && y > best.feet.y)) {
+            best = (struct spawn_candidate){rating, obstacles, {grid->x + x, y, grid->z + z}};
+        }
+    }
+    return best;
+}
+
+static bool generate_chunk(struct spawn_search *search, trn_position position, trn_block *blocks) {
+    struct chunk chunk = {.position = position, .blocks = blocks};
+    return chunk_generate(search->generator, &chunk, search->scratch) && chunk_blocks(&chunk);
+}
+
+static bool try_tile(struct spawn_search *search, int64_t tile_x, int64_t tile_z) {
+    struct arena *scratch = search->scratch;
+    struct arena_mark mark = arena_mark(scratch);
+    struct tile_blocks stack = {.recipe = search->generator->recipe,
+                                .blocks =
+                                    ARENA_TAKE(scratch, trn_block, STACK_HEIGHT * CHUNK_AREA)};
+    float height[CHUNK_AREA], wish[CHUNK_AREA];
+    bool tried = stack.blocks &&
+                 tile_get(search->generator, tile_x, tile_z, &stack.tile, scratch) &&
+                 land_sample(search->land, samples_on_grid(&stack.tile.columns->grid), height,
+                             (float *[]){wish}, scratch);
+    int64_t first = chunk_of(stack.tile.surface.highest_top - CHUNK_SIZE / 2);
+    stack.bottom = (int)first * CHUNK_SIZE;
+    for (int i = 0; tried && i < STACK_CHUNKS; i++) {
+        tried = generate_chunk(search, (trn_position){tile_x, first + i, tile_z},
+                               stack.blocks + i * CHUNK_VOLUME);
     }
     if (tried) {
-        choose_column(search, &spot);
+        // Tiles come nearest first, so a later one must be of a better sort to win.
+        struct spawn_candidate found = best_column(&stack, search->heeds_recipe ? wish : NULL);
+        search->best = found.rating > search->best.rating ? found : search->best;
     }
-    tile_release(&spot.tile);
-    arena_rewind(search->scratch, mark);
+    tile_release(&stack.tile);
+    arena_rewind(scratch, mark);
     return tried;
 }
 
 // The wanted sample that is nearest to the origin, or -1.
-static int nearest_wanted(const bool *wanted) {
-    int nearest = -1;
-    int least = INT32_MAX;
-    for (int i = 0; i < GRID_AREA; i++) {
-        int x = i % GRID_WIDTH - GRID_RADIUS;
-        int z = i / GRID_WIDTH - GRID_RADIUS;
+static int nearest_wanted(const bool *wanted, int radius) {
+    int width = 2 * radius + 1, nearest = -1, least = INT32_MAX;
+    for (int i = 0; i < width * width; i++) {
+        int x = i % width - radius, z = i / width - radius;
         if (wanted[i] && x * x + z * z < least) {
             least = x * x + z * z;
             nearest = i;
@@ -123,22 +161,27 @@ static int nearest_wanted(const bool *wanted) {
     return nearest;
 }
 
-static bool search_grid(struct search *search, int step, bool heeds_recipe) {
+static bool try_grid(struct spawn_search *search, struct search_grid square) {
     const trn_world_info *info = &search->generator->recipe->info;
-    trn_grid grid = {-GRID_RADIUS * step, 0, -GRID_RADIUS * step, GRID_WIDTH, 1, GRID_WIDTH, step};
+    int corner = -square.radius * square.step, width = 2 * square.radius + 1;
+    trn_grid grid = {corner, 0, corner, width, 1, width, square.step};
     struct samples samples = samples_on_grid(&grid);
-    float height[GRID_AREA];
-    float wish[GRID_AREA];
-    bool wanted[GRID_AREA];
-    if (!land_sample(search->land, samples, height, (float *[]){wish}, search->scratch)) {
+    float *height = ARENA_TAKE(search->scratch, float, samples.count);
+    float *wish = ARENA_TAKE(search->scratch, float, samples.count);
+    bool *wanted = ARENA_TAKE(search->scratch, bool, samples.count);
+    if (!height || !wish || !wanted ||
+        !land_sample(search->land, samples, height, &wish, search->scratch)) {
         return false;
     }
-    for (int i = 0; i < GRID_AREA; i++) {
+    for (size_t i = 0; i < samples.count; i++) {
         bool is_dry = !info->has_sea || height[i] >= (float)info->sea_level;
-        wanted[i] = is_dry && (wish[i] > 0 || !heeds_recipe);
+        wanted[i] = is_dry && (wish[i] > 0 || !search->heeds_recipe);
     }
-    for (int tries = 0, index;
-         !search->found && tries < TRIES_A_GRID && (index = nearest_wanted(wanted)) >= 0; tries++) {
+    for (int tries = 0; tries < TRIES_A_GRID && search->best.rating < IN_THE_OPEN; tries++) {
+        int index = nearest_wanted(wanted, square.radius);
+        if (index < 0) {
+            break;
+        }
         wanted[index] = false;
         trn_position place = samples_position(samples, (size_t)index);
         if (!try_tile(search, chunk_of(place.x), chunk_of(place.z))) {
@@ -148,30 +191,49 @@ static bool search_grid(struct search *search, int step, bool heeds_recipe) {
     return true;
 }
 
-// On whatever is highest at the origin: the water, if the search found no land.
-static bool settle_for_origin(struct search *search) {
-    struct tile tile;
-    bool got = tile_get(search->generator, 0, 0, &tile, search->scratch);
-    if (got) {
-        search->spawn =
-            (trn_position){0, max_int(tile.surface.top[0], tile.columns->water_top[0]), 0};
+// Does nothing if there is somewhere to stand already.
+static bool try_grids(struct spawn_search *search, const struct search_grid *grids) {
+    bool tried = true, is_needed = search->best.rating == UNFIT;
+    for (; tried && is_needed && grids->step; grids++) {
+        tried = try_grid(search, *grids);
+        is_needed = search->best.rating < IN_THE_OPEN;
     }
+    return tried;
+}
+
+// The first gap above the ground and the water at the origin that a player fits in.
+static bool settle_for_origin(struct spawn_search *search) {
+    trn_block *blocks = ARENA_TAKE(search->scratch, trn_block, CHUNK_VOLUME);
+    struct tile tile;
+    if (!blocks || !tile_get(search->generator, 0, 0, &tile, search->scratch)) {
+        return false;
+    }
+    int start = max_int(tile.surface.top[0], tile.columns->water_top[0]), feet = start;
     tile_release(&tile);
-    return got;
+    for (int y = start; y < feet + HEADROOM; y++) {
+        if ((y == start || within_chunk(y) == 0) &&
+            !generate_chunk(search, (trn_position){.y = chunk_of(y)}, blocks)) {
+            return false;
+        }
+        trn_block block = blocks[chunk_index(0, within_chunk(y), 0)];
+        feet =
+            is_obstacle(search->generator->recipe->blocks[block].info.block_class) ? y + 1 : feet;
+    }
+    search->best.feet = (trn_position){.y = feet};
+    return true;
 }
 
 bool spawn_find(const struct generator *generator, trn_position *spawn, struct arena *scratch) {
     const struct recipe *recipe = generator->recipe;
-    struct search search = {.generator = generator,
-                            .land = land_create(recipe, &recipe->spawn, 1, scratch),
-                            .scratch = scratch};
-    bool searched = search.land;
-    for (int pass = 0; pass < 2; pass++) {
-        for (size_t i = 0; searched && !search.found && i < COUNT_OF(grid_steps); i++) {
-            searched = search_grid(&search, grid_steps[i], pass == 0);
-        }
+    struct spawn_search search = {generator, land_create(recipe, &recipe->spawn, 1, scratch),
+                                  scratch, .heeds_recipe = true};
+    bool searched =
+        search.land && try_grids(&search, coarse_grids) && try_grids(&search, fine_grids);
+    if (field_facts(recipe->graph, recipe->spawn).low <= 0) {
+        search.heeds_recipe = false;
+        searched = searched && try_grids(&search, coarse_grids) && try_grids(&search, fine_grids);
     }
-    searched = searched && (search.found || settle_for_origin(&search));
-    *spawn = search.spawn;
+    searched = searched && (search.best.rating != UNFIT || settle_for_origin(&search));
+    *spawn = search.best.feet;
     return searched;
 }

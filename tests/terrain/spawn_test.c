@@ -50,7 +50,7 @@ TEST(with_no_land_the_player_starts_on_the_water) {
 TEST(the_recipes_wish_is_heeded_where_it_can_be) {
     assert_true(
         spawn_of("terrane: 1\nfields: {height: 4, spawn: z > 3000}\n" TEST_BLOCKS TEST_BIOME).z >
-        2968);
+        3000);
     assert_int_equal(
         spawn_of("terrane: 1\nfields: {height: 4, spawn: 0}\n" TEST_BLOCKS TEST_BIOME).y, 4);
 }
@@ -65,6 +65,46 @@ TEST(among_trees_rocks_overhangs_and_caves_the_spawn_is_dry_and_has_headroom) {
     }
 }
 
+TEST(a_small_wish_or_islet_between_the_coarse_samples_is_found) {
+    trn_position spawn =
+        spawn_of("terrane: 1\nfields:\n  height: 4\n  spawn: abs(x - 1030) < 20 and abs(z + 250) < "
+                 "20\n" TEST_BLOCKS TEST_BIOME);
+    assert_true(llabs(spawn.x - 1030) < 20 && llabs(spawn.z + 250) < 20);
+    spawn = spawn_of("terrane: 1\nfields:\n  height: select(abs(x - 48) < 6 and abs(z - 16) < 6, "
+                     "3, -9)\n" TEST_BLOCKS TEST_BIOME);
+    assert_int_equal(spawn.y, 3);
+}
+
+// No column of these woods sees the sky.
+#define WOODS(height, tree)                                                                        \
+    "terrane: 1\nfields:\n  height: " height "\nsea: {block: water}\n"                             \
+    "blocks: {turf: {}, log: {}, leaves: {class: clear}, water: {class: liquid}}\n"                \
+    "trees: {oak: {wood: log, leaves: leaves, height: 15, width: 1.6, " tree "}}\n"                \
+    "biomes: {woods: {ground: turf, trees: {kinds: oak, density: 6}}}\n"
+
+TEST(under_a_closed_canopy_the_spawn_is_on_the_nearest_land_with_headroom) {
+    for (uint64_t seed = 1; seed <= 6; seed++) {
+        trn_world *world = test_world(WOODS("clamp((x - 90) / 3, -8, 5)", "trunk: 0.12"), seed);
+        expect_room_at_spawn(world, "woods", 2);
+        trn_position spawn;
+        assert_true(trn_world_spawn(world, &spawn, NULL));
+        assert_true(spawn.x >= 90 && spawn.x < 200);
+        trn_world_destroy(world);
+    }
+}
+
+TEST(with_no_land_the_player_does_not_start_in_a_wading_tree) {
+    for (uint64_t seed = 1; seed <= 6; seed++) {
+        trn_world *world = test_world(WOODS("-2", "trunk: 0.4, wades: 3"), seed);
+        trn_position spawn;
+        assert_true(trn_world_spawn(world, &spawn, NULL));
+        trn_block *body = test_read(world, (trn_box){spawn.x, spawn.y - 1, spawn.z, 1, 3, 1});
+        assert_true(body[0] != 0 && body[1] == 0 && body[2] == 0);
+        free(body);
+        trn_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_preset_starts_on_ground_under_open_sky),
@@ -72,6 +112,9 @@ int main(void) {
         cmocka_unit_test(with_no_land_the_player_starts_on_the_water),
         cmocka_unit_test(the_recipes_wish_is_heeded_where_it_can_be),
         cmocka_unit_test(among_trees_rocks_overhangs_and_caves_the_spawn_is_dry_and_has_headroom),
+        cmocka_unit_test(a_small_wish_or_islet_between_the_coarse_samples_is_found),
+        cmocka_unit_test(under_a_closed_canopy_the_spawn_is_on_the_nearest_land_with_headroom),
+        cmocka_unit_test(with_no_land_the_player_does_not_start_in_a_wading_tree),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
