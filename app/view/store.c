@@ -1,6 +1,7 @@
 // Copies meshes into the pools, and finds them again by key.
 #include "view/store.h"
 
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -35,54 +36,45 @@ void store_destroy(struct store *store) {
     pool_destroy(&store->indices);
     glDeleteTextures(1, &store->tints);
     free(store->meshes);
-    free(store->table);
     free(store->free_slots);
 }
 
-// ---- Finding by key: linear probing.
+// ---- Finding by key.
 
-static size_t home_of(const struct store *store, uint64_t key) {
-    key = (key ^ key >> 32) * UINT64_C(0x9e3779b97f4a7c15);
-    return (size_t)(key >> 32) & (2 * store->capacity - 1);
+// An item of the search tree.
+struct listing {
+    uint64_t key;
+    size_t index; // in the store's meshes
+};
+
+static int compare_keys(const void *first, const void *second) {
+    const struct listing *a = first, *b = second;
+    return (a->key > b->key) - (a->key < b->key);
 }
 
-// The place in the table that has the key, or where it would go.
-static size_t place_of(const struct store *store, uint64_t key) {
-    size_t place = home_of(store, key);
-    while (store->table[place] && store->meshes[store->table[place] - 1].key != key) {
-        place = (place + 1) & (2 * store->capacity - 1);
-    }
-    return place;
+static struct listing *find_listing(const struct store *store, uint64_t key) {
+    struct listing **found = tfind(&(struct listing){key}, &store->listings, compare_keys);
+    return found ? *found : NULL;
 }
 
-// Empties a place, and enters again the keys that had probed past it.
-static void forget_place(struct store *store, size_t place) {
-    size_t mask = 2 * store->capacity - 1;
-    store->table[place] = 0;
-    for (size_t next = (place + 1) & mask; store->table[next]; next = (next + 1) & mask) {
-        uint32_t entry = store->table[next];
-        store->table[next] = 0;
-        store->table[place_of(store, store->meshes[entry - 1].key)] = entry;
+// Lists one more mesh, and makes room for it at the end of the others.
+static bool add_listing(struct store *store, uint64_t key) {
+    if (store->count == store->capacity) {
+        size_t capacity = store->capacity ? 2 * store->capacity : 256;
+        struct held_mesh *meshes = realloc(store->meshes, capacity * sizeof *meshes);
+        if (!meshes) {
+            return false;
+        }
+        store->meshes = meshes;
+        store->capacity = capacity;
     }
-}
-
-static bool make_room(struct store *store) {
-    if (store->count < store->capacity) {
-        return true;
+    struct listing *listing = malloc(sizeof *listing);
+    if (listing) {
+        *listing = (struct listing){key, store->count};
     }
-    size_t capacity = store->capacity ? 2 * store->capacity : 256;
-    uint32_t *table = calloc(2 * capacity, sizeof *table);
-    struct held_mesh *meshes = table ? realloc(store->meshes, capacity * sizeof *meshes) : NULL;
-    if (!meshes) {
-        free(table);
+    if (!listing || !tsearch(listing, &store->listings, compare_keys)) {
+        free(listing);
         return false;
-    }
-    free(store->table);
-    store->table = table;
-    store->meshes = meshes;
-    store->capacity = capacity;
-    for (size_t i = 0; i < store->count; i++) {
-        table[place_of(store, meshes[i].key)] = (uint32_t)i + 1;
     }
     return true;
 }
@@ -175,33 +167,31 @@ static void release(struct store *store, struct held_mesh *held) {
 
 bool store_add(struct store *store, uint64_t key, const trn_mesh *mesh, trn_error *error) {
     store_remove(store, key);
-    if (!make_room(store)) {
+    if (!add_listing(store, key)) {
         return view_out_of_memory(error);
     }
-    struct held_mesh held = {key, mesh->level, mesh->origin, .bounds = mesh->bounds};
-    if (!(mesh->level ? upload_tile : upload_chunk)(store, &held, mesh, error)) {
-        release(store, &held);
+    struct held_mesh *held = &store->meshes[store->count++];
+    *held = (struct held_mesh){key, mesh->level, mesh->origin, .bounds = mesh->bounds};
+    store->revision++;
+    if (!(mesh->level ? upload_tile : upload_chunk)(store, held, mesh, error)) {
+        store_remove(store, key);
         return false;
     }
-    store->meshes[store->count++] = held;
-    store->table[place_of(store, key)] = (uint32_t)store->count;
-    store->revision++;
     return true;
 }
 
 void store_remove(struct store *store, uint64_t key) {
-    size_t place = store->count ? place_of(store, key) : 0;
-    if (!store->count || !store->table[place]) {
+    struct listing *listing = find_listing(store, key);
+    if (!listing) {
         return;
     }
-    uint32_t entry = store->table[place];
-    release(store, &store->meshes[entry - 1]);
-    forget_place(store, place);
+    release(store, &store->meshes[listing->index]);
+    // The last mesh fills the gap.
     const struct held_mesh *last = &store->meshes[--store->count];
-    if (entry - 1 != store->count) {
-        store->table[place_of(store, last->key)] = entry;
-        store->meshes[entry - 1] = *last;
-    }
+    find_listing(store, last->key)->index = listing->index;
+    store->meshes[listing->index] = *last;
+    tdelete(listing, &store->listings, compare_keys);
+    free(listing);
     store->revision++;
 }
 

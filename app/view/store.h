@@ -33,7 +33,7 @@ struct store {
     const trn_world *world;
     struct held_mesh *meshes; // in no order
     size_t count, capacity;
-    uint32_t *table;   // from a key's hash to one more than its index; twice `capacity` long
+    void *listings;    // a tree for tsearch, from a key to its mesh's index
     uint64_t revision; // grows with every change
 
     struct pool quads, vertices, indices;

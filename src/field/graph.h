@@ -5,8 +5,8 @@
 #ifndef TERRANE_FIELD_GRAPH_H
 #define TERRANE_FIELD_GRAPH_H
 
+#include "base/hash_table.h"
 #include "field/field.h"
-#include "field/hash_index.h"
 #include "field/operations.h"
 
 enum { GRAPH_NODE_LIMIT = 100000 };

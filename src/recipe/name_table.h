@@ -2,7 +2,7 @@
 #ifndef TERRANE_RECIPE_NAME_TABLE_H
 #define TERRANE_RECIPE_NAME_TABLE_H
 
-#include "field/hash_index.h"
+#include "base/hash_table.h"
 
 struct name_table {
     const char **names;

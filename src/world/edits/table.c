@@ -1,29 +1,22 @@
 #include "world/edits/table.h"
 
 #include "base/hash.h"
+#include "base/hash_table.h"
 #include "base/platform.h"
 
-enum { FIRST_BUCKET_COUNT = 256 };
-
 struct entry {
+    struct hash_link link; // a tile's whole stack shares a hash, so that one walk finds its span
     trn_position position;
     struct packed_chunk *packed; // NULL while only the store has it
     uint64_t revision;
     bool is_unsaved;
-    struct entry *next_in_bucket;
     struct entry *older, *newer; // in one of the table's rings, while it has blocks
-};
-
-// A tile's whole stack shares a bucket, so that one walk finds its span.
-struct bucket {
-    struct entry *first;
 };
 
 struct chunk_table {
     const trn_allocator *allocator;
     struct mutex mutex;
-    struct bucket *buckets;
-    size_t bucket_count, entry_count;
+    struct hash_table entries;
     struct entry unsaved, droppable; // the rings' heads: `newer` is the least recently used
     size_t unsaved_count;
     bool has_edits;
@@ -32,15 +25,10 @@ struct chunk_table {
 
 struct chunk_table *table_create(const trn_allocator *allocator, size_t budget_bytes) {
     struct chunk_table *table = MEMORY_NEW(allocator, struct chunk_table, 1);
-    struct bucket *buckets = MEMORY_NEW(allocator, struct bucket, FIRST_BUCKET_COUNT);
-    if (!table || !buckets) {
-        memory_release(allocator, table);
-        memory_release(allocator, buckets);
+    if (!table) {
         return NULL;
     }
     table->allocator = allocator;
-    table->buckets = buckets;
-    table->bucket_count = FIRST_BUCKET_COUNT;
     table->budget_bytes = budget_bytes;
     table->unsaved.older = table->unsaved.newer = &table->unsaved;
     table->droppable.older = table->droppable.newer = &table->droppable;
@@ -48,79 +36,51 @@ struct chunk_table *table_create(const trn_allocator *allocator, size_t budget_b
     return table;
 }
 
+static void release_entry(void *context, void *item) {
+    const struct chunk_table *table = context;
+    struct entry *entry = item;
+    packed_release(entry->packed);
+    memory_release(table->allocator, entry);
+}
+
 void table_destroy(struct chunk_table *table) {
     if (!table) {
         return;
     }
-    for (size_t i = 0; i < table->bucket_count; i++) {
-        for (struct entry *entry = table->buckets[i].first, *next; entry; entry = next) {
-            next = entry->next_in_bucket;
-            packed_release(entry->packed);
-            memory_release(table->allocator, entry);
-        }
-    }
+    hash_table_destroy(&table->entries, release_entry, table, table->allocator);
     mutex_destroy(&table->mutex);
-    memory_release(table->allocator, table->buckets);
     memory_release(table->allocator, table);
 }
 
-static struct entry **bucket_of(struct chunk_table *table, int64_t x, int64_t z) {
-    return &table->buckets[hash_cell2(0, x, z) & (table->bucket_count - 1)].first;
-}
-
-// The link that leads to a chunk's entry, or the null link where it would go.
-static struct entry **find_link(struct chunk_table *table, trn_position position) {
-    struct entry **link = bucket_of(table, position.x, position.z);
-    while (*link && ((*link)->position.y != position.y || (*link)->position.x != position.x ||
-                     (*link)->position.z != position.z)) {
-        link = &(*link)->next_in_bucket;
+static struct entry *find_entry(struct chunk_table *table, trn_position position) {
+    struct entry *entry = hash_table_first(&table->entries, hash_cell2(0, position.x, position.z));
+    while (entry && (entry->position.y != position.y || entry->position.x != position.x ||
+                     entry->position.z != position.z)) {
+        entry = hash_table_next(&entry->link);
     }
-    return link;
-}
-
-// With no memory for more buckets the table is only slower.
-static void grow(struct chunk_table *table) {
-    struct bucket *old = table->buckets;
-    size_t old_count = table->bucket_count;
-    struct bucket *buckets = MEMORY_NEW(table->allocator, struct bucket, old_count * 2);
-    if (!buckets) {
-        return;
-    }
-    table->buckets = buckets;
-    table->bucket_count = old_count * 2;
-    for (size_t i = 0; i < old_count; i++) {
-        for (struct entry *entry = old[i].first, *next; entry; entry = next) {
-            next = entry->next_in_bucket;
-            struct entry **bucket = bucket_of(table, entry->position.x, entry->position.z);
-            entry->next_in_bucket = *bucket;
-            *bucket = entry;
-        }
-    }
-    memory_release(table->allocator, old);
+    return entry;
 }
 
 static struct entry *find_or_add(struct chunk_table *table, trn_position position) {
-    if (table->entry_count > table->bucket_count) {
-        grow(table);
+    struct entry *entry = find_entry(table, position);
+    if (entry) {
+        return entry;
     }
-    struct entry **link = find_link(table, position);
-    if (!*link) {
-        *link = MEMORY_NEW(table->allocator, struct entry, 1);
-        if (*link) {
-            (*link)->position = position;
-            table->entry_count++;
-        }
+    entry = MEMORY_NEW(table->allocator, struct entry, 1);
+    uint64_t hash = hash_cell2(0, position.x, position.z);
+    if (!entry || !hash_table_add(&table->entries, &entry->link, hash, table->allocator)) {
+        memory_release(table->allocator, entry);
+        return NULL;
     }
-    return *link;
+    entry->position = position;
+    return entry;
 }
 
 // An entry with no blocks and no edits says nothing.
 static void remove_if_empty(struct chunk_table *table, trn_position position) {
-    struct entry **link = find_link(table, position);
-    struct entry *entry = *link;
+    struct entry *entry = find_entry(table, position);
     if (entry && !entry->packed && entry->revision == 0) {
-        *link = entry->next_in_bucket;
-        table->entry_count--;
+        hash_table_remove(&table->entries, &entry->link);
         memory_release(table->allocator, entry);
     }
 }
@@ -181,7 +141,7 @@ bool table_add_stored(struct chunk_table *table, trn_position position) {
 
 struct table_answer table_find(struct chunk_table *table, trn_position position) {
     mutex_lock(&table->mutex);
-    struct entry *entry = *find_link(table, position);
+    struct entry *entry = find_entry(table, position);
     struct table_answer answer = {.revision = entry ? entry->revision : 0};
     if (entry && entry->packed) {
         answer.packed = packed_hold(entry->packed);
@@ -209,7 +169,7 @@ bool table_offer(struct chunk_table *table, struct held_chunk chunk, uint64_t re
 
 bool table_try_set(struct chunk_table *table, trn_position position, int index, trn_block block) {
     mutex_lock(&table->mutex);
-    struct entry *entry = *find_link(table, position);
+    struct entry *entry = find_entry(table, position);
     bool is_set = entry && entry->packed && packed_try_set(entry->packed, index, block);
     if (is_set) {
         note_edit(table, entry);
@@ -240,7 +200,7 @@ bool table_replace(struct chunk_table *table, const struct held_chunk *chunks, s
         has_room = !chunks[i].packed || find_or_add(table, chunks[i].position);
     }
     for (size_t i = 0; i < count; i++) {
-        struct entry *entry = *find_link(table, chunks[i].position);
+        struct entry *entry = find_entry(table, chunks[i].position);
         if (!has_room) {
             remove_if_empty(table, chunks[i].position);
         } else if (entry && chunks[i].packed) {
@@ -266,7 +226,7 @@ bool table_hold_unsaved(struct chunk_table *table, struct held_chunk **chunks, s
 void table_mark_saved(struct chunk_table *table, struct held_chunk chunk) {
     mutex_lock(&table->mutex);
     // The caller's hold has kept edits from changing these blocks in place.
-    struct entry *entry = *find_link(table, chunk.position);
+    struct entry *entry = find_entry(table, chunk.position);
     if (entry && entry->packed == chunk.packed) {
         leave_ring(table, entry);
         join_ring(table, entry, false);
@@ -285,8 +245,8 @@ bool table_has_edits(struct chunk_table *table) {
 void table_widen_span(struct chunk_table *table, int64_t tile_x, int64_t tile_z,
                       struct stack_span *span) {
     mutex_lock(&table->mutex);
-    const struct entry *entry = *bucket_of(table, tile_x, tile_z);
-    for (; entry; entry = entry->next_in_bucket) {
+    const struct entry *entry = hash_table_first(&table->entries, hash_cell2(0, tile_x, tile_z));
+    for (; entry; entry = hash_table_next(&entry->link)) {
         if (entry->revision > 0 && entry->position.x == tile_x && entry->position.z == tile_z) {
             int bottom = (int)entry->position.y * CHUNK_SIZE;
             span->low = min_int(span->low, bottom);
