@@ -24,6 +24,7 @@ include(cmake/seal.cmake)
 
 add_subdirectory(src)
 if(TERRANE_PROGRAM)
+    include(cmake/font.cmake)
     add_subdirectory(src/io)
     add_subdirectory(app)
 endif()

@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <terrane/export.h>
-#include <terrane/tools_limits.h>
 
 // What the help says of a format: its extensions, its summary and the options that it takes.
 static bool format_at(int index, struct choice *choice) {
@@ -42,7 +41,7 @@ static const struct command_option options[] = {
     {"weights", "none|ground|biome", VALUE_CHOICE,
      .help = "add to a heightmap an 8-bit weight map for each kind of ground, or each biome"},
     {"layers", "N", VALUE_INTEGERS, "the most weight maps", .fallback = "8", .least = 1,
-     .most = WEIGHT_LAYER_LIMIT},
+     .most = TRN_WEIGHT_LAYER_LIMIT},
     {"water", .help = "add to a heightmap a map of the water's surface"},
     {"no-plants", .help = "leave plants out"},
     {"schem-version", "2|3", VALUE_CHOICE, "of the Sponge schematic format", .fallback = "2"},

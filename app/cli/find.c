@@ -2,12 +2,11 @@
 #include "cli/frame/command.h"
 
 #include <math.h>
-#include <terrane/tools_limits.h>
 
 #define OPTION_FROM                                                                                \
     { "from", "X,Z", VALUE_INTEGERS, "where to start (default: the spawn)", WITHIN_THE_WORLD }
 #define OPTION_RADIUS                                                                              \
-    { "radius", "BLOCKS", VALUE_INTEGERS, "how far to look", "30000", 1, SEARCH_LIMIT }
+    { "radius", "BLOCKS", VALUE_INTEGERS, "how far to look", "30000", 1, TRN_SEARCH_LIMIT }
 
 static const struct command_option biome_options[] = {
     OPTION_FROM,

@@ -5,8 +5,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <terrane/tools_limits.h>
-#include <terrane/tools_seeds.h>
 
 static const struct command_option options[] = {
     {"land", "A..B", VALUE_NUMBERS, "the least and the greatest share of land in the box",
@@ -15,7 +13,7 @@ static const struct command_option options[] = {
      .fallback = "-5000,0,-5000,10000,1,10000"},
     {"biomes", "NAME,...", VALUE_TEXT, .help = "biomes that must all lie near the spawn"},
     {"radius", "BLOCKS", VALUE_INTEGERS, "how near", .fallback = "3000", .least = 1,
-     .most = SEARCH_LIMIT},
+     .most = TRN_SEARCH_LIMIT},
     {"count", "N", VALUE_INTEGERS, "how many seeds to find", .fallback = "5", .least = 1,
      .most = 1e6},
     {"tries", "N", VALUE_INTEGERS, "how many to try, counting up from --seed", .fallback = "1000",
@@ -54,7 +52,7 @@ static enum verdict judge(struct call *call, uint64_t seed, float *share, trn_er
     trn_world *world = trn_world_create(&world_options, error);
     const double *limits = call_value(call, "land")->numbers;
     enum verdict verdict = FAILED;
-    if (world && world_land_share(world, &call_value(call, "box")->box, share, error)) {
+    if (world && trn_world_land_share(world, &call_value(call, "box")->box, share, error)) {
         verdict = *share >= limits[0] && *share <= limits[1] ? WANTED : UNWANTED;
     }
     if (verdict == WANTED && call_value(call, "biomes")->given) {

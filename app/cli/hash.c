@@ -1,8 +1,8 @@
 // terrane hash: one digest of every block in a box.
 #include "cli/frame/command.h"
+#include "cli/hashes/digest.h"
 
 #include <inttypes.h>
-#include <terrane/tools_digest.h>
 
 static const struct command_option options[] = {
     OPTION_BOX,

@@ -5,7 +5,6 @@
 #include <math.h>
 #include <string.h>
 #include <terrane/map.h>
-#include <terrane/tools_limits.h>
 
 enum { SCALE_FROM_ABOVE = 8 };
 
@@ -13,9 +12,9 @@ static const struct command_option options[] = {
     {"center", "X,Z", VALUE_INTEGERS, "the block in the middle", .fallback = "0,0",
      WITHIN_THE_WORLD},
     {"size", "WxH", VALUE_INTEGERS, "in pixels", .fallback = "1024x1024", .least = 1,
-     .most = MAP_SIZE_LIMIT},
+     .most = TRN_MAP_SIZE_LIMIT},
     {"scale", "BLOCKS_PER_PIXEL", VALUE_NUMBERS, "may be a fraction (default: 8, or 1 in a slice)",
-     .least = MAP_FINEST_SCALE, .most = MAP_COARSEST_SCALE},
+     .least = TRN_MAP_FINEST_SCALE, .most = TRN_MAP_COARSEST_SCALE},
     {"layer", "L", VALUE_TEXT,
      .help = "relief (the default), biome, height, rivers, blocks, or any field's name; write "
              "field:NAME for a field with one of those names"},

@@ -4,7 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <terrane/tools_picture.h>
+#include <terrane/output.h>
 
 enum { PIXEL_LIMIT = 1 << 26, FRAMES_IN_A_ROW = 8 };
 
@@ -32,7 +32,7 @@ struct frames {
 };
 
 static bool draw_frames(const struct planet *planet, struct frames frames, trn_progress progress,
-                        const struct picture *picture, trn_error *error) {
+                        const trn_picture *picture, trn_error *error) {
     trn_world *world = planet_create_world(planet, error);
     bool drawn = world;
     for (int i = 0; drawn && i < frames.count; i++) {
@@ -46,36 +46,33 @@ static bool draw_frames(const struct planet *planet, struct frames frames, trn_p
     return drawn;
 }
 
-// `row` has room for one zoomed row.
-static bool save_zoomed(const struct picture *picture, int zoom, trn_color *row, const char *path,
-                        trn_error *error) {
-    struct png_stream *stream =
-        png_stream_open(path, (struct output_guard){0}, picture->width * zoom,
-                        picture->height * zoom, PNG_COLOR_ALPHA, error);
-    bool written = stream;
-    for (int y = 0; written && y < picture->height * zoom; y++) {
-        for (int x = 0; x < picture->width * zoom; x++) {
-            row[x] = picture->pixels[(size_t)(y / zoom) * picture->width + x / zoom];
-        }
-        written = png_stream_write(stream, row, 1);
+// Enlarges the picture in place, from its last pixel back, so that none is overwritten unread.
+static void enlarge(trn_picture *picture, int zoom) {
+    size_t width = (size_t)picture->width, zoomed_width = width * zoom;
+    picture->width *= zoom;
+    picture->height *= zoom;
+    for (size_t i = zoomed_width * picture->height; i-- > 0;) {
+        picture->pixels[i] =
+            picture->pixels[i / zoomed_width / zoom * width + i % zoomed_width / zoom];
     }
-    return png_stream_finish(stream, written, error);
 }
 
 static int write_planet(struct call *call, const struct planet *planet, struct frames frames,
                         const char *path) {
-    struct picture picture = {frames.columns * frames.size, frames.rows * frames.size};
-    if ((int64_t)picture.width * picture.height * frames.zoom * frames.zoom > PIXEL_LIMIT) {
+    trn_picture picture = {frames.columns * frames.size, frames.rows * frames.size};
+    int64_t pixel_count = (int64_t)picture.width * picture.height * frames.zoom * frames.zoom;
+    if (pixel_count > PIXEL_LIMIT) {
         return call_fail_with(call, "the picture is limited to %d pixels", PIXEL_LIMIT);
     }
-    picture.pixels = calloc((size_t)picture.width * picture.height, sizeof(trn_color));
-    trn_color *row = calloc((size_t)picture.width * frames.zoom, sizeof(trn_color));
+    picture.pixels = calloc((size_t)pixel_count, sizeof(trn_color));
     trn_error error = {TRN_OUT_OF_MEMORY, .message = "out of memory"};
-    bool saved = picture.pixels && row &&
-                 draw_frames(planet, frames, call_progress(call, "Drawing"), &picture, &error) &&
-                 save_zoomed(&picture, frames.zoom, row, path, &error);
+    bool saved = picture.pixels &&
+                 draw_frames(planet, frames, call_progress(call, "Drawing"), &picture, &error);
+    if (saved) {
+        enlarge(&picture, frames.zoom);
+        saved = trn_picture_save(path, &picture, NULL, &error);
+    }
     free(picture.pixels);
-    free(row);
     if (!saved || !call_wants_json(call)) {
         return saved ? EXIT_DONE : call_fail(call, &error);
     }

@@ -8,7 +8,6 @@
 #include <math.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <terrane/tools_limits.h>
 
 // For a processor that has to do the drawing too.
 enum { SOFTWARE_RANGE = 128, SOFTWARE_HORIZON = 4096 };
@@ -21,10 +20,10 @@ static const struct command_option options[] = {
     {"fly", .help = "start in flight"},
     {"range", "BLOCKS", VALUE_INTEGERS,
      "how far chunks reach (default: 384, or 128 with no graphics card)", .least = TRN_CHUNK_SIZE,
-     .most = RANGE_LIMIT},
+     .most = TRN_RANGE_LIMIT},
     {"horizon", "BLOCKS", VALUE_INTEGERS,
      "how far distant terrain reaches; 0 for none (default: 16384, or 4096 with no graphics card)",
-     .least = 0, .most = HORIZON_LIMIT},
+     .least = 0, .most = TRN_HORIZON_LIMIT},
     {"quality", "low|medium|high", VALUE_CHOICE,
      .help = "of the picture (default: medium, or low with no graphics card)"},
     {"size", "WxH", VALUE_INTEGERS, "of the window", "1280x720", .least = 64, .most = 16384},

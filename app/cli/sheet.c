@@ -7,10 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <terrane/map.h>
-#include <terrane/tools_limits.h>
-#include <terrane/tools_picture.h>
+#include <terrane/output.h>
 
-enum { PIXEL_LIMIT = 1 << 26, GAP = 4, LINE_HEIGHT = FONT_HEIGHT + 3 };
+enum { PIXEL_LIMIT = 1 << 26, GAP = 4, LINE_HEIGHT = 14 };
 
 static const trn_color paper = {30, 33, 39, 255};
 static const trn_color ink = {232, 234, 238, 255};
@@ -26,7 +25,7 @@ static const struct command_option options[] = {
     {"size", "WxH", VALUE_INTEGERS, "of each map, in pixels", .fallback = "200x200", .least = 16,
      .most = 4096},
     {"scale", "BLOCKS_PER_PIXEL", VALUE_NUMBERS, "may be a fraction", .fallback = "16",
-     .least = MAP_FINEST_SCALE, .most = MAP_COARSEST_SCALE},
+     .least = TRN_MAP_FINEST_SCALE, .most = TRN_MAP_COARSEST_SCALE},
     {"layer", "L", VALUE_TEXT, .help = "as for map"},
     {"range", "LOW,HIGH", VALUE_RANGE,
      "one colour scale for heights and fields (default: each map's own)", .least = -1e30,
@@ -44,7 +43,7 @@ struct sheet {
     trn_map_options map;
     trn_color *map_pixels;
     trn_setting *settings; // room for the caller's and one for each axis
-    struct picture picture;
+    trn_picture picture;
 };
 
 static int lay_out(struct call *call, struct sheet *sheet) {
@@ -110,14 +109,14 @@ static bool draw_cell(struct call *call, const struct sheet *sheet, int index, t
     char labels[2][160];
     trn_world *world = create_world(call, sheet, index, labels, error);
     const char *path = call_value(call, "output")->text;
-    bool drawn = world && output_check(path, (struct output_guard){.source = world}, error) &&
+    bool drawn = world && trn_output_check(path, world, error) &&
                  trn_map_draw(world, &sheet->map, sheet->map_pixels, error);
     bool was_dud = world && trn_world_describe(world)->used_seed != trn_world_describe(world)->seed;
     trn_world_destroy(world);
     if (!drawn) {
         return false;
     }
-    const struct picture *picture = &sheet->picture;
+    const trn_picture *picture = &sheet->picture;
     int left = GAP + index % sheet->columns * sheet->cell_width;
     int top = GAP + index / sheet->columns * sheet->cell_height;
     for (int y = 0; y < sheet->map.height; y++) {
@@ -126,17 +125,19 @@ static bool draw_cell(struct call *call, const struct sheet *sheet, int index, t
                sheet->map.width * sizeof(trn_color));
     }
     for (int i = 0; i < sheet->axes.count; i++) {
-        picture_text(picture, left, top + sheet->map.height + GAP + i * LINE_HEIGHT, 1, ink,
-                     labels[i]);
+        trn_picture_text(picture, left, top + sheet->map.height + GAP / 2 + i * LINE_HEIGHT,
+                         LINE_HEIGHT, ink, labels[i]);
     }
     if (was_dud) {
-        picture_text(picture, left + GAP, top + GAP, 1, ink, "dud, retried");
+        trn_picture_text(picture, left + GAP, top + GAP, LINE_HEIGHT, ink, "dud, retried");
     }
     return true;
 }
 
 static int draw_sheet(struct call *call, const struct sheet *sheet, const char *path) {
-    picture_fill(&sheet->picture, 0, 0, sheet->picture.width, sheet->picture.height, paper);
+    for (size_t i = 0; i < (size_t)sheet->picture.width * sheet->picture.height; i++) {
+        sheet->picture.pixels[i] = paper;
+    }
     trn_progress progress = call_progress(call, "Drawing");
     trn_error error;
     for (int i = 0; i < sheet->map_count; i++) {
@@ -145,7 +146,7 @@ static int draw_sheet(struct call *call, const struct sheet *sheet, const char *
             return call_fail(call, &error);
         }
     }
-    if (!picture_save(&sheet->picture, path, &error)) {
+    if (!trn_picture_save(path, &sheet->picture, NULL, &error)) {
         return call_fail(call, &error);
     }
     if (!call_wants_json(call)) {

@@ -4,8 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <terrane/tools_limits.h>
-#include <terrane/tools_picture.h>
+#include <terrane/output.h>
 
 // Blocks between the ground and the camera: for --at X,Z, at the spawn, and for --vista.
 #define EYE_HEIGHT 1.62
@@ -21,7 +20,7 @@ struct shot {
     struct call *call;
     trn_world *world;
     struct scene scene;
-    struct picture picture;
+    trn_picture picture;
     struct window *window;
     struct renderer *renderer;
     trn_stream *stream;
@@ -178,7 +177,7 @@ static bool take(struct shot *shot, const char *path) {
         return false;
     }
     viewport_read(viewport, shot->picture.pixels);
-    return picture_save(&shot->picture, path, &shot->error);
+    return trn_picture_save(path, &shot->picture, shot->world, &shot->error);
 }
 
 static int report(const struct shot *shot, const char *path) {
@@ -209,14 +208,14 @@ static int run_shot(struct call *call) {
     if (!shot.world) {
         return EXIT_FAILED;
     }
-    if (!output_check(path, (struct output_guard){.source = shot.world}, &shot.error)) {
+    if (!trn_output_check(path, shot.world, &shot.error)) {
         return call_fail(call, &shot.error);
     }
     shot.scene.camera.field_of_view = number(&shot, "fov");
     shot.scene.hour = number(&shot, "time");
     const int64_t *size = call_value(call, "size")->integers;
-    shot.picture = (struct picture){(int)size[0], (int)size[1],
-                                    calloc((size_t)(size[0] * size[1]), sizeof(trn_color))};
+    shot.picture = (trn_picture){(int)size[0], (int)size[1],
+                                 calloc((size_t)(size[0] * size[1]), sizeof(trn_color))};
     if (!shot.picture.pixels) {
         return call_fail_with(call, "out of memory");
     }
@@ -244,9 +243,9 @@ static const struct command_option shot_options[] = {
     {"time", "HOUR", VALUE_NUMBERS, "the sun rises at 6 and sets at 18", "16", .most = 24},
     {"quality", "low|medium|high", VALUE_CHOICE, "of light and anti-aliasing", .fallback = "high"},
     {"range", "BLOCKS", VALUE_INTEGERS, "how far chunks reach", "256", .least = TRN_CHUNK_SIZE,
-     .most = RANGE_LIMIT},
+     .most = TRN_RANGE_LIMIT},
     {"horizon", "BLOCKS", VALUE_INTEGERS, "how far distant terrain reaches; 0 for none", "16384",
-     .most = HORIZON_LIMIT},
+     .most = TRN_HORIZON_LIMIT},
     {"detail", "FACTOR", VALUE_NUMBERS, "of distant terrain", "1", .least = 0.25, .most = 4},
     OPTION_PNG_OUTPUT,
     {0},

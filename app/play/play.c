@@ -8,8 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <terrane/tools_limits.h>
-#include <terrane/tools_picture.h>
+#include <terrane/output.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -61,7 +60,7 @@ static bool configure(struct game *game, struct play_options options) {
 
 void game_set_range(struct game *game, int range) {
     struct play_options options = game->options;
-    options.range = SDL_clamp(range, TRN_CHUNK_SIZE, RANGE_LIMIT);
+    options.range = SDL_clamp(range, TRN_CHUNK_SIZE, TRN_RANGE_LIMIT);
     if (configure(game, options)) {
         game_notify(game, "Range: %d blocks", options.range);
     }
@@ -101,13 +100,13 @@ static void name_screenshot(char *name, size_t capacity) {
 static void take_screenshot(struct game *game, struct viewport viewport) {
     char name[64];
     name_screenshot(name, sizeof name);
-    struct picture picture = {viewport.width, viewport.height,
-                              calloc((size_t)viewport.width * viewport.height, sizeof(trn_color))};
+    trn_picture picture = {viewport.width, viewport.height,
+                           calloc((size_t)viewport.width * viewport.height, sizeof(trn_color))};
     trn_error error = {TRN_OUT_OF_MEMORY, .message = "no memory for a screenshot"};
     if (picture.pixels) {
         viewport_read(viewport, picture.pixels);
     }
-    bool is_saved = picture.pixels && picture_save(&picture, name, &error);
+    bool is_saved = picture.pixels && trn_picture_save(name, &picture, NULL, &error);
     free(picture.pixels);
     game_report(game, is_saved, &error);
     if (is_saved) {

@@ -5,11 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <terrane/stream.h>
-#include <terrane/tools_limits.h>
 
 enum {
     ALL_FACES = (1 << TRN_FACE_COUNT) - 1,
-    SWEEP_REACH = RANGE_LIMIT / TRN_CHUNK_SIZE + 2, // chunks; those beyond it count as seen
+    SWEEP_REACH = TRN_RANGE_LIMIT / TRN_CHUNK_SIZE + 2, // chunks; those beyond it count as seen
 };
 
 struct sight_cell {

@@ -20,6 +20,7 @@ static const char *const sampler_names[UNIT_COUNT] = {
     [UNIT_SURFACE] = "surface_buffer",
     [UNIT_DEPTH] = "depth_buffer",
     [UNIT_PICTURE] = "picture",
+    [UNIT_GLYPHS] = "glyphs",
 };
 
 bool graphics_check(const char *activity, trn_error *error) {

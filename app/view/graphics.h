@@ -22,6 +22,7 @@ enum unit {
     UNIT_SURFACE,
     UNIT_DEPTH,
     UNIT_PICTURE,
+    UNIT_GLYPHS,
     UNIT_COUNT
 };
 

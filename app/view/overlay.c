@@ -3,14 +3,21 @@
 
 #include "view/block_textures.h"
 
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <terrane/materials.h>
-#include <terrane/tools_picture.h>
+#include <terrane/output.h>
+#include <utf8proc.h>
 
 enum { CORNER_LIMIT = 6 * 4096 };
 
+// Characters are drawn when first used, into a texture of square cells that is emptied when it is
+// full or the height of the text changes.
+enum { GLYPHS_ACROSS = 16, GLYPH_LIMIT = GLYPHS_ACROSS * GLYPHS_ACROSS, TALLEST_LINE = 128 };
+
 // What fills a shape: a block's id, or one of these.
-enum { FILL_COLOR = -1, FILL_IMAGE = -2 };
+enum { FILL_COLOR = -1, FILL_IMAGE = -2, FILL_GLYPH = -3 };
 
 struct point {
     float x, y;
@@ -25,7 +32,10 @@ struct corner {
 struct overlay {
     const trn_world *world;
     struct block_textures textures;
-    GLuint program, vertex_array, buffer, image;
+    GLuint program, vertex_array, buffer, image, glyphs;
+    int line_height, glyph_count;
+    int32_t characters[GLYPH_LIMIT]; // that the cells hold
+    trn_color cell[TALLEST_LINE * TALLEST_LINE];
     struct viewport viewport;
     int corner_count;
     struct corner corners[CORNER_LIMIT];
@@ -44,6 +54,7 @@ struct overlay *overlay_create(trn_world *world, trn_error *error) {
         return NULL;
     }
     overlay->image = texture_create(UNIT_PICTURE, GL_TEXTURE_2D, GL_LINEAR, GL_CLAMP_TO_EDGE);
+    overlay->glyphs = texture_create(UNIT_GLYPHS, GL_TEXTURE_2D, GL_NEAREST, GL_CLAMP_TO_EDGE);
     glGenVertexArrays(1, &overlay->vertex_array);
     glBindVertexArray(overlay->vertex_array);
     glGenBuffers(1, &overlay->buffer);
@@ -62,6 +73,7 @@ void overlay_destroy(struct overlay *overlay) {
         glDeleteVertexArrays(1, &overlay->vertex_array);
         glDeleteBuffers(1, &overlay->buffer);
         glDeleteTextures(1, &overlay->image);
+        glDeleteTextures(1, &overlay->glyphs);
         free(overlay);
     }
 }
@@ -78,6 +90,7 @@ static void flush(struct overlay *overlay) {
                 (float)viewport.height);
     block_textures_bind(&overlay->textures);
     texture_bind(UNIT_PICTURE, GL_TEXTURE_2D, overlay->image);
+    texture_bind(UNIT_GLYPHS, GL_TEXTURE_2D, overlay->glyphs);
     glBindVertexArray(overlay->vertex_array);
     glBindBuffer(GL_ARRAY_BUFFER, overlay->buffer);
     glBufferData(GL_ARRAY_BUFFER, overlay->corner_count * (GLsizeiptr)sizeof(struct corner),
@@ -97,16 +110,19 @@ void overlay_end(struct overlay *overlay) {
     flush(overlay);
 }
 
-// `style` is the top left corner of the fill, whose edges are `across` and `down`.
+// `style` is the top left corner of the fill, whose edges are `across` and `down`. A glyph takes
+// one cell of its texture, and any other fill takes the whole of its own.
 static void add_parallelogram(struct overlay *overlay, struct corner style, struct point across,
                               struct point down) {
     static const struct point uvs[] = {{0, 0}, {0, 1}, {1, 0}, {1, 0}, {0, 1}, {1, 1}};
     if (overlay->corner_count == CORNER_LIMIT) {
         flush(overlay);
     }
+    float share = style.fill == FILL_GLYPH ? 1.0f / GLYPHS_ACROSS : 1;
     for (int i = 0; i < 6; i++) {
         struct corner corner = style;
-        corner.uv = uvs[i];
+        corner.uv.x += share * uvs[i].x;
+        corner.uv.y += share * uvs[i].y;
         corner.at.x += uvs[i].x * across.x + uvs[i].y * down.x;
         corner.at.y += uvs[i].x * across.y + uvs[i].y * down.y;
         overlay->corners[overlay->corner_count++] = corner;
@@ -124,53 +140,67 @@ void overlay_rectangle(struct overlay *overlay, struct rectangle where, trn_colo
     add_rectangle(overlay, where, FILL_COLOR, color);
 }
 
-static void add_glyph(struct overlay *overlay, struct point at, float scale, trn_color color,
-                      const struct glyph *glyph) {
-    for (int row = 0; row < FONT_HEIGHT; row++) {
-        for (int column = 0; column < glyph->width; column++) {
-            int first = column;
-            while (glyph->rows[row] >> column & 1) {
-                column++;
-            }
-            if (column > first) {
-                struct rectangle run = {at.x + (float)first * scale, at.y + (float)row * scale,
-                                        (float)(column - first) * scale, scale};
-                overlay_rectangle(overlay, run, color);
-            }
+// The cell that holds a character. A quarter of its width lies to each side of the character.
+static int find_glyph(struct overlay *overlay, int32_t character, int height) {
+    for (int i = 0; height == overlay->line_height && i < overlay->glyph_count; i++) {
+        if (overlay->characters[i] == character) {
+            return i;
         }
+    }
+    if (height != overlay->line_height || overlay->glyph_count == GLYPH_LIMIT) {
+        flush(overlay);
+        texture_bind(UNIT_GLYPHS, GL_TEXTURE_2D, overlay->glyphs);
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, GLYPHS_ACROSS * height, GLYPHS_ACROSS * height, 0,
+                     GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+        overlay->line_height = height;
+        overlay->glyph_count = 0;
+    }
+    uint8_t text[6] = " "; // for an accent of its own to stand over
+    utf8proc_encode_char(character, text + 1);
+    trn_picture cell = {height, height, memset(overlay->cell, 0, sizeof overlay->cell)};
+    int width = trn_picture_text(NULL, 0, 0, height, (trn_color){0}, (char *)text);
+    trn_picture_text(&cell, height / 4 + height / 2 - width, 0, height, (trn_color){.alpha = 255},
+                     (char *)text);
+    int index = overlay->glyph_count++;
+    overlay->characters[index] = character;
+    texture_bind(UNIT_GLYPHS, GL_TEXTURE_2D, overlay->glyphs);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, index % GLYPHS_ACROSS * height,
+                    index / GLYPHS_ACROSS * height, height, height, GL_RGBA, GL_UNSIGNED_BYTE,
+                    cell.pixels);
+    return index;
+}
+
+static void add_text(struct overlay *overlay, int x, int y, int height, trn_color color,
+                     const char *text) {
+    while (*text) {
+        int32_t character;
+        utf8proc_ssize_t length = utf8proc_iterate((const uint8_t *)text, -1, &character);
+        text += length > 0 ? length : 1;
+        character = length > 0 ? character : 0xfffd; // the replacement character
+        x += utf8proc_category(character) == UTF8PROC_CATEGORY_MN ? 0 : height / 2;
+        int index = find_glyph(overlay, character, height), left = x - height / 2 - height / 4;
+        int column = index % GLYPHS_ACROSS, row = index / GLYPHS_ACROSS;
+        struct point uv = {(float)column / GLYPHS_ACROSS, (float)row / GLYPHS_ACROSS};
+        add_parallelogram(overlay,
+                          (struct corner){{(float)left, (float)y}, uv, FILL_GLYPH, 0, color},
+                          (struct point){(float)height, 0}, (struct point){0, (float)height});
     }
 }
 
-// Returns the width of the longest line. With no overlay it only measures.
-static float lay_out(struct overlay *overlay, struct point origin, float scale, trn_color color,
-                     const char *text) {
-    struct point pen = origin;
-    float widest = 0;
-    while (*text) {
-        if (*text == '\n') {
-            pen = (struct point){origin.x, pen.y + OVERLAY_LINE_HEIGHT * scale};
-            text++;
-            continue;
-        }
-        struct glyph glyph = font_next_glyph(&text);
-        if (overlay) {
-            add_glyph(overlay, pen, scale, color, &glyph);
-        }
-        pen.x += (float)(glyph.width + 1) * scale;
-        widest = pen.x - origin.x > widest ? pen.x - origin.x : widest;
-    }
-    return widest;
+static int line_height(float scale) {
+    return (int)fminf(roundf(OVERLAY_LINE_HEIGHT * scale), TALLEST_LINE);
 }
 
 void overlay_text(struct overlay *overlay, float x, float y, float scale, trn_color color,
                   const char *text) {
     trn_color shadow = {.alpha = (uint8_t)(color.alpha * 2 / 3)};
-    lay_out(overlay, (struct point){x + scale, y + 2 * scale}, scale, shadow, text);
-    lay_out(overlay, (struct point){x, y + scale}, scale, color, text);
+    int offset = (int)ceilf(scale / 2), top = (int)(y - scale);
+    add_text(overlay, (int)x + offset, top + offset, line_height(scale), shadow, text);
+    add_text(overlay, (int)x, top, line_height(scale), color, text);
 }
 
 float overlay_text_width(float scale, const char *text) {
-    return lay_out(NULL, (struct point){0, 0}, scale, (trn_color){0}, text);
+    return (float)trn_picture_text(NULL, 0, 0, line_height(scale), (trn_color){0}, text);
 }
 
 static trn_color grey(uint8_t level) {

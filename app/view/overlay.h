@@ -27,8 +27,7 @@ void overlay_end(struct overlay *overlay);
 
 void overlay_rectangle(struct overlay *overlay, struct rectangle where, trn_color color);
 
-// UTF-8 with a shadow, from its top left corner, in the font of tools_picture.h. '\n' starts a
-// line. Whole scales are the sharpest.
+// One line of UTF-8 with a shadow, from its top left corner.
 void overlay_text(struct overlay *overlay, float x, float y, float scale, trn_color color,
                   const char *text);
 float overlay_text_width(float scale, const char *text);

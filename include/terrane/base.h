@@ -128,8 +128,18 @@ typedef struct trn_progress {
 // The library's version, such as "0.1.0". The string is never freed. Any thread.
 TRN_API const char *trn_version(void);
 
-// The seed that a person means by `text`: the number itself for any 64-bit integer, signed or not,
-// and a hash for anything else. Any thread.
+// Reads the seed that a person means by `text`. A whole number of 64 bits, signed or not, is that
+// number however it is written: +1000, 1e3, 1,000, 1000.0 or 0x3e8. Other text is hashed, and its
+// case counts. Spaces and line ends around the text do not, nor do invisible marks, full-width
+// forms, the kind of dash, space or quote, or how accents are composed. Fails, with the cause, for
+// text that is empty, not UTF-8, over 4,096 characters or unclear, such as 1.000. Any thread.
+TRN_API bool trn_seed_read(const char *text, uint64_t *seed, trn_error *error);
+
+// The same for a host that cannot ask again: text that trn_seed_read refuses is hashed.
 TRN_API uint64_t trn_seed_from_text(const char *text);
+
+// The one of `names` that a mistyped name most likely stands for, the first if several are as
+// likely, or NULL if none is near. The library's own messages suggest names so. Any thread.
+TRN_API const char *trn_nearest_name(const char *typed, const char *const *names, size_t count);
 
 #endif

@@ -36,6 +36,9 @@ typedef enum trn_engine {
     TRN_ENGINE_GODOT
 } trn_engine;
 
+// The greatest `layer_limit`.
+#define TRN_WEIGHT_LAYER_LIMIT 32
+
 // What each of a heightmap's weight maps stands for.
 typedef enum trn_weights { TRN_WEIGHTS_NONE, TRN_WEIGHTS_GROUND, TRN_WEIGHTS_BIOME } trn_weights;
 

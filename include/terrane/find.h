@@ -5,6 +5,9 @@
 
 #include "world.h"
 
+// In blocks: the greatest radius of a search, and the longest side of a box of rivers.
+#define TRN_SEARCH_LIMIT (INT64_C(1) << 20)
+
 typedef struct trn_search {
     size_t size;
     int64_t x, z;   // where to start
@@ -31,5 +34,11 @@ TRN_API const char *trn_world_structure_name(const trn_world *world, size_t inde
 TRN_API bool trn_world_nearest_structure(trn_world *world, const char *name,
                                          const trn_search *search, trn_box *found,
                                          trn_error *error);
+
+// Estimates the share of a box's footprint that stands above the sea, from 0 to 1, as a recipe's
+// `require` does: from a few hundred samples of the land before erosion. It is quick enough to
+// judge many seeds by.
+TRN_API bool trn_world_land_share(trn_world *world, const trn_box *box, float *share,
+                                  trn_error *error);
 
 #endif

@@ -4,6 +4,11 @@
 
 #include "world.h"
 
+// The greatest `width` and `height`, and the ends of `blocks_per_pixel`.
+#define TRN_MAP_SIZE_LIMIT 65536
+#define TRN_MAP_FINEST_SCALE (1.0 / 64)
+#define TRN_MAP_COARSEST_SCALE 1048576
+
 typedef enum trn_map_view {
     TRN_VIEW_ABOVE,   // x grows to the right and z downward
     TRN_VIEW_SLICE_X, // the plane at the centre's x: z grows to the right and y upward

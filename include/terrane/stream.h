@@ -12,6 +12,10 @@
 
 typedef struct trn_stream trn_stream;
 
+// The greatest `range` and `horizon`.
+#define TRN_RANGE_LIMIT 2048
+#define TRN_HORIZON_LIMIT 262144
+
 // For `horizon`: no distant terrain.
 #define TRN_NO_HORIZON (-1)
 

@@ -1,6 +1,5 @@
 #include "base/text.h"
 
-#include "base/hash.h"
 #include "base/scalar.h"
 
 #include <limits.h>
@@ -109,6 +108,17 @@ void suggestion_offer(struct suggestion *suggestion, const char *name) {
     }
 }
 
+const char *trn_nearest_name(const char *typed, const char *const *names, size_t count) {
+    struct suggestion suggestion = suggestion_for(typed);
+    const char *nearest = NULL;
+    for (size_t i = 0; i < count; i++) {
+        int before = suggestion.distance;
+        suggestion_offer(&suggestion, names[i]);
+        nearest = suggestion.distance < before ? names[i] : nearest;
+    }
+    return nearest;
+}
+
 static const char *name_of_item(const void *items, int index, size_t item_bytes) {
     return *(const char *const *)((const char *)items + (size_t)index * item_bytes);
 }
@@ -150,19 +160,4 @@ struct place source_locate(const struct source_text *source, size_t offset) {
         }
     }
     return place;
-}
-
-uint64_t trn_seed_from_text(const char *text) {
-    bool negative = *text == '-';
-    const char *digit = text + (negative || *text == '+');
-    uint64_t number = 0;
-    bool fits = *digit != '\0';
-    for (; fits && *digit; digit++) {
-        fits = is_digit(*digit) && !__builtin_mul_overflow(number, 10, &number) &&
-               !__builtin_add_overflow(number, (unsigned)(*digit - '0'), &number);
-    }
-    if (!fits || (negative && number > (UINT64_C(1) << 63))) {
-        return hash_text(0, text);
-    }
-    return negative ? 0 - number : number;
 }

@@ -1,7 +1,7 @@
 // Output files that appear whole or not at all. The bytes go to a file with no name, where the
 // system has those, so that even a killed process leaves nothing behind.
-#include <terrane/tools_output.h>
 
+#include "io/output.h"
 #include "base/error.h"
 
 #include <errno.h>
@@ -297,4 +297,16 @@ bool output_finish(struct output *output, bool succeeded, trn_error *error) {
     }
     free(output);
     return succeeded;
+}
+
+bool trn_output_check(const char *path, const trn_world *source, trn_error *error) {
+    return output_check(path, (struct output_guard){.source = source}, error);
+}
+
+bool trn_output_save(const char *path, const void *bytes, size_t byte_count,
+                     const trn_world *source, trn_error *error) {
+    struct output *output =
+        output_open_guarded(path, (struct output_guard){.source = source}, error);
+    bool written = output && output_write(output, bytes, byte_count) && output_make_durable(output);
+    return output_finish(output, written, error);
 }

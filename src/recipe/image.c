@@ -1,9 +1,10 @@
 // Decodes PNG files with libspng: grey, colour or palette, of any depth, interlaced or not.
 #include "recipe/image.h"
 
+#include "base/limits.h"
+
 #include <spng.h>
 #include <string.h>
-#include <terrane/tools_limits.h>
 
 enum {
     OPENING_BYTES = 33, // the signature and the header

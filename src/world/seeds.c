@@ -6,7 +6,7 @@
 #include "world/world.h"
 
 #include <terrane/blocks.h>
-#include <terrane/tools_seeds.h>
+#include <terrane/find.h>
 
 static bool measure(const struct recipe *recipe, float *share, struct arena *arena,
                     trn_error *error) {
@@ -79,7 +79,7 @@ bool seeds_load_recipe(struct arena *arena, const trn_world_options *options,
     return true;
 }
 
-bool world_land_share(trn_world *world, const trn_box *box, float *share, trn_error *error) {
+bool trn_world_land_share(trn_world *world, const trn_box *box, float *share, trn_error *error) {
     if (!trn_box_check(box, error)) {
         return false;
     }

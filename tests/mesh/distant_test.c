@@ -1,7 +1,6 @@
 // Distant terrain, as rays from a viewer meet it.
+#include "base/limits.h"
 #include "world/stream_host.h"
-
-#include <terrane/tools_limits.h>
 
 static const char crags[] =
     "terrane: 1\n"

@@ -1,9 +1,9 @@
 // Textures from patterns and from PNG files, as a host sees them.
+#include "base/limits.h"
 #include "recipe/material.h"
 #include "support/images.h"
 
 #include <stdio.h>
-#include <terrane/tools_limits.h>
 
 enum { SIZE = 32, COUNT = SIZE * SIZE };
 

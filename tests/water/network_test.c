@@ -1,7 +1,5 @@
 #include "water/support.h"
 
-#include <terrane/tools_limits.h>
-
 static void expect_flows_on(struct network network, const trn_reach *reach, bool evaporates) {
     for (size_t i = 1; i < reach->point_count; i++) {
         expect(reach->points[i].y <= reach->points[i - 1].y, "a river rises at %.0f,%.0f",
@@ -186,7 +184,7 @@ TEST(a_walk_can_be_ended_and_bad_boxes_are_refused) {
         trn_status status;
     } cases[] = {{{0, 0, 0, 5000, 0, 5000}, TRN_CANCELLED},
                  {{0, 0, 0, -1, 1, 1}, TRN_BAD_ARGUMENT},
-                 {{0, 0, 0, SEARCH_LIMIT + 1, 1, 1}, TRN_BEYOND_LIMIT},
+                 {{0, 0, 0, TRN_SEARCH_LIMIT + 1, 1, 1}, TRN_BEYOND_LIMIT},
                  {{INT64_MAX, 0, 0, 5, 1, 1}, TRN_BEYOND_LIMIT}};
     int visits = 0;
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {

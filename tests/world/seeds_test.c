@@ -1,8 +1,6 @@
 // The share of land, and dud seeds.
 #include "support/worlds.h"
 
-#include <terrane/tools_seeds.h>
-
 #define LEVEL "terrane: 1\nfields: {height: x - 1000 * random()}\n" TEST_BLOCKS TEST_BIOME
 #define REQUIRE LEVEL "require:\n  area: [0, 0, 1000, 10]\n"
 
@@ -30,7 +28,7 @@ TEST(the_sampled_share_of_land_agrees_with_a_full_map) {
             int64_t width = cases[i].width;
             trn_box box = {-width / 2, 0, -width / 2, width, 1, width};
             float share;
-            assert_true(world_land_share(world, &box, &share, NULL));
+            assert_true(trn_world_land_share(world, &box, &share, NULL));
             worst = fmax(worst, fabs(share - mapped_share(world, box)));
             trn_world_destroy(world);
         }

@@ -5,10 +5,10 @@
 #ifndef TERRANE_CLI_COMMAND_H
 #define TERRANE_CLI_COMMAND_H
 
+#include "cli/frame/hint.h"
 #include "cli/frame/json.h"
 
 #include <terrane/terrane.h>
-#include <terrane/tools_text.h>
 #include <terrane/world_file.h>
 
 enum exit_status { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };

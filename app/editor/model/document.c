@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <terrane/tools_output.h>
+#include <terrane/output.h>
 
 struct document {
     char *steps[HISTORY_STEP_LIMIT + 1]; // whole texts, the oldest first
@@ -272,13 +272,7 @@ static bool write_file(const char *path, const char *bytes, size_t count, trn_er
         return view_fail(error, TRN_BEYOND_LIMIT, "a recipe is at most %d MiB",
                          RECIPE_BYTE_LIMIT >> 20);
     }
-    struct output *output = output_open(path, error);
-    if (!output) {
-        return false;
-    }
-    output_write(output, bytes, count);
-    output_make_durable(output);
-    return output_finish(output, true, error);
+    return trn_output_save(path, bytes, count, NULL, error);
 }
 
 bool document_save(struct document *document, const char *path, bool overwrite, trn_error *error) {

@@ -5,7 +5,6 @@
 
 #include <SDL.h>
 #include <float.h>
-#include <unistd.h>
 
 enum { LONGEST_UNPAINTED_MILLISECONDS = 50 };
 
@@ -54,27 +53,12 @@ static unsigned make_font_texture(int width, int height, const void *pixels) {
     return texture;
 }
 
-static const char *first_readable(const char *const *paths) {
-    while (*paths && access(*paths, R_OK) != 0) {
-        paths++;
-    }
-    return *paths;
-}
-
-#define ROBOTO "/usr/share/fonts/truetype/roboto/unhinted/RobotoTTF/Roboto"
-#define DEJAVU(name)                                                                               \
-    "/usr/share/fonts/truetype/dejavu/" name, "/usr/share/fonts/TTF/" name,                        \
-        "/usr/share/fonts/dejavu-sans-fonts/" name,                                                \
-        "/usr/share/fonts/dejavu-sans-mono-fonts/" name
+extern const trn_file embedded_editor_font[];
 
 static void start_widgets(struct screen *screen) {
-    static const char *const plain[] = {ROBOTO "-Regular.ttf", DEJAVU("DejaVuSans.ttf"), NULL};
-    static const char *const bold[] = {ROBOTO "-Medium.ttf", DEJAVU("DejaVuSans-Bold.ttf"), NULL};
-    static const char *const code[] = {DEJAVU("DejaVuSansMono.ttf"), NULL};
     ui_start(&(struct ui_setup){
-        .font_paths = {first_readable(plain), first_readable(bold), first_readable(plain),
-                       first_readable(code)},
-        .font_sizes = {16, 16, 14, 15},
+        .font_bytes = embedded_editor_font[0].bytes,
+        .font_byte_count = (int)embedded_editor_font[0].byte_count,
         .scale = window_scale(screen->window),
         .get_clipboard = get_clipboard,
         .set_clipboard = set_clipboard,

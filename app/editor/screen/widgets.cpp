@@ -73,7 +73,7 @@ static void set_style() {
         style.Colors[color.first] = unpacked(color.second);
     }
     style.WindowPadding = {PADDING, 10};
-    style.FramePadding = {8, 4};
+    style.FramePadding = {8, 5};
     style.ItemSpacing = {6, 6};
     style.WindowMinSize = {1, 1};
     style.FrameRounding = style.PopupRounding = 4;
@@ -84,16 +84,15 @@ static void set_style() {
 static void load_fonts(const ui_setup *setup) {
     static const ImWchar ranges[] = {0x20,   0x17f,  0x370,  0x4ff,  0x2010, 0x2026,
                                      0x2212, 0x2212, 0x2264, 0x2265, 0};
+    static const float sizes[FONT_COUNT] = {14, 14, 12.5F, 15};
     ImGuiIO &io = ImGui::GetIO();
     for (int i = 0; i < FONT_COUNT; i++) {
         ImFontConfig config;
-        config.SizePixels = (setup->font_paths[i] ? setup->font_sizes[i] : 13) * setup->scale;
-        config.RasterizerMultiply = 1.15F;
-        if (setup->font_paths[i]) {
-            io.Fonts->AddFontFromFileTTF(setup->font_paths[i], config.SizePixels, &config, ranges);
-        } else {
-            io.Fonts->AddFontDefault(&config);
-        }
+        config.FontDataOwnedByAtlas = false;
+        config.RasterizerMultiply = i == FONT_BOLD ? 2.0F : 1.15F;
+        io.Fonts->AddFontFromMemoryTTF(const_cast<void *>(setup->font_bytes),
+                                       setup->font_byte_count, sizes[i] * setup->scale, &config,
+                                       ranges);
     }
     io.FontGlobalScale = 1 / setup->scale;
     unsigned char *pixels = nullptr;

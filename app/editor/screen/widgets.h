@@ -26,8 +26,8 @@ struct rect {
 enum font { FONT_PLAIN, FONT_BOLD, FONT_SMALL, FONT_CODE, FONT_COUNT };
 
 struct ui_setup {
-    const char *font_paths[FONT_COUNT]; // NULL for the built-in font
-    float font_sizes[FONT_COUNT];
+    const void *font_bytes; // a TrueType file, which must outlive the widgets
+    int font_byte_count;
     float scale; // pixels to a unit
     const char *(*get_clipboard)(void *context);
     void (*set_clipboard)(void *context, const char *text);

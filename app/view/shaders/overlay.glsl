@@ -1,4 +1,4 @@
-// Flat shapes, filled with a colour, the image, or a side of a block.
+// Flat shapes, filled with a colour, the image, a character, or a side of a block.
 #include "materials.glsl"
 
 varies vec2 uv;
@@ -6,7 +6,7 @@ flat varies vec4 color;
 flat varies vec4 paint;
 flat varies vec4 tint_and_fill;
 
-const float FILL_COLOR = -1.0, FILL_IMAGE = -2.0;
+const float FILL_COLOR = -1.0, FILL_IMAGE = -2.0, FILL_GLYPH = -3.0;
 
 #ifdef VERTEX
 layout(location = 0) in vec4 place_and_uv;
@@ -25,7 +25,7 @@ void main() {
     tint_and_fill = vec4(tints[block.tint], fill_and_facing.x);
 }
 #else
-uniform sampler2D picture;
+uniform sampler2D picture, glyphs;
 
 out vec4 result;
 
@@ -33,6 +33,7 @@ void main() {
     vec4 texel = block_texel(paint, uv, tint_and_fill.rgb);
     vec4 side = vec4(pow(texel.rgb, vec3(1.0 / 2.2)), texel.a), image = texture(picture, uv);
     float fill = tint_and_fill.a;
-    result = color * (fill == FILL_COLOR ? vec4(1.0) : fill == FILL_IMAGE ? image : side);
+    vec4 plain = vec4(1.0, 1.0, 1.0, fill == FILL_GLYPH ? textureLod(glyphs, uv, 0.0).a : 1.0);
+    result = color * (fill == FILL_COLOR || fill == FILL_GLYPH ? plain : fill == FILL_IMAGE ? image : side);
 }
 #endif

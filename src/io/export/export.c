@@ -8,7 +8,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <sys/stat.h>
-#include <terrane/tools_limits.h>
 
 enum { ARENA_PAGE_BYTES = 1 << 20, STEP_LIMIT = 65536, USUAL_LAYERS = 8, SMALLEST_TILE = 16 };
 
@@ -75,7 +74,7 @@ static const char *find_mistake(const trn_export_options *options) {
     if (options->step < 1 || options->step > STEP_LIMIT) {
         return "the step must be from 1 to 65536";
     }
-    if (options->layer_limit < 1 || options->layer_limit > WEIGHT_LAYER_LIMIT) {
+    if (options->layer_limit < 1 || options->layer_limit > TRN_WEIGHT_LAYER_LIMIT) {
         return "there may be from 1 to 32 weight maps";
     }
     if (options->schematic_version != 2 && options->schematic_version != 3) {

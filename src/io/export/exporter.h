@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "io/export/formats.h"
+#include "io/output.h"
 #include "io/picture/shade.h"
 
 #include <jansson.h>
@@ -14,10 +15,8 @@
 #include <string.h>
 #include <terrane/export.h>
 #include <terrane/terrane.h>
-#include <terrane/tools_limits.h>
-#include <terrane/tools_output.h>
 
-enum { SIDE_FILE_LIMIT = WEIGHT_LAYER_LIMIT + 1 };
+enum { SIDE_FILE_LIMIT = TRN_WEIGHT_LAYER_LIMIT + 1 };
 
 struct export {
     trn_world *world;

@@ -2,10 +2,9 @@
 #include "io/export/heightmap.h"
 
 #include "io/export/bytes.h"
+#include "io/picture/picture.h"
 
 #include <inttypes.h>
-#include <terrane/tools_limits.h>
-#include <terrane/tools_picture.h>
 
 enum { STRIP_ROWS = 128, PATCH_WIDTH = 512 };
 
@@ -148,7 +147,7 @@ static bool write_heightmap(struct export *export, trn_box box, const char *path
     map.heights = EXPORT_NEW(export, uint16_t, map.width * rows);
     map.water = EXPORT_NEW(export, uint16_t, map.width * rows);
     map.layers = EXPORT_NEW(export, uint8_t, (map.width + 2) * rows);
-    map.weights = EXPORT_NEW(export, uint8_t, map.width * WEIGHT_LAYER_LIMIT);
+    map.weights = EXPORT_NEW(export, uint8_t, map.width * TRN_WEIGHT_LAYER_LIMIT);
     bool written = map.columns && map.heights && map.water && map.layers && map.weights &&
                    open_files(&map, path);
     for (int top = 0; written && top < map.depth; top += STRIP_ROWS) {

@@ -4,10 +4,10 @@
 #define TERRANE_IO_MAP_LAYER_H
 
 #include "base/memory.h"
+#include "io/picture/picture.h"
 #include "io/picture/shade.h"
 
 #include <terrane/map.h>
-#include <terrane/tools_picture.h>
 
 enum {
     SHADING_REACH = 4,   // cells that a layer may read beyond its patch
@@ -37,7 +37,7 @@ struct map_layer {
     bool (*paint)(struct map *map, const struct patch *patch);
     // For a layer with a colour scale: the values that it shows, in the grid's order.
     bool (*measure)(struct map *map, const trn_grid *grid, float *values);
-    bool (*draw_key)(struct map *map, const struct picture *picture); // may be NULL
+    bool (*draw_key)(struct map *map, const trn_picture *picture); // may be NULL
 };
 
 extern const struct map_layer relief_layer, rivers_layer;             // relief.c
@@ -59,10 +59,10 @@ struct key_entry {
     uint64_t tally;
 };
 // Lists up to `limit` of the entries that occur, the commonest first, and reorders them to do so.
-void legend_draw_list(const struct map *map, const struct picture *picture,
-                      struct key_entry *entries, size_t count, int limit);
-void legend_draw_ramp(const struct map *map, const struct picture *picture, const char *title,
+void legend_draw_list(const struct map *map, const trn_picture *picture, struct key_entry *entries,
+                      size_t count, int limit);
+void legend_draw_ramp(const struct map *map, const trn_picture *picture, const char *title,
                       trn_color (*color_of)(const struct map *map, float value));
-void legend_draw_distance(const struct map *map, const struct picture *picture);
+void legend_draw_distance(const struct map *map, const trn_picture *picture);
 
 #endif

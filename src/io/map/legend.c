@@ -6,15 +6,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-// In the font's pixels.
-enum { MARGIN = 6, PADDING = 5, LINE = 12, SWATCH = 9, RAMP_LENGTH = 150, LIST_ROW_LIMIT = 18 };
+// In dots, each of which is one pixel, or two on a large map.
+enum { MARGIN = 6, PADDING = 5, LINE = 14, SWATCH = 10, RAMP_LENGTH = 168, LIST_ROW_LIMIT = 16 };
+enum { CAPITAL_TOP = 2, CAPITAL_HEIGHT = 9 }; // within a line of text
 enum { SMALLEST_WIDTH = 320, SMALLEST_HEIGHT = 160, LARGE_SIDE = 1400 };
 
 static const trn_color CARD = {252, 250, 244, 228}, TEXT = {36, 38, 44, 255};
 
-// A card in a bottom corner. Drawing on it is in the font's pixels, from inside its padding.
+// A card in a bottom corner. Drawing on it is in dots, from inside its padding.
 struct card {
-    const struct picture *picture;
+    const trn_picture *picture;
     int x, y, scale;
 };
 
@@ -32,12 +33,17 @@ static void card_fill(const struct card *card, int x, int y, int width, int heig
                  width * card->scale, height * card->scale, color);
 }
 
+// `y` is the top of the capital letters.
 static void card_text(const struct card *card, int x, int y, const char *text) {
-    picture_text(card->picture, card->x + x * card->scale, card->y + y * card->scale, card->scale,
-                 TEXT, text);
+    trn_picture_text(card->picture, card->x + x * card->scale,
+                     card->y + (y - CAPITAL_TOP) * card->scale, LINE * card->scale, TEXT, text);
 }
 
-static struct card card_place(const struct map *map, const struct picture *picture, int width,
+static int text_width(const char *text) {
+    return trn_picture_text(NULL, 0, 0, LINE, TEXT, text);
+}
+
+static struct card card_place(const struct map *map, const trn_picture *picture, int width,
                               int height, bool on_right) {
     int scale = scale_of(map);
     struct card card = {picture,
@@ -53,12 +59,12 @@ static int compare_entries(const void *first, const void *second) {
     return a->tally != b->tally ? (a->tally < b->tally ? 1 : -1) : strcmp(a->name, b->name);
 }
 
-void legend_draw_list(const struct map *map, const struct picture *picture,
-                      struct key_entry *entries, size_t count, int limit) {
+void legend_draw_list(const struct map *map, const trn_picture *picture, struct key_entry *entries,
+                      size_t count, int limit) {
     qsort(entries, count, sizeof *entries, compare_entries);
     int shown = 0, column_width = 0;
     for (; (size_t)shown < count && shown < limit && entries[shown].tally > 0; shown++) {
-        column_width = max_int(column_width, font_text_width(entries[shown].name));
+        column_width = max_int(column_width, text_width(entries[shown].name));
     }
     column_width += SWATCH + 2 * PADDING;
     int scale = scale_of(map);
@@ -87,13 +93,13 @@ static double round_down(double value) {
     return unit * (value >= 5 * unit ? 5 : value >= 2 * unit ? 2 : 1);
 }
 
-void legend_draw_ramp(const struct map *map, const struct picture *picture, const char *title,
+void legend_draw_ramp(const struct map *map, const trn_picture *picture, const char *title,
                       trn_color (*color_of)(const struct map *map, float value)) {
     if (!has_room(map)) {
         return;
     }
-    int length = max_int(RAMP_LENGTH, font_text_width(title));
-    struct card card = card_place(map, picture, length, 2 * LINE + FONT_ASCENT, false);
+    int length = max_int(RAMP_LENGTH, text_width(title));
+    struct card card = card_place(map, picture, length, 2 * LINE + CAPITAL_HEIGHT, false);
     card_text(&card, 0, 0, title);
     for (int i = 0; i < length; i++) {
         float value = mix_float(map->low, map->high, (float)i / (float)(length - 1));
@@ -104,11 +110,11 @@ void legend_draw_ramp(const struct map *map, const struct picture *picture, cons
         char label[32];
         snprintf(label, sizeof label, "%.5g", (double)value);
         card_fill(&card, (length - 1) * i / 2, LINE - 1 + SWATCH, 1, 2, TEXT);
-        card_text(&card, (length - font_text_width(label)) * i / 2, 2 * LINE, label);
+        card_text(&card, (length - text_width(label)) * i / 2, 2 * LINE, label);
     }
 }
 
-void legend_draw_distance(const struct map *map, const struct picture *picture) {
+void legend_draw_distance(const struct map *map, const trn_picture *picture) {
     if (!has_room(map)) {
         return;
     }
@@ -120,9 +126,9 @@ void legend_draw_distance(const struct map *map, const struct picture *picture) 
              text_from_number(blocks >= 1000 ? blocks / 1000 : blocks).text,
              blocks >= 1000 ? "km" : "m");
     struct card card =
-        card_place(map, picture, length + PADDING + font_text_width(label), FONT_ASCENT, true);
-    card_fill(&card, 0, FONT_ASCENT - 1, length, 1, TEXT);
-    card_fill(&card, 0, 2, 1, FONT_ASCENT - 2, TEXT);
-    card_fill(&card, length - 1, 2, 1, FONT_ASCENT - 2, TEXT);
+        card_place(map, picture, length + PADDING + text_width(label), CAPITAL_HEIGHT, true);
+    card_fill(&card, 0, CAPITAL_HEIGHT - 1, length, 1, TEXT);
+    card_fill(&card, 0, 2, 1, CAPITAL_HEIGHT - 2, TEXT);
+    card_fill(&card, length - 1, 2, 1, CAPITAL_HEIGHT - 2, TEXT);
     card_text(&card, length + PADDING, 0, label);
 }

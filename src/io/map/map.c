@@ -6,7 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <terrane/blocks.h>
-#include <terrane/tools_limits.h>
+
+// Blocks a pixel, for a layer that builds every chunk that it shows.
+enum { COARSEST_BLOCKS = 32 };
 
 enum {
     STRIP_HEIGHT = LEGEND_HEIGHT, // pixels; the last strip is a full one, and holds the legend
@@ -91,13 +93,14 @@ static bool check_extent(const struct map *map) {
 static bool check_options(const struct map *map) {
     const trn_map_options *options = &map->options;
     if (min_int(options->width, options->height) < 1 ||
-        max_int(options->width, options->height) > MAP_SIZE_LIMIT) {
+        max_int(options->width, options->height) > TRN_MAP_SIZE_LIMIT) {
         return error_set(map->error, TRN_BEYOND_LIMIT, "a map has from 1 to %d pixels a side",
-                         MAP_SIZE_LIMIT);
+                         TRN_MAP_SIZE_LIMIT);
     }
     bool builds_chunks = map->layer == &blocks_layer || map->layer == &aerial_layer;
-    int coarsest = builds_chunks ? MAP_COARSEST_BLOCKS : MAP_COARSEST_SCALE;
-    if (!(options->blocks_per_pixel >= MAP_FINEST_SCALE && options->blocks_per_pixel <= coarsest)) {
+    int coarsest = builds_chunks ? COARSEST_BLOCKS : TRN_MAP_COARSEST_SCALE;
+    if (!(options->blocks_per_pixel >= TRN_MAP_FINEST_SCALE &&
+          options->blocks_per_pixel <= coarsest)) {
         return error_set(map->error, TRN_BEYOND_LIMIT,
                          "this map's scale must be from 1/64 to %d blocks a pixel", coarsest);
     }
@@ -186,7 +189,7 @@ static bool map_begin(struct map *map, trn_world *world, const trn_map_options *
 }
 
 // Fills the part of a strip that begins at pixel (x, y) of the map.
-static bool draw_patch(struct map *map, const struct picture *strip, int x, int y) {
+static bool draw_patch(struct map *map, const trn_picture *strip, int x, int y) {
     int width = min_int(PATCH_WIDTH, strip->width - x);
     struct cell_span span = cells_of(map, x, y, width, strip->height);
     struct patch patch = {grid_of(map, span), span.width, span.height,
@@ -211,7 +214,7 @@ static bool draw_patch(struct map *map, const struct picture *strip, int x, int 
     return true;
 }
 
-static bool draw_strip(struct map *map, const struct picture *strip, int y) {
+static bool draw_strip(struct map *map, const trn_picture *strip, int y) {
     const trn_map_options *options = &map->options;
     for (int x = 0; x < strip->width; x += PATCH_WIDTH) {
         struct arena_mark mark = arena_mark(&map->arena);
@@ -238,7 +241,7 @@ static bool draw_strips(struct map *map, trn_color *pixels, struct png_stream *s
     if (map->layer->measure && map->low == map->high && !survey(map)) {
         return false;
     }
-    struct picture strip = {map->options.width, (map->options.height - 1) % STRIP_HEIGHT + 1, NULL};
+    trn_picture strip = {map->options.width, (map->options.height - 1) % STRIP_HEIGHT + 1, NULL};
     for (int y = 0; y < map->options.height; y += strip.height, strip.height = STRIP_HEIGHT) {
         strip.pixels = stream ? pixels : pixels + (size_t)y * strip.width;
         if (!draw_strip(map, &strip, y) ||

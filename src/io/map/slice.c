@@ -81,7 +81,7 @@ static bool paint_blocks(struct map *map, const struct patch *patch) {
     return blocks;
 }
 
-static bool draw_block_key(struct map *map, const struct picture *picture) {
+static bool draw_block_key(struct map *map, const trn_picture *picture) {
     size_t count = trn_world_describe(map->world)->block_count;
     struct key_entry *entries = ARENA_TAKE(&map->arena, struct key_entry, count);
     if (!entries) {

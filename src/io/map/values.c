@@ -20,7 +20,7 @@ static bool paint_biomes(struct map *map, const struct patch *patch) {
     return columns;
 }
 
-static bool draw_biome_key(struct map *map, const struct picture *picture) {
+static bool draw_biome_key(struct map *map, const trn_picture *picture) {
     size_t count = trn_world_describe(map->world)->biome_count;
     struct key_entry *entries = ARENA_TAKE(&map->arena, struct key_entry, count);
     if (!entries) {
@@ -78,7 +78,7 @@ static bool paint_values(struct map *map, const struct patch *patch) {
     return true;
 }
 
-static bool draw_ramp_key(struct map *map, const struct picture *picture) {
+static bool draw_ramp_key(struct map *map, const trn_picture *picture) {
     legend_draw_ramp(map, picture, map->field ? map->field : "height", color_of_value);
     return true;
 }

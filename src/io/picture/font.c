@@ -1,140 +1,71 @@
-// A proportional bitmap font for legends and read-outs. Digits share one width, so that columns of
-// numbers line up.
-#include <terrane/tools_picture.h>
+// Text in DejaVu Sans Mono, which the build embeds and stb_truetype draws.
+#include "base/scalar.h"
+#include "io/picture/picture.h"
 
-#include <string.h>
+#include <utf8proc.h>
 
-// Each glyph's rows from the top, in ASCII order. Rows that are left out are empty.
-static const char *const drawings[] = {
-    /*   */ "...",
-    /* ! */ "# # # # # . #",
-    /* " */ "#.# #.#",
-    /* # */ ".#.#. .#.#. ##### .#.#. ##### .#.#. .#.#.",
-    /* $ */ "..#.. .#### #.#.. .###. ..#.# ####. ..#..",
-    /* % */ "##..# ##..# ...#. ..#.. .#... #..## #..##",
-    /* & */ ".##.. #..#. #..#. .##.. #.#.# #..#. .##.#",
-    /* ' */ "# #",
-    /* ( */ ".# #. #. #. #. #. #. .#",
-    /* ) */ "#. .# .# .# .# .# .# #.",
-    /* * */ "..... ..#.. #.#.# .###. #.#.# ..#..",
-    /* + */ "..... ..#.. ..#.. ##### ..#.. ..#..",
-    /* , */ ".. .. .. .. .. .. .# #.",
-    /* - */ ".... .... .... ####",
-    /* . */ ". . . . . . #",
-    /* / */ "..# ..# .#. .#. .#. #.. #..",
-    /* 0 */ ".###. #...# #...# #...# #...# #...# .###.",
-    /* 1 */ "..#.. .##.. #.#.. ..#.. ..#.. ..#.. #####",
-    /* 2 */ ".###. #...# ....# ..##. .#... #.... #####",
-    /* 3 */ ".###. #...# ....# ..##. ....# #...# .###.",
-    /* 4 */ "...#. ..##. .#.#. #..#. ##### ...#. ...#.",
-    /* 5 */ "##### #.... ####. ....# ....# #...# .###.",
-    /* 6 */ ".###. #.... #.... ####. #...# #...# .###.",
-    /* 7 */ "##### ....# ...#. ...#. ..#.. ..#.. ..#..",
-    /* 8 */ ".###. #...# #...# .###. #...# #...# .###.",
-    /* 9 */ ".###. #...# #...# .#### ....# ....# .###.",
-    /* : */ ". . # . . . #",
-    /* ; */ ".. .. .# .. .. .. .# #.",
-    /* < */ "... ..# .#. #.. .#. ..#",
-    /* = */ ".... .... #### .... ####",
-    /* > */ "... #.. .#. ..# .#. #..",
-    /* ? */ ".###. #...# ....# ..##. ..#.. ..... ..#..",
-    /* @ */ ".###. #...# #.### #.#.# #.### #.... .####",
-    /* A */ "..#.. .#.#. #...# #...# ##### #...# #...#",
-    /* B */ "####. #...# #...# ####. #...# #...# ####.",
-    /* C */ ".###. #...# #.... #.... #.... #...# .###.",
-    /* D */ "####. #...# #...# #...# #...# #...# ####.",
-    /* E */ "##### #.... #.... ####. #.... #.... #####",
-    /* F */ "##### #.... #.... ####. #.... #.... #....",
-    /* G */ ".###. #...# #.... #..## #...# #...# .####",
-    /* H */ "#...# #...# #...# ##### #...# #...# #...#",
-    /* I */ "### .#. .#. .#. .#. .#. ###",
-    /* J */ "...# ...# ...# ...# ...# #..# .##.",
-    /* K */ "#...# #..#. #.#.. ##... #.#.. #..#. #...#",
-    /* L */ "#... #... #... #... #... #... ####",
-    /* M */ "#...# ##.## #.#.# #.#.# #...# #...# #...#",
-    /* N */ "#...# ##..# ##..# #.#.# #..## #..## #...#",
-    /* O */ ".###. #...# #...# #...# #...# #...# .###.",
-    /* P */ "####. #...# #...# ####. #.... #.... #....",
-    /* Q */ ".###. #...# #...# #...# #...# #.#.# .###. ...##",
-    /* R */ "####. #...# #...# ####. #..#. #...# #...#",
-    /* S */ ".###. #...# #.... .###. ....# #...# .###.",
-    /* T */ "##### ..#.. ..#.. ..#.. ..#.. ..#.. ..#..",
-    /* U */ "#...# #...# #...# #...# #...# #...# .###.",
-    /* V */ "#...# #...# #...# .#.#. .#.#. ..#.. ..#..",
-    /* W */ "#...# #...# #...# #.#.# #.#.# #.#.# .#.#.",
-    /* X */ "#...# #...# .#.#. ..#.. .#.#. #...# #...#",
-    /* Y */ "#...# #...# .#.#. ..#.. ..#.. ..#.. ..#..",
-    /* Z */ "##### ....# ...#. ..#.. .#... #.... #####",
-    /* [ */ "## #. #. #. #. #. #. ##",
-    /* \ */ "#.. #.. .#. .#. .#. ..# ..#",
-    /* ] */ "## .# .# .# .# .# .# ##",
-    /* ^ */ "..#.. .#.#. #...#",
-    /* _ */ ".... .... .... .... .... .... .... ####",
-    /* ` */ "#. .#",
-    /* a */ ".... .... .##. ...# .### #..# .###",
-    /* b */ "#... #... ###. #..# #..# #..# ###.",
-    /* c */ ".... .... .### #... #... #... .###",
-    /* d */ "...# ...# .### #..# #..# #..# .###",
-    /* e */ ".... .... .##. #..# #### #... .###",
-    /* f */ ".## #.. ### #.. #.. #.. #..",
-    /* g */ ".... .... .### #..# #..# #..# .### ...# .##.",
-    /* h */ "#... #... ###. #..# #..# #..# #..#",
-    /* i */ "# . # # # # #",
-    /* j */ ".# .. .# .# .# .# .# .# #.",
-    /* k */ "#... #... #..# #.#. ##.. #.#. #..#",
-    /* l */ "#. #. #. #. #. #. .#",
-    /* m */ "..... ..... ####. #.#.# #.#.# #.#.# #.#.#",
-    /* n */ ".... .... ###. #..# #..# #..# #..#",
-    /* o */ ".... .... .##. #..# #..# #..# .##.",
-    /* p */ ".... .... ###. #..# #..# #..# ###. #... #...",
-    /* q */ ".... .... .### #..# #..# #..# .### ...# ...#",
-    /* r */ "... ... #.# ##. #.. #.. #..",
-    /* s */ ".... .... .### #... .##. ...# ###.",
-    /* t */ "... .#. ### .#. .#. .#. ..#",
-    /* u */ ".... .... #..# #..# #..# #..# .###",
-    /* v */ "..... ..... #...# #...# .#.#. .#.#. ..#..",
-    /* w */ "..... ..... #...# #...# #.#.# #.#.# .#.#.",
-    /* x */ "..... ..... #...# .#.#. ..#.. .#.#. #...#",
-    /* y */ ".... .... #..# #..# #..# #..# .### ...# .##.",
-    /* z */ ".... .... #### ...# .##. #... ####",
-    /* { */ "..# .#. .#. #.. .#. .#. .#. ..#",
-    /* | */ "# # # # # # # #",
-    /* } */ "#.. .#. .#. ..# .#. .#. .#. #..",
-    /* ~ */ "..... ..... .#... #.#.# ...#.",
+// stb_truetype does not check all of its allocations, so each glyph gets a fixed room on the stack
+// that holds the most intricate one at the greatest height, as the tests show.
+enum { HEIGHT_LIMIT = 128, GLYPH_ROOM_BYTES = 64 << 10 };
+
+struct glyph_room {
+    _Alignas(16) unsigned char bytes[GLYPH_ROOM_BYTES];
+    size_t used;
 };
 
-static const char missing_drawing[] = ".... #### #..# #..# #..# #..# ####";
-
-// The plain letters for U+00C0 to U+00FF.
-static const char unaccented[] = "AAAAAAACEEEEIIIIDNOOOOOxOUUUUYPsaaaaaaaceeeeiiiidnooooo/ouuuuypy";
-
-static const char *next_drawing(const char **text) {
-    const unsigned char *first = (const unsigned char *)*text;
-    do {
-        ++*text;
-    } while ((**text & 0xc0) == 0x80);
-    int character = *first;
-    if (character == 0xc3 && (first[1] & 0xc0) == 0x80) {
-        character = (unsigned char)unaccented[first[1] & 0x3f];
+static void *take_room(struct glyph_room *room, size_t bytes) {
+    size_t start = (room->used + 15) / 16 * 16;
+    if (start + bytes > GLYPH_ROOM_BYTES) {
+        return NULL;
     }
-    return character >= ' ' && character <= '~' ? drawings[character - ' '] : missing_drawing;
+    room->used = start + bytes;
+    return room->bytes + start;
 }
 
-struct glyph font_next_glyph(const char **text) {
-    const char *drawing = next_drawing(text);
-    struct glyph glyph = {.width = (int)strcspn(drawing, " ")};
-    for (int i = 0; drawing[i]; i++) {
-        if (drawing[i] == '#') {
-            glyph.rows[i / (glyph.width + 1)] |= (uint8_t)(1 << i % (glyph.width + 1));
+#define STBTT_malloc(bytes, room) take_room(room, bytes)
+#define STBTT_free(memory, room) ((void)(memory), (void)(room))
+#define STBTT_STATIC
+#define STB_TRUETYPE_IMPLEMENTATION
+#include <stb/stb_truetype.h>
+
+extern const trn_file embedded_legend_font[];
+
+static void draw_character(const trn_picture *picture, int x, int y, int height, trn_color color,
+                           int32_t character) {
+    struct glyph_room room;
+    room.used = 0;
+    stbtt_fontinfo font = {.userdata = &room};
+    stbtt_InitFont(&font, embedded_legend_font[0].bytes, 0);
+    int advance, width, rows, left, top;
+    stbtt_GetCodepointHMetrics(&font, ' ', &advance, NULL);
+    float scale = (float)(height - height % 2) / (float)(2 * advance);
+    const unsigned char *coverage =
+        stbtt_GetCodepointBitmap(&font, scale, scale, character, &width, &rows, &left, &top);
+    int baseline = y + (height * 4 + 1) / 5;
+    for (int i = 0; coverage && i < width * rows; i++) {
+        // Thin strokes that straddle two pixels would look faint if blended by coverage alone.
+        int strength = coverage[i] + coverage[i] * (255 - coverage[i]) / 400;
+        trn_color ink = color;
+        ink.alpha = (uint8_t)(color.alpha * strength / 255);
+        picture_fill(picture, x + left + i % width, baseline + top + i / width, 1, 1, ink);
+    }
+}
+
+int32_t trn_picture_text(const trn_picture *picture, int32_t x, int32_t y, int32_t height,
+                         trn_color color, const char *text) {
+    height = min_int(max_int(height, 0), HEIGHT_LIMIT);
+    int32_t width = 0;
+    while (*text && width < INT32_MAX - HEIGHT_LIMIT) {
+        int32_t character; // -1 for a stray byte, which is drawn as the font's empty box
+        text += max_int((int)utf8proc_iterate((const uint8_t *)text, -1, &character), 1);
+        // An accent of its own has no width, and goes over the letter before it.
+        int advance = utf8proc_category(character) == UTF8PROC_CATEGORY_MN ? 0 : height / 2;
+        width += advance;
+        int64_t left = (int64_t)x + width - height / 2;
+        if (picture && left > -height && left < picture->width && y > -2 * height &&
+            y < picture->height) {
+            draw_character(picture, (int)left, y, height, color, max_int(character, 0));
         }
     }
-    return glyph;
-}
-
-int font_text_width(const char *text) {
-    int width = 0;
-    while (*text) {
-        width += font_next_glyph(&text).width + 1;
-    }
-    return width > 0 ? width - 1 : 0;
+    return width;
 }

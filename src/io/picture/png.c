@@ -1,7 +1,7 @@
 // PNG files, encoded a row at a time.
-#include <terrane/tools_picture.h>
 
 #include "base/error.h"
+#include "io/picture/picture.h"
 
 #include <spng.h>
 #include <stdlib.h>
@@ -105,9 +105,24 @@ bool png_stream_finish(struct png_stream *stream, bool succeeded, trn_error *err
     return succeeded;
 }
 
-bool picture_save(const struct picture *picture, const char *path, trn_error *error) {
-    struct png_stream *stream = png_stream_open(path, (struct output_guard){0}, picture->width,
-                                                picture->height, PNG_COLOR, error);
+static bool is_opaque(const trn_picture *picture) {
+    for (size_t i = 0; i < (size_t)picture->width * picture->height; i++) {
+        if (picture->pixels[i].alpha != 255) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool trn_picture_save(const char *path, const trn_picture *picture, const trn_world *source,
+                      trn_error *error) {
+    if (picture->width < 1 || picture->height < 1) {
+        return error_set(error, TRN_BAD_ARGUMENT, "a picture of %d x %d has no pixels",
+                         picture->width, picture->height);
+    }
+    struct png_stream *stream =
+        png_stream_open(path, (struct output_guard){.source = source}, picture->width,
+                        picture->height, is_opaque(picture) ? PNG_COLOR : PNG_COLOR_ALPHA, error);
     return stream && png_stream_finish(
                          stream, png_stream_write(stream, picture->pixels, picture->height), error);
 }

@@ -6,11 +6,11 @@
 #include "world/edits/change.h"
 
 #include "base/error.h"
+#include "base/limits.h"
 #include "world/edits/cursor.h"
 #include "world/sweep.h"
 
 #include <terrane/materials.h>
-#include <terrane/tools_limits.h>
 
 struct fill {
     trn_world *world;

@@ -1,8 +1,7 @@
 // Hands the recipe's materials to the host.
+#include "base/limits.h"
 #include "mesh/texture/texture.h"
 #include "world/world.h"
-
-#include <terrane/tools_limits.h>
 
 // For blocks that the recipe does not list, such as a model's own colours.
 static const trn_material plain_material = {.resolution = PATTERN_SIZE, .width = 1, .height = 1};

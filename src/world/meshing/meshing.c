@@ -1,11 +1,11 @@
 // The calls of mesh.h that take a world.
 #include "base/coordinates.h"
 #include "base/error.h"
+#include "base/limits.h"
 #include "mesh/geometry.h"
 #include "world/meshing/source.h"
 
 #include <terrane/blocks.h>
-#include <terrane/tools_limits.h>
 
 static trn_mesh *create(trn_world *world, const trn_mesh_options *options, struct arena *scratch,
                         trn_error *error) {

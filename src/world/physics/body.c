@@ -4,13 +4,13 @@
 // A move is cut into short strides, and a stride goes along one axis at a time. Before the box's
 // leading face enters a layer of blocks, every block that it would meet there is read.
 #include "base/error.h"
+#include "base/limits.h"
 #include "base/sized.h"
 #include "world/edits/change.h"
 #include "world/edits/cursor.h"
 
 #include <stdlib.h>
 #include <terrane/physics.h>
-#include <terrane/tools_limits.h>
 
 enum { X, Y, Z, AXIS_COUNT };
 enum { UNIT_BITS = 12, UNITS_PER_BLOCK = 1 << UNIT_BITS, STRIDE_UNITS = UNITS_PER_BLOCK / 16 };

@@ -1,10 +1,10 @@
 // Covers the colliding blocks of a region with few boxes. In each chunk a row along x is one word,
 // and a box grows from a run of its bits, first along z and then along y.
 #include "base/error.h"
+#include "base/limits.h"
 #include "world/edits/cursor.h"
 
 #include <terrane/physics.h>
-#include <terrane/tools_limits.h>
 
 struct box_list {
     trn_box *boxes;

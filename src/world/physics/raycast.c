@@ -3,11 +3,11 @@
 // The distance to each boundary is worked out afresh from a count of blocks and the origin's
 // fraction, so no error builds up along the ray and none comes from a large coordinate.
 #include "base/error.h"
+#include "base/limits.h"
 #include "base/sized.h"
 #include "world/edits/cursor.h"
 
 #include <terrane/physics.h>
-#include <terrane/tools_limits.h>
 
 struct ray_axis {
     int64_t block;

@@ -7,7 +7,7 @@
 #include "world/world.h"
 
 #include <inttypes.h>
-#include <terrane/tools_limits.h>
+#include <terrane/find.h>
 
 static bool is_in_world(int64_t coordinate, int64_t size) {
     return coordinate >= -TRN_HORIZONTAL_LIMIT && coordinate <= TRN_HORIZONTAL_LIMIT - size;
@@ -37,10 +37,10 @@ bool trn_world_rivers(trn_world *world, const trn_box *box, trn_reach_visitor *v
         return error_set(error, TRN_BAD_ARGUMENT, "%s",
                          visit ? "the box has a negative size" : "the visitor is NULL");
     }
-    if (box->width > SEARCH_LIMIT || box->depth > SEARCH_LIMIT) {
+    if (box->width > TRN_SEARCH_LIMIT || box->depth > TRN_SEARCH_LIMIT) {
         return error_set(error, TRN_BEYOND_LIMIT,
                          "a box of rivers may be at most %" PRId64 " blocks wide and deep",
-                         SEARCH_LIMIT);
+                         TRN_SEARCH_LIMIT);
     }
     if (!is_in_world(box->x, box->width) || !is_in_world(box->z, box->depth)) {
         return error_set(error, TRN_BEYOND_LIMIT, "the box reaches beyond the edge of the world");

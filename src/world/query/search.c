@@ -4,7 +4,6 @@
 #include "terrain/columns.h"
 
 #include <stdlib.h>
-#include <terrane/tools_limits.h>
 
 enum { USUAL_RADIUS = 30000, MARGIN_LIMIT = 4096 };
 
@@ -12,9 +11,9 @@ bool search_read(trn_search *own, const trn_search *asked, trn_error *error) {
     if (!memory_copy_sized(own, sizeof *own, asked, "trn_search", error)) {
         return false;
     }
-    if (own->radius < 0 || own->radius > SEARCH_LIMIT) {
+    if (own->radius < 0 || own->radius > TRN_SEARCH_LIMIT) {
         return error_set(error, TRN_BEYOND_LIMIT, "a search's radius must be from 0 to %lld",
-                         (long long)SEARCH_LIMIT);
+                         (long long)TRN_SEARCH_LIMIT);
     }
     if (own->margin < 0 || own->margin > MARGIN_LIMIT) {
         return error_set(error, TRN_BEYOND_LIMIT, "a search's margin must be from 0 to %d",

@@ -3,8 +3,6 @@
 #include "base/error.h"
 #include "base/memory.h"
 
-#include <terrane/tools_limits.h>
-
 enum { LEAST_MEMORY_MIB = 16 };
 
 static const float least_detail = 0.25f, most_detail = 4;
@@ -19,13 +17,13 @@ bool stream_options_read(const trn_stream_options *theirs, trn_stream_options *o
     options->detail = options->detail != 0 ? options->detail : 1;
     options->memory_bytes = options->memory_bytes ? options->memory_bytes : 512 << 20;
     options->work_seconds = options->work_seconds != 0 ? options->work_seconds : 0.004;
-    if (options->range < 0 || options->range > RANGE_LIMIT) {
+    if (options->range < 0 || options->range > TRN_RANGE_LIMIT) {
         return error_set(error, TRN_BEYOND_LIMIT, "the range must be from 1 to %d blocks, not %d",
-                         RANGE_LIMIT, options->range);
+                         TRN_RANGE_LIMIT, options->range);
     }
-    if (options->horizon < TRN_NO_HORIZON || options->horizon > HORIZON_LIMIT) {
+    if (options->horizon < TRN_NO_HORIZON || options->horizon > TRN_HORIZON_LIMIT) {
         return error_set(error, TRN_BEYOND_LIMIT, "the horizon must be from 1 to %d blocks, not %d",
-                         HORIZON_LIMIT, options->horizon);
+                         TRN_HORIZON_LIMIT, options->horizon);
     }
     if (!(options->detail >= least_detail && options->detail <= most_detail)) {
         return error_set(error, TRN_BEYOND_LIMIT, "the detail must be from 0.25 to 4");

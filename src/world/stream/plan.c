@@ -2,8 +2,6 @@
 
 #include "base/scalar.h"
 
-#include <terrane/tools_limits.h>
-
 // At a detail of 1, a tile gives way to its children within this many of its own widths.
 static const double split_widths = 3.5;
 // What lies behind the viewer waits as if it were this much further off.

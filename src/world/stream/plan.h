@@ -3,9 +3,8 @@
 #ifndef TERRANE_WORLD_STREAM_PLAN_H
 #define TERRANE_WORLD_STREAM_PLAN_H
 
+#include "base/limits.h"
 #include "world/stream/tree.h"
-
-#include <terrane/tools_limits.h>
 
 // Rank 0 is for edits. The others are steps of about a tenth in distance.
 enum { RANK_COUNT = 160, URGENT_RANK = 0 };

@@ -4,7 +4,6 @@
 
 #include <assert.h>
 #include <string.h>
-#include <terrane/tools_limits.h>
 
 enum { KEY_Y_BITS = 12 };
 

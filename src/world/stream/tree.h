@@ -6,9 +6,8 @@
 #ifndef TERRANE_WORLD_STREAM_TREE_H
 #define TERRANE_WORLD_STREAM_TREE_H
 
+#include "base/limits.h"
 #include "world/stream/work.h"
-
-#include <terrane/tools_limits.h>
 
 // Something is out of date if it was changed later than it was made, by the tree's clock.
 struct freshness {

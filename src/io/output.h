@@ -1,8 +1,8 @@
-// Output files that appear whole or not at all. For the terrane program: not installed.
-#ifndef TERRANE_TOOLS_OUTPUT_H
-#define TERRANE_TOOLS_OUTPUT_H
+// Output files that appear whole or not at all.
+#ifndef TERRANE_IO_OUTPUT_H
+#define TERRANE_IO_OUTPUT_H
 
-#include "world.h"
+#include <terrane/output.h>
 
 struct output;
 

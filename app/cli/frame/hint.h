@@ -1,12 +1,11 @@
-// Help with what users type. For the terrane program: not installed.
-#ifndef TERRANE_TOOLS_TEXT_H
-#define TERRANE_TOOLS_TEXT_H
-
 // Finds what a wrong name was meant to be. Offer it every valid name, then print its text.
+#ifndef TERRANE_CLI_HINT_H
+#define TERRANE_CLI_HINT_H
+
 struct name_hint {
     const char *wrong;
-    int distance;
-    char text[128]; // `; did you mean "NAME"?`, or empty if nothing was offered
+    char nearest[101]; // so far
+    char text[128];    // `; did you mean "NAME"?`, or empty if no name was near
 };
 
 struct name_hint name_hint_for(const char *wrong);

@@ -1,14 +1,14 @@
-// A quick digest of a box's blocks. For the terrane program: not installed.
-#ifndef TERRANE_TOOLS_DIGEST_H
-#define TERRANE_TOOLS_DIGEST_H
+// A quick digest of a box's blocks.
+#ifndef TERRANE_CLI_DIGEST_H
+#define TERRANE_CLI_DIGEST_H
 
-#include "blocks.h"
+#include <terrane/blocks.h>
 
 // The order in which chunks are asked for. It never changes the digest.
 enum digest_order { DIGEST_FORWARD, DIGEST_REVERSE, DIGEST_SHUFFLE };
 
 struct digest_options {
-    trn_box box;
+    trn_box box; // one that trn_box_check accepts
     enum digest_order order;
     trn_progress progress;
 };
