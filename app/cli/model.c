@@ -2,9 +2,7 @@
 #include "cli/frame/command.h"
 
 #include <stdio.h>
-#include <terrane/tools_model.h>
-
-enum { COLOR_COUNT = 256 };
+#include <terrane/model.h>
 
 struct color_text {
     char text[sizeof "rrggbb"];
@@ -16,46 +14,66 @@ static struct color_text hex_of(trn_color color) {
     return hex;
 }
 
-static json_t *model_as_json(const struct model_info *info) {
+static const char *class_of(const trn_model_color *color) {
+    return color->block_class == TRN_CLASS_CLEAR ? "clear" : "solid";
+}
+
+static json_t *model_as_json(const trn_model_info *info) {
     json_t *colors = json_array();
-    for (int color = 1; color < COLOR_COUNT; color++) {
-        if (!info->color_counts[color]) {
+    for (int number = 1; number < TRN_MODEL_COLOR_COUNT; number++) {
+        const trn_model_color *color = &info->colors[number];
+        if (!color->voxel_count) {
             continue;
         }
-        struct color_text hex = hex_of(info->colors[color]);
-        json_t *item = json_pack("{sisssi}", "number", color, "color", hex.text, "voxels",
-                                 (int)info->color_counts[color]);
+        struct color_text hex = hex_of(color->color);
+        json_t *item = json_pack("{sisssisssfsi}", "number", number, "color", hex.text, "voxels",
+                                 (int)color->voxel_count, "class", class_of(color), "glow",
+                                 (double)color->glow, "stored_number", color->stored_number);
         if (json_array_append_new(colors, item)) {
             json_decref(colors);
             return NULL;
         }
     }
-    return json_pack("{sis[iii]sisisisbso}", "voxels", (int)info->voxel_count, "size", info->width,
-                     info->height, info->depth, "version", info->version, "models",
-                     (int)info->model_count, "instances", (int)info->instance_count, "has_palette",
-                     info->has_palette, "colors", colors);
+    return json_pack("{sis[iii]sisisisisbso}", "voxels", (int)info->voxel_count, "size",
+                     info->width, info->height, info->depth, "stray_voxels", (int)info->stray_count,
+                     "version", info->version, "models", (int)info->model_count, "instances",
+                     (int)info->instance_count, "has_palette", info->has_palette, "colors", colors);
 }
 
-static void print_model(const struct model_info *info) {
+static void print_color(int number, const trn_model_color *color) {
+    struct color_text hex = hex_of(color->color);
+    printf("%6d  %s  %6u  %s", number, hex.text, color->voxel_count, class_of(color));
+    if (color->glow > 0) {
+        printf(", glow %.2g", (double)color->glow);
+    }
+    if (color->stored_number != number) {
+        printf("  (stored as %d)", color->stored_number);
+    }
+    printf("\n");
+}
+
+static void print_model(const trn_model_info *info) {
     printf("voxels     %u\n", info->voxel_count);
+    if (info->stray_count) {
+        printf("strays     %u, outside their model's size and left out\n", info->stray_count);
+    }
     printf("size       %d x %d x %d (x, y, z with Y up)\n", info->width, info->height, info->depth);
     printf("version    %d\n", info->version);
     printf("models     %u\n", info->model_count);
     printf("instances  %u\n", info->instance_count);
     printf("palette    %s\n", info->has_palette ? "its own" : "the default");
-    printf("\nnumber  colour  voxels\n");
-    for (int color = 1; color < COLOR_COUNT; color++) {
-        if (info->color_counts[color]) {
-            struct color_text hex = hex_of(info->colors[color]);
-            printf("%6d  %s  %6u\n", color, hex.text, info->color_counts[color]);
+    printf("\nnumber  colour  voxels  class\n");
+    for (int number = 1; number < TRN_MODEL_COLOR_COUNT; number++) {
+        if (info->colors[number].voxel_count) {
+            print_color(number, &info->colors[number]);
         }
     }
 }
 
 static int run_model(struct call *call) {
-    struct model_info info = {0};
+    trn_model_info info = {.size = sizeof info};
     trn_error error;
-    if (!model_describe(&(trn_file){.name = call_operand(call, 0)}, NULL, &info, &error)) {
+    if (!trn_model_describe(&(trn_file){.name = call_operand(call, 0)}, NULL, &info, &error)) {
         return call_fail(call, &error);
     }
     if (call_wants_json(call)) {
@@ -70,7 +88,8 @@ const struct command model_commands[] = {
      .operands = "FILE.vox",
      .summary = "say what a MagicaVoxel model holds",
      .details = "Counts the filled cells of the visible scene's first frame, and lists the colours "
-                "by the numbers that a recipe's `colors` takes. FILE may be builtin:NAME.",
+                "by the numbers that MagicaVoxel shows and a recipe's `colors` takes. FILE may be "
+                "builtin:NAME.",
      .example = "cottage.vox",
      .run = run_model},
     {0},

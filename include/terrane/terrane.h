@@ -7,6 +7,7 @@
 #include "find.h"
 #include "materials.h"
 #include "mesh.h"
+#include "model.h"
 #include "physics.h"
 #include "rivers.h"
 #include "stream.h"

@@ -22,16 +22,25 @@ struct curve_point {
     float input, output;
 };
 
-// Values from 0 to 65,535, a row at a time.
+// A grid of values, a row at a time. It has one of the two arrays, or none if it is absent.
 struct raster {
     int width, depth;
-    const uint16_t *pixels;
+    const uint16_t *pixels; // from 0 to 65,535
+    const float *fractions; // from 0 to 1, where 16 bits are too few
+    bool may_overshoot;     // between two pixels its spline may pass both
+};
+
+struct painting_layers {
+    struct raster values; // multiplied by the alpha
+    struct raster alpha;  // absent if the picture is opaque
 };
 
 // A picture laid on the world, with x to the right and z downward.
 struct painting {
-    struct raster values;       // multiplied by the cover
-    struct raster cover;        // its alpha; no pixels where it is opaque
+    struct painting_layers stored; // for calls that keep the pixels square
+    struct painting_layers smooth; // for those that join them
+    bool holds_metres;             // then a value v stands for lowest + v * span
+    float lowest, span;
     int64_t center_x, center_z; // the block under pixel (width / 2, depth / 2)
     float scale;                // blocks a pixel
     float fade;                 // blocks over which it gives way at its edges

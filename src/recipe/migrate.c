@@ -13,7 +13,21 @@ struct old_default {
     const char *short_for;   // if set, a plain value at the path is short for `{THIS: value}`
 };
 
+// Version 1 read only the voxels and the palette of a model, as they are stored.
+// clang-format off
+#define MODEL_DEFAULTS(path) \
+    {path, "color_numbers", "stored", "model"}, {path, "stray_voxels", "keep", "model"}, \
+    {path, "materials", "false", "model"}, {path, "check_colors", "false", "colors"}
+// clang-format on
+
 static const struct old_default old_defaults[] = {
+    MODEL_DEFAULTS("trees.*"),
+    MODEL_DEFAULTS("structures.*"),
+    MODEL_DEFAULTS("structures.*.models.[]"),
+    MODEL_DEFAULTS("cave_regions.*.structures.[]"),
+    {"images.*", "encoding", "brightness"},
+    {"images.*", "dequantize", "false"},
+    {"images.*", "spline", "catmull_rom"},
     {0},
 };
 

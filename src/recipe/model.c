@@ -1,18 +1,25 @@
 // Reading a model that a recipe names, and giving each of its colours a block.
 #include "recipe/model.h"
 
+#include "recipe/material.h"
 #include "recipe/sections.h"
 #include "recipe/vox.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <string.h>
 
 extern const trn_file embedded_models[];
 
-struct painter {
+// A scene, and the block that each of its colours becomes.
+struct colored_scene {
     const struct vox_scene *scene;
     uint16_t cells[VOX_COLOR_COUNT]; // for each colour; 0 until it has a block
-    uint16_t *plane;
+    uint16_t *layer;                 // room for the cells of one layer
+};
+
+struct color_set {
+    bool has[VOX_COLOR_COUNT];
 };
 
 static uint16_t cell_of(struct entry cause, trn_block block) {
@@ -37,92 +44,170 @@ static bool parse_color_numbers(const char *text, int *first, int *last) {
     return *first == low && *last == high;
 }
 
-static void map_by_value(struct painter *painter, struct entry member, uint16_t cell) {
+static struct color_set colors_of_value(const trn_model_info *info, struct entry member) {
     trn_color wanted = entry_color(entry_name_entry(member), (trn_color){0});
+    struct color_set set = {0};
     bool found = false;
     for (int color = 1; color < VOX_COLOR_COUNT; color++) {
-        trn_color own = painter->scene->palette[color];
-        if (own.red == wanted.red && own.green == wanted.green && own.blue == wanted.blue) {
-            painter->cells[color] = cell;
-            found = true;
-        }
+        trn_color own = info->colors[color].color;
+        set.has[color] =
+            own.red == wanted.red && own.green == wanted.green && own.blue == wanted.blue;
+        found |= set.has[color];
     }
     if (!found) {
         entry_fail_at_key(member, "the model has no colour %s; `terrane model` lists its colours",
                           entry_name(member));
     }
+    return set;
 }
 
-static void map_colors(struct painter *painter, struct entry colors) {
-    uint16_t others = 0;
-    for (int i = 0; i < entry_members(colors, 2 * VOX_COLOR_COUNT); i++) {
+// The colours that a key of `colors` names by number, range or value.
+static struct color_set colors_of_key(const trn_model_info *info, struct entry member) {
+    const char *key = entry_name(member);
+    if (key[0] == '#' || (strlen(key) == 6 && strspn(key, "0123456789abcdefABCDEF") == 6)) {
+        return colors_of_value(info, member);
+    }
+    struct color_set set = {0};
+    int first = 0;
+    int last = 0;
+    if (!parse_color_numbers(key, &first, &last)) {
+        entry_fail_at_key(member,
+                          "\"%s\" is not a colour: use a number from 1 to 255, a range such as "
+                          "9-16, six hex digits, or \"others\"",
+                          key);
+        return set;
+    }
+    for (int color = first; color <= last; color++) {
+        set.has[color] = true;
+    }
+    return set;
+}
+
+static bool is_others(struct entry member) {
+    return strcmp(entry_name(member), "others") == 0;
+}
+
+// Refuses a key of `colors` that changes no voxel. `owners` has, for each colour, the index of the
+// key that gave it its block, or -1. A key for a colour that the model lacks is allowed once every
+// colour that it does have is named, so that several models can share one list.
+static void check_key_is_used(const trn_model_info *info, struct entry colors, int index,
+                              const int *owners) {
+    struct entry member = entry_member(colors, index);
+    struct color_set set = colors_of_key(info, member);
+    int unnamed = 0;
+    int later_key = -1;
+    for (int color = VOX_COLOR_COUNT - 1; color > 0; color--) {
+        if (!info->colors[color].voxel_count) {
+            continue;
+        }
+        if (owners[color] == index) {
+            return;
+        }
+        later_key = set.has[color] ? owners[color] : later_key;
+        unnamed = owners[color] < 0 ? color : unnamed;
+    }
+    if (later_key >= 0) {
+        entry_fail_at_key(member, "%s has no effect, since the later key %s names the same colour",
+                          entry_name(member), entry_name(entry_member(colors, later_key)));
+    } else if (unnamed) {
+        entry_fail_at_key(member,
+                          "no voxel of the model has the colour %s, while its colour %d is not "
+                          "named; `terrane model` lists its colours, and `check_colors: false` "
+                          "allows spare ones",
+                          entry_name(member), unnamed);
+    }
+}
+
+// Where two keys name one colour, the later wins.
+static void map_colors(struct colored_scene *colored, struct entry colors, bool checks_keys) {
+    const trn_model_info *info = &colored->scene->info;
+    int key_count = entry_members(colors, 2 * VOX_COLOR_COUNT);
+    int owners[VOX_COLOR_COUNT];
+    memset(owners, -1, sizeof owners);
+    for (int i = 0; i < key_count && entry_ok(colors); i++) {
         struct entry member = entry_member(colors, i);
-        const char *key = entry_name(member);
         uint16_t cell = cell_of(member, entry_block(member, AIR));
-        int first = 0;
-        int last = 0;
-        if (strcmp(key, "others") == 0) {
-            others = cell;
-        } else if (key[0] == '#' ||
-                   (strlen(key) == 6 && strspn(key, "0123456789abcdefABCDEF") == 6)) {
-            map_by_value(painter, member, cell);
-        } else if (parse_color_numbers(key, &first, &last)) {
-            for (int color = first; color <= last; color++) {
-                painter->cells[color] = cell;
+        bool fills_in = is_others(member);
+        struct color_set set = fills_in ? (struct color_set){0} : colors_of_key(info, member);
+        for (int color = 1; color < VOX_COLOR_COUNT; color++) {
+            if (set.has[color] || (fills_in && owners[color] < 0)) {
+                colored->cells[color] = cell;
+                owners[color] = fills_in ? -1 : i;
             }
-        } else {
-            entry_fail_at_key(member,
-                              "\"%s\" is not a colour: use a number from 1 to 255, a range such as "
-                              "9-16, six hex digits, or \"others\"",
-                              key);
         }
     }
-    for (int color = 1; color < VOX_COLOR_COUNT; color++) {
-        painter->cells[color] = painter->cells[color] ? painter->cells[color] : others;
+    for (int i = 0; checks_keys && i < key_count && entry_ok(colors); i++) {
+        if (!is_others(entry_member(colors, i))) {
+            check_key_is_used(info, colors, i, owners);
+        }
     }
 }
 
-static trn_block block_of_color(struct entry cause, trn_color color) {
-    enum { NAME_BYTES = sizeof "color_rrggbb" };
+// The name says all that the block is, so models that have a colour in common share its block.
+static trn_block block_of_color(struct entry cause, trn_model_color color) {
+    enum { NAME_BYTES = 32 };
     char *name = ENTRY_NEW(cause, char, NAME_BYTES);
     if (!name) {
         return AIR;
     }
-    snprintf(name, NAME_BYTES, "color_%02x%02x%02x", color.red, color.green, color.blue);
-    return blocks_add(
-        cause, (trn_block_info){.name = name, .block_class = TRN_CLASS_SOLID, .color = color});
+    bool is_clear = color.block_class == TRN_CLASS_CLEAR;
+    int glow_percent = color.glow > 0 ? max_int(1, round_to_int(100 * color.glow)) : 0;
+    int used = snprintf(name, NAME_BYTES, "color_%02x%02x%02x%s", color.color.red,
+                        color.color.green, color.color.blue, is_clear ? "_glass" : "");
+    if (glow_percent) {
+        snprintf(name + used, (size_t)(NAME_BYTES - used), "_glow%d", glow_percent);
+    }
+    trn_block id = blocks_add(cause, (trn_block_info){.name = name,
+                                                      .block_class = color.block_class,
+                                                      .color = color.color,
+                                                      .glow = (float)glow_percent / 100});
+    // A clear block is seen through only where its texture has holes.
+    struct block *block = &cause.reader->recipe->blocks[id];
+    struct material *pane =
+        is_clear && !block->material ? ENTRY_NEW(cause, struct material, 1) : NULL;
+    if (pane) {
+        *pane = material_default(&block->info);
+        for (size_t side = 0; side < COUNT_OF(pane->sides); side++) {
+            pane->sides[side].pattern = PATTERN_pane;
+        }
+        block->material = pane;
+    }
+    return id;
 }
 
-// Colours that the recipe did not map are kept, as blocks of their own.
-static void list_blocks(struct painter *painter, struct entry cause, struct model *model) {
+// Colours that the recipe did not map are kept, as blocks of their own. A saved world knows blocks
+// by their ids, so the order in which these are added must not change.
+static void list_blocks(struct colored_scene *colored, struct entry cause, struct model *model) {
+    const trn_model_color *colors = colored->scene->info.colors;
     trn_block *blocks = ENTRY_NEW(cause, trn_block, VOX_COLOR_COUNT);
     for (int color = 1; color < VOX_COLOR_COUNT && entry_ok(cause); color++) {
-        if (!painter->scene->color_counts[color]) {
+        if (!colors[color].voxel_count) {
             continue;
         }
-        if (!painter->cells[color]) {
-            trn_block kept = block_of_color(cause, painter->scene->palette[color]);
-            painter->cells[color] = cell_of(cause, kept);
+        if (!colored->cells[color]) {
+            colored->cells[color] = cell_of(cause, block_of_color(cause, colors[color]));
         }
-        blocks[model->block_count++] = painter->cells[color] & CELL_BLOCK;
+        blocks[model->block_count++] = colored->cells[color] & CELL_BLOCK;
     }
     model->blocks = blocks;
 }
 
-static const uint16_t *paint_layer(void *context, int y) {
-    struct painter *painter = context;
-    const struct vox_scene *scene = painter->scene;
-    memset(painter->plane, 0, sizeof *painter->plane * scene->width * scene->depth);
+static const uint16_t *layer_cells(void *context, int y) {
+    struct colored_scene *colored = context;
+    const struct vox_scene *scene = colored->scene;
+    memset(colored->layer, 0, sizeof *colored->layer * scene->info.width * scene->info.depth);
     for (uint32_t i = scene->layer_starts[y]; i < scene->layer_starts[y + 1]; i++) {
         struct voxel voxel = scene->voxels[i];
-        painter->plane[voxel.z * scene->width + voxel.x] = painter->cells[voxel.color];
+        assert(colored->cells[voxel.color] & CELL_FILLED);
+        colored->layer[voxel.z * scene->info.width + voxel.x] = colored->cells[voxel.color];
     }
-    return painter->plane;
+    return colored->layer;
 }
 
 // The voxel of the lowest layer that is nearest to that layer's middle.
 static struct voxel find_anchor(const struct vox_scene *scene) {
     int64_t count = scene->layer_starts[1];
+    assert(count > 0); // the scene's box is that of its voxels
     int64_t sum_x = 0;
     int64_t sum_z = 0;
     for (int i = 0; i < count; i++) {
@@ -142,44 +227,70 @@ static struct voxel find_anchor(const struct vox_scene *scene) {
     return anchor;
 }
 
-static const struct vox_scene *read_scene(struct entry name, struct arena *scratch) {
+static struct vox_options read_options(struct entry mapping) {
+    static const char *const numberings[] = {"shown", "stored", NULL};
+    static const char *const treatments[] = {"drop", "keep", NULL};
+    struct vox_options options;
+    options.uses_stored_numbers = entry_choice(entry_key(mapping, "color_numbers"), 0, numberings);
+    options.keeps_strays = entry_choice(entry_key(mapping, "stray_voxels"), 0, treatments);
+    options.ignores_materials = !entry_flag(entry_key(mapping, "materials"), true);
+    return options;
+}
+
+static void check_scene(struct entry name, const char *path, const struct vox_scene *scene) {
+    const trn_model_info *info = &scene->info;
+    // A few strays are an exporter's litter. So many mean that it is the size that is wrong.
+    if (info->stray_count > info->voxel_count / 3) {
+        entry_fail(name,
+                   "%s: %u of its %u voxels lie outside the size that the file gives; to use them, "
+                   "add `stray_voxels: keep`",
+                   path, info->stray_count, info->stray_count + info->voxel_count);
+    } else if (!info->voxel_count) {
+        entry_fail(name, "%s: the model has no visible voxels", path);
+    } else if (max_int(info->height, max_int(info->width, info->depth)) > SHAPE_SIZE_LIMIT) {
+        entry_fail(name, "%s: the model is %d x %d x %d voxels, and the limit is %d a side", path,
+                   info->width, info->height, info->depth, SHAPE_SIZE_LIMIT);
+    } else if (entry_add_to_total(name, TOTAL_VOXELS, scene->placed_count)) {
+        size_t cells = (size_t)info->width * (size_t)info->height * (size_t)info->depth;
+        entry_add_to_total(name, TOTAL_MODEL_CELLS, cells);
+    }
+}
+
+static const struct vox_scene *read_scene(struct entry name, struct vox_options options,
+                                          struct arena *scratch) {
     const trn_file *file = entry_file(name, embedded_models);
     if (!file) {
         return NULL;
     }
     trn_error error;
-    const struct vox_scene *scene = vox_read(file, scratch, &error);
-    if (!scene) {
+    const struct vox_scene *scene = vox_read(file, options, scratch, &error);
+    if (scene) {
+        check_scene(name, file->name, scene);
+    } else {
         entry_fail_with(name, &error);
-    } else if (!scene->voxel_count) {
-        entry_fail(name, "%s: the model has no visible voxels", file->name);
-    } else if (max_int(scene->height, max_int(scene->width, scene->depth)) > SHAPE_SIZE_LIMIT) {
-        entry_fail(name, "%s: the model is %d x %d x %d voxels, and the limit is %d a side",
-                   file->name, scene->width, scene->height, scene->depth, SHAPE_SIZE_LIMIT);
-    } else if (entry_add_to_total(name, TOTAL_VOXELS, scene->placed_count)) {
-        size_t cells = (size_t)scene->width * (size_t)scene->height * (size_t)scene->depth;
-        entry_add_to_total(name, TOTAL_MODEL_CELLS, cells);
     }
     return entry_ok(name) ? scene : NULL;
 }
 
 static void read_shape(struct entry mapping, struct model *model, struct arena *scratch) {
     struct entry name = entry_required(mapping, "model");
-    struct painter painter = {.scene = read_scene(name, scratch)};
-    const struct vox_scene *scene = painter.scene;
+    const struct vox_scene *scene = read_scene(name, read_options(mapping), scratch);
     if (!scene) {
         return;
     }
-    map_colors(&painter, entry_key(mapping, "colors"));
-    list_blocks(&painter, name, model);
+    struct colored_scene colored = {scene};
+    bool checks_keys = entry_flag(entry_key(mapping, "check_colors"), true);
+    map_colors(&colored, entry_key(mapping, "colors"), checks_keys);
+    list_blocks(&colored, name, model);
     if (!entry_ok(name)) {
         return;
     }
+    const trn_model_info *info = &scene->info;
     struct voxel anchor = find_anchor(scene);
-    painter.plane = ARENA_TAKE(scratch, uint16_t, scene->width * scene->depth);
-    struct shape_source source = {scene->width, scene->height, scene->depth, anchor.x,
-                                  anchor.z,     paint_layer,   &painter};
-    model->shape = painter.plane ? shape_build(source, name.reader->arena) : NULL;
+    colored.layer = ARENA_TAKE(scratch, uint16_t, info->width * info->depth);
+    struct shape_source source = {info->width, info->height, info->depth, anchor.x,
+                                  anchor.z,    layer_cells,  &colored};
+    model->shape = colored.layer ? shape_build(source, name.reader->arena) : NULL;
     if (!model->shape) {
         name.reader->failed = !error_out_of_memory(name.reader->error);
     }

@@ -14,7 +14,8 @@ struct model {
     int turn_count;
 };
 
-// Reads the keys `model`, `colors`, `turn` and `mirror` of a mapping. NULL after a mistake.
+// Reads `model`, `colors` and the other keys of a mapping that concern a model. NULL after a
+// mistake.
 const struct model *model_read(struct entry mapping);
 
 static inline int model_random_turn(const struct model *model, struct random *random) {

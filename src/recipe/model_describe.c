@@ -1,19 +1,18 @@
-// What `terrane model` says of a .vox file.
+// Tells a host what a .vox file holds.
 #include "base/embedded.h"
 #include "base/error.h"
 #include "base/platform.h"
+#include "base/sized.h"
 #include "recipe/files.h"
 #include "recipe/vox.h"
 
 #include <string.h>
-#include <terrane/tools_model.h>
 
 extern const trn_file embedded_models[];
 
 enum { FILE_BYTE_LIMIT = 256 << 20 };
 
-static bool describe(trn_file file, struct arena *arena, struct model_info *info,
-                     trn_error *error) {
+static bool describe(trn_file file, struct arena *arena, trn_model_info *info, trn_error *error) {
     if (!file.bytes && strncmp(file.name, BUILTIN_PREFIX, strlen(BUILTIN_PREFIX)) == 0) {
         const trn_file *builtin =
             embedded_find(embedded_models, file.name + strlen(BUILTIN_PREFIX));
@@ -25,30 +24,21 @@ static bool describe(trn_file file, struct arena *arena, struct model_info *info
     if (!file.bytes && !platform_read_file(arena, file.name, FILE_BYTE_LIMIT, &file, error)) {
         return false;
     }
-    const struct vox_scene *scene = vox_read(&file, arena, error);
-    if (!scene) {
-        return false;
+    const struct vox_scene *scene = vox_read(&file, (struct vox_options){0}, arena, error);
+    if (scene) {
+        sized_return(info, &scene->info, sizeof scene->info);
     }
-    *info = (struct model_info){.version = scene->version,
-                                .width = scene->width,
-                                .height = scene->height,
-                                .depth = scene->depth,
-                                .voxel_count = scene->voxel_count,
-                                .model_count = scene->model_count,
-                                .instance_count = scene->instance_count,
-                                .has_palette = scene->has_palette};
-    memcpy(info->colors, scene->palette, sizeof info->colors);
-    memcpy(info->color_counts, scene->color_counts, sizeof info->color_counts);
-    return true;
+    return scene;
 }
 
-bool model_describe(const trn_file *file, const trn_allocator *allocator, struct model_info *info,
-                    trn_error *error) {
+bool trn_model_describe(const trn_file *file, const trn_allocator *allocator, trn_model_info *info,
+                        trn_error *error) {
     if (!file || (!file->bytes && !file->name)) {
         return error_set(error, TRN_BAD_ARGUMENT, "a model needs bytes or a path");
     }
     struct arena arena = arena_make(allocator ? allocator : &memory_default, 1 << 16);
-    bool described = describe(*file, &arena, info, error);
+    bool described =
+        sized_check(info, "trn_model_info", error) && describe(*file, &arena, info, error);
     arena_destroy(&arena);
     return described;
 }

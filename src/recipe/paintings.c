@@ -1,55 +1,216 @@
-// The section `images`: PNG files that fields read as heights or masks.
+// The section `images`: files that fields read as heights or masks. image.c gives their pixels,
+// this turns each pixel into a value, and field/rasters.c samples the values.
+#include "base/scalar.h"
 #include "recipe/image.h"
+#include "recipe/image_dequantize.h"
 #include "recipe/sections.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { PAINTING_LIMIT = 64, SIDE_LIMIT = 8193 };
+enum {
+    PAINTING_LIMIT = 64,
+    SIDE_LIMIT = 8193,
+    METRE_LIMIT = 25000, // beyond any height on Earth or Mars, and short of a wrong encoding's
+};
 
-enum channel { GREY, RED, GREEN, BLUE, ALPHA };
+enum image_channel { GREY, RED, GREEN, BLUE, ALPHA };
+enum image_encoding { UNSTATED = -1, BRIGHTNESS, TERRARIUM, MAPBOX };
 
-static uint32_t channel_of(struct image_pixel pixel, enum channel channel) {
+static const char *const channel_names[] = {"gray", "red", "green", "blue", "alpha", NULL};
+static const char *const encoding_names[] = {"brightness", "terrarium", "mapbox", NULL};
+
+// One image on its way from a file to a painting.
+struct painting_reader {
+    struct image_file image;
+    enum image_channel channel;
+    enum image_encoding encoding;
+    bool dequantizes, may_overshoot;
+    struct painting *painting;
+
+    uint16_t *brightnesses; // or:
+    float *metres;
+    uint16_t *alphas; // NULL until a pixel is seen through
+
+    // What its visible pixels have shown so far.
+    size_t visible_count, colored_count;
+    int least_red, most_red;
+    bool has_16_bits; // that 8 would not hold
+    float lowest, highest;
+};
+
+static size_t pixel_count(const struct painting_reader *reading) {
+    return (size_t)reading->image.width * (size_t)reading->image.height;
+}
+
+// ---- From pixels to values.
+
+static uint32_t channel_of(struct image_pixel pixel, enum image_channel channel) {
     // Rec. 709 weights that sum to 65,536, so that a grey pixel keeps its exact value.
     uint32_t grey = (13933u * pixel.red + 46871u * pixel.green + 4732u * pixel.blue + 32768) >> 16;
     return (uint32_t[]){grey, pixel.red, pixel.green, pixel.blue, pixel.alpha}[channel];
 }
 
-struct canvas {
-    struct image_file image;
-    enum channel channel;
-    struct painting *painting;
-    uint16_t *values, *cover; // no cover until a pixel is seen through
-};
-
-static size_t pixel_count(const struct canvas *canvas) {
-    return (size_t)canvas->image.width * (size_t)canvas->image.height;
+// Both encodings hold one number of 24 bits, whose highest byte is red.
+static float metres_of(struct image_pixel pixel, enum image_encoding encoding) {
+    int number = (pixel.red >> 8) << 16 | (pixel.green >> 8) << 8 | pixel.blue >> 8;
+    return encoding == TERRARIUM ? (float)(number - (32768 << 8)) / 256
+                                 : (float)(number - 100000) / 10;
 }
 
-static bool add_cover(struct canvas *canvas) {
-    canvas->cover = ENTRY_NEW(canvas->image.entry, uint16_t, pixel_count(canvas));
-    if (canvas->cover) {
-        memset(canvas->cover, 0xff, pixel_count(canvas) * sizeof *canvas->cover);
+// Programs widen 8 bits to 16 by repeating the byte, or by adding a byte of zero.
+static bool needs_16_bits(uint32_t value) {
+    return (value & 255) != 0 && (value & 255) != value >> 8;
+}
+
+static void survey_pixel(struct painting_reader *reading, struct image_pixel pixel) {
+    enum { GREY_TOLERANCE = 8 * IMAGE_LEVEL }; // lossy compression tints a grey picture a little
+    int least = min_int(pixel.red, min_int(pixel.green, pixel.blue));
+    int most = max_int(pixel.red, max_int(pixel.green, pixel.blue));
+    reading->visible_count++;
+    reading->colored_count += most - least > GREY_TOLERANCE;
+    reading->least_red = min_int(reading->least_red, pixel.red >> 8);
+    reading->most_red = max_int(reading->most_red, pixel.red >> 8);
+    reading->has_16_bits |= needs_16_bits(pixel.red) || needs_16_bits(pixel.green) ||
+                            needs_16_bits(pixel.blue) || needs_16_bits(pixel.alpha);
+}
+
+static bool take_metres(struct painting_reader *reading, struct image_pixel pixel, size_t at) {
+    float metres = reading->metres[at] = metres_of(pixel, reading->encoding);
+    if (!pixel.alpha) {
+        return true;
     }
-    return canvas->cover;
+    if (fabsf(metres) > METRE_LIMIT) {
+        size_t width = (size_t)reading->image.width;
+        entry_fail(reading->image.entry,
+                   "\"%s\" is not in the encoding %s: the pixel at %zu, %zu would be at %d metres",
+                   reading->image.file->name, encoding_names[reading->encoding], at % width,
+                   at / width, round_to_int(metres));
+        return false;
+    }
+    reading->lowest = min_float(reading->lowest, metres);
+    reading->highest = max_float(reading->highest, metres);
+    return true;
+}
+
+static bool take_alpha(struct painting_reader *reading, uint16_t alpha, size_t at) {
+    if (!reading->alphas) {
+        reading->alphas = ENTRY_NEW(reading->image.entry, uint16_t, pixel_count(reading));
+        if (!reading->alphas) {
+            return false;
+        }
+        memset(reading->alphas, 0xff, pixel_count(reading) * sizeof *reading->alphas);
+    }
+    reading->alphas[at] = alpha;
+    return true;
 }
 
 static void take_run(void *context, struct image_run run) {
-    struct canvas *canvas = context;
-    size_t at = (size_t)run.y * (size_t)canvas->image.width + (size_t)run.x;
+    struct painting_reader *reading = context;
+    size_t at = (size_t)run.y * (size_t)reading->image.width + (size_t)run.x;
     for (int i = 0; i < run.count; i++, at += (size_t)run.step) {
-        uint32_t value = channel_of(run.pixels[i], canvas->channel);
-        uint16_t alpha = run.pixels[i].alpha;
-        if (alpha != UINT16_MAX && canvas->channel != ALPHA) {
-            if (!canvas->cover && !add_cover(canvas)) {
-                return;
-            }
-            canvas->cover[at] = alpha;
-            value = (value * alpha + UINT16_MAX / 2) / UINT16_MAX;
+        struct image_pixel pixel = run.pixels[i];
+        uint16_t alpha = reading->channel == ALPHA ? UINT16_MAX : pixel.alpha;
+        if (alpha != UINT16_MAX && !take_alpha(reading, alpha, at)) {
+            return;
         }
-        canvas->values[at] = (uint16_t)value;
+        if (alpha) {
+            survey_pixel(reading, pixel);
+        }
+        if (reading->brightnesses) {
+            uint32_t value = channel_of(pixel, reading->channel);
+            reading->brightnesses[at] = (uint16_t)((value * alpha + UINT16_MAX / 2) / UINT16_MAX);
+        } else if (!take_metres(reading, pixel, at)) {
+            return;
+        }
     }
 }
+
+// ---- From values to a painting.
+
+// The brightness of encoded heights, or of a map that is coloured by height, rises and falls in
+// rings. So a coloured image must say how it is to be read.
+static void check_is_grey(const struct painting_reader *reading) {
+    if (reading->encoding != UNSTATED || reading->channel != GREY ||
+        reading->colored_count <= reading->visible_count / 100) {
+        return;
+    }
+    // These reds span the Earth's heights, from -11,000 to 9,000 metres.
+    const char *guess = reading->least_red >= 85 && reading->most_red <= 163
+                            ? "it looks like Terrarium heights, which need `encoding: terrarium`"
+                        : reading->most_red <= 2
+                            ? "it looks like Mapbox heights, which need `encoding: mapbox`"
+                            : "if it is a map coloured by height, export the heights again in grey";
+    entry_fail(reading->image.entry,
+               "\"%s\" is in colour, so its brightness may not be its height: %s. To read one "
+               "colour, give `channel`; to read the brightness anyway, `encoding: brightness`",
+               reading->image.file->name, guess);
+}
+
+static void dequantize(const struct painting_reader *reading, struct raster *raster) {
+    struct reader *reader = reading->image.entry.reader;
+    if (raster->pixels && entry_ok(reading->image.entry)) {
+        raster->pixels =
+            image_dequantize(raster->pixels, raster->width, raster->depth, reader->arena);
+        entry_note(reading->image.entry, raster->pixels || error_out_of_memory(reader->error));
+    }
+}
+
+// A raster holds fractions. Their zero is a whole metre and their span a power of two, so that a
+// whole height comes back exactly, and level ground does not round down by a block.
+static void scale_metres(struct painting_reader *reading) {
+    struct painting *painting = reading->painting;
+    painting->holds_metres = true;
+    painting->lowest = floorf(reading->lowest);
+    painting->span = 1;
+    while (painting->span < reading->highest - painting->lowest) {
+        painting->span *= 2;
+    }
+    for (size_t i = 0; i < pixel_count(reading); i++) {
+        float alpha = reading->alphas ? (float)reading->alphas[i] / UINT16_MAX : 1;
+        reading->metres[i] = (reading->metres[i] - painting->lowest) / painting->span * alpha;
+    }
+}
+
+static void finish_painting(struct painting_reader *reading) {
+    struct painting *painting = reading->painting;
+    int width = reading->image.width, height = reading->image.height;
+    painting->smooth = painting->stored = (struct painting_layers){
+        {width, height, reading->brightnesses, reading->metres, reading->may_overshoot},
+        {width, height, reading->alphas, NULL, reading->may_overshoot}};
+    if (reading->metres) {
+        scale_metres(reading);
+        return;
+    }
+    check_is_grey(reading);
+    if (reading->dequantizes && !reading->has_16_bits) {
+        dequantize(reading, &painting->smooth.values);
+        dequantize(reading, &painting->smooth.alpha);
+    }
+}
+
+static void define_painting(struct entry entry, struct painting_reader *reading) {
+    struct reader *reader = entry.reader;
+    if (reading->encoding > BRIGHTNESS) {
+        reading->metres = ARENA_TAKE(reader->arena, float, pixel_count(reading));
+    } else {
+        reading->brightnesses = ARENA_TAKE(reader->arena, uint16_t, pixel_count(reading));
+    }
+    if (entry_note(entry, reading->metres || reading->brightnesses ||
+                              error_out_of_memory(reader->error))) {
+        image_decode(reading->image, take_run, reading);
+    }
+    if (entry_ok(entry)) {
+        finish_painting(reading);
+    }
+    if (entry_ok(entry)) {
+        entry_note(entry, field_define_image(reader->recipe->graph, entry_name(entry),
+                                             entry.node->key->source.place, reading->painting,
+                                             reader->error));
+    }
+}
+
+// ---- Keys.
 
 static void read_placing(struct entry entry, struct painting *painting) {
     struct entry center = entry_key(entry, "center");
@@ -63,41 +224,38 @@ static void read_placing(struct entry entry, struct painting *painting) {
     painting->fade = entry_number(entry_key(entry, "fade"), 0, 0, 1e7f);
 }
 
-static struct canvas read_keys(struct entry entry) {
-    static const char *const channels[] = {"gray", "red", "green", "blue", "alpha", NULL};
-    struct canvas canvas = {.painting = ENTRY_NEW(entry, struct painting, 1)};
-    if (canvas.painting) {
-        read_placing(entry, canvas.painting);
+static struct painting_reader read_keys(struct entry entry) {
+    static const char *const splines[] = {"monotone", "catmull_rom", NULL};
+    struct painting_reader reading = {.painting = ENTRY_NEW(entry, struct painting, 1),
+                                      .least_red = 255,
+                                      .lowest = METRE_LIMIT,
+                                      .highest = -METRE_LIMIT};
+    if (reading.painting) {
+        read_placing(entry, reading.painting);
     }
-    canvas.channel = (enum channel)entry_choice(entry_key(entry, "channel"), GREY, channels);
-    canvas.image = image_open(entry_required(entry, "file"), SIDE_LIMIT, TOTAL_IMAGE_PIXELS);
-    return canvas;
-}
-
-static void paint(struct entry entry, struct canvas *canvas) {
-    canvas->values = ARENA_TAKE(entry.reader->arena, uint16_t, pixel_count(canvas));
-    if (!entry_note(entry, canvas->values || error_out_of_memory(entry.reader->error))) {
-        return;
+    struct entry channel = entry_key(entry, "channel");
+    reading.channel = (enum image_channel)entry_choice(channel, GREY, channel_names);
+    reading.encoding =
+        (enum image_encoding)entry_choice(entry_key(entry, "encoding"), UNSTATED, encoding_names);
+    if (entry_exists(channel) && reading.encoding > BRIGHTNESS) {
+        entry_fail_at_key(channel,
+                          "the encoding %s reads all three colours, so it takes no channel",
+                          encoding_names[reading.encoding]);
     }
-    image_decode(canvas->image, take_run, canvas);
-    int width = canvas->image.width, height = canvas->image.height;
-    canvas->painting->values = (struct raster){width, height, canvas->values};
-    canvas->painting->cover = (struct raster){width, height, canvas->cover};
-    if (entry_ok(entry)) {
-        entry_note(entry, field_define_image(entry.reader->recipe->graph, entry_name(entry),
-                                             entry.node->key->source.place, canvas->painting,
-                                             entry.reader->error));
-    }
+    reading.dequantizes = entry_flag(entry_key(entry, "dequantize"), true);
+    reading.may_overshoot = entry_choice(entry_key(entry, "spline"), 0, splines);
+    reading.image = image_open(entry_required(entry, "file"), SIDE_LIMIT, TOTAL_IMAGE_PIXELS);
+    return reading;
 }
 
 // Every header is read first, so that too many pixels are refused before any is decoded.
 void paintings_read(struct entry section) {
-    struct canvas canvases[PAINTING_LIMIT];
+    struct painting_reader readings[PAINTING_LIMIT];
     int count = entry_members(section, PAINTING_LIMIT);
     for (int i = 0; i < count; i++) {
-        canvases[i] = read_keys(entry_member(section, i));
+        readings[i] = read_keys(entry_member(section, i));
     }
     for (int i = 0; i < count && entry_ok(section); i++) {
-        paint(entry_member(section, i), &canvases[i]);
+        define_painting(entry_member(section, i), &readings[i]);
     }
 }

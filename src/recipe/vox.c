@@ -4,17 +4,18 @@
 #include "base/scalar.h"
 #include "recipe/vox_chunks.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
-struct instance {
+struct vox_instance {
     const struct vox_model *model;
     struct vox_transform transform;
 };
 
-struct walk {
+struct scene_walk {
     struct vox_chunks chunks;
     struct arena *arena;
-    struct instance *instances;
+    struct vox_instance *instances;
     size_t instance_count, instance_capacity;
     size_t voxel_count;
     int visits;
@@ -42,7 +43,7 @@ static struct vox_transform compose(const struct vox_transform *outer,
     return both;
 }
 
-static bool add_instance(struct walk *walk, int32_t model, struct vox_transform transform) {
+static bool add_instance(struct scene_walk *walk, int32_t model, struct vox_transform transform) {
     const struct vox_chunks *chunks = &walk->chunks;
     if (model < 0 || (size_t)model >= chunks->model_count) {
         return error_set(chunks->error, TRN_DAMAGED,
@@ -59,7 +60,8 @@ static bool add_instance(struct walk *walk, int32_t model, struct vox_transform 
     if (!walk->instances) {
         return error_out_of_memory(chunks->error);
     }
-    walk->instances[walk->instance_count++] = (struct instance){&chunks->models[model], transform};
+    walk->instances[walk->instance_count++] =
+        (struct vox_instance){&chunks->models[model], transform};
     return true;
 }
 
@@ -69,7 +71,7 @@ static bool is_hidden(const struct vox_chunks *chunks, const struct vox_node *no
                                        chunks->hidden_layer_count, sizeof(int32_t), compare_ids));
 }
 
-static bool enter(struct walk *walk, int32_t id, int depth) {
+static bool enter(struct scene_walk *walk, int32_t id, int depth) {
     const struct vox_chunks *chunks = &walk->chunks;
     for (int i = 0; i < depth; i++) {
         if (walk->path[i] == id) {
@@ -92,7 +94,8 @@ static bool enter(struct walk *walk, int32_t id, int depth) {
     return true;
 }
 
-static bool visit(struct walk *walk, int32_t id, const struct vox_transform *outer, int depth) {
+static bool visit(struct scene_walk *walk, int32_t id, const struct vox_transform *outer,
+                  int depth) {
     const struct vox_chunks *chunks = &walk->chunks;
     const struct vox_node *node =
         bsearch(&id, chunks->nodes, chunks->node_count, sizeof *node, compare_ids);
@@ -116,7 +119,7 @@ static bool visit(struct walk *walk, int32_t id, const struct vox_transform *out
     return !node->has_model || add_instance(walk, node->model, transform);
 }
 
-static bool find_instances(struct walk *walk) {
+static bool find_instances(struct scene_walk *walk) {
     struct vox_chunks *chunks = &walk->chunks;
     if (!chunks->node_count) {
         return add_instance(walk, 0, VOX_IDENTITY); // any other models are later frames
@@ -137,7 +140,7 @@ static bool find_instances(struct walk *walk) {
 // ---- Voxels.
 
 // A model turns about the corner at half its size, so a flipped cell v lands at -1 - v.
-static trn_position place_voxel(const struct instance *instance, const uint8_t *voxel) {
+static trn_position place_voxel(const struct vox_instance *instance, const uint8_t *voxel) {
     const struct vox_transform *transform = &instance->transform;
     int64_t cell[3];
     for (int row = 0; row < 3; row++) {
@@ -149,100 +152,114 @@ static trn_position place_voxel(const struct instance *instance, const uint8_t *
     return (trn_position){cell[0], cell[2], -1 - cell[1]};
 }
 
-struct sorter {
+// Sorts the voxels of all instances into layers, in three passes: their box, the number in each
+// layer, and then the voxels themselves.
+struct layer_sort {
     struct vox_scene *scene;
     trn_position low, high;
     struct voxel *voxels;
     uint32_t layer_ends[VOX_SIZE_LIMIT];
 };
 
-static inline void each_voxel(const struct walk *walk, struct sorter *sorter,
-                              void (*use)(struct sorter *, trn_position, uint8_t)) {
+// VoxelShop, for one, writes voxels at -1, which a byte holds as 255.
+static bool is_stray(const struct vox_model *model, const uint8_t *voxel) {
+    return voxel[0] >= model->size[0] || voxel[1] >= model->size[1] || voxel[2] >= model->size[2];
+}
+
+// Returns how many strays it left out. Colour 0 is an empty cell.
+static inline uint32_t each_voxel(const struct scene_walk *walk, struct layer_sort *sort,
+                                  void (*use)(struct layer_sort *, trn_position, uint8_t)) {
+    uint32_t stray_count = 0;
     for (size_t i = 0; i < walk->instance_count; i++) {
-        const struct instance *instance = &walk->instances[i];
+        const struct vox_instance *instance = &walk->instances[i];
         for (size_t j = 0; j < instance->model->voxel_count; j++) {
             const uint8_t *voxel = instance->model->voxels + 4 * j;
-            if (voxel[3]) {
-                use(sorter, place_voxel(instance, voxel), voxel[3]);
+            if (!walk->chunks.options.keeps_strays && is_stray(instance->model, voxel)) {
+                stray_count += voxel[3] != 0;
+            } else if (voxel[3]) {
+                use(sort, place_voxel(instance, voxel), voxel[3]);
             }
         }
     }
+    return stray_count;
 }
 
-static void bound_voxel(struct sorter *sorter, trn_position cell, uint8_t color) {
+static void bound_voxel(struct layer_sort *sort, trn_position cell, uint8_t color) {
     (void)color;
-    trn_position low = sorter->low;
-    trn_position high = sorter->high;
-    sorter->low = (trn_position){min_int64(low.x, cell.x), min_int64(low.y, cell.y),
-                                 min_int64(low.z, cell.z)};
-    sorter->high = (trn_position){max_int64(high.x, cell.x), max_int64(high.y, cell.y),
-                                  max_int64(high.z, cell.z)};
+    trn_position low = sort->low;
+    trn_position high = sort->high;
+    sort->low = (trn_position){min_int64(low.x, cell.x), min_int64(low.y, cell.y),
+                               min_int64(low.z, cell.z)};
+    sort->high = (trn_position){max_int64(high.x, cell.x), max_int64(high.y, cell.y),
+                                max_int64(high.z, cell.z)};
 }
 
-static void count_voxel(struct sorter *sorter, trn_position cell, uint8_t color) {
+static void count_voxel(struct layer_sort *sort, trn_position cell, uint8_t color) {
     (void)color;
-    sorter->scene->layer_starts[cell.y - sorter->low.y + 1]++;
+    sort->scene->layer_starts[cell.y - sort->low.y + 1]++;
 }
 
-static void file_voxel(struct sorter *sorter, trn_position cell, uint8_t color) {
-    sorter->voxels[sorter->layer_ends[cell.y - sorter->low.y]++] = (struct voxel){
-        (uint16_t)(cell.x - sorter->low.x), (uint16_t)(cell.z - sorter->low.z), color};
+static void store_voxel(struct layer_sort *sort, trn_position cell, uint8_t color) {
+    int64_t y = cell.y - sort->low.y;
+    assert(sort->layer_ends[y] < sort->scene->layer_starts[y + 1]);
+    sort->voxels[sort->layer_ends[y]++] =
+        (struct voxel){(uint16_t)(cell.x - sort->low.x), (uint16_t)(cell.z - sort->low.z), color};
 }
 
 // Where instances overlap, the later one wins. `plane` is zero before and after each layer.
 static void drop_overlaps(struct vox_scene *scene, struct voxel *voxels, uint8_t *plane) {
+    trn_model_info *info = &scene->info;
     uint32_t kept = 0;
-    for (int y = 0; y < scene->height; y++) {
+    for (int y = 0; y < info->height; y++) {
         uint32_t start = scene->layer_starts[y];
         uint32_t end = scene->layer_starts[y + 1];
         scene->layer_starts[y] = kept;
         for (uint32_t i = start; i < end; i++) {
-            plane[voxels[i].z * scene->width + voxels[i].x] = voxels[i].color;
+            plane[voxels[i].z * info->width + voxels[i].x] = voxels[i].color;
         }
         for (uint32_t i = start; i < end; i++) {
-            uint8_t *color = &plane[voxels[i].z * scene->width + voxels[i].x];
+            uint8_t *color = &plane[voxels[i].z * info->width + voxels[i].x];
             if (*color) {
                 voxels[kept++] = (struct voxel){voxels[i].x, voxels[i].z, *color};
-                scene->color_counts[*color]++;
                 *color = 0;
             }
         }
     }
-    scene->layer_starts[scene->height] = scene->voxel_count = kept;
+    scene->layer_starts[info->height] = info->voxel_count = kept;
     scene->voxels = voxels;
 }
 
-static bool sort_voxels(const struct walk *walk, struct vox_scene *scene) {
-    struct sorter sorter = {.scene = scene,
-                            .low = {INT64_MAX, INT64_MAX, INT64_MAX},
-                            .high = {INT64_MIN, INT64_MIN, INT64_MIN}};
-    each_voxel(walk, &sorter, bound_voxel);
-    if (sorter.low.x > sorter.high.x) {
+static bool sort_voxels(const struct scene_walk *walk, struct vox_scene *scene) {
+    struct layer_sort sort = {.scene = scene,
+                              .low = {INT64_MAX, INT64_MAX, INT64_MAX},
+                              .high = {INT64_MIN, INT64_MIN, INT64_MIN}};
+    scene->info.stray_count = each_voxel(walk, &sort, bound_voxel);
+    if (sort.low.x > sort.high.x) {
         return true;
     }
-    long long width = sorter.high.x - sorter.low.x + 1;
-    long long height = sorter.high.y - sorter.low.y + 1;
-    long long depth = sorter.high.z - sorter.low.z + 1;
+    long long width = sort.high.x - sort.low.x + 1;
+    long long height = sort.high.y - sort.low.y + 1;
+    long long depth = sort.high.z - sort.low.z + 1;
     if (width > VOX_SIZE_LIMIT || height > VOX_SIZE_LIMIT || depth > VOX_SIZE_LIMIT) {
         return error_set(walk->chunks.error, TRN_BEYOND_LIMIT,
                          "%s: the scene is %lld x %lld x %lld voxels, and the limit is %d a side",
                          walk->chunks.name, width, height, depth, VOX_SIZE_LIMIT);
     }
-    scene->width = (int)width;
-    scene->height = (int)height;
-    scene->depth = (int)depth;
-    sorter.voxels = ARENA_TAKE(walk->arena, struct voxel, walk->voxel_count);
+    scene->info.width = (int)width;
+    scene->info.height = (int)height;
+    scene->info.depth = (int)depth;
+    sort.voxels = ARENA_TAKE(walk->arena, struct voxel, walk->voxel_count);
     uint8_t *plane = ARENA_NEW(walk->arena, uint8_t, width * depth);
-    if (!sorter.voxels || !plane) {
+    if (!sort.voxels || !plane) {
         return error_out_of_memory(walk->chunks.error);
     }
-    each_voxel(walk, &sorter, count_voxel);
-    for (int y = 0; y < scene->height; y++) {
-        sorter.layer_ends[y] = scene->layer_starts[y];
+    each_voxel(walk, &sort, count_voxel);
+    for (int y = 0; y < height; y++) {
+        sort.layer_ends[y] = scene->layer_starts[y];
         scene->layer_starts[y + 1] += scene->layer_starts[y];
     }
-    each_voxel(walk, &sorter, file_voxel);
-    drop_overlaps(scene, sorter.voxels, plane);
+    each_voxel(walk, &sort, store_voxel);
+    drop_overlaps(scene, sort.voxels, plane);
     return true;
 }
 
@@ -263,31 +280,59 @@ static trn_color default_color(int color) {
                        hue >= 2 ? level : 0, 255};
 }
 
-static void fill_palette(struct vox_scene *scene, const uint8_t *entries) {
-    scene->has_palette = entries;
-    for (int color = 1; color < VOX_COLOR_COUNT; color++) {
-        const uint8_t *entry = entries ? entries + 4 * (color - 1) : NULL;
-        scene->palette[color] =
-            entry ? (trn_color){entry[0], entry[1], entry[2], 255} : default_color(color);
-    }
+static trn_model_color stored_color(const struct vox_chunks *chunks, int stored) {
+    const uint8_t *entry = chunks->palette ? chunks->palette + 4 * (stored - 1) : NULL;
+    struct vox_material material = chunks->materials[stored];
+    // MagicaVoxel takes transparency from the material, and never from the palette's alpha.
+    return (trn_model_color){.color = entry ? (trn_color){entry[0], entry[1], entry[2], 255}
+                                            : default_color(stored),
+                             .block_class = material.is_clear ? TRN_CLASS_CLEAR : TRN_CLASS_SOLID,
+                             .glow = material.glow,
+                             .stored_number = stored};
 }
 
-const struct vox_scene *vox_read(const trn_file *file, struct arena *arena, trn_error *error) {
-    struct walk walk = {.chunks = {.name = file->name ? file->name : "model", .error = error},
-                        .arena = arena};
+// When an artist drags a colour to another place in the palette, MagicaVoxel leaves the voxels as
+// they are and saves the new order. This gives each voxel the number that the artist sees.
+static bool number_colors(const struct vox_chunks *chunks, struct vox_scene *scene) {
+    uint8_t shown_numbers[VOX_COLOR_COUNT] = {0}; // by stored number
+    for (int shown = 1; shown < VOX_COLOR_COUNT; shown++) {
+        int stored = chunks->palette_order ? chunks->palette_order[shown - 1] : shown;
+        if (stored && !shown_numbers[stored]) {
+            shown_numbers[stored] = (uint8_t)shown;
+            scene->info.colors[shown] = stored_color(chunks, stored);
+        }
+    }
+    for (uint32_t i = 0; i < scene->info.voxel_count; i++) {
+        uint8_t *color = &scene->voxels[i].color;
+        if (!shown_numbers[*color]) {
+            return error_set(chunks->error, TRN_DAMAGED,
+                             "%s: the IMAP chunk is damaged: it leaves the stored colour %d out of "
+                             "the palette",
+                             chunks->name, *color);
+        }
+        *color = shown_numbers[*color];
+        scene->info.colors[*color].voxel_count++;
+    }
+    return true;
+}
+
+const struct vox_scene *vox_read(const trn_file *file, struct vox_options options,
+                                 struct arena *arena, trn_error *error) {
+    struct scene_walk walk = {.chunks = {file->name ? file->name : "model", error, options},
+                              .arena = arena};
     struct vox_scene *scene = ARENA_NEW(arena, struct vox_scene, 1);
     if (!scene) {
         error_out_of_memory(error);
         return NULL;
     }
     if (!vox_chunks_read(&walk.chunks, file, arena) || !find_instances(&walk) ||
-        !sort_voxels(&walk, scene)) {
+        !sort_voxels(&walk, scene) || !number_colors(&walk.chunks, scene)) {
         return NULL;
     }
-    scene->version = walk.chunks.version;
-    scene->model_count = (int)walk.chunks.model_count;
-    scene->instance_count = (int)walk.instance_count;
+    scene->info.version = walk.chunks.version;
+    scene->info.model_count = (uint32_t)walk.chunks.model_count;
+    scene->info.instance_count = (uint32_t)walk.instance_count;
+    scene->info.has_palette = walk.chunks.palette;
     scene->placed_count = walk.voxel_count + (size_t)walk.visits;
-    fill_palette(scene, walk.chunks.palette);
     return scene;
 }

@@ -31,11 +31,22 @@ struct vox_node {
     int32_t model;
 };
 
+// What a colour's material means for a block. Zeroed, it is solid and gives no light.
+struct vox_material {
+    bool is_clear;
+    float glow;
+};
+
 struct vox_chunks {
     const char *name;
     trn_error *error;
+    struct vox_options options;
     int version;
     const uint8_t *palette; // NULL if the file has none
+    // The stored number of each colour, in the order that MagicaVoxel shows. NULL if that is the
+    // stored order.
+    const uint8_t *palette_order;
+    struct vox_material materials[VOX_COLOR_COUNT]; // by stored number
     struct vox_model *models;
     struct vox_node *nodes;
     int32_t *hidden_layers;
@@ -43,7 +54,7 @@ struct vox_chunks {
     size_t model_capacity, node_capacity, hidden_layer_capacity;
 };
 
-// `name` and `error` are set by the caller, and the rest is zero.
+// `name`, `error` and `options` are set by the caller, and the rest is zero.
 bool vox_chunks_read(struct vox_chunks *chunks, const trn_file *file, struct arena *arena);
 
 static inline int32_t vox_integer(const uint8_t *bytes) {

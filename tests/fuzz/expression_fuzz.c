@@ -31,7 +31,10 @@ struct subject {
 static void compile(struct subject *subject, char *const *lines, int count, enum simd_set simd) {
     static const uint16_t values[] = {0, 65535, 300, 40000, 0, 1};
     static const uint16_t cover[] = {0, 65535, 65535, 40000, 65535, 9};
-    static const struct painting painting = {{3, 2, values}, {3, 2, cover}, .scale = 2, .fade = 1};
+    static const struct painting painting = {.stored = {{3, 2, values}, {3, 2, cover}},
+                                             .smooth = {{3, 2, values}, {3, 2, cover}},
+                                             .scale = 2,
+                                             .fade = 1};
     struct fixture *fixture = &subject->fixture;
     struct place place = {"test.yaml", 1, 1};
     fixture_open_with(fixture, 1, simd);

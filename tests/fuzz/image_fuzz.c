@@ -11,8 +11,9 @@
 
 enum { SIGNATURE_BYTES = 8, CHUNK_FRAME_BYTES = 12, TEXTURE_SIZE = 8, SAMPLES_A_SIDE = 8 };
 
-static const char recipe[] = "terrane: 1\n"
-                             "images: {painted: {file: it.png, scale: 0.7, fade: 2}}\n"
+static const char recipe[] = "terrane: 2\n"
+                             "images: {painted: {file: it.png, scale: 0.7, fade: 2,\n"
+                             "                   encoding: brightness}}\n"
                              "fields: {height: 'painted(low=-5, high=9)'}\n"
                              "blocks: {stone: {texture: it.png, tint: foliage}}\n"
                              "biomes: {land: {ground: stone}}\n";

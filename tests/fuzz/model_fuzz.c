@@ -3,17 +3,19 @@
 
 #include "recipe/model_shape.h"
 
-#include <terrane/tools_model.h>
+#include <terrane/model.h>
 
 // A scene in a larger box is only read, since looking through every cell takes long.
 enum { PLACED_CELL_LIMIT = 1 << 17 };
 
-static const char recipe[] = "terrane: 1\n"
-                             "fields: {height: 0}\n"
-                             "blocks: {stone: {}, leaves: {class: clear}}\n"
-                             "biomes: {land: {ground: stone}}\n"
-                             "structures:\n"
-                             "  it: {model: it.vox, colors: {100-150: leaves}, spacing: 1100}\n";
+static const char recipe[] =
+    "terrane: 2\n"
+    "fields: {height: 0}\n"
+    "blocks: {stone: {}, leaves: {class: clear}}\n"
+    "biomes: {land: {ground: stone}}\n"
+    "structures:\n"
+    "  it: {model: it.vox, colors: {100-150: leaves}, check_colors: false,\n"
+    "       spacing: 1100}\n";
 
 static uint32_t count_placed(trn_world *world) {
     trn_box box;
@@ -30,9 +32,9 @@ static uint32_t count_placed(trn_world *world) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count) {
     trn_file file = {"it.vox", bytes, count};
-    struct model_info info;
+    trn_model_info info = {.size = sizeof info};
     trn_error error = {0};
-    if (!model_describe(&file, NULL, &info, &error)) {
+    if (!trn_model_describe(&file, NULL, &info, &error)) {
         expect_reason(&error);
         return 0;
     }
@@ -41,7 +43,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count) {
     }
     trn_world *world = fuzz_world((trn_file){"fuzz.yaml", recipe, sizeof recipe - 1}, &file, 1);
     int side = max_int(info.height, max_int(info.width, info.depth));
-    expect((world != NULL) == (side > 0 && side <= SHAPE_SIZE_LIMIT), "a side of %d", side);
+    bool is_usable =
+        side > 0 && side <= SHAPE_SIZE_LIMIT && info.stray_count <= info.voxel_count / 3;
+    expect((world != NULL) == is_usable, "a side of %d, and %u strays", side, info.stray_count);
     if (world) {
         uint32_t placed = count_placed(world);
         expect(placed == info.voxel_count, "%u of %u voxels were placed", placed, info.voxel_count);

@@ -4,7 +4,6 @@
 #include "support/vox_writer.h"
 
 #include <stdio.h>
-#include <terrane/tools_model.h>
 
 static struct vox_writer writer;
 static struct arena arena;
@@ -12,7 +11,7 @@ static struct arena arena;
 static const struct vox_scene *read_written(void) {
     trn_error error;
     trn_file file = vox_file(&writer, "test.vox");
-    const struct vox_scene *scene = vox_read(&file, &arena, &error);
+    const struct vox_scene *scene = vox_read(&file, (struct vox_options){0}, &arena, &error);
     expect(scene, "%s", error.message);
     return scene;
 }
@@ -20,13 +19,14 @@ static const struct vox_scene *read_written(void) {
 static void expect_written_refused(const char *part) {
     trn_error error;
     trn_file file = vox_file(&writer, "test.vox");
-    expect(!vox_read(&file, &arena, &error), "accepted, though it should say \"%s\"", part);
+    expect(!vox_read(&file, (struct vox_options){0}, &arena, &error),
+           "accepted, though it should say \"%s\"", part);
     expect_text(error.message, "test.vox: ");
     expect_text(error.message, part);
 }
 
 static trn_position find_color(const struct vox_scene *scene, int color) {
-    for (int y = 0; y < scene->height; y++) {
+    for (int y = 0; y < scene->info.height; y++) {
         for (uint32_t i = scene->layer_starts[y]; i < scene->layer_starts[y + 1]; i++) {
             if (scene->voxels[i].color == color) {
                 return (trn_position){scene->voxels[i].x, y, scene->voxels[i].z};
@@ -52,9 +52,9 @@ static void expect_figures(char *row) {
     char path[512];
     snprintf(path, sizeof path, SOURCE_FOLDER "/../shared/vox/%s", strsep(&row, "\t"));
     trn_error error;
-    struct model_info info = {0};
+    trn_model_info info = {.size = sizeof info};
     char figures[128] = "refused\t\t\t\n";
-    if (model_describe(&(trn_file){.name = path}, NULL, &info, &error)) {
+    if (trn_model_describe(&(trn_file){.name = path}, NULL, &info, &error)) {
         snprintf(figures, sizeof figures, "%u\t%d,%d,%d\t%u\t%d\n", info.voxel_count, info.width,
                  info.height, info.depth, info.instance_count, info.has_palette);
     }
@@ -85,8 +85,8 @@ TEST(colors_1_and_255_are_not_off_by_one) {
     vox_add_palette(&writer);
     const struct vox_scene *painted = read_written();
     expect_offset(painted, 1, 255, 1, 0, 0);
-    assert_memory_equal(&painted->palette[1], (&(trn_color){1, 254, 7, 255}), 4);
-    assert_memory_equal(&painted->palette[255], (&(trn_color){255, 0, 7, 255}), 4);
+    assert_memory_equal(&painted->info.colors[1].color, (&(trn_color){1, 254, 7, 255}), 4);
+    assert_memory_equal(&painted->info.colors[255].color, (&(trn_color){255, 0, 7, 255}), 4);
 
     // Entries of the specification's table, which is written as 0xAABBGGRR.
     static const uint32_t defaults[][2] = {{1, 0xffffffff},   {2, 0xffccffff},   {7, 0xffffccff},
@@ -94,7 +94,7 @@ TEST(colors_1_and_255_are_not_off_by_one) {
                                            {226, 0xff00ee00}, {236, 0xffee0000}, {246, 0xffeeeeee},
                                            {255, 0xff111111}};
     for (size_t i = 0; i < COUNT_OF(defaults); i++) {
-        trn_color color = plain->palette[defaults[i][0]];
+        trn_color color = plain->info.colors[defaults[i][0]].color;
         assert_int_equal(0xff000000 | color.blue << 16 | color.green << 8 | color.red,
                          defaults[i][1]);
     }
@@ -179,17 +179,17 @@ static void write_scene_with_hidden_parts(void) {
 TEST(hidden_parts_are_left_out_and_the_later_of_two_voxels_wins) {
     write_scene_with_hidden_parts();
     const struct vox_scene *scene = read_written();
-    assert_int_equal(scene->instance_count, 2);
-    assert_int_equal(scene->voxel_count, 1);
-    assert_int_equal(scene->color_counts[2], 1);
+    assert_int_equal(scene->info.instance_count, 2);
+    assert_int_equal(scene->info.voxel_count, 1);
+    assert_int_equal(scene->info.colors[2].voxel_count, 1);
 }
 
 TEST(only_the_first_frame_is_read) {
     vox_begin(&writer);
     add_dot(1);
     add_dot(2);
-    assert_int_equal(read_written()->color_counts[1], 1);
-    assert_int_equal(read_written()->instance_count, 1);
+    assert_int_equal(read_written()->info.colors[1].voxel_count, 1);
+    assert_int_equal(read_written()->info.instance_count, 1);
 
     vox_open_chunk(&writer, "nSHP");
     vox_put_integer(&writer, 0);
@@ -200,7 +200,7 @@ TEST(only_the_first_frame_is_read) {
     vox_put_integer(&writer, 1);
     vox_put_dictionary(&writer, "_f=0");
     vox_close_chunk(&writer);
-    assert_int_equal(read_written()->color_counts[2], 1);
+    assert_int_equal(read_written()->info.colors[2].voxel_count, 1);
 }
 
 TEST(a_file_cut_anywhere_is_refused) {
@@ -274,8 +274,8 @@ TEST(damage_gives_a_scene_or_a_message) {
         // A copy of the exact size lets a sanitizer see any read past the end.
         void *copy = memcpy(malloc(writer.count), writer.bytes, writer.count);
         trn_error error;
-        struct model_info info = {0};
-        if (model_describe(&(trn_file){"test.vox", copy, writer.count}, NULL, &info, &error)) {
+        trn_model_info info = {.size = sizeof info};
+        if (trn_model_describe(&(trn_file){"test.vox", copy, writer.count}, NULL, &info, &error)) {
             assert_in_range(info.voxel_count, 0, 4);
         } else {
             expect_text(error.message, "test.vox: ");
