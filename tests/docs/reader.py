@@ -86,7 +86,8 @@ class Reader:
         if path.suffix == ".vox":
             shutil.copy(REPOSITORY / "recipes/models/shrine.vox", path)
         else:
-            self.run(["terrane", "map", "--recipe", "meadow", "--size", "16x16", "-o", str(path)])
+            self.run(["terrane", "export", "--recipe", "meadow", "--box", "0,-64,0,16,256,16",
+                      "-o", str(path)])
 
     def compile_and_run(self, block: Block) -> None:
         source = block.text

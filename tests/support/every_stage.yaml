@@ -7,7 +7,7 @@ require: {area: [-300, -300, 600, 600], land: [0.1, 1]}
 curves:
   dome: [[0, 1], [300, 0.6], [700, 0], [900, -0.4]]
 images:
-  paint: {file: "my é.png", scale: 16, fade: 8}
+  paint: {file: "my é.png", scale: 16, fade: 8, dequantize: true}
 fields:
   hills: warp(fbm(simplex, wavelength=200, octaves=2), 20 * perlin(wavelength=90), 0)
   height: relief * dome(distance(), smooth=1) + 12 * hills + paint(0)
