@@ -20,7 +20,7 @@ async function load(path) {
 
 function eachTriangle(scene, visit) {
   scene.traverse((mesh) => {
-    if (!mesh.isMesh || mesh.isInstancedMesh) return;
+    if (!mesh.isMesh) return;
     const { index, attributes } = mesh.geometry;
     const corner = (i) => new Vector3().fromBufferAttribute(attributes.position, index.getX(i)).applyMatrix4(mesh.matrixWorld);
     for (let i = 0; i < index.count; i += 3) {
@@ -42,16 +42,33 @@ test('the faces enclose the solid blocks, facing outward, each in its place', as
   assert.equal(Math.round(volume), expected);
 });
 
-test('real land is valid, and has an instance for each plant', async () => {
+// Blender 3.4 ignores instances, and smooths a texture unless both of its filters are NEAREST.
+test('real land needs no extension, keeps its pixels sharp, and has each plant in its block', async () => {
   const box = earthBox(40);
   terrane('export', '--box', box, '-o', 'earth.glb');
   terrane('export', '--box', box, '-o', 'earth.npy');
   const { blocks } = readJson('earth.npy.json');
   const ids = new Uint16Array(new Uint8Array(fs.readFileSync('earth.npy')).buffer, 128);
-  let instances = 0;
-  (await load('earth.glb')).traverse((node) => (instances += node.isInstancedMesh ? node.count : 0));
-  assert.ok(instances > 0);
-  assert.equal(instances, ids.filter((id) => blocks[id].class === 'plant').length);
+  const file = fs.readFileSync('earth.glb');
+  const { extensionsUsed, samplers, materials } = JSON.parse(file.subarray(20, 20 + file.readUInt32LE(12)));
+  assert.equal(extensionsUsed, undefined);
+  assert.deepEqual(samplers, [{ magFilter: 9728, minFilter: 9986 }]);
+
+  const expected = [], found = [];
+  const plants = new Set(blocks.filter((block) => block.class === 'plant').map((block) => block.name));
+  eachBlock(box, (x, y, z, i, j, k) => {
+    const { name } = blocks[ids[(j * box[5] + k) * box[3] + i]];
+    if (plants.has(name)) expected.push(...Array(4).fill(`${name} ${i},${y},${k}`)); // two crossed squares
+  });
+  eachTriangle(await load('earth.glb'), (triangle, material) => {
+    if (!plants.has(material)) return;
+    const bounds = new Box3().setFromPoints([triangle.a, triangle.b, triangle.c]);
+    const { x, z } = bounds.getCenter(new Vector3()).floor();
+    found.push(`${material} ${x},${Math.floor(bounds.min.y)},${z}`);
+  });
+  assert.ok(expected.length > 0);
+  assert.deepEqual(found.sort(), expected.sort());
+  for (const { name, doubleSided } of materials) assert.ok(doubleSided || !plants.has(name));
 });
 
 test('a coarse mesh lies on the ground, faces up, and has its water', async () => {

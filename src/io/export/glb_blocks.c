@@ -1,17 +1,33 @@
 // Every visible face of a box's blocks, as glTF. Chunks are meshed a group at a time, and each
-// group becomes one mesh with a primitive for each material, and a node for each kind of plant.
+// group becomes one mesh with a primitive for each material.
+//
+// Plants are plain triangles too. As instances they would need EXT_mesh_gpu_instancing, and a
+// reader that ignores it, as Blender 3.4 does, shows one plant of each kind in the wrong place.
 #include "base/jobs.h"
-#include "io/export/glb_materials.h"
+#include "io/export/gltf.h"
+#include "io/export/textures.h"
 
+#include <assert.h>
 #include <stdatomic.h>
 
 enum { GROUP_WIDTH = 4, GROUP_HEIGHT = 8, GROUP_CHUNKS = GROUP_WIDTH * GROUP_HEIGHT * GROUP_WIDTH };
 
+// The material of one side of a block, which is made when it is first needed.
+struct side_material {
+    bool is_made;
+    int index;
+    // Vertex colours hold the tint times the shading. Where the texture has the tint painted in,
+    // this is the tint's green in linear light, to divide it out again. Otherwise 0.
+    float painted_tint;
+};
+
 struct group {
     struct export *export;
-    struct glb_materials materials;
-    trn_box box;    // of the whole file
-    trn_box chunks; // of this group
+    struct gltf *gltf;
+    const trn_column *middle;
+    struct side_material (*materials)[FACING_COUNT]; // by block
+    trn_box box;                                     // of the whole file
+    trn_box chunks;                                  // of this group
     trn_geometry *geometries[GROUP_CHUNKS];
     int count;
     atomic_bool has_failed;
@@ -53,112 +69,169 @@ static void place_in_group(const struct group *group, const trn_geometry *geomet
     result[2] = position[2] + (float)(geometry->origin.z - (double)(group->chunks.z * CHUNK_SIZE));
 }
 
-static const trn_section *find_section(const trn_geometry *geometry, int key) {
-    for (uint32_t i = 0; i < geometry->section_count; i++) {
-        const trn_section *section = &geometry->sections[i];
-        if (section->block * FACING_COUNT + (int)section->facing == key) {
-            return section;
-        }
+static json_t *describe_material(const trn_block_info *block, trn_facing facing, int texture) {
+    static const char *const endings[FACING_COUNT] = {" top", " side", " bottom"};
+    bool is_liquid = block->block_class == TRN_CLASS_LIQUID;
+    bool is_plant = block->block_class == TRN_CLASS_PLANT;
+    const char *alpha_mode = block->block_class == TRN_CLASS_SOLID ? "OPAQUE"
+                             : is_liquid                           ? "BLEND"
+                                                                   : "MASK";
+    double opacity = is_liquid && block->glow == 0 ? 0.75 : 1;
+    json_t *surface = json_pack("{s{si} s[ffff] si sf}", "baseColorTexture", "index", texture,
+                                "baseColorFactor", 1.0, 1.0, 1.0, opacity, "metallicFactor", 0,
+                                "roughnessFactor", is_liquid ? 0.125 : 1.0);
+    json_t *entry = json_pack("{ss+ ss sb}", "name", block->name, is_plant ? "" : endings[facing],
+                              "alphaMode", alpha_mode, "doubleSided", is_liquid || is_plant);
+    entry = json_with_member(entry, "pbrMetallicRoughness", surface);
+    if (block->glow > 0) {
+        entry = json_with_member(entry, "emissiveTexture", json_pack("{si}", "index", texture));
+        entry = json_with_member(entry, "emissiveFactor",
+                                 json_pack("[fff]", block->glow, block->glow, block->glow));
     }
-    return NULL;
+    return entry;
 }
 
-static void copy_vertices(const struct group *group, const trn_geometry *geometry,
-                          const trn_section *section, float painted_tint,
-                          struct gltf_vertex *vertices) {
+// NULL on failure.
+static const struct side_material *find_material(struct group *group, trn_block block,
+                                                 trn_facing facing) {
+    struct side_material *material = &group->materials[block][facing];
+    struct png_texture png;
+    if (!material->is_made &&
+        png_texture_make(group->export, block, facing, group->middle, true, &png)) {
+        const trn_block_info *info = trn_world_block_info(group->export->world, block);
+        int texture = gltf_add_texture(group->gltf, png.bytes, png.byte_count);
+        float green = linear_from_srgb(shade_of_tint(info, group->middle).green);
+        *material = (struct side_material){
+            true, gltf_add(group->gltf, GLTF_MATERIALS, describe_material(info, facing, texture)),
+            png.has_tint ? max_float(green, 1e-3f) : 0};
+    }
+    return material->is_made ? material : NULL;
+}
+
+// The triangles of one material, as they are gathered from the group's chunks.
+struct primitive {
+    const struct side_material *material;
+    struct gltf_vertex *vertices;
+    uint32_t *indices;
+    uint32_t vertex_count, index_count;
+};
+
+static struct gltf_vertex *add_vertex(struct primitive *primitive, const float color[4]) {
+    struct gltf_vertex *vertex = &primitive->vertices[primitive->vertex_count++];
+    float tint = primitive->material->painted_tint;
+    for (int k = 0; k < 3; k++) {
+        vertex->color[k] = gltf_channel(tint > 0 ? color[1] / tint : color[k]);
+    }
+    vertex->color[3] = UINT16_MAX;
+    return vertex;
+}
+
+static void add_section(const struct group *group, const trn_geometry *geometry,
+                        const trn_section *section, struct primitive *primitive) {
+    for (uint32_t i = 0; i < section->index_count; i++) {
+        primitive->indices[primitive->index_count++] =
+            primitive->vertex_count + section->indices[i];
+    }
     for (size_t i = 0; i < section->vertex_count; i++) {
-        struct gltf_vertex *vertex = &vertices[i];
+        struct gltf_vertex *vertex = add_vertex(primitive, &section->colors[4 * i]);
         place_in_group(group, geometry, &section->positions[3 * i], vertex->position);
         memcpy(vertex->normal, &section->normals[3 * i], sizeof vertex->normal);
         memcpy(vertex->uv, &section->uvs[2 * i], sizeof vertex->uv);
-        const float *color = &section->colors[4 * i];
-        for (int k = 0; k < 3; k++) {
-            vertex->color[k] = gltf_channel(painted_tint > 0 ? color[1] / painted_tint : color[k]);
-        }
-        vertex->color[3] = UINT16_MAX;
     }
 }
 
-// `key` is a block and a facing. Adds nothing if the group has no such faces.
-static bool add_faces(struct group *group, int key, json_t *primitives) {
-    const trn_section *sections[GROUP_CHUNKS] = {0};
-    uint32_t vertex_count = 0, index_count = 0;
-    for (int i = 0; i < group->count; i++) {
-        sections[i] = find_section(group->geometries[i], key);
-        vertex_count += sections[i] ? sections[i]->vertex_count : 0;
-        index_count += sections[i] ? sections[i]->index_count : 0;
-    }
-    if (index_count == 0) {
-        return true;
-    }
-    const struct glb_material *material = glb_material(
-        &group->materials, (trn_block)(key / FACING_COUNT), (trn_facing)(key % FACING_COUNT));
-    struct gltf_vertex *vertices = EXPORT_NEW(group->export, struct gltf_vertex, vertex_count);
-    uint32_t *indices = EXPORT_NEW(group->export, uint32_t, index_count);
-    if (!material || !vertices || !indices) {
-        return false;
-    }
-    vertex_count = index_count = 0;
-    for (int i = 0; i < group->count; i++) {
-        if (sections[i]) {
-            copy_vertices(group, group->geometries[i], sections[i], material->painted_tint,
-                          vertices + vertex_count);
-            for (uint32_t k = 0; k < sections[i]->index_count; k++) {
-                indices[index_count++] = vertex_count + sections[i]->indices[k];
-            }
-            vertex_count += sections[i]->vertex_count;
-        }
-    }
-    json_t *primitive = gltf_primitive(group->materials.gltf, vertices, (int)vertex_count, indices,
-                                       (int)index_count, material->index, true);
-    return json_array_append_new(primitives, primitive) == 0 ||
-           error_out_of_memory(group->export->error);
+// A plant is two crossed sheets, or one that lies flat.
+static uint32_t sheet_count(const trn_material *shape) {
+    return shape->shape == TRN_SHAPE_FLAT ? 1 : 2;
 }
 
-// Counts a kind of plant, and writes their places and turns unless those are NULL.
-static int gather_plants(const struct group *group, trn_block block, float *places, float *turns) {
-    int count = 0;
+static void add_plant(const struct group *group, const trn_geometry *geometry,
+                      const trn_instance *plant, struct primitive *primitive) {
+    static const uint32_t triangles[] = {0, 2, 1, 1, 2, 3};
+    const trn_material *shape = trn_world_material(group->export->world, plant->block);
+    bool is_flat = shape->shape == TRN_SHAPE_FLAT;
+    float top = shape->shape == TRN_SHAPE_HANGING ? 1 : shape->height;
+    for (uint32_t sheet = 0; sheet < sheet_count(shape); sheet++) {
+        float turns = plant->turn / (2 * PI) + (float)sheet / 4;
+        float sine = sin_turns(turns), cosine = cos_turns(turns);
+        for (size_t i = 0; i < COUNT_OF(triangles); i++) {
+            primitive->indices[primitive->index_count++] = primitive->vertex_count + triangles[i];
+        }
+        for (int corner = 0; corner < 4; corner++) {
+            float u = (float)(corner & 1), v = (float)(corner >> 1);
+            float across = (u - 0.5f) * shape->width;
+            float forward = is_flat ? (v - 0.5f) * shape->width : 0;
+            float position[] = {plant->position[0] + across * cosine + forward * sine,
+                                plant->position[1] +
+                                    (is_flat ? 1.0f / 32 : top - v * shape->height),
+                                plant->position[2] - across * sine + forward * cosine};
+            float normal[] = {is_flat ? 0 : sine, is_flat, is_flat ? 0 : cosine};
+            struct gltf_vertex *vertex = add_vertex(primitive, plant->color);
+            place_in_group(group, geometry, position, vertex->position);
+            memcpy(vertex->normal, normal, sizeof normal);
+            memcpy(vertex->uv, (float[]){u, v}, sizeof vertex->uv);
+        }
+    }
+}
+
+// Gathers one side of one block from every chunk. Until the primitive has arrays, it only counts.
+static void gather(const struct group *group, trn_block block, trn_facing facing,
+                   struct primitive *primitive) {
+    const trn_world *world = group->export->world;
+    bool wants_plants = trn_world_block_info(world, block)->block_class == TRN_CLASS_PLANT &&
+                        facing == TRN_FACING_SIDEWAYS && !group->export->options.no_plants;
+    uint32_t sheets = sheet_count(trn_world_material(world, block));
     for (int i = 0; i < group->count; i++) {
         const trn_geometry *geometry = group->geometries[i];
-        for (uint32_t k = 0; k < geometry->plant_count; k++) {
-            const trn_instance *plant = &geometry->plants[k];
-            if (plant->block == block && places && turns) {
-                place_in_group(group, geometry, plant->position, &places[3 * count]);
-                turns[4 * count + 1] = sin_turns(plant->turn / (4 * PI));
-                turns[4 * count + 3] = cos_turns(plant->turn / (4 * PI));
+        for (uint32_t k = 0; k < geometry->section_count; k++) {
+            const trn_section *section = &geometry->sections[k];
+            if (section->block != block || section->facing != facing) {
+                continue;
             }
-            count += plant->block == block;
+            if (primitive->vertices) {
+                add_section(group, geometry, section, primitive);
+            } else {
+                primitive->vertex_count += section->vertex_count;
+                primitive->index_count += section->index_count;
+            }
+        }
+        for (uint32_t k = 0; wants_plants && k < geometry->plant_count; k++) {
+            if (geometry->plants[k].block != block) {
+                continue;
+            }
+            if (primitive->vertices) {
+                add_plant(group, geometry, &geometry->plants[k], primitive);
+            } else {
+                primitive->vertex_count += 4 * sheets;
+                primitive->index_count += 6 * sheets;
+            }
         }
     }
-    return count;
 }
 
-static bool add_plants(struct group *group, trn_block block) {
-    const trn_block_info *info = trn_world_block_info(group->export->world, block);
-    bool is_wanted = info->block_class == TRN_CLASS_PLANT && !group->export->options.no_plants;
-    int count = is_wanted ? gather_plants(group, block, NULL, NULL) : 0;
-    if (count == 0) {
+// Adds nothing if the group has no such faces.
+static bool add_primitive(struct group *group, trn_block block, trn_facing facing,
+                          json_t *primitives) {
+    struct primitive counted = {0};
+    gather(group, block, facing, &counted);
+    if (counted.index_count == 0) {
         return true;
     }
-    const struct glb_material *material =
-        glb_material(&group->materials, block, TRN_FACING_SIDEWAYS);
-    float *places = EXPORT_NEW(group->export, float, 3 * count);
-    float *turns = EXPORT_NEW(group->export, float, 4 * count);
-    if (!material || !places || !turns) {
+    struct primitive primitive = {
+        .material = find_material(group, block, facing),
+        .vertices = EXPORT_NEW(group->export, struct gltf_vertex, counted.vertex_count),
+        .indices = EXPORT_NEW(group->export, uint32_t, counted.index_count)};
+    if (!primitive.material || !primitive.vertices || !primitive.indices) {
         return false;
     }
-    gather_plants(group, block, places, turns);
-    struct gltf *gltf = group->materials.gltf;
-    int translation = gltf_add_vectors(gltf, places, count, 3);
-    int rotation = gltf_add_vectors(gltf, turns, count, 4);
-    trn_position at = group_place(group);
-    gltf->has_instances = true;
-    gltf_add(gltf, GLTF_NODES,
-             json_pack("{ss si so s{s{s{si si}}}}", "name", info->name, "mesh",
-                       material->plant_mesh, "translation", json_triple(at.x, at.y, at.z),
-                       "extensions", "EXT_mesh_gpu_instancing", "attributes", "TRANSLATION",
-                       translation, "ROTATION", rotation));
-    return true;
+    gather(group, block, facing, &primitive);
+    assert(primitive.vertex_count == counted.vertex_count &&
+           primitive.index_count == counted.index_count);
+    json_t *entry = gltf_primitive(group->gltf, primitive.vertices, (int)primitive.vertex_count,
+                                   primitive.indices, (int)primitive.index_count,
+                                   primitive.material->index, true);
+    return json_array_append_new(primitives, entry) == 0 ||
+           error_out_of_memory(group->export->error);
 }
 
 static bool add_group(struct group *group, struct jobs *jobs) {
@@ -171,24 +244,26 @@ static bool add_group(struct group *group, struct jobs *jobs) {
     int block_count = (int)trn_world_describe(export->world)->block_count;
     for (int key = 0; added && key < block_count * FACING_COUNT; key++) {
         struct arena_mark mark = arena_mark(&export->arena);
-        added = add_faces(group, key, primitives) &&
-                (key % FACING_COUNT || add_plants(group, (trn_block)(key / FACING_COUNT)));
+        added = add_primitive(group, (trn_block)(key / FACING_COUNT),
+                              (trn_facing)(key % FACING_COUNT), primitives);
         arena_rewind(&export->arena, mark);
     }
-    gltf_add_mesh_node(group->materials.gltf, primitives, group_place(group));
+    gltf_add_mesh_node(group->gltf, primitives, group_place(group));
     for (int i = 0; i < group->count; i++) {
         trn_geometry_destroy(group->geometries[i]);
     }
-    return added && gltf_has_room(group->materials.gltf);
+    return added && gltf_has_room(group->gltf);
 }
 
 bool glb_add_blocks(struct gltf *gltf, trn_box box) {
     struct export *export = gltf->export;
-    struct group group = {.export = export, .box = box};
+    struct group group = {.export = export, .gltf = gltf, .box = box};
+    group.middle = export_middle_column(export);
+    group.materials = export_take(export, trn_world_describe(export->world)->block_count,
+                                  sizeof *group.materials);
     struct jobs *jobs =
         jobs_create(&memory_default, trn_world_describe(export->world)->threads, NULL);
-    bool added =
-        (jobs || error_out_of_memory(export->error)) && glb_materials_begin(&group.materials, gltf);
+    bool added = (jobs || error_out_of_memory(export->error)) && group.middle && group.materials;
     trn_box all = box_chunks(box);
     double done = 0;
     for (int64_t z = all.z; added && z < all.z + all.depth; z += GROUP_WIDTH) {

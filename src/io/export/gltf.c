@@ -3,7 +3,6 @@
 #include "io/export/bytes.h"
 
 #include <inttypes.h>
-#include <spng.h>
 #include <stdio.h>
 
 enum {
@@ -13,7 +12,7 @@ enum {
     VERTEX_ARRAY = 34962,
     INDEX_ARRAY = 34963,
     NEAREST = 9728,
-    LINEAR_MIPMAP_LINEAR = 9987,
+    NEAREST_MIPMAP_LINEAR = 9986,
 };
 
 static const char *const list_names[GLTF_LIST_COUNT] = {
@@ -86,29 +85,12 @@ static json_t *accessor(int view, size_t offset, int component, int count, const
                      "componentType", component, "count", count, "type", type);
 }
 
-int gltf_add_vectors(struct gltf *gltf, const float *values, int count, int components) {
-    int view = add_view(gltf, values, sizeof *values * count * components, 0);
-    return gltf_add(gltf, GLTF_ACCESSORS,
-                    accessor(view, 0, FLOAT, count, components == 3 ? "VEC3" : "VEC4"));
-}
-
-int gltf_add_texture(struct gltf *gltf, const trn_color *pixels, int size) {
-    struct spng_ihdr header = {(uint32_t)size, (uint32_t)size, .bit_depth = 8,
-                               .color_type = SPNG_COLOR_TYPE_TRUECOLOR_ALPHA};
-    spng_ctx *encoder = spng_ctx_new(SPNG_CTX_ENCODER);
-    size_t bytes = 0;
-    int status = !encoder || spng_set_option(encoder, SPNG_ENCODE_TO_BUFFER, 1) ||
-                 spng_set_ihdr(encoder, &header) ||
-                 spng_encode_image(encoder, pixels, sizeof *pixels * size * size, SPNG_FMT_PNG,
-                                   SPNG_ENCODE_FINALIZE);
-    void *png = status ? NULL : spng_get_png_buffer(encoder, &bytes, &status);
-    gltf->is_out_of_memory |= !png;
-    int view = add_view(gltf, png, png ? bytes : 0, 0);
-    free(png);
-    spng_ctx_free(encoder);
+int gltf_add_texture(struct gltf *gltf, const void *png, size_t byte_count) {
+    int view = add_view(gltf, png, byte_count, 0);
+    // Blender has one filter for near and far, and keeps pixels sharp only if both are NEAREST.
     if (gltf->lists[GLTF_SAMPLERS].count == 0) {
         gltf_add(gltf, GLTF_SAMPLERS,
-                 json_pack("{si si}", "magFilter", NEAREST, "minFilter", LINEAR_MIPMAP_LINEAR));
+                 json_pack("{si si}", "magFilter", NEAREST, "minFilter", NEAREST_MIPMAP_LINEAR));
     }
     int image = gltf_add(gltf, GLTF_IMAGES,
                          json_pack("{si ss}", "bufferView", view, "mimeType", "image/png"));
@@ -203,9 +185,6 @@ static void print_json(const struct gltf *gltf, struct gltf_text *json) {
     print(json, "{\"asset\":{\"version\":\"2.0\",\"generator\":\"Terrane\",\"extras\":");
     print_value(json, gltf->export->description);
     print(json, "},\"scene\":0,\"scenes\":[{\"nodes\":[%d]}]", gltf->lists[GLTF_NODES].count - 1);
-    if (gltf->has_instances) {
-        print(json, ",\"extensionsUsed\":[\"EXT_mesh_gpu_instancing\"]");
-    }
     for (int i = 0; i < GLTF_LIST_COUNT; i++) {
         const struct gltf_text *list = &gltf->lists[i];
         json->is_out_of_memory |= list->is_out_of_memory;

@@ -30,7 +30,7 @@ struct gltf {
     struct export *export;
     struct output *output, *arrays;
     struct gltf_text lists[GLTF_LIST_COUNT];
-    bool has_instances, is_out_of_memory;
+    bool is_out_of_memory;
 };
 
 struct gltf_vertex {
@@ -47,10 +47,8 @@ bool gltf_has_room(const struct gltf *gltf);
 
 // Each of these returns the new entry's index.
 int gltf_add(struct gltf *gltf, enum gltf_list list, json_t *entry);
-// An accessor of `count` vectors of 3 or 4 floats.
-int gltf_add_vectors(struct gltf *gltf, const float *values, int count, int components);
-// Repeats without smoothing.
-int gltf_add_texture(struct gltf *gltf, const trn_color *pixels, int size);
+// The texture repeats, and its pixels stay sharp.
+int gltf_add_texture(struct gltf *gltf, const void *png, size_t byte_count);
 
 // Adds a mesh of these primitives, and a node that places it, unless there are none.
 void gltf_add_mesh_node(struct gltf *gltf, json_t *primitives, trn_position at);
