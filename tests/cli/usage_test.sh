@@ -57,7 +57,7 @@ test_a_limit_is_named() {
     expect_refusal 1 '2^36' hash --box 0,0,0,1e12,1,1e12
     expect_refusal 1 'edge of the world' map --center 1099511627000,0 -o a.png
     expect_refusal 1 65535 export --box 0,0,0,70000,1,1 -o a.schem
-    expect_refusal 1 500000000 export --box 0,0,0,2048,256,2048 -o a.vox
+    expect_refusal 1 500000000 export --box 0,0,0,2000,256,2000 -o a.vox
     expect_refusal 1 65536 export --box 0,0,0,70000,1,1 -o a.png
     expect_refusal 1 1073741824 export --box 0,0,0,9000,256,9000 -o a.glb
     expect_refusal 1 61760 export --box 0,0,0,70000,1,1 -o a.luanti

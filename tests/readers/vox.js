@@ -47,3 +47,20 @@ test('a box of air is one empty model', () => {
   terrane('export', ...ramp, '--box', '0,900,0,4,4,4', '-o', 'air.vox');
   assert.deepEqual(load('air.vox').chunks.map((chunk) => chunk.data.length), [0]);
 });
+
+test('glass is glass, a lamp emits as much as it glows, and a full palette is reported', () => {
+  const kinds = [...Array(254).keys()];
+  fs.writeFileSync('many.yaml', [
+    'terrane: 1', 'fields: {height: 1}', 'blocks:',
+    '  pane: {class: clear, texture: pane}', '  ember: {glow: 0.25}',
+    ...kinds.map((i) => `  b${i}: {color: "0000${i.toString(16).padStart(2, '0')}"}`),
+    'biomes:', 
+    ...kinds.slice(127).map((i) => `  n${i}: {where: x == ${i - 126}, ground: [b${i}, b${i - 127}]}`),
+    '  rest: {ground: [pane, ember]}',
+  ].join('\n'));
+  const { stderr } = terrane('export', '--recipe', 'many.yaml', '--box', '0,-1,0,128,2,1', '-o', 'many.vox');
+  assert.match(stderr, /255 colours, so 1 more/);
+  const materials = fs.readFileSync('many.vox', 'latin1').split('MATL').slice(1);
+  assert.deepEqual(materials.map((chunk) => chunk.match(/_[a-z]+|\d\.\d+/g).join(' ')),
+    ['_type _emit _emit 0.25', '_type _glass _trans 0.50']);
+});

@@ -6,6 +6,9 @@
 #include <stdio.h>
 
 enum { MODEL_SIZE = 256, COLOR_LIMIT = 255, CHUNK_HEADER_BYTES = 12, NODE_BYTES = 160 };
+// MagicaVoxel's world runs from -1000 to 999, and what lies beyond is clipped or moved. The scene
+// stands on its floor, so it has half of that in height.
+enum { SIDE_LIMIT = 2000, HEIGHT_LIMIT = 1000 };
 // A file's length is a signed 32-bit number, and a voxel takes four bytes.
 static const double BLOCK_LIMIT = 500000000;
 
@@ -16,14 +19,21 @@ struct scene {
     const trn_color *block_colors;
     int16_t *color_of; // by block: -1 until it is met, and 0 for one that is left out
     trn_block palette[COLOR_LIMIT + 1];
-    int color_count;
-    trn_box *models; // in the world
+    int color_count, borrowed_count; // the second counts blocks that found the palette full
+    trn_box *models;                 // in the world
     int model_count;
     trn_block *blocks; // of one model
     uint8_t *voxels;   // of one of its layers
 };
 
 static bool prepare(struct export *export) {
+    trn_box box = export_largest_box(export);
+    if (max_int64(box.width, box.depth) > SIDE_LIMIT || box.height > HEIGHT_LIMIT) {
+        return error_set(export->error, TRN_BEYOND_LIMIT,
+                         "MagicaVoxel opens a scene of at most %d x %d blocks and %d high; use %s",
+                         SIDE_LIMIT, SIDE_LIMIT, HEIGHT_LIMIT,
+                         box.height > HEIGHT_LIMIT ? "a lower box" : "--tile");
+    }
     return export_limit_volume(export, BLOCK_LIMIT, "use --tile") &&
            export_describe(export, "plants", json_boolean(!export->options.no_plants));
 }
@@ -38,6 +48,22 @@ static bool write_chunk(struct scene *scene, const char *name, const uint8_t *st
                         const uint8_t *end) {
     return write_chunk_header(scene, name, (size_t)(end - start)) &&
            output_write(scene->output, start, (size_t)(end - start));
+}
+
+// Leaves are clear too, but they are the ones that sway.
+static bool is_glass(const struct scene *scene, trn_block block) {
+    const trn_world *world = scene->export->world;
+    trn_block_class block_class = trn_world_block_info(world, block)->block_class;
+    return block_class == TRN_CLASS_LIQUID ||
+           (block_class == TRN_CLASS_CLEAR && trn_world_material(world, block)->sway == 0);
+}
+
+// Any difference in material counts for more than the greatest in colour.
+static int look_distance(const struct scene *scene, trn_block a, trn_block b) {
+    const trn_world *world = scene->export->world;
+    bool differs = is_glass(scene, a) != is_glass(scene, b) ||
+                   trn_world_block_info(world, a)->glow != trn_world_block_info(world, b)->glow;
+    return (differs << 20) + color_distance(scene->block_colors[a], scene->block_colors[b]);
 }
 
 // Blocks get colours as they are met. Any beyond the palette's end take the nearest.
@@ -56,11 +82,11 @@ static int choose_color(struct scene *scene, trn_block block) {
         scene->palette[++scene->color_count] = block;
         return scene->color_count;
     }
-    const trn_color *colors = scene->block_colors;
+    scene->borrowed_count++;
     int best = 1;
     for (int i = 2; i <= COLOR_LIMIT; i++) {
-        if (color_distance(colors[block], colors[scene->palette[i]]) <
-            color_distance(colors[block], colors[scene->palette[best]])) {
+        if (look_distance(scene, block, scene->palette[i]) <
+            look_distance(scene, block, scene->palette[best])) {
             best = i;
         }
     }
@@ -182,17 +208,26 @@ static bool write_graph(struct scene *scene) {
 
 static bool write_material(struct scene *scene, int color) {
     const trn_block_info *block = trn_world_block_info(scene->export->world, scene->palette[color]);
-    if (block->glow == 0 && block->block_class != TRN_CLASS_LIQUID) {
+    if (block->glow == 0 && !is_glass(scene, scene->palette[color])) {
         return true;
     }
+    // Whole numbers keep the host's locale out of the decimal point.
+    int percent = block->glow > 0 ? (int)ceilf(block->glow * 100 - 1e-3f) : 50;
+    char strength[32];
+    snprintf(strength, sizeof strength, "%d.%02d", percent / 100, percent % 100);
     uint8_t material[NODE_BYTES];
     uint8_t *at = put_little_32(put_little_32(material, (uint32_t)color), 2);
     at = put_string(put_string(at, "_type"), block->glow > 0 ? "_emit" : "_glass");
-    at = put_string(put_string(at, block->glow > 0 ? "_emit" : "_trans"), "0.5");
+    at = put_string(put_string(at, block->glow > 0 ? "_emit" : "_trans"), strength);
     return write_chunk(scene, "MATL", material, at);
 }
 
 static bool write_palette(struct scene *scene) {
+    if (scene->borrowed_count > 0) {
+        export_notice(scene->export,
+                      "a .vox file has %d colours, so %d more kinds of block took the nearest",
+                      COLOR_LIMIT, scene->borrowed_count);
+    }
     trn_color colors[COLOR_LIMIT + 1] = {0};
     for (int i = 1; i <= scene->color_count; i++) {
         colors[i - 1] = scene->block_colors[scene->palette[i]];
