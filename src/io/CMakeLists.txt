@@ -7,6 +7,7 @@ add_library(terrane_io STATIC ${sources})
 target_include_directories(terrane_io PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(terrane_io PUBLIC terrane PRIVATE PkgConfig::TERRANE_IO_NEEDS Threads::Threads m)
 terrane_embed(terrane_io embedded_legend_font ${TERRANE_FONT})
+terrane_embed(terrane_io embedded_luanti_mod ${CMAKE_CURRENT_SOURCE_DIR}/export/luanti_mod.lua)
 
 file(GLOB helpers CONFIGURE_DEPENDS ../base/*.c)
 list(FILTER helpers EXCLUDE REGEX "/version\\.c$")

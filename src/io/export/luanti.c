@@ -3,27 +3,19 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <inttypes.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 // The world ends at 31,007, and the last whole cube of the generator's a little before.
-enum { EDGE = 30912, SIDE_LIMIT = 2 * EDGE - 2 * CHUNK_SIZE, SPAWN_SAMPLES = 33 };
+enum { EDGE = 30912, SIDE_LIMIT = 2 * EDGE - 2 * CHUNK_SIZE };
 
-static const char *luanti_name(const trn_block_info *block) {
-    return block->luanti_name;
-}
-
-static const struct game luanti = {.title = "Luanti",
-                                   .key = "luanti",
-                                   .prefix = "",
-                                   .leaf_state = "",
-                                   .air = "air",
-                                   .last_resort = "default:stone",
-                                   .name_of = luanti_name};
+#define MOD_FOLDER "worldmods/terrane"
 
 // Coordinates are kept where Luanti has them. Otherwise the box moves to the middle of its world.
 static int64_t shift_along(int64_t start, int64_t length) {
@@ -49,34 +41,11 @@ static bool prepare(struct export *export) {
                       ",%" PRId64,
                       shift.x, shift.y, shift.z);
     }
-    export->plan = game_names_create(export, &luanti);
-    return export->plan && export_describe(export, "shift", json_triple(shift.x, shift.y, shift.z));
+    return luanti_check_names(export) &&
+           export_describe(export, "shift", json_triple(shift.x, shift.y, shift.z));
 }
 
-// Dry ground within the box, near its middle, or else its top.
-static bool find_start(struct export *export, trn_position *start) {
-    trn_box box = export->options.box;
-    int step = (int)(max_int64(box.width, box.depth) / SPAWN_SAMPLES + 1);
-    trn_grid grid = {box.x, 0,
-                     box.z, (int32_t)((box.width - 1) / step + 1),
-                     1,     (int32_t)((box.depth - 1) / step + 1),
-                     step};
-    const trn_column *columns = export_read_columns(export, grid, NULL);
-    *start = (trn_position){box.x + box.width / 2, box.y + box.height, box.z + box.depth / 2};
-    int least = INT_MAX;
-    for (int i = 0; columns && i < grid.width * grid.depth; i++) {
-        int x = i % grid.width, z = i / grid.width;
-        int distance = abs(x - grid.width / 2) + abs(z - grid.depth / 2);
-        if (!columns[i].has_water && columns[i].y > box.y && columns[i].y <= box.y + box.height &&
-            distance < least) {
-            least = distance;
-            *start = (trn_position){box.x + x * step, columns[i].y, box.z + z * step};
-        }
-    }
-    return columns;
-}
-
-static const char *path_within(struct export *export, const char *folder, const char *name) {
+const char *luanti_path(struct export *export, const char *folder, const char *name) {
     size_t bytes = strlen(folder) + strlen(name) + 2;
     char *path = EXPORT_NEW(export, char, bytes);
     if (path) {
@@ -85,68 +54,63 @@ static const char *path_within(struct export *export, const char *folder, const 
     return path;
 }
 
+bool luanti_write_file(struct export *export, const char *folder, const char *name,
+                       const void *bytes, size_t count, const json_t *json) {
+    const char *path = luanti_path(export, folder, name);
+    struct output *output = path ? export_open(export, path) : NULL;
+    return output && output_finish(output,
+                                   json ? export_write_json(output, json)
+                                        : output_write(output, bytes, count),
+                                   export->error);
+}
+
+static bool write_text(struct export *export, const char *folder, const char *name,
+                       const char *text) {
+    return luanti_write_file(export, folder, name, text, strlen(text), NULL);
+}
+
 static bool refuse(struct export *export) {
     return error_set(export->error, error_file_status(errno), "%s: cannot write: %s",
                      export->options.path, strerror(errno));
 }
 
 static bool make_folder(struct export *export, const char *folder, const char *name) {
-    const char *path = path_within(export, folder, name);
+    const char *path = luanti_path(export, folder, name);
     return path && (mkdir(path, 0777) == 0 || errno == EEXIST || refuse(export));
 }
 
-// Writes the text, or else the job's description.
-static bool write_file(struct export *export, const char *folder, const char *name,
-                       const char *text) {
-    const char *path = path_within(export, folder, name);
-    struct output *output = path ? export_open(export, path) : NULL;
-    return output && output_finish(output,
-                                   text ? output_write(output, text, strlen(text))
-                                        : export_write_json(output, export->description),
-                                   export->error);
+static bool make_mod_folders(struct export *export, const char *folder) {
+    return make_folder(export, folder, "worldmods") && make_folder(export, folder, MOD_FOLDER) &&
+           make_folder(export, folder, MOD_FOLDER "/textures");
 }
 
-static bool write_start_mod(struct export *export, const char *folder, trn_position shift) {
-    trn_position start;
-    if (!find_start(export, &start)) {
+// The files that belong to the export, and that a later one replaces.
+static bool write_land(struct export *export, const char *folder) {
+    struct luanti_world *world = EXPORT_NEW(export, struct luanti_world, 1);
+    const char *map = luanti_path(export, folder, "map.sqlite");
+    const char *mod = luanti_path(export, folder, MOD_FOLDER);
+    if (!world || !map || !mod) {
         return false;
     }
-    char script[1024];
-    snprintf(
-        script, sizeof script,
-        "-- The generator makes only air, so players must start on the exported land.\n"
-        "local function place(player)\n"
-        "    local start = {x = %d, y = %d, z = %d}\n"
-        "    minetest.load_area(start, vector.add(start, {x = 0, y = 64, z = 0}))\n"
-        "    local function is_solid(rise)\n"
-        "        local node = minetest.get_node({x = start.x, y = start.y + rise, z = start.z})\n"
-        "        return (minetest.registered_nodes[node.name] or {}).walkable\n"
-        "    end\n"
-        "    while is_solid(0) or is_solid(1) do start.y = start.y + 1 end\n"
-        "    player:set_pos(start)\n"
-        "    return true\n"
-        "end\n"
-        "minetest.register_on_newplayer(place)\n"
-        "minetest.register_on_respawnplayer(place)\n",
-        (int)(start.x + shift.x), (int)(start.y + shift.y), (int)(-1 - start.z - shift.z));
-    return make_folder(export, folder, "worldmods") &&
-           make_folder(export, folder, "worldmods/terrane") &&
-           write_file(export, folder, "worldmods/terrane/mod.conf", "name = terrane\n") &&
-           write_file(export, folder, "worldmods/terrane/init.lua", script);
+    world->export = export;
+    world->shift = shift_of(export->options.box);
+    world->block_count = (int)trn_world_describe(export->world)->block_count;
+    return luanti_write_map(world, map) && make_mod_folders(export, folder) &&
+           luanti_write_mod(world, mod) &&
+           luanti_write_file(export, folder, "terrane.json", NULL, 0, export->description);
 }
 
-static bool fill_folder(struct export *export, const char *folder) {
-    trn_position shift = shift_of(export->options.box);
-    const char *map = path_within(export, folder, "map.sqlite");
-    return map &&
-           write_file(export, folder, "world.mt",
+// The files that are the player's to change. Luanti prefers a game in the world's own folder to
+// the one that `gameid` names, so this empty one lets the world open with no game installed.
+static bool write_settings(struct export *export, const char *folder) {
+    return write_text(export, folder, "world.mt",
                       "gameid = minetest\nbackend = sqlite3\nplayer_backend = sqlite3\n"
                       "auth_backend = sqlite3\nmod_storage_backend = sqlite3\n") &&
-           write_file(export, folder, "map_meta.txt",
+           write_text(export, folder, "map_meta.txt",
                       "mg_name = singlenode\nchunksize = 5\nwater_level = -31000\nseed = 0\n"
                       "[end_of_params]\n") &&
-           write_file(export, folder, "terrane.json", NULL) &&
-           write_start_mod(export, folder, shift) && luanti_write_map(export, shift, map);
+           make_folder(export, folder, "game") &&
+           write_text(export, folder, "game/game.conf", "title = Terrane\n");
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
@@ -159,6 +123,65 @@ static bool holds(const char *folder, const char *name) {
     return snprintf(path, sizeof path, "%s/%s", folder, name) < PATH_MAX && access(path, F_OK) == 0;
 }
 
+// An idle server holds no lock, but it does keep its databases open, and the kernel grants a write
+// lease only on a file that nobody else has open. Returns 0, or errno, which is then EAGAIN.
+static int try_lease(const char *path) {
+    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0) {
+        return errno == ENOENT ? 0 : errno;
+    }
+    // Were the file opened during the lease, the usual SIGIO would end the host. SIGURG is ignored.
+    bool is_granted =
+        fcntl(descriptor, F_SETSIG, SIGURG) == 0 && fcntl(descriptor, F_SETLEASE, F_WRLCK) == 0;
+    int cause = is_granted ? 0 : errno;
+    close(descriptor);
+    return cause;
+}
+
+static bool check_closed(struct export *export, const char *folder) {
+    // The server opens the first when it starts, but the map only when it needs a block.
+    static const char *const databases[] = {"mod_storage.sqlite", "map.sqlite"};
+    for (size_t i = 0; i < COUNT_OF(databases); i++) {
+        const char *path = luanti_path(export, folder, databases[i]);
+        if (!path) {
+            return false;
+        }
+        int cause = try_lease(path);
+        if (cause == EAGAIN) {
+            return error_set(export->error, TRN_BUSY,
+                             "%s is open in Luanti or another program; close that first", path);
+        }
+        if (cause) {
+            return error_set(
+                export->error, error_file_status(cause),
+                "%s: cannot tell whether Luanti has it open (%s); export to a new folder", path,
+                strerror(cause));
+        }
+    }
+    // SQLite would apply the old map's journal to the new one.
+    return (!holds(folder, "map.sqlite-journal") && !holds(folder, "map.sqlite-wal")) ||
+           error_set(export->error, TRN_BUSY,
+                     "%s was not closed cleanly; open it in Luanti once, and close it", folder);
+}
+
+// A world that was migrated to another kind of database would ignore the new map.sqlite.
+static bool check_backend(struct export *export, const char *folder) {
+    const char *path = luanti_path(export, folder, "world.mt");
+    FILE *file = path ? fopen(path, "re") : NULL;
+    if (!file) {
+        return path && refuse(export);
+    }
+    char line[256], backend[32] = "sqlite3";
+    while (fgets(line, sizeof line, file)) {
+        sscanf(line, " backend = %31s", backend);
+    }
+    fclose(file);
+    return strcmp(backend, "sqlite3") == 0 ||
+           error_set(export->error, TRN_FILE_ERROR,
+                     "%s keeps the map in %s, and only one in sqlite3 can be replaced", path,
+                     backend);
+}
+
 // Only an empty folder gives way, or an earlier export when that was asked for.
 static bool check_target(struct export *export, const char *path, bool *holds_world) {
     *holds_world = holds(path, "world.mt");
@@ -167,9 +190,10 @@ static bool check_target(struct export *export, const char *path, bool *holds_wo
                          "%s is a world that Terrane did not export, and is never replaced", path);
     }
     if (*holds_world) {
-        return export->options.overwrite ||
-               error_set(export->error, TRN_FILE_ERROR,
-                         "%s is a world already, whose map only --overwrite replaces", path);
+        return export->options.overwrite
+                   ? check_backend(export, path) && check_closed(export, path)
+                   : error_set(export->error, TRN_FILE_ERROR,
+                               "%s is a world already, whose map only --overwrite replaces", path);
     }
     DIR *folder = opendir(path);
     if (!folder && errno == ENOMEM) {
@@ -187,47 +211,53 @@ static bool check_target(struct export *export, const char *path, bool *holds_wo
                      "%s exists and is neither an empty folder nor a Luanti world", path);
 }
 
-// Takes the place of the map and of what describes it. The players, the mods, the settings in
-// world.mt and whatever else the user keeps there all stay.
-static bool replace_map(struct export *export, const char *fresh, const char *target) {
-    static const char *const names[] = {"map.sqlite", "map_meta.txt", "terrane.json",
-                                        "worldmods/terrane/mod.conf", "worldmods/terrane/init.lua"};
-    // SQLite would apply the old map's journal to the new one.
-    if (holds(target, "map.sqlite-journal") || holds(target, "map.sqlite-wal")) {
-        return error_set(export->error, TRN_BUSY, "%s is open in Luanti, or was not closed cleanly",
-                         export->options.path);
+// Moves the files that lie directly in one folder of `fresh` to the same place in `target`.
+static bool move_files(struct export *export, const char *fresh, const char *target,
+                       const char *within) {
+    const char *from = luanti_path(export, fresh, within),
+               *to = luanti_path(export, target, within);
+    DIR *folder = from && to ? opendir(from) : NULL;
+    if (!folder) {
+        return from && to && refuse(export);
     }
-    if (!make_folder(export, target, "worldmods") ||
-        !make_folder(export, target, "worldmods/terrane")) {
-        return false;
-    }
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        const char *from = path_within(export, fresh, names[i]);
-        const char *to = path_within(export, target, names[i]);
-        if (!from || !to || !output_check(to, export->guard, export->error)) {
-            return false;
-        }
-        if (rename(from, to) != 0) {
-            return refuse(export);
+    bool moved = true;
+    for (const struct dirent *entry; moved && (entry = readdir(folder));) {
+        struct stat status;
+        const char *path = luanti_path(export, to, entry->d_name);
+        moved = path && (fstatat(dirfd(folder), entry->d_name, &status, 0) == 0 || refuse(export));
+        if (moved && S_ISREG(status.st_mode)) {
+            moved = output_check(path, export->guard, export->error) &&
+                    (renameat(dirfd(folder), entry->d_name, AT_FDCWD, path) == 0 || refuse(export));
         }
     }
-    return true;
+    closedir(folder);
+    return moved;
+}
+
+// Files are replaced one by one, so that whatever else the player keeps in the folders stays. The
+// server may have been started while the land was written, so that is checked again.
+static bool replace_land(struct export *export, const char *fresh, const char *target) {
+    return check_closed(export, target) && make_mod_folders(export, target) &&
+           move_files(export, fresh, target, MOD_FOLDER "/textures") &&
+           move_files(export, fresh, target, MOD_FOLDER) && move_files(export, fresh, target, ".");
 }
 
 static bool put_in_place(struct export *export, const char *staging, const char *target,
                          bool holds_world) {
-    const char *fresh = path_within(export, staging, "new");
-    if (!fresh || !make_folder(export, staging, "new") || !fill_folder(export, fresh)) {
+    const char *fresh = luanti_path(export, staging, "new");
+    if (!fresh || !make_folder(export, staging, "new") || !write_land(export, fresh)) {
         return false;
     }
-    return holds_world ? replace_map(export, fresh, target)
-                       : rename(fresh, target) == 0 || refuse(export);
+    return holds_world
+               ? replace_land(export, fresh, target)
+               : write_settings(export, fresh) && (rename(fresh, target) == 0 || refuse(export));
 }
 
 static bool write_world(struct export *export, trn_box box, const char *path) {
     (void)box;
     char target[PATH_MAX], staging[PATH_MAX + 32];
     if (!realpath(path, target) && snprintf(target, sizeof target, "%s", path) >= PATH_MAX) {
+        errno = ENAMETOOLONG;
         return refuse(export);
     }
     for (size_t length = strlen(target); length > 1 && target[length - 1] == '/';) {
@@ -253,5 +283,4 @@ const struct exporter luanti_exporter = {
     .format = {.name = "luanti", .summary = "a Luanti world's folder", .options = TAKES(NULL)},
     .prepare = prepare,
     .write = write_world,
-    .conclude = game_names_report,
 };

@@ -3,8 +3,7 @@
 enum { BRIGHTEST_LAMP = 14, DAY = 0, NIGHT = 4 };
 
 struct node_optics node_optics_of(const trn_block_info *block) {
-    bool is_open = block->block_class == TRN_CLASS_AIR ||
-                   (block->block_class == TRN_CLASS_PLANT && block->liquid == 0);
+    bool is_open = block->block_class == TRN_CLASS_AIR || block->block_class == TRN_CLASS_PLANT;
     return (struct node_optics){.passes_light = block->block_class != TRN_CLASS_SOLID,
                                 .passes_sun = is_open,
                                 .glow = (uint8_t)(block->glow * BRIGHTEST_LAMP)};

@@ -6,6 +6,7 @@
 #include "io/export/luanti.h"
 #include "io/export/luanti_light.h"
 
+#include <assert.h>
 #include <sqlite3.h>
 #include <zstd.h>
 
@@ -15,26 +16,39 @@ enum {
     MAP_BLOCK_VOLUME = MAP_BLOCK_SIZE * MAP_BLOCK_SIZE * MAP_BLOCK_SIZE,
     CUBE_SIZE = 80,
     CUBE_OFFSET = -32,
-    BRICK_SIZE = 2 * CUBE_SIZE, // which is also a whole number of chunks
-    BRICK_VOLUME = BRICK_SIZE * BRICK_SIZE * BRICK_SIZE,
+    BRICK_SIZE = 2 * CUBE_SIZE, // a brick is what is read and lit at once: whole cubes and chunks
+    BRICK_AREA = BRICK_SIZE * BRICK_SIZE,
+    BRICK_VOLUME = BRICK_AREA * BRICK_SIZE,
     IS_UNDERGROUND = 1,
     DAY_DIFFERS_FROM_NIGHT = 2,
     COMPRESSION_LEVEL = 2,
+    NEVER_DECAYS = 1,     // the param2 of leaves that a player has placed, in Minetest Game
+    LEVELS_PER_NODE = 16, // a rooted node's param2 is its plant's height in these
+};
+
+// The water plant that a column holds just above the layer in hand.
+struct stem {
+    trn_block plant;
+    int height; // 0 if there is none
 };
 
 struct luanti_map {
     struct export *export;
-    struct game_names *names;
-    trn_position shift;
+    struct luanti_world *world;
     sqlite3 *database;
     sqlite3_stmt *insert;
     ZSTD_CCtx *compressor;
 
+    const trn_block_info **infos; // by block
+    struct node_optics *optics;   // by node id
+
     trn_box nodes;     // the brick in hand, in Luanti's coordinates
-    trn_block *blocks; // its blocks, in Luanti's direction of z
-    trn_block *read;   // those within the box, as the world gave them
+    trn_block *read;   // its blocks within the box, as the world gave them
+    trn_block *blocks; // its node ids, in Luanti's direction of z
+    uint8_t *param2;
+    struct stem *stems; // [z][x]
     struct lit_brick brick;
-    uint16_t *id_of; // by block: its id in the map block in hand, plus one
+    uint16_t *id_of; // by node id: its id in the map block in hand, plus one
     uint8_t *plain, *packed;
     size_t buffer_bytes;
 };
@@ -54,9 +68,59 @@ static trn_box flipped(trn_box box, int64_t shift_x, int64_t shift_y, int64_t sh
     return box;
 }
 
+// Turns `ground` into the node that also draws the plant.
+static bool root_plant(struct luanti_map *map, trn_block *ground, trn_block plant) {
+    struct luanti_world *world = map->world;
+    int i = 0;
+    while (i < world->rooted_count &&
+           (world->rooted[i].ground != *ground || world->rooted[i].plant != plant)) {
+        i++;
+    }
+    if (i == ROOTED_LIMIT) {
+        return error_set(map->export->error, TRN_BEYOND_LIMIT,
+                         "the limit for a Luanti world is %d pairs of a water plant and its ground",
+                         ROOTED_LIMIT);
+    }
+    world->rooted[i] = (struct rooted_node){*ground, plant};
+    world->rooted_count += i == world->rooted_count;
+    map->optics[world->block_count + i] = map->optics[*ground];
+    *ground = (trn_block)(world->block_count + i);
+    return true;
+}
+
+// Gives each node its param2, and moves water plants into the ground under them. It works from the
+// top down, so that a plant's height is known when its ground is reached.
+static bool blocks_to_nodes(struct luanti_map *map) {
+    int64_t area = map->nodes.width * map->nodes.depth;
+    for (int64_t y = map->nodes.height - 1; y >= 0; y--) {
+        trn_block *blocks = map->blocks + y * area;
+        uint8_t *param2 = map->param2 + y * area;
+        for (int64_t i = 0; i < area; i++) {
+            const trn_block_info *info = map->infos[blocks[i]];
+            struct stem *stem = &map->stems[i];
+            param2[i] = info->block_class == TRN_CLASS_CLEAR ? NEVER_DECAYS : 0;
+            if (info->block_class == TRN_CLASS_PLANT && info->liquid) {
+                *stem = (struct stem){blocks[i], stem->height + 1};
+                blocks[i] = info->liquid;
+            } else if (stem->height > 0) {
+                if (info->block_class == TRN_CLASS_SOLID) {
+                    param2[i] = (uint8_t)min_int(stem->height * LEVELS_PER_NODE, UINT8_MAX);
+                    if (!root_plant(map, &blocks[i], stem->plant)) {
+                        return false;
+                    }
+                }
+                stem->height = 0;
+            }
+        }
+    }
+    return true;
+}
+
 static bool read_brick(struct luanti_map *map) {
     trn_box nodes = map->nodes;
-    trn_box whole = flipped(nodes, -map->shift.x, -map->shift.y, map->shift.z);
+    assert(box_volume(nodes) <= BRICK_VOLUME);
+    trn_position shift = map->world->shift;
+    trn_box whole = flipped(nodes, -shift.x, -shift.y, shift.z);
     trn_box part = box_overlap(whole, map->export->options.box);
     if (!trn_world_read(map->export->world, &part, map->read, map->export->error)) {
         return false;
@@ -70,6 +134,9 @@ static bool read_brick(struct luanti_map *map) {
                    map->read + (y * part.depth + z) * part.width, part.width * sizeof *map->read);
         }
     }
+    if (!blocks_to_nodes(map)) {
+        return false;
+    }
     map->brick.width = (int)nodes.width;
     map->brick.height = (int)nodes.height;
     map->brick.depth = (int)nodes.depth;
@@ -79,20 +146,18 @@ static bool read_brick(struct luanti_map *map) {
 
 // One map block's nodes, in its own order.
 struct map_block {
-    uint8_t ids[2 * MAP_BLOCK_VOLUME], light[MAP_BLOCK_VOLUME];
+    uint8_t ids[2 * MAP_BLOCK_VOLUME], light[MAP_BLOCK_VOLUME], param2[MAP_BLOCK_VOLUME];
     trn_block palette[MAP_BLOCK_VOLUME];
     int palette_count;
     unsigned flags;
 };
 
-static unsigned id_within(struct luanti_map *map, trn_block block, struct map_block *result) {
-    map->names->is_used[block] = true;
-    trn_block first = map->names->first[block];
-    if (!map->id_of[first]) {
-        result->palette[result->palette_count++] = first;
-        map->id_of[first] = (uint16_t)result->palette_count;
+static unsigned id_within(struct luanti_map *map, trn_block node, struct map_block *result) {
+    if (!map->id_of[node]) {
+        result->palette[result->palette_count++] = node;
+        map->id_of[node] = (uint16_t)result->palette_count;
     }
-    return map->id_of[first] - 1U;
+    return map->id_of[node] - 1U;
 }
 
 static void gather(struct luanti_map *map, trn_position corner, struct map_block *result) {
@@ -108,6 +173,7 @@ static void gather(struct luanti_map *map, trn_position corner, struct map_block
             put_big_16(&result->ids[2 * (row * MAP_BLOCK_SIZE + x)], id);
         }
         memcpy(&result->light[row * MAP_BLOCK_SIZE], map->brick.light + place, MAP_BLOCK_SIZE);
+        memcpy(&result->param2[row * MAP_BLOCK_SIZE], map->param2 + place, MAP_BLOCK_SIZE);
     }
     uint8_t differences = 0;
     for (int i = 0; i < MAP_BLOCK_VOLUME; i++) {
@@ -137,14 +203,16 @@ static size_t serialize(struct luanti_map *map, trn_position corner) {
     at = put_big_32(at, UINT32_MAX); // no timestamp
     at = put_big_16(put_8(at, 0), (unsigned)block.palette_count);
     for (int i = 0; i < block.palette_count; i++) {
-        const char *name = map->names->names[block.palette[i]];
+        char name[NODE_NAME_BYTES];
+        luanti_node_name(map->world, block.palette[i], name);
         at = put_bytes(put_big_16(put_big_16(at, i), (unsigned)strlen(name)), name, strlen(name));
     }
     at = put_8(put_8(at, 2), 2); // bytes in a node's id, and in its parameters
     at = put_bytes(put_bytes(at, block.ids, sizeof block.ids), block.light, sizeof block.light);
-    at = (uint8_t *)memset(at, 0, MAP_BLOCK_VOLUME) + MAP_BLOCK_VOLUME;
+    at = put_bytes(at, block.param2, sizeof block.param2);
     static const uint8_t no_metadata_objects_or_timers[] = {0, 0, 0, 0, 10, 0, 0};
     at = put_bytes(at, no_metadata_objects_or_timers, sizeof no_metadata_objects_or_timers);
+    assert((size_t)(at - map->plain) <= map->buffer_bytes);
     return (size_t)(at - map->plain);
 }
 
@@ -193,12 +261,14 @@ static trn_box grown(trn_box box, int64_t size) {
 
 // Each stack of bricks is written from the top down, as the sun falls.
 static bool write_bricks(struct luanti_map *map) {
-    trn_box nodes = flipped(map->export->options.box, map->shift.x, map->shift.y, map->shift.z);
+    trn_position shift = map->world->shift;
+    trn_box nodes = flipped(map->export->options.box, shift.x, shift.y, shift.z);
     trn_box cubes = grown(nodes, CUBE_SIZE), bricks = grown(nodes, BRICK_SIZE);
     double done = 0;
     for (int64_t z = bricks.z; z < bricks.z + bricks.depth; z += BRICK_SIZE) {
         for (int64_t x = bricks.x; x < bricks.x + bricks.width; x += BRICK_SIZE) {
-            memset(map->brick.is_sunlit, true, (size_t)BRICK_SIZE * BRICK_SIZE);
+            memset(map->brick.is_sunlit, true, BRICK_AREA);
+            memset(map->stems, 0, sizeof *map->stems * BRICK_AREA);
             for (int64_t y = bricks.y + bricks.height - BRICK_SIZE; y >= bricks.y;
                  y -= BRICK_SIZE) {
                 map->nodes =
@@ -215,33 +285,36 @@ static bool write_bricks(struct luanti_map *map) {
 
 static bool take_memory(struct luanti_map *map) {
     struct export *export = map->export;
-    size_t block_count = map->names->block_count;
-    struct node_optics *optics = EXPORT_NEW(export, struct node_optics, block_count);
-    for (size_t i = 0; optics && i < block_count; i++) {
-        optics[i] = node_optics_of(trn_world_block_info(export->world, (trn_block)i));
+    int block_count = map->world->block_count, node_count = block_count + ROOTED_LIMIT;
+    map->infos = EXPORT_NEW(export, const trn_block_info *, block_count);
+    map->brick.optics = map->optics = EXPORT_NEW(export, struct node_optics, node_count);
+    for (int i = 0; map->infos && map->optics && i < block_count; i++) {
+        map->infos[i] = trn_world_block_info(export->world, (trn_block)i);
+        map->optics[i] = node_optics_of(map->infos[i]);
     }
-    map->brick.optics = optics;
+    map->param2 = EXPORT_NEW(export, uint8_t, BRICK_VOLUME);
+    map->stems = EXPORT_NEW(export, struct stem, BRICK_AREA);
     map->brick.blocks = map->blocks = EXPORT_NEW(export, trn_block, BRICK_VOLUME);
     map->read = EXPORT_NEW(export, trn_block, BRICK_VOLUME);
-    map->brick.is_sunlit = EXPORT_NEW(export, bool, BRICK_SIZE *BRICK_SIZE);
+    map->brick.is_sunlit = EXPORT_NEW(export, bool, BRICK_AREA);
     map->brick.light = EXPORT_NEW(export, uint8_t, BRICK_VOLUME);
     map->brick.queue = EXPORT_NEW(export, int, BRICK_VOLUME);
-    map->id_of = EXPORT_NEW(export, uint16_t, block_count);
-    map->buffer_bytes =
-        ZSTD_compressBound(5 * (size_t)MAP_BLOCK_VOLUME + block_count * (GAME_NAME_LIMIT + 4));
+    map->id_of = EXPORT_NEW(export, uint16_t, node_count);
+    map->buffer_bytes = ZSTD_compressBound((size_t)MAP_BLOCK_VOLUME * (5 + 4 + NODE_NAME_BYTES));
     map->plain = EXPORT_NEW(export, uint8_t, map->buffer_bytes);
     map->packed = EXPORT_NEW(export, uint8_t, map->buffer_bytes);
     map->compressor = ZSTD_createCCtx();
-    return (optics && map->blocks && map->read && map->brick.is_sunlit && map->brick.light &&
-            map->brick.queue && map->id_of && map->plain && map->packed && map->compressor) ||
+    return (map->infos && map->optics && map->param2 && map->stems && map->blocks && map->read &&
+            map->brick.is_sunlit && map->brick.light && map->brick.queue && map->id_of &&
+            map->plain && map->packed && map->compressor) ||
            error_out_of_memory(export->error);
 }
 
-bool luanti_write_map(struct export *export, trn_position shift, const char *path) {
+bool luanti_write_map(struct luanti_world *world, const char *path) {
     // The folder is not in its place until it is complete, so the database needs no journal.
-    static const char begin[] = "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN;"
+    static const char begin[] = "PRAGMA journal_mode = OFF; BEGIN;"
                                 "CREATE TABLE blocks (pos INT PRIMARY KEY, data BLOB)";
-    struct luanti_map map = {.export = export, .names = export->plan, .shift = shift};
+    struct luanti_map map = {.export = world->export, .world = world};
     bool written =
         take_memory(&map) && succeeded(&map, sqlite3_open(path, &map.database)) &&
         succeeded(&map, sqlite3_exec(map.database, begin, NULL, NULL, NULL)) &&
