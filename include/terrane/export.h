@@ -73,6 +73,10 @@ typedef struct trn_export_options {
     // Hears, on the calling thread, of anything that is not as it was asked for. May be NULL.
     void (*notice)(void *context, const char *message);
     void *notice_context;
+
+    // The height of the world that a schematic must fit, up to 4064 with a data pack; 0 counts as
+    // Minecraft's usual 384.
+    int64_t minecraft_height;
 } trn_export_options;
 
 typedef struct trn_export_result {

@@ -34,6 +34,10 @@ test_a_format_has_a_largest_box() {
     refuses glb 0,0,0,1024,1024,1025 export -o a.glb
     refuses 65536 0,0,0,65537,1,1 export -o a.png
     refuses 500000000 0,0,0,1000,500,1001 export -o a.vox
+    refuses "2000 x 2000" 0,0,0,1,1,2001 export -o a.vox
+    refuses "1000 high" 0,0,0,1,1001,1 export --tile 16 -o a.vox
+    refuses "only 384" 0,0,0,1,385,1 export -o a.schem
+    refuses "only 4064" 0,0,0,1,4065,1 export --minecraft-height 4064 -o a.schem
     refuses 65535 0,0,0,65536,1,1 export -o a.schem
     refuses 2147483647 0,0,0,2048,1024,1024 export -o a.schem
     refuses 61760 0,0,0,61761,1,1 export -o a.luanti

@@ -93,6 +93,9 @@ biomes: {"$name": {ground: "$name"}}
 END
     mkdir -p one/two/out
     local job=(export --recipe a.yaml --box '0,0,0,4,4,4') format
+    expect_refusal 1 'not the id of a block' "${job[@]}" -o one/two/out/a.schem
+    expect_refusal 1 'not the name of a node' "${job[@]}" -o one/two/out/a.luanti
+    sed -i 's/{luanti: .*/{}}/' a.yaml
     for format in npy glb vox schem luanti; do
         terrane "${job[@]}" -o "one/two/out/a.$format" 2>/dev/null
     done

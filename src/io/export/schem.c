@@ -4,24 +4,34 @@
 // opening is a stored deflate block, which can be written again in place, and the palette, whose
 // order NBT leaves free, follows the array.
 #include "io/export/bytes.h"
-#include "io/export/names.h"
+#include "io/export/minecraft.h"
 
+#include <assert.h>
+#include <inttypes.h>
+#include <stdio.h>
 #include <zlib.h>
 
 enum { TAG_END, TAG_SHORT = 2, TAG_INT, TAG_BYTE_ARRAY = 7, TAG_COMPOUND = 10, TAG_INT_ARRAY };
 enum {
     DATA_VERSION = 3700, // Minecraft 1.20.4; later ones rename old blocks by themselves
     SIDE_LIMIT = UINT16_MAX,
+    // Minecraft's world, unless a data pack makes it taller. WorldEdit drops what lies outside it.
+    USUAL_FLOOR = -64,
+    USUAL_HEIGHT = 384,
+    LOWEST_FLOOR = -2032,
+    GREATEST_HEIGHT = 4064,
+    WORLD_BORDER = 29999984,
     ONE_BYTE_INDICES = 128,
     SLAB_BLOCKS = 1 << 26,
     RUN_BLOCKS = 1 << 14,
+    COLUMN_RUN = 256,
     OPENING_BYTES = 256,
     COMPRESSION_LEVEL = 3,
 };
 
 struct schematic {
     struct export *export;
-    struct game_names *names;
+    struct minecraft_names *names;
     struct output *output;
     trn_box box;
     int16_t *index_of; // by block: -1 until it is met
@@ -33,21 +43,13 @@ struct schematic {
     uLong checksum; // of what has gone through the deflater
 };
 
-static const char *minecraft_name(const trn_block_info *block) {
-    return block->minecraft_name;
+static int64_t world_height(const struct export *export) {
+    return export->options.minecraft_height ? export->options.minecraft_height : USUAL_HEIGHT;
 }
-
-static const struct game minecraft = {.title = "Minecraft",
-                                      .key = "minecraft",
-                                      .prefix = "minecraft:",
-                                      .leaf_state = "[persistent=true]",
-                                      .air = "air",
-                                      .last_resort = "stone",
-                                      .name_of = minecraft_name};
 
 static bool prepare(struct export *export) {
     trn_box box = export_largest_box(export);
-    if (max_int64(box.height, max_int64(box.width, box.depth)) > SIDE_LIMIT) {
+    if (max_int64(box.width, box.depth) > SIDE_LIMIT) {
         return error_set(export->error, TRN_BEYOND_LIMIT,
                          "the limit for a .schem file is %d blocks a side", SIDE_LIMIT);
     }
@@ -55,14 +57,43 @@ static bool prepare(struct export *export) {
     if (!export_limit_volume(export, INT32_MAX, "use --tile")) {
         return false;
     }
-    export->plan = game_names_create(export, &minecraft);
+    if (world_height(export) < USUAL_HEIGHT || world_height(export) > GREATEST_HEIGHT) {
+        return error_set(export->error, TRN_BAD_ARGUMENT, "a Minecraft world is from %d to %d high",
+                         USUAL_HEIGHT, GREATEST_HEIGHT);
+    }
+    if (box.height > world_height(export)) {
+        return error_set(export->error, TRN_BEYOND_LIMIT,
+                         "the box is %" PRId64 " blocks high, and Minecraft's world only %" PRId64
+                         "; use a lower box, or --minecraft-height if a data pack makes it taller",
+                         box.height, world_height(export));
+    }
+    export->plan = minecraft_names_create(export);
     return export->plan &&
+           export_describe(export, "world_height", json_integer(world_height(export))) &&
            export_describe(export, "version", json_integer(export->options.schematic_version));
 }
 
 static uint8_t *put_tag(uint8_t *at, int type, const char *name) {
     return put_bytes(put_big_16(put_8(at, (unsigned)type), (unsigned)strlen(name)), name,
                      strlen(name));
+}
+
+// Moves a span by the least that brings it between two limits.
+static int64_t moved_within(int64_t start, int64_t length, int64_t low, int64_t high) {
+    return max_int64(low, min_int64(start, high - length));
+}
+
+// Where WorldEdit's `//paste -o` puts the lowest corner: the box's own place, if the job fits
+// Minecraft's world there. All of a job's tiles move together.
+static uint8_t *put_place(uint8_t *at, const char *name, const struct schematic *schematic) {
+    trn_box job = schematic->export->options.box, box = schematic->box;
+    int64_t height = world_height(schematic->export);
+    int64_t floor = min_int64(USUAL_FLOOR, LOWEST_FLOOR + GREATEST_HEIGHT - height);
+    int64_t x = moved_within(job.x, job.width, -WORLD_BORDER, WORLD_BORDER) + box.x - job.x;
+    int64_t y = moved_within(job.y, job.height, floor, floor + height);
+    int64_t z = moved_within(job.z, job.depth, -WORLD_BORDER, WORLD_BORDER) + box.z - job.z;
+    at = put_big_32(put_tag(at, TAG_INT_ARRAY, name), 3);
+    return put_big_32(put_big_32(put_big_32(at, (uint32_t)x), (uint32_t)y), (uint32_t)z);
 }
 
 // Everything before the array's first byte.
@@ -75,9 +106,13 @@ static uint8_t *put_opening(uint8_t *at, const struct schematic *schematic, uint
     at = put_big_16(put_tag(at, TAG_SHORT, "Width"), (unsigned)schematic->box.width);
     at = put_big_16(put_tag(at, TAG_SHORT, "Height"), (unsigned)schematic->box.height);
     at = put_big_16(put_tag(at, TAG_SHORT, "Length"), (unsigned)schematic->box.depth);
-    at = put_big_32(put_tag(at, TAG_INT_ARRAY, "Offset"), 3);
-    at = put_big_32(put_big_32(put_big_32(at, 0), 0), 0);
-    at = version == 3 ? put_tag(at, TAG_COMPOUND, "Blocks") : at;
+    if (version == 3) {
+        at = put_tag(put_tag(at, TAG_COMPOUND, "Metadata"), TAG_COMPOUND, "WorldEdit");
+        at = put_8(put_8(put_place(at, "Origin", schematic), TAG_END), TAG_END);
+        at = put_tag(at, TAG_COMPOUND, "Blocks");
+    } else {
+        at = put_place(at, "Offset", schematic);
+    }
     return put_big_32(put_tag(at, TAG_BYTE_ARRAY, version == 3 ? "Data" : "BlockData"),
                       (uint32_t)data_bytes);
 }
@@ -94,6 +129,7 @@ static struct opening make_opening(const struct schematic *schematic, uint64_t d
     struct opening opening;
     uint8_t *block = put_bytes(opening.bytes, gzip_header, sizeof gzip_header), *nbt = block + 5;
     uint8_t *end = put_opening(nbt, schematic, data_bytes);
+    assert(end <= opening.bytes + OPENING_BYTES);
     opening.length = (size_t)(end - opening.bytes);
     opening.nbt_length = (unsigned)(end - nbt);
     opening.checksum = crc32(0, nbt, opening.nbt_length);
@@ -120,8 +156,8 @@ static bool deflate_bytes(struct schematic *schematic, uint8_t *start, const uin
 }
 
 static int add_to_palette(struct schematic *schematic, trn_block block) {
-    trn_block first = schematic->names->first[block];
-    schematic->names->is_used[block] = true;
+    trn_block first = schematic->names->blocks[block].first;
+    schematic->names->blocks[block].is_used = true;
     int index = 0;
     while (index < schematic->palette_count && schematic->palette[index] != first) {
         index++;
@@ -149,6 +185,32 @@ static bool write_indices(struct schematic *schematic, const trn_block *blocks, 
                                  "the limit for a .schem file's blocks is 2 GiB; use --tile"));
 }
 
+// Replaces the slab's plants that Minecraft would break. Those whose support lies outside the box
+// are kept, since it is not known what they will be pasted on.
+static bool settle_plants(struct schematic *schematic, trn_box slab, trn_block *blocks) {
+    struct export *export = schematic->export;
+    trn_box box = schematic->box;
+    int64_t area = slab.width * slab.depth;
+    for (int64_t i = 0; i < area * slab.height; i++) {
+        int step = schematic->names->blocks[blocks[i]].support_step;
+        if (step == 0) {
+            continue;
+        }
+        trn_position at = {slab.x + i % slab.width, slab.y + i / area + step,
+                           slab.z + i % area / slab.width};
+        if (at.y < box.y || at.y >= box.y + box.height) {
+            continue;
+        }
+        // The slab may not hold the support, or may have had it replaced.
+        trn_block support;
+        if (!trn_world_get(export->world, at, &support, export->error)) {
+            return false;
+        }
+        blocks[i] = minecraft_plant_on(export->world, schematic->names, blocks[i], support);
+    }
+    return true;
+}
+
 static bool write_blocks(struct schematic *schematic) {
     struct export *export = schematic->export;
     trn_box box = schematic->box, slab = box;
@@ -165,6 +227,7 @@ static bool write_blocks(struct schematic *schematic) {
             slab.depth = min_int64(rows, box.z + box.depth - slab.z);
             done += box_volume(slab);
             if (!trn_world_read(export->world, &slab, blocks, export->error) ||
+                !settle_plants(schematic, slab, blocks) ||
                 !write_indices(schematic, blocks, (int64_t)box_volume(slab)) ||
                 !export_report(export, done / box_volume(box))) {
                 return false;
@@ -174,29 +237,125 @@ static bool write_blocks(struct schematic *schematic) {
     return blocks;
 }
 
+static bool write_integer(struct schematic *schematic, const char *name, int value) {
+    uint8_t bytes[BLOCK_STATE_LIMIT + 8];
+    assert(strlen(name) <= BLOCK_STATE_LIMIT);
+    return deflate_bytes(schematic, bytes,
+                         put_big_32(put_tag(bytes, TAG_INT, name), (uint32_t)value), Z_NO_FLUSH);
+}
+
+static bool open_compound(struct schematic *schematic, const char *name) {
+    uint8_t bytes[32];
+    return deflate_bytes(schematic, bytes, put_tag(bytes, TAG_COMPOUND, name), Z_NO_FLUSH);
+}
+
+static bool close_compound(struct schematic *schematic, int flush) {
+    uint8_t end[] = {TAG_END};
+    return deflate_bytes(schematic, end, end + 1, flush);
+}
+
+// Version 2 follows a palette with its length. In version 3 it is the last thing in its container.
+static bool close_palette(struct schematic *schematic, const char *length_name, int length) {
+    return close_compound(schematic, Z_NO_FLUSH) &&
+           (schematic->export->options.schematic_version == 3
+                ? close_compound(schematic, Z_NO_FLUSH)
+                : write_integer(schematic, length_name, length));
+}
+
 static bool write_palette(struct schematic *schematic) {
-    uint8_t bytes[GAME_NAME_LIMIT + 32];
-    bool written =
-        deflate_bytes(schematic, bytes, put_tag(bytes, TAG_COMPOUND, "Palette"), Z_NO_FLUSH);
+    bool written = open_compound(schematic, "Palette");
     for (int i = 0; written && i < schematic->palette_count; i++) {
-        const char *name = schematic->names->names[schematic->palette[i]];
-        written = deflate_bytes(schematic, bytes,
-                                put_big_32(put_tag(bytes, TAG_INT, name), (uint32_t)i), Z_NO_FLUSH);
+        written =
+            write_integer(schematic, schematic->names->blocks[schematic->palette[i]].state, i);
     }
-    uint8_t *at = put_8(bytes, TAG_END);
-    if (schematic->export->options.schematic_version == 3) {
-        at = put_8(put_8(at, TAG_END), TAG_END);
-    } else {
-        at = put_big_32(put_tag(at, TAG_INT, "PaletteMax"), (uint32_t)schematic->palette_count);
+    return written && close_palette(schematic, "PaletteMax", schematic->palette_count);
+}
+
+struct biome_map {
+    uint8_t *indices; // [z][x], for a band of the box's rows
+    trn_column *columns;
+    uint8_t palette[MINECRAFT_BIOME_LIMIT];
+    int palette_count;
+};
+
+static uint8_t biome_index(struct biome_map *map, int biome) {
+    int index = 0;
+    while (index < map->palette_count && map->palette[index] != biome) {
+        index++;
     }
-    return written && deflate_bytes(schematic, bytes, put_8(at, TAG_END), Z_FINISH);
+    map->palette[index] = (uint8_t)biome;
+    map->palette_count += index == map->palette_count;
+    return (uint8_t)index;
+}
+
+static bool read_biomes(struct schematic *schematic, trn_box band, struct biome_map *map) {
+    for (int64_t z = 0; z < band.depth; z += CHUNK_SIZE) {
+        for (int64_t x = 0; x < band.width; x += COLUMN_RUN) {
+            trn_grid grid = {.x = band.x + x,
+                             .z = band.z + z,
+                             .width = (int32_t)min_int64(COLUMN_RUN, band.width - x),
+                             .height = 1,
+                             .depth = (int32_t)min_int64(CHUNK_SIZE, band.depth - z),
+                             .step = 1};
+            if (!export_read_columns(schematic->export, grid, map->columns)) {
+                return false;
+            }
+            for (int i = 0; i < grid.width * grid.depth; i++) {
+                map->indices[(z + i / grid.width) * band.width + x + i % grid.width] =
+                    biome_index(map, minecraft_biome_at(schematic->names, &map->columns[i]));
+            }
+        }
+        if (!export_report(schematic->export, 1)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Version 2 has a biome for each column, and version 3 one for each block.
+static bool write_biomes(struct schematic *schematic) {
+    bool is_nested = schematic->export->options.schematic_version == 3;
+    trn_box box = schematic->box, band = box;
+    int64_t layers = is_nested ? box.height : 1,
+            rows = min_int64(box.depth, SLAB_BLOCKS / box.width);
+    struct biome_map map = {.indices = EXPORT_NEW(schematic->export, uint8_t, rows * box.width),
+                            .columns =
+                                EXPORT_NEW(schematic->export, trn_column, COLUMN_RUN * CHUNK_SIZE)};
+    uint8_t bytes[32], *at = is_nested ? put_tag(bytes, TAG_COMPOUND, "Biomes") : bytes;
+    at = put_big_32(put_tag(at, TAG_BYTE_ARRAY, is_nested ? "Data" : "BiomeData"),
+                    (uint32_t)(layers * box.width * box.depth));
+    bool written = map.indices && map.columns && deflate_bytes(schematic, bytes, at, Z_NO_FLUSH);
+    for (int64_t layer = 0; written && layer < layers; layer++) {
+        for (band.z = box.z; written && band.z < box.z + box.depth; band.z += rows) {
+            band.depth = min_int64(rows, box.z + box.depth - band.z);
+            bool is_read = layer > 0 && rows == box.depth;
+            written = (is_read || read_biomes(schematic, band, &map)) &&
+                      deflate_bytes(schematic, map.indices, map.indices + band.width * band.depth,
+                                    Z_NO_FLUSH);
+        }
+    }
+    written = written && open_compound(schematic, is_nested ? "Palette" : "BiomePalette");
+    for (int i = 0; written && i < map.palette_count; i++) {
+        char name[64];
+        snprintf(name, sizeof name, "minecraft:%s", minecraft_biome_name(map.palette[i]));
+        written = write_integer(schematic, name, i);
+    }
+    return written && close_palette(schematic, "BiomePaletteMax", map.palette_count);
+}
+
+// Version 3 has a nameless compound around the schematic's own.
+static bool write_ending(struct schematic *schematic) {
+    return (schematic->export->options.schematic_version == 2 ||
+            close_compound(schematic, Z_NO_FLUSH)) &&
+           close_compound(schematic, Z_FINISH);
 }
 
 static bool write_stream(struct schematic *schematic) {
     uint64_t likely_bytes = (uint64_t)box_volume(schematic->box);
     struct opening opening = make_opening(schematic, likely_bytes);
     if (!output_write(schematic->output, opening.bytes, opening.length) ||
-        !write_blocks(schematic) || !write_palette(schematic)) {
+        !write_blocks(schematic) || !write_palette(schematic) || !write_biomes(schematic) ||
+        !write_ending(schematic)) {
         return false;
     }
     opening = make_opening(schematic, schematic->data_bytes);
@@ -212,7 +371,7 @@ static bool write_stream(struct schematic *schematic) {
 
 static bool write_schem(struct export *export, trn_box box, const char *path) {
     struct schematic schematic = {.export = export, .names = export->plan, .box = box};
-    size_t block_count = schematic.names->block_count;
+    size_t block_count = (size_t)schematic.names->count;
     schematic.index_of = EXPORT_NEW(export, int16_t, block_count);
     schematic.palette = EXPORT_NEW(export, trn_block, block_count);
     if (!schematic.index_of || !schematic.palette ||
@@ -230,8 +389,8 @@ static bool write_schem(struct export *export, trn_box box, const char *path) {
 const struct exporter schem_exporter = {
     .format = {.name = "schem",
                .summary = "a schematic for Minecraft's WorldEdit",
-               .options = TAKES("--schem-version", "--tile")},
+               .options = TAKES("--schem-version", "--minecraft-height", "--tile")},
     .prepare = prepare,
     .write = write_schem,
-    .conclude = game_names_report,
+    .conclude = minecraft_names_report,
 };
