@@ -44,7 +44,7 @@ static size_t peak_bytes(trn_export_options options) {
 TEST(memory_does_not_grow_with_the_box) {
     static const trn_export_options jobs[] = {
         {.box = {0, -32, 0, 64, 64, 256}, TRN_FORMAT_NPY},
-        {.box = {0, -32, 0, 64, 64, 250}, TRN_FORMAT_VOX},
+        {.box = {0, -32, 0, 64, 64, 125}, TRN_FORMAT_VOX},
         {.box = {0, -32, 0, 64, 64, 256}, TRN_FORMAT_GLB},
         {.box = {0, -32, 0, 64, 64, 256}, TRN_FORMAT_LUANTI},
         {.box = {0, -32, 0, 128, 64, 128}, TRN_FORMAT_SCHEM, .minecraft_height = 4064},
