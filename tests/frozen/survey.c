@@ -1,4 +1,5 @@
-// Chooses the samples of a frozen recipe, and prints them with their digests.
+// Chooses the samples of a frozen recipe, and prints them with their digests. A recipe
+// that has a record keeps its samples, so that only the digests that a fix has changed differ.
 // Usage: frozen_survey NAME   (scripts/freeze runs it)
 #include "frozen/samples.h"
 
@@ -140,10 +141,28 @@ static void take_other_blocks(struct survey *survey) {
     }
 }
 
+static bool retake_recorded(struct survey *survey, const char *name) {
+    char path[1024];
+    snprintf(path, sizeof path, "%s%s.hashes", FROZEN_RECIPES, name);
+    FILE *file = fopen(path, "r");
+    if (!file) {
+        return false;
+    }
+    for (struct sample sample; sample_read(file, &sample);) {
+        take(survey, sample.kind, sample.box, sample.subject);
+    }
+    fclose(file);
+    return true;
+}
+
 int main(int count, char **arguments) {
     expect(count == 2, "usage: frozen_survey NAME");
     static struct survey survey;
     survey.world = frozen_world(arguments[1]);
+    if (retake_recorded(&survey, arguments[1])) {
+        trn_world_destroy(survey.world);
+        return 0;
+    }
     trn_position spawn;
     trn_error error;
     expect(trn_world_spawn(survey.world, &spawn, &error), "%s", error.message);
