@@ -17,9 +17,6 @@ enum {
     VEIN_SIZE_LIMIT = 512,
     FORMATION_LENGTH_LIMIT = 24,
     OVERHANG_HEIGHT_LIMIT = 512,
-    // The chunks of one tile that an overhang may span, and that open caves are followed through.
-    OVERHANG_CHUNK_LIMIT = 24,
-    OPEN_CHUNK_LIMIT = 16,
 };
 
 // Whole numbers from `low` to `high`, both included.

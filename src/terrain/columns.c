@@ -48,7 +48,7 @@ static void carve_land(struct columns *columns, struct carving *carving) {
     columns->top = carve(carving, sizeof(int32_t));
     columns->biome = carve(carving, sizeof(uint8_t));
     columns->ground = carve(carving, sizeof(uint16_t));
-    columns->layer_depths = carve(carving, (size_t)columns->layer_count);
+    columns->layer_depths = carve(carving, sizeof(uint16_t) * columns->layer_count);
 }
 
 static void carve_water(struct columns *columns, struct carving *carving) {

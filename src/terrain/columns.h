@@ -18,7 +18,7 @@ struct columns {
     uint8_t *biome;
     uint16_t *ground; // an index into the recipe's grounds
     // [layer][z][x]: how far below `top` it ends. Those that a column's ground lacks are empty.
-    uint8_t *layer_depths;
+    uint16_t *layer_depths;
     int layer_count;
 
     int32_t lowest_top, highest_top;

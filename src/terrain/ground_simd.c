@@ -33,7 +33,7 @@ static void measure(const struct columns *tile, int z, int bottom, struct row *r
     }
     const int16_t *deepest = row->top;
     for (int layer = 0; layer < tile->layer_count; deepest = row->floors[layer++]) {
-        const uint8_t *depths = tile->layer_depths + layer * CHUNK_AREA + tile_index(0, z);
+        const uint16_t *depths = tile->layer_depths + layer * CHUNK_AREA + tile_index(0, z);
         for (int x = 0; x < CHUNK_SIZE; x++) {
             row->floors[layer][x] = within_height(top[x] - depths[x], bottom);
         }

@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-enum { DEPTH_LIMIT = UINT8_MAX };
+// From the highest ground that there can be, this reaches the bottom of the world.
+enum { DEPTH_LIMIT = UINT16_MAX };
 
 // The grounds that have been laid on some column, though others may have covered them since.
 struct laid {
@@ -59,28 +60,28 @@ static void choose_grounds(struct rule_values values, struct columns *columns, s
     }
 }
 
-static uint8_t whole_blocks(float thickness) {
-    return (uint8_t)(int)(clamp_float(thickness, 0, DEPTH_LIMIT) + 0.5f);
+static uint16_t whole_blocks(float thickness) {
+    return (uint16_t)(int)(clamp_float(thickness, 0, DEPTH_LIMIT) + 0.5f);
 }
 
 // Sets the thickness in the columns that have that ground.
 static void set_thickness(struct rule_values values, uint16_t ground, field_id field,
-                          const struct columns *columns, uint8_t *restrict thickness) {
+                          const struct columns *columns, uint16_t *restrict thickness) {
     int count = columns->grid.width * columns->grid.depth;
     const uint16_t *grounds = columns->ground;
     struct field_facts facts = field_facts(values.recipe->graph, field);
     const float *varying = facts.is_constant ? NULL : values_of(values, field);
-    uint8_t constant = whole_blocks(facts.low);
+    uint16_t constant = whole_blocks(facts.low);
     for (int i = 0; i < count; i++) {
-        uint8_t own = varying ? whole_blocks(varying[i]) : constant;
+        uint16_t own = varying ? whole_blocks(varying[i]) : constant;
         thickness[i] = grounds[i] == ground ? own : thickness[i];
     }
 }
 
-static void add_depths(uint8_t *restrict depths, const uint8_t *restrict above, int count) {
+static void add_depths(uint16_t *restrict depths, const uint16_t *restrict above, int count) {
     for (int i = 0; i < count; i++) {
-        uint8_t room = (uint8_t)(DEPTH_LIMIT - above[i]);
-        depths[i] = (uint8_t)(above[i] + (depths[i] < room ? depths[i] : room));
+        uint16_t room = (uint16_t)(DEPTH_LIMIT - above[i]);
+        depths[i] = (uint16_t)(above[i] + (depths[i] < room ? depths[i] : room));
     }
 }
 
@@ -88,7 +89,7 @@ static void measure_layers(struct rule_values values, const struct laid *laid,
                            struct columns *columns) {
     const struct ground *grounds = values.recipe->grounds;
     int count = columns->grid.width * columns->grid.depth;
-    memset(columns->layer_depths, 0, (size_t)columns->layer_count * (size_t)count);
+    memset(columns->layer_depths, 0, sizeof(uint16_t) * columns->layer_count * count);
     columns->layer_count = 0;
     columns->common_rock = grounds[laid->grounds[0]].rock;
     for (int k = 0; k < laid->count; k++) {
@@ -100,7 +101,7 @@ static void measure_layers(struct rule_values values, const struct laid *laid,
         columns->layer_count = max_int(columns->layer_count, ground->layer_count);
         columns->common_rock = ground->rock == columns->common_rock ? ground->rock : -1;
     }
-    uint8_t *depths = columns->layer_depths;
+    uint16_t *depths = columns->layer_depths;
     for (int layer = 1; layer < columns->layer_count; layer++, depths += count) {
         add_depths(depths + count, depths, count);
     }

@@ -86,8 +86,7 @@ static int sink_tops(const struct hollow *hollow, int y, int32_t *tops) {
 // the next.
 static bool find_floors(const struct stage_work *work, const struct site *site,
                         const struct columns *columns, int32_t *tops) {
-    int top = columns->highest_top;
-    for (int count = 0; count < OPEN_CHUNK_LIMIT && top > -TRN_VERTICAL_LIMIT; count++) {
+    for (int top = columns->highest_top; top > -TRN_VERTICAL_LIMIT;) {
         int chunk_y = (int)chunk_of(top - 1);
         struct cache_hold hold = hollow_of_chunk(work->generator, site, chunk_y, work->scratch);
         if (!hold.value) {

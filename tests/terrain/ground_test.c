@@ -133,6 +133,20 @@ TEST(biomes_have_like_shares_and_sizes_in_every_quadrant_and_far_away) {
     trn_world_destroy(world);
 }
 
+TEST(layers_are_as_thick_as_the_recipe_says_however_deep) {
+    trn_world *world =
+        test_world("terrane: 1\nfields: {height: 0}\nblocks: {sand: {}, clay: {}, stone: {}}\n"
+                   "biomes: {land: {ground: [{sand: 400}, {clay: 3000 + x}, stone]}}\n",
+                   1);
+    trn_block *blocks = test_read(world, (trn_box){7, -4000, 0, 1, 4000, 1});
+    for (int depth = 0; depth < 4000; depth++) {
+        const char *name = depth < 400 ? "sand" : depth < 3407 ? "clay" : "stone";
+        assert_int_equal(blocks[3999 - depth], test_block(world, name));
+    }
+    free(blocks);
+    trn_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(layers_lie_on_rock_and_the_sea_fills_only_open_air),
@@ -142,6 +156,7 @@ int main(void) {
         cmocka_unit_test(heights_that_are_not_finite_stay_within_the_world),
         cmocka_unit_test(a_field_sees_the_same_inputs_on_grids_and_at_points),
         cmocka_unit_test(biomes_have_like_shares_and_sizes_in_every_quadrant_and_far_away),
+        cmocka_unit_test(layers_are_as_thick_as_the_recipe_says_however_deep),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -119,6 +119,16 @@ TEST(maps_show_islands_and_pillars_about_where_they_are) {
     }
 }
 
+TEST(an_overhang_is_whole_at_the_foot_of_a_cliff_of_any_height) {
+    trn_world *world =
+        test_world("terrane: 1\nfields:\n  height: select(x < 16, 0, 2000)\n" TEST_BLOCKS TEST_BIOME
+                   "overhangs: {lid: {density: 1, to: elevation + 20, floats: true}}\n",
+                   1);
+    assert_int_equal(test_column(world, 4, 0).y, test_column(world, -100, 0).y);
+    assert_true(test_column(world, 4, 0).y >= 20);
+    trn_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_overhang_floats_unless_the_recipe_lets_it),
@@ -128,6 +138,7 @@ int main(void) {
         cmocka_unit_test(bare_edges_keep_soil_from_drops_but_not_from_steps),
         cmocka_unit_test(an_island_may_have_a_ground_of_its_own),
         cmocka_unit_test(maps_show_islands_and_pillars_about_where_they_are),
+        cmocka_unit_test(an_overhang_is_whole_at_the_foot_of_a_cliff_of_any_height),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -193,8 +193,6 @@ static bool fill_stack(struct proposal *proposal, const struct neighbourhood *ar
     int lowest = gather_ground(proposal, around, margin);
     int first = (int)chunk_of(max_int(floor_to_int(proposal->extent.low) - slack, lowest));
     int highest = floor_to_int(proposal->extent.high);
-    // The slack may add a chunk above the highest, so this keeps the count within the limit.
-    first = max_int(first, (int)chunk_of(highest) + 2 - OVERHANG_CHUNK_LIMIT);
     int count = (int)chunk_of(highest + slack) + 1 - first;
     if (count <= 0) {
         return true;
