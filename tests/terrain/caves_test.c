@@ -1,4 +1,5 @@
 // Each kind of cave, and what regions put in caves.
+#include "support/vox_writer.h"
 #include "terrain/underground_support.h"
 
 #include <stdio.h>
@@ -277,6 +278,105 @@ TEST(structures_stand_on_floors_on_either_side_of_a_chunk_border) {
     }
 }
 
+// Posts that are red at the foot and blue at the top, with green between.
+static struct sample sample_of_posts(int height, const char *cave, const char *region,
+                                     uint64_t seed) {
+    static struct vox_writer writer;
+    struct vox_cell cells[32 + 1];
+    for (int y = 0; y < height; y++) {
+        cells[y] = (struct vox_cell){0, 0, (uint8_t)y, y == 0 ? 1 : y < height - 1 ? 2 : 3};
+    }
+    vox_begin(&writer);
+    vox_add_model(&writer, 1, 1, height, cells, height);
+    trn_file file = vox_file(&writer, "a.vox");
+    char recipe[1024];
+    snprintf(recipe, sizeof recipe,
+             FLAT_RECIPE
+             "caves: {a: {kind: cavern, %s}}\ncave_regions: {b: {%s\n"
+             "  structures: {model: a.vox, tries: 64, colors: {1: red, 2: green, 3: blue}}}}\n",
+             cave, region);
+    trn_world_options options = {.seed = seed, .files = &file, .file_count = 1};
+    return sample_of(test_world_with(recipe, options), (trn_box){-32, -96, -32, 64, 96, 64});
+}
+
+TEST(more_than_thirty_two_structures_may_stand_in_a_chunk) {
+    struct sample sample = sample_of_posts(3, "density: 1, y: [-90, -70]", "", 1);
+    assert_true(count_of(&sample, "red") > 4 * 56); // of 64 tries, a few fall on the same column
+    sample_free(&sample);
+}
+
+#define SHROOMS(cave, region)                                                                      \
+    FLAT_RECIPE "caves: {a: {kind: cavern, " cave "}}\ncave_regions: {b: {" region                 \
+                " structures: [\n"                                                                 \
+                "  {model: builtin:giant_mushroom, tries: 30, colors: {5: red, others: green}},\n" \
+                "  {model: builtin:rocks, tries: 30, colors: {others: blue}}]}}\n"
+
+static int count_on(const struct sample *sample, const char *upper, const char *lower) {
+    trn_block over = test_block(sample->world, upper), under = test_block(sample->world, lower);
+    int layer = (int)(sample->box.width * sample->box.depth), count = 0;
+    for (int i = layer; i < sample->count; i++) {
+        count += sample->blocks[i] == over && sample->blocks[i - layer] == under;
+    }
+    return count;
+}
+
+TEST(no_structure_stands_on_a_lake_or_a_pool) {
+    static const char *const recipes[] = {
+        SHROOMS("density: 'y + 64 - 12 * perlin(50)', lake: {block: water, level: -64}", ""),
+        SHROOMS("density: 'y + 64 - 12 * perlin(50)'", "pools: {block: water, share: 0.4},")};
+    for (uint64_t seed = 0; seed < 8; seed++) {
+        struct sample sample =
+            sample_of(test_world(recipes[seed % 2], seed), (trn_box){-64, -80, -64, 128, 32, 128});
+        int feet = count_on(&sample, "red", "stone") + count_on(&sample, "blue", "stone");
+        expect(count_of(&sample, "water") > 100 && feet > 50, "%d blocks of water, %d on stone",
+               count_of(&sample, "water"), feet);
+        // A rock may lean out over a lake's shore, but never lies on a pool.
+        assert_int_equal(count_on(&sample, "red", "water"), 0);
+        assert_true(seed % 2 == 0 || count_on(&sample, "blue", "water") == 0);
+        sample_free(&sample);
+    }
+}
+
+// A step of the floor crosses a chunk's border, so posts with long arms stand on both sides of it.
+TEST(structures_of_stacked_chunks_never_share_a_block) {
+    static struct vox_writer writer;
+    struct vox_cell cells[9 + 2 * 15 * 4];
+    int count = 0;
+    for (int y = 0; y < 9; y++) {
+        cells[count++] = (struct vox_cell){7, 7, (uint8_t)y, y ? 2 : 1};
+    }
+    for (int i = 0; i < 2 * 15 * 4; i++) {
+        uint8_t along = (uint8_t)(i % 15), y = (uint8_t)(5 + i / 30);
+        if (along != 7) {
+            cells[count++] =
+                (struct vox_cell){i / 15 % 2 ? along : 7, i / 15 % 2 ? 7 : along, y, 2};
+        }
+    }
+    vox_begin(&writer);
+    vox_add_model(&writer, 15, 15, 9, cells, count);
+    trn_file file = vox_file(&writer, "a.vox");
+    for (uint64_t seed = 1; seed <= 4; seed++) {
+        trn_world *world = test_world_with(
+            FLAT_RECIPE
+            "caves: {a: {kind: cavern, step: 1, density: 'y + 64.5 - 2 * (perlin(9) > 0)'}}\n"
+            "cave_regions: {b: {structures: {model: a.vox, tries: 20, colors: {1: red, 2: "
+            "green}}}}\n",
+            (trn_world_options){.seed = seed, .files = &file, .file_count = 1});
+        struct sample sample = sample_of(world, (trn_box){-64, -70, -64, 128, 30, 128});
+        int feet = count_of(&sample, "red");
+        assert_true(feet > 20);
+        assert_int_equal(count_of(&sample, "green"), feet * (count - 1));
+        sample_free(&sample);
+    }
+}
+
+TEST(the_surface_follows_a_shaft_to_any_depth) {
+    trn_world *world = test_world(
+        FLAT_RECIPE "caves: {a: {kind: cavern, roof: 0, density: 8 - abs(x), y: [-1500, 0]}}\n", 1);
+    assert_int_equal(test_column(world, 0, 0).y, -1500);
+    trn_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_band_cave_is_air_where_its_interpolated_field_is_between_its_thresholds),
@@ -292,6 +392,10 @@ int main(void) {
         cmocka_unit_test(structures_stand_whole_on_floors_that_have_room),
         cmocka_unit_test(structures_stand_on_floors_on_either_side_of_a_chunk_border),
         cmocka_unit_test(worms_with_no_depth_start_anywhere_in_their_range_of_y),
+        cmocka_unit_test(more_than_thirty_two_structures_may_stand_in_a_chunk),
+        cmocka_unit_test(no_structure_stands_on_a_lake_or_a_pool),
+        cmocka_unit_test(structures_of_stacked_chunks_never_share_a_block),
+        cmocka_unit_test(the_surface_follows_a_shaft_to_any_depth),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -109,11 +109,13 @@ static void write_sprout(const struct interior *interior, struct sprout sprout, 
     }
 }
 
-// A pool takes the place of a floor's block that has ground on all four sides and under it.
+// A pool takes the place of a floor's block that has ground on all four sides and under it, and no
+// structure on it.
 static void maybe_sink_pool(const struct interior *interior, const struct region *region,
                             struct root root) {
     int x = root.x, y = root.y - 1, z = root.z;
-    if (y < 0 || y >= CHUNK_SIZE) {
+    if (y < 0 || y >= CHUNK_SIZE ||
+        (interior->under_models && interior->under_models[tile_index(x, z)] >> y & 1)) {
         return;
     }
     uint32_t beside = open_from(interior, x - 1, y, z) | open_from(interior, x + 1, y, z) |

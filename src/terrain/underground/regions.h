@@ -8,6 +8,7 @@
 // A chunk with its caves cut, and the hollows below it, in it and above it. Positions count from
 // the chunk's corner, and y runs from -32 to 63.
 struct interior {
+    struct stage_work work;
     const struct underground *stage;
     const struct recipe *recipe;
     const struct tile *tile;
@@ -15,6 +16,8 @@ struct interior {
     const struct hollow *hollows[3];
     struct chunk *chunk;
     int y; // of the chunk's lowest block
+    // A mask for each column, of the blocks that a structure rests on. NULL if there are none.
+    uint32_t *under_models;
 };
 
 // Whether each of the 32 blocks from `y` up is open. Beyond the hollows none is.
@@ -23,6 +26,18 @@ static inline uint32_t open_from(const struct interior *interior, int x, int y, 
     uint64_t low = slab >= 0 ? interior->hollows[slab]->open[index] : 0;
     uint64_t high = slab < 2 ? interior->hollows[slab + 1]->open[index] : 0;
     return (uint32_t)((high << CHUNK_SIZE | low) >> within_chunk(y));
+}
+
+// The same, for whether each is in a lake.
+static inline uint32_t lakes_from(const struct interior *interior, int x, int y, int z) {
+    uint64_t wet = 0;
+    for (int up = 0, slab = (int)chunk_of(y) + 1; up < 2 && slab + up <= 2; up++) {
+        for (const struct lake *lake = interior->hollows[slab + up]->lakes; lake;
+             lake = lake->next) {
+            wet |= (uint64_t)lake->masks[ring_index(x, z)] << up * CHUNK_SIZE;
+        }
+    }
+    return (uint32_t)(wet >> within_chunk(y));
 }
 
 // The liquid of the lake at an open block, or air.
@@ -83,7 +98,8 @@ static inline bool is_sheltered(const struct interior *interior, int x, int y, i
 }
 
 void linings_lay(const struct interior *interior);
-void structures_stamp(const struct interior *interior);
+// Leaves `under_models` in the scratch.
+bool structures_stamp(struct interior *interior);
 void formations_grow(const struct interior *interior);
 
 #endif

@@ -1,18 +1,50 @@
-// Models that stand in caves. Each is placed wholly within one tile and is no taller than a chunk,
-// so the hollows of that one stack decide whether it fits, and it is never cut.
+// Models that stand in caves. Each lies wholly within one tile and is no taller than a chunk, so
+// the caves of that one stack of chunks decide whether it fits, and it is never cut.
+//
+// A model belongs to the chunk that holds the rock under it. That chunk first gives its models
+// their places, with no two boxes overlapping. Then it leaves out those that are wet, that hang in
+// the open air, or that run into a model of the chunk below.
 #include "recipe/model.h"
 #include "terrain/underground/regions.h"
 
-enum { SINK_LIMIT = 2, PLACED_LIMIT = 32 };
+#include <assert.h>
+#include <string.h>
+
+enum { SINK_LIMIT = 2 };
 
 // The share of a model that may be lost in the rock.
 static const float BURIED_SHARE = 0.12f;
 
-// The anchor counts from the interior's corner.
-struct standing {
+// x and z count from the tile's corner, and y from the interior's lowest block.
+struct cave_model {
     const struct shape *shape;
     int turn, x, y, z;
+    trn_box box; // in the world
 };
+
+struct cave_models {
+    struct cave_model *items;
+    size_t count, capacity;
+};
+
+// Gives each column of the tile a bit for each layer in which the model has a block.
+static void find_cells(const struct cave_model *model, uint32_t cells[CHUNK_AREA]) {
+    assert(model->shape->height <= CHUNK_SIZE);
+    memset(cells, 0, CHUNK_AREA * sizeof *cells);
+    for (int i = 0; i < model->shape->height * SHAPE_PART_COUNT; i++) {
+        int layer = i / SHAPE_PART_COUNT;
+        struct strip_list strips =
+            shape_layer(model->shape, i % SHAPE_PART_COUNT, model->turn, layer);
+        for (const struct strip *strip = strips.first; strip < strips.end; strip++) {
+            struct tile_row row = strip_in_tile(*strip, model->turn, model->x, model->z);
+            for (uint32_t left = strip->block ? row.columns : 0; left; left &= left - 1) {
+                cells[tile_index(__builtin_ctz(left), row.z)] |= 1u << layer;
+            }
+        }
+    }
+}
+
+// ---- Finding places.
 
 struct tally {
     int cells, buried, unsupported;
@@ -32,15 +64,14 @@ static void tally_row(const struct interior *interior, const struct region *regi
 }
 
 static bool fits(const struct interior *interior, const struct region *region,
-                 struct standing model) {
+                 const struct cave_model *model) {
     struct tally tally = {0};
-    for (int layer = 0; layer < model.shape->height && !tally.unsupported; layer++) {
+    for (int layer = 0; layer < model->shape->height && !tally.unsupported; layer++) {
         for (int part = 0; part < SHAPE_PART_COUNT; part++) {
-            struct strip_list strips =
-                shape_layer(model.shape, (enum shape_part)part, model.turn, layer);
+            struct strip_list strips = shape_layer(model->shape, part, model->turn, layer);
             for (const struct strip *strip = strips.first; strip < strips.end; strip++) {
-                tally_row(interior, region, strip_in_tile(*strip, model.turn, model.x, model.z),
-                          model.y + layer, layer == 0, &tally);
+                tally_row(interior, region, strip_in_tile(*strip, model->turn, model->x, model->z),
+                          model->y + layer, layer == 0, &tally);
             }
         }
     }
@@ -50,7 +81,7 @@ static bool fits(const struct interior *interior, const struct region *region,
 // Finds a floor whose rock is in the chunk that begins at `base`, and lowers the model until all of
 // its lowest layer rests on rock.
 static bool settle(const struct interior *interior, const struct region *region, int base,
-                   struct standing *model) {
+                   struct cave_model *model) {
     uint32_t rock = ~open_from(interior, model->x, base, model->z);
     uint32_t floors = rock & open_from(interior, model->x, base + 1, model->z);
     for (; floors; floors &= floors - 1) {
@@ -62,7 +93,7 @@ static bool settle(const struct interior *interior, const struct region *region,
             continue;
         }
         for (model->y = floor; model->y >= max_int(floor - SINK_LIMIT, base + 1); model->y--) {
-            if (fits(interior, region, *model)) {
+            if (fits(interior, region, model)) {
                 return true;
             }
         }
@@ -70,63 +101,162 @@ static bool settle(const struct interior *interior, const struct region *region,
     return false;
 }
 
-// The boxes of the models that stand in one chunk so far.
-struct placed {
-    trn_box boxes[PLACED_LIMIT];
-    int count;
-};
-
-static void try_structure(const struct interior *interior, const struct region *region,
-                          const struct model *model, int base, struct random random,
-                          struct placed *placed) {
-    struct standing standing = {.shape = model->shape, .turn = model_random_turn(model, &random)};
-    trn_box box = shape_box(model->shape, (struct pose){.turn = standing.turn});
-    standing.x = random_below(&random, CHUNK_SIZE + 1 - (int)box.width) - (int)box.x;
-    standing.z = random_below(&random, CHUNK_SIZE + 1 - (int)box.depth) - (int)box.z;
-    if (placed->count == PLACED_LIMIT || !settle(interior, region, base, &standing)) {
-        return;
-    }
-    struct pose pose = {
-        {interior->site->x + standing.x, interior->y + standing.y, interior->site->z + standing.z},
-        standing.turn};
-    box = shape_box(model->shape, pose);
-    for (int i = 0; i < placed->count; i++) {
-        if (!box_is_empty(box_overlap(box, placed->boxes[i]))) {
-            return;
-        }
-    }
-    placed->boxes[placed->count++] = box;
-    for (int part = 0; part < SHAPE_PART_COUNT; part++) {
-        shape_stamp(model->shape, (enum shape_part)part, pose, (struct stamp_rule){0},
-                    interior->chunk->position, chunk_blocks(interior->chunk));
-    }
+static struct pose pose_of(const struct interior *interior, const struct cave_model *model) {
+    return (struct pose){
+        {interior->site->x + model->x, interior->y + model->y, interior->site->z + model->z},
+        model->turn};
 }
 
-// Stamps the models that stand on the rock of the chunk that begins at `base`. Those on its highest
-// layer are in the regions of the chunk above.
-static void stamp_from(const struct interior *interior, int base) {
+// Fails only when out of memory.
+static bool try_model(const struct interior *interior, const struct region *region,
+                      const struct model *source, int base, struct random random,
+                      struct cave_models *models) {
+    struct cave_model model = {.shape = source->shape, .turn = model_random_turn(source, &random)};
+    trn_box box = shape_box(model.shape, (struct pose){.turn = model.turn});
+    model.x = random_below(&random, CHUNK_SIZE + 1 - (int)box.width) - (int)box.x;
+    model.z = random_below(&random, CHUNK_SIZE + 1 - (int)box.depth) - (int)box.z;
+    if (!settle(interior, region, base, &model)) {
+        return true;
+    }
+    model.box = shape_box(model.shape, pose_of(interior, &model));
+    for (size_t i = 0; i < models->count; i++) {
+        if (!box_is_empty(box_overlap(model.box, models->items[i].box))) {
+            return true;
+        }
+    }
+    models->items = arena_reserve(interior->work.scratch, models->items, &models->capacity,
+                                  models->count + 1, sizeof model);
+    if (models->items) {
+        models->items[models->count++] = model;
+    }
+    return models->items;
+}
+
+// ---- Leaving some out.
+
+static bool is_dry_and_grounded(const struct interior *interior, const struct cave_model *model) {
+    uint32_t cells[CHUNK_AREA];
+    find_cells(model, cells);
+    int corner_x = within_chunk(model->box.x), corner_z = within_chunk(model->box.z);
+    for (int z = corner_z; z < corner_z + model->box.depth; z++) {
+        for (int x = corner_x; x < corner_x + model->box.width; x++) {
+            uint32_t own = cells[tile_index(x, z)];
+            if (own & lakes_from(interior, x, model->y, z) ||
+                (own & 1 && model->box.y > interior->site->top[ring_index(x, z)])) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+// Lists the models whose rock is in the chunk that begins at `base`. Those on its highest layer are
+// in the regions of the chunk above.
+static bool list_models(const struct interior *interior, int base, struct cave_models *models) {
     const struct hollow *const *hollows = &interior->hollows[chunk_of(base) + 1];
-    trn_position chunk = interior->chunk->position;
-    struct placed placed;
-    placed.count = 0;
+    const struct site *site = interior->site;
     uint32_t present = hollows[0]->present_regions | hollows[1]->present_regions;
     for (; present; present &= present - 1) {
         const struct region *region = &interior->stage->recipe->regions[__builtin_ctz(present)];
         for (int i = 0; i < region->structure_count; i++) {
             const struct cave_structure *structure = &region->structures[i];
-            struct random random = {
-                hash_cell3(structure->salt, chunk.x, chunk.y + chunk_of(base), chunk.z)};
+            struct random random = {hash_cell3(structure->salt, chunk_of(site->x),
+                                               chunk_of(interior->y + base), chunk_of(site->z))};
             for (int left = floor_to_int(structure->tries + random_unit(&random)); left; left--) {
-                try_structure(interior, region, structure->model, base,
-                              (struct random){random_next(&random)}, &placed);
+                if (!try_model(interior, region, structure->model, base,
+                               (struct random){random_next(&random)}, models)) {
+                    return false;
+                }
             }
         }
     }
+    size_t kept = 0;
+    for (size_t i = 0; i < models->count; i++) {
+        models->items[kept] = models->items[i];
+        kept += is_dry_and_grounded(interior, &models->items[i]);
+    }
+    models->count = kept;
+    return true;
 }
 
-void structures_stamp(const struct interior *interior) {
-    if (!interior->hollows[1]->is_empty) {
-        stamp_from(interior, -CHUNK_SIZE);
-        stamp_from(interior, 0);
+// The models of the chunk two below the interior's.
+static bool list_deeper_models(const struct interior *interior, struct cave_models *models) {
+    struct cache_hold hold = hollow_of_chunk(interior->work.generator, interior->site,
+                                             chunk_of(interior->y) - 2, interior->work.scratch);
+    struct interior below = *interior;
+    below.y -= CHUNK_SIZE;
+    below.hollows[0] = hold.value;
+    below.hollows[1] = interior->hollows[0];
+    below.hollows[2] = interior->hollows[1];
+    bool listed = hold.value && list_models(&below, -CHUNK_SIZE, models);
+    cache_release(hold);
+    return listed;
+}
+
+// A lower model counts even if it is left out in turn, so that no chunk looks further down.
+static bool runs_into(const struct cave_model *model, const struct cave_models *lower) {
+    uint32_t shared = 0;
+    for (size_t i = 0; i < lower->count && !shared; i++) {
+        const struct cave_model *other = &lower->items[i];
+        if (box_is_empty(box_overlap(model->box, other->box))) {
+            continue;
+        }
+        uint32_t cells[CHUNK_AREA], other_cells[CHUNK_AREA];
+        find_cells(model, cells);
+        find_cells(other, other_cells);
+        int rise = (int)(model->box.y - other->box.y);
+        assert(rise > 0 && rise < CHUNK_SIZE);
+        for (int column = 0; column < CHUNK_AREA; column++) {
+            shared |= cells[column] & other_cells[column] >> rise;
+        }
     }
+    return shared;
+}
+
+// ---- Stamping.
+
+static bool reaches_chunk(const struct cave_model *model) {
+    return model->y + model->shape->height > 0;
+}
+
+static bool stamp(struct interior *interior, const struct cave_model *model) {
+    for (int part = 0; part < SHAPE_PART_COUNT; part++) {
+        shape_stamp(model->shape, part, pose_of(interior, model), (struct stamp_rule){0},
+                    interior->chunk->position, chunk_blocks(interior->chunk));
+    }
+    if (!interior->under_models &&
+        !(interior->under_models = ARENA_NEW(interior->work.scratch, uint32_t, CHUNK_AREA))) {
+        return false;
+    }
+    uint32_t cells[CHUNK_AREA];
+    find_cells(model, cells);
+    for (int i = 0; i < CHUNK_AREA; i++) {
+        interior->under_models[i] |= (uint32_t)(((uint64_t)cells[i] << (model->y + 31)) >> 32);
+    }
+    return true;
+}
+
+static bool stamp_all(struct interior *interior, const struct cave_models *models,
+                      const struct cave_models *lower) {
+    bool stamped = true;
+    for (size_t i = 0; stamped && i < models->count; i++) {
+        const struct cave_model *model = &models->items[i];
+        stamped = !reaches_chunk(model) || runs_into(model, lower) || stamp(interior, model);
+    }
+    return stamped;
+}
+
+bool structures_stamp(struct interior *interior) {
+    struct cave_models deeper = {0}, lower = {0}, own = {0};
+    // With no cave in this chunk, a model of the one below cannot reach into it.
+    if ((!interior->hollows[1]->is_empty && !list_models(interior, -CHUNK_SIZE, &lower)) ||
+        !list_models(interior, 0, &own)) {
+        return false;
+    }
+    bool any_reaches = false;
+    for (size_t i = 0; i < lower.count; i++) {
+        any_reaches |= reaches_chunk(&lower.items[i]);
+    }
+    return (!any_reaches || list_deeper_models(interior, &deeper)) &&
+           stamp_all(interior, &lower, &deeper) && stamp_all(interior, &own, &lower);
 }

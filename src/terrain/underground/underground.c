@@ -137,7 +137,7 @@ static void paint_masks(const struct interior *interior, const uint32_t *masks, 
     interior->stage->kernels->paint(masks, block, chunk_blocks(interior->chunk));
 }
 
-static void open_caves(const struct interior *interior) {
+static bool open_caves(struct interior *interior) {
     const struct hollow *own = interior->hollows[1];
     if (!own->is_empty) {
         paint_masks(interior, own->open, AIR);
@@ -145,17 +145,22 @@ static void open_caves(const struct interior *interior) {
     for (const struct lake *lake = own->lakes; lake; lake = lake->next) {
         paint_masks(interior, lake->masks, lake->block);
     }
-    if (interior->hollows[0]->present_regions | own->present_regions |
-        interior->hollows[2]->present_regions) {
-        linings_lay(interior);
-        structures_stamp(interior);
-        formations_grow(interior);
+    if (!(interior->hollows[0]->present_regions | own->present_regions |
+          interior->hollows[2]->present_regions)) {
+        return true;
     }
+    struct arena_mark mark = arena_mark(interior->work.scratch);
+    linings_lay(interior);
+    bool stamped = structures_stamp(interior);
+    formations_grow(interior);
+    arena_rewind(interior->work.scratch, mark);
+    return stamped;
 }
 
 static bool apply_caves(const struct generator *generator, const struct tile *tile,
                         const struct site *site, struct chunk *chunk, struct arena *scratch) {
-    struct interior interior = {.stage = generator->underground,
+    struct interior interior = {.work = {generator, scratch},
+                                .stage = generator->underground,
                                 .recipe = generator->recipe,
                                 .tile = tile,
                                 .site = site,
@@ -170,9 +175,7 @@ static bool apply_caves(const struct generator *generator, const struct tile *ti
         interior.hollows[i] = holds[i].value;
         found = holds[i].value;
     }
-    if (found) {
-        open_caves(&interior);
-    }
+    found = found && open_caves(&interior);
     for (int i = 0; i < 3; i++) {
         cache_release(holds[i]);
     }
