@@ -215,8 +215,9 @@ void shape_stamp(const struct shape *shape, enum shape_part part, struct pose po
         }
         for (; strip < list.end && strip->across < first_row + CHUNK_SIZE; strip++) {
             struct tile_row row = strip_in_tile(*strip, pose.turn, anchor_x, anchor_z);
-            if (row.columns) {
-                trn_block block = strip->block == rule.swap_from ? rule.swap_to : strip->block;
+            trn_block block = strip->block == rule.swap_from ? rule.swap_to : strip->block;
+            // Air that may not carve the ground must not leave a hole in water either.
+            if (row.columns && (block || rule.replaces_all)) {
                 blend_row(layer + tile_index(0, row.z), row.columns, block, wide);
             }
         }

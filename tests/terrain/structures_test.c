@@ -1,4 +1,6 @@
 // Models in the world: whole, the right way round, and only where their rules allow.
+#include "base/memory.h"
+#include "base/scalar.h"
 #include "support/vox_writer.h"
 #include "terrain/flora_support.h"
 
@@ -268,6 +270,132 @@ TEST(a_foundation_goes_through_falling_water) {
     free(plot.blocks);
 }
 
+// A hut 9 wide and 6 tall, with a door, and eaves all round. Colour 2 marks the middle of its roof.
+// Its room is empty, or of colour 3 if it `is_filled`.
+static void write_hut(bool has_floor, bool has_door, bool is_filled) {
+    struct vox_cell cells[11 * 11 * 6];
+    int count = 0;
+    for (int i = 0; i < 11 * 11 * 6; i++) {
+        int x = i % 11, z = i / 11 % 11, y = i / 121, ring = max_int(abs(x - 5), abs(z - 5));
+        bool is_door = has_door && x == 5 && z == 1 && (y == 1 || y == 2);
+        bool is_built = y == 5 || (ring == 4 && !is_door) || (ring < 4 && y == 0 && has_floor);
+        if (is_built || (is_filled && ring <= 4)) {
+            uint8_t color = !is_built ? 3 : ring == 0 && y == 5 ? 2 : 1;
+            cells[count++] = (struct vox_cell){(uint8_t)x, (uint8_t)z, (uint8_t)y, color};
+        }
+    }
+    vox_begin(&writer);
+    vox_add_model(&writer, 11, 11, 6, cells, count);
+}
+
+static struct plot plot_of_huts(const char *land, const char *rules, uint64_t seed) {
+    char recipe[1024];
+    snprintf(recipe, sizeof recipe,
+             FLORA_BLOCKS "%s" LAND "plants: {grass: {density: 100}}\n"
+                          "structures: {hut: {model: a.vox, colors: {1: brick, 2: wood, 3: air},\n"
+                          "  steepest_slope: 9, %s}}\n",
+             land, rules);
+    trn_file file = vox_file(&writer, "a.vox");
+    trn_world *world =
+        test_world_with(recipe, (trn_world_options){.seed = seed, .files = &file, .file_count = 1});
+    struct plot plot = plot_read(world, (trn_box){-48, -28, -48, 96, 60, 96});
+    trn_world_destroy(world);
+    return plot;
+}
+
+#define HILLS "fields: {height: 'perlin(wavelength=50, amplitude=18)'}\n"
+
+TEST(a_room_on_a_slope_is_empty_and_the_ground_outside_its_walls_is_left) {
+    for (uint64_t seed = 1; seed <= 6; seed++) {
+        write_hut(seed % 2, true, false);
+        struct plot plot = plot_of_huts(HILLS, "spacing: 24", seed);
+        struct plot bare = plot_of_huts(HILLS, "spacing: 24, chance: 0", seed);
+        int dug = 0;
+        for (int i = 0; i < plot.volume; i++) {
+            struct spot roof = plot_spot(&plot, i);
+            for (int j = 0; plot.blocks[i] == WOOD && j < 11 * 11 * 4; j++) {
+                int east = j % 11 - 5, south = j / 11 % 11 - 5,
+                    ring = max_int(abs(east), abs(south));
+                int x = roof.x + east, y = roof.y - 1 - j / 121, z = roof.z + south;
+                trn_block block = plot_at(&plot, x, y, z), before = plot_at(&bare, x, y, z);
+                bool was_ground = before == TURF || before == STONE;
+                expect(ring >= 4 || (block != TURF && block != STONE), "seed %d: ground in a room",
+                       (int)seed);
+                expect(ring < 5 || !was_ground || block == before,
+                       "seed %d: a hole under the eaves", (int)seed);
+                dug += ring < 4 && was_ground;
+            }
+        }
+        assert_true(dug > 200);
+        assert_int_equal(plot_count_on(&plot, GRASS, NOTHING), 0);
+        free(plot.blocks);
+        free(bare.blocks);
+    }
+}
+
+static void expect_no_leak(const struct plot *plot, const char *subject) {
+    static const struct spot steps[] = {{0, -1, 0}, {1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}};
+    for (int i = 0; i < plot->volume; i++) {
+        struct spot at = plot_spot(plot, i);
+        for (size_t j = 0; plot->blocks[i] == WATER && j < COUNT_OF(steps); j++) {
+            int next = plot_index(plot, at.x + steps[j].x, at.y + steps[j].y, at.z + steps[j].z);
+            expect(next < 0 || plot->blocks[next] != NOTHING, "%s: water leaks at %d, %d, %d",
+                   subject, at.x, at.y, at.z);
+        }
+    }
+}
+
+#define COAST HILLS "sea: {block: water}\n"
+#define CAVES(lake) "caves: {a: {kind: cavern, density: perlin3(20) - 0.1, roof: 1" lake "}}\n"
+
+TEST(whatever_a_structure_digs_no_water_is_left_beside_air) {
+    static const char *const lands[] = {COAST, COAST CAVES(""),
+                                        HILLS CAVES(", lake: {block: water, level: -6}")};
+    static const char *const rules[] = {"spacing: 16, sink: 4",
+                                        "spacing: 12, sink: 9, water_depth: [0, 30]",
+                                        "spacing: 16, water_depth: [0, 30]"};
+    for (uint64_t seed = 0; seed < 18; seed++) {
+        if (seed < 9) {
+            write_hut(true, true, seed % 2);
+        } else {
+            struct vox_cell pit[11 * 11 * 6]; // all air, and as wide as its cell allows
+            for (int i = 0; i < 11 * 11 * 6; i++) {
+                pit[i] = (struct vox_cell){(uint8_t)(i % 11), (uint8_t)(i / 11 % 11),
+                                           (uint8_t)(i / 121), 3};
+            }
+            vox_begin(&writer);
+            vox_add_model(&writer, 11, 11, 6, pit, 11 * 11 * 6);
+        }
+        struct plot plot = plot_of_huts(lands[seed % 3], rules[seed / 3 % 3], seed);
+        assert_true(plot_count(&plot, WATER) > 1000);
+        expect_no_leak(&plot, rules[seed / 3 % 3]);
+        free(plot.blocks);
+    }
+}
+
+TEST(under_the_sea_a_sealed_room_keeps_its_air_and_one_with_a_door_floods_to_its_lintel) {
+    for (int has_door = 0; has_door < 2; has_door++) {
+        write_hut(true, has_door, true);
+        struct plot plot = plot_of_huts("fields: {height: -20}\nsea: {block: water}\n",
+                                        "spacing: 48, water_depth: 20", 1);
+        plot.volume = 28 * 96 * 96; // below the sea's level
+        assert_int_equal(plot_count(&plot, NOTHING), 4 * 7 * 7 * (has_door ? 2 : 4));
+        free(plot.blocks);
+    }
+}
+
+TEST(air_in_a_trees_model_leaves_water_whole) {
+    write_hut(true, true, true);
+    struct plot plot =
+        plot_with_model(FLORA_BLOCKS COAST
+                        "trees: {hut: {model: a.vox, colors: {3: air, others: wood}, wades: 9}}\n"
+                        "biomes: {land: {ground: turf, trees: {kinds: hut, density: 0.5}}}\n",
+                        (trn_box){-48, -20, -48, 96, 24, 96});
+    assert_true(plot_count_on(&plot, WATER, WOOD) > 100);
+    expect_no_leak(&plot, "trees");
+    free(plot.blocks);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_model_wider_and_taller_than_three_chunks_is_whole_even_through_hills),
@@ -279,6 +407,11 @@ int main(void) {
         cmocka_unit_test(a_structure_keeps_its_distance_from_rivers),
         cmocka_unit_test(a_building_has_a_foundation_and_nothing_grows_through_it),
         cmocka_unit_test(a_foundation_goes_through_falling_water),
+        cmocka_unit_test(a_room_on_a_slope_is_empty_and_the_ground_outside_its_walls_is_left),
+        cmocka_unit_test(whatever_a_structure_digs_no_water_is_left_beside_air),
+        cmocka_unit_test(
+            under_the_sea_a_sealed_room_keeps_its_air_and_one_with_a_door_floods_to_its_lintel),
+        cmocka_unit_test(air_in_a_trees_model_leaves_water_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -129,16 +129,16 @@ static void fell_trees_around(struct gathering *gathering, const struct structur
 }
 
 // Marks the columns whose ground the structure stands on or takes the place of.
-static void mark_covered(const struct gathering *gathering, const struct structure *structure,
+static void mark_covered(const struct gathering *gathering, const struct placement *placement,
                          enum shape_part part, uint32_t *covered) {
-    struct pose pose = structure->placement.pose;
+    struct pose pose = placement->pose;
     const struct surface *surface = &gathering->tile.surface;
     int anchor_x = (int)(pose.anchor.x - gathering->area.x);
     int anchor_z = (int)(pose.anchor.z - gathering->area.z);
-    int layers =
-        clamp_int(surface->highest_top + 1 - (int)pose.anchor.y, 1, (int)structure->box.height);
+    int layers = min_int(max_int(surface->highest_top + 1 - (int)pose.anchor.y, 1),
+                         placement->shape->height);
     for (int layer = 0; layer < layers; layer++) {
-        struct strip_list list = shape_layer(structure->placement.shape, part, pose.turn, layer);
+        struct strip_list list = shape_layer(placement->shape, part, pose.turn, layer);
         for (const struct strip *strip = list.first; strip < list.end; strip++) {
             struct tile_row row = strip_in_tile(*strip, pose.turn, anchor_x, anchor_z);
             for (uint32_t columns = row.columns; columns; columns &= columns - 1) {
@@ -160,8 +160,16 @@ static bool make_room(struct gathering *gathering, uint32_t *covered) {
         const struct structure *structure = &list.items[i];
         fell_trees_around(gathering, structure);
         if (footprints_meet(structure->box, gathering->area, 0)) {
-            mark_covered(gathering, structure, SHAPE_BODY, covered);
-            mark_covered(gathering, structure, SHAPE_FOLIAGE, covered);
+            struct placement excavation;
+            struct cache_hold hold =
+                structure_excavation(gathering->surroundings.work, structure, &excavation);
+            if (!hold.value) {
+                return false;
+            }
+            mark_covered(gathering, &excavation, SHAPE_BODY, covered);
+            cache_release(hold);
+            mark_covered(gathering, &structure->placement, SHAPE_BODY, covered);
+            mark_covered(gathering, &structure->placement, SHAPE_FOLIAGE, covered);
             gathering->structures_low = min_int(gathering->structures_low, (int)structure->box.y);
             gathering->structures_high = max_int(gathering->structures_high,
                                                  (int)(structure->box.y + structure->box.height));

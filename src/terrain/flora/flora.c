@@ -50,9 +50,9 @@ static void stamp_footing(const struct stamping *stamping, const struct placemen
 
 static bool stamp_structures(const struct stamping *stamping, struct arena *scratch) {
     struct arena_mark mark = arena_mark(scratch);
+    struct stage_work work = {stamping->generator, scratch};
     struct structure_list list;
-    bool ok = structures_meeting((struct stage_work){stamping->generator, scratch},
-                                 stamping->bounds, false, &list);
+    bool ok = structures_meeting(work, stamping->bounds, false, &list);
     for (size_t i = 0; ok && i < list.count; i++) {
         const struct structure *structure = &list.items[i];
         if (structure->kind->foundation) {
@@ -62,6 +62,13 @@ static bool stamp_structures(const struct stamping *stamping, struct arena *scra
             struct stamp_rule rule = {.replaces_all = true};
             stamp_part(stamping, &structure->placement, SHAPE_BODY, rule);
             stamp_part(stamping, &structure->placement, SHAPE_FOLIAGE, rule);
+            struct placement excavation;
+            struct cache_hold hold = structure_excavation(work, structure, &excavation);
+            ok = hold.value;
+            if (ok) {
+                stamp_part(stamping, &excavation, SHAPE_BODY, rule);
+            }
+            cache_release(hold);
         }
     }
     arena_rewind(scratch, mark);

@@ -1,5 +1,7 @@
 #include "terrain/flora/structures.h"
 
+#include "terrain/flora/excavation.h"
+
 struct structure structure_try(const struct structure_kind *kind, int64_t cell_x, int64_t cell_z) {
     struct random random = {hash_cell2(kind->salt, cell_x, cell_z)};
     if (random_unit(&random) >= kind->chance) {
@@ -134,8 +136,9 @@ static bool outranks(const struct structure_kind *kind, const struct structure_k
     return kind->spacing > other->spacing || (kind->spacing == other->spacing && kind < other);
 }
 
-// A structure is cached twice: as the ground alone leaves it, and as its rivals do.
-enum verdict { OF_RIVALS = 0, OF_GROUND = FLORA_KIND_LIMIT };
+// A structure is cached twice: as the ground alone leaves it, and as its rivals do. One of these is
+// added to its kind's index to make the key's y. Its excavation is in the same cache.
+enum verdict { OF_RIVALS = 0, OF_GROUND = FLORA_KIND_LIMIT, EXCAVATION = 2 * FLORA_KIND_LIMIT };
 
 static bool get_structure(struct stage_work work, trn_position key, struct structure *structure) {
     struct cache_hold hold = cache_get(work.generator->flora->structures, key, &work);
@@ -187,8 +190,34 @@ static bool give_way(struct stage_work work, struct structure *structure) {
     return true;
 }
 
+static const struct shape *make_excavation(struct stage_work work, trn_position key,
+                                           struct arena *storage) {
+    struct arena_mark mark = arena_mark(work.scratch);
+    struct structure structure;
+    key.y -= EXCAVATION;
+    const struct shape *shape =
+        get_structure(work, key, &structure) ? excavation_build(work, &structure, storage) : NULL;
+    arena_rewind(work.scratch, mark);
+    return shape;
+}
+
+struct cache_hold structure_excavation(struct stage_work work, const struct structure *structure,
+                                       struct placement *placement) {
+    const struct flora *flora = work.generator->flora;
+    trn_box box = structure->box;
+    trn_position key = {floor_divide(box.x, structure->kind->spacing),
+                        EXCAVATION + (structure->kind - flora->recipe->structures),
+                        floor_divide(box.z, structure->kind->spacing)};
+    struct cache_hold hold = cache_get(flora->structures, key, &work);
+    *placement = (struct placement){.shape = hold.value, .pose.anchor = {box.x, box.y, box.z}};
+    return hold;
+}
+
 const void *structure_make(void *context, trn_position key, struct arena *storage) {
     struct stage_work work = *(const struct stage_work *)context;
+    if (key.y >= EXCAVATION) {
+        return make_excavation(work, key, storage);
+    }
     struct structure *structure = ARENA_TAKE(storage, struct structure, 1);
     if (!structure) {
         return NULL;

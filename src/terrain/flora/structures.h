@@ -31,6 +31,10 @@ bool structure_in_cell(struct stage_work work, int kind, int64_t cell_x, int64_t
 bool structures_meeting(struct stage_work work, trn_box area, bool with_clearings,
                         struct structure_list *list);
 
+// Sets `placement` to the structure's excavation (see excavation.h), until the hold is released.
+struct cache_hold structure_excavation(struct stage_work work, const struct structure *structure,
+                                       struct placement *placement);
+
 // Makes a `struct structure` for the key (cell x, kind, cell z).
 cache_maker structure_make;
 
