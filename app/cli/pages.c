@@ -1,6 +1,8 @@
-// terrane manual and terrane completion: two more readings of the commands' tables.
-#include "cli/frame/call.h"
+// terrane manual and terrane completion: the manual page and bash's completion, made from the
+// commands' tables.
+#include "cli/frame/commands.h"
 
+#include <stdio.h>
 #include <string.h>
 
 // Text that roff prints as it is.

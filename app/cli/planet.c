@@ -89,7 +89,7 @@ static int run(struct call *call) {
         return EXIT_USAGE;
     }
     struct planet planet = {
-        .seed = trn_seed_from_text(call_value(call, "seed")->text),
+        .seed = call_value(call, "seed")->seed,
         .temperature = (float)call_value(call, "temperature")->numbers[0],
         .population = (float)call_value(call, "population")->numbers[0],
     };

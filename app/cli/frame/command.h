@@ -5,49 +5,22 @@
 #ifndef TERRANE_CLI_COMMAND_H
 #define TERRANE_CLI_COMMAND_H
 
-#include "cli/frame/hint.h"
 #include "cli/frame/json.h"
+#include "cli/frame/option.h"
+#include "cli/frame/progress_line.h"
+#include "cli/frame/recipe_name.h"
 
 #include <terrane/terrane.h>
 #include <terrane/world_file.h>
 
 enum exit_status { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
 
-enum value_type {
-    VALUE_NONE,     // a switch
-    VALUE_TEXT,     // anything
-    VALUE_CHOICE,   // one of the words in `shape`, such as "forward|reverse"
-    VALUE_INTEGERS, // as many as `shape` has parts: "N", "X,Z", "WxH", "A..B"
-    VALUE_NUMBERS,  // the same, with fractions; "X,Y,Z|X,Z" takes either shape
-    VALUE_RANGE,    // two numbers, the lower first
-    VALUE_BOX,      // within the world's limits
-};
-
-// A word that an option accepts, with what the help says of it.
-struct choice {
-    const char *word;
-    char meaning[256];
-};
-
-struct command_option {
-    const char *name;  // without its dashes
-    const char *shape; // the value as the help shows it
-    enum value_type type;
-    const char *help;
-    const char *fallback; // the default, as a user would type it; may be NULL
-    double least, most;   // for each number, unless both are zero
-    bool required;
-    int letter; // its short form, or 0
-    // Gives the words of a VALUE_CHOICE in place of `shape`, in turn from 0 until it returns false.
-    bool (*choice_at)(int index, struct choice *choice);
-};
-
 // The limits of an option that is an x and a z.
 #define WITHIN_THE_WORLD .least = -TRN_HORIZONTAL_LIMIT, .most = TRN_HORIZONTAL_LIMIT - 1
 
 // Rows that several commands have. Call for them as "seed", "box" and "output".
 #define OPTION_SEED                                                                                \
-    { "seed", "S", VALUE_TEXT, "any 64-bit integer, signed or not, or any text", .fallback = "1" }
+    { "seed", "S", VALUE_SEED, "any 64-bit integer, signed or not, or any text", .fallback = "1" }
 #define OPTION_BOX                                                                                 \
     { "box", "X,Y,Z,W,H,D", VALUE_BOX, "lowest corner, then size, in blocks", .required = true }
 #define OPTION_OUTPUT(shape, help)                                                                 \
@@ -71,26 +44,11 @@ struct command {
     int (*run)(struct call *call); // returns an exit status
 };
 
-enum { VALUE_PART_LIMIT = 6 };
-
-// An option's checked value: what was typed, else its fallback, else zeros.
-struct value {
-    bool given;
-    const char *text;
-    int choice; // the word's place in `shape`
-    int count;  // of numbers
-    int64_t integers[VALUE_PART_LIMIT];
-    double numbers[VALUE_PART_LIMIT];
-    trn_box box;
-};
-
 // `name` must be one of the command's options.
 const struct value *call_value(const struct call *call, const char *name);
 // NULL for an optional operand that is absent.
 const char *call_operand(const struct call *call, int index);
 bool call_wants_json(const struct call *call);
-// Reads a number within a VALUE_TEXT as any other option's would be read.
-bool number_from_text(const char *text, size_t length, double *number);
 
 // Each of these prints a line on standard error. The first three return the exit status.
 int call_fail(struct call *call, const trn_error *error);
@@ -113,13 +71,6 @@ const char *call_png_path(struct call *call);
 // What --recipe, --seed, --set and --threads ask for. Its pointers live as long as the call.
 trn_world_options call_world_options(const struct call *call);
 
-// Points the options at a preset or a file, as --recipe does.
-void world_options_name_recipe(trn_world_options *options, const char *recipe);
-
-// NULL if there is none. The hint then has the nearest name.
-const trn_preset *preset_named(const char *name, struct name_hint *hint);
-// Whether a word that was given for something else is a preset's name or a YAML file's.
-bool looks_like_recipe(const char *word);
 // As call_fail, for a preset that there is not and for any failure of trn_world_create. They
 // suggest the file NAME.yaml if there is one.
 int call_fail_on_preset(struct call *call, const char *name);
@@ -140,7 +91,5 @@ trn_world_file *call_world_file(const struct call *call);
 // Shows `activity`, such as "Drawing", with the time left, when standard error is a terminal and
 // the work is long. From now on Ctrl-C cancels the work through this, and does not end the program.
 trn_progress call_progress(struct call *call, const char *activity);
-// For work that the command does itself. False, with TRN_CANCELLED, after Ctrl-C.
-bool progress_report(trn_progress progress, double done, trn_error *error);
 
 #endif

@@ -1,5 +1,4 @@
-// The list of commands, which CMake gathers from the files in app/cli, and their common options.
-#include "cli/frame/call.h"
+#include "cli/frame/commands.h"
 
 #include <assert.h>
 #include <string.h>

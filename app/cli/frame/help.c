@@ -1,5 +1,4 @@
-// The help that the program prints, made from the commands' tables.
-#include "cli/frame/call.h"
+#include "cli/frame/help.h"
 
 #include <string.h>
 

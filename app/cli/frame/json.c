@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 json_t *json_from_float(float value) {
     char text[32];
@@ -16,16 +15,7 @@ json_t *json_from_seed(uint64_t seed) {
 }
 
 json_t *json_from_text(const char *text) {
-    json_t *string = json_string(text);
-    char *plain = string ? NULL : strdup(text);
-    if (plain) {
-        for (char *at = plain; *at; at++) {
-            *at = *at & 0x80 ? '?' : *at;
-        }
-        string = json_string(plain);
-        free(plain);
-    }
-    return string;
+    return json_string_nocheck(text);
 }
 
 json_t *json_from_position(trn_position position) {

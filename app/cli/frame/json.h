@@ -5,7 +5,7 @@
 #include <jansson.h>
 #include <terrane/world.h>
 
-// A JSON string for text that need not be valid UTF-8, such as a path.
+// A string for text such as a path. If it is not UTF-8, it can be printed plainly but not as JSON.
 json_t *json_from_text(const char *text);
 // A number with no more digits than a float has.
 json_t *json_from_float(float value);

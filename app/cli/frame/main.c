@@ -1,49 +1,20 @@
 // Finds the command that the arguments name, and runs it.
-#include "cli/frame/call.h"
+#include "cli/frame/arguments.h"
+#include "cli/frame/help.h"
+#include "cli/frame/world.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
-struct words {
-    char **items;
-    int count;
-};
-
 static bool is_one_of(const char *word, const char *first, const char *second) {
     return strcmp(word, first) == 0 || strcmp(word, second) == 0;
 }
 
-static bool takes_value(const struct command *command, const char *argument) {
-    struct option_list list = command_options(command);
-    for (int i = 0; i < list.count; i++) {
-        if (argument[1] == '-' && strcmp(argument + 2, list.options[i]->name) == 0) {
-            return list.options[i]->type != VALUE_NONE;
-        }
-    }
-    return false;
-}
-
-// Removes the first word that is not an option or a common option's value, since those may come
-// before the command's name. NULL if there is none.
-static const char *take_name(struct words *words) {
-    const struct command any_command = {.takes_world = true};
-    for (int i = 0; i < words->count; i++) {
-        const char *word = words->items[i];
-        if (word[0] != '-') {
-            words->count--;
-            memmove(&words->items[i], &words->items[i + 1], (words->count - i) * sizeof(char *));
-            return word;
-        }
-        i += takes_value(&any_command, word);
-    }
-    return NULL;
-}
-
-static bool has_word(const struct words *words, const char *first, const char *second) {
-    for (int i = 0; i < words->count; i++) {
-        if (is_one_of(words->items[i], first, second)) {
+static bool has_word(const struct arguments *arguments, const char *first, const char *second) {
+    for (int i = 1; i < arguments->count; i++) {
+        if (is_one_of(arguments->words[i], first, second)) {
             return true;
         }
     }
@@ -70,14 +41,14 @@ static const struct command *find_command(const char *group, const char *word,
 }
 
 // Sets call->command, or else says why not and returns the exit status.
-static int choose_command(struct call *call, struct words *words, bool *wants_help) {
+static int choose_command(struct call *call, struct arguments *arguments, bool *wants_help) {
     const char *group = NULL;
-    const char *word = take_name(words);
+    const char *word = arguments_take_name(arguments);
     if (word && strcmp(word, "help") == 0) {
         *wants_help = true;
-        word = take_name(words);
+        word = arguments_take_name(arguments);
     }
-    for (; word; group = word, word = take_name(words)) {
+    for (; word; group = word, word = arguments_take_name(arguments)) {
         struct name_hint hint = name_hint_for(word);
         const struct command *command = find_command(group, word, &hint);
         if (!command && !group && (is_one_of(word, "play", "shot") || strcmp(word, "edit") == 0)) {
@@ -92,22 +63,22 @@ static int choose_command(struct call *call, struct words *words, bool *wants_he
             return EXIT_DONE;
         }
     }
-    if (!group && has_word(words, "--version", "-V")) {
+    if (!group && has_word(arguments, "--version", "-V")) {
         printf("terrane %s\n", trn_version());
         return EXIT_DONE;
     }
-    *wants_help = *wants_help || has_word(words, "--help", "-h");
+    *wants_help = *wants_help || has_word(arguments, "--help", "-h");
     help_print_list(*wants_help ? stdout : stderr, group);
     return *wants_help ? EXIT_DONE : EXIT_USAGE;
 }
 
-static int run(struct call *call, struct words words) {
+static int run(struct call *call, struct arguments arguments) {
     bool wants_help = false;
-    int status = choose_command(call, &words, &wants_help);
+    int status = choose_command(call, &arguments, &wants_help);
     if (!call->command) {
         return status;
     }
-    if (!call_read_arguments(call, words.items, words.count)) {
+    if (!call_read_arguments(call, arguments)) {
         return EXIT_USAGE;
     }
     if (wants_help || call_value(call, "help")->given) {
@@ -117,13 +88,19 @@ static int run(struct call *call, struct words words) {
     return call_check_arguments(call) ? call->command->run(call) : EXIT_USAGE;
 }
 
-int main(int count, char **arguments) {
+int main(int count, char **words) {
     // A limit on file size should fail a write, which is reported and undone.
     signal(SIGXFSZ, SIG_IGN);
+    // A script with Windows line ends, or a line that was read from a file, leaves them on a word.
+    for (int i = 1; i < count; i++) {
+        for (char *end = strchr(words[i], '\0'); end > words[i] && strchr("\r\n", end[-1]);) {
+            *--end = '\0';
+        }
+    }
     struct call call = {.settings = calloc((size_t)count, sizeof(trn_setting))};
-    int status = call.settings ? run(&call, (struct words){arguments + 1, count - 1})
+    int status = call.settings ? run(&call, (struct arguments){words, count})
                                : call_fail_with(&call, "out of memory");
-    meter_erase(&call.meter);
+    progress_line_erase(&call.progress);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         status = call_fail_with(&call, "cannot write to standard output: %s", strerror(errno));
     }

@@ -1,34 +1,9 @@
-// Opens the world that the common options name.
-#include "cli/frame/call.h"
+#include "cli/frame/world.h"
 
 #include <inttypes.h>
 #include <limits.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
-
-const trn_preset *preset_named(const char *name, struct name_hint *hint) {
-    *hint = name_hint_for(name);
-    const trn_preset *preset;
-    for (size_t i = 0; (preset = trn_preset_at(i)) && strcmp(preset->name, name) != 0; i++) {
-        name_hint_offer(hint, preset->name);
-    }
-    return preset;
-}
-
-// A preset's name wins over a file of that name, which "./" reaches.
-static bool names_file(const char *recipe) {
-    struct name_hint hint;
-    struct stat status;
-    return !preset_named(recipe, &hint) && (strpbrk(recipe, "./") || stat(recipe, &status) == 0);
-}
-
-bool looks_like_recipe(const char *word) {
-    struct name_hint hint;
-    const char *extension = strrchr(word, '.');
-    return preset_named(word, &hint) || (extension && (strcasecmp(extension, ".yaml") == 0 ||
-                                                       strcasecmp(extension, ".yml") == 0));
-}
 
 int call_fail_on_preset(struct call *call, const char *name) {
     struct name_hint hint;
@@ -46,12 +21,6 @@ int call_fail_to_create(struct call *call, const trn_world_options *options,
     return lacks_preset ? call_fail_on_preset(call, options->preset) : call_fail(call, error);
 }
 
-void world_options_name_recipe(trn_world_options *options, const char *recipe) {
-    bool is_file = names_file(recipe);
-    options->recipe_path = is_file ? recipe : NULL;
-    options->preset = is_file ? NULL : recipe;
-}
-
 trn_world_options call_world_options(const struct call *call) {
     trn_world_options options = {
         .size = sizeof options,
@@ -59,7 +28,7 @@ trn_world_options call_world_options(const struct call *call) {
     };
     if (call->command->takes_world) {
         world_options_name_recipe(&options, call_value(call, "recipe")->text);
-        options.seed = trn_seed_from_text(call_value(call, "seed")->text);
+        options.seed = call_value(call, "seed")->seed;
         options.settings = call->settings;
         options.setting_count = call->setting_count;
         options.allow_outside_files = call_value(call, "allow-outside-files")->given;
@@ -118,7 +87,7 @@ static bool check_setting(struct call *call, const char *path, const trn_world_i
 // A world file has its own seed, recipe and settings. Options may repeat them, but not differ.
 static bool check_agreement(struct call *call, const char *path, const trn_world_info *kept) {
     const struct value *seed = call_value(call, "seed");
-    if (seed->given && trn_seed_from_text(seed->text) != kept->seed) {
+    if (seed->given && seed->seed != kept->seed) {
         call_fail_with(call, "%s has the seed %" PRId64 ", which --seed %s contradicts", path,
                        (int64_t)kept->seed, seed->text);
         return false;

@@ -1,9 +1,9 @@
-// The progress line, and Ctrl-C.
-#include "cli/frame/call.h"
+#include "cli/frame/progress_line.h"
 
 #include <math.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -19,8 +19,8 @@ static void stop_now(int number) {
     raise(number);
 }
 
-// A clean stop may be far off, in a heavy recipe or at a pipe that nobody reads, and whoever keeps
-// pressing does not want to wait for it. Files are as safe from this as from any kill.
+// The first Ctrl-C asks the work to stop. That can take long, as at a pipe that nobody reads, so
+// the third one or a few seconds' wait ends the program. Files are as safe then as after any kill.
 static void note_interruption(int number) {
     int earlier = atomic_fetch_add(&interruptions, 1);
     if (earlier == 0) {
@@ -37,7 +37,7 @@ static double seconds_now(void) {
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-static void draw(const struct meter *meter, double done, double elapsed) {
+static void draw(const struct progress_line *line, double done, double elapsed) {
     char bar[BAR_LENGTH + 1] = "";
     for (int i = 0; i < BAR_LENGTH; i++) {
         bar[i] = i + 0.5 < done * BAR_LENGTH ? '#' : '.';
@@ -49,37 +49,37 @@ static void draw(const struct meter *meter, double done, double elapsed) {
         const char *name = unit == 1 ? "s" : unit == 60 ? "min" : "h";
         snprintf(left, sizeof left, ", %.0f %s left", seconds / unit, name);
     }
-    fprintf(stderr, "\r%s [%s] %.0f%%%s\033[K", meter->activity, bar, floor(done * 100), left);
+    fprintf(stderr, "\r%s [%s] %.0f%%%s\033[K", line->activity, bar, floor(done * 100), left);
 }
 
 static bool report(void *context, double done) {
-    struct meter *meter = context;
-    double now = meter->on_terminal ? seconds_now() : 0;
+    struct progress_line *line = context;
+    double now = line->on_terminal ? seconds_now() : 0;
     if (done >= 1) {
-        meter_erase(meter);
-    } else if (now > meter->started + QUIET_SECONDS && now > meter->last_drawn + REDRAW_SECONDS) {
-        draw(meter, done, now - meter->started);
-        meter->last_drawn = now;
-        meter->showing = true;
+        progress_line_erase(line);
+    } else if (now > line->started + QUIET_SECONDS && now > line->last_drawn + REDRAW_SECONDS) {
+        draw(line, done, now - line->started);
+        line->last_drawn = now;
+        line->showing = true;
     }
     return atomic_load(&interruptions) == 0;
 }
 
-void meter_erase(struct meter *meter) {
-    if (meter->showing) {
+void progress_line_erase(struct progress_line *line) {
+    if (line->showing) {
         fputs("\r\033[K", stderr);
-        meter->showing = false;
+        line->showing = false;
     }
 }
 
-trn_progress call_progress(struct call *call, const char *activity) {
+trn_progress progress_line_start(struct progress_line *line, const char *activity) {
     struct sigaction action = {.sa_handler = note_interruption, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
-    meter_erase(&call->meter);
-    call->meter = (struct meter){
+    progress_line_erase(line);
+    *line = (struct progress_line){
         .activity = activity, .started = seconds_now(), .on_terminal = isatty(STDERR_FILENO)};
-    return (trn_progress){report, &call->meter};
+    return (trn_progress){report, line};
 }
 
 bool progress_report(trn_progress progress, double done, trn_error *error) {

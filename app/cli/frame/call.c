@@ -1,12 +1,47 @@
-// What the program says: errors and notices on standard error, JSON on standard output.
+// What a command asks of its run: its arguments, and ways to report. Errors and notices go to
+// standard error, and results to standard output.
 #include "cli/frame/call.h"
 
 #include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+const struct value *call_value(const struct call *call, const char *name) {
+    for (int i = 0; i < call->list.count; i++) {
+        if (strcmp(call->list.options[i]->name, name) == 0) {
+            return &call->values[i];
+        }
+    }
+    abort();
+}
+
+const char *call_operand(const struct call *call, int index) {
+    return index < call->operand_count ? call->operands[index] : NULL;
+}
+
+bool call_wants_json(const struct call *call) {
+    return call_value(call, "json")->given;
+}
+
+const char *call_png_path(struct call *call) {
+    const char *path = call_value(call, "output")->text;
+    const char *extension = strrchr(path, '.');
+    if (call_value(call, "format")->given || (extension && strcasecmp(extension, ".png") == 0)) {
+        return path;
+    }
+    call_misuse(call, "%s writes only PNG: end \"%s\" in .png, or add --format png",
+                call->command->name, path);
+    return NULL;
+}
+
+trn_progress call_progress(struct call *call, const char *activity) {
+    return progress_line_start(&call->progress, activity);
+}
 
 __attribute__((format(printf, 3, 0))) static void say(struct call *call, const char *prefix,
                                                       const char *format, va_list arguments) {
-    meter_erase(&call->meter);
+    progress_line_erase(&call->progress);
     fputs(prefix, stderr);
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
@@ -48,18 +83,19 @@ int call_fail(struct call *call, const trn_error *error) {
 }
 
 int call_print_json(struct call *call, json_t *value) {
-    if (!value) {
-        return call_fail_with(call, "out of memory");
-    }
-    meter_erase(&call->meter);
-    json_dumpf(value, stdout, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
-    putchar('\n');
+    char *text = value ? json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15)) : NULL;
     json_decref(value);
+    if (!text) {
+        return call_fail_with(call,
+                              "cannot print JSON: a name in it is not UTF-8, or memory ran out");
+    }
+    call_print(call, "%s\n", text);
+    free(text);
     return EXIT_DONE;
 }
 
 void call_print(struct call *call, const char *format, ...) {
-    meter_erase(&call->meter);
+    progress_line_erase(&call->progress);
     va_list arguments;
     va_start(arguments, format);
     vprintf(format, arguments);
@@ -104,7 +140,7 @@ int call_print_record(struct call *call, json_t *record) {
     if (!record || call_wants_json(call)) {
         return call_print_json(call, record);
     }
-    meter_erase(&call->meter);
+    progress_line_erase(&call->progress);
     print_members(record, 0);
     json_decref(record);
     return EXIT_DONE;

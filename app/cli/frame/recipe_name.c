@@ -1,0 +1,33 @@
+#include "cli/frame/recipe_name.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+const trn_preset *preset_named(const char *name, struct name_hint *hint) {
+    *hint = name_hint_for(name);
+    const trn_preset *preset;
+    for (size_t i = 0; (preset = trn_preset_at(i)) && strcmp(preset->name, name) != 0; i++) {
+        name_hint_offer(hint, preset->name);
+    }
+    return preset;
+}
+
+// A preset's name wins over a file of that name, which "./" reaches.
+static bool names_file(const char *recipe) {
+    struct name_hint hint;
+    struct stat status;
+    return !preset_named(recipe, &hint) && (strpbrk(recipe, "./") || stat(recipe, &status) == 0);
+}
+
+bool looks_like_recipe(const char *word) {
+    struct name_hint hint;
+    const char *extension = strrchr(word, '.');
+    return preset_named(word, &hint) || (extension && (strcasecmp(extension, ".yaml") == 0 ||
+                                                       strcasecmp(extension, ".yml") == 0));
+}
+
+void world_options_name_recipe(trn_world_options *options, const char *recipe) {
+    bool is_file = names_file(recipe);
+    options->recipe_path = is_file ? recipe : NULL;
+    options->preset = is_file ? NULL : recipe;
+}
