@@ -59,18 +59,14 @@ static void label(const struct screen *screen, float x, float y, trn_color backi
 static float banner(const struct screen *screen, float y, trn_color backing, const char *text) {
     while (*text) {
         char line[160];
-        size_t length = SDL_strlcpy(line, text, sizeof line);
-        length = SDL_min(length, sizeof line - 1);
-        while (length > 1 && overlay_text_width(1, line) > screen->width - 16) {
+        size_t length = SDL_utf8strlcpy(line, text, sizeof line);
+        while (SDL_utf8strlen(line) > 1 && overlay_text_width(1, line) > screen->width - 16) {
             const char *space = strrchr(line, ' ');
-            length = space && space > line ? (size_t)(space - line) : length - 1;
-            while (length > 1 && (line[length] & 0xc0) == 0x80) {
-                length--; // to the start of the character
-            }
-            line[length] = '\0';
+            size_t room = space && space > line ? (size_t)(space - line) + 1 : length;
+            length = SDL_utf8strlcpy(line, text, room);
         }
         label(screen, (screen->width - overlay_text_width(1, line)) / 2, y, backing, line);
-        text += length + (text[length] == ' ');
+        text += SDL_max(length, 1) + (text[length] == ' ');
         y += OVERLAY_LINE_HEIGHT;
     }
     return y;

@@ -1,16 +1,9 @@
 #include "base/error.h"
 
+#include "base/utf8.h"
+
 #include <stdio.h>
 #include <string.h>
-
-// A message that was cut short must not end inside a UTF-8 character.
-static void drop_last_character(char *message) {
-    size_t end = strlen(message) - 1;
-    while (end > 0 && (message[end] & 0xc0) == 0x80) {
-        end--;
-    }
-    message[end] = '\0';
-}
 
 void error_write_list(trn_error *error, struct place place, const char *format, va_list arguments) {
     if (!error) {
@@ -27,7 +20,8 @@ void error_write_list(trn_error *error, struct place place, const char *format, 
     size_t used = strlen(result.message);
     size_t room = sizeof result.message - used;
     if (vsnprintf(result.message + used, room, format, arguments) >= (int)room) {
-        drop_last_character(result.message);
+        // It was cut short, perhaps inside a character, which has at most four bytes.
+        result.message[utf8_prefix(result.message, sizeof result.message - 4)] = '\0';
     }
     *error = result;
 }

@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include "base/scalar.h"
+#include "base/utf8.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -142,21 +143,20 @@ int text_find_name(const char *name, const void *items, int count, size_t item_b
 struct place source_locate(const struct source_text *source, size_t offset) {
     const char *written = source->written ? source->written : source->text;
     struct place place = source->place;
-    for (size_t i = 0; i <= offset && source->text[i]; i++) {
+    for (size_t i = 0; i <= offset && source->text[i]; i += utf8_length(source->text + i)) {
         if (is_space(source->text[i])) {
             continue;
         }
-        const char *match = strchr(written, source->text[i]);
+        char character[5] = "";
+        size_t length = utf8_length(source->text + i);
+        const char *match = strstr(written, memcpy(character, source->text + i, length));
         if (!match) {
             return source->place;
         }
-        for (; written < match + (i < offset); written++) {
-            if (*written == '\n' || (*written == '\r' && written[1] != '\n')) {
-                place.line++;
-                place.column = 1;
-            } else if ((*written & 0xc0) != 0x80) {
-                place.column++;
-            }
+        for (; written < match + (i + length <= offset); written += utf8_length(written)) {
+            bool ends_line = *written == '\n' || (*written == '\r' && written[1] != '\n');
+            place.line += ends_line;
+            place.column = ends_line ? 1 : place.column + 1;
         }
     }
     return place;

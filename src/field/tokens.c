@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "base/utf8.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -77,10 +78,7 @@ struct excerpt excerpt_of(const char *text, size_t length) {
     struct excerpt excerpt;
     size_t kept = length;
     if (kept > sizeof excerpt.text - sizeof "...") {
-        kept = sizeof excerpt.text - sizeof "...";
-        while (kept > 0 && (text[kept] & 0xc0) == 0x80) {
-            kept--;
-        }
+        kept = utf8_prefix(text, sizeof excerpt.text - sizeof "...");
     }
     snprintf(excerpt.text, sizeof excerpt.text, "%.*s%s", (int)kept, text,
              kept < length ? "..." : "");

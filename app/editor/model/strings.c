@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <utf8proc.h>
 
 char *string_print(const char *format, ...) {
     va_list arguments;
@@ -25,8 +26,10 @@ bool span_is(const char *text, struct span span, const char *word) {
     return strncmp(text + span.start, word, length) == 0 && word[length] == '\0';
 }
 
-static bool continues_character(char byte) {
-    return (byte & 0xc0) == 0x80;
+// True for a later byte of a character, which is no valid start of one.
+static bool is_inside_character(const char *text) {
+    int32_t character;
+    return utf8proc_iterate((const uint8_t *)text, -1, &character) < 0;
 }
 
 void string_difference(const char *before, const char *after, struct span *removed,
@@ -35,7 +38,7 @@ void string_difference(const char *before, const char *after, struct span *remov
     while (before[start] && before[start] == after[start]) {
         start++;
     }
-    while (start > 0 && continues_character(before[start])) {
+    while (start > 0 && is_inside_character(before + start)) {
         start--;
     }
     while (before_end > start && after_end > start &&
@@ -43,7 +46,7 @@ void string_difference(const char *before, const char *after, struct span *remov
         before_end--;
         after_end--;
     }
-    while (continues_character(before[before_end])) {
+    while (is_inside_character(before + before_end)) {
         before_end++;
         after_end++;
     }

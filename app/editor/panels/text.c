@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <utf8proc.h>
 
 enum { GUTTER = 48, ROOM_TO_TYPE = 1 << 20, SPARE_WIDTH = 600 };
 
@@ -65,9 +66,9 @@ static void draw_code(struct point at, const char *line, int length) {
 static int bytes_of_characters(const char *line, int length, int characters) {
     int bytes = 0;
     for (; bytes < length && characters > 0; characters--) {
-        do {
-            bytes++;
-        } while ((line[bytes] & 0xc0) == 0x80);
+        int32_t character;
+        utf8proc_ssize_t used = utf8proc_iterate((const uint8_t *)line + bytes, -1, &character);
+        bytes += used > 0 ? (int)used : 1;
     }
     return bytes;
 }
