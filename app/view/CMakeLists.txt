@@ -1,5 +1,5 @@
 # terrane_view: the window, the renderer and the game that is played in them.
-pkg_check_modules(TERRANE_VIEW_NEEDS REQUIRED IMPORTED_TARGET GLOBAL sdl2 epoxy cglm libutf8proc)
+pkg_check_modules(TERRANE_VIEW_NEEDS REQUIRED IMPORTED_TARGET GLOBAL sdl2>=2.0.18 epoxy cglm libutf8proc)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c ../play/*.c)
 add_library(terrane_view STATIC ${sources})

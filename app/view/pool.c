@@ -80,9 +80,15 @@ static bool enlarge(GLuint *buffer, size_t old_bytes, size_t new_bytes, trn_erro
 static bool grow(struct pool *pool, uint32_t needed_pages, trn_error *error) {
     size_t before = pool->page_count, after = before + before / 2 + FIRST_PAGES + needed_pages;
     size_t page_bytes = PAGE_ITEMS * pool->item_bytes, owner_bytes = sizeof(struct owner);
-    if (after > PAGE_LIMIT) {
-        return view_fail(error, TRN_OUT_OF_MEMORY, "there is too much terrain to draw");
+    size_t limit =
+        pool->page_limit && pool->page_limit < PAGE_LIMIT ? pool->page_limit : PAGE_LIMIT;
+    if (before + needed_pages > limit) {
+        return view_fail(error, TRN_BEYOND_LIMIT,
+                         "there is more terrain than the %zu quads or vertices that can be drawn "
+                         "with this graphics driver; choose a shorter range",
+                         limit * PAGE_ITEMS);
     }
+    after = after < limit ? after : limit;
     if (!enlarge(&pool->items, before * page_bytes, after * page_bytes, error) ||
         (pool->has_owners &&
          !enlarge(&pool->owners, before * owner_bytes, after * owner_bytes, error))) {

@@ -19,6 +19,7 @@ struct owner {
 struct pool {
     size_t item_bytes;
     bool has_owners;
+    uint32_t page_limit;  // what the graphics driver lets shaders read; 0 if it has no say
     GLuint items, owners; // buffers, which are replaced as the pool grows
     uint32_t page_count, used_pages;
     trn_span *gaps; // free pages, in order

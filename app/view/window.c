@@ -47,7 +47,7 @@ static void close_context(struct window *window) {
         SDL_DestroyWindow(window->handle);
     }
     if (window->video_started) {
-        SDL_QuitSubSystem(SDL_INIT_VIDEO);
+        SDL_VideoQuit();
     }
     *window = (struct window){0};
 }
@@ -59,17 +59,16 @@ static bool shows_nothing(void) {
            (strcmp(driver, "offscreen") == 0 || strcmp(driver, "dummy") == 0);
 }
 
-// Wayland's library prints a complaint of its own if SDL tries it outside a user's session.
-static void pass_over_absent_wayland(void) {
-    if (!SDL_getenv("XDG_RUNTIME_DIR") && !SDL_getenv("WAYLAND_DISPLAY")) {
-        SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "x11,kmsdrm", SDL_HINT_DEFAULT);
-    }
+// NULL leaves the choice to SDL. Wayland's library prints a complaint of its own if SDL tries it
+// outside a user's session.
+static const char *display_drivers(void) {
+    bool may_have_wayland = SDL_getenv("XDG_RUNTIME_DIR") || SDL_getenv("WAYLAND_DISPLAY");
+    return may_have_wayland || SDL_getenv("SDL_VIDEODRIVER") ? NULL : "x11,kmsdrm";
 }
 
 static bool open_context(struct window *window, const struct window_options *options,
-                         trn_error *error) {
-    pass_over_absent_wayland();
-    window->video_started = SDL_InitSubSystem(SDL_INIT_VIDEO) == 0;
+                         const char *drivers, trn_error *error) {
+    window->video_started = SDL_VideoInit(drivers) == 0;
     if (!window->video_started || (!options->offscreen && shows_nothing())) {
         return view_fail(error, TRN_NOT_FOUND,
                          "there is no display to open a window on; `terrane shot` needs none");
@@ -99,12 +98,10 @@ static bool open_context(struct window *window, const struct window_options *opt
 static bool open_hidden_context(struct window *window, const struct window_options *options,
                                 trn_error *error) {
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
-    SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "offscreen", SDL_HINT_OVERRIDE);
-    bool opened = open_context(window, options, error);
-    SDL_ResetHint(SDL_HINT_VIDEODRIVER);
+    bool opened = open_context(window, options, "offscreen", error);
     if (!opened) {
         close_context(window);
-        opened = open_context(window, options, NULL);
+        opened = open_context(window, options, display_drivers(), NULL);
     }
     return opened;
 }
@@ -137,7 +134,7 @@ struct window *window_open(const struct window_options *options, trn_error *erro
     bool opened = options->offscreen
                       ? open_hidden_context(window, options, error) &&
                             create_offscreen_pixels(window, options->width, options->height, error)
-                      : open_context(window, options, error);
+                      : open_context(window, options, display_drivers(), error);
     if (!opened) {
         window_close(window);
         return NULL;

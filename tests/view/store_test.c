@@ -57,6 +57,18 @@ TEST(a_piece_that_makes_the_pool_grow_owns_all_of_its_pages) {
     pool_destroy(&pool);
 }
 
+TEST(a_pool_fills_up_to_what_shaders_can_read_and_then_says_so) {
+    struct pool pool = {.item_bytes = sizeof(trn_quad), .page_limit = 10};
+    trn_span piece;
+    trn_error error;
+    for (int i = 0; i < 5; i++) {
+        assert_true(pool_take(&pool, 2 * PAGE_ITEMS, (struct owner){0}, &piece, NULL));
+    }
+    assert_false(pool_take(&pool, 1, (struct owner){0}, &piece, &error));
+    expect_text(error.message, "640 quads");
+    pool_destroy(&pool);
+}
+
 // `sight` is the same from every face.
 static void add_chunk(struct store *store, uint64_t key, trn_position chunk, uint8_t sight) {
     trn_position origin = {32 * chunk.x, 32 * chunk.y, 32 * chunk.z};
@@ -136,6 +148,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pieces_of_a_pool_keep_their_contents_as_others_come_and_go_and_it_grows),
         cmocka_unit_test(a_piece_that_makes_the_pool_grow_owns_all_of_its_pages),
+        cmocka_unit_test(a_pool_fills_up_to_what_shaders_can_read_and_then_says_so),
         cmocka_unit_test(the_store_holds_the_last_mesh_of_each_key_that_was_not_discarded),
         cmocka_unit_test(chunks_behind_the_camera_or_behind_rock_and_faces_turned_away_are_culled),
     };
