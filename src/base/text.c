@@ -101,9 +101,18 @@ struct suggestion suggestion_for(const char *wrong) {
     return (struct suggestion){.wrong = wrong, .distance = INT_MAX};
 }
 
+// A name is near if a third of it or less is mistyped, or if one of the two holds the other, as
+// "oak_log" does "oak".
+static bool is_near(const char *wrong, const char *name, int distance) {
+    int wrong_length = (int)strnlen(wrong, COMPARED_LENGTH);
+    int length = (int)strnlen(name, COMPARED_LENGTH);
+    return distance <= (max_int(wrong_length, length) + 1) / 3 ||
+           (min_int(wrong_length, length) >= 3 && (strstr(name, wrong) || strstr(wrong, name)));
+}
+
 void suggestion_offer(struct suggestion *suggestion, const char *name) {
     int distance = edit_distance(suggestion->wrong, name);
-    if (distance < suggestion->distance) {
+    if (distance < suggestion->distance && is_near(suggestion->wrong, name, distance)) {
         suggestion->distance = distance;
         snprintf(suggestion->hint, sizeof suggestion->hint, "; did you mean \"%.100s\"?", name);
     }

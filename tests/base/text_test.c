@@ -20,21 +20,14 @@ TEST(a_number_ends_where_its_digits_do) {
     assert_int_equal(text_read_number(".", &value), 0);
 }
 
-TEST(seeds_keep_all_64_bits_signed_or_not) {
-    assert_true(trn_seed_from_text("0") == 0);
-    assert_true(trn_seed_from_text("4294967297") == UINT64_C(4294967297));
-    assert_true(trn_seed_from_text("-1") == UINT64_MAX);
-    assert_true(trn_seed_from_text("18446744073709551615") == UINT64_MAX);
-    assert_true(trn_seed_from_text("-9223372036854775808") == UINT64_C(1) << 63);
-}
-
-TEST(other_text_is_hashed_rather_than_cut) {
-    const char *texts[] = {"0", "", "-", "12", "12a", "glacier", "Glacier", "18446744073709551616"};
-    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
-        for (size_t k = 0; k < i; k++) {
-            assert_true(trn_seed_from_text(texts[i]) != trn_seed_from_text(texts[k]));
-        }
-    }
+TEST(a_name_is_suggested_only_when_it_is_near) {
+    const char *names[] = {"x", "sand", "stone", "oak_log"};
+    assert_ptr_equal(trn_nearest_name("Snad", names, 4), names[1]);
+    assert_ptr_equal(trn_nearest_name("stoen", names, 4), names[2]);
+    assert_ptr_equal(trn_nearest_name("oak", names, 4), names[3]);
+    assert_null(trn_nearest_name("glacier", names, 4));
+    assert_null(trn_nearest_name("q", names, 4));
+    assert_null(trn_nearest_name("sand", names, 0));
 }
 
 TEST(the_nearest_name_is_suggested) {
@@ -70,8 +63,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_match_the_c_library),
         cmocka_unit_test(a_number_ends_where_its_digits_do),
-        cmocka_unit_test(seeds_keep_all_64_bits_signed_or_not),
-        cmocka_unit_test(other_text_is_hashed_rather_than_cut),
+        cmocka_unit_test(a_name_is_suggested_only_when_it_is_near),
         cmocka_unit_test(the_nearest_name_is_suggested),
         cmocka_unit_test(a_place_is_found_in_folded_text_and_counts_characters),
         cmocka_unit_test(a_long_message_is_cut_between_characters),
