@@ -2,6 +2,8 @@
 #include "cli/frame/command.h"
 #include "editor/editor.h"
 
+#include <inttypes.h>
+#include <string.h>
 #include <sys/stat.h>
 
 // The operand and --recipe each name a file or a preset. Together they are a new file and what it
@@ -29,9 +31,17 @@ static int choose_recipe(struct call *call, struct editor_options *options) {
 static int run_edit(struct call *call) {
     const struct value *at = call_value(call, "at");
     const int64_t *size = call_value(call, "size")->integers;
+    if (size[0] < EDITOR_LEAST_WIDTH) {
+        return call_misuse(call, "--size %s: the editor needs at least %dx%d",
+                           call_value(call, "size")->text, EDITOR_LEAST_WIDTH, EDITOR_LEAST_HEIGHT);
+    }
+    // A seed too long for the editor's box is shown as its number.
+    const struct value *seed = call_value(call, "seed");
+    char number[24];
+    snprintf(number, sizeof number, "%" PRId64, (int64_t)seed->seed);
     struct editor_options options = {
-        .seed = call_value(call, "seed")->text,
-        .width = size[0] < EDITOR_LEAST_WIDTH ? EDITOR_LEAST_WIDTH : (int)size[0],
+        .seed = strlen(seed->text) < EDITOR_SEED_BYTES ? seed->text : number,
+        .width = (int)size[0],
         .height = (int)size[1],
         .has_place = at->given,
         .x = at->numbers[0],

@@ -38,7 +38,7 @@ static enum verdict judge_biomes(struct call *call, trn_world *world, trn_error 
         snprintf(name, sizeof name, "%.*s", length, rest);
         rest += length;
         rest += strspn(rest, ", ");
-        if (!trn_world_nearest_biome(world, name, &search, &found, error)) {
+        if (!trn_world_nearest_biome(world, text_trim(name), &search, &found, error)) {
             verdict = error->status == TRN_NOT_FOUND ? UNWANTED : FAILED;
             search.radius = 1;
         }
@@ -104,6 +104,9 @@ static int search_seeds(struct call *call, json_t *seeds) {
 static int find_seeds(struct call *call) {
     if (call_value(call, "world")->given) {
         return call_misuse(call, "a world file has one seed; use --recipe in place of --world");
+    }
+    if (call_value(call, "radius")->given && !call_value(call, "biomes")->given) {
+        return call_misuse(call, "--radius is how near --biomes must be, so give both");
     }
     const double *limits = call_value(call, "land")->numbers;
     if (limits[0] > limits[1]) {

@@ -78,7 +78,10 @@ static int read_options(struct call *call, trn_map_options *map) {
     if (slice->given && !read_slice(slice->text, map)) {
         return call_misuse(call, "--slice takes x=N, y=N or z=N, not \"%s\"", slice->text);
     }
-    return EXIT_DONE;
+    if (call_value(call, "center-y")->given && !slice->given) {
+        return call_misuse(call, "--center-y is for an upright slice: add --slice x=N or z=N");
+    }
+    return call_check_map_range(call) ? EXIT_DONE : EXIT_USAGE;
 }
 
 static int run(struct call *call) {

@@ -160,7 +160,7 @@ static int draw_sheet(struct call *call, const struct sheet *sheet, const char *
 static int run(struct call *call) {
     struct sheet sheet = {0};
     const char *path = call_png_path(call);
-    int status = path ? axes_read(call, &sheet.axes) : EXIT_USAGE;
+    int status = path && call_check_map_range(call) ? axes_read(call, &sheet.axes) : EXIT_USAGE;
     if (status != EXIT_DONE || (status = lay_out(call, &sheet)) != EXIT_DONE) {
         return status;
     }

@@ -1,5 +1,6 @@
 // terrane shot: the view of `play`, fully loaded and drawn once, with no display.
 #include "cli/frame/command.h"
+#include "view/errors.h"
 #include "view/vista.h"
 
 #include <math.h>
@@ -55,6 +56,9 @@ static int check_place(struct call *call, trn_vector *place) {
     }
     if (call_value(call, "vista")->given && call_value(call, "look")->given) {
         return call_misuse(call, "--vista chooses where to look, so leave out --look");
+    }
+    if (has_height && call_value(call, "vista")->given) {
+        return call_misuse(call, "--vista chooses the height, so give --at as X,Z, with --above");
     }
     if (fabs(call_value(call, "look")->numbers[1]) > 90) {
         return call_misuse(call, "the pitch in --look is from -90 to 90 degrees");
@@ -154,6 +158,11 @@ static bool load_terrain(struct shot *shot) {
         }
     }
     trn_stream_measure(shot->stream, &statistics);
+    if (statistics.range < options.range && given(shot, "range")) {
+        return view_fail(&shot->error, TRN_BEYOND_LIMIT,
+                         "--range %d needs more than 2 GiB of meshes here; %d fits", options.range,
+                         statistics.range);
+    }
     if (statistics.range < options.range) {
         call_notice(shot->call, "to save memory, chunks reach only %d blocks", statistics.range);
     }

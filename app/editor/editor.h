@@ -4,7 +4,7 @@
 
 #include <terrane/world.h>
 
-enum { EDITOR_LEAST_WIDTH = 800, EDITOR_LEAST_HEIGHT = 500 };
+enum { EDITOR_LEAST_WIDTH = 800, EDITOR_LEAST_HEIGHT = 500, EDITOR_SEED_BYTES = 128 };
 
 struct editor_options {
     const char *path;       // may be NULL, or name a file that is yet to be made

@@ -113,6 +113,10 @@ void session_set_number(struct session *session, const struct part *part, struct
 
 void session_set_seed(struct session *session, const char *seed) {
     snprintf(session->seed, sizeof session->seed, "%s", seed);
+    trn_error error;
+    if (*seed && !trn_seed_read(seed, &(uint64_t){0}, &error)) {
+        session_notify(session, "%s", error.message);
+    }
     session->known_revision = 0;
 }
 

@@ -15,7 +15,7 @@ struct session {
     const struct editor_options *options;
     struct document *document;
     char name[128]; // of its file, or of the preset that it is a copy of
-    char seed[128];
+    char seed[EDITOR_SEED_BYTES];
     int opened_count;       // of documents
     uint64_t opened_serial; // builds before this one are of an earlier document
     uint64_t serial;        // of the last text that went to the preview

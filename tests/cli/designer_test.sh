@@ -18,7 +18,7 @@ test_each_cell_of_a_sheet_is_the_map_of_its_seed_and_setting() {
     terrane sheet "${common[@]}" --seeds -1..1 --sweep magnitude=10..10.3:0.1 -o sheet.png --json >said
     expect_equal "$(jq -c '[.maps, .columns]' said)" '[12,4]'
     terrane map "${common[@]}" --seed 1 --set magnitude=10.3 --no-legend -o map.png
-    expect_equal "$(pixels sheet.png 40x30+136+128)" "$(pixels map.png)"
+    expect_equal "$(pixels sheet.png 40x30+136+136)" "$(pixels map.png)"
     [[ $(pixels sheet.png 40x30+136+4) != "$(pixels map.png)" ]] || fail "two seeds look the same"
 }
 

@@ -7,7 +7,7 @@ test_the_manual_renders_without_warnings() {
     terrane manual | MANWIDTH=100 LC_ALL=C man --warnings -l - >page 2>warnings
     expect_equal "$(<warnings)" ''
     grep -q -- '--order forward|reverse|shuffle' page || fail 'an option is missing'
-    grep -q '\.npy is block ids' page || fail 'a line that begins with a full stop was lost'
+    grep -q 'npy: ' page || fail 'the formats are missing'
 }
 
 offers_for() {

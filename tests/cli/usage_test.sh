@@ -83,6 +83,60 @@ test_seeds_keep_all_their_bits_and_are_printed_back() {
     expect_equal "$(terrane probe --recipe meadow --seed 18446744073709551615 --json | jq -r .seed)" -1
 }
 
+test_a_value_means_the_same_however_it_is_spelt() {
+    local expected at
+    expected=$(terrane probe --recipe "$ramp" --at -33,1000 --set base=-2 --json)
+    for at in '−33,1000' '－３３，１０００' $' -33,\t+1000.0\r' $'-33,\xc2\xa01e3\n'; do
+        expect_equal "$(terrane probe --recipe "$ramp" --at "$at" --set ' base = −2' $'--json\r')" \
+            "$expected"
+    done
+    for seed in '1000 ' $'1000\r' 1e3 1,000 +1000 １０００; do
+        expect_equal "$(terrane probe --recipe "$ramp" --seed "$seed" --json | jq -r .seed)" 1000
+    done
+    expect_equal "$(terrane recipe show ' meadow ')" "$(terrane recipe show meadow)"
+    terrane map --recipe "$ramp" --size 8×8 --layer 'biome ' -o=a.png
+    terrane map --recipe "$ramp" --size 8X8 --layer biome $'-ob.png\r'
+    cmp a.png b.png
+}
+
+test_an_unclear_value_is_refused_with_the_cause() {
+    expect_refusal 2 thousands probe --seed 1.000
+    expect_refusal 2 spreadsheet probe --seed 1.23457E+18
+    expect_refusal 2 'not UTF-8' probe --seed $'caf\xe9'
+    expect_refusal 2 thousands probe --at 1,000
+    expect_refusal 2 thousands find river --radius 30.000
+    expect_refusal 2 'two hyphens' world new –json
+    expect_refusal 2 'in full, as "--recipe"' probe --rec meadow
+    expect_refusal 2 'no option "--se"' probe --se 1
+    expect_refusal 2 'no option "-x"' probe -x
+    expect_no_files
+}
+
+test_a_path_that_is_not_utf8_works_but_not_in_json() {
+    expect_refusal 2 'not UTF-8' world new $'caf\xe9.terrane' --recipe "$ramp" --json
+    expect_no_files
+    terrane world new $'caf\xe9.terrane' --recipe "$ramp"
+    terrane world info $'caf\xe9.terrane' >info
+    LC_ALL=C grep -aq $'caf\xe9.terrane' info || fail 'the name was changed'
+}
+
+test_no_option_is_ignored_or_clamped() {
+    expect_refusal 2 'upright slice' map --center-y 5 -o a.png
+    expect_refusal 2 'colour scale' map --range 0,9 -o a.png
+    expect_refusal 2 'colour scale' sheet --seeds 1..2 --layer biome --range 0,9 -o a.png
+    expect_refusal 2 'not both' sheet --seeds 1..2 --seed 3 -o a.png
+    expect_refusal 2 'beyond the limits' sheet --seeds 1e19..2e19 -o a.png
+    expect_refusal 2 'leave out --columns' sheet --seeds 1..2 --sweep a=1..2:1 --columns 1 -o a.png
+    expect_refusal 2 'varies a' sheet --sweep a=1..2:1 --set a=3 -o a.png
+    expect_refusal 2 'varies a' sheet --sweep a=1..2:1 --against a=1..2:1 -o a.png
+    expect_refusal 2 'give both' find seeds --radius 9
+    if terrane --help | grep -q '^ *play'; then
+        expect_refusal 2 'chooses the height' shot --vista --at 0,90,0 -o a.png
+        expect_refusal 2 'at least 800x500' edit --size 600x600
+    fi
+    expect_no_files
+}
+
 test_an_empty_value_is_wrong_usage() {
     expect_refusal 2 '--seed is empty' probe --seed ''
     expect_refusal 2 '--seed is empty' probe --seed=

@@ -35,6 +35,20 @@ const char *call_png_path(struct call *call) {
     return NULL;
 }
 
+bool call_check_map_range(struct call *call) {
+    const char *layer = call_value(call, "layer")->text;
+    static const char *const unscaled[] = {"relief", "biome", "rivers", "blocks"};
+    bool has_scale = layer;
+    for (size_t i = 0; has_scale && i < sizeof unscaled / sizeof *unscaled; i++) {
+        has_scale = strcmp(layer, unscaled[i]) != 0;
+    }
+    if (!has_scale && call_value(call, "range")->given) {
+        call_misuse(call, "--range is the colour scale of --layer height or of a field");
+        return false;
+    }
+    return true;
+}
+
 trn_progress call_progress(struct call *call, const char *activity) {
     return progress_line_start(&call->progress, activity);
 }

@@ -68,6 +68,10 @@ __attribute__((format(printf, 2, 3))) void call_print(struct call *call, const c
 // EXIT_USAGE.
 const char *call_png_path(struct call *call);
 
+// False, after a message, if --range was given with a --layer that has no colour scale: return
+// EXIT_USAGE.
+bool call_check_map_range(struct call *call);
+
 // What --recipe, --seed, --set and --threads ask for. Its pointers live as long as the call.
 trn_world_options call_world_options(const struct call *call);
 

@@ -13,6 +13,16 @@ static bool read_number_until(const char **text, const char *end, double *number
     return true;
 }
 
+static bool is_set_already(const struct call *call, const struct axes *axes, const char *name) {
+    trn_world_options world = call_world_options(call);
+    for (size_t i = 0; i < world.setting_count; i++) {
+        if (strcmp(world.settings[i].name, name) == 0) {
+            return true;
+        }
+    }
+    return axes->count == 2 && strcmp(axes->items[0].parameter, name) == 0;
+}
+
 static int add_sweep(struct call *call, const char *option, struct axes *axes) {
     const char *text = call_value(call, option)->text;
     struct axis *axis = &axes->items[axes->count++];
@@ -26,7 +36,13 @@ static int add_sweep(struct call *call, const char *option, struct axes *axes) {
                            "--%s needs PARAM=A..B:STEP, such as lacunarity=0..2.5:0.1, not \"%s\"",
                            option, text);
     }
-    snprintf(axis->parameter, sizeof axis->parameter, "%.*s", (int)name_length, text);
+    char name[sizeof axis->parameter];
+    snprintf(name, sizeof name, "%.*s", (int)name_length, text);
+    snprintf(axis->parameter, sizeof axis->parameter, "%s", text_trim(name));
+    if (is_set_already(call, axes, axis->parameter)) {
+        return call_misuse(call, "--%s varies %s, so no other option may set it", option,
+                           axis->parameter);
+    }
     axis->step = copysign(axis->step, last - axis->first);
     // The slack keeps B in, though a step such as 0.1 is not exact.
     axis->count = (int)fmin((last - axis->first) / axis->step + 1e-6, MAP_LIMIT) + 1;
@@ -50,6 +66,13 @@ int axes_read(struct call *call, struct axes *axes) {
     bool against = call_value(call, "against")->given;
     if (against ? !sweep || seeds : !sweep && !seeds) {
         return call_misuse(call, "give --seeds, --sweep, both, or --sweep with --against");
+    }
+    if (seeds && call_value(call, "seed")->given) {
+        return call_misuse(call, "give --seed or --seeds, not both");
+    }
+    if (sweep && (seeds || against) && call_value(call, "columns")->given) {
+        return call_misuse(call,
+                           "there is a column for each value of --sweep; leave out --columns");
     }
     if (call_value(call, "world")->given) {
         call_misuse(call, "a world file is one world; use --recipe in place of --world");
