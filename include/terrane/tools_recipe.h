@@ -12,20 +12,6 @@ struct span {
     size_t start, end;
 };
 
-// ---- A file's bytes, to UTF-8 and back again unchanged. Free the results with free().
-
-enum text_encoding { ENCODING_UTF8, ENCODING_UTF16_LITTLE, ENCODING_UTF16_BIG, ENCODING_LATIN1 };
-
-struct text_format {
-    enum text_encoding encoding;
-    bool has_mark; // a byte-order mark, which is left out of the text
-};
-
-// NULL if the file is not text, or when out of memory.
-char *recipe_text_decode(const trn_file *file, struct text_format *format, trn_error *error);
-// Text that Latin-1 cannot hold stays UTF-8. NULL when out of memory.
-char *recipe_text_encode(const char *text, struct text_format format, size_t *byte_count);
-
 // ---- The YAML of a text, which need not be a valid recipe.
 
 enum part_kind { PART_EMPTY, PART_TEXT, PART_LIST, PART_MAPPING };

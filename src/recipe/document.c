@@ -1,8 +1,8 @@
 #include "recipe/document.h"
 
-#include "recipe/encoding.h"
 #include "recipe/events.h"
 #include "recipe/name_table.h"
+#include "recipe/typography.h"
 #include "recipe/unicode.h"
 
 #include <string.h>
@@ -22,12 +22,34 @@ struct parser {
     struct events events;
     struct arena *arena;
     struct arena scratch; // for the keys of the mappings that are open
+    const char *text;     // as the user wrote it
+    uint32_t *origins;    // where each character that libyaml counts begins in `text`
     trn_error *error;
     int node_count;
     size_t text_bytes;
     struct name_table anchor_names;
     struct node *anchors[ANCHOR_LIMIT];
 };
+
+static bool is_space(char character) {
+    return character && strchr(" \t\r\n", character);
+}
+
+// libyaml's marks take in an anchor, a tag, and the blank lines that end a folded text.
+static void find_span(const struct parser *parser, struct node *node) {
+    const yaml_event_t *event = &parser->events.current;
+    const char *text = parser->text;
+    node->lead = node->start = parser->origins[event->start_mark.index];
+    node->end = parser->origins[event->end_mark.index];
+    while (node->start < node->end && strchr("&!#", text[node->start])) {
+        node->start += strcspn(text + node->start, text[node->start] == '#' ? "\r\n" : " \t\r\n");
+        node->start += strspn(text + node->start, " \t\r\n");
+    }
+    node->start = node->start < node->end ? node->start : node->end;
+    while (node->end > node->start && is_space(text[node->end - 1])) {
+        node->end--;
+    }
+}
 
 static struct node *new_node(struct parser *parser, int depth) {
     struct place place = events_place(&parser->events);
@@ -41,8 +63,7 @@ static struct node *new_node(struct parser *parser, int depth) {
                        DEPTH_LIMIT);
     } else if ((node = ARENA_NEW(parser->arena, struct node, 1))) {
         node->source = (struct source_text){.text = "", .place = place};
-        node->first_character = parser->events.current.start_mark.index;
-        node->end_character = parser->events.current.end_mark.index;
+        find_span(parser, node);
     } else {
         error_out_of_memory(parser->error);
     }
@@ -81,6 +102,7 @@ static struct node *copy_node(struct parser *parser, const struct node *original
     }
     copy->kind = original->kind;
     copy->source = original->source;
+    copy->uncomposed = original->uncomposed;
     copy->key = original->key;
     for (int i = 0; i < original->child_count; i++) {
         struct node *child = copy_node(parser, original->children[i], depth + 1);
@@ -88,8 +110,9 @@ static struct node *copy_node(struct parser *parser, const struct node *original
             return NULL;
         }
         // The alias stands for the whole, but the parts are written only at the anchor.
-        child->first_character = original->children[i]->first_character;
-        child->end_character = original->children[i]->end_character;
+        child->lead = original->children[i]->lead;
+        child->start = original->children[i]->start;
+        child->end = original->children[i]->end;
     }
     return copy;
 }
@@ -124,12 +147,12 @@ static bool parse_scalar(struct parser *parser, struct node *node) {
     }
     bool is_plain = event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
     node->kind = is_plain && (length == 0 || strcmp(value, "~") == 0) ? NODE_EMPTY : NODE_TEXT;
-    node->source.text = unicode_copy(parser->arena, value, UNICODE_COMPOSED);
-    if (!node->source.text) {
-        return error_out_of_memory(parser->error);
-    }
-    if (strcmp(node->source.text, value) == 0) {
+    node->uncomposed = node->source.text = unicode_compose(parser->arena, value);
+    if (node->source.text && strcmp(node->source.text, value) == 0) {
         node->source.written = events_text_at(&parser->events, event->start_mark);
+    } else if (!node->source.text ||
+               !(node->uncomposed = arena_copy_text(parser->arena, value, length))) {
+        return error_out_of_memory(parser->error);
     }
     return count_text(parser, node);
 }
@@ -223,9 +246,9 @@ static bool parse_children(struct parser *parser, struct node *parent, int depth
         if (event->type == YAML_MAPPING_END_EVENT || event->type == YAML_SEQUENCE_END_EVENT) {
             // An indented collection has no closing bracket, and ends with its last value.
             if (event->end_mark.index > event->start_mark.index) {
-                parent->end_character = event->end_mark.index;
+                parent->end = parser->origins[event->end_mark.index];
             } else if (parent->child_count > 0) {
-                parent->end_character = parent->children[parent->child_count - 1]->end_character;
+                parent->end = parent->children[parent->child_count - 1]->end;
             }
             bool merged = merge(parser, parent, &keys);
             arena_rewind(&parser->scratch, mark);
@@ -328,17 +351,29 @@ static bool check_size(const trn_file *file, trn_error *error) {
                      file->name, DOCUMENT_BYTE_LIMIT >> 20);
 }
 
-struct node *document_parse(struct arena *arena, trn_file *file, trn_error *error) {
-    // Decoding may lengthen the text, and a world file must be able to read what it has kept.
-    if (!check_size(file, error) ||
-        !(encoding_to_utf8(arena, file) || error_out_of_memory(error)) ||
-        !check_size(file, error)) {
+static struct node *parse_text(struct parser *parser, trn_file *file) {
+    size_t length = strlen(parser->text);
+    char *plain = ARENA_TAKE(parser->arena, char, length + 1);
+    parser->origins = ARENA_TAKE(&parser->scratch, uint32_t, length + 1);
+    if (!plain || !parser->origins) {
+        error_out_of_memory(parser->error);
         return NULL;
     }
+    typography_undo(parser->text, plain, parser->origins);
+    *file = (trn_file){file->name, plain, strlen(plain)};
+    // UTF-16 may have grown, and a world file must be able to read the text that it has kept.
+    bool opened =
+        check_size(file, parser->error) && events_open(&parser->events, file, parser->error);
+    struct node *root = opened ? parse_stream(parser) : NULL;
+    events_close(&parser->events);
+    return root;
+}
+
+struct node *document_parse(struct arena *arena, trn_file *file, trn_error *error) {
     struct parser parser = {
         .arena = arena, .scratch = arena_make(arena->allocator, 16 << 10), .error = error};
-    struct node *root = events_open(&parser.events, file, error) ? parse_stream(&parser) : NULL;
-    events_close(&parser.events);
+    parser.text = check_size(file, error) ? unicode_read(&parser.scratch, file, error) : NULL;
+    struct node *root = parser.text ? parse_text(&parser, file) : NULL;
     arena_destroy(&parser.scratch);
     return root;
 }

@@ -13,8 +13,10 @@ enum node_kind { NODE_EMPTY, NODE_TEXT, NODE_LIST, NODE_MAPPING };
 
 struct node {
     enum node_kind kind;
-    struct source_text source;             // only the place, unless it is text
-    size_t first_character, end_character; // of all that stands for it in the file
+    struct source_text source; // only the place, unless it is text
+    const char *uncomposed;    // its text with the accents as they were typed
+    // Bytes of the file as UTF-8. Its anchor and its tag lie between `lead` and `start`.
+    size_t lead, start, end;
     struct node *parent;
     struct node *key; // in a mapping
     int index;        // among its parent's children
@@ -27,7 +29,7 @@ struct node {
     struct asked_key *asked; // of a mapping
 };
 
-// Decodes a file and parses it. `file` is changed to hold the UTF-8 text, in the arena. Refuses
+// Parses a file. `file` is changed to hold the UTF-8 text that YAML saw, in the arena. Refuses
 // duplicate keys and control characters. Accents are composed, aliases become copies, and `<<`
 // merges mappings.
 struct node *document_parse(struct arena *arena, trn_file *file, trn_error *error);

@@ -1,5 +1,7 @@
 #include "recipe/events.h"
 
+#include "recipe/unicode.h"
+
 #include <string.h>
 
 static struct place place_of_mark(const struct events *events, yaml_mark_t mark) {
@@ -7,14 +9,7 @@ static struct place place_of_mark(const struct events *events, yaml_mark_t mark)
 }
 
 static struct place place_of_byte(const trn_file *file, size_t offset) {
-    const char *text = file->bytes;
-    struct place place = {file->name, 1, 1};
-    for (size_t i = 0; i < offset && i < file->byte_count; i++) {
-        bool ends_line = text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n');
-        place.line += ends_line;
-        place.column = ends_line ? 1 : place.column + ((text[i] & 0xc0) != 0x80);
-    }
-    return place;
+    return unicode_place(file->name, file->bytes, offset);
 }
 
 // libyaml compares each %TAG directive with all before it, and copies its prefix for every use,

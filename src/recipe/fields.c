@@ -57,7 +57,7 @@ static const trn_setting *composed_settings(struct entry section,
     trn_setting *settings = ENTRY_NEW(section, trn_setting, options->setting_count);
     for (size_t i = 0; i < options->setting_count && entry_ok(section); i++) {
         settings[i] = options->settings[i];
-        settings[i].name = unicode_copy(section.reader->arena, settings[i].name, UNICODE_COMPOSED);
+        settings[i].name = unicode_compose(section.reader->arena, settings[i].name);
         entry_note(section, settings[i].name || error_out_of_memory(section.reader->error));
     }
     return settings;

@@ -7,13 +7,17 @@
 
 #include <stdio.h>
 
-// With accents composed, and with slashes where Windows has backslashes. NULL when out of memory.
-static const char *usual_spelling(const char *name, struct arena *arena) {
-    char *copy = unicode_copy(arena, name, UNICODE_COMPOSED);
-    for (char *at = copy; at && (at = strchr(at, '\\'));) {
+// Puts slashes where Windows has backslashes. Accepts NULL.
+static char *with_slashes(char *name) {
+    for (char *at = name; at && (at = strchr(at, '\\'));) {
         *at = '/';
     }
-    return copy;
+    return name;
+}
+
+// The name under which a world keeps a file. NULL when out of memory.
+static const char *usual_spelling(const char *name, struct arena *arena) {
+    return with_slashes(unicode_compose(arena, name));
 }
 
 struct file_source *file_source_create(const trn_world_options *options, struct arena *arena) {
@@ -61,17 +65,15 @@ static bool copy_from_host(struct entry entry, const trn_file *given, trn_file *
 // ---- The recipe's folder.
 
 // `name` is taken from the folder of the recipe's path. NULL when out of memory.
-static const char *path_of(struct entry entry, const char *name, enum unicode_form form) {
+static const char *path_of(struct entry entry, const char *name) {
     const char *recipe = entry.reader->files->options->recipe_path, *slash = strrchr(recipe, '/');
-    int folder_length = slash && *name != '/' ? (int)(slash + 1 - recipe) : 0;
-    const char *spelt = unicode_copy(entry.reader->arena, name, form);
-    size_t room = spelt ? (size_t)folder_length + strlen(spelt) + 1 : 0;
-    char *path = spelt ? ARENA_TAKE(entry.reader->arena, char, room) : NULL;
-    if (!path) {
-        entry_note(entry, error_out_of_memory(entry.reader->error));
-        return NULL;
+    int folder_length = slash && *name != '/' && *name != '\\' ? (int)(slash + 1 - recipe) : 0;
+    size_t room = (size_t)folder_length + strlen(name) + 1;
+    char *path = ENTRY_NEW(entry, char, room);
+    if (path) {
+        snprintf(path, room, "%.*s%s", folder_length, recipe, name);
+        with_slashes(path + folder_length);
     }
-    snprintf(path, room, "%.*s%s", folder_length, recipe, spelt);
     return path;
 }
 
@@ -110,18 +112,14 @@ static void check_may_look(struct entry entry, const char *name, const char *fol
 // NULL after a mistake.
 static const char *find_path(struct entry entry, const char *name) {
     bool is_confined = !entry.reader->files->options->allow_outside_files;
-    const char *folder = path_of(entry, ".", UNICODE_COMPOSED);
-    const char *path = path_of(entry, name, UNICODE_COMPOSED);
-    const char *other_path = path_of(entry, name, UNICODE_DECOMPOSED); // as from a Mac
+    const char *folder = path_of(entry, ".");
+    // To most file systems, the two ways to write an accent make two names.
+    const char *path = path_of(entry, entry.node->uncomposed);
     if (is_confined && entry_ok(entry)) {
         check_may_look(entry, name, folder);
     }
     if (!entry_ok(entry)) {
         return NULL;
-    }
-    if (platform_file_standing(path, folder) == FILE_IS_MISSING &&
-        platform_file_standing(other_path, folder) != FILE_IS_MISSING) {
-        path = other_path;
     }
     enum file_standing standing = platform_file_standing(path, folder);
     if (standing == FILE_IS_SPECIAL) {

@@ -85,10 +85,9 @@ TEST(a_file_keeps_its_encoding) {
         size_t after_count;
     } cases[] = {
         {BYTES("\xef\xbb\xbfs: 1 #\xc2\xa0\r\n"), BYTES("\xef\xbb\xbfs: 2 #\xc2\xa0\r\n")},
-        {BYTES("s: 1 # \x93\xe9\x94"), BYTES("s: 2 # \x93\xe9\x94")},
         {BYTES("\xff\xfes\0:\0 \0001\0\x3c\xd8\x0d\xdf"),
          BYTES("\xff\xfes\0:\0 \0002\0\x3c\xd8\x0d\xdf")},
-        {BYTES("\0s\0:\0 \0001\0\n"), BYTES("\0s\0:\0 \0002\0\n")},
+        {BYTES("\xfe\xff\0s\0:\0 \0001\0\n"), BYTES("\xfe\xff\0s\0:\0 \0002\0\n")},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         write_bytes("a.yaml", cases[i].before, cases[i].before_count);
@@ -102,12 +101,12 @@ TEST(a_file_keeps_its_encoding) {
     }
 }
 
-TEST(what_latin_1_cannot_hold_is_saved_as_utf_8) {
-    struct document *document = open_with("# \xe9");
-    step(document, "# \u00e9\u0416");
-    assert_true(document_save(document, "a.yaml", false, NULL));
-    expect_bytes("a.yaml", BYTES("# \u00e9\u0416"));
-    document_close(document);
+TEST(other_encodings_are_refused_with_their_line) {
+    write_text("a.yaml", "s: 1\r\n# \xe9");
+    trn_error error;
+    assert_null(document_open("a.yaml", "", &error));
+    expect_text(error.message, "a.yaml:2: ");
+    expect_text(error.message, "save as UTF-8");
 }
 
 TEST(a_file_saved_elsewhere_is_reloaded_and_that_can_be_undone) {
@@ -189,7 +188,7 @@ TEST(what_is_not_a_text_file_is_refused) {
     trn_error error;
     write_bytes("a.yaml", BYTES("\x89PNG\0\0\0"));
     assert_null(document_open("a.yaml", "", &error));
-    expect_text(error.message, "a.yaml: this is not a text file");
+    expect_text(error.message, "a.yaml:1: this is not UTF-8 text");
     assert_null(document_open(".", "", &error));
     expect_text(error.message, "not an ordinary file");
 }
@@ -208,7 +207,7 @@ int main(void) {
         WITH_FILES(a_drag_is_one_step_of_the_history),
         WITH_FILES(a_long_history_forgets_its_oldest_steps),
         WITH_FILES(a_file_keeps_its_encoding),
-        WITH_FILES(what_latin_1_cannot_hold_is_saved_as_utf_8),
+        WITH_FILES(other_encodings_are_refused_with_their_line),
         WITH_FILES(a_file_saved_elsewhere_is_reloaded_and_that_can_be_undone),
         WITH_FILES(neither_side_of_a_conflict_is_lost_unasked),
         WITH_FILES(a_copy_does_not_replace_a_file_unasked),

@@ -16,8 +16,6 @@ TEST(the_file_its_values_and_its_names_have_a_length) {
     expect_limit(LACKS_FIELDS "fields: {height: \"1", " ", "\"}", 8191, "limit of 8192 bytes");
     expect_limit(LACKS_BIOMES "biomes: {", "a", ": {ground: stone}}", 100, "limit of 100 bytes");
     expect_limit(LACKS_BIOMES "biomes: {a", "\u0301", ": {ground: stone}}", 30, "30 marks");
-    // Each of these bytes of Latin-1 is two of UTF-8.
-    expect_beyond(WHOLE "#", "\xe9", "", 2 << 20, "limit of 4 MiB");
 }
 
 // No recipe nests so deep or holds so many values, so these get as far as the unknown key.

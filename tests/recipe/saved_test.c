@@ -61,18 +61,29 @@ TEST(line_ends_and_white_space_change_nothing) {
     expect_same_bytes(RECIPE, strlen(RECIPE) - 1);
 }
 
-TEST(encodings_change_nothing) {
+static void expect_not_utf8(const void *bytes, size_t byte_count, int line) {
+    trn_error error;
+    trn_file file = {"saved.yaml", bytes, byte_count};
+    assert_null(trn_world_create(
+        &(trn_world_options){.size = sizeof(trn_world_options), .recipe = &file}, &error));
+    assert_int_equal(error.line, line);
+    expect_text(error.message, "save as UTF-8");
+}
+
+TEST(marked_encodings_change_nothing_and_others_are_refused) {
+    expect_not_utf8("#\n\xf4\x90\x80\x80", 6, 2);
     expect_same("\xef\xbb\xbf" RECIPE);
     char latin1[1000];
     size_t length = replace(latin1, RECIPE, "\xc3\xb6", "\xf6");
-    expect_same_bytes(latin1, length);
+    expect_not_utf8(latin1, length, 4);
     for (int big = 0; big < 2; big++) {
         unsigned char wide[2002] = {big ? 0xfe : 0xff, big ? 0xff : 0xfe};
         for (size_t i = 0; i < length; i++) {
             wide[2 + 2 * i + big] = (unsigned char)latin1[i];
         }
         expect_same_bytes(wide, 2 + 2 * length);
-        expect_same_bytes(wide + 2, 2 * length);
+        expect_not_utf8(wide + 2, 2 * length, 1);
+        expect_not_utf8(wide, 2 + 2 * 12 + 1, 2);
     }
 }
 
@@ -82,10 +93,6 @@ TEST(a_word_processors_quotes_and_signs_change_nothing) {
     expect_same_with("17.5", "‘min(17.5,\u00a020)’");
     expect_same_with("ground: stone", "“ground”: [‘stone’]");
     expect_same_with("17.5", "2 × 10 – 2.5");
-
-    char latin1[1000], windows[1000];
-    replace(latin1, RECIPE, "ö", "\xf6");
-    expect_same_bytes(windows, replace(windows, latin1, "17.5", "\x93max(20 \x96 2.5, 0)\x94"));
 }
 
 TEST(curly_quotes_within_a_name_are_kept) {
@@ -162,7 +169,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_digest_notices_a_real_change),
         cmocka_unit_test(line_ends_and_white_space_change_nothing),
-        cmocka_unit_test(encodings_change_nothing),
+        cmocka_unit_test(marked_encodings_change_nothing_and_others_are_refused),
         cmocka_unit_test(a_word_processors_quotes_and_signs_change_nothing),
         cmocka_unit_test(curly_quotes_within_a_name_are_kept),
         cmocka_unit_test(composed_and_decomposed_names_are_one_name),

@@ -68,7 +68,7 @@ test_a_recipe_from_a_pipe_has_no_folder() {
     expect_equal "$(digest <(recipe_with builtin:boulder))" "$(digest a.yaml)"
 }
 
-test_a_path_may_be_spelt_as_any_system_does() {
+test_a_path_is_taken_as_it_is_spelt() {
     local composed=$'mod\xc3\xa8les/\xec\x82\xb0 1.vox'
     local decomposed=$'mode\xcc\x80les/\xe1\x84\x89\xe1\x85\xa1\xe1\x86\xab 1.vox'
     local left=$'\xe2\x80\x9c' right=$'\xe2\x80\x9d' expected on_disk name
@@ -76,7 +76,7 @@ test_a_path_may_be_spelt_as_any_system_does() {
     for on_disk in "$composed" "$decomposed"; do
         rm -rf Ärger && mkdir -p "Ärger/$(dirname "$on_disk")"
         cp "$boulder" "Ärger/$on_disk"
-        for name in "$composed" "$decomposed" ".\\${composed//\//\\}" "$left$composed$right"; do
+        for name in "$on_disk" ".\\${on_disk//\//\\}" "$left$on_disk$right"; do
             recipe_with "$name" >Ärger/地図.yaml
             expect_equal "$(digest Ärger/地図.yaml)" "$expected"
         done

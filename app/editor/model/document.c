@@ -6,11 +6,19 @@
 #include "view/errors.h"
 
 #include <errno.h>
+#include <iconv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <terrane/output.h>
+
+// The encodings that a recipe may have, each known by the bytes that it begins with.
+static const struct encoding {
+    const char *mark, *name;
+} encodings[] = {
+    {"\xff\xfe", "UTF-16LE"}, {"\xfe\xff", "UTF-16BE"}, {"\xef\xbb\xbf", "UTF-8"}, {"", "UTF-8"}};
+static const struct encoding *const PLAIN_UTF8 = &encodings[3];
 
 struct document {
     char *steps[HISTORY_STEP_LIMIT + 1]; // whole texts, the oldest first
@@ -20,7 +28,7 @@ struct document {
 
     char *path;
     char *saved; // what the file held when it was last loaded or saved
-    struct text_format format;
+    const struct encoding *format;
     uint64_t known_stamp, last_stamp;
     bool has_conflict, is_gone;
 };
@@ -41,8 +49,53 @@ uint64_t file_stamp(const char *path) {
     return stamp | 1;
 }
 
+// Converts as far as it can, and puts `mark` before the result. `count` becomes what is left over.
+// NULL when out of memory.
+static char *convert(const char *from, const char *to, const char *mark, const char *bytes,
+                     size_t *count, size_t *written) {
+    size_t room = 2 * *count;
+    char *result = calloc(strlen(mark) + room + 1, 1), *input = (char *)bytes;
+    iconv_t converter = result ? iconv_open(to, from) : NULL;
+    if (!result || (intptr_t)converter == -1) {
+        free(result);
+        return NULL;
+    }
+    char *end = stpcpy(result, mark);
+    iconv(converter, &input, count, &end, &room);
+    iconv_close(converter);
+    *written = (size_t)(end - result);
+    return result;
+}
+
+static char *decode(const char *path, const char *bytes, size_t count,
+                    const struct encoding **format, trn_error *error) {
+    const struct encoding *encoding = encodings;
+    size_t skipped, length;
+    while ((skipped = strlen(encoding->mark)) > count ||
+           memcmp(bytes, encoding->mark, skipped) != 0) {
+        encoding++;
+    }
+    *format = encoding;
+    count -= skipped;
+    char *text = convert(encoding->name, "UTF-8", "", bytes + skipped, &count, &length);
+    if (!text) {
+        view_out_of_memory(error);
+    } else if (count > 0 || strlen(text) < length) {
+        int line = 1;
+        for (const char *at = text; *at; at++) {
+            line += *at == '\n' || (*at == '\r' && at[1] != '\n');
+        }
+        view_fail(error, TRN_BAD_RECIPE,
+                  "%s:%d: this is not UTF-8 text; open the file in an editor and save as UTF-8",
+                  path, line);
+        free(text);
+        text = NULL;
+    }
+    return text;
+}
+
 // Fails with TRN_NOT_FOUND where there is no file.
-static char *read_text(const char *path, struct text_format *format, trn_error *error) {
+static char *read_text(const char *path, const struct encoding **format, trn_error *error) {
     struct stat status;
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
         view_fail(error, TRN_FILE_ERROR, "%s: not an ordinary file", path);
@@ -62,7 +115,7 @@ static char *read_text(const char *path, struct text_format *format, trn_error *
         view_fail(error, TRN_BEYOND_LIMIT, "%s: the file is larger than the limit of %d MiB", path,
                   RECIPE_BYTE_LIMIT >> 20);
     } else {
-        text = recipe_text_decode(&(trn_file){path, bytes, count}, format, error);
+        text = decode(path, bytes, count, format, error);
     }
     free(bytes);
     fclose(stream);
@@ -72,6 +125,9 @@ static char *read_text(const char *path, struct text_format *format, trn_error *
 struct document *document_open(const char *path, const char *first_text, trn_error *error) {
     struct document *document = calloc(1, sizeof *document);
     trn_error cause = {.status = TRN_NOT_FOUND};
+    if (document) {
+        document->format = PLAIN_UTF8;
+    }
     if (document && path) {
         document->known_stamp = document->last_stamp = file_stamp(path);
         document->saved = read_text(path, &document->format, &cause);
@@ -190,7 +246,7 @@ void document_redo(struct document *document) {
 // ---- The file
 
 // Takes the text.
-static void note_saved(struct document *document, char *text, struct text_format format) {
+static void note_saved(struct document *document, char *text, const struct encoding *format) {
     free(document->saved);
     document->saved = text;
     document->format = format;
@@ -198,7 +254,7 @@ static void note_saved(struct document *document, char *text, struct text_format
 }
 
 // Takes the text.
-static bool load(struct document *document, char *text, struct text_format format,
+static bool load(struct document *document, char *text, const struct encoding *format,
                  trn_error *error) {
     document_end_step(document);
     if (!document_change(document, text, error)) {
@@ -211,7 +267,7 @@ static bool load(struct document *document, char *text, struct text_format forma
 }
 
 bool document_reload(struct document *document, trn_error *error) {
-    struct text_format format;
+    const struct encoding *format = PLAIN_UTF8;
     char *text = read_text(document->path, &format, error);
     return text && load(document, text, format, error);
 }
@@ -227,7 +283,7 @@ bool document_watch(struct document *document) {
         return false;
     }
     document->known_stamp = stamp;
-    struct text_format format;
+    const struct encoding *format = PLAIN_UTF8;
     char *text = read_text(document->path, &format, NULL);
     if (!text) {
         document->is_gone = true;
@@ -259,7 +315,7 @@ static bool check_unseen(const struct document *document, const char *path, trn_
     if (!document->path || strcmp(path, document->path) != 0) {
         return view_fail(error, TRN_BUSY, "%s already exists", path);
     }
-    struct text_format format;
+    const struct encoding *format = PLAIN_UTF8;
     char *text = read_text(path, &format, NULL);
     bool is_known =
         text && (strcmp(text, document->saved) == 0 || strcmp(text, document_text(document)) == 0);
@@ -279,8 +335,13 @@ bool document_save(struct document *document, const char *path, bool overwrite, 
     if (!overwrite && !check_unseen(document, path, error)) {
         return false;
     }
-    size_t count = 0;
-    char *bytes = recipe_text_encode(document_text(document), document->format, &count);
+    size_t left = strlen(document_text(document)), count = 0;
+    char *bytes = convert("UTF-8", document->format->name, document->format->mark,
+                          document_text(document), &left, &count);
+    if (bytes && left > 0) {
+        free(bytes);
+        return view_fail(error, TRN_BAD_RECIPE, "the text holds bytes that are not UTF-8");
+    }
     char *text = strdup(document_text(document)), *own_path = strdup(path);
     bool saved = bytes && text && own_path ? write_file(path, bytes, count, error)
                                            : view_out_of_memory(error);

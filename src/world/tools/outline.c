@@ -17,43 +17,16 @@ struct outline {
     struct field_graph *graph; // made when a number first turns out to be an expression
 };
 
-// Where each of the characters that the parser counts begins, and on which line.
-struct character {
-    uint32_t offset, line;
-};
-
-static struct character *index_characters(struct outline *outline) {
+// The line that each byte of the text is on.
+static int *number_lines(struct outline *outline) {
     const char *text = outline->text;
-    size_t length = strlen(text), count = 0;
-    struct character *characters = ARENA_NEW(&outline->arena, struct character, length + 1);
-    uint32_t line = 1;
-    for (size_t i = 0; characters && i <= length; i++) {
-        bool is_mark = text[i] == '\xef' && strncmp(text + i, "\xef\xbb\xbf", 3) == 0;
-        if ((text[i] & 0xc0) != 0x80 && !is_mark) {
-            characters[count++] = (struct character){(uint32_t)i, line};
-        }
+    size_t length = strlen(text);
+    int *lines = ARENA_TAKE(&outline->arena, int, length + 1), line = 1;
+    for (size_t i = 0; lines && i <= length; i++) {
+        lines[i] = line;
         line += text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n');
     }
-    return characters;
-}
-
-static bool is_space(char character) {
-    return character && strchr(" \t\r\n", character);
-}
-
-// Leaves out an anchor or a tag, and the blank lines that end a folded text.
-static void trim(const char *text, const struct character *characters, size_t *first, size_t *end) {
-    while (*first < *end && strchr("&!", text[characters[*first].offset])) {
-        while (*first < *end && !is_space(text[characters[*first].offset])) {
-            ++*first;
-        }
-        while (*first < *end && is_space(text[characters[*first].offset])) {
-            ++*first;
-        }
-    }
-    while (*end > *first && is_space(text[characters[*end - 1].offset])) {
-        --*end;
-    }
+    return lines;
 }
 
 static int count_nodes(const struct node *node) {
@@ -64,24 +37,21 @@ static int count_nodes(const struct node *node) {
     return count;
 }
 
-static bool describe(struct outline *outline, const struct character *characters,
-                     const struct node *node, struct part *part) {
+static bool describe(struct outline *outline, const int *lines, const struct node *node,
+                     struct part *part) {
     static const enum part_kind kinds[] = {[NODE_EMPTY] = PART_EMPTY,
                                            [NODE_TEXT] = PART_TEXT,
                                            [NODE_LIST] = PART_LIST,
                                            [NODE_MAPPING] = PART_MAPPING};
-    size_t first = node->first_character, end = node->end_character;
-    trim(outline->text, characters, &first, &end);
     part->kind = kinds[node->kind];
     part->id = outline->part_count++;
     part->text = node->kind == NODE_TEXT ? node->source.text : "";
-    part->span = (struct span){characters[first].offset, characters[end].offset};
-    part->first_line = (int)characters[node->key ? node->key->first_character : first].line;
-    part->last_line = (int)characters[end].line;
+    part->span = (struct span){node->start, node->end};
+    part->first_line = lines[node->key ? node->key->lead : node->start];
+    part->last_line = lines[node->end];
     if (node->key) {
         part->key = node->key->source.text;
-        part->key_span = (struct span){characters[node->key->first_character].offset,
-                                       characters[node->key->end_character].offset};
+        part->key_span = (struct span){node->key->lead, node->key->end};
     }
     outline->parts[part->id] = part;
 
@@ -90,7 +60,7 @@ static bool describe(struct outline *outline, const struct character *characters
     part->count = node->child_count;
     for (int i = 0; children && i < node->child_count; i++) {
         children[i].parent = part;
-        if (!describe(outline, characters, node->children[i], &children[i])) {
+        if (!describe(outline, lines, node->children[i], &children[i])) {
             return false;
         }
     }
@@ -104,10 +74,10 @@ static bool fill(struct outline *outline, const char *text, trn_error *error) {
     if (!node) {
         return false;
     }
-    const struct character *characters = outline->text ? index_characters(outline) : NULL;
+    const int *lines = outline->text ? number_lines(outline) : NULL;
     struct part *root = ARENA_NEW(&outline->arena, struct part, 1);
     outline->parts = ARENA_NEW(&outline->arena, const struct part *, count_nodes(node));
-    return (characters && root && outline->parts && describe(outline, characters, node, root)) ||
+    return (lines && root && outline->parts && describe(outline, lines, node, root)) ||
            error_out_of_memory(error);
 }
 
