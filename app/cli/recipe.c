@@ -85,6 +85,27 @@ static int check(struct call *call) {
     return status;
 }
 
+static void keep_text(void *context, const char *text) {
+    *(json_t **)context = json_string(text);
+}
+
+static int upgrade(struct call *call) {
+    trn_world_options options = {.size = sizeof options};
+    world_options_name_recipe(&options, call_operand(call, 0));
+    json_t *text = NULL;
+    trn_error error;
+    if (!trn_recipe_upgrade(&options, &(trn_recipe_listener){.text = keep_text, .context = &text},
+                            &error)) {
+        return call_fail_to_create(call, &options, &error);
+    }
+    if (call_wants_json(call) || !text) {
+        return call_print_json(call, json_pack("{so}", "text", text));
+    }
+    call_print(call, "%s", json_string_value(text));
+    json_decref(text);
+    return EXIT_DONE;
+}
+
 const struct command recipe_commands[] = {
     {.name = "recipe list", .summary = "list the presets", .run = list},
     {
@@ -101,6 +122,14 @@ const struct command recipe_commands[] = {
         .details = "With --json it lists the recipe's parameters, fields, biomes and blocks.",
         .takes_world = true,
         .run = check,
+    },
+    {
+        .name = "recipe upgrade",
+        .operands = "FILE",
+        .summary = "print an older recipe in the newest version, with its comments",
+        .details = "The result makes the same world. FILE is not changed.",
+        .example = "old.yaml > new.yaml",
+        .run = upgrade,
     },
     {0},
 };

@@ -9,6 +9,7 @@
 #include "mesh.h"
 #include "model.h"
 #include "physics.h"
+#include "recipe.h"
 #include "rivers.h"
 #include "stream.h"
 #include "terrain.h"

@@ -28,6 +28,7 @@ struct parser {
     int node_count;
     size_t text_bytes;
     struct name_table anchor_names;
+    struct node *aliases;
     struct node *anchors[ANCHOR_LIMIT];
 };
 
@@ -103,6 +104,7 @@ static struct node *copy_node(struct parser *parser, const struct node *original
     copy->kind = original->kind;
     copy->source = original->source;
     copy->uncomposed = original->uncomposed;
+    copy->has_tag = original->has_tag;
     copy->key = original->key;
     for (int i = 0; i < original->child_count; i++) {
         struct node *child = copy_node(parser, original->children[i], depth + 1);
@@ -122,7 +124,14 @@ static struct node *parse_alias(struct parser *parser, int depth) {
     const struct name_table *table = &parser->anchor_names;
     int anchor = name_table_find(table, name);
     if (anchor >= 0) {
-        return copy_node(parser, parser->anchors[anchor], depth);
+        struct node *alias = copy_node(parser, parser->anchors[anchor], depth);
+        if (alias) {
+            alias->key = NULL;
+            alias->anchor = parser->anchors[anchor];
+            alias->next_alias = parser->aliases;
+            parser->aliases = alias;
+        }
+        return alias;
     }
     struct suggestion suggestion;
     text_find_name(name, table->names, (int)table->count, sizeof *table->names, &suggestion);
@@ -214,6 +223,7 @@ static bool merge(struct parser *parser, struct node *mapping, struct name_table
     if (!merged) {
         return true;
     }
+    mapping->merge = merged;
     mapping->child_count--;
     for (int i = merged->index; i < mapping->child_count; i++) {
         mapping->children[i] = mapping->children[i + 1];
@@ -227,6 +237,7 @@ static bool merge(struct parser *parser, struct node *mapping, struct name_table
         }
         for (int j = 0; j < other->child_count; j++) {
             struct node *member = other->children[j];
+            member->is_merged = true;
             if (name_table_find(keys, member->key->source.text) < 0 &&
                 !(add_key(parser, mapping, keys, member->key) && adopt(parser, mapping, member))) {
                 return false;
@@ -342,6 +353,7 @@ static struct node *parse_stream(struct parser *parser) {
                        "a second document begins here, and a recipe is only one");
         return NULL;
     }
+    root->next_alias = parser->aliases;
     return root;
 }
 

@@ -24,6 +24,13 @@ struct node {
     int child_count;
     size_t child_capacity;
 
+    // How it was written.
+    bool has_tag;              // one that YAML itself does not define
+    const struct node *anchor; // of an alias: what it is a copy of
+    struct node *next_alias;   // all aliases, in a list that begins at the root
+    const struct node *merge;  // a mapping's member `<<`, which is not among its children
+    bool is_merged;            // it came into its mapping through `<<`
+
     // For finding keys that mean nothing.
     bool was_read;
     struct asked_key *asked; // of a mapping

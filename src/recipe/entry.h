@@ -29,6 +29,7 @@ struct reader {
     struct name_table block_names;
     struct waiting_texture *waiting_textures;
     size_t totals[TOTAL_COUNT];
+    trn_recipe_listener listener;
     trn_error *error;
     bool failed;
 };

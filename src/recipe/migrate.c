@@ -116,7 +116,7 @@ void recipe_migrate(struct entry root) {
     if (version != 1) {
         return;
     }
-    entry.node->source.text = "2";
+    entry.node->uncomposed = entry.node->source.text = "2";
     for (const struct old_default *row = old_defaults; row->path; row++) {
         follow_path(root, row->path, row);
     }

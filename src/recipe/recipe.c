@@ -5,6 +5,7 @@
 #include "recipe/files.h"
 #include "recipe/image.h"
 #include "recipe/migrate.h"
+#include "recipe/rewrite.h"
 #include "recipe/sections.h"
 
 #include <string.h>
@@ -58,7 +59,6 @@ static void check_early_sections(struct entry root) {
 static void read_sections(struct entry root, const trn_world_options *options) {
     static void (*const readers[])(struct entry) = {
         blocks_read, biomes_read, water_read, flora_read, underground_read, requirement_read};
-    recipe_migrate(root);
     check_early_sections(root);
     fields_read(root, options);
     for (size_t i = 0; i < COUNT_OF(readers) && entry_ok(root); i++) {
@@ -69,35 +69,89 @@ static void read_sections(struct entry root, const trn_world_options *options) {
     image_decode_textures(root.reader);
 }
 
-const struct recipe *recipe_load(struct arena *arena, const trn_world_options *options,
-                                 enum simd_set simd, trn_error *error) {
-    struct recipe *recipe = ARENA_NEW(arena, struct recipe, 1);
+// Finds the recipe and parses it as the newest version. `source` gets the file as it was saved.
+static struct entry open_recipe(struct reader *reader, const trn_world_options *options,
+                                enum simd_set simd, trn_file *source) {
+    struct arena *arena = reader->arena;
+    struct entry root = {.reader = reader};
+    struct recipe *recipe = reader->recipe = ARENA_NEW(arena, struct recipe, 1);
     struct field_graph *graph = field_graph_create(arena, options->seed, simd);
-    struct file_source *files = file_source_create(options, arena);
+    struct file_source *files = reader->files = file_source_create(options, arena);
     if (!recipe || !graph || !files) {
-        error_out_of_memory(error);
-        return NULL;
+        entry_note(root, error_out_of_memory(reader->error));
+        return root;
     }
     recipe->graph = graph;
     recipe->info.seed = options->seed;
-    if (!find_source(arena, options, &recipe->info.recipe, error)) {
-        return NULL;
+    if (!entry_note(root, find_source(arena, options, source, reader->error))) {
+        return root;
     }
     if (options->recipe_path && !options->recipe) {
-        files->paths[files->path_count++] = recipe->info.recipe.name;
+        files->paths[files->path_count++] = source->name;
     }
-    struct node *root = document_parse(arena, &recipe->info.recipe, error);
-    if (!root) {
+    recipe->info.recipe = *source;
+    recipe->document = root.node = document_parse(arena, &recipe->info.recipe, reader->error);
+    if (entry_note(root, root.node)) {
+        recipe_migrate(root);
+    }
+    return root;
+}
+
+const struct recipe *recipe_load(struct arena *arena, const trn_world_options *options,
+                                 enum simd_set simd, trn_error *error) {
+    struct reader reader = {.arena = arena, .error = error};
+    trn_file source;
+    struct entry root = open_recipe(&reader, options, simd, &source);
+    if (!entry_ok(root)) {
         return NULL;
     }
-    struct reader reader = {.recipe = recipe, .arena = arena, .files = files, .error = error};
-    read_sections((struct entry){&reader, root}, options);
-    recipe->info.files = files->used;
-    recipe->info.file_count = files->used_count;
-    recipe->info.source_paths = files->paths;
-    recipe->info.source_path_count = files->path_count;
+    read_sections(root, options);
+    struct recipe *recipe = reader.recipe;
+    recipe->info.files = reader.files->used;
+    recipe->info.file_count = reader.files->used_count;
+    recipe->info.source_paths = reader.files->paths;
+    recipe->info.source_path_count = reader.files->path_count;
     recipe->info.block_count = (size_t)recipe->block_count;
     recipe->info.biome_count = (size_t)recipe->biome_count;
-    recipe->document = root;
     return reader.failed ? NULL : recipe;
+}
+
+typedef bool recipe_tool(struct reader *reader, const trn_world_options *options,
+                         enum simd_set simd);
+
+// Sets up what a world would have, for a call that makes none.
+static bool run_tool(recipe_tool *tool, const trn_world_options *options,
+                     const trn_recipe_listener *listener, trn_error *error) {
+    trn_world_options own;
+    enum simd_set simd;
+    if (!memory_copy_sized(&own, sizeof own, options, "trn_world_options", error) ||
+        !simd_choose(&simd, error)) {
+        return false;
+    }
+    if (own.allocator && !(own.allocator->allocate && own.allocator->release)) {
+        return error_set(error, TRN_BAD_ARGUMENT, "an allocator needs both of its functions");
+    }
+    struct arena arena = arena_make(own.allocator ? own.allocator : &memory_default, 64 << 10);
+    struct reader reader = {.arena = &arena, .listener = *listener, .error = error};
+    uint64_t float_mode = platform_float_enter();
+    bool succeeded = tool(&reader, &own, simd);
+    platform_float_leave(float_mode);
+    arena_destroy(&arena);
+    return succeeded;
+}
+
+static bool upgrade(struct reader *reader, const trn_world_options *options, enum simd_set simd) {
+    trn_file source;
+    struct entry root = open_recipe(reader, options, simd, &source);
+    const char *text =
+        entry_ok(root) ? document_rewrite(reader->arena, &source, root.node, reader->error) : NULL;
+    if (text && reader->listener.text) {
+        reader->listener.text(reader->listener.context, text);
+    }
+    return text;
+}
+
+bool trn_recipe_upgrade(const trn_world_options *options, const trn_recipe_listener *listener,
+                        trn_error *error) {
+    return run_tool(upgrade, options, listener, error);
 }

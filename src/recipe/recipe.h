@@ -4,7 +4,7 @@
 
 #include "field/field.h"
 
-#include <terrane/world.h>
+#include <terrane/recipe.h>
 
 enum {
     AIR = 0,

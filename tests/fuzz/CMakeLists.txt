@@ -16,6 +16,7 @@ foreach(target IN LISTS targets)
 endforeach()
 
 target_sources(fuzz_random_recipes_test PRIVATE random_recipe.c recipe_writer.c)
+target_sources(recipe_upgrade_test PRIVATE random_recipe.c recipe_writer.c)
 
 # Only the readers report their branches. In the generator's inner loops that would cost most of the
 # fuzzer's time; the sanitizers still watch everything.
