@@ -51,8 +51,9 @@ TRN_API bool trn_world_set(trn_world *world, trn_position position, trn_block bl
                            trn_error *error);
 
 // Changes every block of a box, with plants as in trn_world_set. It is all or nothing, in memory
-// and in the store. `progress` may be NULL, and must not edit the world. Fails with
-// TRN_BEYOND_LIMIT for a box that touches more than 262,144 chunks.
+// and in the store. `progress` may be NULL, and must not edit or flush the world. Fails with
+// TRN_BEYOND_LIMIT for a box that touches more than 262,144 chunks. A large fill goes straight to a
+// world file, or to a store that `takes_large_fills`, and so may fail with the store's error.
 TRN_API bool trn_world_fill(trn_world *world, const trn_box *box, trn_block block,
                             const trn_progress *progress, trn_error *error);
 
@@ -81,6 +82,14 @@ struct trn_edit_store {
     bool (*save)(void *context, trn_position chunk, const trn_block *blocks, trn_error *error);
     bool (*commit)(void *context, trn_error *error);
     void (*abandon)(void *context);
+
+    // Called in place of `save` for a chunk whose edits have all been undone, which the store may
+    // not hold. If NULL, such a chunk is saved like any other.
+    bool (*remove)(void *context, trn_position chunk, trn_error *error);
+
+    // Lets a fill whose chunks pass 32 MiB flush as it goes, on its caller's thread, and commit at
+    // its end. Until then `load` must give what was last committed.
+    bool takes_large_fills;
 };
 
 #endif

@@ -8,18 +8,27 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "world/edits/cursor.h"
+#include "world/edits/drafts.h"
 #include "world/sweep.h"
 
+#include <assert.h>
 #include <terrane/materials.h>
+
+// A fill goes a slab of about this many chunks at a time, and checks its memory after each. A slab
+// has whole stacks, so that no plant falls from one slab into another.
+enum { SLAB_CHUNKS = 1024, SLAB_WIDTH_LIMIT = 32 };
 
 struct fill {
     trn_world *world;
     trn_box box;
     trn_block block;
 
-    struct mutex mutex; // guards the rest
-    struct held_chunk *drafts;
-    size_t draft_count, draft_capacity;
+    struct drafts drafts;
+
+    trn_progress progress;
+    double done_share, slab_share; // of the whole fill: before this slab, and in it
+
+    struct mutex mutex;      // guards the rest
     int64_t lowest, highest; // layers that hold every change, fallen plants included
 };
 
@@ -50,27 +59,6 @@ static bool loses_support(const trn_world *world, trn_block before, trn_block af
     trn_block_class becomes = info_of(world, after)->block_class;
     return (becomes == TRN_CLASS_AIR || becomes == TRN_CLASS_LIQUID) && was != TRN_CLASS_AIR &&
            was != becomes;
-}
-
-static bool add_draft(struct fill *fill, const struct chunk *chunk, trn_error *error) {
-    const trn_allocator *allocator = &fill->world->allocator;
-    struct packed_chunk *packed = packed_create(allocator, chunk);
-    if (!packed) {
-        return error_out_of_memory(error);
-    }
-    mutex_lock(&fill->mutex);
-    struct held_chunk *drafts = memory_reserve(allocator, fill->drafts, &fill->draft_capacity,
-                                               fill->draft_count + 1, sizeof *drafts);
-    if (drafts) {
-        fill->drafts = drafts;
-        drafts[fill->draft_count++] = (struct held_chunk){chunk->position, packed};
-    }
-    mutex_unlock(&fill->mutex);
-    if (!drafts) {
-        packed_release(packed);
-        return error_out_of_memory(error);
-    }
-    return true;
 }
 
 static int64_t last_layer(trn_box box, enum growth growth) {
@@ -130,7 +118,7 @@ static bool follow_falling(struct fill *fill, struct sweep_step *step, trn_posit
         *chunk = (struct chunk){.position = {from.x, y, from.z}, .blocks = chunk->blocks};
         if (!world_chunk(fill->world, chunk, step->scratch, error) ||
             (remove_falling(fill->world, chunk, nearest, falling) &&
-             !add_draft(fill, chunk, error))) {
+             !drafts_add(&fill->drafts, chunk, error))) {
             return false;
         }
     }
@@ -171,7 +159,8 @@ static bool draft_chunk(void *context, struct sweep_step *step, trn_error *error
     remove_falling(fill->world, chunk, within_chunk(above.reach) + 1, &above);
     remove_falling(fill->world, chunk, within_chunk(below.reach) - 1, &below);
     trn_position position = chunk->position;
-    if (!add_draft(fill, chunk, error) || !follow_falling(fill, step, position, &above, error) ||
+    if (!drafts_add(&fill->drafts, chunk, error) ||
+        !follow_falling(fill, step, position, &above, error) ||
         !follow_falling(fill, step, position, &below, error)) {
         return false;
     }
@@ -182,22 +171,53 @@ static bool draft_chunk(void *context, struct sweep_step *step, trn_error *error
     return true;
 }
 
+static bool report_slab(void *context, double done) {
+    const struct fill *fill = context;
+    return fill->progress.report(fill->progress.context,
+                                 fill->done_share + done * fill->slab_share);
+}
+
+static bool draft_box(struct fill *fill, trn_error *error) {
+    const trn_box box = fill->box, chunks = box_chunks(box);
+    const int64_t stacks = max_int64(SLAB_CHUNKS / chunks.height, 1);
+    const int64_t width = min_int64(min_int64(stacks, SLAB_WIDTH_LIMIT), chunks.width);
+    const int64_t depth = stacks / width, area = box.width * box.depth;
+    struct sweep_plan plan = {.visit = draft_chunk, .context = fill};
+    if (fill->progress.report) {
+        plan.progress = (trn_progress){.report = report_slab, .context = fill};
+    }
+    int64_t done_area = 0;
+    for (int64_t x = chunks.x; x < chunks.x + chunks.width; x += width) {
+        for (int64_t z = chunks.z; z < chunks.z + chunks.depth; z += depth) {
+            plan.box =
+                box_overlap(box, (trn_box){x * CHUNK_SIZE, box.y, z * CHUNK_SIZE,
+                                           width * CHUNK_SIZE, box.height, depth * CHUNK_SIZE});
+            fill->done_share = (double)done_area / (double)area;
+            done_area += plan.box.width * plan.box.depth;
+            fill->slab_share = (double)done_area / (double)area - fill->done_share;
+            if (!sweep_box(fill->world, plan, error) || !drafts_keep_budget(&fill->drafts, error)) {
+                return false;
+            }
+        }
+    }
+    assert(done_area == area);
+    return true;
+}
+
 // Called with the editing lock held, as is `set_block`.
 static bool fill_box(trn_world *world, trn_box box, trn_block block, trn_progress progress,
                      trn_error *error) {
-    struct fill fill = {
-        .world = world, .box = box, .block = block, .lowest = box.y, .highest = box.y};
+    struct fill fill = {.world = world,
+                        .box = box,
+                        .block = block,
+                        .progress = progress,
+                        .lowest = box.y,
+                        .highest = box.y};
     mutex_init(&fill.mutex);
-    bool is_done =
-        sweep_box(world, (struct sweep_plan){box, draft_chunk, &fill, progress}, error) &&
-        (table_replace(world->edits->table, fill.drafts, fill.draft_count) ||
-         error_out_of_memory(error));
+    drafts_start(&fill.drafts, world);
+    bool is_done = drafts_end(&fill.drafts, draft_box(&fill, error), error);
     mutex_destroy(&fill.mutex);
-    for (size_t i = 0; i < fill.draft_count; i++) {
-        packed_release(fill.drafts[i].packed);
-    }
-    memory_release(&world->allocator, fill.drafts);
-    if (is_done && fill.draft_count > 0) {
+    if (is_done && fill.drafts.count > 0) {
         box.y = fill.lowest;
         box.height = fill.highest + 1 - fill.lowest;
         edits_announce(world->edits, box);

@@ -55,8 +55,7 @@ static bool find_changes(trn_world *world, trn_position tile, struct stack_span 
         struct table_answer answer = table_find(world->edits->table, tile);
         packed_release(answer.packed);
         struct chunk generated = {.position = tile, .blocks = blocks};
-        is_found =
-            answer.revision == 0 || compare_chunk(world, &generated, changes, scratch, error);
+        is_found = !answer.is_edited || compare_chunk(world, &generated, changes, scratch, error);
     }
     arena_rewind(scratch, mark);
     return is_found;

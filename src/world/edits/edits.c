@@ -1,5 +1,4 @@
-// Finds each chunk where it is, in memory, in the store or in the generator, and saves the changed
-// ones. change.c makes the changes.
+// Finds each chunk where it is: in memory, in the store or in the generator.
 #include "world/edits/edits.h"
 
 #include "base/error.h"
@@ -8,18 +7,6 @@
 
 // About a thousand chunks of the surface, for reads, raycasts and collision.
 enum { RECENT_BYTES = 16 << 20 };
-
-// What a store's error says if its function fails and writes none.
-static void expect_store_error(trn_error *cause) {
-    error_write(cause, TRN_FILE_ERROR, "the edit store failed and gave no reason");
-}
-
-static bool pass_on(trn_error *error, const trn_error *cause) {
-    if (error) {
-        *error = *cause;
-    }
-    return false;
-}
 
 static bool is_chunk_in_world(trn_position chunk) {
     const int64_t across = TRN_HORIZONTAL_LIMIT / CHUNK_SIZE, up = TRN_VERTICAL_LIMIT / CHUNK_SIZE;
@@ -33,8 +20,7 @@ static bool list_stored(struct edits *edits, trn_error *error) {
     }
     const trn_position *chunks = NULL;
     size_t count = 0;
-    trn_error cause;
-    expect_store_error(&cause);
+    trn_error cause = STORE_GAVE_NO_REASON;
     if (!edits->store.list(edits->store.context, &chunks, &count, &cause)) {
         return pass_on(error, &cause);
     }
@@ -84,8 +70,7 @@ void edits_destroy(struct edits *edits) {
 
 static bool load_stored(trn_world *world, struct chunk *chunk, trn_error *error) {
     const trn_edit_store *store = &world->edits->store;
-    trn_error cause;
-    expect_store_error(&cause);
+    trn_error cause = STORE_GAVE_NO_REASON;
     if (!store->load(store->context, chunk->position, chunk->blocks, &cause)) {
         return pass_on(error, &cause);
     }
@@ -132,9 +117,14 @@ struct packed_chunk *world_hold_chunk(trn_world *world, trn_position position, t
         if (answer.packed) {
             return answer.packed;
         }
-        struct held_chunk chunk = {position, fetch(world, position, answer.revision > 0, error)};
-        if (!chunk.packed || table_offer(table, chunk, answer.revision)) {
+        struct held_chunk chunk = {.position = position,
+                                   .packed = fetch(world, position, answer.is_edited, error)};
+        if (chunk.packed && table_offer(table, chunk, answer.revision)) {
             return chunk.packed;
+        }
+        // A load also fails if the chunk has just been undone and removed from the store.
+        if (!chunk.packed && table_is_unchanged(table, position, answer.revision)) {
+            return NULL;
         }
         packed_release(chunk.packed);
     }
@@ -142,7 +132,7 @@ struct packed_chunk *world_hold_chunk(trn_world *world, trn_position position, t
 
 bool world_chunk(trn_world *world, struct chunk *chunk, struct arena *scratch, trn_error *error) {
     struct table_answer answer = table_find(world->edits->table, chunk->position);
-    if (!answer.packed && answer.revision == 0) {
+    if (!answer.packed && !answer.is_edited) {
         return chunk_generate(&world->generator, chunk, scratch) || error_out_of_memory(error);
     }
     struct packed_chunk *packed =
@@ -162,61 +152,6 @@ bool world_stack_span(trn_world *world, int64_t tile_x, int64_t tile_z, struct s
     }
     table_widen_span(world->edits->table, tile_x, tile_z, span);
     return true;
-}
-
-static bool save_chunks(const struct edits *edits, const struct held_chunk *chunks, size_t count,
-                        trn_error *error) {
-    const trn_edit_store *store = &edits->store;
-    if (!store->save) {
-        return error_set(error, TRN_FILE_ERROR, "the world is read-only, so edits are not saved");
-    }
-    struct chunk chunk = {.blocks = MEMORY_NEW(edits->allocator, trn_block, CHUNK_VOLUME)};
-    if (!chunk.blocks) {
-        return error_out_of_memory(error);
-    }
-    trn_error cause;
-    expect_store_error(&cause);
-    bool is_saved = true;
-    for (size_t i = 0; i < count && is_saved; i++) {
-        packed_expand(chunks[i].packed, &chunk);
-        is_saved = store->save(store->context, chunks[i].position, chunk_blocks(&chunk), &cause);
-    }
-    memory_release(edits->allocator, chunk.blocks);
-    if (is_saved && (!store->commit || store->commit(store->context, &cause))) {
-        return true;
-    }
-    if (store->abandon) {
-        store->abandon(store->context);
-    }
-    return pass_on(error, &cause);
-}
-
-static bool flush(struct edits *edits, trn_error *error) {
-    struct held_chunk *chunks;
-    size_t count;
-    if (!table_hold_unsaved(edits->table, &chunks, &count)) {
-        return error_out_of_memory(error);
-    }
-    bool is_saved = count == 0 || save_chunks(edits, chunks, count, error);
-    for (size_t i = 0; i < count; i++) {
-        if (is_saved) {
-            table_mark_saved(edits->table, chunks[i]);
-        }
-        packed_release(chunks[i].packed);
-    }
-    memory_release(edits->allocator, chunks);
-    return is_saved;
-}
-
-bool trn_world_flush(trn_world *world, trn_error *error) {
-    struct edits *edits = world->edits;
-    if (!edits->store.load) {
-        return true;
-    }
-    mutex_lock(&edits->flushing);
-    bool is_saved = flush(edits, error);
-    mutex_unlock(&edits->flushing);
-    return is_saved;
 }
 
 void edits_watch(struct edits *edits, struct edit_watcher *watcher) {

@@ -18,6 +18,18 @@ struct edits {
     struct edit_watcher *watchers;
 };
 
+// What a store's error says if its function fails and writes none.
+#define STORE_GAVE_NO_REASON                                                                       \
+    { TRN_FILE_ERROR, .message = "the edit store failed and gave no reason" }
+
+// Copies an error to the caller's, which may be NULL. Returns false.
+static inline bool pass_on(trn_error *error, const trn_error *cause) {
+    if (error) {
+        *error = *cause;
+    }
+    return false;
+}
+
 // `store` may be NULL.
 struct edits *edits_create(trn_world *world, const trn_edit_store *store, trn_error *error);
 // Accepts NULL.

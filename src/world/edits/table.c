@@ -4,12 +4,15 @@
 #include "base/hash_table.h"
 #include "base/platform.h"
 
+#include <assert.h>
+
 struct entry {
     struct hash_link link; // a tile's whole stack shares a hash, so that one walk finds its span
     trn_position position;
     struct packed_chunk *packed; // NULL while only the store has it
     uint64_t revision;
-    bool is_unsaved;
+    bool is_edited, may_be_undone, is_unsaved;
+    bool is_reserved;            // a fill is about to replace it
     struct entry *older, *newer; // in one of the table's rings, while it has blocks
 };
 
@@ -79,7 +82,7 @@ static struct entry *find_or_add(struct chunk_table *table, trn_position positio
 // An entry with no blocks and no edits says nothing.
 static void remove_if_empty(struct chunk_table *table, trn_position position) {
     struct entry *entry = find_entry(table, position);
-    if (entry && !entry->packed && entry->revision == 0) {
+    if (entry && !entry->packed && entry->revision == 0 && !entry->is_reserved) {
         hash_table_remove(&table->entries, &entry->link);
         memory_release(table->allocator, entry);
     }
@@ -126,6 +129,8 @@ static void keep_budget(struct chunk_table *table) {
 
 static void note_edit(struct chunk_table *table, struct entry *entry) {
     entry->revision++;
+    entry->may_be_undone = entry->is_edited;
+    entry->is_edited = true;
     table->has_edits = true;
 }
 
@@ -142,7 +147,8 @@ bool table_add_stored(struct chunk_table *table, trn_position position) {
 struct table_answer table_find(struct chunk_table *table, trn_position position) {
     mutex_lock(&table->mutex);
     struct entry *entry = find_entry(table, position);
-    struct table_answer answer = {.revision = entry ? entry->revision : 0};
+    struct table_answer answer = {.revision = entry ? entry->revision : 0,
+                                  .is_edited = entry && entry->is_edited};
     if (entry && entry->packed) {
         answer.packed = packed_hold(entry->packed);
         if (!entry->is_unsaved) {
@@ -182,33 +188,57 @@ bool table_try_set(struct chunk_table *table, trn_position position, int index, 
     return is_set;
 }
 
-static void replace_blocks(struct chunk_table *table, struct entry *entry,
-                           struct packed_chunk *packed) {
-    if (entry->packed) {
-        leave_ring(table, entry);
-        packed_release(entry->packed);
-    }
-    entry->packed = packed_hold(packed);
-    note_edit(table, entry);
-    join_ring(table, entry, true);
+bool table_is_unchanged(struct chunk_table *table, trn_position position, uint64_t revision) {
+    mutex_lock(&table->mutex);
+    const struct entry *entry = find_entry(table, position);
+    bool is_unchanged = !entry || (entry->revision == revision && !entry->is_reserved);
+    mutex_unlock(&table->mutex);
+    return is_unchanged;
 }
 
-bool table_replace(struct chunk_table *table, const struct held_chunk *chunks, size_t count) {
+bool table_reserve(struct chunk_table *table, const struct held_chunk *chunks, size_t count) {
     mutex_lock(&table->mutex);
-    bool has_room = true;
-    for (size_t i = 0; i < count && has_room; i++) {
-        has_room = !chunks[i].packed || find_or_add(table, chunks[i].position);
+    size_t done = 0;
+    for (struct entry *entry; done < count && (entry = find_or_add(table, chunks[done].position));
+         done++) {
+        assert(!entry->is_reserved);
+        entry->is_reserved = true;
     }
+    mutex_unlock(&table->mutex);
+    return done == count;
+}
+
+void table_replace(struct chunk_table *table, const struct held_chunk *chunks, size_t count) {
+    mutex_lock(&table->mutex);
     for (size_t i = 0; i < count; i++) {
         struct entry *entry = find_entry(table, chunks[i].position);
-        if (!has_room) {
-            remove_if_empty(table, chunks[i].position);
-        } else if (entry && chunks[i].packed) {
-            replace_blocks(table, entry, chunks[i].packed);
+        assert(entry && entry->is_reserved);
+        entry->is_reserved = false;
+        if (entry->packed) {
+            leave_ring(table, entry);
+            packed_release(entry->packed);
+        }
+        note_edit(table, entry);
+        entry->is_edited = !chunks[i].is_undone;
+        entry->is_unsaved = false;
+        entry->packed = chunks[i].packed ? packed_hold(chunks[i].packed) : NULL;
+        if (entry->packed) {
+            join_ring(table, entry, true);
         }
     }
     mutex_unlock(&table->mutex);
-    return has_room;
+}
+
+void table_cancel(struct chunk_table *table, const struct held_chunk *chunks, size_t count) {
+    mutex_lock(&table->mutex);
+    for (size_t i = 0; i < count; i++) {
+        struct entry *entry = find_entry(table, chunks[i].position);
+        if (entry) {
+            entry->is_reserved = false;
+            remove_if_empty(table, chunks[i].position);
+        }
+    }
+    mutex_unlock(&table->mutex);
 }
 
 bool table_hold_unsaved(struct chunk_table *table, struct held_chunk **chunks, size_t *count) {
@@ -217,7 +247,9 @@ bool table_hold_unsaved(struct chunk_table *table, struct held_chunk **chunks, s
     *chunks = *count ? MEMORY_NEW(table->allocator, struct held_chunk, *count) : NULL;
     const struct entry *entry = table->unsaved.newer;
     for (size_t i = 0; *chunks && i < *count; i++, entry = entry->newer) {
-        (*chunks)[i] = (struct held_chunk){entry->position, packed_hold(entry->packed)};
+        (*chunks)[i] = (struct held_chunk){.position = entry->position,
+                                           .packed = packed_hold(entry->packed),
+                                           .may_be_undone = entry->may_be_undone};
     }
     mutex_unlock(&table->mutex);
     return *chunks || *count == 0;
@@ -228,6 +260,7 @@ void table_mark_saved(struct chunk_table *table, struct held_chunk chunk) {
     // The caller's hold has kept edits from changing these blocks in place.
     struct entry *entry = find_entry(table, chunk.position);
     if (entry && entry->packed == chunk.packed) {
+        entry->is_edited = !chunk.is_undone;
         leave_ring(table, entry);
         join_ring(table, entry, false);
         keep_budget(table);
@@ -247,7 +280,7 @@ void table_widen_span(struct chunk_table *table, int64_t tile_x, int64_t tile_z,
     mutex_lock(&table->mutex);
     const struct entry *entry = hash_table_first(&table->entries, hash_cell2(0, tile_x, tile_z));
     for (; entry; entry = hash_table_next(&entry->link)) {
-        if (entry->revision > 0 && entry->position.x == tile_x && entry->position.z == tile_z) {
+        if (entry->is_edited && entry->position.x == tile_x && entry->position.z == tile_z) {
             int bottom = (int)entry->position.y * CHUNK_SIZE;
             span->low = min_int(span->low, bottom);
             span->high = max_int(span->high, bottom + CHUNK_SIZE);

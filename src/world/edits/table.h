@@ -13,11 +13,15 @@ struct chunk_table;
 struct held_chunk {
     trn_position position;
     struct packed_chunk *packed;
+    bool
+        may_be_undone; // it had been edited before its latest edit, so it may be as generated again
+    bool is_undone;    // it is, and the store has been told to remove it
 };
 
 struct table_answer {
     struct packed_chunk *packed; // held for the caller; NULL if it is not in memory
-    uint64_t revision;           // 0 for a chunk that was never edited
+    uint64_t revision;           // goes up with each edit
+    bool is_edited;              // otherwise the generator gives its blocks
 };
 
 struct chunk_table *table_create(const trn_allocator *allocator, size_t budget_bytes);
@@ -36,9 +40,16 @@ bool table_offer(struct chunk_table *table, struct held_chunk chunk, uint64_t re
 // Changes one block in place if that can be done with no allocation.
 bool table_try_set(struct chunk_table *table, trn_position position, int index, trn_block block);
 
-// Puts in new blocks for all of these chunks at once, skipping those with none, and takes its own
-// holds. False, with nothing changed, when out of memory.
-bool table_replace(struct chunk_table *table, const struct held_chunk *chunks, size_t count);
+// Whether a chunk is still at `revision`, and is not about to be replaced.
+bool table_is_unchanged(struct chunk_table *table, trn_position position, uint64_t revision);
+
+// Makes room for these chunks. False when out of memory. Either way, replace or cancel them next.
+bool table_reserve(struct chunk_table *table, const struct held_chunk *chunks, size_t count);
+// Puts in all of these chunks at once, and takes its own holds. Those with no blocks are ones that
+// the store has committed.
+void table_replace(struct chunk_table *table, const struct held_chunk *chunks, size_t count);
+// Accepts chunks that were never reserved.
+void table_cancel(struct chunk_table *table, const struct held_chunk *chunks, size_t count);
 
 // Holds every unsaved chunk, in an array from the allocator. False when out of memory.
 bool table_hold_unsaved(struct chunk_table *table, struct held_chunk **chunks, size_t *count);

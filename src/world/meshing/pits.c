@@ -41,7 +41,7 @@ static bool descend_layer(struct pits *pits, trn_position middle, trn_error *err
         trn_position offset = {i % 3 - 1, middle.y, i / 3 - 1};
         trn_position chunk = {middle.x + offset.x, middle.y, middle.z + offset.z};
         struct table_answer answer = table_find(pits->world->edits->table, chunk);
-        if (answer.revision > 0) {
+        if (answer.is_edited) {
             answer.packed =
                 answer.packed ? answer.packed : world_hold_chunk(pits->world, chunk, error);
             if (!answer.packed) {

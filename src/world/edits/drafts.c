@@ -1,0 +1,93 @@
+#include "world/edits/drafts.h"
+
+#include "base/error.h"
+
+#include <assert.h>
+
+enum { DRAFT_BUDGET_BYTES = 32 << 20 };
+
+void drafts_start(struct drafts *drafts, trn_world *world) {
+    *drafts = (struct drafts){.saving = {.world = world}};
+    mutex_init(&drafts->mutex);
+}
+
+bool drafts_add(struct drafts *drafts, const struct chunk *chunk, trn_error *error) {
+    trn_world *world = drafts->saving.world;
+    struct table_answer before = table_find(world->edits->table, chunk->position);
+    packed_release(before.packed);
+    struct held_chunk draft = {.position = chunk->position,
+                               .packed = packed_create(&world->allocator, chunk),
+                               .may_be_undone = before.is_edited};
+    if (!draft.packed) {
+        return error_out_of_memory(error);
+    }
+    mutex_lock(&drafts->mutex);
+    struct held_chunk *chunks = memory_reserve(&world->allocator, drafts->chunks, &drafts->capacity,
+                                               drafts->count + 1, sizeof *chunks);
+    if (chunks) {
+        drafts->chunks = chunks;
+        chunks[drafts->count++] = draft;
+        drafts->held_bytes += packed_bytes(draft.packed);
+    }
+    mutex_unlock(&drafts->mutex);
+    if (!chunks) {
+        packed_release(draft.packed);
+        return error_out_of_memory(error);
+    }
+    return true;
+}
+
+static void release_blocks(struct drafts *drafts) {
+    for (; drafts->spilled_count < drafts->count; drafts->spilled_count++) {
+        packed_release(drafts->chunks[drafts->spilled_count].packed);
+        drafts->chunks[drafts->spilled_count].packed = NULL;
+    }
+    drafts->held_bytes = 0;
+}
+
+static bool spill(struct drafts *drafts, trn_error *error) {
+    assert(drafts->is_spilling);
+    bool is_saved = saving_add(&drafts->saving, drafts->chunks + drafts->spilled_count,
+                               drafts->count - drafts->spilled_count, error);
+    release_blocks(drafts);
+    return is_saved;
+}
+
+bool drafts_keep_budget(struct drafts *drafts, trn_error *error) {
+    trn_world *world = drafts->saving.world;
+    const trn_edit_store *store = &world->edits->store;
+    if (drafts->held_bytes <= DRAFT_BUDGET_BYTES || !store->save || !store->takes_large_fills) {
+        return true;
+    }
+    if (!drafts->is_spilling) {
+        drafts->is_spilling = true;
+        mutex_lock(&world->edits->flushing);
+        // The drafts include earlier edits to their chunks, which must not be saved only in part.
+        if (!saving_flush(world, error)) {
+            return false;
+        }
+    }
+    return spill(drafts, error);
+}
+
+bool drafts_end(struct drafts *drafts, bool is_complete, trn_error *error) {
+    trn_world *world = drafts->saving.world;
+    struct chunk_table *table = world->edits->table;
+    // The table's room is taken before the commit, after which nothing may fail.
+    is_complete =
+        is_complete && (!drafts->is_spilling || spill(drafts, error)) &&
+        (table_reserve(table, drafts->chunks, drafts->count) || error_out_of_memory(error));
+    bool is_published = saving_end(&drafts->saving, is_complete, error);
+    if (is_published) {
+        table_replace(table, drafts->chunks, drafts->count);
+    } else {
+        table_cancel(table, drafts->chunks, drafts->count);
+    }
+    if (drafts->is_spilling) {
+        mutex_unlock(&world->edits->flushing);
+    }
+    release_blocks(drafts);
+    memory_release(&world->allocator, drafts->chunks);
+    mutex_destroy(&drafts->mutex);
+    return is_published;
+}
