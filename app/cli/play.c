@@ -65,6 +65,9 @@ static bool open_file(struct session *session) {
     if (!session->file) {
         return fail(session, &error);
     }
+    if (trn_world_file_notice(session->file)) {
+        call_notice(session->call, "%s", trn_world_file_notice(session->file));
+    }
     call_notice_dud(session->call, trn_world_file_world(session->file));
     return true;
 }

@@ -104,12 +104,15 @@ struct faults {
     json_t *list;
 };
 
+static json_t *describe_fault(const trn_position *chunk, const char *message) {
+    json_t *place = chunk ? json_from_position(*chunk) : json_null();
+    return json_pack("{so so}", "chunk", place, "message", json_from_text(message));
+}
+
 static void note_fault(void *context, const trn_position *chunk, const char *message) {
     struct faults *faults = context;
     call_fail_with(faults->call, "%s", message);
-    json_t *place = chunk ? json_from_position(*chunk) : json_null();
-    json_array_append_new(faults->list,
-                          json_pack("{so so}", "chunk", place, "message", json_from_text(message)));
+    json_array_append_new(faults->list, describe_fault(chunk, message));
 }
 
 static int run_check(struct call *call) {
@@ -123,6 +126,9 @@ static int run_check(struct call *call) {
     trn_error error;
     bool is_sound = trn_world_file_check(file, note_fault, &faults, &error) &&
                     trn_world_file_describe(file, &info, &error);
+    if (!is_sound && json_array_size(faults.list) == 0) {
+        json_array_append_new(faults.list, describe_fault(NULL, error.message));
+    }
     status = EXIT_DONE;
     if (call_wants_json(call)) {
         status =

@@ -14,7 +14,7 @@ typedef enum trn_file_access {
     // Sees the file as it was when opened, whatever a writer does meanwhile.
     TRN_ACCESS_READ,
     // Saves edits on a thread of its own, within a second; with TRN_NO_THREADS, only at a flush. A
-    // second writer gets TRN_BUSY.
+    // second writer gets TRN_BUSY, and so does one whose file has a hard link.
     TRN_ACCESS_WRITE,
 } trn_file_access;
 
@@ -29,11 +29,15 @@ TRN_API bool trn_world_file_create(const char *path, const trn_world *world, trn
 TRN_API trn_world_file *trn_world_file_open(const char *path, trn_file_access access,
                                             const trn_world_options *options, trn_error *error);
 
+// What the user should be told about opening the file, or NULL: that a log beside it was written
+// for another copy of the world, and was set aside. The text lives until the file is closed.
+TRN_API const char *trn_world_file_notice(const trn_world_file *file);
+
 // The file's world, which lives until the file is closed. Do not destroy it.
 TRN_API trn_world *trn_world_file_world(const trn_world_file *file);
 
 // Once this returns true, the player and every edit made before the call are on the disk. After a
-// failure the file is as it was, and the edits stay in memory for the next try.
+// failure the saved world is as it was, and the edits stay in memory for the next try.
 TRN_API bool trn_world_file_flush(trn_world_file *file, trn_error *error);
 
 // False, with the cause, while the latest attempt to save has failed. Never waits for the disk.
@@ -74,7 +78,9 @@ TRN_API bool trn_world_file_describe(trn_world_file *file, trn_world_file_info *
 typedef void trn_fault_listener(void *context, const trn_position *chunk, const char *message);
 
 // Reads the whole file and every saved chunk. Tells `listener`, which may be NULL and must not use
-// the file or its world, of each fault, and fails with TRN_DAMAGED if there was any.
+// the file or its world, of each fault, and fails with TRN_DAMAGED if there was any. It also folds
+// the write-ahead log in, and fails with TRN_FILE_ERROR or TRN_BUSY if it cannot. So true means
+// that this one file is the world.
 TRN_API bool trn_world_file_check(trn_world_file *file, trn_fault_listener *listener, void *context,
                                   trn_error *error);
 

@@ -60,6 +60,7 @@ jq -e '.chunks == 4 and .bounds == [-64, 96, -32, 64, 32, 64]' output >/dev/null
 
 # What is refused leaves the file as it was.
 cp home.terrane before
+info=$("$terrane" world info home.terrane --json)
 fill=(world fill home.terrane --box "0,0,0,1,1,1")
 refuses 1 "already exists" world new home.terrane
 refuses 1 "seed" "${fill[@]}" brick --seed 7
@@ -70,11 +71,12 @@ refuses 1 '"brick"' "${fill[@]}" brik
 refuses 1 "262144" world fill home.terrane --box 0,0,0,100000,100,100000 brick
 refuses 1 "not a Terrane world" world info moved/flat.yaml
 refuses 1 "absent.terrane" world fill absent.terrane --box 0,0,0,1,1,1 brick
-(ulimit -f 40 && refuses 1 home.terrane world fill home.terrane --box 0,0,0,2000,1,500 brick)
 chmod a-w home.terrane
 refuses 1 "read-only" "${fill[@]}" brick
 chmod u+w home.terrane
 cmp home.terrane before || fail "the file has changed"
+(ulimit -f 40 && refuses 1 home.terrane world fill home.terrane --box 0,0,0,2000,1,500 brick)
+[[ $("$terrane" world info home.terrane --json) == "$info" ]] || fail "the world has changed"
 [[ $(echo ./*) == "./before ./errors ./home.terrane ./moved ./output" ]] || fail "litter:" ./*
 
 # Damage is named, and not papered over.

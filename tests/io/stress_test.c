@@ -130,7 +130,8 @@ static void save(struct actor *actor) {
     trn_world_file *file = actor->game->file;
     trn_world_file_set_player(file, &(trn_player){sizeof(trn_player), home});
     expect_done(trn_world_file_flush(file, &error));
-    expect_done(trn_world_file_check(file, NULL, NULL, &error));
+    // Another actor's reader may keep the log from being folded in.
+    expect_done(trn_world_file_check(file, NULL, NULL, &error) || error.status == TRN_BUSY);
 }
 
 // Opens the file again or makes a new world, as the editor does, and drops it in mid-work.

@@ -105,6 +105,7 @@ TEST(a_new_world_takes_nothing_from_the_log_of_a_removed_one) {
     assert_int_equal(unlink(PATH), 0);
     create_file(PATH);
     assert_int_equal(saved_block(0, 0, 0), NOTHING);
+    assert_int_equal(access(PATH "-wal-foreign-1", F_OK), 0);
 }
 
 TEST(a_killed_creation_leaves_a_whole_world_or_none) {

@@ -4,6 +4,8 @@
 #include "base/platform.h"
 #include "support/worlds.h"
 
+#include <fcntl.h>
+#include <malloc.h>
 #include <signal.h>
 #include <sqlite3.h>
 #include <stdatomic.h>
@@ -194,6 +196,120 @@ TEST(a_second_writer_is_refused_and_a_reader_keeps_its_view) {
     close_file(open_file(TRN_ACCESS_WRITE));
     close_file(reader);
     assert_int_equal(remove_files(), 2);
+}
+
+TEST(a_hard_link_does_not_get_past_the_lock) {
+    create_with_glass();
+    trn_world_file *writer = open_file(TRN_ACCESS_WRITE);
+    assert_int_equal(link(PATH, "alias"), 0);
+    trn_error error;
+    assert_null(try_open("alias", TRN_ACCESS_WRITE, &error));
+    expect_text(error.message, "hard link");
+    close_file(writer);
+    assert_int_equal(saved_block(-1, -33, 40), GLASS);
+    // The draft's name is one that a killed `create` leaves.
+    assert_int_equal(rename("alias", PATH "-terrane-draft"), 0);
+    close_file(open_file(TRN_ACCESS_WRITE));
+}
+
+TEST(the_lock_is_held_through_a_descriptor_that_may_write_as_nfs_requires) {
+    create_file(PATH);
+    trn_world_file *writer = open_file(TRN_ACCESS_WRITE);
+    struct stat lock, held;
+    assert_int_equal(stat(PATH "-lock", &lock), 0);
+    int descriptor = 0;
+    while (fstat(descriptor, &held) != 0 || held.st_ino != lock.st_ino ||
+           held.st_dev != lock.st_dev) {
+        assert_true(++descriptor < 1024);
+    }
+    assert_int_equal(fcntl(descriptor, F_GETFL) & O_ACCMODE, O_RDWR);
+    close_file(writer);
+}
+
+static uint64_t saved_chunk_count(void) {
+    trn_world_file *file = open_file(TRN_ACCESS_READ);
+    trn_world_file_info info = {.size = sizeof info};
+    assert_true(trn_world_file_describe(file, &info, NULL));
+    close_file(file);
+    return info.chunk_count;
+}
+
+TEST(a_chunk_whose_edits_are_all_undone_leaves_the_file) {
+    create_with_glass();
+    trn_world_file *file = open_file(TRN_ACCESS_WRITE);
+    trn_world *world = trn_world_file_world(file);
+    sandbox_set(world, -1, -33, 40, STONE);
+    sandbox_set(world, 0, 0, 0, GLASS);
+    sandbox_set(world, 0, 0, 0, NOTHING);
+    assert_true(trn_world_file_flush(file, NULL));
+    assert_int_equal(saved_chunk_count(), 0);
+    // Once it has left memory too, it is generated and not looked for in the file.
+    for (int64_t i = 1; i <= 2200; i++) {
+        sandbox_get(world, 32 * i, -1, 0);
+    }
+    assert_int_equal(sandbox_get(world, -1, -33, 40), STONE);
+    sandbox_set(world, -1, -33, 41, DIRT);
+    close_file(file);
+    assert_int_equal(saved_chunk_count(), 1);
+}
+
+// Knows the most bytes that were in use at once. For one thread.
+struct meter {
+    size_t bytes, peak_bytes;
+};
+
+static void *allocate_metered(void *context, size_t bytes) {
+    struct meter *meter = context;
+    void *memory = malloc(bytes);
+    meter->bytes += malloc_usable_size(memory);
+    meter->peak_bytes = meter->bytes > meter->peak_bytes ? meter->bytes : meter->peak_bytes;
+    return memory;
+}
+
+static void release_metered(void *context, void *memory) {
+    ((struct meter *)context)->bytes -= malloc_usable_size(memory);
+    free(memory);
+}
+
+static bool stop_near_the_end(void *context, double done) {
+    (void)context;
+    return done < 0.9;
+}
+
+TEST(a_large_fill_takes_little_memory_and_is_still_all_or_nothing) {
+    // The sandbox's sea bed with glass above it takes 16 KiB a chunk, and 80 MiB in all.
+    enum { CHUNK_COUNT = 5120 };
+    const trn_box box = {0, -2, 128, INT64_C(32) * CHUNK_COUNT, 1, 1};
+    create_file(PATH);
+    struct meter meter = {0};
+    trn_allocator allocator = {allocate_metered, release_metered, &meter};
+    trn_world_options options = {.size = sizeof options,
+                                 .threads = TRN_NO_THREADS,
+                                 .cache_bytes = 1 << 20,
+                                 .allocator = &allocator};
+    trn_world_file *file = trn_world_file_open(PATH, TRN_ACCESS_WRITE, &options, NULL);
+    trn_world *world = trn_world_file_world(file);
+    sandbox_fill(world, (trn_box){0, -2, 129, 1, 40, 1}, DIRT);
+
+    trn_error error;
+    assert_false(
+        trn_world_fill(world, &box, GLASS, &(trn_progress){.report = stop_near_the_end}, &error));
+    assert_int_equal(error.status, TRN_CANCELLED);
+    assert_int_equal(sandbox_get(world, 0, -2, 128), WATER);
+    assert_true(trn_world_file_flush(file, NULL));
+    assert_int_equal(saved_chunk_count(), 3);
+
+    sandbox_fill(world, box, GLASS);
+    assert_true(meter.peak_bytes < 64 << 20);
+    assert_int_equal(saved_chunk_count(), CHUNK_COUNT + 2);
+    assert_int_equal(sandbox_get(world, 0, -2, 128), GLASS);
+    assert_int_equal(sandbox_get(world, 0, -2, 129), DIRT);
+    assert_int_equal(sandbox_get(world, box.width - 1, -2, 128), GLASS);
+
+    sandbox_fill(world, box, WATER);
+    assert_int_equal(sandbox_get(world, box.width - 1, -2, 128), WATER);
+    close_file(file);
+    assert_int_equal(saved_chunk_count(), 3);
 }
 
 static void limit_file_size(rlim_t bytes) {
@@ -413,6 +529,10 @@ int main(void) {
         IN_FOLDER(edits_reach_the_disk_with_no_flush),
         IN_FOLDER(edits_made_while_a_stream_runs_and_another_thread_flushes_are_all_kept),
         IN_FOLDER(a_second_writer_is_refused_and_a_reader_keeps_its_view),
+        IN_FOLDER(a_hard_link_does_not_get_past_the_lock),
+        IN_FOLDER(the_lock_is_held_through_a_descriptor_that_may_write_as_nfs_requires),
+        IN_FOLDER(a_chunk_whose_edits_are_all_undone_leaves_the_file),
+        IN_FOLDER(a_large_fill_takes_little_memory_and_is_still_all_or_nothing),
         IN_FOLDER(with_no_room_a_flush_fails_whole_and_the_edits_wait_in_memory),
         IN_FOLDER(with_no_room_a_world_can_be_read_and_a_new_one_leaves_nothing),
         IN_FOLDER(a_read_only_file_is_read_and_never_written),

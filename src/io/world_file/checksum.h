@@ -2,7 +2,7 @@
 #ifndef TERRANE_IO_WORLD_FILE_CHECKSUM_H
 #define TERRANE_IO_WORLD_FILE_CHECKSUM_H
 
-#include <stdint.h>
+#include <terrane/base.h>
 #include <zlib.h>
 
 static inline uint32_t checksum_bytes(uint32_t checksum, const void *bytes, size_t count) {
@@ -16,6 +16,14 @@ static inline uint32_t checksum_integer(uint32_t checksum, uint64_t value) {
         bytes[i] = (uint8_t)(value >> (8 * i));
     }
     return checksum_bytes(checksum, bytes, sizeof bytes);
+}
+
+// The position counts, so that a chunk that has strayed to another place is noticed.
+static inline uint32_t checksum_chunk(trn_position position, const void *data, size_t byte_count) {
+    uint32_t checksum = checksum_integer(0, (uint64_t)position.x);
+    checksum = checksum_integer(checksum, (uint64_t)position.y);
+    checksum = checksum_integer(checksum, (uint64_t)position.z);
+    return checksum_bytes(checksum, data, byte_count);
 }
 
 #endif

@@ -54,14 +54,6 @@ size_t codec_byte_limit(const struct codec *codec) {
     return codec->compressed_capacity;
 }
 
-// The position counts, so that a chunk that has strayed to another place is noticed.
-static uint32_t checksum_chunk(const struct stored_chunk *stored) {
-    uint32_t checksum = checksum_integer(0, (uint64_t)stored->position.x);
-    checksum = checksum_integer(checksum, (uint64_t)stored->position.y);
-    checksum = checksum_integer(checksum, (uint64_t)stored->position.z);
-    return checksum_bytes(checksum, stored->data, stored->byte_count);
-}
-
 bool codec_encode(struct codec *codec, const trn_block *blocks, struct stored_chunk *stored) {
     uint16_t *index_of = codec->palette;
     memset(index_of, 0, codec->block_count * sizeof *index_of);
@@ -93,13 +85,13 @@ bool codec_encode(struct codec *codec, const trn_block *blocks, struct stored_ch
     }
     stored->data = codec->compressed;
     stored->byte_count = byte_count;
-    stored->checksum = checksum_chunk(stored);
+    stored->checksum = checksum_chunk(stored->position, stored->data, stored->byte_count);
     return true;
 }
 
 const char *codec_decode(struct codec *codec, const struct stored_chunk *stored,
                          trn_block *blocks) {
-    if (stored->checksum != checksum_chunk(stored)) {
+    if (stored->checksum != checksum_chunk(stored->position, stored->data, stored->byte_count)) {
         return "its checksum is wrong";
     }
     size_t length = ZSTD_decompressDCtx(codec->decompressor, codec->plain, codec->plain_capacity,

@@ -113,17 +113,17 @@ static bool check_version_row(void *context, sqlite3_stmt *row, trn_error *error
     return check_version(context, sqlite3_column_int64(row, 0), error);
 }
 
-static uint32_t read_big_endian(const uint8_t *bytes) {
-    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
+sqlite3_file *database_file(const struct database *database) {
+    sqlite3_file *file = NULL;
+    sqlite3_file_control(database->handle, "main", SQLITE_FCNTL_FILE_POINTER, &file);
+    return file && file->pMethods ? file : NULL;
 }
 
 // Reads the raw header, since the first query could already roll back another program's journal.
 static bool check_header(const struct database *database, trn_error *error) {
-    sqlite3_file *file = NULL;
+    sqlite3_file *file = database_file(database);
     uint8_t header[HEADER_BYTES];
-    sqlite3_file_control(database->handle, "main", SQLITE_FCNTL_FILE_POINTER, &file);
-    if (!file || !file->pMethods ||
-        file->pMethods->xRead(file, header, sizeof header, 0) != SQLITE_OK ||
+    if (!file || file->pMethods->xRead(file, header, sizeof header, 0) != SQLITE_OK ||
         memcmp(header, "SQLite format 3", 16) != 0 ||
         read_big_endian(header + APPLICATION_ID_AT) != APPLICATION_ID) {
         return error_set(error, TRN_FILE_ERROR, "%s: is not a Terrane world",
@@ -156,13 +156,14 @@ static bool open_world(struct database *database, const char *name, int flags, c
         return false;
     }
     // The log may hold a newer version than the header does, and then it is not ours to fold in.
-    sqlite3_db_config(database->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    database_keep_log(database);
     if (!database_run(database, "PRAGMA cell_size_check = ON; PRAGMA temp_store = MEMORY", error) ||
         !database_run(database, setup, error) ||
         !database_each(database, "PRAGMA user_version", check_version_row, database, error)) {
         return false;
     }
     sqlite3_db_config(database->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
+    database->is_using_log = true;
     return schema_check(database, error);
 }
 
@@ -204,6 +205,11 @@ bool database_open(struct database *database, const struct disk_path *path, enum
     switch (use) {
     case DATABASE_SNAPSHOT:
         return open_snapshot(database, error);
+    case DATABASE_WITHOUT_LOG:
+        return open_immutable(database, error);
+    case DATABASE_UNREAD:
+        return open_handle(database, path->real, SQLITE_OPEN_READWRITE, error) &&
+               check_header(database, error);
     case DATABASE_READ:
         return open_world(database, path->real, SQLITE_OPEN_READWRITE, "PRAGMA query_only = ON",
                           error);
@@ -220,11 +226,23 @@ bool database_open(struct database *database, const struct disk_path *path, enum
     }
 }
 
+void database_keep_log(const struct database *database) {
+    if (database->handle) {
+        sqlite3_db_config(database->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    }
+}
+
 void database_close(struct database *database) {
+    // A backup may have been copied over the world while it was open.
+    sqlite3_file *file = database->is_using_log ? database_file(database) : NULL;
+    enum log_verdict verdict = file ? log_judge(database->path, file) : LOG_IS_EMPTY;
+    if (verdict == LOG_IS_FOREIGN || verdict == LOG_IS_UNREADABLE) {
+        database_keep_log(database);
+    }
     sqlite3_stmt *statement;
     while (database->handle && (statement = sqlite3_next_stmt(database->handle, NULL))) {
         sqlite3_finalize(statement);
     }
     sqlite3_close(database->handle);
-    database->handle = NULL;
+    *database = (struct database){.path = database->path};
 }

@@ -2,9 +2,7 @@
 #ifndef TERRANE_IO_WORLD_FILE_DATABASE_H
 #define TERRANE_IO_WORLD_FILE_DATABASE_H
 
-#include "io/world_file/disk.h"
-
-#include <sqlite3.h>
+#include "io/world_file/log.h"
 
 enum {
     APPLICATION_ID = 0x54524e57, // "TRNW"
@@ -16,11 +14,14 @@ enum {
 struct database {
     sqlite3 *handle;
     const struct disk_path *path;
+    bool is_using_log; // closing may then fold the log in
 };
 
 enum database_use {
-    DATABASE_SNAPSHOT, // reads the world as it is now, until closed
-    DATABASE_READ,     // reads what was last committed
+    DATABASE_SNAPSHOT,    // reads the world as it is now, until closed
+    DATABASE_WITHOUT_LOG, // reads the main file alone, with no locks
+    DATABASE_UNREAD,      // checks the header and runs no query, so the log is not replayed
+    DATABASE_READ,        // reads what was last committed
     DATABASE_WRITE,
     DATABASE_DRAFT, // makes an empty database under the draft's name
 };
@@ -30,6 +31,11 @@ bool database_open(struct database *database, const struct disk_path *path, enum
                    trn_error *error);
 // Finalises its statements too. Accepts one that is zeroed.
 void database_close(struct database *database);
+// Stops database_close from folding the log in. Accepts one that is zeroed.
+void database_keep_log(const struct database *database);
+
+// SQLite's own handle on the main file. Opening and closing another would drop its POSIX locks.
+sqlite3_file *database_file(const struct database *database);
 
 // Fills in the error for the call that has just failed. Returns false.
 bool database_fail(const struct database *database, trn_error *error);

@@ -37,11 +37,23 @@ static struct disk_name folder_of(const char *path) {
     return folder;
 }
 
+static void sync_folder(const struct disk_path *path) {
+    int folder = open(folder_of(path->real).text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder >= 0) {
+        fsync(folder);
+        close(folder);
+    }
+}
+
+FILE *disk_read_beside(const struct disk_path *path, const char *suffix) {
+    return fopen(disk_beside(path, suffix).text, "rbe");
+}
+
 // A journal that ends with this mark names another file, which SQLite would read and then remove.
-static bool names_another_file(const char *journal) {
+static bool journal_names_another_file(const struct disk_path *path) {
     static const uint8_t mark[] = {0xd9, 0xd5, 0x05, 0xf9, 0x20, 0xa1, 0x63, 0xd7};
     uint8_t end[sizeof mark];
-    FILE *stream = fopen(journal, "rbe");
+    FILE *stream = disk_read_beside(path, "-journal");
     if (!stream) {
         return false;
     }
@@ -61,7 +73,7 @@ static bool check_beside(const struct disk_path *path, trn_error *error) {
                              path->real, suffixes[i]);
         }
     }
-    return !names_another_file(disk_beside(path, "-journal").text) ||
+    return !journal_names_another_file(path) ||
            error_set(error, TRN_FILE_ERROR, "%s-journal: is not a world's journal; remove it",
                      path->real);
 }
@@ -114,6 +126,15 @@ bool disk_check_writable(const struct disk_path *path, trn_error *error) {
     return true;
 }
 
+bool disk_check_one_name(const struct disk_path *path, trn_error *error) {
+    struct stat status;
+    return stat(path->real, &status) != 0 || status.st_nlink <= 1 ||
+           error_set(error, TRN_BUSY,
+                     "%s: cannot write: the file has another name (a hard link), under which its "
+                     "lock and its log would be missed; remove that name, or write to a copy",
+                     path->shown);
+}
+
 static int64_t size_of(const char *name) {
     struct stat status;
     return stat(name, &status) == 0 ? status.st_size : 0;
@@ -127,12 +148,32 @@ int64_t disk_world_bytes(const struct disk_path *path) {
     return size_of(path->real) + size_of(disk_beside(path, "-wal").text);
 }
 
+bool disk_set_log_aside(const struct disk_path *path, struct disk_suffix *suffix,
+                        trn_error *error) {
+    struct stat status;
+    int number = 0;
+    do {
+        snprintf(suffix->text, sizeof suffix->text, "-wal-foreign-%d", ++number);
+    } while (lstat(disk_beside(path, suffix->text).text, &status) == 0);
+    if (rename(disk_beside(path, "-wal").text, disk_beside(path, suffix->text).text) != 0) {
+        return fail_with_errno(path->shown, "set aside the log of another world", error);
+    }
+    unlink(disk_beside(path, "-shm").text);
+    sync_folder(path);
+    return true;
+}
+
 // The lock is on a file of its own: closing any descriptor of the database would drop the POSIX
 // locks that SQLite holds on it in this process.
 int disk_lock(const struct disk_path *path, trn_error *error) {
     struct disk_name name = disk_beside(path, "-lock");
     for (;;) {
-        int lock = open(name.text, O_RDONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
+        // NFS grants the lock only to a descriptor that may write. Local disks grant it to any,
+        // which matters when another user's writer was killed and left the file.
+        int lock = open(name.text, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
+        if (lock < 0 && errno == EACCES) {
+            lock = open(name.text, O_RDONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
+        }
         if (lock < 0) {
             fail_with_errno(path->shown, "write", error);
             return -1;
@@ -184,6 +225,11 @@ bool disk_publish_draft(const struct disk_path *path, trn_error *error) {
     if (lstat(path->real, &status) == 0) {
         return fail_as_existing(path->shown, error);
     }
+    // The log of a world that was moved away may hold the only copy of its latest edits.
+    struct disk_suffix suffix;
+    if (disk_has_log(path) && !disk_set_log_aside(path, &suffix, error)) {
+        return false;
+    }
     remove_logs(path->real);
     // Neither call replaces a file, and most file systems have at least one of them.
     struct disk_name draft = disk_beside(path, DRAFT_SUFFIX);
@@ -192,10 +238,6 @@ bool disk_publish_draft(const struct disk_path *path, trn_error *error) {
         return errno == EEXIST ? fail_as_existing(path->shown, error)
                                : fail_with_errno(path->shown, "make the world", error);
     }
-    int folder = open(folder_of(path->real).text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder >= 0) {
-        fsync(folder);
-        close(folder);
-    }
+    sync_folder(path);
     return true;
 }

@@ -1,9 +1,9 @@
-// What world files ask of the file system beside SQLite: a writer's lock, and a name for a new
-// file.
+// Every call that world files make to the file system, apart from SQLite's own.
 #ifndef TERRANE_IO_WORLD_FILE_DISK_H
 #define TERRANE_IO_WORLD_FILE_DISK_H
 
 #include <limits.h>
+#include <stdio.h>
 #include <terrane/base.h>
 
 // A file as its user named it, and its absolute path with links followed, which is the same for
@@ -15,7 +15,7 @@ struct disk_path {
 
 // The path of a file that lies beside the world, such as "-wal".
 struct disk_name {
-    char text[PATH_MAX + 16];
+    char text[PATH_MAX + 32];
 };
 struct disk_name disk_beside(const struct disk_path *path, const char *suffix);
 
@@ -26,10 +26,20 @@ bool disk_find_new(struct disk_path *path, const char *name, trn_error *error);
 
 // SQLite writes both the file and its folder.
 bool disk_check_writable(const struct disk_path *path, trn_error *error);
+// Each hard link would get a lock and a log of its own, and be blind to those of the others.
+bool disk_check_one_name(const struct disk_path *path, trn_error *error);
+// NULL if the file beside the world cannot be read.
+FILE *disk_read_beside(const struct disk_path *path, const char *suffix);
 // Whether part of the world may be in a write-ahead log.
 bool disk_has_log(const struct disk_path *path);
 // The size of the file and its log together.
 int64_t disk_world_bytes(const struct disk_path *path);
+
+// Renames the log, never over another file, and gives its new suffix. Nothing may be using it.
+struct disk_suffix {
+    char text[32];
+};
+bool disk_set_log_aside(const struct disk_path *path, struct disk_suffix *suffix, trn_error *error);
 
 // Takes the lock that only one writer can have, and that ends with its process. -1 on failure.
 int disk_lock(const struct disk_path *path, trn_error *error);

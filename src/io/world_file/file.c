@@ -72,16 +72,23 @@ static void destroy(trn_world_file *file) {
 }
 
 static bool connect_channels(trn_world_file *file, trn_error *error) {
+    const struct disk_path *path = &file->path;
     if (file->access != TRN_ACCESS_WRITE) {
-        return database_open(&file->reading.database, &file->path, DATABASE_SNAPSHOT, error);
+        return recovery_start(&file->recovery, path, error) &&
+               database_open(
+                   &file->reading.database, path,
+                   file->recovery.must_skip_log ? DATABASE_WITHOUT_LOG : DATABASE_SNAPSHOT, error);
     }
-    if (!disk_check_writable(&file->path, error) ||
-        !database_open(&file->writing.database, &file->path, DATABASE_WRITE, error)) {
+    file->lock = disk_check_writable(path, error) ? disk_lock(path, error) : -1;
+    if (file->lock < 0) {
         return false;
     }
-    file->lock = disk_lock(&file->path, error);
-    return file->lock >= 0 &&
-           database_open(&file->reading.database, &file->path, DATABASE_READ, error);
+    // A process that was killed while it made the world may have left the draft as a hard link.
+    disk_remove_draft(path);
+    return disk_check_one_name(path, error) && recovery_start(&file->recovery, path, error) &&
+           database_open(&file->writing.database, path, DATABASE_WRITE, error) &&
+           transactions_start(&file->transactions, &file->writing.database, error) &&
+           database_open(&file->reading.database, path, DATABASE_READ, error);
 }
 
 static bool make_world(trn_world_file *file, trn_world_options options, trn_error *error) {
@@ -136,6 +143,10 @@ trn_world_file *trn_world_file_open(const char *path, trn_file_access access,
 
 trn_world *trn_world_file_world(const trn_world_file *file) {
     return file->world;
+}
+
+const char *trn_world_file_notice(const trn_world_file *file) {
+    return file->recovery.notice.message[0] ? file->recovery.notice.message : NULL;
 }
 
 bool trn_world_file_close(trn_world_file *file, trn_error *error) {

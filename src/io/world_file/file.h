@@ -4,7 +4,8 @@
 
 #include "base/platform.h"
 #include "io/world_file/codec.h"
-#include "io/world_file/database.h"
+#include "io/world_file/recovery.h"
+#include "io/world_file/transaction.h"
 
 #include <terrane/world_file.h>
 
@@ -22,9 +23,12 @@ struct trn_world_file {
     struct disk_path path;
     trn_file_access access;
     int lock;
+    struct recovery recovery;
     trn_world *world;
 
     struct channel reading, writing;
+    struct transactions transactions; // on `writing`
+    sqlite3_stmt *removal;
     bool is_saving_chunks; // a flush holds `writing`, and has begun a transaction
     trn_position *listed;  // kept only while the world is being made
     size_t listed_count, listed_capacity;
@@ -45,9 +49,6 @@ struct trn_world_file {
 trn_edit_store store_for(trn_world_file *file);
 // Readies them, once the world exists.
 bool store_start(trn_world_file *file, trn_error *error);
-
-// Fails if the file has been removed or renamed, since what was written to it then would be lost.
-bool store_check_in_place(const trn_world_file *file, trn_error *error);
 
 bool player_load(trn_world_file *file, trn_error *error);
 bool player_save(trn_world_file *file, trn_error *error);

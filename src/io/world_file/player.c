@@ -83,8 +83,12 @@ bool player_save(trn_world_file *file, trn_error *error) {
         return true;
     }
     mutex_lock(&file->writing.mutex);
-    bool is_saved =
-        store_check_in_place(file, error) && write_player(&file->writing.database, &player, error);
+    bool is_saved = transaction_begin(&file->transactions, error) &&
+                    write_player(&file->writing.database, &player, error) &&
+                    transaction_commit(&file->transactions, error);
+    if (!is_saved) {
+        transaction_roll_back(&file->transactions);
+    }
     mutex_unlock(&file->writing.mutex);
 
     mutex_lock(&file->mutex);

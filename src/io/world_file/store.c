@@ -91,25 +91,31 @@ static bool load_chunk(void *context, trn_position position, trn_block *blocks, 
     return is_loaded;
 }
 
-bool store_check_in_place(const trn_world_file *file, trn_error *error) {
-    int has_moved = 0;
-    sqlite3_file_control(file->writing.database.handle, "main", SQLITE_FCNTL_HAS_MOVED, &has_moved);
-    return !has_moved || error_set(error, TRN_FILE_ERROR,
-                                   "%s: cannot write: the file was moved or removed while open",
-                                   file->path.shown);
+// The first change of a flush begins its transaction.
+static bool begin_saving(trn_world_file *file, trn_error *error) {
+    if (file->is_saving_chunks) {
+        return true;
+    }
+    mutex_lock(&file->writing.mutex);
+    file->is_saving_chunks = true;
+    return transaction_begin(&file->transactions, error);
+}
+
+static bool remove_chunk(void *context, trn_position position, trn_error *error) {
+    trn_world_file *file = context;
+    if (!begin_saving(file, error)) {
+        return false;
+    }
+    bind_position(file->removal, position);
+    return database_write(&file->writing.database, file->removal, error);
 }
 
 static bool save_chunk(void *context, trn_position position, const trn_block *blocks,
                        trn_error *error) {
     trn_world_file *file = context;
     struct channel *channel = &file->writing;
-    if (!file->is_saving_chunks) {
-        mutex_lock(&channel->mutex);
-        file->is_saving_chunks = true;
-        if (!store_check_in_place(file, error) ||
-            !database_run(&channel->database, "BEGIN IMMEDIATE", error)) {
-            return false;
-        }
+    if (!begin_saving(file, error)) {
+        return false;
     }
     struct stored_chunk stored = {.position = position};
     if (!codec_encode(channel->codec, blocks, &stored)) {
@@ -128,7 +134,7 @@ static void end_saving(trn_world_file *file) {
 
 static bool commit_chunks(void *context, trn_error *error) {
     trn_world_file *file = context;
-    if (!database_run(&file->writing.database, "COMMIT", error)) {
+    if (!transaction_commit(&file->transactions, error)) {
         return false;
     }
     end_saving(file);
@@ -137,8 +143,7 @@ static bool commit_chunks(void *context, trn_error *error) {
 
 static void abandon_chunks(void *context) {
     trn_world_file *file = context;
-    // This fails, harmlessly, where SQLite has rolled back already.
-    database_run(&file->writing.database, "ROLLBACK", NULL);
+    transaction_roll_back(&file->transactions);
     end_saving(file);
 }
 
@@ -149,7 +154,9 @@ trn_edit_store store_for(trn_world_file *file) {
                             .load = load_chunk,
                             .save = file->access == TRN_ACCESS_WRITE ? save_chunk : NULL,
                             .commit = commit_chunks,
-                            .abandon = abandon_chunks};
+                            .abandon = abandon_chunks,
+                            .remove = remove_chunk,
+                            .takes_large_fills = true};
 }
 
 static bool start_channel(trn_world_file *file, struct channel *channel, const char *sql,
@@ -166,6 +173,13 @@ static bool start_channel(trn_world_file *file, struct channel *channel, const c
 bool store_start(trn_world_file *file, trn_error *error) {
     memory_release(&file->allocator, file->listed);
     file->listed = NULL;
+    if (file->access == TRN_ACCESS_WRITE) {
+        file->removal = database_prepare(
+            &file->writing.database, "DELETE FROM chunks WHERE x = ? AND y = ? AND z = ?", error);
+        if (!file->removal) {
+            return false;
+        }
+    }
     return start_channel(file, &file->reading,
                          "SELECT checksum, data FROM chunks WHERE x = ? AND y = ? AND z = ?",
                          error) &&
@@ -261,7 +275,12 @@ bool trn_world_file_check(trn_world_file *file, trn_fault_listener *listener, vo
     if (!checker.blocks) {
         return error_out_of_memory(error);
     }
+    // First, since a writer's later commits cannot be folded in while this reader is open.
+    trn_error unfolded;
+    mutex_lock(&file->writing.mutex);
     mutex_lock(&file->reading.mutex);
+    bool is_whole = file->recovery.must_skip_log || recovery_fold_log(&file->path, &unfolded);
+    mutex_unlock(&file->writing.mutex);
     int usual_limit = database_limit_rows(&file->reading.database, SOURCE_ROW_LIMIT);
     bool is_read = check_rows(&checker, "PRAGMA integrity_check", check_integrity_row, error);
     database_limit_rows(&file->reading.database, usual_limit);
@@ -274,5 +293,5 @@ bool trn_world_file_check(trn_world_file *file, trn_fault_listener *listener, vo
                          file->path.shown, checker.fault_count,
                          checker.fault_count == 1 ? "" : "s");
     }
-    return is_read;
+    return is_read && (is_whole || error_set(error, unfolded.status, "%s", unfolded.message));
 }
