@@ -21,6 +21,49 @@ static struct choice choice_at(struct entry entry, int index) {
     return (struct choice){entry_name_entry(member), member};
 }
 
+static void check_tree(struct entry name, const struct tree_kind *tree, float size) {
+    float height = tree->height.high * size;
+    const struct {
+        const char *key, *part;
+        float share;
+        int limit;
+    } parts[] = {{"height", "height", 1, TREE_HEIGHT_LIMIT},
+                 {"width", "crown", tree->form.width, CROWN_WIDTH_LIMIT},
+                 {"clump", "clumps", 2 * tree->form.clump, CLUMP_WIDTH_LIMIT},
+                 {"trunk", "trunk", tree->form.trunk, TRUNK_WIDTH_LIMIT}};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        int blocks = round_to_int(parts[i].share * height);
+        if (blocks > parts[i].limit) {
+            entry_fail(
+                name,
+                "the %s of \"%s\" could measure %d blocks here, and the limit is %d; lower the "
+                "tree's `%s`%s",
+                parts[i].part, tree->name, blocks, parts[i].limit, parts[i].key,
+                size > 1 ? ", or clamp this stand's `size`" : "");
+            return;
+        }
+    }
+}
+
+// Refuses what the trees could not be grown to.
+static void check_stand(struct entry entry, const struct flora_recipe *flora,
+                        const struct stand *stand) {
+    const struct field_graph *graph = entry.reader->recipe->graph;
+    struct field_facts size = field_facts(graph, stand->size);
+    if (field_facts(graph, stand->density).low > 100.0f / (STAND_CELL * STAND_CELL)) {
+        entry_fail(entry_key(entry, "density"),
+                   "a stand has at most 6.25 trees on 100 columns; for more, list a second stand");
+    }
+    if (size.low > TREE_SIZE_LIMIT) {
+        entry_fail(entry_key(entry, "size"),
+                   "a stand's size is at most %d; raise the trees' `height`", TREE_SIZE_LIMIT);
+    }
+    for (int i = 0; i < stand->kind_count; i++) {
+        check_tree(choice_at(entry_key(entry, "kinds"), i).name, &flora->trees[stand->kinds[i]],
+                   clamp_float(size.high, 0, TREE_SIZE_LIMIT));
+    }
+}
+
 static void read_stand(struct entry entry, const struct flora_recipe *flora, struct stand *stand) {
     struct entry kinds = entry_required(entry, "kinds");
     stand->density = entry_field(entry_required(entry, "density"), 0, USES_INPUTS);
@@ -35,6 +78,10 @@ static void read_stand(struct entry entry, const struct flora_recipe *flora, str
     }
     if (!stand->kind_count) {
         entry_fail(kinds, "`kinds` needs at least one tree");
+    }
+    stand->is_approximate = entry_flag(entry_key(entry, "approximate"), false);
+    if (entry_ok(entry) && !stand->is_approximate) {
+        check_stand(entry, flora, stand);
     }
 }
 

@@ -10,6 +10,11 @@ enum {
     STAND_LIMIT = 4,         // in one biome
     TREE_HEIGHT_LIMIT = 128,
     TREE_SIZE_LIMIT = 2,
+    // The widths in blocks of a grown tree's parts. These keep the wildest form quick to draw.
+    CROWN_WIDTH_LIMIT = 128,
+    CLUMP_WIDTH_LIMIT = 48,
+    TRUNK_WIDTH_LIMIT = 24,
+    STAND_CELL = 4, // a stand has one try in each square of columns with this side
     PLANT_HEIGHT_LIMIT = 64,
 };
 
@@ -63,7 +68,8 @@ struct plant_kind {
 // Trees that are scattered together. Densities count things on 100 columns.
 struct stand {
     field_id density, size;
-    float spacing; // 0 for no rule; at 1, crowns never touch
+    float spacing;       // 0 for no rule; at 1, crowns never touch
+    bool is_approximate; // it may pass the limits, and a tree may be a step below its least height
     int kind_count;
     int kinds[FLORA_CHOICE_LIMIT];
     field_id weights[FLORA_CHOICE_LIMIT];

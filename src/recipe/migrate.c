@@ -11,6 +11,7 @@ struct old_default {
     const char *key, *value; // the value is YAML
     const char *only_with;   // if set, only mappings that have this key take it
     const char *short_for;   // if set, a plain value at the path is short for `{THIS: value}`
+    const char *only_kind;   // if set, only mappings whose `kind` is this take it
 };
 
 // Version 1 read only the voxels and the palette of a model, as they are stored.
@@ -28,6 +29,10 @@ static const struct old_default old_defaults[] = {
     {"images.*", "encoding", "brightness"},
     {"images.*", "dequantize", "false"},
     {"images.*", "spline", "catmull_rom"},
+    {"overhangs.*", "tallest", "512"},
+    {"caves.*", "whole_segments", "true", .only_kind = "worm"},
+    {"caves.*", "whole_segments", "true", .only_kind = "ravine"},
+    {"biomes.*.trees.[]", "approximate", "true", "kinds"},
     {0},
 };
 
@@ -69,12 +74,18 @@ static void write_out(struct entry entry, const char *key) {
     }
 }
 
+static bool is_of_kind(const struct node *mapping, const char *name) {
+    const struct node *kind = node_find(mapping, "kind");
+    return kind && kind->kind == NODE_TEXT && strcmp(kind->source.text, name) == 0;
+}
+
 static void add_default(struct entry owner, const struct old_default *row) {
     if (owner.node->kind == NODE_TEXT && row->short_for) {
         write_out(owner, row->short_for);
     }
     bool is_mapping = owner.node->kind == NODE_MAPPING || owner.node->kind == NODE_EMPTY;
     if (is_mapping && !node_find(owner.node, row->key) &&
+        (!row->only_kind || is_of_kind(owner.node, row->only_kind)) &&
         (!row->only_with || node_find(owner.node, row->only_with))) {
         add_member(owner, row->key, parse_value(owner, row->value));
     }

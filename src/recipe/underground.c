@@ -54,6 +54,8 @@ static void read_overhangs(struct entry section, struct underground_recipe *reci
         overhang->where = entry_field(entry_key(entry, "where"), 1, USES_INPUTS);
         overhang->from = entry_field(entry_key(entry, "from"), -FAR, USES_INPUTS);
         overhang->to = entry_field(entry_required(entry, "to"), 0, USES_INPUTS);
+        overhang->tallest = entry_integer(entry_key(entry, "tallest"), 2 * TRN_VERTICAL_LIMIT, 1,
+                                          2 * TRN_VERTICAL_LIMIT);
         overhang->biomes = entry_biomes(entry_key(entry, "biomes"));
         overhang->floats = entry_flag(entry_key(entry, "floats"), false);
         overhang->has_bare_edges = entry_flag(entry_key(entry, "bare_edges"), false);

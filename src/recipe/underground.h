@@ -16,7 +16,6 @@ enum {
     STEP_SHIFT_LIMIT = 4,
     VEIN_SIZE_LIMIT = 512,
     FORMATION_LENGTH_LIMIT = 24,
-    OVERHANG_HEIGHT_LIMIT = 512,
 };
 
 // Whole numbers from `low` to `high`, both included.
@@ -79,6 +78,7 @@ struct volume {
 struct overhang {
     struct volume volume; // of one band
     field_id where, from, to;
+    int tallest; // `to` is held to this far above `from` or the ground
     struct biome_set biomes;
     bool floats;
     bool has_bare_edges;   // no soil lies beside a drop of two blocks or more
@@ -93,6 +93,7 @@ struct wandering {
     bool starts_at_any_y; // of its cave's, in place of a depth
     struct range depth, length, radius;
     float segment, wavelength;
+    bool has_whole_segments;  // what is left of the length after the last whole one is dropped
     float turn, pitch, climb; // in turns
     float branches, rooms;    // for each block of length
     struct range room_radius;

@@ -50,6 +50,7 @@ static struct wandering read_path(struct entry entry, struct wandering usual) {
     path.length = entry_range(entry_key(entry, "length"), usual.length, 8, 1024);
     path.radius = entry_range(entry_key(entry, "radius"), usual.radius, 1.5f, 24);
     path.segment = entry_number(entry_key(entry, "segment"), 6, 1, 32);
+    path.has_whole_segments = entry_flag(entry_key(entry, "whole_segments"), false);
     path.wavelength = entry_number(entry_key(entry, "wavelength"), 100, 8, 4096);
     path.turn = entry_number(entry_key(entry, "turn"), usual.turn, 0, 720) * DEGREE;
     return path;

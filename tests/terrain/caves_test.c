@@ -377,6 +377,40 @@ TEST(the_surface_follows_a_shaft_to_any_depth) {
     trn_world_destroy(world);
 }
 
+// Straight, level worms of one radius, so that their volume depends only on their length.
+static int air_of_worms(int length, int segment, uint64_t seed) {
+    char recipe[600];
+    snprintf(recipe, sizeof recipe,
+             "terrane: 2\nfields: {height: 0}\n" TEST_BLOCKS TEST_BIOME
+             "caves: {a: {kind: worm, spacing: 40, depth: 30, turn: 0, climb: 0, radius: 1.5,\n"
+             "  branches: 0, length: %d, segment: %d}}\n",
+             length, segment);
+    struct sample sample = sample_of(test_world(recipe, seed), (trn_box){0, -36, 0, 192, 12, 192});
+    int air = count_of(&sample, "air");
+    sample_free(&sample);
+    return air;
+}
+
+TEST(a_worm_has_its_whole_length_whatever_its_segment) {
+    for (uint64_t seed = 1; seed <= 3; seed++) {
+        for (int length = 20; length <= 50; length += 30) {
+            int fine = air_of_worms(length, 2, seed);
+            assert_true(fine > 1000);
+            expect_near(air_of_worms(length, 32, seed), fine, 0.15 * fine);
+        }
+    }
+}
+
+TEST(a_region_thinner_than_its_lattice_still_lines_its_cave) {
+    struct sample sample = sample_of(
+        test_world(FLAT_RECIPE "caves: {a: {kind: cavern, density: 1, y: [-46, -42]}}\n"
+                               "cave_regions: {b: {y: [-47, -41], floor: red, ceiling: red}}\n",
+                   1),
+        (trn_box){0, -64, 0, 32, 32, 32});
+    assert_true(count_of(&sample, "red") > 512);
+    sample_free(&sample);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_band_cave_is_air_where_its_interpolated_field_is_between_its_thresholds),
@@ -396,6 +430,8 @@ int main(void) {
         cmocka_unit_test(no_structure_stands_on_a_lake_or_a_pool),
         cmocka_unit_test(structures_of_stacked_chunks_never_share_a_block),
         cmocka_unit_test(the_surface_follows_a_shaft_to_any_depth),
+        cmocka_unit_test(a_worm_has_its_whole_length_whatever_its_segment),
+        cmocka_unit_test(a_region_thinner_than_its_lattice_still_lines_its_cave),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,8 @@
 // Ground that is added above the heightmap.
 #include "terrain/underground_support.h"
 
+#include <stdio.h>
+
 #define HILLS                                                                                      \
     "terrane: 1\nfields: {height: '10 + perlin(wavelength=60, amplitude=40)'}\nsea: {block: "      \
     "water}\n"                                                                                     \
@@ -129,6 +131,20 @@ TEST(an_overhang_is_whole_at_the_foot_of_a_cliff_of_any_height) {
     trn_world_destroy(world);
 }
 
+TEST(an_overhang_may_be_of_any_height_unless_the_recipe_holds_it) {
+    static const char *const keys[] = {"", "tallest: 512,"};
+    for (int is_held = 0; is_held < 2; is_held++) {
+        char recipe[400];
+        snprintf(recipe, sizeof recipe,
+                 "terrane: 2\nfields: {height: 0}\n" TEST_BLOCKS TEST_BIOME
+                 "overhangs: {slab: {%s density: 10 - abs(y - 1610), to: 1640, floats: true}}\n",
+                 keys[is_held]);
+        trn_world *world = test_world(recipe, 1);
+        assert_int_equal(test_column(world, 0, 0).y, is_held ? 0 : 1620);
+        trn_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_overhang_floats_unless_the_recipe_lets_it),
@@ -139,6 +155,7 @@ int main(void) {
         cmocka_unit_test(an_island_may_have_a_ground_of_its_own),
         cmocka_unit_test(maps_show_islands_and_pillars_about_where_they_are),
         cmocka_unit_test(an_overhang_is_whole_at_the_foot_of_a_cliff_of_any_height),
+        cmocka_unit_test(an_overhang_may_be_of_any_height_unless_the_recipe_holds_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

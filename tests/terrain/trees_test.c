@@ -5,6 +5,8 @@
 #include "terrain/flora_support.h"
 #include "world/world.h"
 
+#include <stdio.h>
+
 #define HILLS "fields: {height: 'fbm(perlin, wavelength=70, octaves=2, amplitude=22)'}\n"
 #define FLAT "fields: {height: 0}\n"
 #define KINDS                                                                                      \
@@ -375,6 +377,40 @@ TEST(a_column_read_alone_has_the_forest_that_it_has_among_others) {
     trn_world_destroy(world);
 }
 
+#define ONE_TREE(tree, stand)                                                                      \
+    "terrane: 2\nfields: {height: 0}\nblocks: {turf: {}, wood: {}}\n"                              \
+    "trees: {pole: {wood: wood, " tree "}}\n"                                                      \
+    "biomes: {land: {ground: turf, trees: {\nkinds: pole,\n" stand "}}}\n"
+
+TEST(a_tree_is_never_shorter_than_its_least_height) {
+    for (int height = 14; height <= 128; height += 19) {
+        char recipe[400];
+        snprintf(recipe, sizeof recipe,
+                 ONE_TREE("crown: arms, branches: 0, trunk: 0, height: %d", "density: 1"), height);
+        struct plot plot = plot_of_recipe(recipe, (trn_box){0, height - 1, 0, 32, 2, 32});
+        int reaching = 0, passing = 0;
+        for (int i = 0; i < 1024; i++) {
+            reaching += plot.blocks[i] != NOTHING;
+            passing += plot.blocks[1024 + i] != NOTHING;
+        }
+        expect(reaching > 0 && passing == 0, "trees of %d have another height", height);
+        free(plot.blocks);
+    }
+}
+
+TEST(a_stand_that_could_not_be_grown_as_written_is_refused) {
+    expect_refused(ONE_TREE("height: 100, width: 2", "density: 1"), 6, 8,
+                   "crown of \"pole\" could measure 200");
+    expect_refused(ONE_TREE("height: 100, clump: 0.3", "density: 1"), 6, 8, "`clump`");
+    expect_refused(ONE_TREE("height: 100, trunk: 0.3", "density: 1"), 6, 8, "`trunk`");
+    expect_refused(ONE_TREE("height: 70", "density: 1, size: x"), 6, 8,
+                   "clamp this stand's `size`");
+    expect_refused(ONE_TREE("height: 9", "size: 3, density: 1"), 7, 7, "at most 2");
+    expect_refused(ONE_TREE("height: 9", "density: 7"), 7, 10, "6.25");
+    trn_world_destroy(
+        test_world(ONE_TREE("height: 100, width: 2", "density: 7, approximate: true"), 1));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(trees_of_every_form_are_whole_across_chunk_borders),
@@ -393,6 +429,8 @@ int main(void) {
         cmocka_unit_test(any_form_grows_within_its_reach),
         cmocka_unit_test(the_distant_canopy_is_about_as_dense_as_the_trees),
         cmocka_unit_test(a_column_read_alone_has_the_forest_that_it_has_among_others),
+        cmocka_unit_test(a_tree_is_never_shorter_than_its_least_height),
+        cmocka_unit_test(a_stand_that_could_not_be_grown_as_written_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

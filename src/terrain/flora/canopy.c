@@ -22,7 +22,7 @@ static float hidden_by(float depth) {
 
 static float crown_cover(float density, float radius, float spacing) {
     float crown = PI * radius * radius;
-    float trees = min_float(density / 100, 1.0f / (SEEDLING_CELL * SEEDLING_CELL));
+    float trees = min_float(density / 100, 1.0f / (STAND_CELL * STAND_CELL));
     if (spacing <= 0) {
         return hidden_by(trees * crown);
     }

@@ -10,10 +10,9 @@
 // Successive branches turn by this much, so that none lies above another.
 #define GOLDEN_TURN 0.381966f
 
-// In blocks. These keep the wildest form quick to draw.
-#define CROWN_RADIUS_LIMIT 64.0f
-#define CLUMP_RADIUS_LIMIT 24.0f
-#define FOOT_RADIUS_LIMIT 12.0f
+#define CROWN_RADIUS_LIMIT (CROWN_WIDTH_LIMIT / 2.0f)
+#define CLUMP_RADIUS_LIMIT (CLUMP_WIDTH_LIMIT / 2.0f)
+#define FOOT_RADIUS_LIMIT (TRUNK_WIDTH_LIMIT / 2.0f)
 
 struct growth {
     const struct tree_form *form;

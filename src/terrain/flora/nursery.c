@@ -11,7 +11,8 @@ static const uint8_t ladder[] = {
     21, 24, 27, 30, 34, 38, 43, 48, 54, 61, 69, 78, 88, 100, 113, TREE_HEIGHT_LIMIT};
 
 struct variants {
-    const struct shape *_Atomic shapes[COUNT_OF(ladder)][TREE_VARIANTS];
+    // The last row is for the kind's least height, where that lies between two rungs.
+    const struct shape *_Atomic shapes[COUNT_OF(ladder) + 1][TREE_VARIANTS];
 };
 
 struct nursery {
@@ -51,19 +52,26 @@ static int rung_of(float height) {
     return rung;
 }
 
-const struct shape *nursery_shape(struct nursery *nursery, int kind, float height, int variant,
-                                  struct arena *scratch) {
+// The height of its rung, but not below the kind's least unless the height itself is.
+static int height_within_range(const struct tree_kind *kind, float height) {
+    int least = round_to_int(kind->height.low), rung_height = ladder[rung_of(height)];
+    return round_to_int(height) >= least ? max_int(rung_height, least) : rung_height;
+}
+
+const struct shape *nursery_shape(struct nursery *nursery, int kind, float height,
+                                  bool is_approximate, int variant, struct arena *scratch) {
     const struct tree_kind *tree = &nursery->recipe->trees[kind];
     int rung = rung_of(height);
-    const struct shape *_Atomic *slot = &nursery->kinds[kind].shapes[rung][variant];
+    int blocks = is_approximate ? ladder[rung] : height_within_range(tree, height);
+    size_t row = blocks == ladder[rung] ? (size_t)rung : COUNT_OF(ladder);
+    const struct shape *_Atomic *slot = &nursery->kinds[kind].shapes[row][variant];
     const struct shape *shape = atomic_load(slot);
     if (shape) {
         return shape;
     }
     struct arena_mark mark = arena_mark(scratch);
     struct canvas canvas;
-    if (growth_draw(&tree->form, ladder[rung], hash_cell2(tree->salt, rung, variant), &canvas,
-                    scratch)) {
+    if (growth_draw(&tree->form, blocks, hash_cell2(tree->salt, rung, variant), &canvas, scratch)) {
         mutex_lock(&nursery->mutex);
         shape = atomic_load(slot);
         if (!shape) {
@@ -79,5 +87,5 @@ const struct shape *nursery_shape(struct nursery *nursery, int kind, float heigh
 
 int nursery_reach(const struct tree_kind *kind, float height) {
     return kind->model ? shape_reach(kind->model->shape)
-                       : growth_reach(&kind->form, ladder[rung_of(height)]);
+                       : growth_reach(&kind->form, height_within_range(kind, height));
 }

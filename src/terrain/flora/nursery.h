@@ -15,9 +15,9 @@ struct nursery *nursery_create(const struct flora_recipe *recipe, struct arena *
 void nursery_destroy(struct nursery *nursery);
 
 // A variant of a kind at about that height, which lives as long as the nursery. Any thread. NULL
-// when out of memory.
-const struct shape *nursery_shape(struct nursery *nursery, int kind, float height, int variant,
-                                  struct arena *scratch);
+// when out of memory. Unless it `is_approximate`, rounding never takes it below the kind's least.
+const struct shape *nursery_shape(struct nursery *nursery, int kind, float height,
+                                  bool is_approximate, int variant, struct arena *scratch);
 
 // How far from its foot, along x or z, a tree of the kind may reach at up to that height.
 int nursery_reach(const struct tree_kind *kind, float height);

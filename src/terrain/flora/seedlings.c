@@ -6,9 +6,9 @@
 #include <string.h>
 
 enum {
-    CELLS_ACROSS = CHUNK_SIZE / SEEDLING_CELL,
+    CELLS_ACROSS = CHUNK_SIZE / STAND_CELL,
     CELL_COUNT = CELLS_ACROSS * CELLS_ACROSS,
-    CELL_AREA = SEEDLING_CELL * SEEDLING_CELL,
+    CELL_AREA = STAND_CELL * STAND_CELL,
 };
 
 // The cells whose roll may yet pass, once the fields are known.
@@ -39,9 +39,9 @@ static void roll_cells(const struct sowing *sowing, int stand, struct tries *tri
     tries->count = 0;
     for (int cell = 0; cell < CELL_COUNT; cell++) {
         uint64_t hash = hash_combine(salt, (uint64_t)cell);
-        int column = tile_index(cell % CELLS_ACROSS * SEEDLING_CELL + (int)(hash % SEEDLING_CELL),
-                                cell / CELLS_ACROSS * SEEDLING_CELL +
-                                    (int)(hash / SEEDLING_CELL % SEEDLING_CELL));
+        int column =
+            tile_index(cell % CELLS_ACROSS * STAND_CELL + (int)(hash % STAND_CELL),
+                       cell / CELLS_ACROSS * STAND_CELL + (int)(hash / STAND_CELL % STAND_CELL));
         const struct biome_programs *programs = &flora->biomes[sowing->tile.columns->biome[column]];
         tries->columns[tries->count] = column;
         tries->hashes[tries->count] = hash;
@@ -101,8 +101,9 @@ static bool sow(struct sowing *sowing, int index, int column, uint64_t hash, con
     }
     placement->pose.turn = random_below(&random, TURN_COUNT);
     flora_swap_leaves(biome, &kind->form.leaves, 1, leaf_roll, placement);
-    placement->shape = nursery_shape(flora->nursery, stand->kinds[picked], height,
-                                     random_below(&random, TREE_VARIANTS), sowing->scratch);
+    placement->shape =
+        nursery_shape(flora->nursery, stand->kinds[picked], height, stand->is_approximate,
+                      random_below(&random, TREE_VARIANTS), sowing->scratch);
     return placement->shape;
 }
 

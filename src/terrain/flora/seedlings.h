@@ -5,8 +5,6 @@
 
 #include "terrain/flora/stage.h"
 
-enum { SEEDLING_CELL = 4 };
-
 // The gap that rivals keep beyond their spacing: a little more than from one cell's centre to that
 // of the cell at its corner.
 #define TOUCHING 1.5f

@@ -6,7 +6,11 @@ enum { REGION_AREA = REGION_POINTS * REGION_POINTS, REGION_COUNT = REGION_AREA *
 // Gives a region the points of the lattice at which it holds. The chunk begins at `bottom`.
 static void lay_region(const struct region *region, int index, const struct footing *footing,
                        int bottom, const float *where, int32_t *restrict chosen) {
-    const struct zone zone = region->zone;
+    struct zone zone = region->zone;
+    // A range of y that falls between two layers of the lattice takes the nearer one.
+    if ((zone.y.high & -REGION_STEP) < zone.y.low) {
+        zone.y.low = zone.y.high = (zone.y.low + zone.y.high + REGION_STEP) >> 1 & -REGION_STEP;
+    }
     int32_t in_biome[REGION_AREA], any = 0;
     for (int i = 0; i < REGION_COUNT; i++) {
         any |= where[i] > 0;

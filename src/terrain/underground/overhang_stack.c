@@ -56,7 +56,8 @@ static bool find_heights(struct proposal *proposal, const struct neighbourhood *
         return !any;
     }
     for (int i = 0; i < count; i++) {
-        struct range heights = overhang_heights(outputs[1][i], outputs[2][i], footing->top[i]);
+        struct range heights =
+            overhang_heights(proposal->overhang, outputs[1][i], outputs[2][i], footing->top[i]);
         if (where[i] <= 0 || heights.low >= heights.high) {
             heights = (struct range){INFINITY, -INFINITY};
         }

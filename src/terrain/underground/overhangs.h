@@ -39,9 +39,10 @@ bool overhangs_estimate(const struct generator *generator, const struct columns 
                         struct raised **runs, struct arena *scratch);
 
 // The heights between which an overhang may add ground in a column. Empty if `from` >= `to`.
-static inline struct range overhang_heights(float from, float to, int32_t top) {
+static inline struct range overhang_heights(const struct overhang *overhang, float from, float to,
+                                            int32_t top) {
     from = clamp_float(from, -TRN_VERTICAL_LIMIT, TRN_VERTICAL_LIMIT);
-    float highest = max_float(from, (float)top) + OVERHANG_HEIGHT_LIMIT;
+    float highest = max_float(from, (float)top) + (float)overhang->tallest;
     return (struct range){from, clamp_float(to, from, min_float(highest, TRN_VERTICAL_LIMIT - 32))};
 }
 

@@ -64,8 +64,8 @@ static void aim_probes(struct probing *probing, uint8_t overhang_index) {
     int kept = 0;
     for (int i = 0; i < probing->count; i++) {
         int index = probing->probes[i].index, top = columns->top[index];
-        struct range heights =
-            overhang_heights(probing->outputs[0][i], probing->outputs[1][i], top);
+        struct range heights = overhang_heights(probing->overhang, probing->outputs[0][i],
+                                                probing->outputs[1][i], top);
         int lowest = max_int(top, columns->water_top[index] + WATER_CLEARANCE);
         int low = max_int(floor_to_int(heights.low), lowest), high = floor_to_int(heights.high);
         if (floats ? high <= low : low > top || high - low <= columns->grid.step / 2) {

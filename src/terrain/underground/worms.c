@@ -56,8 +56,8 @@ static bool add_bead(struct walk *walk, struct bead bead) {
 }
 
 // Adds the beads after `from`, up to and including `to`.
-static bool add_segment(struct walk *walk, struct bead from, struct bead to) {
-    int count = -floor_to_int(-walk->cave->wandering.segment / BEAD_STEP);
+static bool add_segment(struct walk *walk, struct bead from, struct bead to, float length) {
+    int count = -floor_to_int(-length / BEAD_STEP);
     for (int i = 1; i <= count; i++) {
         float share = (float)i / (float)count;
         struct bead bead = {mix_float(from.x, to.x, share), mix_float(from.z, to.z, share),
@@ -147,16 +147,24 @@ static bool walk_path(struct walk *walk, const struct head *head) {
     size_t first = walk->district->bead_count;
     struct bead at = head->at;
     set_girth(walk->cave, head, 0, &at);
-    for (int step = 1; (float)step * path->segment <= head->length; step++) {
-        float walked = (float)step * path->segment, phase = walked / path->wavelength;
+    for (int step = 1; (float)(step - 1) * path->segment < head->length; step++) {
+        float walked = (float)step * path->segment, run = path->segment;
+        if (walked > head->length) {
+            if (path->has_whole_segments) {
+                break;
+            }
+            run -= walked - head->length;
+            walked = head->length;
+        }
+        float phase = walked / path->wavelength;
         float heading = head->heading + path->turn * steering(head->salt, phase);
         float pitch = worm_pitch(walk->cave, head, phase, at.y);
-        float level = path->segment * cos_turns(pitch);
+        float level = run * cos_turns(pitch);
         struct bead next = {.x = at.x + level * cos_turns(heading),
                             .z = at.z + level * sin_turns(heading),
-                            .y = at.y + path->segment * sin_turns(pitch)};
+                            .y = at.y + run * sin_turns(pitch)};
         set_girth(walk->cave, head, walked, &next);
-        if (!add_segment(walk, at, next)) {
+        if (!add_segment(walk, at, next, run)) {
             return false;
         }
         at = next;
