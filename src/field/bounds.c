@@ -1,10 +1,12 @@
-// Proven bounds for each operation.
+// Interval arithmetic: the range of an operation's result, from the ranges of its operands.
 //
 // Rounding never reverses an order, so where a result only rises or only falls with each operand
 // the kernel's own values at the corners of the operands' box are exact bounds.
 #include "field/operations.h"
 
 #include "base/scalar.h"
+
+#include <assert.h>
 
 // Far more than the relative error of any kernel.
 #define ROUNDING_MARGIN 4e-6f
@@ -13,6 +15,7 @@ static const struct range unbounded = {-INFINITY, INFINITY};
 
 float operation_apply(enum operation operation, const float operands[OPERAND_LIMIT],
                       const void *detail) {
+    assert(operation < ARITHMETIC_COUNT);
     float lanes[OPERAND_LIMIT][NOISE_PADDING];
     float results[NOISE_PADDING];
     struct arithmetic_call call = {.detail = detail, .results = results, .count = NOISE_PADDING};
@@ -56,8 +59,9 @@ static struct range mix_bounds(const struct range *operands) {
     return (struct range){bounds.low - margin, bounds.high + margin};
 }
 
-// For a series, which may wobble in its last bits. The margin keeps each bound's sign.
-static struct range series_bounds(enum operation operation, const struct range *operands) {
+// exp2 and log2 are polynomial approximations, which are not quite monotonic in their last bits.
+// The margin is relative, so each bound keeps its sign.
+static struct range approximation_bounds(enum operation operation, const struct range *operands) {
     struct range bounds = at_corners(operation, operands);
     return (struct range){bounds.low - fabsf(bounds.low) * ROUNDING_MARGIN,
                           bounds.high + fabsf(bounds.high) * ROUNDING_MARGIN};
@@ -93,7 +97,7 @@ struct range operation_bounds(enum operation operation, const struct range opera
         return (struct range){max_float(max_float(a.low, -a.high), 0), magnitude(a)};
     case OP_EXP2:
     case OP_LOG2:
-        return series_bounds(operation, operands);
+        return approximation_bounds(operation, operands);
     case OP_SINE:
         return (struct range){-1, 1};
     case OP_EQUAL:

@@ -5,12 +5,14 @@
 #include "base/hash.h"
 #include "base/scalar.h"
 
+#include <assert.h>
 #include <string.h>
 
-// A wavelength that varies is blended from noises whose wavelengths are these powers of two.
+// Where a wavelength varies from place to place, the noise is blended from fixed ones whose
+// wavelengths are 2 to these powers, as a texture is from its mipmap levels.
 enum { FINEST_LEVEL = 0, COARSEST_LEVEL = 24 };
 
-// With the amplitude in the kernel, larger ones could overflow there.
+// A larger amplitude could overflow inside the noise kernel, so it is multiplied in afterwards.
 #define FUSED_AMPLITUDE_LIMIT 1e9f
 
 struct fractal_plan {
@@ -37,7 +39,8 @@ static uint64_t hash_float(uint64_t hash, float value) {
     return hash_combine(hash, bits);
 }
 
-// The octaves' amplitudes sum to `amplitude`. Returns a key that stands for all of it.
+// The octaves' amplitudes sum to `amplitude`. Returns a hash of every setting, by which the graph
+// finds equal noises.
 static uint64_t fill_noise(struct noise *noise, const struct fractal_plan *plan,
                            const struct octave_setting *octaves, int count, float amplitude) {
     const struct noise_shape *shape = &plan->shape;
@@ -67,6 +70,7 @@ static uint64_t fill_noise(struct noise *noise, const struct fractal_plan *plan,
 static field_id add_noise(const struct fractal_plan *plan, const struct octave_setting *octaves,
                           int count, float amplitude, const field_id *place) {
     struct field_graph *graph = plan->graph;
+    assert(count > 0 && count <= OCTAVE_LIMIT);
     struct arena_mark mark = arena_mark(graph->arena);
     struct noise *noise = graph_take(graph, sizeof *noise + (size_t)count * sizeof *noise->octaves);
     if (!noise) {
@@ -81,7 +85,7 @@ static field_id add_noise(const struct fractal_plan *plan, const struct octave_s
     size_t count_before = graph->node_count;
     field_id added = graph_add(graph, node);
     if (graph->node_count == count_before && !graph->failure) {
-        arena_rewind(graph->arena, mark);
+        arena_rewind(graph->arena, mark); // the graph had this noise already
     }
     return added;
 }
@@ -90,7 +94,8 @@ static field_id fixed_octave(const struct fractal_plan *plan, uint64_t salt, flo
     return add_noise(plan, &(struct octave_setting){salt, frequency, 1}, 1, 1, NULL);
 }
 
-// noise((position - centre) * frequency): true scaling, which turns to static far from the centre.
+// noise((position - centre) * frequency). Far from the centre, the least change in the frequency
+// moves a sample by many cells, so the result there looks like white noise.
 static field_id centred_octave(const struct fractal_plan *plan, uint64_t salt, field_id frequency) {
     struct field_graph *graph = plan->graph;
     field_id place[AXIS_COUNT] = {NODE_ZERO};
@@ -108,7 +113,7 @@ static field_id blended_octave(const struct fractal_plan *plan, field_id frequen
     struct field_graph *graph = plan->graph;
     field_id level = graph_op2(graph, OP_SUBTRACT, NODE_ZERO, graph_op1(graph, OP_LOG2, frequency));
     level = graph_clamp(graph, level, FINEST_LEVEL, COARSEST_LEVEL);
-    // The slack keeps the bounds' own margin from costing a noise at each end.
+    // Proven bounds are a little too wide. Without the 0.001 that would add a level at each end.
     int first = floor_to_int(node_bounds(graph, level).low + 0.001f);
     int last = -floor_to_int(0.001f - node_bounds(graph, level).high);
     field_id blend = NODE_ZERO;
@@ -144,6 +149,7 @@ static bool is_fixed(const struct fractal_plan *plan) {
     return is_fixed;
 }
 
+// All the octaves as one node.
 static field_id fused_sum(const struct fractal_plan *plan) {
     struct field_graph *graph = plan->graph;
     bool holds_amplitude = node_is_constant(graph, plan->amplitude) &&
@@ -160,6 +166,7 @@ static field_id fused_sum(const struct fractal_plan *plan) {
     return holds_amplitude ? sum : graph_op2(graph, OP_MULTIPLY, sum, plan->amplitude);
 }
 
+// A node for each octave, and arithmetic to add them up.
 static field_id joined_sum(const struct fractal_plan *plan, enum fractal fractal, field_id gain) {
     struct field_graph *graph = plan->graph;
     field_id one = graph_constant(graph, 1), sum = NODE_ZERO, signal = one;
@@ -192,7 +199,7 @@ static struct fractal_plan plan_noise(const struct call *call, int variant) {
     struct field_graph *graph = call->graph;
     const struct argument *returns = call_argument(call, "returns");
     field_id one = graph_constant(graph, 1);
-    struct fractal_plan plan = {
+    return (struct fractal_plan){
         .graph = graph,
         .shape = {.kind = (enum noise_kind)(variant % VARIANT_3D),
                   .dimensions = variant < VARIANT_3D ? 2 : 3,
@@ -208,7 +215,6 @@ static struct fractal_plan plan_noise(const struct call *call, int variant) {
         .weights = {one},
         .total_weight = one,
     };
-    return plan;
 }
 
 static void plan_later_octaves(struct fractal_plan *plan, const struct call *call) {

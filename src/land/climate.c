@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-// Keeps squares finite, whatever the fields give.
+// Distances stop here, so that their squares are finite whatever the fields give.
 #define FARTHEST 1e15f
 
 static float square_if_positive(float outside) {
@@ -62,19 +62,19 @@ struct biome_set climate_contenders(const struct recipe *recipe, float *const *a
             nearest_at_most = min_float(nearest_at_most, sqrtf(squares.high));
         }
     }
-    struct biome_set contenders = {0};
+    struct biome_set candidates = {0};
     for (int biome = 0; biome < recipe->biome_count; biome++) {
         float excess = max_float(least[biome] - nearest_at_most, 0);
         if (recipe->biomes[biome].shapes_land &&
             climate_weight(excess, recipe->climate.blend) > 0) {
-            biome_set_add(&contenders, biome);
+            biome_set_add(&candidates, biome);
         }
     }
-    return contenders;
+    return candidates;
 }
 
 bool climate_weights(const struct recipe *recipe, float *const *axes, size_t count,
-                     const struct biome_set *contenders, float *const *weights,
+                     const struct biome_set *candidates, float *const *weights,
                      struct arena *scratch) {
     float *nearest = ARENA_TAKE(scratch, float, count);
     if (!nearest) {
@@ -84,7 +84,7 @@ bool climate_weights(const struct recipe *recipe, float *const *axes, size_t cou
         nearest[i] = INFINITY;
     }
     for (int biome = 0; biome < recipe->biome_count; biome++) {
-        if (biome_set_has(contenders, biome)) {
+        if (biome_set_has(candidates, biome)) {
             float *distances = weights[biome];
             climate_distances(&recipe->biomes[biome], axes, count, distances);
             for (size_t i = 0; i < count; i++) {
@@ -95,7 +95,7 @@ bool climate_weights(const struct recipe *recipe, float *const *axes, size_t cou
     }
     float blend = recipe->climate.blend;
     for (int biome = 0; biome < recipe->biome_count; biome++) {
-        if (biome_set_has(contenders, biome)) {
+        if (biome_set_has(candidates, biome)) {
             float *distances = weights[biome];
             for (size_t i = 0; i < count; i++) {
                 distances[i] = climate_weight(distances[i] - nearest[i], blend);

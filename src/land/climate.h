@@ -1,5 +1,6 @@
-// How near columns are to each biome's home climate. `axes` has an array for each of the recipe's
-// climate axes.
+// How well columns suit each biome. A climate is a point with a coordinate on each of the recipe's
+// axes, such as temperature and moisture, and a biome's home is a box in that space. `axes` has an
+// array for each axis, with a value for each column.
 #ifndef TERRANE_LAND_CLIMATE_H
 #define TERRANE_LAND_CLIMATE_H
 
@@ -10,8 +11,8 @@
 void climate_distances(const struct biome *biome, float *const *axes, size_t count,
                        float *restrict squares);
 
-// The weight of a candidate that is `excess` further off than the nearest: 1 for the nearest
-// itself, falling smoothly to 0 where the excess reaches `blend`.
+// The weight of a biome or region that is `excess` further off than the nearest: 1 for the
+// nearest itself, falling smoothly to 0 where the excess reaches `blend`.
 static inline float climate_weight(float excess, float blend) {
     float share = max_float(1 - excess * (1 / blend), 0);
     return share * share * (3 - 2 * share);
@@ -33,9 +34,9 @@ struct range climate_distance_bounds(const struct biome *biome,
 // The biomes that shape the land and may have a weight above 0 in some column.
 struct biome_set climate_contenders(const struct recipe *recipe, float *const *axes, size_t count);
 
-// Writes weights[biome] for the contenders. False when out of memory.
+// Writes weights[biome] for the candidates. False when out of memory.
 bool climate_weights(const struct recipe *recipe, float *const *axes, size_t count,
-                     const struct biome_set *contenders, float *const *weights,
+                     const struct biome_set *candidates, float *const *weights,
                      struct arena *scratch);
 
 #endif

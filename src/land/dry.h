@@ -1,4 +1,5 @@
-// The inputs that fields see before water has had its say: flat, uneroded land with no rivers.
+// What inputs such as `slope` and `erosion` are before the water stage has run: those of flat,
+// uneroded land with no rivers.
 #ifndef TERRANE_LAND_DRY_H
 #define TERRANE_LAND_DRY_H
 

@@ -4,12 +4,15 @@
 #include "land/climate.h"
 #include "land/dry.h"
 
+#include <assert.h>
 #include <string.h>
 
-// A point lies within 0.3 cells of its square's middle. So the nearest is at most 1.14 cells from a
-// sample, and any outside the 4 x 4 squares around it at least 1.7: too far to have a weight.
+// Each square of a grid has one point, at most this many cells from its middle along each axis. So
+// the nearest point is at most 1.14 cells from a sample, and any outside the 4 x 4 squares around
+// it is at least 1.7 away: too far to have a weight, since `blend` is at most 0.5.
 #define JITTER 0.3f
-enum { SPAN = 4, REMEMBERED_SPAN = 16, SHIFT_LIMIT = 1 << 20 };
+enum { SPAN = 4, CACHE_SPAN = 16, SHIFT_LIMIT = 1 << 20 };
+_Static_assert(CACHE_SPAN >= SPAN, "the cells around one sample must not evict each other");
 
 struct regions {
     const struct recipe *recipe;
@@ -30,6 +33,7 @@ const struct regions *regions_create(const struct recipe *recipe, struct arena *
     if (!regions) {
         return NULL;
     }
+    assert(climate->region_size > 0 && climate->blend <= 0.5f);
     field_id shifts[] = {climate->region_shift_x, climate->region_shift_z};
     regions->recipe = recipe;
     regions->shifts = field_program_create(
@@ -102,9 +106,11 @@ static int64_t first_cell(int64_t coordinate, float shift, int size, float *plac
     return floor_divide(coordinate, size) + first;
 }
 
-static bool look_around(const struct regions *regions, struct climate_cell *remembered,
-                        trn_position position, const float shift[2], struct cells_around *around,
-                        struct arena *scratch) {
+// Neighbouring samples share most of their cells, so `cache` keeps them by their position modulo
+// CACHE_SPAN.
+static bool find_cells_around(const struct regions *regions, struct climate_cell *cache,
+                              trn_position position, const float shift[2],
+                              struct cells_around *around, struct arena *scratch) {
     int size = regions->recipe->climate.region_size;
     float place_x, place_z;
     int64_t first_x = first_cell(position.x, shift[0], size, &place_x);
@@ -113,8 +119,8 @@ static bool look_around(const struct regions *regions, struct climate_cell *reme
     for (int i = 0; i < SPAN * SPAN; i++) {
         int64_t x = first_x + i % SPAN;
         int64_t z = first_z + i / SPAN;
-        struct climate_cell *cell = &remembered[floor_modulo(z, REMEMBERED_SPAN) * REMEMBERED_SPAN +
-                                                floor_modulo(x, REMEMBERED_SPAN)];
+        struct climate_cell *cell =
+            &cache[floor_modulo(z, CACHE_SPAN) * CACHE_SPAN + floor_modulo(x, CACHE_SPAN)];
         if (!(cell->is_known && cell->x == x && cell->z == z) &&
             !make_cell(regions, x, z, cell, scratch)) {
             return false;
@@ -133,10 +139,9 @@ static bool look_around(const struct regions *regions, struct climate_cell *reme
 bool regions_sample(const struct regions *regions, struct samples samples, float *const *axes,
                     float *const *weights, struct arena *scratch) {
     const struct recipe *recipe = regions->recipe;
-    struct climate_cell *remembered =
-        ARENA_NEW(scratch, struct climate_cell, REMEMBERED_SPAN * REMEMBERED_SPAN);
+    struct climate_cell *cache = ARENA_NEW(scratch, struct climate_cell, CACHE_SPAN * CACHE_SPAN);
     float **shifts = samples_arrays(scratch, 2, samples.count);
-    if (!remembered || !shifts ||
+    if (!cache || !shifts ||
         !samples_run(samples, regions->shifts, (struct field_arrays){.outputs = shifts}, scratch)) {
         return false;
     }
@@ -145,8 +150,8 @@ bool regions_sample(const struct regions *regions, struct samples samples, float
     }
     for (size_t i = 0; i < samples.count; i++) {
         struct cells_around around;
-        if (!look_around(regions, remembered, samples_position(samples, i),
-                         (float[]){shifts[0][i], shifts[1][i]}, &around, scratch)) {
+        if (!find_cells_around(regions, cache, samples_position(samples, i),
+                               (float[]){shifts[0][i], shifts[1][i]}, &around, scratch)) {
             return false;
         }
         for (int axis = 0; axes && axis < recipe->climate.axis_count; axis++) {

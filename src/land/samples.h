@@ -4,6 +4,8 @@
 
 #include "recipe/recipe.h"
 
+#include <assert.h>
+
 struct samples {
     const trn_grid *grid; // of height 1; or NULL, and then:
     const trn_position *points;
@@ -19,6 +21,7 @@ static inline struct samples samples_at(const trn_position *points, size_t count
 }
 
 static inline trn_position samples_position(struct samples samples, size_t index) {
+    assert(index < samples.count);
     const trn_grid *grid = samples.grid;
     if (!grid) {
         return samples.points[index];

@@ -1,14 +1,16 @@
-// Perlin and value noise on a grid. The lanes run along x. All samples of such a strip that lie in
-// one cell along z and y share its corner hashes and the blend along x, and a column of them shares
-// the blend along z, so a sample costs little more than the last blend.
+// Perlin and value noise on a grid. The grid is cut along x into strips, each as wide as a vector.
+// Within one lattice cell, a strip's samples share the corner hashes and the blend along x, and a
+// vertical column of them shares the blend along z. So a sample costs little more than one blend.
 #include "base/scalar.h"
 #include "noise/lattice.h"
 
-// One octave along z or y. Each sample's blend fills whole lanes, ready to multiply by.
+#include <assert.h>
+
+// One octave's interpolation weights along z or y. Each is repeated in every lane of a vector.
 struct axis_table {
     struct noise_blend blends[NOISE_GRID_LIMIT];
-    // A run is the samples that lie in one cell.
-    struct run {
+    // A run is the consecutive samples that lie in one lattice cell.
+    struct cell_run {
         uint32_t key;
         int first;
     } runs[NOISE_GRID_LIMIT + 1];
@@ -52,7 +54,7 @@ LANES_INLINE void fill_table(struct axis_table *table, const struct grid_layout 
         }
         if (keys[i] != key || i == 0) {
             key = keys[i];
-            table->runs[run_count++] = (struct run){key, i};
+            table->runs[run_count++] = (struct cell_run){key, i};
         }
     }
     table->runs[run_count].first = count;
@@ -73,11 +75,11 @@ LANES_INLINE void add_to(float *sums, float_lanes value, struct grid_pass pass) 
 
 LANES_INLINE void add_strip(float *sums, const struct noise_blend *x, bit_lanes strip_key,
                             const struct axis_table *rows, struct grid_pass pass) {
-    struct partial far = {0};
-    for (const struct run *run = rows->runs; run < rows->runs + rows->run_count; run++) {
+    struct partial_noise far = {0};
+    for (const struct cell_run *run = rows->runs; run < rows->runs + rows->run_count; run++) {
         bit_lanes key = strip_key + run->key;
         bool adjoins = run > rows->runs && run->key == run[-1].key + KEY_Z;
-        struct partial near = adjoins ? far : blend_x(x, key, pass.kind, 2);
+        struct partial_noise near = adjoins ? far : blend_x(x, key, pass.kind, 2);
         far = blend_x(x, key + KEY_Z, pass.kind, 2);
 #pragma GCC unroll 4
         for (ptrdiff_t z = run->first, end = run[1].first; z < end; z++) {
@@ -97,15 +99,15 @@ struct grid_slab {
 LANES_INLINE void add_slab(struct grid_slab slab, const struct noise_blend *x,
                            const struct axis_table *rows, struct grid_pass pass) {
     enum noise_kind kind = pass.kind;
-    for (const struct run *run = rows->runs; run < rows->runs + rows->run_count; run++) {
+    for (const struct cell_run *run = rows->runs; run < rows->runs + rows->run_count; run++) {
         bit_lanes key = slab.key + run->key;
-        struct partial low_near = blend_x(x, key, kind, 3);
-        struct partial low_far = blend_x(x, key + KEY_Z, kind, 3);
-        struct partial high_near = blend_x(x, key + KEY_Y, kind, 3);
-        struct partial high_far = blend_x(x, key + (KEY_Y + KEY_Z), kind, 3);
+        struct partial_noise low_near = blend_x(x, key, kind, 3);
+        struct partial_noise low_far = blend_x(x, key + KEY_Z, kind, 3);
+        struct partial_noise high_near = blend_x(x, key + KEY_Y, kind, 3);
+        struct partial_noise high_far = blend_x(x, key + (KEY_Y + KEY_Z), kind, 3);
         for (ptrdiff_t z = run->first, end = run[1].first; z < end; z++) {
-            struct partial low = blend_z(&rows->blends[z], low_near, low_far, kind);
-            struct partial high = blend_z(&rows->blends[z], high_near, high_far, kind);
+            struct partial_noise low = blend_z(&rows->blends[z], low_near, low_far, kind);
+            struct partial_noise high = blend_z(&rows->blends[z], high_near, high_far, kind);
 #pragma GCC unroll 4
             for (ptrdiff_t y = 0; y < slab.height; y++) {
                 add_to(slab.sums + y * LANES, blend_y(&slab.ups[y], low, high, kind), pass);
@@ -135,7 +137,8 @@ LANES_INLINE void add_octave(const struct noise_octave *octave, const struct noi
             add_strip(sums, &blend, key, rows, pass);
             continue;
         }
-        for (const struct run *run = layers->runs; run < layers->runs + layers->run_count; run++) {
+        for (const struct cell_run *run = layers->runs; run < layers->runs + layers->run_count;
+             run++) {
             struct grid_slab slab = {sums + run->first * LANES, grid->count[AXIS_Y] * LANES,
                                      run[1].first - run->first, layers->blends + run->first,
                                      key + run->key};
@@ -155,8 +158,9 @@ LANES_INLINE void add_octaves(const struct noise *noise, const struct noise_grid
     }
 }
 
-// The last strip goes first, since it runs over into the next rows. It is cut short where it would
-// leave the layer.
+// Copies the sums from strips into rows. The last strip is wider than what is left of a row and
+// spills into the next, so it goes first and is then overwritten. Where it would spill out of the
+// layer, it is copied a value at a time.
 static void pack_rows(const struct noise *noise, const struct noise_grid *grid, float *values) {
     int width = grid->count[AXIS_X], depth = grid->count[AXIS_Z], height = grid->count[AXIS_Y];
     float low = noise->low, high = noise->high;
@@ -181,6 +185,9 @@ static void pack_rows(const struct noise *noise, const struct noise_grid *grid, 
 
 void SIMD_NAME(noise_on_grid)(const struct noise *noise, const struct noise_grid *grid,
                               float *values) {
+    assert(noise_has_grid_kernel(&noise->shape) && noise->octave_count > 0);
+    assert(grid->count[AXIS_Z] <= NOISE_GRID_LIMIT && grid->count[AXIS_Y] <= NOISE_GRID_LIMIT);
+    assert(grid->layer_stride >= grid->count[AXIS_X] * grid->count[AXIS_Z]);
     bool is_flat = noise->shape.dimensions == 2;
     if (noise->shape.kind == NOISE_PERLIN) {
         is_flat ? add_octaves(noise, grid, NOISE_PERLIN, 2)

@@ -6,9 +6,9 @@
 #include "base/vector.h"
 #include "noise/noise.h"
 
-// A corner's key is the sum of its coordinates times these, so a neighbour's is one addition away.
-// They are the first three negative powers of the root of x^4 = x + 1, which keeps equal keys far
-// apart.
+// A lattice corner is hashed from its key: the sum of its coordinates times these. So a neighbour's
+// key is one addition away. As fractions of 2^32 they are the first three negative powers of the
+// root of x^4 = x + 1, which keeps corners with equal keys far apart.
 #define KEY_X 0xd1b54a33u
 #define KEY_Z 0xabc98389u
 #define KEY_Y 0x8cb92ba7u
@@ -99,7 +99,7 @@ LANES_INLINE struct noise_blend blend_at(float_lanes t, enum noise_kind kind, fl
     return (struct noise_blend){near, far, near * t, far * (t - 1)};
 }
 
-// The blend along x also carries the amplitude, which then costs a grid nothing.
+// The amplitude is folded into the blend along x, which a grid computes once for many samples.
 LANES_INLINE struct noise_blend first_blend_at(float_lanes t, enum noise_kind kind, int dimensions,
                                                float amplitude) {
     float gain = kind == NOISE_VALUE ? HASH_TO_UNIT : dimensions == 2 ? PERLIN2_GAIN : PERLIN3_GAIN;
@@ -108,7 +108,7 @@ LANES_INLINE struct noise_blend first_blend_at(float_lanes t, enum noise_kind ki
 
 // The noise after some axes have been blended away: a value, and its slopes along the others.
 // Value noise has no slopes.
-struct partial {
+struct partial_noise {
     float_lanes value, slope_z, slope_y;
 };
 
@@ -128,12 +128,12 @@ LANES_INLINE float_lanes blend_between(const struct noise_blend *blend, float_la
     return near + (far - near) * blend->far;
 }
 
-// Along the cell edge that starts at the corner `key`.
-LANES_INLINE struct partial blend_x(const struct noise_blend *x, bit_lanes key,
-                                    enum noise_kind kind, int dimensions) {
+// Blends the two ends of the cell edge that runs along x from the corner `key`.
+LANES_INLINE struct partial_noise blend_x(const struct noise_blend *x, bit_lanes key,
+                                          enum noise_kind kind, int dimensions) {
     bit_lanes near = corner_hash(key);
     bit_lanes far = corner_hash(key + KEY_X);
-    struct partial edge = {0};
+    struct partial_noise edge = {0};
     if (kind == NOISE_VALUE) {
         edge.value = blend_values(x, hash_number(near, 0), hash_number(far, 0));
     } else if (dimensions == 2) {
@@ -149,9 +149,9 @@ LANES_INLINE struct partial blend_x(const struct noise_blend *x, bit_lanes key,
     return edge;
 }
 
-LANES_INLINE struct partial blend_z(const struct noise_blend *z, struct partial near,
-                                    struct partial far, enum noise_kind kind) {
-    struct partial face = {.value = blend_between(z, near.value, far.value)};
+LANES_INLINE struct partial_noise blend_z(const struct noise_blend *z, struct partial_noise near,
+                                          struct partial_noise far, enum noise_kind kind) {
+    struct partial_noise face = {.value = blend_between(z, near.value, far.value)};
     if (kind == NOISE_PERLIN) {
         face.value += blend_slopes(z, near.slope_z, far.slope_z);
         face.slope_y = blend_between(z, near.slope_y, far.slope_y);
@@ -159,8 +159,8 @@ LANES_INLINE struct partial blend_z(const struct noise_blend *z, struct partial 
     return face;
 }
 
-LANES_INLINE float_lanes blend_y(const struct noise_blend *y, struct partial near,
-                                 struct partial far, enum noise_kind kind) {
+LANES_INLINE float_lanes blend_y(const struct noise_blend *y, struct partial_noise near,
+                                 struct partial_noise far, enum noise_kind kind) {
     float_lanes value = blend_between(y, near.value, far.value);
     return kind == NOISE_PERLIN ? value + blend_slopes(y, near.slope_y, far.slope_y) : value;
 }

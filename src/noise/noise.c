@@ -1,15 +1,17 @@
-// Lays each octave's lattice in the world.
+// Works out where each octave's lattice lies in the world: its origin, scale and rotation.
 #include "noise/noise.h"
 
 #include "base/hash.h"
 #include "base/scalar.h"
 
+#include <assert.h>
+
 #define FIXED_ONE 0x1p32
 
-// Simplex lattices have no axis to keep, so each is turned at random and no direction stands out.
+// Simplex lattices have no axis to keep, so each is rotated at random and no direction stands out.
 // The skew is part of the same matrix. In 3D the cells' long diagonal points up, which makes level
 // slices look like 2D simplex noise.
-static void turn_and_skew(float basis[AXIS_COUNT][AXIS_COUNT], int dimensions, float turns) {
+static void rotate_and_skew(float basis[AXIS_COUNT][AXIS_COUNT], int dimensions, float turns) {
     float length = sqrtf(dimensions == 2 ? 2.0f : 2.0f / 3);
     float turns_apart = dimensions == 2 ? 1.0f / 6 : 1.0f / 3;
     for (int axis = 0; axis < dimensions; axis++) {
@@ -21,10 +23,11 @@ static void turn_and_skew(float basis[AXIS_COUNT][AXIS_COUNT], int dimensions, f
 
 struct noise_octave noise_octave_make(const struct noise_shape *shape, uint64_t salt,
                                       float frequency, float amplitude) {
+    assert(shape->dimensions == 2 || shape->dimensions == 3);
     struct random random = {salt};
     float basis[AXIS_COUNT][AXIS_COUNT] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     if (shape->kind == NOISE_SIMPLEX) {
-        turn_and_skew(basis, shape->dimensions, random_unit(&random));
+        rotate_and_skew(basis, shape->dimensions, random_unit(&random));
     }
     struct noise_octave octave = {.amplitude = amplitude};
     for (int axis = 0; axis < shape->dimensions; axis++) {

@@ -1,7 +1,8 @@
 // Sums of octaves of lattice noise, as exact at 10^12 blocks as at the origin.
 //
-// A position is an anchor, which depends on the position alone, plus a small float offset. Each
-// octave finds the anchor's place on its lattice in 64-bit fixed point, once for a batch, and the
+// A float cannot hold a far coordinate, so a position is split in two. Its anchor is the nearest
+// multiple of NOISE_ANCHOR_SPACING, and its offset is the small remainder. Each octave finds the
+// anchor's place on its lattice in 64-bit fixed point, once for a batch of samples, and the vector
 // lanes add only offset * frequency.
 #ifndef TERRANE_NOISE_NOISE_H
 #define TERRANE_NOISE_NOISE_H
@@ -61,13 +62,13 @@ static inline int noise_padded(int count) {
 struct noise_octave noise_octave_make(const struct noise_shape *shape, uint64_t salt,
                                       float frequency, float amplitude);
 
-// What one octave of amplitude 1 gives.
+// The least and greatest value of one octave of amplitude 1.
 struct range noise_range(const struct noise_shape *shape);
 
 struct noise_points {
     trn_position anchor;
     const float *offsets[AXIS_COUNT];
-    int count; // padded
+    int count; // a multiple of NOISE_PADDING
 };
 
 // `values` must not overlap the offsets.
@@ -88,8 +89,8 @@ static inline bool noise_has_grid_kernel(const struct noise_shape *shape) {
     return shape->kind == NOISE_PERLIN || shape->kind == NOISE_VALUE;
 }
 
-// The same bits as at points, many times faster. Rows are packed, and it may write to all of a
-// layer's stride.
+// Gives the same bits as noise_at_points, many times faster. The rows of a layer follow one another
+// with no gap, and the padding between layers may be overwritten.
 typedef void noise_grid_kernel(const struct noise *noise, const struct noise_grid *grid,
                                float *values);
 SIMD_DECLARE_WIDE(noise_grid_kernel, noise_on_grid);

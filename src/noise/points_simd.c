@@ -4,12 +4,14 @@
 
 #include "base/scalar.h"
 
+#include <assert.h>
+
 #define SIMPLEX2_GAIN 16.0f
 #define SIMPLEX3_GAIN (85.0f * HASH_TO_UNIT)
 #define TRIANGLE_HEIGHT 0.8660254f
 
 // How far a cell's point may lie from its middle, along each axis.
-#define CELL_STRAY 0.4f
+#define JITTER_REACH 0.4f
 
 // Cells are found for this many groups of lanes before any is used. Two short chains of dependent
 // steps keep the processor busier than one long one.
@@ -21,17 +23,19 @@ struct lattice_cell {
     float_lanes x, z, y;
 };
 
+// Perlin and value noise are separable: they are interpolated one axis at a time.
 LANES_INLINE float_lanes separable2(struct lattice_cell cell, enum noise_kind kind,
                                     float amplitude) {
     struct noise_blend x = first_blend_at(cell.x, kind, 2, amplitude);
-    struct partial near = blend_x(&x, cell.key, kind, 2);
-    struct partial far = blend_x(&x, cell.key + KEY_Z, kind, 2);
+    struct partial_noise near = blend_x(&x, cell.key, kind, 2);
+    struct partial_noise far = blend_x(&x, cell.key + KEY_Z, kind, 2);
     struct noise_blend z = blend_at(cell.z, kind, 1);
     return blend_z(&z, near, far, kind).value;
 }
 
-LANES_INLINE struct partial separable_face(const struct noise_blend *x, const struct noise_blend *z,
-                                           bit_lanes key, enum noise_kind kind) {
+LANES_INLINE struct partial_noise separable_face(const struct noise_blend *x,
+                                                 const struct noise_blend *z, bit_lanes key,
+                                                 enum noise_kind kind) {
     return blend_z(z, blend_x(x, key, kind, 3), blend_x(x, key + KEY_Z, kind, 3), kind);
 }
 
@@ -39,8 +43,8 @@ LANES_INLINE float_lanes separable3(struct lattice_cell cell, enum noise_kind ki
                                     float amplitude) {
     struct noise_blend x = first_blend_at(cell.x, kind, 3, amplitude);
     struct noise_blend z = blend_at(cell.z, kind, 1);
-    struct partial low = separable_face(&x, &z, cell.key, kind);
-    struct partial high = separable_face(&x, &z, cell.key + KEY_Y, kind);
+    struct partial_noise low = separable_face(&x, &z, cell.key, kind);
+    struct partial_noise high = separable_face(&x, &z, cell.key + KEY_Y, kind);
     struct noise_blend y = blend_at(cell.y, kind, 1);
     return blend_y(&y, low, high, kind);
 }
@@ -109,18 +113,18 @@ struct nearest_point {
     float_lanes first, second, key;
 };
 
-// Offers the points of three cells in a row along x. `row` is measured from the first one's middle.
-LANES_INLINE void offer_row(struct nearest_point *nearest, struct lattice_cell row, float stray,
-                            int dimensions) {
+// Tries the points of three cells in a row along x. `row` is measured from the first one's middle.
+LANES_INLINE void search_row(struct nearest_point *nearest, struct lattice_cell row, float reach,
+                             int dimensions) {
     LANES_UNROLL
     for (int i = 0; i < 3; i++) {
         bit_lanes key = row.key + (uint32_t)i * KEY_X;
         bit_lanes hash = corner_hash(key);
-        float_lanes x = hash_number(hash, 0) * stray - (row.x - (float)i);
-        float_lanes z = hash_number(hash, 7) * stray - row.z;
+        float_lanes x = hash_number(hash, 0) * reach - (row.x - (float)i);
+        float_lanes z = hash_number(hash, 7) * reach - row.z;
         float_lanes squared = x * x + z * z;
         if (dimensions == 3) {
-            float_lanes y = hash_number(hash, 14) * stray - row.y;
+            float_lanes y = hash_number(hash, 14) * reach - row.y;
             squared += y * y;
         }
         nearest->key = lanes_select(squared < nearest->first, (float_lanes)key, nearest->key);
@@ -141,7 +145,7 @@ LANES_INLINE float_lanes search_reach(struct lattice_cell cell, float jitter, in
     if (dimensions == 3) {
         off_middle = lanes_max(off_middle, lanes_abs(cell.y - 0.5f));
     }
-    return lanes_min((2 - jitter * CELL_STRAY) - off_middle, lanes_of(1.5f));
+    return lanes_min((2 - jitter * JITTER_REACH) - off_middle, lanes_of(1.5f));
 }
 
 LANES_INLINE float_lanes cellular(struct lattice_cell cell, float jitter,
@@ -154,7 +158,7 @@ LANES_INLINE float_lanes cellular(struct lattice_cell cell, float jitter,
             struct lattice_cell row = {
                 cell.key + ((uint32_t)y * KEY_Y + (uint32_t)z * KEY_Z - KEY_X), cell.x + 0.5f,
                 cell.z - ((float)z + 0.5f), cell.y - ((float)y + 0.5f)};
-            offer_row(&nearest, row, jitter * CELL_STRAY * HASH_TO_UNIT, dimensions);
+            search_row(&nearest, row, jitter * JITTER_REACH * HASH_TO_UNIT, dimensions);
         }
     }
     if (returns == CELL_VALUE) {
@@ -234,6 +238,7 @@ LANES_INLINE void add_octaves(const struct noise *noise, const struct noise_poin
 typedef void octave_adder(const struct noise *noise, const struct noise_points *points,
                           float *restrict sums);
 
+// Each kind of noise gets its own copy of add_octaves, so that its inner loop has no branches.
 #define DEFINE_ADDER(name, ...)                                                                    \
     static void name(const struct noise *noise, const struct noise_points *points,                 \
                      float *restrict sums) {                                                       \
@@ -272,6 +277,7 @@ static octave_adder *adder_for(const struct noise_shape *shape) {
 
 void SIMD_NAME(noise_at_points)(const struct noise *noise, const struct noise_points *points,
                                 float *values) {
+    assert(points->count % NOISE_PADDING == 0 && noise->low <= noise->high);
     float base = noise->base, low = noise->low, high = noise->high;
     for (int at = 0; at < points->count; at += LANES) {
         lanes_store(values + at, lanes_of(base));

@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 
+#include <assert.h>
 #include <spng.h>
 #include <string.h>
 
@@ -18,15 +19,17 @@ struct decoder {
     size_t byte_count, at, next_chunk;
 };
 
-// Comments and colour profiles are of no use here, and a few bytes of them can inflate to millions.
-static void skip_notes(struct decoder *decoder) {
+// Of the optional chunks only tRNS, the transparency, is of use here. libspng would inflate
+// comments and colour profiles, of which a few bytes can become millions, so it is never shown
+// them.
+static void skip_ancillary_chunks(struct decoder *decoder) {
     while (decoder->at == decoder->next_chunk &&
            decoder->byte_count - decoder->at >= CHUNK_HEAD_BYTES) {
         const uint8_t *head = decoder->bytes + decoder->at, *type = head + 4;
         size_t length = (size_t)head[0] << 24 | (size_t)head[1] << 16 | head[2] << 8 | head[3];
         decoder->next_chunk += length + CHUNK_FRAME_BYTES;
-        bool is_note = type[0] >= 'a' && memcmp(type, "tRNS", 4) != 0;
-        if (is_note) {
+        bool is_ancillary = type[0] >= 'a' && memcmp(type, "tRNS", 4) != 0;
+        if (is_ancillary) {
             bool is_whole = decoder->next_chunk <= decoder->byte_count;
             decoder->at = is_whole ? decoder->next_chunk : decoder->byte_count;
         }
@@ -37,7 +40,7 @@ static void skip_notes(struct decoder *decoder) {
 static int give_bytes(spng_ctx *png, void *context, void *bytes, size_t count) {
     (void)png;
     struct decoder *decoder = context;
-    skip_notes(decoder);
+    skip_ancillary_chunks(decoder);
     if (count > decoder->byte_count - decoder->at) {
         return SPNG_IO_EOF;
     }
@@ -58,7 +61,7 @@ static int start(struct decoder *decoder, const trn_file *file, struct spng_ihdr
 
 #define CANNOT_USE "cannot use the image \"%s\": "
 
-// libspng takes zlib's want of memory for damage, and only errno tells them apart.
+// When zlib runs out of memory libspng reports a damaged file, and only errno tells them apart.
 static void fail(struct image_file image, int code) {
     const char *name = image.file->name;
     if (code == SPNG_EMEM || errno == ENOMEM) {
@@ -162,6 +165,7 @@ struct image image_read_texture(struct entry entry) {
 static void keep_run(void *context, struct image_run run) {
     const struct waiting_texture *texture = context;
     for (int i = 0; i < run.count; i++) {
+        assert(run.x + i * run.step < texture->image.width && run.y < texture->image.height);
         texture->pixels[run.y * texture->image.width + run.x + i * run.step] = run.pixels[i];
     }
 }

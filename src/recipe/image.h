@@ -1,4 +1,4 @@
-// The PNG files that a recipe names.
+// Decodes the image files that a recipe names. Nothing outside image.c knows their format.
 #ifndef TERRANE_RECIPE_IMAGE_H
 #define TERRANE_RECIPE_IMAGE_H
 
@@ -38,7 +38,8 @@ void image_decode(struct image_file image, void (*take)(void *context, struct im
 
 // A whole texture, kept with the recipe. It has no pixels when absent, or after a mistake.
 struct image image_read_texture(struct entry entry);
-// Fills in all textures' pixels. This comes last, so that too many are refused before it.
+// Fills in all textures' pixels. It runs after the whole recipe has been read, so that a recipe
+// with too many pixels is refused before any time is spent on them.
 void image_decode_textures(struct reader *reader);
 
 #endif
