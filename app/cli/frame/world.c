@@ -119,6 +119,9 @@ trn_world_file *call_open_world_file(struct call *call, const char *path, trn_fi
         return NULL;
     }
     call->world = trn_world_file_world(call->file);
+    if (trn_world_file_notice(call->file)) {
+        call_notice(call, "%s", trn_world_file_notice(call->file));
+    }
     if (call->command->takes_world &&
         !check_agreement(call, path, trn_world_describe(call->world))) {
         call_close_world(call);
