@@ -164,6 +164,7 @@ const struct command world_commands[] = {
         .example = "home.terrane --box -8,100,-8,16,1,16 stone",
         .options = fill_options,
         .takes_world = true,
+        .cache_bytes = 64 << 20, // a fill passes over each place once
         .run = run_fill,
     },
     {

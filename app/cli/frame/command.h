@@ -41,6 +41,7 @@ struct command {
     // Ends with {0}; may be NULL. Every command also has --json, --threads and --help.
     const struct command_option *options;
     bool takes_world;              // it has --recipe, --seed, --set and --world too
+    size_t cache_bytes;            // for its world; 0 for the usual
     int (*run)(struct call *call); // returns an exit status
 };
 

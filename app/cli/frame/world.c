@@ -25,6 +25,7 @@ trn_world_options call_world_options(const struct call *call) {
     trn_world_options options = {
         .size = sizeof options,
         .threads = (int32_t)call_value(call, "threads")->integers[0],
+        .cache_bytes = call->command->cache_bytes,
     };
     if (call->command->takes_world) {
         world_options_name_recipe(&options, call_value(call, "recipe")->text);
