@@ -1,5 +1,5 @@
 # The terrane program. Each cli/NAME.c defines `const struct command NAME_commands[]`, and the
-# folders under cli/ hold what the commands share. See cli/frame/command.h.
+# folders under cli/ hold their parts and what they share. See cli/frame/command.h.
 file(GLOB commands CONFIGURE_DEPENDS cli/*.c)
 file(GLOB shared CONFIGURE_DEPENDS cli/*/*.c)
 

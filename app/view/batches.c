@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-// Longer runs are split.
+// A run is a stretch of a pool that is drawn in one go. Longer ones than this are split.
 enum { RUN_QUADS = 16384 };
 
 bool batches_create(struct batches *batches, trn_error *error) {

@@ -15,7 +15,7 @@ struct block_row {
     float is_submerged, unused[3];
 };
 
-struct painter {
+struct texture_stack {
     const trn_world *world;
     int size, layer_count, layer_limit;
     trn_color *pixels[FACING_COUNT], *part;
@@ -36,39 +36,40 @@ static int choose_size(const trn_world *world, int layer_count) {
     return size;
 }
 
-static void upload_part(const struct painter *painter, int facing, bool tinted) {
-    for (int i = 0; i < painter->size * painter->size; i++) {
-        trn_color pixel = painter->pixels[facing][i];
-        bool belongs = (painter->masks[facing][i] > 127) == tinted;
-        painter->part[i] = belongs ? pixel : (trn_color){.alpha = pixel.alpha};
+static void upload_part(const struct texture_stack *stack, int facing, bool tinted) {
+    for (int i = 0; i < stack->size * stack->size; i++) {
+        trn_color pixel = stack->pixels[facing][i];
+        bool belongs = (stack->masks[facing][i] > 127) == tinted;
+        stack->part[i] = belongs ? pixel : (trn_color){.alpha = pixel.alpha};
     }
     glActiveTexture(GL_TEXTURE0 + (tinted ? UNIT_TINTED_TEXELS : UNIT_PLAIN_TEXELS));
-    glTexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, 0, 0, painter->layer_count, painter->size,
-                    painter->size, 1, GL_RGBA, GL_UNSIGNED_BYTE, painter->part);
+    glTexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, 0, 0, stack->layer_count, stack->size, stack->size, 1,
+                    GL_RGBA, GL_UNSIGNED_BYTE, stack->part);
 }
 
 // Returns the layer, or -1 when the driver has no more: the block is then drawn in a flat colour.
-static float add_layer(struct painter *painter, trn_block block, int facing, const float *layers) {
-    size_t count = (size_t)painter->size * (size_t)painter->size;
-    trn_world_texture(painter->world, block, (trn_facing)facing, painter->size,
-                      painter->pixels[facing], painter->masks[facing], NULL);
+static float add_layer(struct texture_stack *stack, trn_block block, int facing,
+                       const float *layers) {
+    size_t count = (size_t)stack->size * (size_t)stack->size;
+    trn_world_texture(stack->world, block, (trn_facing)facing, stack->size, stack->pixels[facing],
+                      stack->masks[facing], NULL);
     for (int other = 0; other < facing; other++) {
-        if (!memcmp(painter->pixels[other], painter->pixels[facing], count * sizeof(trn_color)) &&
-            !memcmp(painter->masks[other], painter->masks[facing], count)) {
+        if (!memcmp(stack->pixels[other], stack->pixels[facing], count * sizeof(trn_color)) &&
+            !memcmp(stack->masks[other], stack->masks[facing], count)) {
             return layers[other];
         }
     }
-    if (painter->layer_count == painter->layer_limit) {
+    if (stack->layer_count == stack->layer_limit) {
         return -1;
     }
-    upload_part(painter, facing, false);
-    upload_part(painter, facing, true);
-    return (float)painter->layer_count++;
+    upload_part(stack, facing, false);
+    upload_part(stack, facing, true);
+    return (float)stack->layer_count++;
 }
 
-static struct block_row paint_block(struct painter *painter, trn_block block) {
-    const trn_block_info *info = trn_world_block_info(painter->world, block);
-    const trn_material *material = trn_world_material(painter->world, block);
+static struct block_row paint_block(struct texture_stack *stack, trn_block block) {
+    const trn_block_info *info = trn_world_block_info(stack->world, block);
+    const trn_material *material = trn_world_material(stack->world, block);
     struct block_row row = {
         .tint = (float)info->tint,
         .color = {(float)info->color.red / 255, (float)info->color.green / 255,
@@ -81,25 +82,25 @@ static struct block_row paint_block(struct painter *painter, trn_block block) {
         .is_submerged = info->liquid ? 1 : 0,
     };
     for (int facing = 0; facing < FACING_COUNT; facing++) {
-        row.layers[facing] = add_layer(painter, block, facing, row.layers);
+        row.layers[facing] = add_layer(stack, block, facing, row.layers);
     }
     return row;
 }
 
-static GLuint create_array(enum unit unit, const struct painter *painter) {
+static GLuint create_array(enum unit unit, const struct texture_stack *stack) {
     GLuint array = texture_create(unit, GL_TEXTURE_2D_ARRAY, GL_NEAREST_MIPMAP_LINEAR, GL_REPEAT);
     glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_SRGB8_ALPHA8, painter->size, painter->size,
-                 painter->layer_limit, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_SRGB8_ALPHA8, stack->size, stack->size,
+                 stack->layer_limit, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
     return array;
 }
 
-static void paint_all(struct block_textures *textures, struct painter *painter,
+static void paint_all(struct block_textures *textures, struct texture_stack *stack,
                       struct block_row *rows, int block_count) {
-    textures->plain = create_array(UNIT_PLAIN_TEXELS, painter);
-    textures->tinted = create_array(UNIT_TINTED_TEXELS, painter);
+    textures->plain = create_array(UNIT_PLAIN_TEXELS, stack);
+    textures->tinted = create_array(UNIT_TINTED_TEXELS, stack);
     for (int block = 0; block < block_count; block++) {
-        rows[block] = paint_block(painter, (trn_block)block);
+        rows[block] = paint_block(stack, (trn_block)block);
     }
     for (int unit = UNIT_PLAIN_TEXELS; unit <= UNIT_TINTED_TEXELS; unit++) {
         glActiveTexture(GL_TEXTURE0 + unit);
@@ -113,25 +114,25 @@ static void paint_all(struct block_textures *textures, struct painter *painter,
 bool block_textures_create(struct block_textures *textures, const trn_world *world,
                            trn_error *error) {
     int block_count = (int)trn_world_describe(world)->block_count;
-    struct painter painter = {.world = world};
-    glGetIntegerv(GL_MAX_ARRAY_TEXTURE_LAYERS, &painter.layer_limit);
-    if (painter.layer_limit > FACING_COUNT * block_count) {
-        painter.layer_limit = FACING_COUNT * block_count;
+    struct texture_stack stack = {.world = world};
+    glGetIntegerv(GL_MAX_ARRAY_TEXTURE_LAYERS, &stack.layer_limit);
+    if (stack.layer_limit > FACING_COUNT * block_count) {
+        stack.layer_limit = FACING_COUNT * block_count;
     }
-    painter.size = choose_size(world, painter.layer_limit);
+    stack.size = choose_size(world, stack.layer_limit);
 
-    size_t count = (size_t)painter.size * (size_t)painter.size;
+    size_t count = (size_t)stack.size * (size_t)stack.size;
     trn_color *pixels = calloc((FACING_COUNT + 1) * count, sizeof *pixels);
     uint8_t *masks = calloc(FACING_COUNT, count);
     struct block_row *rows = calloc((size_t)block_count, sizeof *rows);
     bool has_memory = pixels && masks && rows;
     if (has_memory) {
         for (int facing = 0; facing < FACING_COUNT; facing++) {
-            painter.pixels[facing] = pixels + facing * count;
-            painter.masks[facing] = masks + facing * count;
+            stack.pixels[facing] = pixels + facing * count;
+            stack.masks[facing] = masks + facing * count;
         }
-        painter.part = pixels + FACING_COUNT * count;
-        paint_all(textures, &painter, rows, block_count);
+        stack.part = pixels + FACING_COUNT * count;
+        paint_all(textures, &stack, rows, block_count);
     }
     free(pixels);
     free(masks);

@@ -17,7 +17,7 @@ struct sight_cell {
 };
 
 // A box of chunks, relative to the camera's own, which it includes.
-struct sweep {
+struct sight_grid {
     trn_position camera;
     int low[3], high[3];
     ptrdiff_t strides[3];
@@ -76,11 +76,12 @@ static bool within_sides(mat4 matrix, vec3 box[2]) {
     return true;
 }
 
-// False for a tile, and for a chunk beyond the sweep's reach.
-static bool chunk_offset(const struct sweep *sweep, const struct held_mesh *mesh, int offset[3]) {
-    const int64_t chunks[3] = {mesh->origin.x / TRN_CHUNK_SIZE - sweep->camera.x,
-                               mesh->origin.y / TRN_CHUNK_SIZE - sweep->camera.y,
-                               mesh->origin.z / TRN_CHUNK_SIZE - sweep->camera.z};
+// False for a distant tile, and for a chunk too far away to take part in cave culling.
+static bool chunk_offset(const struct sight_grid *grid, const struct held_mesh *mesh,
+                         int offset[3]) {
+    const int64_t chunks[3] = {mesh->origin.x / TRN_CHUNK_SIZE - grid->camera.x,
+                               mesh->origin.y / TRN_CHUNK_SIZE - grid->camera.y,
+                               mesh->origin.z / TRN_CHUNK_SIZE - grid->camera.z};
     for (int axis = 0; axis < 3; axis++) {
         if (llabs(chunks[axis]) > SWEEP_REACH) {
             return false;
@@ -90,26 +91,26 @@ static bool chunk_offset(const struct sweep *sweep, const struct held_mesh *mesh
     return mesh->level == 0;
 }
 
-static struct sight_cell *cell_at(const struct sweep *sweep, const int offset[3]) {
-    return sweep->middle + offset[0] * sweep->strides[0] + offset[1] * sweep->strides[1] +
-           offset[2] * sweep->strides[2];
+static struct sight_cell *cell_at(const struct sight_grid *grid, const int offset[3]) {
+    return grid->middle + offset[0] * grid->strides[0] + offset[1] * grid->strides[1] +
+           offset[2] * grid->strides[2];
 }
 
-static bool sweep_prepare(struct sweep *sweep, struct selection *selection) {
+static bool sweep_prepare(struct sight_grid *grid, struct selection *selection) {
     int offset[3];
     for (size_t i = 0; i < selection->count; i++) {
-        for (int axis = 0; axis < 3 && chunk_offset(sweep, selection->meshes[i].mesh, offset);
+        for (int axis = 0; axis < 3 && chunk_offset(grid, selection->meshes[i].mesh, offset);
              axis++) {
-            sweep->low[axis] = offset[axis] < sweep->low[axis] ? offset[axis] : sweep->low[axis];
-            sweep->high[axis] = offset[axis] > sweep->high[axis] ? offset[axis] : sweep->high[axis];
+            grid->low[axis] = offset[axis] < grid->low[axis] ? offset[axis] : grid->low[axis];
+            grid->high[axis] = offset[axis] > grid->high[axis] ? offset[axis] : grid->high[axis];
         }
     }
     size_t count = 1;
     ptrdiff_t middle = 0;
     for (int axis = 0; axis < 3; axis++) {
-        sweep->strides[axis] = (ptrdiff_t)count;
-        middle -= sweep->low[axis] * sweep->strides[axis];
-        count *= (size_t)(sweep->high[axis] - sweep->low[axis] + 1);
+        grid->strides[axis] = (ptrdiff_t)count;
+        middle -= grid->low[axis] * grid->strides[axis];
+        count *= (size_t)(grid->high[axis] - grid->low[axis] + 1);
     }
     if (selection->cell_capacity < count) {
         free(selection->cells);
@@ -120,24 +121,25 @@ static bool sweep_prepare(struct sweep *sweep, struct selection *selection) {
         return false;
     }
     memset(selection->cells, 0, count * sizeof *selection->cells);
-    sweep->middle = selection->cells + middle;
+    grid->middle = selection->cells + middle;
     return true;
 }
 
-// Lets sight out of a cell, but never back toward the camera.
-static void spread_sight(const struct sweep *sweep, const int offset[3]) {
-    struct sight_cell *cell = cell_at(sweep, offset);
+// Marks the neighbouring chunks that can be seen through this one. A line of sight only moves away
+// from the camera.
+static void spread_sight(const struct sight_grid *grid, const int offset[3]) {
+    struct sight_cell *cell = cell_at(grid, offset);
     unsigned exits = 0;
     for (int face = 0; face < TRN_FACE_COUNT; face++) {
         if (cell->entered >> face & 1) {
-            exits |= cell->sight && cell != sweep->middle ? cell->sight[face] : ALL_FACES;
+            exits |= cell->sight && cell != grid->middle ? cell->sight[face] : ALL_FACES;
         }
     }
     for (int face = 0; face < TRN_FACE_COUNT && exits; face++) {
         int axis = face / 2, step = face % 2 ? 1 : -1, next = offset[axis] + step;
-        if (exits >> face & 1 && offset[axis] * step >= 0 && next >= sweep->low[axis] &&
-            next <= sweep->high[axis]) {
-            cell[step * sweep->strides[axis]].entered |= (uint8_t)(1 << (face ^ 1));
+        if (exits >> face & 1 && offset[axis] * step >= 0 && next >= grid->low[axis] &&
+            next <= grid->high[axis]) {
+            cell[step * grid->strides[axis]].entered |= (uint8_t)(1 << (face ^ 1));
         }
     }
 }
@@ -148,14 +150,14 @@ static int outward(int index, int high) {
     return index <= high ? index : high - index;
 }
 
-static void sweep_run(const struct sweep *sweep) {
-    const int *low = sweep->low, *high = sweep->high;
-    sweep->middle->entered = ALL_FACES;
+static void sweep_run(const struct sight_grid *grid) {
+    const int *low = grid->low, *high = grid->high;
+    grid->middle->entered = ALL_FACES;
     for (int z = 0; z <= high[2] - low[2]; z++) {
         for (int y = 0; y <= high[1] - low[1]; y++) {
             for (int x = 0; x <= high[0] - low[0]; x++) {
                 spread_sight(
-                    sweep, (int[]){outward(x, high[0]), outward(y, high[1]), outward(z, high[2])});
+                    grid, (int[]){outward(x, high[0]), outward(y, high[1]), outward(z, high[2])});
             }
         }
     }
@@ -163,28 +165,28 @@ static void sweep_run(const struct sweep *sweep) {
 
 static bool drop_hidden_chunks(struct selection *selection, const struct store *store,
                                trn_vector eye) {
-    struct sweep sweep = {.camera = {(int64_t)floor(eye.x / TRN_CHUNK_SIZE),
-                                     (int64_t)floor(eye.y / TRN_CHUNK_SIZE),
-                                     (int64_t)floor(eye.z / TRN_CHUNK_SIZE)}};
-    if (!sweep_prepare(&sweep, selection)) {
+    struct sight_grid grid = {.camera = {(int64_t)floor(eye.x / TRN_CHUNK_SIZE),
+                                         (int64_t)floor(eye.y / TRN_CHUNK_SIZE),
+                                         (int64_t)floor(eye.z / TRN_CHUNK_SIZE)}};
+    if (!sweep_prepare(&grid, selection)) {
         return false;
     }
     // Chunks outside the frustum must block sight too, or it would leak around those inside.
     int offset[3];
     for (size_t i = 0; i < store->count; i++) {
-        bool inside = chunk_offset(&sweep, &store->meshes[i], offset);
+        bool inside = chunk_offset(&grid, &store->meshes[i], offset);
         for (int axis = 0; axis < 3 && inside; axis++) {
-            inside = offset[axis] >= sweep.low[axis] && offset[axis] <= sweep.high[axis];
+            inside = offset[axis] >= grid.low[axis] && offset[axis] <= grid.high[axis];
         }
         if (inside) {
-            cell_at(&sweep, offset)->sight = store->meshes[i].sight;
+            cell_at(&grid, offset)->sight = store->meshes[i].sight;
         }
     }
-    sweep_run(&sweep);
+    sweep_run(&grid);
     size_t kept = 0;
     for (size_t i = 0; i < selection->count; i++) {
         struct visible_mesh visible = selection->meshes[i];
-        if (!chunk_offset(&sweep, visible.mesh, offset) || cell_at(&sweep, offset)->entered) {
+        if (!chunk_offset(&grid, visible.mesh, offset) || cell_at(&grid, offset)->entered) {
             selection->meshes[kept++] = visible;
         }
     }
@@ -228,7 +230,7 @@ bool select_for_camera(struct selection *selection, const struct store *store, t
     return true;
 }
 
-float burial(const struct store *store, trn_vector eye) {
+float cave_darkness(const struct store *store, trn_vector eye) {
     float to_darkness = INFINITY, to_daylight = INFINITY;
     for (size_t i = 0; i < store->count; i++) {
         vec3 box[2];

@@ -33,6 +33,6 @@ bool select_for_sun(struct selection *selection, const struct store *store, trn_
                     mat4 matrix, const vec3 toward_sun);
 
 // From 0 in the open to 1 in a cave that is far from any daylight.
-float burial(const struct store *store, trn_vector eye);
+float cave_darkness(const struct store *store, trn_vector eye);
 
 #endif

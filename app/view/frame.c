@@ -106,7 +106,7 @@ static void describe_sky(struct frame *frame, trn_color biome_color) {
         frame->ambient_color[i] = 0.45f * frame->zenith_color[i] + 0.33f * frame->horizon_color[i] +
                                   0.08f * frame->sunward_color[i];
     }
-    // With the sun behind the camera all that shows is lit, and an eye would narrow.
+    // With the sun behind the camera all that shows is lit, so the exposure is lowered.
     float front_lit = fmaxf(-glm_vec3_dot(frame->camera_forward, frame->toward_sun), 0);
     frame->exposure = glm_lerp(glm_lerp(1.55f, 1.16f - 0.36f * front_lit, day), 2.6f, night);
 }

@@ -58,7 +58,8 @@ struct glow *glows_of_chunk(const trn_world *world, const trn_mesh *mesh) {
 
 // ---- For a frame.
 
-// Keeps the list in order of remoteness, which is held in each colour's fourth member.
+// Keeps the frame's lights sorted by how remote they are from the camera. Until they are all
+// chosen, the fourth member of each colour holds that number.
 static void insert_glow(struct frame *frame, const struct glow *glow, vec3 place) {
     float radius = fminf(6 + 2.5f * sqrtf(glow->strength), 36);
     float remoteness = (glm_vec3_norm(place) + 8) / radius;

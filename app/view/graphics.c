@@ -35,13 +35,13 @@ bool graphics_check(const char *activity, trn_error *error) {
 
 enum { PIECE_LIMIT = 32 };
 
-struct source {
+struct shader_source {
     const char *pieces[PIECE_LIMIT];
     GLint lengths[PIECE_LIMIT];
     int count;
 };
 
-static void source_add(struct source *source, const char *text, size_t length) {
+static void source_add(struct shader_source *source, const char *text, size_t length) {
     if (source->count < PIECE_LIMIT) {
         source->pieces[source->count] = text;
         source->lengths[source->count++] = (GLint)length;
@@ -57,7 +57,7 @@ static const char *shader_text(const char *name, size_t length) {
     return "#error no such shader\n";
 }
 
-static void source_add_file(struct source *source, const char *name) {
+static void source_add_file(struct shader_source *source, const char *name) {
     static const char directive[] = "#include \"";
     const char *text = shader_text(name, strlen(name));
     for (const char *line; (line = strstr(text, directive));) {
@@ -75,7 +75,7 @@ static bool attach_shader(GLuint program, GLenum stage, const char *name, const 
     const char *opening = stage == GL_VERTEX_SHADER
                               ? "#version 330 core\n#define VERTEX\n#define varies out\n"
                               : "#version 330 core\n#define FRAGMENT\n#define varies in\n";
-    struct source source = {0};
+    struct shader_source source = {0};
     source_add(&source, opening, strlen(opening));
     source_add(&source, defines, strlen(defines));
     source_add_file(&source, name);

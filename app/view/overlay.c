@@ -19,12 +19,12 @@ enum { GLYPHS_ACROSS = 16, GLYPH_LIMIT = GLYPHS_ACROSS * GLYPHS_ACROSS, TALLEST_
 // What fills a shape: a block's id, or one of these.
 enum { FILL_COLOR = -1, FILL_IMAGE = -2, FILL_GLYPH = -3 };
 
-struct point {
+struct offset {
     float x, y;
 };
 
 struct corner {
-    struct point at, uv;
+    struct offset at, uv;
     float fill, facing;
     trn_color color;
 };
@@ -112,9 +112,9 @@ void overlay_end(struct overlay *overlay) {
 
 // `style` is the top left corner of the fill, whose edges are `across` and `down`. A glyph takes
 // one cell of its texture, and any other fill takes the whole of its own.
-static void add_parallelogram(struct overlay *overlay, struct corner style, struct point across,
-                              struct point down) {
-    static const struct point uvs[] = {{0, 0}, {0, 1}, {1, 0}, {1, 0}, {0, 1}, {1, 1}};
+static void add_parallelogram(struct overlay *overlay, struct corner style, struct offset across,
+                              struct offset down) {
+    static const struct offset uvs[] = {{0, 0}, {0, 1}, {1, 0}, {1, 0}, {0, 1}, {1, 1}};
     if (overlay->corner_count == CORNER_LIMIT) {
         flush(overlay);
     }
@@ -132,8 +132,8 @@ static void add_parallelogram(struct overlay *overlay, struct corner style, stru
 static void add_rectangle(struct overlay *overlay, struct rectangle where, int fill,
                           trn_color color) {
     struct corner style = {{where.x, where.y}, {0, 0}, (float)fill, TRN_FACING_SIDEWAYS, color};
-    add_parallelogram(overlay, style, (struct point){where.width, 0},
-                      (struct point){0, where.height});
+    add_parallelogram(overlay, style, (struct offset){where.width, 0},
+                      (struct offset){0, where.height});
 }
 
 void overlay_rectangle(struct overlay *overlay, struct rectangle where, trn_color color) {
@@ -180,10 +180,10 @@ static void add_text(struct overlay *overlay, int x, int y, int height, trn_colo
         x += utf8proc_category(character) == UTF8PROC_CATEGORY_MN ? 0 : height / 2;
         int index = find_glyph(overlay, character, height), left = x - height / 2 - height / 4;
         int column = index % GLYPHS_ACROSS, row = index / GLYPHS_ACROSS;
-        struct point uv = {(float)column / GLYPHS_ACROSS, (float)row / GLYPHS_ACROSS};
+        struct offset uv = {(float)column / GLYPHS_ACROSS, (float)row / GLYPHS_ACROSS};
         add_parallelogram(overlay,
                           (struct corner){{(float)left, (float)y}, uv, FILL_GLYPH, 0, color},
-                          (struct point){(float)height, 0}, (struct point){0, (float)height});
+                          (struct offset){(float)height, 0}, (struct offset){0, (float)height});
     }
 }
 
@@ -217,9 +217,9 @@ void overlay_block(struct overlay *overlay, struct rectangle where, trn_block bl
         return;
     }
     float half = 0.45f * where.width, rise = 0.23f * where.height;
-    struct point falling = {half, rise}, rising = {half, -rise}, down = {0, 0.54f * where.height};
-    struct point left = {where.x + where.width / 2 - half, where.y + rise};
-    struct point middle = {left.x + half, left.y + rise};
+    struct offset falling = {half, rise}, rising = {half, -rise}, down = {0, 0.54f * where.height};
+    struct offset left = {where.x + where.width / 2 - half, where.y + rise};
+    struct offset middle = {left.x + half, left.y + rise};
     struct corner top = {left, {0, 0}, block, TRN_FACING_UP, grey(255)};
     struct corner lit_side = {left, {0, 0}, block, TRN_FACING_SIDEWAYS, grey(215)};
     struct corner dark_side = {middle, {0, 0}, block, TRN_FACING_SIDEWAYS, grey(165)};

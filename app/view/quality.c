@@ -5,8 +5,8 @@
 
 const char *const quality_names[QUALITY_COUNT + 1] = {"low", "medium", "high", NULL};
 
-const struct settings *settings_for(enum quality quality) {
-    static const struct settings table[QUALITY_COUNT] = {
+const struct quality_settings *settings_for(enum quality quality) {
+    static const struct quality_settings table[QUALITY_COUNT] = {
         [QUALITY_LOW] = {.scale = 1, .least_scale = 0.25, .pixel_limit = 4e5, .plant_reach = 0.4f},
         [QUALITY_MEDIUM] = {.scale = 1,
                             .least_scale = 1,
@@ -31,7 +31,7 @@ const struct settings *settings_for(enum quality quality) {
     return &table[quality];
 }
 
-bool programs_create(struct programs *programs, const struct settings *settings,
+bool programs_create(struct programs *programs, const struct quality_settings *settings,
                      bool has_clip_control, trn_error *error) {
     static const struct {
         const char *file;

@@ -4,7 +4,7 @@
 
 #include "view/shadows.h"
 
-struct settings {
+struct quality_settings {
     // The scene is drawn at `scale` times the viewport's size, but with no more than `pixel_limit`
     // pixels unless that would take it below `least_scale`.
     double scale, least_scale, pixel_limit;
@@ -14,7 +14,7 @@ struct settings {
     bool fine_detail; // swaying leaves, mottled ground, glare, smoothed edges
 };
 
-const struct settings *settings_for(enum quality quality);
+const struct quality_settings *settings_for(enum quality quality);
 
 enum program {
     PROGRAM_SOLID,
@@ -38,7 +38,7 @@ struct programs {
 };
 
 // Without clip control, the programs write their own depth to keep its precision.
-bool programs_create(struct programs *programs, const struct settings *settings,
+bool programs_create(struct programs *programs, const struct quality_settings *settings,
                      bool has_clip_control, trn_error *error);
 void programs_destroy(struct programs *programs);
 

@@ -17,7 +17,7 @@ struct renderer {
     bool has_clip_control;
     GLint size_limit;
 
-    const struct settings *settings;
+    const struct quality_settings *settings;
     struct programs programs;
     struct shadows shadows;
     struct targets targets;
@@ -78,7 +78,7 @@ bool renderer_set_world(struct renderer *renderer, trn_world *world, trn_error *
 }
 
 bool renderer_set_quality(struct renderer *renderer, enum quality quality, trn_error *error) {
-    const struct settings *settings = settings_for(quality);
+    const struct quality_settings *settings = settings_for(quality);
     struct programs programs;
     struct shadows shadows = {0};
     if (!programs_create(&programs, settings, renderer->has_clip_control, error) ||
@@ -137,7 +137,7 @@ static bool draw_shadows(struct renderer *renderer, trn_vector eye, unsigned cas
         shadows_begin(&renderer->shadows, i);
         use_for_shadows(renderer, PROGRAM_SOLID_SHADOW, i);
         batches_draw_quads(batches, store, sunlit, TRN_PASS_OPAQUE);
-        // Only the finest map can show the light between leaves.
+        // Only the nearest cascade is fine enough to show the light between leaves.
         use_for_shadows(renderer, i == 0 ? PROGRAM_CUTOUT_SHADOW : PROGRAM_SOLID_SHADOW, i);
         batches_draw_quads(batches, store, sunlit, TRN_PASS_CUTOUT);
         use_for_shadows(renderer, PROGRAM_TILE_SHADOW, i);
@@ -183,14 +183,14 @@ static void draw_light_and_sky(struct renderer *renderer) {
     cover_picture(renderer);
 }
 
-// Water reads the dry picture, for what lies under it and what it reflects, and writes to a copy.
+// Water reads the lit picture, for what lies under it and what it reflects, and writes to a copy.
 static void draw_water(struct renderer *renderer) {
     const struct targets *targets = &renderer->targets;
     targets_bind(targets, TARGET_WATER);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, targets->framebuffers[TARGET_LIGHT]);
     glBlitFramebuffer(0, 0, targets->width, targets->height, 0, 0, targets->width, targets->height,
                       GL_COLOR_BUFFER_BIT, GL_NEAREST);
-    texture_bind(UNIT_PICTURE, GL_TEXTURE_2D, targets->textures[TEXTURE_DRY]);
+    texture_bind(UNIT_PICTURE, GL_TEXTURE_2D, targets->textures[TEXTURE_LIT]);
     use(renderer, PROGRAM_WATER);
     batches_draw_quads(&renderer->batches, &renderer->store, &renderer->seen, TRN_PASS_LIQUID);
     use(renderer, PROGRAM_TILE_WATER);
@@ -207,7 +207,7 @@ static void draw_outline(struct renderer *renderer, trn_position block, trn_vect
 static void develop(struct renderer *renderer, struct viewport viewport) {
     glBindFramebuffer(GL_FRAMEBUFFER, viewport.framebuffer);
     glViewport(viewport.x, viewport.y, viewport.width, viewport.height);
-    texture_bind(UNIT_PICTURE, GL_TEXTURE_2D, renderer->targets.textures[TEXTURE_WET]);
+    texture_bind(UNIT_PICTURE, GL_TEXTURE_2D, renderer->targets.textures[TEXTURE_WITH_WATER]);
     bool has_glare = renderer->settings->fine_detail;
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER,
                     has_glare ? GL_LINEAR_MIPMAP_NEAREST : GL_LINEAR);
@@ -219,7 +219,7 @@ static void develop(struct renderer *renderer, struct viewport viewport) {
     cover_picture(renderer);
 }
 
-// A picture smaller than the viewport is developed first and stretched after, which costs less.
+// A picture smaller than the viewport is tone-mapped first and stretched after, which costs less.
 static void finish(struct renderer *renderer, struct viewport viewport) {
     const struct targets *targets = &renderer->targets;
     if (targets->width >= viewport.width) {
@@ -235,7 +235,7 @@ static void finish(struct renderer *renderer, struct viewport viewport) {
 }
 
 static bool fit_targets(struct renderer *renderer, struct viewport viewport, trn_error *error) {
-    const struct settings *settings = renderer->settings;
+    const struct quality_settings *settings = renderer->settings;
     double width = viewport.width, height = viewport.height;
     double scale = fmin(settings->scale, sqrt(settings->pixel_limit / (width * height)));
     scale = fmin(fmax(scale, settings->least_scale), renderer->size_limit / fmax(width, height));
@@ -283,7 +283,7 @@ bool renderer_draw(struct renderer *renderer, const struct scene *scene, struct 
     if (!select_for_camera(&renderer->seen, store, eye, frame->camera_matrix)) {
         return view_out_of_memory(error);
     }
-    frame->buried = burial(store, eye);
+    frame->buried = cave_darkness(store, eye);
     unsigned cascades = shadows_update(&renderer->shadows, frame, eye, store->revision);
 
     begin_frame(renderer);

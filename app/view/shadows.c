@@ -71,7 +71,8 @@ static void write_matrix(struct cascade *cascade, float radius, trn_vector eye, 
 unsigned shadows_update(struct shadows *shadows, struct frame *frame, trn_vector eye,
                         uint64_t revision) {
     const struct shadow_plan *plan = &shadows->plan;
-    // The outer cascades hold most of the world, so they take turns, with a rest between.
+    // The outer cascades hold most of the world, so at most one is redrawn in a frame, and some
+    // frames redraw none.
     enum { FRAMES_A_TURN = 4 };
     shadows->frame = (shadows->frame + 1) % (FRAMES_A_TURN * CASCADE_LIMIT);
     unsigned redrawn = 0;

@@ -16,8 +16,8 @@ static void create_textures(struct targets *targets) {
         [TEXTURE_ALBEDO] = {GL_RGBA8, GL_RGBA, GL_NEAREST},
         [TEXTURE_SURFACE] = {GL_RGBA8, GL_RGBA, GL_NEAREST},
         [TEXTURE_DEPTH] = {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_NEAREST},
-        [TEXTURE_DRY] = {GL_RGBA16F, GL_RGBA, GL_NEAREST},
-        [TEXTURE_WET] = {GL_RGBA16F, GL_RGBA, GL_LINEAR},
+        [TEXTURE_LIT] = {GL_RGBA16F, GL_RGBA, GL_NEAREST},
+        [TEXTURE_WITH_WATER] = {GL_RGBA16F, GL_RGBA, GL_LINEAR},
     };
     for (int i = 0; i < TEXTURE_COUNT; i++) {
         targets->textures[i] =
@@ -47,10 +47,10 @@ bool targets_resize(struct targets *targets, int width, int height, trn_error *e
     attach(targets, TARGET_SURFACES, GL_COLOR_ATTACHMENT1, TEXTURE_SURFACE);
     attach(targets, TARGET_SURFACES, GL_DEPTH_ATTACHMENT, TEXTURE_DEPTH);
     glDrawBuffers(2, (GLenum[]){GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1});
-    attach(targets, TARGET_LIGHT, GL_COLOR_ATTACHMENT0, TEXTURE_DRY);
-    attach(targets, TARGET_SKY, GL_COLOR_ATTACHMENT0, TEXTURE_DRY);
+    attach(targets, TARGET_LIGHT, GL_COLOR_ATTACHMENT0, TEXTURE_LIT);
+    attach(targets, TARGET_SKY, GL_COLOR_ATTACHMENT0, TEXTURE_LIT);
     attach(targets, TARGET_SKY, GL_DEPTH_ATTACHMENT, TEXTURE_DEPTH);
-    attach(targets, TARGET_WATER, GL_COLOR_ATTACHMENT0, TEXTURE_WET);
+    attach(targets, TARGET_WATER, GL_COLOR_ATTACHMENT0, TEXTURE_WITH_WATER);
     attach(targets, TARGET_WATER, GL_DEPTH_ATTACHMENT, TEXTURE_DEPTH);
     attach(targets, TARGET_SMALL, GL_COLOR_ATTACHMENT0, TEXTURE_ALBEDO);
     if (!graphics_check("make room for a picture of this size", error)) {

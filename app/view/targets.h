@@ -8,16 +8,16 @@ enum target_texture {
     TEXTURE_ALBEDO, // with TEXTURE_SURFACE, what shaders/surface.glsl packs
     TEXTURE_SURFACE,
     TEXTURE_DEPTH,
-    TEXTURE_DRY, // the lit scene without water; alpha is the distance ahead
-    TEXTURE_WET, // the same with water
+    TEXTURE_LIT,        // the lit scene without water; alpha is the distance ahead
+    TEXTURE_WITH_WATER, // the same with water
     TEXTURE_COUNT
 };
 
 enum target {
     TARGET_SURFACES,
-    TARGET_LIGHT, // TEXTURE_DRY alone, so that the depth can be read meanwhile
-    TARGET_SKY,   // TEXTURE_DRY and the depth
-    TARGET_WATER, // TEXTURE_WET and the depth
+    TARGET_LIGHT, // TEXTURE_LIT alone, so that the depth can be read meanwhile
+    TARGET_SKY,   // TEXTURE_LIT and the depth
+    TARGET_WATER, // TEXTURE_WITH_WATER and the depth
     TARGET_SMALL, // TEXTURE_ALBEDO, used again for a finished picture that must be stretched
     TARGET_COUNT
 };

@@ -1,10 +1,10 @@
-// Scores views on a survey. From each place, rays go out in all directions and note what they
+// Scores views on a coarse map. From each place, rays go out in all directions and note what they
 // would show; a view is a run of neighbouring rays. The best few are then tried against the real
-// blocks, since the survey knows nothing of trees.
+// blocks, since the coarse map knows nothing of trees.
 #include "view/vista.h"
 
+#include "view/coarse_map.h"
 #include "view/errors.h"
-#include "view/survey.h"
 
 #include <cglm/cglm.h>
 #include <stdlib.h>
@@ -19,12 +19,12 @@ enum {
     FINALIST_SPACING = 250,
 };
 
-// The slope of the picture's lower edge, and room for the trees that the survey does not see.
+// The slope of the picture's lower edge, and room for the trees that the coarse map does not see.
 #define LOWEST_SLOPE (-0.62f)
 #define TREE_HEIGHT 10.0f
 
-// What a ray shows. All but the slopes are areas: spans of slope, which is close to height in the
-// picture.
+// What a ray shows. Each feature but the two slopes is how much of the picture's height it fills,
+// measured as a difference between slopes from the camera.
 enum feature {
     FEATURE_NEAR = COVER_COUNT, // each cover's own area comes first
     FEATURE_NEAR_SUNLIT,
@@ -44,25 +44,25 @@ struct view {
     float score;
 };
 
-static struct ray cast(const struct survey *survey, trn_vector eye, double yaw) {
+static struct ray cast(const struct coarse_map *map, trn_vector eye, double yaw) {
     trn_vector direction = camera_forward(&(struct camera){.yaw = yaw});
     struct ray ray = {0};
     float *shown = ray.features, highest = LOWEST_SLOPE;
-    for (int blocks = SURVEY_STEP; blocks < SIGHT; blocks += 18 + blocks / 30) {
-        struct spot spot =
-            survey_at(survey, eye.x + blocks * direction.x, eye.z + blocks * direction.z);
-        float top = spot.height + (spot.cover == COVER_GROWTH ? TREE_HEIGHT : 0);
+    for (int blocks = COARSE_MAP_STEP; blocks < SIGHT; blocks += 18 + blocks / 30) {
+        struct map_cell cell =
+            coarse_map_at(map, eye.x + blocks * direction.x, eye.z + blocks * direction.z);
+        float top = cell.height + (cell.cover == COVER_GROWTH ? TREE_HEIGHT : 0);
         float distance = (float)blocks, slope = (top - (float)eye.y) / distance;
         if (slope <= highest) {
             continue;
         }
         float area = slope - highest, far = glm_smoothstep(FOREGROUND, 1600, distance);
         float near = 1 - glm_smoothstep(0.5f * FOREGROUND, 2 * FOREGROUND, distance);
-        shown[spot.cover] += area;
+        shown[cell.cover] += area;
         shown[FEATURE_NEAR] += area * near;
-        shown[FEATURE_NEAR_SUNLIT] += area * near * spot.sunlight;
+        shown[FEATURE_NEAR_SUNLIT] += area * near * cell.sunlight;
         shown[FEATURE_FAR] += area * far;
-        shown[FEATURE_FAR_SUNLIT] += area * far * spot.sunlight;
+        shown[FEATURE_FAR_SUNLIT] += area * far * cell.sunlight;
         shown[FEATURE_SKYLINE] = slope * far;
         shown[FEATURE_WALL] = fmaxf(shown[FEATURE_WALL], (slope + 0.05f) * near);
         highest = slope;
@@ -109,10 +109,10 @@ static struct view judge(const struct scene *scene, const struct ray *rays, int 
     return view;
 }
 
-static struct view best_view(const struct survey *survey, const struct scene *scene) {
+static struct view best_view(const struct coarse_map *map, const struct scene *scene) {
     struct ray rays[RAY_COUNT];
     for (int i = 0; i < RAY_COUNT; i++) {
-        rays[i] = cast(survey, scene->camera.position, 360.0 * i / RAY_COUNT);
+        rays[i] = cast(map, scene->camera.position, 360.0 * i / RAY_COUNT);
     }
     struct view best = judge(scene, rays, 0);
     for (int i = 1; i < RAY_COUNT; i++) {
@@ -123,13 +123,13 @@ static struct view best_view(const struct survey *survey, const struct scene *sc
 }
 
 bool vista_turn(trn_world *world, struct scene *scene, trn_error *error) {
-    struct survey survey;
+    struct coarse_map map;
     bool surveyed =
-        survey_create(&survey, world, scene->camera.position, SIGHT, scene->hour, error);
+        coarse_map_create(&map, world, scene->camera.position, SIGHT, scene->hour, error);
     if (surveyed) {
-        scene->camera = best_view(&survey, scene).camera;
+        scene->camera = best_view(&map, scene).camera;
     }
-    survey_destroy(&survey);
+    coarse_map_destroy(&map);
     return surveyed;
 }
 
@@ -193,19 +193,19 @@ bool vista_search(trn_world *world, struct scene *scene, double radius, double a
     if (!views) {
         return view_out_of_memory(error);
     }
-    struct survey survey;
+    struct coarse_map map;
     bool found =
-        survey_create(&survey, world, scene->camera.position, radius + SIGHT, scene->hour, error);
+        coarse_map_create(&map, world, scene->camera.position, radius + SIGHT, scene->hour, error);
     for (int i = 0; found && i < count; i++) {
         int east = SIGHT + i % across * PLACE_STEP, south = SIGHT + i / across * PLACE_STEP;
         struct scene trial = *scene;
         trn_vector *eye = &trial.camera.position;
-        *eye = (trn_vector){(double)(survey.x + east), 0, (double)(survey.z + south)};
-        eye->y = round(survey_at(&survey, eye->x, eye->z).height + above);
-        views[i] = best_view(&survey, &trial);
+        *eye = (trn_vector){(double)(map.x + east), 0, (double)(map.z + south)};
+        eye->y = round(coarse_map_at(&map, eye->x, eye->z).height + above);
+        views[i] = best_view(&map, &trial);
     }
     found = found && choose(world, views, count, &scene->camera, error);
-    survey_destroy(&survey);
+    coarse_map_destroy(&map);
     free(views);
     return found;
 }

@@ -70,7 +70,7 @@ static bool add_piece(void *context, const trn_piece *piece) {
 }
 
 // Asks for one chunk at a time, from several threads.
-struct walk {
+struct chunk_walk {
     trn_world *world;
     const struct digest_options *options;
     trn_batch batch;
@@ -107,7 +107,7 @@ static int64_t count_chunks(int64_t start, int64_t length) {
     return (start + length - 1 - (start & -TRN_CHUNK_SIZE)) / TRN_CHUNK_SIZE + 1;
 }
 
-static void visit_chunks(struct walk *walk, trn_progress progress) {
+static void visit_chunks(struct chunk_walk *walk, trn_progress progress) {
     for (uint64_t step; !walk->has_failed && (step = walk->next_step++) < walk->count;) {
         bool is_reverse = walk->options->order == DIGEST_REVERSE;
         int64_t index =
@@ -133,7 +133,7 @@ static void *help_walk(void *walk) {
 }
 
 // A thread that cannot be started leaves its share to the others.
-static bool walk_chunks(struct walk *walk, trn_error *error) {
+static bool walk_chunks(struct chunk_walk *walk, trn_error *error) {
     long wanted = trn_world_describe(walk->world)->threads;
     wanted = wanted ? wanted : sysconf(_SC_NPROCESSORS_ONLN);
     pthread_t helpers[THREAD_LIMIT];
@@ -154,11 +154,11 @@ bool digest_box(trn_world *world, const struct digest_options *options, uint64_t
                 trn_error *error) {
     _Atomic uint64_t sum = 0;
     trn_box box = options->box;
-    struct walk walk = {world,
-                        options,
-                        {sizeof(trn_batch), box, add_piece, .context = (void *)&sum},
-                        {count_chunks(box.x, box.width), count_chunks(box.y, box.height),
-                         count_chunks(box.z, box.depth)}};
+    struct chunk_walk walk = {world,
+                              options,
+                              {sizeof(trn_batch), box, add_piece, .context = (void *)&sum},
+                              {count_chunks(box.x, box.width), count_chunks(box.y, box.height),
+                               count_chunks(box.z, box.depth)}};
     double count = (double)walk.counts[0] * (double)walk.counts[1] * (double)walk.counts[2];
     if (count > ldexp(1, CHUNK_COUNT_BITS)) {
         *error = (trn_error){TRN_BEYOND_LIMIT};

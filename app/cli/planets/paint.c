@@ -52,35 +52,36 @@ static float sea_level(const struct planet *planet) {
            (planet->temperature >= 100 ? 9.0f : 0.0f);
 }
 
-static enum ground choose_scorched_ground(const struct planet *planet, const struct site *site) {
+static enum ground choose_scorched_ground(const struct planet *planet,
+                                          const struct surface_sample *sample) {
     float melt = share_between(250, 1400, planet->temperature);
     if (melt > 0 &&
-        (site->land < -0.55f + 0.75f * melt || fabsf(site->veins) < 0.02f + 0.04f * melt)) {
+        (sample->land < -0.55f + 0.75f * melt || fabsf(sample->veins) < 0.02f + 0.04f * melt)) {
         return LAVA;
     }
-    if (melt > 0.15f + 0.3f * site->land) {
-        return site->land > 0.3f + 0.3f * melt ? ROCK : BASALT;
+    if (melt > 0.15f + 0.3f * sample->land) {
+        return sample->land > 0.3f + 0.3f * melt ? ROCK : BASALT;
     }
-    return site->land > 0.33f ? ROCK : site->land + site->damp / 2 > 0 ? DUST : SAND;
+    return sample->land > 0.33f ? ROCK : sample->land + sample->damp / 2 > 0 ? DUST : SAND;
 }
 
-static enum ground choose_ground(const struct planet *planet, const struct site *site,
+static enum ground choose_ground(const struct planet *planet, const struct surface_sample *sample,
                                  float latitude) {
-    float above_sea = site->land - sea_level(planet);
-    float warmth = planet->temperature + 16 - 42 * latitude * latitude + 9 * site->veins -
-                   24 * fmaxf(site->land - 0.2f, 0);
+    float above_sea = sample->land - sea_level(planet);
+    float warmth = planet->temperature + 16 - 42 * latitude * latitude + 9 * sample->veins -
+                   24 * fmaxf(sample->land - 0.2f, 0);
     if (above_sea < 0) {
-        bool is_open = warmth > -7 || (fabsf(site->veins) < 0.025f && warmth > -90);
+        bool is_open = warmth > -7 || (fabsf(sample->veins) < 0.025f && warmth > -90);
         return !is_open ? ICE : above_sea > -0.09f || warmth <= -7 ? SHALLOW : DEEP;
     }
     if (warmth < -2) {
-        return site->land > 0.36f && site->rise > 0 ? ROCK : ICE;
+        return sample->land > 0.36f && sample->rise > 0 ? ROCK : ICE;
     }
-    float damp = site->damp + 0.3f - 0.5f * above_sea - 0.9f * share_between(22, 65, warmth);
+    float damp = sample->damp + 0.3f - 0.5f * above_sea - 0.9f * share_between(22, 65, warmth);
     if (warmth > 70 || damp < -0.3f) {
-        return choose_scorched_ground(planet, site);
+        return choose_scorched_ground(planet, sample);
     }
-    if (site->land > 0.48f) {
+    if (sample->land > 0.48f) {
         return ROCK;
     }
     return warmth < 5 ? TUNDRA : damp < -0.1f ? SAND : damp < 0.25f ? GRASS : FOREST;
@@ -99,29 +100,30 @@ static float clear_sky(const struct planet *planet) {
 }
 
 // People crowd the coasts and shun the ice. Above 0 where there are lights.
-static float town_glow(const struct planet *planet, const struct site *site, enum ground ground) {
+static float town_glow(const struct planet *planet, const struct surface_sample *sample,
+                       enum ground ground) {
     if (planet->population <= 0 || ground == DEEP || ground == SHALLOW || ground == LAVA) {
         return 0;
     }
-    float inland = share_between(0, 0.3f, site->land - sea_level(planet));
-    return site->towns - 0.36f + 0.2f * log10f(1 + 10 * planet->population) - 0.08f * inland -
+    float inland = share_between(0, 0.3f, sample->land - sea_level(planet));
+    return sample->towns - 0.36f + 0.2f * log10f(1 + 10 * planet->population) - 0.08f * inland -
            (ground == ICE ? 0.12f : 0);
 }
 
-trn_color planet_paint(const struct planet *planet, const struct site *site,
+trn_color planet_paint(const struct planet *planet, const struct surface_sample *sample,
                        struct sunlight light) {
     int tone = choose_tone(light);
-    if (site->cloud > clear_sky(planet)) {
-        tone -= tone > DUSK && site->shading_cloud > site->cloud + 0.05f;
+    if (sample->cloud > clear_sky(planet)) {
+        tone -= tone > DUSK && sample->shading_cloud > sample->cloud + 0.05f;
         return color_of(ramps[planet->temperature > 70 ? SMOG : CLOUD][tone], 255);
     }
-    enum ground ground = choose_ground(planet, site, light.latitude);
+    enum ground ground = choose_ground(planet, sample, light.latitude);
     if (ground == LAVA) {
         float heat =
-            fabsf(site->veins) < 0.02f ? 0.7f : site->towns + 0.4f - light.rim * light.rim / 4;
+            fabsf(sample->veins) < 0.02f ? 0.7f : sample->towns + 0.4f - light.rim * light.rim / 4;
         return color_of(ramps[LAVA][(heat > 0) + (heat > 0.25f) + (heat > 0.5f)], 255);
     }
-    float glow = town_glow(planet, site, ground);
+    float glow = town_glow(planet, sample, ground);
     if (tone == NIGHT && glow > 0 && (light.is_odd || glow > 0.1f)) {
         return color_of(glow > 0.17f ? 0xfff0b4 : glow > 0.07f ? 0xf8be50 : 0xa86c38, 255);
     }
@@ -129,8 +131,8 @@ trn_color planet_paint(const struct planet *planet, const struct site *site,
     if (is_sea && light.glint > (light.is_odd ? 0.985f : 0.994f)) {
         return color_of(0x7cc8ec, 255);
     }
-    bool faces_away = !is_sea && site->rise > 0.045f;
-    tone -= tone > DUSK && (faces_away || site->shading_cloud > clear_sky(planet));
+    bool faces_away = !is_sea && sample->rise > 0.045f;
+    tone -= tone > DUSK && (faces_away || sample->shading_cloud > clear_sky(planet));
     return color_of(ramps[ground][tone], 255);
 }
 

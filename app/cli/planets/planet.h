@@ -11,7 +11,7 @@ struct planet {
 };
 
 // What the noise says of one place. Each is about -1 to 1.
-struct site {
+struct surface_sample {
     float land, rise; // the height, and how much higher it is a little toward the sun
     float damp, veins, towns;
     float cloud, shading_cloud; // overhead, and toward the sun
@@ -33,7 +33,8 @@ trn_world *planet_create_world(const struct planet *planet, trn_error *error);
 bool planet_draw(const struct planet *planet, trn_world *world, int size, float turn,
                  trn_color *pixels, size_t stride, trn_error *error);
 
-trn_color planet_paint(const struct planet *planet, const struct site *site, struct sunlight light);
+trn_color planet_paint(const struct planet *planet, const struct surface_sample *sample,
+                       struct sunlight light);
 // The glow just outside the disc.
 trn_color planet_paint_air(const struct planet *planet, float lit);
 

@@ -56,19 +56,19 @@ static trn_vector toward_sun(trn_vector normal, double distance) {
                         normal.z + distance * (sun.z - along * normal.z)};
 }
 
-static bool sample_site(trn_world *world, trn_vector normal, float turn, double pixel,
-                        struct site *site, trn_error *error) {
+static bool sample_surface(trn_world *world, trn_vector normal, float turn, double pixel,
+                           struct surface_sample *sample, trn_error *error) {
     trn_position here = place_on_planet(normal, turn);
     trn_position next = place_on_planet(toward_sun(normal, 0.03), turn);
     trn_position shade = place_on_planet(toward_sun(normal, fmax(2 * pixel, 0.03)), turn);
-    bool sampled = trn_world_field_at(world, "land", &here, 1, &site->land, error) &&
-                   trn_world_field_at(world, "land", &next, 1, &site->rise, error) &&
-                   trn_world_field_at(world, "damp", &here, 1, &site->damp, error) &&
-                   trn_world_field_at(world, "veins", &here, 1, &site->veins, error) &&
-                   trn_world_field_at(world, "towns", &here, 1, &site->towns, error) &&
-                   trn_world_field_at(world, "cloud", &here, 1, &site->cloud, error) &&
-                   trn_world_field_at(world, "cloud", &shade, 1, &site->shading_cloud, error);
-    site->rise -= site->land;
+    bool sampled = trn_world_field_at(world, "land", &here, 1, &sample->land, error) &&
+                   trn_world_field_at(world, "land", &next, 1, &sample->rise, error) &&
+                   trn_world_field_at(world, "damp", &here, 1, &sample->damp, error) &&
+                   trn_world_field_at(world, "veins", &here, 1, &sample->veins, error) &&
+                   trn_world_field_at(world, "towns", &here, 1, &sample->towns, error) &&
+                   trn_world_field_at(world, "cloud", &here, 1, &sample->cloud, error) &&
+                   trn_world_field_at(world, "cloud", &shade, 1, &sample->shading_cloud, error);
+    sample->rise -= sample->land;
     return sampled;
 }
 
@@ -86,8 +86,8 @@ bool planet_draw(const struct planet *planet, trn_world *world, int size, float 
                 continue;
             }
             normal.z = sqrt(1 - reach * reach);
-            struct site site = {0};
-            if (!sample_site(world, normal, turn, pixel, &site, error)) {
+            struct surface_sample sample = {0};
+            if (!sample_surface(world, normal, turn, pixel, &sample, error)) {
                 return false;
             }
             struct sunlight light = {
@@ -97,7 +97,7 @@ bool planet_draw(const struct planet *planet, trn_world *world, int size, float 
                 .rim = (float)reach,
                 .is_odd = (x + y) % 2,
             };
-            pixels[x] = planet_paint(planet, &site, light);
+            pixels[x] = planet_paint(planet, &sample, light);
         }
     }
     return true;

@@ -131,7 +131,7 @@ static void begin_row(int depth, uint32_t color, const char *label, const char *
 
 static void show_socket_menu(const struct rows *rows, struct socket socket,
                              const struct argument_info *argument, double number) {
-    if (ui_button("...", MENU_WIDTH, COLOR_CONTROL)) {
+    if (ui_button("…", MENU_WIDTH, COLOR_CONTROL)) {
         ui_open_menu("socket");
     }
     tip("Plug something in here");
