@@ -182,6 +182,9 @@ static int run(struct call *call) {
     if (world->given && operand && strcmp(world->text, operand) != 0) {
         return call_misuse(call, "name the world once: as FILE or with --world");
     }
+    if (fabs(call_value(call, "look")->numbers[1]) > 90) {
+        return call_misuse(call, "the pitch in --look is from -90 to 90 degrees");
+    }
     if (operand && looks_like_recipe(operand)) {
         return call_misuse(
             call, "FILE is where the world is kept; to play a recipe, use --recipe %s", operand);

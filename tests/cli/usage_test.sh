@@ -132,6 +132,7 @@ test_no_option_is_ignored_or_clamped() {
     expect_refusal 2 'give both' find seeds --radius 9
     if terrane --help | grep -q '^ *play'; then
         expect_refusal 2 'chooses the height' shot --vista --at 0,90,0 -o a.png
+        expect_refusal 2 pitch play --look 0,120
         expect_refusal 2 'at least 800x500' edit --size 600x600
     fi
     expect_no_files
