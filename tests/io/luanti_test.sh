@@ -95,6 +95,7 @@ END
 # A sea that the box cuts on three sides, a stream that steps down the slope, a tree and some kelp.
 export_shore() {
     sed '/^blocks:/a\
+  icicle: {class: plant, luanti: air}\
   log: {luanti: "default:tree"}\
   leaves: {class: clear, luanti: "default:leaves"}\
   kelp: {class: plant, liquid: water, luanti: "default:water_source"}' "$ramp" >shore.yaml
@@ -145,6 +146,8 @@ local function check()
         assert(not minetest.get_node_timer(at):is_started(), "leaves have begun to decay")
     end
     assert(minetest.get_node(vector.new(12, 2, -1)).name == ground, "the ground")
+    assert((minetest.registered_nodes["terrane:icicle"].name == "air") == (ground ~= "terrane:turf"),
+        "the recipe's names hold only in another game")
     local root = minetest.get_node(vector.new(-12, -4, -1))
     assert(root.name == "terrane:kelp_ON_sand" and root.param2 == 32, "the kelp's root")
     assert(minetest.get_node(vector.new(-12, -3, -1)).name == "terrane:water", "around the kelp")
@@ -183,7 +186,10 @@ minetest.register_globalstep(function()
     if io.open(minetest.get_worldpath() .. "/stop") then minetest.request_shutdown() end
 end)
 END
-    until grep -qs 'now idle' server.log; do kill -0 $server && sleep 0.05 || fail 'no server'; done
+    until grep -qs 'now idle' server.log; do
+        kill -0 $server || fail "$(tail server.log)"
+        sleep 0.05
+    done
     map=$(stat -c %i land.luanti/map.sqlite)
     (expect_refusal 1 'is open in Luanti' "${job[@]}") || map=replaced
     touch land.luanti/stop

@@ -87,15 +87,21 @@ for _, pair in ipairs(world.rooted) do
     minetest.register_node(pair.node, node)
 end
 
-minetest.register_on_mods_loaded(function()
-    -- Where the game has the node that the recipe names, the map loads as that node. Liquids stay
-    -- as they are, since the game's own would flow.
+-- Where the game has the node that the recipe names, the map loads as that node. Liquids stay as
+-- they are, since the game's own would flow.
+local function use_nodes_of_game()
     for _, block in ipairs(world.blocks) do
         local theirs = minetest.registered_nodes[block.luanti or ""]
         if theirs and theirs.liquidtype == "none" and block.class ~= "liquid"
                 and theirs.mod_origin ~= "terrane" then
             minetest.register_alias_force(block.node, theirs.name)
         end
+    end
+end
+
+minetest.register_on_mods_loaded(function()
+    if table.indexof(minetest.get_dir_list(minetest.get_worldpath(), true), "game") < 0 then
+        use_nodes_of_game()
     end
     -- The engine looks these up even when it generates nothing.
     for _, name in ipairs({"mapgen_stone", "mapgen_water_source", "mapgen_river_water_source"}) do

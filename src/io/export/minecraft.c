@@ -277,7 +277,8 @@ trn_block minecraft_plant_on(const trn_world *world, struct minecraft_names *nam
                              trn_block support) {
     const struct plant_rule *rule = names->blocks[plant].rule;
     const char *id = names->blocks[support].id;
-    bool is_solid = trn_world_block_info(world, support)->block_class == TRN_CLASS_SOLID;
+    const trn_block_info *info = trn_world_block_info(world, support); // NULL for the dead bush
+    bool is_solid = info && info->block_class == TRN_CLASS_SOLID;
     // Nothing is known of a mod's blocks, so they are given the benefit of the doubt.
     if (is_among(id, rule->supports) || (is_solid && rule->takes_any_solid) || strchr(id, ':')) {
         return plant;

@@ -201,9 +201,10 @@ static bool settle_plants(struct schematic *schematic, trn_box slab, trn_block *
         if (at.y < box.y || at.y >= box.y + box.height) {
             continue;
         }
-        // The slab may not hold the support, or may have had it replaced.
         trn_block support;
-        if (!trn_world_get(export->world, at, &support, export->error)) {
+        if (at.y >= slab.y && at.y < slab.y + slab.height) {
+            support = blocks[i + step * area];
+        } else if (!trn_world_get(export->world, at, &support, export->error)) {
             return false;
         }
         blocks[i] = minecraft_plant_on(export->world, schematic->names, blocks[i], support);
