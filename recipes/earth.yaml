@@ -167,11 +167,11 @@ blocks:
   mossy_rock: {color: 7f9468, texture: rock, minecraft: mossy_cobblestone, luanti: "default:mossycobble"}
   cave_fern: {class: plant, color: 74bc48, texture: fronds, minecraft: fern, luanti: "default:fern_3"}
   cave_vine: {class: plant, color: 66a844, texture: ribbons, shape: hanging, minecraft: cave_vines_plant, luanti: "default:junglegrass"}
-  glow_berries: {class: plant, color: ffe08a, texture: blossoms, shape: hanging, glow: 1, minecraft: cave_vines, luanti: "fireflies:firefly"}
+  glow_berries: {class: plant, color: ffe08a, texture: blossoms, shape: hanging, glow: 1, minecraft: "cave_vines[berries=true]", luanti: "fireflies:firefly"}
   dripstone: {color: b89a72, texture: layers, minecraft: dripstone_block, luanti: "default:desert_sandstone"}
   stalagmite: {class: plant, color: a88a68, texture: spikes, minecraft: pointed_dripstone, luanti: air}
-  stalactite: {class: plant, color: a88a68, texture: spikes, shape: hanging, minecraft: hanging_roots, luanti: air}
-  glow_worms: {class: plant, color: bff0e0, texture: ribbons, shape: hanging, glow: 0.7, width: 0.4, minecraft: hanging_roots, luanti: "fireflies:firefly"}
+  stalactite: {class: plant, color: a88a68, texture: spikes, shape: hanging, minecraft: "pointed_dripstone[vertical_direction=down]", luanti: air}
+  glow_worms: {class: plant, color: bff0e0, texture: ribbons, shape: hanging, glow: 0.7, width: 0.4, minecraft: cave_vines_plant, luanti: "fireflies:firefly"}
   calcite: {color: dcdae2, texture: rock, minecraft: calcite, luanti: "default:silver_sandstone"}
   amethyst: {color: 8a6cb8, texture: cracks, minecraft: amethyst_block, luanti: "wool:violet"}
   crystal: {color: b07cf8, texture: cracks, glow: 0.5, minecraft: pearlescent_froglight, luanti: "default:meselamp"}
