@@ -26,6 +26,13 @@ enum {
     LEVELS_PER_NODE = 16, // a rooted node's param2 is its plant's height in these
 };
 
+// What turning a block into a node needs to know of it.
+struct block_role {
+    trn_block liquid_around; // for a water plant; otherwise air
+    uint8_t param2;
+    bool is_solid;
+};
+
 // The water plant that a column holds just above the layer in hand.
 struct stem {
     trn_block plant;
@@ -39,8 +46,8 @@ struct luanti_map {
     sqlite3_stmt *insert;
     ZSTD_CCtx *compressor;
 
-    const trn_block_info **infos; // by block
-    struct node_optics *optics;   // by node id
+    struct block_role *roles;   // by block
+    struct node_optics *optics; // by node id
 
     trn_box nodes;     // the brick in hand, in Luanti's coordinates
     trn_block *read;   // its blocks within the box, as the world gave them
@@ -92,24 +99,25 @@ static bool root_plant(struct luanti_map *map, trn_block *ground, trn_block plan
 // top down, so that a plant's height is known when its ground is reached.
 static bool blocks_to_nodes(struct luanti_map *map) {
     int64_t area = map->nodes.width * map->nodes.depth;
+    const struct block_role *roles = map->roles;
+    struct stem *stems = map->stems;
     for (int64_t y = map->nodes.height - 1; y >= 0; y--) {
         trn_block *blocks = map->blocks + y * area;
         uint8_t *param2 = map->param2 + y * area;
         for (int64_t i = 0; i < area; i++) {
-            const trn_block_info *info = map->infos[blocks[i]];
-            struct stem *stem = &map->stems[i];
-            param2[i] = info->block_class == TRN_CLASS_CLEAR ? NEVER_DECAYS : 0;
-            if (info->block_class == TRN_CLASS_PLANT && info->liquid) {
-                *stem = (struct stem){blocks[i], stem->height + 1};
-                blocks[i] = info->liquid;
-            } else if (stem->height > 0) {
-                if (info->block_class == TRN_CLASS_SOLID) {
-                    param2[i] = (uint8_t)min_int(stem->height * LEVELS_PER_NODE, UINT8_MAX);
-                    if (!root_plant(map, &blocks[i], stem->plant)) {
+            struct block_role role = roles[blocks[i]];
+            param2[i] = role.param2;
+            if (role.liquid_around) {
+                stems[i] = (struct stem){blocks[i], stems[i].height + 1};
+                blocks[i] = role.liquid_around;
+            } else if (stems[i].height > 0) {
+                if (role.is_solid) {
+                    param2[i] = (uint8_t)min_int(stems[i].height * LEVELS_PER_NODE, UINT8_MAX);
+                    if (!root_plant(map, &blocks[i], stems[i].plant)) {
                         return false;
                     }
                 }
-                stem->height = 0;
+                stems[i].height = 0;
             }
         }
     }
@@ -286,11 +294,15 @@ static bool write_bricks(struct luanti_map *map) {
 static bool take_memory(struct luanti_map *map) {
     struct export *export = map->export;
     int block_count = map->world->block_count, node_count = block_count + ROOTED_LIMIT;
-    map->infos = EXPORT_NEW(export, const trn_block_info *, block_count);
+    map->roles = EXPORT_NEW(export, struct block_role, block_count);
     map->brick.optics = map->optics = EXPORT_NEW(export, struct node_optics, node_count);
-    for (int i = 0; map->infos && map->optics && i < block_count; i++) {
-        map->infos[i] = trn_world_block_info(export->world, (trn_block)i);
-        map->optics[i] = node_optics_of(map->infos[i]);
+    for (int i = 0; map->roles && map->optics && i < block_count; i++) {
+        const trn_block_info *block = trn_world_block_info(export->world, (trn_block)i);
+        map->roles[i] = (struct block_role){
+            .liquid_around = block->block_class == TRN_CLASS_PLANT ? block->liquid : 0,
+            .param2 = block->block_class == TRN_CLASS_CLEAR ? NEVER_DECAYS : 0,
+            .is_solid = block->block_class == TRN_CLASS_SOLID};
+        map->optics[i] = node_optics_of(block);
     }
     map->param2 = EXPORT_NEW(export, uint8_t, BRICK_VOLUME);
     map->stems = EXPORT_NEW(export, struct stem, BRICK_AREA);
@@ -304,7 +316,7 @@ static bool take_memory(struct luanti_map *map) {
     map->plain = EXPORT_NEW(export, uint8_t, map->buffer_bytes);
     map->packed = EXPORT_NEW(export, uint8_t, map->buffer_bytes);
     map->compressor = ZSTD_createCCtx();
-    return (map->infos && map->optics && map->param2 && map->stems && map->blocks && map->read &&
+    return (map->roles && map->optics && map->param2 && map->stems && map->blocks && map->read &&
             map->brick.is_sunlit && map->brick.light && map->brick.queue && map->id_of &&
             map->plain && map->packed && map->compressor) ||
            error_out_of_memory(export->error);
