@@ -3,7 +3,6 @@
 #include "io/export/bytes.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 enum {
     UNSIGNED_SHORT = 5123,
@@ -42,17 +41,12 @@ static int append(const char *bytes, size_t count, void *context) {
     return 0;
 }
 
-PRINTF_LIKE(2, 3) static void print(struct gltf_text *text, const char *format, ...) {
-    char piece[128];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(piece, sizeof piece, format, arguments);
-    va_end(arguments);
+static void print(struct gltf_text *text, const char *piece) {
     append(piece, strlen(piece), text);
 }
 
-static void print_value(struct gltf_text *text, const json_t *value) {
-    if (!value || json_dump_callback(value, append, text, JSON_COMPACT) != 0) {
+static void print_value(struct gltf_text *text, const json_t *value, size_t flags) {
+    if (!value || json_dump_callback(value, append, text, JSON_COMPACT | flags) != 0) {
         text->is_out_of_memory = true;
     }
 }
@@ -60,7 +54,7 @@ static void print_value(struct gltf_text *text, const json_t *value) {
 int gltf_add(struct gltf *gltf, enum gltf_list list, json_t *entry) {
     struct gltf_text *text = &gltf->lists[list];
     append(",", text->count > 0, text);
-    print_value(text, entry);
+    print_value(text, entry, 0);
     json_decref(entry);
     return text->count++;
 }
@@ -181,21 +175,28 @@ static void add_root(struct gltf *gltf, trn_vector shift) {
     gltf_add(gltf, GLTF_NODES, root);
 }
 
+// jansson writes the members that are small, and the lists, which are text already, are spliced in.
 static void print_json(const struct gltf *gltf, struct gltf_text *json) {
-    print(json, "{\"asset\":{\"version\":\"2.0\",\"generator\":\"Terrane\",\"extras\":");
-    print_value(json, gltf->export->description);
-    print(json, "},\"scene\":0,\"scenes\":[{\"nodes\":[%d]}]", gltf->lists[GLTF_NODES].count - 1);
+    json_t *head = json_pack("{s{ss ss sO} si s[{s[i]}]}", "asset", "version", "2.0", "generator",
+                             "Terrane", "extras", gltf->export->description, "scene", 0, "scenes",
+                             "nodes", gltf->lists[GLTF_NODES].count - 1);
+    json_int_t array_bytes = (json_int_t)output_length(gltf->arrays);
+    if (array_bytes > 0) {
+        head = json_with_member(head, "buffers", json_pack("[{sI}]", "byteLength", array_bytes));
+    }
+    print(json, "{");
+    print_value(json, head, JSON_EMBED);
+    json_decref(head);
     for (int i = 0; i < GLTF_LIST_COUNT; i++) {
         const struct gltf_text *list = &gltf->lists[i];
         json->is_out_of_memory |= list->is_out_of_memory;
         if (list->length > 0) {
-            print(json, ",\"%s\":[", list_names[i]);
+            print(json, ",\"");
+            print(json, list_names[i]);
+            print(json, "\":[");
             append(list->bytes, list->length, json);
             print(json, "]");
         }
-    }
-    if (output_length(gltf->arrays) > 0) {
-        print(json, ",\"buffers\":[{\"byteLength\":%" PRIu64 "}]", output_length(gltf->arrays));
     }
     print(json, "}");
     append("   ", -json->length % 4, json);
