@@ -2,6 +2,7 @@
 
 #include "io/export/bytes.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 enum {
@@ -26,7 +27,7 @@ bool gltf_begin(struct gltf *gltf, struct export *export, const char *path) {
     return gltf->arrays;
 }
 
-// The failure is kept, since jansson overlooks some.
+// A failure is recorded here too, because jansson ignores the result of some of its callbacks.
 static int append(const char *bytes, size_t count, void *context) {
     struct gltf_text *text = context;
     char *room =
@@ -60,6 +61,7 @@ int gltf_add(struct gltf *gltf, enum gltf_list list, json_t *entry) {
 }
 
 static int add_view(struct gltf *gltf, const void *bytes, size_t count, int target) {
+    assert(output_length(gltf->arrays) % 4 == 0);
     json_t *view =
         json_pack("{si sI sI}", "buffer", 0, "byteOffset", (json_int_t)output_length(gltf->arrays),
                   "byteLength", (json_int_t)count);
@@ -119,6 +121,7 @@ static int add_indices(struct gltf *gltf, uint32_t *indices, int count, int vert
 
 json_t *gltf_primitive(struct gltf *gltf, const struct gltf_vertex *vertices, int vertex_count,
                        uint32_t *indices, int index_count, int material, bool is_textured) {
+    assert(vertex_count > 0 && index_count > 0 && index_count % 3 == 0);
     int view = add_view(gltf, vertices, sizeof *vertices * vertex_count, VERTEX_ARRAY);
     int positions = add_positions(gltf, view, vertices, vertex_count);
     int normals =

@@ -12,12 +12,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-// The world ends at 31,007, and the last whole cube of the generator's a little before.
+// Luanti's world ends at 31,007. It generates cubes of 80 nodes, and the last whole one ends here.
 enum { EDGE = 30912, SIDE_LIMIT = 2 * EDGE - 2 * CHUNK_SIZE };
 
 #define MOD_FOLDER "worldmods/terrane"
 
-// Coordinates are kept where Luanti has them. Otherwise the box moves to the middle of its world.
+// A box keeps its coordinates if they lie within Luanti's world, and otherwise moves to its middle.
 static int64_t shift_along(int64_t start, int64_t length) {
     bool fits = start >= -EDGE && start + length <= EDGE;
     return fits ? 0 : -chunk_of(start + length / 2) * CHUNK_SIZE;
@@ -182,7 +182,7 @@ static bool check_backend(struct export *export, const char *folder) {
                      backend);
 }
 
-// Only an empty folder gives way, or an earlier export when that was asked for.
+// The export may take the place of an empty folder or, with `overwrite`, of an earlier export.
 static bool check_target(struct export *export, const char *path, bool *holds_world) {
     *holds_world = holds(path, "world.mt");
     if (*holds_world && !holds(path, "terrane.json")) {

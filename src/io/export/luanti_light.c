@@ -1,5 +1,8 @@
 #include "io/export/luanti_light.h"
 
+#include <assert.h>
+
+// A node has two light levels, called banks. DAY and NIGHT are the shifts that reach them.
 enum { BRIGHTEST_LAMP = 14, DAY = 0, NIGHT = 4 };
 
 struct node_optics node_optics_of(const trn_block_info *block) {
@@ -65,6 +68,7 @@ static void flood(const struct lit_brick *brick, int start, int bank) {
         int level = level_at(brick, place, bank) - 1;
         for (int i = level > 0 ? find_neighbours(brick, place, neighbours) : 0; i-- > 0;) {
             if (brighten(brick, neighbours[i], bank, level)) {
+                assert(count < brick->width * brick->height * brick->depth);
                 brick->queue[count++] = neighbours[i];
             }
         }
@@ -104,8 +108,8 @@ static void flood_from_sources(const struct lit_brick *brick, int first, int end
     }
 }
 
-// Most blocks are rock or sunlit air, so the sun's floods start from the shade at its edge. All of
-// that edge is lit before any of them, which keeps each one short.
+// Most blocks are rock or sunlit air, so daylight is spread only from the shaded blocks that touch
+// sunlight. All of those are lit first, so that each flood soon meets light as bright as its own.
 void brick_light(const struct lit_brick *brick) {
     int area = brick->width * brick->depth, first = 0, end = 0;
     for (int y = brick->height - 1; y >= 0; y--) {

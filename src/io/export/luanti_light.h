@@ -15,7 +15,7 @@ struct node_optics {
 
 struct node_optics node_optics_of(const trn_block_info *block);
 
-// Arrays are indexed [y][z][x].
+// A brick is the box of nodes that is lit at one time. Arrays are indexed [y][z][x].
 struct lit_brick {
     int width, height, depth;
     const trn_block *blocks;

@@ -193,9 +193,9 @@ static void gather(struct luanti_map *map, trn_position corner, struct map_block
     }
 }
 
-// A bit for each face, by night and by day, that tells the engine whether light has crossed it. The
-// engine finishes those that have not when it loads the neighbour.
-static unsigned finished_faces(const struct luanti_map *map, trn_position corner) {
+// Luanti's `lighting_complete`: a bit for each face, by night and by day. Light was not spread
+// across the brick's own sides, so those bits are cleared, and the engine does it on loading.
+static unsigned lighting_complete(const struct luanti_map *map, trn_position corner) {
     trn_box nodes = map->nodes;
     unsigned open = (corner.x + MAP_BLOCK_SIZE == nodes.width) |
                     (corner.y + MAP_BLOCK_SIZE == nodes.height) << 1 |
@@ -207,7 +207,7 @@ static unsigned finished_faces(const struct luanti_map *map, trn_position corner
 static size_t serialize(struct luanti_map *map, trn_position corner) {
     struct map_block block;
     gather(map, corner, &block);
-    uint8_t *at = put_big_16(put_8(map->plain, block.flags), finished_faces(map, corner));
+    uint8_t *at = put_big_16(put_8(map->plain, block.flags), lighting_complete(map, corner));
     at = put_big_32(at, UINT32_MAX); // no timestamp
     at = put_big_16(put_8(at, 0), (unsigned)block.palette_count);
     for (int i = 0; i < block.palette_count; i++) {

@@ -246,8 +246,8 @@ static bool name_blocks(struct export *export, struct minecraft_names *names) {
 
 // Tries the whole name, and then drops words from its front: "dense_forest" is a forest.
 static int find_biome(const char *name) {
-    for (const char *rest = name; rest; rest = strchr(rest, '_'), rest = rest ? rest + 1 : NULL) {
-        for (size_t i = 0; i < COUNT_OF(biomes); i++) {
+    for (const char *rest = name; *rest; rest++) {
+        for (size_t i = 0; (rest == name || rest[-1] == '_') && i < COUNT_OF(biomes); i++) {
             if (strcmp(rest, biomes[i]) == 0) {
                 return (int)i;
             }

@@ -162,6 +162,7 @@ static int add_to_palette(struct schematic *schematic, trn_block block) {
     while (index < schematic->palette_count && schematic->palette[index] != first) {
         index++;
     }
+    assert(index < ONE_BYTE_INDICES * ONE_BYTE_INDICES); // so its varint has at most two bytes
     schematic->palette[index] = first;
     schematic->palette_count += index == schematic->palette_count;
     return schematic->index_of[block] = (int16_t)index;

@@ -3,6 +3,7 @@
 #include "io/export/bytes.h"
 #include "io/export/exporter.h"
 
+#include <assert.h>
 #include <stdio.h>
 
 enum { MODEL_SIZE = 256, COLOR_LIMIT = 255, CHUNK_HEADER_BYTES = 12, NODE_BYTES = 160 };
@@ -93,7 +94,7 @@ static int choose_color(struct scene *scene, trn_block block) {
     return best;
 }
 
-// Also sees that each of the model's blocks has its colour.
+// On the way, gives a colour to each kind of block that has none yet.
 static uint32_t count_voxels(struct scene *scene, trn_box model) {
     uint32_t count = 0;
     for (int64_t i = 0; i < model.width * model.height * model.depth; i++) {
@@ -107,6 +108,7 @@ static uint32_t count_voxels(struct scene *scene, trn_box model) {
 }
 
 static bool write_model(struct scene *scene, trn_box model, uint32_t voxel_count) {
+    assert(model.width <= MODEL_SIZE && model.height <= MODEL_SIZE && model.depth <= MODEL_SIZE);
     scene->models[scene->model_count++] = model;
     uint8_t size[12], count[4];
     put_little_32(put_little_32(put_little_32(size, (uint32_t)model.width), (uint32_t)model.depth),
