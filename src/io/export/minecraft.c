@@ -149,7 +149,7 @@ static bool is_block_state(const char *text) {
 
 static const char *copy_text(struct export *export, const char *text) {
     char *copy = EXPORT_NEW(export, char, strlen(text) + 1);
-    return copy ? memcpy(copy, text, strlen(text)) : NULL;
+    return copy ? memcpy(copy, text, strlen(text) + 1) : NULL;
 }
 
 // The state that a block needs in order to stay as it is, unless the recipe sets it. May be "".
