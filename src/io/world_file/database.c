@@ -1,7 +1,7 @@
 #include "io/world_file/database.h"
 
 #include "base/error.h"
-#include "io/world_file/schema.h"
+#include "base/memory.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -16,7 +16,8 @@ enum { HEADER_BYTES = 100, USER_VERSION_AT = 60, APPLICATION_ID_AT = 68 };
 // Enough for any row but a source or a chunk, and for any SQL of our own.
 enum { SHORT_BYTE_LIMIT = 1000 };
 
-// A query's work is counted in steps of SQLite's machine. A sound file needs less than one a byte.
+// A query's work is counted in steps of SQLite's virtual machine. A sound file needs less than one
+// a byte.
 enum { STEPS_PER_REPORT = 1000, STEPS_PER_BYTE = 2, SCHEMA_STEPS = 5000 };
 
 bool database_fail_as_repeating(const struct database *database, trn_error *error) {
@@ -98,6 +99,63 @@ bool database_each(const struct database *database, const char *sql, row_visitor
     return is_done;
 }
 
+static const char *const tables[] = {
+    "CREATE TABLE world (seed INTEGER NOT NULL, recipe_name TEXT NOT NULL, recipe TEXT NOT NULL,"
+    " checksum INTEGER NOT NULL)",
+    "CREATE TABLE files (id INTEGER PRIMARY KEY, name TEXT NOT NULL, bytes BLOB NOT NULL)",
+    "CREATE TABLE settings (id INTEGER PRIMARY KEY, name TEXT NOT NULL, value NOT NULL)",
+    "CREATE TABLE player (id INTEGER PRIMARY KEY, x REAL NOT NULL, y REAL NOT NULL,"
+    " z REAL NOT NULL, yaw REAL NOT NULL, pitch REAL NOT NULL, flying INTEGER NOT NULL)",
+    "CREATE TABLE chunks (x INTEGER NOT NULL, y INTEGER NOT NULL, z INTEGER NOT NULL,"
+    " checksum INTEGER NOT NULL, data BLOB NOT NULL, PRIMARY KEY (x, z, y))",
+};
+
+// SQLite makes this one at ANALYZE. Writers keep their stamp in it; see log.h.
+static const char statistics[] = "CREATE TABLE sqlite_stat1(tbl,idx,stat)";
+
+bool database_create_tables(const struct database *database, trn_error *error) {
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        if (!database_run(database, tables[i], error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool is_same_but_for_spaces(const char *a, const char *b) {
+    static const char spaces[] = " \t\r\n";
+    for (;; a++, b++) {
+        a += strspn(a, spaces);
+        b += strspn(b, spaces);
+        if (*a != *b || !*a) {
+            return *a == *b;
+        }
+    }
+}
+
+static bool check_schema_row(void *context, sqlite3_stmt *row, trn_error *error) {
+    const struct database *database = context;
+    const char *sql = (const char *)sqlite3_column_text(row, 0);
+    if (!sql) {
+        return error_out_of_memory(error);
+    }
+    bool is_known = is_same_but_for_spaces(sql, statistics);
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        is_known |= is_same_but_for_spaces(sql, tables[i]);
+    }
+    return is_known || error_set(error, TRN_DAMAGED,
+                                 "%s: the world is damaged: it has a table, index, view or trigger "
+                                 "that the format does not",
+                                 database->path->shown);
+}
+
+// A computed column, a CHECK or an index on an expression is a stranger's code, which SQLite would
+// run.
+static bool check_schema(const struct database *database, trn_error *error) {
+    return database_each(database, "SELECT sql FROM sqlite_schema WHERE sql NOT NULL",
+                         check_schema_row, (void *)database, error);
+}
+
 static bool check_version(const struct database *database, int64_t version, trn_error *error) {
     if (version > FORMAT_VERSION) {
         return error_set(error, TRN_FILE_ERROR,
@@ -164,7 +222,7 @@ static bool open_world(struct database *database, const char *name, int flags, c
     }
     sqlite3_db_config(database->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
     database->is_using_log = true;
-    return schema_check(database, error);
+    return check_schema(database, error);
 }
 
 // Reads the main file alone, with no locks and no files beside it.
@@ -181,7 +239,8 @@ static bool open_immutable(struct database *database, trn_error *error) {
 }
 
 // A reader asks for write access so that the last one to leave can fold the log in and remove it.
-// It shares an index with the writer through a file, for which a disk may have no room or no leave.
+// SQLite also needs to make FILE-shm. Where it cannot, and there is no log, the main file is
+// enough.
 static bool open_snapshot(struct database *database, trn_error *error) {
     const struct disk_path *path = database->path;
     bool is_writable = disk_check_writable(path, NULL);

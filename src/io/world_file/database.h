@@ -46,6 +46,7 @@ bool database_fail_as_repeating(const struct database *database, trn_error *erro
 int database_limit_rows(const struct database *database, int byte_limit);
 
 bool database_run(const struct database *database, const char *sql, trn_error *error);
+bool database_create_tables(const struct database *database, trn_error *error);
 // NULL on failure.
 sqlite3_stmt *database_prepare(const struct database *database, const char *sql, trn_error *error);
 // Runs a statement that gives no rows, and resets it.

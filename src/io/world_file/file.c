@@ -1,16 +1,74 @@
-// Opening and closing a world file, and the thread that saves.
 #include "io/world_file/file.h"
 
 #include "base/error.h"
+#include "base/sized.h"
 #include "io/world_file/sources.h"
+
+#include <math.h>
 
 // Half of the second within which an edit is to be on the disk. The rest is for the writing.
 #define SAVE_INTERVAL_SECONDS 0.5
 
+static bool is_valid_player(const trn_player *player) {
+    return fabs(player->feet.x) <= (double)TRN_HORIZONTAL_LIMIT &&
+           fabs(player->feet.z) <= (double)TRN_HORIZONTAL_LIMIT &&
+           fabs(player->feet.y) <= TRN_VERTICAL_LIMIT && isfinite(player->yaw) &&
+           isfinite(player->pitch);
+}
+
+static bool is_same_player(const trn_player *a, const trn_player *b) {
+    return a->size == b->size && a->feet.x == b->feet.x && a->feet.y == b->feet.y &&
+           a->feet.z == b->feet.z && a->yaw == b->yaw && a->pitch == b->pitch &&
+           a->is_flying == b->is_flying;
+}
+
+bool trn_world_file_player(trn_world_file *file, trn_player *player) {
+    mutex_lock(&file->mutex);
+    bool has_player = file->player.size > 0;
+    sized_return(player, &file->player, sizeof file->player);
+    mutex_unlock(&file->mutex);
+    return has_player;
+}
+
+void trn_world_file_set_player(trn_world_file *file, const trn_player *player) {
+    trn_player ours;
+    if (!memory_copy_sized(&ours, sizeof ours, player, "trn_player", NULL) ||
+        !is_valid_player(&ours)) {
+        return;
+    }
+    ours.size = sizeof ours;
+    mutex_lock(&file->mutex);
+    file->is_player_unsaved |= !is_same_player(&ours, &file->player);
+    file->player = ours;
+    mutex_unlock(&file->mutex);
+}
+
+static bool load_player(trn_world_file *file, trn_error *error) {
+    trn_player player = {0};
+    bool is_loaded = store_load_player(&file->store, &player, error);
+    file->player = is_valid_player(&player) ? player : (trn_player){0};
+    return is_loaded;
+}
+
+static bool save_player(trn_world_file *file, trn_error *error) {
+    mutex_lock(&file->mutex);
+    trn_player player = file->player;
+    bool is_wanted = file->is_player_unsaved && file->access == TRN_ACCESS_WRITE;
+    mutex_unlock(&file->mutex);
+    if (!is_wanted) {
+        return true;
+    }
+    bool is_saved = store_save_player(&file->store, &player, error);
+    mutex_lock(&file->mutex);
+    file->is_player_unsaved = !is_saved || !is_same_player(&player, &file->player);
+    mutex_unlock(&file->mutex);
+    return is_saved;
+}
+
 bool trn_world_file_flush(trn_world_file *file, trn_error *error) {
     trn_error outcome = {.status = TRN_OK};
     mutex_lock(&file->flushing);
-    bool is_saved = trn_world_flush(file->world, &outcome) && player_save(file, &outcome);
+    bool is_saved = trn_world_flush(file->world, &outcome) && save_player(file, &outcome);
     mutex_lock(&file->mutex);
     file->last_failure = outcome;
     mutex_unlock(&file->mutex);
@@ -51,56 +109,26 @@ static void stop_saver(trn_world_file *file) {
     }
 }
 
-static void close_channel(struct channel *channel) {
-    codec_destroy(channel->codec);
-    database_close(&channel->database);
-    mutex_destroy(&channel->mutex);
-}
-
 static void destroy(trn_world_file *file) {
     trn_world_destroy(file->world);
-    close_channel(&file->reading);
-    close_channel(&file->writing);
-    disk_unlock(&file->path, file->lock);
+    store_close(&file->store);
     mutex_destroy(&file->flushing);
     mutex_destroy(&file->mutex);
     condition_destroy(&file->closing);
-    arena_destroy(&file->arena);
     trn_allocator allocator = file->allocator;
-    memory_release(&allocator, file->listed);
     memory_release(&allocator, file);
-}
-
-static bool connect_channels(trn_world_file *file, trn_error *error) {
-    const struct disk_path *path = &file->path;
-    if (file->access != TRN_ACCESS_WRITE) {
-        return recovery_start(&file->recovery, path, error) &&
-               database_open(
-                   &file->reading.database, path,
-                   file->recovery.must_skip_log ? DATABASE_WITHOUT_LOG : DATABASE_SNAPSHOT, error);
-    }
-    file->lock = disk_check_writable(path, error) ? disk_lock(path, error) : -1;
-    if (file->lock < 0) {
-        return false;
-    }
-    // A process that was killed while it made the world may have left the draft as a hard link.
-    disk_remove_draft(path);
-    return disk_check_one_name(path, error) && recovery_start(&file->recovery, path, error) &&
-           database_open(&file->writing.database, path, DATABASE_WRITE, error) &&
-           transactions_start(&file->transactions, &file->writing.database, error) &&
-           database_open(&file->reading.database, path, DATABASE_READ, error);
 }
 
 static bool make_world(trn_world_file *file, trn_world_options options, trn_error *error) {
     struct arena sources = arena_make(&file->allocator, 4096);
-    trn_edit_store store = store_for(file);
+    trn_edit_store store = store_callbacks(&file->store);
     options.size = sizeof options;
     options.edit_store = &store;
-    if (sources_read(&file->reading.database, &sources, &options, error)) {
+    if (sources_read(&file->store.reading.database, &sources, &options, error)) {
         file->world = trn_world_create(&options, error);
     }
     arena_destroy(&sources);
-    return file->world && store_start(file, error) && player_load(file, error);
+    return file->world && store_start(&file->store, file->world, error) && load_player(file, error);
 }
 
 static bool start_saver(trn_world_file *file, const trn_world_options *options, trn_error *error) {
@@ -119,21 +147,22 @@ trn_world_file *trn_world_file_open(const char *path, trn_file_access access,
         return NULL;
     }
     const trn_allocator *allocator = ours.allocator ? ours.allocator : &memory_default;
+    struct disk_path found;
+    if (!disk_find(&found, path, error)) {
+        return NULL;
+    }
     trn_world_file *file = MEMORY_NEW(allocator, trn_world_file, 1);
     if (!file) {
         error_out_of_memory(error);
         return NULL;
     }
     file->allocator = *allocator;
-    file->arena = arena_make(&file->allocator, 0);
     file->access = access;
-    file->lock = -1;
-    mutex_init(&file->reading.mutex);
-    mutex_init(&file->writing.mutex);
+    file->path = found;
     mutex_init(&file->flushing);
     mutex_init(&file->mutex);
     condition_init(&file->closing);
-    if (!disk_find(&file->path, path, error) || !connect_channels(file, error) ||
+    if (!store_open(&file->store, &file->path, access, &file->allocator, error) ||
         !make_world(file, ours, error) || !start_saver(file, &ours, error)) {
         destroy(file);
         return NULL;
@@ -146,7 +175,23 @@ trn_world *trn_world_file_world(const trn_world_file *file) {
 }
 
 const char *trn_world_file_notice(const trn_world_file *file) {
-    return file->recovery.notice.message[0] ? file->recovery.notice.message : NULL;
+    const char *notice = file->store.recovery.notice.message;
+    return notice[0] ? notice : NULL;
+}
+
+bool trn_world_file_describe(trn_world_file *file, trn_world_file_info *info, trn_error *error) {
+    if (!sized_check(info, "trn_world_file_info", error)) {
+        return false;
+    }
+    trn_world_file_info ours = {.format_version = FORMAT_VERSION};
+    bool is_read = store_describe(&file->store, &ours, error);
+    sized_return(info, &ours, sizeof ours);
+    return is_read;
+}
+
+bool trn_world_file_check(trn_world_file *file, trn_fault_listener *listener, void *context,
+                          trn_error *error) {
+    return store_check(&file->store, listener, context, error);
 }
 
 bool trn_world_file_close(trn_world_file *file, trn_error *error) {

@@ -3,7 +3,6 @@
 
 #include "base/error.h"
 #include "io/world_file/checksum.h"
-#include "io/world_file/schema.h"
 #include "io/world_file/transaction.h"
 
 #include <stdio.h>
@@ -69,7 +68,7 @@ static bool write_draft(const struct disk_path *path, const trn_world *world, tr
     bool is_written = database_open(&database, path, DATABASE_DRAFT, error) &&
                       database_run(&database, begin, error) &&
                       transaction_stamp_draft(&database, error) &&
-                      schema_create(&database, error) &&
+                      database_create_tables(&database, error) &&
                       write_sources(&database, trn_world_describe(world), error) &&
                       database_run(&database, "COMMIT; PRAGMA journal_mode = WAL", error);
     database_close(&database);
