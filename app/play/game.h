@@ -4,9 +4,17 @@
 
 #include "play/atlas.h"
 #include "play/builder.h"
-#include "play/play.h"
+#include "view/renderer.h"
 
 #include <SDL.h>
+#include <terrane/world_file.h>
+
+struct play_options {
+    trn_player start;
+    int range, horizon; // as in trn_stream_options
+    enum quality quality;
+    double hour;
+};
 
 // A line of text that fades.
 struct notice {
@@ -14,6 +22,8 @@ struct notice {
     double until; // on the game's clock
     bool is_failure;
 };
+
+#define KEY(name) SDL_SCANCODE_##name
 
 struct input {
     bool has_mouse;
@@ -54,6 +64,9 @@ struct game {
     bool was_warned_unsaved, is_over;
 };
 
+// Makes the stream, the renderer and the overlay, and puts the player at the start.
+bool game_start(struct game *game, trn_error *error);
+
 __attribute__((format(printf, 2, 3))) void game_notify(struct game *game, const char *format, ...);
 // Shows the error unless the call `succeeded`. A new one also goes to standard error.
 void game_report(struct game *game, bool succeeded, const trn_error *error);
@@ -62,15 +75,5 @@ void game_set_range(struct game *game, int range);
 void game_next_quality(struct game *game);
 // Ends the game, unless the edits cannot be saved and the player has not yet been told so.
 void game_quit(struct game *game);
-
-// Handles the events that have come, and returns what the keys ask of the player's body.
-struct controls input_read(struct game *game, double frame_seconds);
-void input_grab_mouse(struct game *game, bool has_mouse);
-// Writes one row of the help, with the keys named as this keyboard names them. NULL after the last.
-const char *input_help_row(int row, char *keys, size_t capacity);
-
-void hud_draw(const struct game *game, struct viewport viewport);
-// The block that the panel of blocks shows at a place in the window; air for none.
-trn_block hud_block_at(const struct game *game, int x, int y);
 
 #endif

@@ -1,5 +1,4 @@
-// What is drawn over the view: crosshair, block bar, read-out, notices and the panels.
-#include "play/game.h"
+#include "play/hud.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -134,19 +133,58 @@ static void draw_read_out(const struct screen *screen, const struct game *game) 
     }
 }
 
+static const struct {
+    SDL_Scancode keys[4];
+    const char *label; // in place of the keys' names
+    const char *effect;
+} help_rows[] = {
+    {.label = "Mouse, arrows", .effect = "look"},
+    {.keys = {KEY(W), KEY(A), KEY(S), KEY(D)}, .effect = "move"},
+    {.label = "Space", .effect = "jump, swim or fly up"},
+    {.keys = {KEY(C)}, .effect = "swim or fly down"},
+    {.label = "Shift", .effect = "sprint"},
+    {.keys = {KEY(F)}, .effect = "fly, or stop flying"},
+    {.label = "Left, right click", .effect = "remove, place"},
+    {.label = "Middle click", .effect = "pick the aimed block"},
+    {.label = "1 to 9, wheel", .effect = "choose a slot"},
+    {.label = "Tab", .effect = "choose from all blocks"},
+    {.keys = {KEY(Q), KEY(E)}, .effect = "previous, next block"},
+    {.keys = {KEY(Z)}, .effect = "undo"},
+    {.keys = {KEY(M)}, .effect = "map; the wheel zooms"},
+    {.keys = {KEY(MINUS), KEY(EQUALS)}, .effect = "range"},
+    {.keys = {KEY(T), KEY(L), KEY(G)}, .effect = "time, lamp, quality"},
+    {.label = "F1 F2 F3", .effect = "help, screenshot, read-out"},
+    {.label = "F11", .effect = "full screen"},
+    {.label = "Esc", .effect = "release the mouse"},
+    {.label = "Ctrl+Q", .effect = "quit"},
+};
+
+// Names the keys of one row as this keyboard names them. Returns what they do; NULL after the last.
+static const char *help_row(int row, char *keys, size_t capacity) {
+    if ((size_t)row >= SDL_arraysize(help_rows)) {
+        return NULL;
+    }
+    SDL_strlcpy(keys, help_rows[row].label ? help_rows[row].label : "", capacity);
+    for (int i = 0; i < 4 && help_rows[row].keys[i]; i++) {
+        SDL_strlcat(keys, i ? " " : "", capacity);
+        SDL_strlcat(keys, SDL_GetKeyName(SDL_GetKeyFromScancode(help_rows[row].keys[i])), capacity);
+    }
+    return help_rows[row].effect;
+}
+
 static void draw_help(const struct screen *screen) {
     char keys[64];
     const char *effect;
     float key_width = 0, effect_width = 0;
     int count = 0;
-    for (; (effect = input_help_row(count, keys, sizeof keys)); count++) {
+    for (; (effect = help_row(count, keys, sizeof keys)); count++) {
         key_width = fmaxf(key_width, overlay_text_width(1, keys));
         effect_width = fmaxf(effect_width, overlay_text_width(1, effect));
     }
     float width = key_width + 10 + effect_width, height = (float)count * OVERLAY_LINE_HEIGHT;
     float left = (screen->width - width) / 2, top = (screen->height - height) / 2;
     fill(screen, grown((struct rectangle){left, top, width, height}, 8), SLATE);
-    for (int row = 0; (effect = input_help_row(row, keys, sizeof keys)); row++) {
+    for (int row = 0; (effect = help_row(row, keys, sizeof keys)); row++) {
         float y = top + (float)row * OVERLAY_LINE_HEIGHT;
         print(screen, left + key_width - overlay_text_width(1, keys), y, GOLD, keys);
         print(screen, left + key_width + 10, y, GREY, effect);

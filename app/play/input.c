@@ -1,51 +1,12 @@
-// Keys and the mouse. Keys are bound by their place, so that the same four walk on any layout.
-#include "play/game.h"
+#include "play/input.h"
+
+#include "play/hud.h"
 
 #include <math.h>
 
 #define DEGREES_PER_MOUSE_UNIT 0.12
 #define DEGREES_PER_KEY_SECOND 110.0
 #define REPEAT_SECONDS 0.25
-
-#define KEY(name) SDL_SCANCODE_##name
-
-static const struct {
-    SDL_Scancode keys[4];
-    const char *label; // in place of the keys' names
-    const char *effect;
-} help_rows[] = {
-    {.label = "Mouse, arrows", .effect = "look"},
-    {.keys = {KEY(W), KEY(A), KEY(S), KEY(D)}, .effect = "move"},
-    {.label = "Space", .effect = "jump, swim or fly up"},
-    {.keys = {KEY(C)}, .effect = "swim or fly down"},
-    {.label = "Shift", .effect = "sprint"},
-    {.keys = {KEY(F)}, .effect = "fly, or stop flying"},
-    {.label = "Left, right click", .effect = "remove, place"},
-    {.label = "Middle click", .effect = "pick the aimed block"},
-    {.label = "1 to 9, wheel", .effect = "choose a slot"},
-    {.label = "Tab", .effect = "choose from all blocks"},
-    {.keys = {KEY(Q), KEY(E)}, .effect = "previous, next block"},
-    {.keys = {KEY(Z)}, .effect = "undo"},
-    {.keys = {KEY(M)}, .effect = "map; the wheel zooms"},
-    {.keys = {KEY(MINUS), KEY(EQUALS)}, .effect = "range"},
-    {.keys = {KEY(T), KEY(L), KEY(G)}, .effect = "time, lamp, quality"},
-    {.label = "F1 F2 F3", .effect = "help, screenshot, read-out"},
-    {.label = "F11", .effect = "full screen"},
-    {.label = "Esc", .effect = "release the mouse"},
-    {.label = "Ctrl+Q", .effect = "quit"},
-};
-
-const char *input_help_row(int row, char *keys, size_t capacity) {
-    if ((size_t)row >= SDL_arraysize(help_rows)) {
-        return NULL;
-    }
-    SDL_strlcpy(keys, help_rows[row].label ? help_rows[row].label : "", capacity);
-    for (int i = 0; i < 4 && help_rows[row].keys[i]; i++) {
-        SDL_strlcat(keys, i ? " " : "", capacity);
-        SDL_strlcat(keys, SDL_GetKeyName(SDL_GetKeyFromScancode(help_rows[row].keys[i])), capacity);
-    }
-    return help_rows[row].effect;
-}
 
 void input_grab_mouse(struct game *game, bool has_mouse) {
     SDL_SetRelativeMouseMode(has_mouse ? SDL_TRUE : SDL_FALSE);

@@ -1,10 +1,11 @@
 // The game's loop: input, physics, streaming, drawing.
-#include "play/game.h"
+#include "play/play.h"
 
+#include "play/hud.h"
+#include "play/input.h"
 #include "view/errors.h"
 
 #include <math.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,79 +13,10 @@
 #include <time.h>
 #include <unistd.h>
 
-#define NOTICE_SECONDS 3.0
-#define FAILURE_SECONDS 8.0
 #define FIELD_OF_VIEW 70.0
 // Where the display does not pace the frames, or the window is hidden.
 #define SHORTEST_FRAME_SECONDS (1.0 / 250)
 #define HIDDEN_FRAME_SECONDS 0.1
-
-void game_notify(struct game *game, const char *format, ...) {
-    game->notice = (struct notice){.until = game->seconds + NOTICE_SECONDS};
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(game->notice.text, sizeof game->notice.text, format, arguments);
-    va_end(arguments);
-}
-
-void game_report(struct game *game, bool succeeded, const trn_error *error) {
-    if (succeeded) {
-        return;
-    }
-    bool is_failure = error->status != TRN_BAD_ARGUMENT;
-    if (is_failure && strcmp(game->notice.text, error->message) != 0) {
-        fprintf(stderr, "%s\n", error->message);
-    }
-    game_notify(game, "%s", error->message);
-    game->notice.is_failure = is_failure;
-    game->notice.until = game->seconds + (is_failure ? FAILURE_SECONDS : NOTICE_SECONDS);
-}
-
-static trn_stream_options stream_options(const struct play_options *options) {
-    return (trn_stream_options){.size = sizeof(trn_stream_options),
-                                .range = options->range,
-                                .horizon = options->horizon,
-                                .detail = options->quality == QUALITY_LOW ? 0.5f : 1};
-}
-
-static bool configure(struct game *game, struct play_options options) {
-    trn_stream_options wanted = stream_options(&options);
-    trn_error error;
-    bool is_done = trn_stream_configure(game->stream, &wanted, &error) &&
-                   (options.quality == game->options.quality ||
-                    renderer_set_quality(game->renderer, options.quality, &error));
-    game->options = is_done ? options : game->options;
-    game_report(game, is_done, &error);
-    return is_done;
-}
-
-void game_set_range(struct game *game, int range) {
-    struct play_options options = game->options;
-    options.range = SDL_clamp(range, TRN_CHUNK_SIZE, TRN_RANGE_LIMIT);
-    if (configure(game, options)) {
-        game_notify(game, "Range: %d blocks", options.range);
-    }
-}
-
-void game_next_quality(struct game *game) {
-    struct play_options options = game->options;
-    options.quality = (options.quality + 1) % QUALITY_COUNT;
-    if (configure(game, options)) {
-        game_notify(game, "Quality: %s", quality_names[options.quality]);
-    }
-}
-
-void game_quit(struct game *game) {
-    trn_error error;
-    game->is_over = game->was_warned_unsaved || trn_world_file_flush(game->file, &error);
-    if (!game->is_over) {
-        fprintf(stderr, "%s\n", error.message);
-        view_fail(&error, TRN_FILE_ERROR,
-                  "Quit again to leave without the edits that are not saved");
-        game_report(game, false, &error);
-        game->was_warned_unsaved = true;
-    }
-}
 
 static void name_screenshot(char *name, size_t capacity) {
     char stamp[32];
@@ -192,6 +124,8 @@ static bool run_frame(struct game *game, double seconds, bool is_hidden, trn_err
 }
 
 static bool run(struct game *game, trn_error *error) {
+    SDL_StopTextInput();
+    input_grab_mouse(game, true);
     double last = clock_seconds();
     while (!game->is_over) {
         bool is_hidden = SDL_GetWindowFlags(window_handle(game->window)) & SDL_WINDOW_MINIMIZED;
@@ -206,27 +140,6 @@ static bool run(struct game *game, trn_error *error) {
         }
         last = now;
     }
-    return true;
-}
-
-static bool start(struct game *game, trn_error *error) {
-    trn_stream_options options = stream_options(&game->options);
-    game->stream = trn_stream_create(game->world, &options, error);
-    game->renderer =
-        game->stream ? renderer_create(game->world, game->options.quality, error) : NULL;
-    game->overlay = game->renderer ? overlay_create(game->world, error) : NULL;
-    if (!game->overlay) {
-        return false;
-    }
-    game->player = player_from_saved(&game->options.start);
-    builder_start(&game->builder, game->world);
-    game->column.size = sizeof game->column;
-    game->shows_read_out = game->has_lamp = true;
-    game->map_blocks_per_pixel = 4;
-    SDL_StopTextInput();
-    input_grab_mouse(game, true);
-    game_notify(game, "F1 shows the keys");
-    game->notice.until = FAILURE_SECONDS;
     return true;
 }
 
@@ -245,7 +158,7 @@ bool play(struct window *window, trn_world_file *file, const struct play_options
     game->world = world;
     game->atlas = atlas;
     game->options = *options;
-    bool is_played = start(game, error) && run(game, error);
+    bool is_played = game_start(game, error) && run(game, error);
     input_grab_mouse(game, false);
     bool is_saved = trn_world_file_flush(file, is_played ? error : NULL);
 

@@ -2,16 +2,7 @@
 #ifndef TERRANE_PLAY_PLAY_H
 #define TERRANE_PLAY_PLAY_H
 
-#include "view/renderer.h"
-
-#include <terrane/world_file.h>
-
-struct play_options {
-    trn_player start;
-    int range, horizon; // as in trn_stream_options
-    enum quality quality;
-    double hour;
-};
+#include "play/game.h"
 
 // Returns when the player quits. Fails if the game cannot go on, or if its edits are not all saved.
 bool play(struct window *window, trn_world_file *file, const struct play_options *options,
