@@ -10,7 +10,7 @@
 
 #include <stdio.h>
 
-enum { ACROSS = 12, STACK = 5, REPEAT_COUNT = 7, CACHE_BYTES = 16 << 20 };
+enum { ACROSS = 12, STACK = 5, REPEAT_COUNT = 7 };
 
 static double time_stacks(const struct generator *generator, trn_position middle) {
     static trn_block blocks[CHUNK_VOLUME];
@@ -38,15 +38,6 @@ static double time_stacks(const struct generator *generator, trn_position middle
     return seconds;
 }
 
-static void forget_placements(const struct generator *generator) {
-    struct flora *flora = generator->flora;
-    cache_destroy(flora->covers);
-    cache_destroy(flora->seedlings);
-    flora->covers = cache_create(generator->allocator, CACHE_BYTES, cover_make);
-    flora->seedlings = cache_create(generator->allocator, CACHE_BYTES, seedlings_make);
-    require(flora->covers && flora->seedlings, &(trn_error){.message = "out of memory"});
-}
-
 static void measure(const char *biome) {
     trn_error error;
     trn_world *world = trn_world_create(&(trn_world_options){.size = sizeof(trn_world_options),
@@ -59,7 +50,8 @@ static void measure(const char *biome) {
     require(trn_world_nearest_biome(world, biome, &search, &middle, &error), &error);
     double seconds = INFINITY;
     for (int repeat = 0; repeat < REPEAT_COUNT; repeat++) {
-        forget_placements(&world->generator);
+        cache_clear(world->generator.flora->covers);
+        cache_clear(world->generator.flora->seedlings);
         seconds = fmin(seconds, time_stacks(&world->generator, middle));
     }
     char work[80];

@@ -6,7 +6,8 @@
 //
 // A call keeps no pointer that it is given. Only `error` may be NULL. Any call that takes an
 // `error` may fail with TRN_OUT_OF_MEMORY or TRN_BAD_ARGUMENT, and with TRN_BEYOND_LIMIT for a
-// place outside the world. A later release may raise any other limit.
+// place outside the world. A later release may raise any other limit. A call that generates may
+// also be stopped by the world's budget: see budget.h.
 //
 // A struct that begins with `size` may grow at its end. Set `size` to its sizeof, even for a
 // result, and leave the members that you do not need at zero. So may a struct marked "the library's
@@ -53,7 +54,7 @@ typedef enum trn_status {
     TRN_DAMAGED,    // a world file or a stored chunk
     TRN_BUSY,       // another writer has the file
     TRN_NOT_FOUND,
-    TRN_CANCELLED, // by a callback of the caller's
+    TRN_CANCELLED, // by a callback of the caller's, or by trn_budget_cancel
 } trn_status;
 
 #ifdef __cplusplus

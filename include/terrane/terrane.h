@@ -4,11 +4,13 @@
 
 #include "base.h"
 #include "blocks.h"
+#include "budget.h"
 #include "find.h"
 #include "materials.h"
 #include "mesh.h"
 #include "model.h"
 #include "physics.h"
+#include "profile.h"
 #include "recipe.h"
 #include "rivers.h"
 #include "stream.h"

@@ -1,5 +1,5 @@
 // What an editor needs to know about a recipe: where its values stand in the text, what its
-// expressions are made of, and what they cost. For the terrane program: not installed.
+// expressions are made of. For the terrane program: not installed.
 #ifndef TERRANE_TOOLS_RECIPE_H
 #define TERRANE_TOOLS_RECIPE_H
 
@@ -103,15 +103,5 @@ struct term {
 // of an expression with mistakes. The outline says which names are curves and images.
 int expression_terms(const struct outline *outline, const char *expression, struct term *terms,
                      int capacity);
-
-// ---- Costs, of a field together with those that it uses. The engine's inputs count as free.
-
-struct field_cost {
-    int noises;         // sampled for each value, where every octave is one
-    double nanoseconds; // a value, as timed now on the calling thread
-};
-
-// `field` is a place in the world's field_names. Fails only when out of memory.
-bool field_measure(trn_world *world, size_t field, struct field_cost *cost);
 
 #endif

@@ -9,6 +9,7 @@
 
 typedef struct trn_world trn_world;
 typedef struct trn_edit_store trn_edit_store;
+typedef struct trn_budget trn_budget;
 
 // A named piece of bytes: a recipe, or a model or an image that one names.
 typedef struct trn_file {
@@ -51,6 +52,10 @@ typedef struct trn_world_options {
     const trn_allocator *allocator;   // NULL for malloc
     const trn_job_system *job_system; // NULL for the world's own threads
     const trn_edit_store *edit_store; // NULL keeps edits in memory
+
+    // Limits trn_world_create and all calls on the world, and can cancel them: see budget.h. NULL
+    // for the usual limits.
+    trn_budget *budget;
 } trn_world_options;
 
 // Reads and compiles the recipe. Generates nothing yet. NULL options give the default world. Fails
@@ -59,7 +64,8 @@ typedef struct trn_world_options {
 // trn_world_destroy.
 TRN_API trn_world *trn_world_create(const trn_world_options *options, trn_error *error);
 
-// Waits for the world's workers and frees it. Destroy its streams first. Accepts NULL.
+// Waits for the world's workers and frees it, unless trn_world_with_budget has made other handles
+// that are still in use. Destroy this handle's streams first. Accepts NULL.
 TRN_API void trn_world_destroy(trn_world *world);
 
 // A recipe compiled into the library. The library's own.

@@ -3,7 +3,15 @@
 #include "base/hash.h"
 #include "base/platform.h"
 
+#include <assert.h>
+#include <string.h>
+
 enum { BUCKET_COUNT = 4096 };
+// In units of work. The price of a value's bytes stands for filling them in.
+enum { WORK_OF_LOOKUP = 20, WORK_OF_BYTE = 1 };
+
+// A thread that waits for another's value looks this often whether its own budget has stopped.
+static const double WAITING_SECONDS = 0.02;
 
 struct cache_entry {
     struct cache *cache;
@@ -18,6 +26,8 @@ struct cache_entry {
 struct cache {
     const trn_allocator *allocator;
     cache_maker *make;
+    const struct cache_set *set; // NULL, as is the plan, unless it belongs to a stage
+    const struct cache_plan *plan;
     size_t budget_bytes, used_bytes;
     struct mutex mutex;
     struct condition made;
@@ -26,6 +36,13 @@ struct cache {
 };
 
 enum patience { WAIT, UNLESS_BUSY, ONLY_READY };
+
+struct lookup {
+    trn_position key;
+    void *context;
+    struct meter *meter;
+    enum patience patience;
+};
 
 struct cache *cache_create(const trn_allocator *allocator, size_t budget_bytes, cache_maker *make) {
     struct cache *cache = MEMORY_NEW(allocator, struct cache, 1);
@@ -77,27 +94,89 @@ static void shrink_to(struct cache *cache, size_t bytes) {
     }
 }
 
+void cache_clear(struct cache *cache) {
+    mutex_lock(&cache->mutex);
+    shrink_to(cache, 0);
+    mutex_unlock(&cache->mutex);
+}
+
 void cache_destroy(struct cache *cache) {
     if (cache) {
-        shrink_to(cache, 0);
+        cache_clear(cache);
         mutex_destroy(&cache->mutex);
         condition_destroy(&cache->made);
         memory_release(cache->allocator, cache);
     }
 }
 
+static struct stage_scope scope_of(const struct cache *cache, trn_position key) {
+    int side = cache->plan->side, origin = cache->plan->origin;
+    return (struct stage_scope){cache->set, key.x * side + origin, key.z * side + origin, side};
+}
+
+static inline bool spans_meet(int64_t a, int a_length, int64_t b, int b_length, int margin) {
+    return a < b + b_length + margin && b < a + a_length + margin;
+}
+
+// Whether the table of stages lets the work in one scope read a value in another.
+static inline bool may_read(struct stage_scope reader, struct stage_scope read) {
+    if (!reader.stage || reader.stage == read.stage) {
+        return true;
+    }
+    int reach = reader.stage->reaches[read.stage->index];
+    return reach != UNREAD && (!reader.side || !read.side ||
+                               (spans_meet(reader.x, reader.side, read.x, read.side, reach) &&
+                                spans_meet(reader.z, reader.side, read.z, read.side, reach)));
+}
+
+// Runs the maker in its stage's scope. A stage that reads its own caches stays in the scope that it
+// had, so that its reach counts from the square that was asked of it.
+static const void *make_metered(struct cache_entry *entry, void *context, struct meter *meter) {
+    const struct cache *cache = entry->cache;
+    struct stage_scope outer_scope = meter->scope;
+    bool was_open_ended = meter->is_open_ended;
+    bool is_own_piece = cache->plan && cache->plan->is_own_piece;
+    int64_t outer_work = is_own_piece ? atomic_exchange(&meter->piece_work, 0) : 0;
+    if (cache->set && cache->set != outer_scope.stage) {
+        meter->scope = scope_of(cache, entry->key);
+    }
+    meter->is_open_ended = false;
+    arena_set_meter(&entry->storage, meter);
+
+    const void *value = cache->make(context, entry->key, &entry->storage);
+
+    arena_set_meter(&entry->storage, NULL);
+    // A maker may have cut its work short when the budget stopped, so such a value is never kept.
+    int64_t work = WORK_OF_BYTE * (int64_t)entry->storage.reserved_bytes;
+    bool is_whole = meter_spend(meter, work, (struct blame){0}) && meter_is_running(meter);
+    meter->scope = outer_scope;
+    meter->is_open_ended = was_open_ended;
+    if (is_own_piece) {
+        meter->piece_work = outer_work;
+    }
+    return is_whole ? value : NULL;
+}
+
 // Called with the lock held, which it lets go of while the value is made.
-static struct cache_entry *make_entry(struct cache *cache, trn_position key, void *context) {
+static struct cache_entry *make_entry(struct cache *cache, const struct lookup *lookup) {
+    // Values that are held stay even when the cache is full, so they count as the piece's memory.
+    if (cache->used_bytes > cache->budget_bytes &&
+        !meter_allows_bytes(lookup->meter, cache->used_bytes - cache->budget_bytes,
+                            (struct blame){0})) {
+        return NULL;
+    }
     struct cache_entry *entry = MEMORY_NEW(cache->allocator, struct cache_entry, 1);
     if (!entry) {
         return NULL;
     }
+    trn_position key = lookup->key;
     *entry = (struct cache_entry){
         .cache = cache, .key = key, .storage = arena_make(cache->allocator, 0), .holders = 1};
     *find_link(cache, key) = entry;
 
     mutex_unlock(&cache->mutex);
-    const void *value = cache->make(context, key, &entry->storage);
+    const void *value = lookup->meter ? make_metered(entry, lookup->context, lookup->meter)
+                                      : cache->make(lookup->context, key, &entry->storage);
     mutex_lock(&cache->mutex);
 
     condition_wake_all(&cache->made);
@@ -111,16 +190,15 @@ static struct cache_entry *make_entry(struct cache *cache, trn_position key, voi
     return entry;
 }
 
-static struct cache_hold get(struct cache *cache, trn_position key, void *context,
-                             enum patience patience) {
+static struct cache_hold get(struct cache *cache, const struct lookup *lookup) {
     mutex_lock(&cache->mutex);
-    struct cache_entry *entry = *find_link(cache, key);
-    while (entry && !entry->value && patience == WAIT) {
-        condition_wait(&cache->made, &cache->mutex);
-        entry = *find_link(cache, key);
+    struct cache_entry *entry = *find_link(cache, lookup->key);
+    while (entry && !entry->value && lookup->patience == WAIT && meter_is_running(lookup->meter)) {
+        condition_wait_until(&cache->made, &cache->mutex, platform_seconds() + WAITING_SECONDS);
+        entry = *find_link(cache, lookup->key);
     }
     if (!entry) {
-        entry = patience == ONLY_READY ? NULL : make_entry(cache, key, context);
+        entry = lookup->patience == ONLY_READY ? NULL : make_entry(cache, lookup);
     } else if (!entry->value) {
         entry = NULL;
     } else if (entry->holders++ == 0) {
@@ -130,16 +208,30 @@ static struct cache_hold get(struct cache *cache, trn_position key, void *contex
     return (struct cache_hold){.value = entry ? entry->value : NULL, .entry = entry};
 }
 
-struct cache_hold cache_get(struct cache *cache, trn_position key, void *context) {
-    return get(cache, key, context, WAIT);
+static struct cache_hold get_metered(struct cache *cache, const struct lookup *lookup) {
+    struct meter *meter = lookup->meter;
+    if (!meter) {
+        return get(cache, lookup);
+    }
+    assert(!cache->set || may_read(meter->scope, scope_of(cache, lookup->key)));
+    bool is_running = meter->scope.stage ? meter_is_running(meter) : meter_next_piece(meter);
+    return is_running && meter_spend(meter, WORK_OF_LOOKUP, (struct blame){0})
+               ? get(cache, lookup)
+               : (struct cache_hold){0};
 }
 
-struct cache_hold cache_get_unless_busy(struct cache *cache, trn_position key, void *context) {
-    return get(cache, key, context, UNLESS_BUSY);
+struct cache_hold cache_get(struct cache *cache, trn_position key, void *context,
+                            struct arena *scratch) {
+    return get_metered(cache, &(struct lookup){key, context, scratch->meter, WAIT});
+}
+
+struct cache_hold cache_get_unless_busy(struct cache *cache, trn_position key, void *context,
+                                        struct arena *scratch) {
+    return get_metered(cache, &(struct lookup){key, context, scratch->meter, UNLESS_BUSY});
 }
 
 struct cache_hold cache_peek(struct cache *cache, trn_position key) {
-    return get(cache, key, NULL, ONLY_READY);
+    return get(cache, &(struct lookup){key, .patience = ONLY_READY});
 }
 
 void cache_release(struct cache_hold hold) {
@@ -156,4 +248,27 @@ void cache_release(struct cache_hold hold) {
         shrink_to(cache, cache->budget_bytes);
     }
     mutex_unlock(&cache->mutex);
+}
+
+struct cache *cache_set_open(struct cache_set *set, const char *name, cache_maker *make) {
+    int index = 0;
+    while (strcmp(set->plans[index].name, name) != 0) {
+        index++;
+        assert(index < CACHE_SET_LIMIT && set->plans[index].name && "not in the table of stages");
+    }
+    assert(!set->caches[index]);
+    const struct cache_plan *plan = &set->plans[index];
+    size_t bytes = plan->share ? (size_t)plan->share * set->share_bytes : SIZE_MAX;
+    struct cache *cache = set->caches[index] = cache_create(set->allocator, bytes, make);
+    if (cache) {
+        cache->set = set;
+        cache->plan = plan;
+    }
+    return cache;
+}
+
+void cache_set_destroy(struct cache_set *set) {
+    for (int i = 0; i < CACHE_SET_LIMIT; i++) {
+        cache_destroy(set->caches[i]);
+    }
 }

@@ -8,7 +8,7 @@
 enum { SCRATCH_PAGE_BYTES = 1 << 20 };
 
 struct task {
-    struct jobs *jobs;
+    struct pool *pool;
     void (*run)(void *argument);
     void *argument;
     struct task *next;
@@ -16,11 +16,13 @@ struct task {
 
 struct scratch {
     struct arena arena; // first, so that a pointer to it is a pointer to the whole
+    struct meter meter;
     uint64_t float_mode;
     struct scratch *next;
 };
 
-struct jobs {
+// The workers and their scratch arenas.
+struct pool {
     const trn_allocator *allocator;
     trn_job_system host;
     int worker_count;
@@ -33,214 +35,259 @@ struct jobs {
     struct scratch *idle_scratch;
     int thread_count;
     struct thread threads[JOBS_THREAD_LIMIT];
+
+    struct jobs unmetered;
 };
 
 struct jobs *jobs_create(const trn_allocator *allocator, int threads, const trn_job_system *host) {
-    struct jobs *jobs = MEMORY_NEW(allocator, struct jobs, 1);
-    if (!jobs) {
+    struct pool *pool = MEMORY_NEW(allocator, struct pool, 1);
+    if (!pool) {
         return NULL;
     }
-    jobs->allocator = allocator;
-    jobs->host = host ? *host : (trn_job_system){0};
-    jobs->worker_count = clamp_int(threads ? threads : platform_core_count(), 0, JOBS_THREAD_LIMIT);
-    mutex_init(&jobs->mutex);
-    condition_init(&jobs->task_queued);
-    condition_init(&jobs->work_ended);
-    return jobs;
+    pool->allocator = allocator;
+    pool->host = host ? *host : (trn_job_system){0};
+    pool->worker_count = clamp_int(threads ? threads : platform_core_count(), 0, JOBS_THREAD_LIMIT);
+    mutex_init(&pool->mutex);
+    condition_init(&pool->task_queued);
+    condition_init(&pool->work_ended);
+    pool->unmetered.pool = pool;
+    return &pool->unmetered;
 }
 
 void jobs_destroy(struct jobs *jobs) {
     if (!jobs) {
         return;
     }
-    mutex_lock(&jobs->mutex);
-    while (jobs->unfinished_tasks > 0) {
-        condition_wait(&jobs->work_ended, &jobs->mutex);
+    struct pool *pool = jobs->pool;
+    mutex_lock(&pool->mutex);
+    while (pool->unfinished_tasks > 0) {
+        condition_wait(&pool->work_ended, &pool->mutex);
     }
-    jobs->stopping = true;
-    condition_wake_all(&jobs->task_queued);
-    mutex_unlock(&jobs->mutex);
+    pool->stopping = true;
+    condition_wake_all(&pool->task_queued);
+    mutex_unlock(&pool->mutex);
 
-    for (int i = 0; i < jobs->thread_count; i++) {
-        thread_join(&jobs->threads[i]);
+    for (int i = 0; i < pool->thread_count; i++) {
+        thread_join(&pool->threads[i]);
     }
-    while (jobs->idle_scratch) {
-        struct scratch *scratch = jobs->idle_scratch;
-        jobs->idle_scratch = scratch->next;
+    while (pool->idle_scratch) {
+        struct scratch *scratch = pool->idle_scratch;
+        pool->idle_scratch = scratch->next;
         arena_destroy(&scratch->arena);
-        memory_release(jobs->allocator, scratch);
+        memory_release(pool->allocator, scratch);
     }
-    mutex_destroy(&jobs->mutex);
-    condition_destroy(&jobs->task_queued);
-    condition_destroy(&jobs->work_ended);
-    memory_release(jobs->allocator, jobs);
+    mutex_destroy(&pool->mutex);
+    condition_destroy(&pool->task_queued);
+    condition_destroy(&pool->work_ended);
+    memory_release(pool->allocator, pool);
 }
 
 int jobs_worker_count(const struct jobs *jobs) {
-    return jobs->worker_count;
+    return jobs->pool->worker_count;
 }
 
 static void run_task(void *argument) {
     struct task task = *(struct task *)argument;
-    memory_release(task.jobs->allocator, argument);
+    memory_release(task.pool->allocator, argument);
     task.run(task.argument);
-    mutex_lock(&task.jobs->mutex);
-    if (--task.jobs->unfinished_tasks == 0) {
-        condition_wake_all(&task.jobs->work_ended);
+    mutex_lock(&task.pool->mutex);
+    if (--task.pool->unfinished_tasks == 0) {
+        condition_wake_all(&task.pool->work_ended);
     }
-    mutex_unlock(&task.jobs->mutex);
+    mutex_unlock(&task.pool->mutex);
 }
 
 static void serve(void *argument) {
-    struct jobs *jobs = argument;
-    mutex_lock(&jobs->mutex);
-    while (!jobs->stopping) {
-        struct task *task = jobs->first_task;
+    struct pool *pool = argument;
+    mutex_lock(&pool->mutex);
+    while (!pool->stopping) {
+        struct task *task = pool->first_task;
         if (!task) {
-            condition_wait(&jobs->task_queued, &jobs->mutex);
+            condition_wait(&pool->task_queued, &pool->mutex);
             continue;
         }
-        jobs->first_task = task->next;
-        mutex_unlock(&jobs->mutex);
+        pool->first_task = task->next;
+        mutex_unlock(&pool->mutex);
         run_task(task);
-        mutex_lock(&jobs->mutex);
+        mutex_lock(&pool->mutex);
     }
-    mutex_unlock(&jobs->mutex);
+    mutex_unlock(&pool->mutex);
 }
 
 // Called with the lock held. Fails only if not one thread can be started.
-static bool queue_task(struct jobs *jobs, struct task *task) {
-    if (jobs->thread_count < min_int(jobs->worker_count, jobs->unfinished_tasks + 1) &&
-        thread_start(&jobs->threads[jobs->thread_count], serve, jobs)) {
-        jobs->thread_count++;
+static bool queue_task(struct pool *pool, struct task *task) {
+    if (pool->thread_count < min_int(pool->worker_count, pool->unfinished_tasks + 1) &&
+        thread_start(&pool->threads[pool->thread_count], serve, pool)) {
+        pool->thread_count++;
     }
-    if (jobs->thread_count == 0) {
+    if (pool->thread_count == 0) {
         return false;
     }
-    *(jobs->first_task ? &jobs->last_task->next : &jobs->first_task) = task;
-    jobs->last_task = task;
-    condition_wake_one(&jobs->task_queued);
+    *(pool->first_task ? &pool->last_task->next : &pool->first_task) = task;
+    pool->last_task = task;
+    condition_wake_one(&pool->task_queued);
     return true;
 }
 
-bool jobs_submit(struct jobs *jobs, void (*task)(void *argument), void *argument) {
-    struct task *queued = jobs->worker_count ? MEMORY_NEW(jobs->allocator, struct task, 1) : NULL;
+static bool submit(struct pool *pool, void (*task)(void *argument), void *argument) {
+    struct task *queued = pool->worker_count ? MEMORY_NEW(pool->allocator, struct task, 1) : NULL;
     if (!queued) {
         return false;
     }
-    *queued = (struct task){.jobs = jobs, .run = task, .argument = argument};
-    trn_job_system host = jobs->host;
-    mutex_lock(&jobs->mutex);
-    bool accepted = host.submit || queue_task(jobs, queued);
-    jobs->unfinished_tasks += accepted;
-    mutex_unlock(&jobs->mutex);
+    *queued = (struct task){.pool = pool, .run = task, .argument = argument};
+    trn_job_system host = pool->host;
+    mutex_lock(&pool->mutex);
+    bool accepted = host.submit || queue_task(pool, queued);
+    pool->unfinished_tasks += accepted;
+    mutex_unlock(&pool->mutex);
     if (host.submit) {
         host.submit(host.context, run_task, queued);
     } else if (!accepted) {
-        memory_release(jobs->allocator, queued);
+        memory_release(pool->allocator, queued);
     }
     return accepted;
 }
 
-struct arena *jobs_enter(struct jobs *jobs) {
-    mutex_lock(&jobs->mutex);
-    struct scratch *scratch = jobs->idle_scratch;
+bool jobs_submit(struct jobs *jobs, void (*task)(void *argument), void *argument) {
+    return submit(jobs->pool, task, argument);
+}
+
+static struct arena *enter(const struct jobs *jobs, struct meter *whole) {
+    struct pool *pool = jobs->pool;
+    mutex_lock(&pool->mutex);
+    struct scratch *scratch = pool->idle_scratch;
     if (scratch) {
-        jobs->idle_scratch = scratch->next;
+        pool->idle_scratch = scratch->next;
     }
-    mutex_unlock(&jobs->mutex);
+    mutex_unlock(&pool->mutex);
     if (!scratch) {
-        scratch = MEMORY_NEW(jobs->allocator, struct scratch, 1);
+        scratch = MEMORY_NEW(pool->allocator, struct scratch, 1);
         if (!scratch) {
             return NULL;
         }
-        scratch->arena = arena_make(jobs->allocator, SCRATCH_PAGE_BYTES);
+        scratch->arena = arena_make(pool->allocator, SCRATCH_PAGE_BYTES);
     }
     scratch->float_mode = platform_float_enter();
+    if (jobs->metering.budget) {
+        meter_begin(&scratch->meter, &jobs->metering, whole);
+        arena_set_meter(&scratch->arena, &scratch->meter);
+    }
     return &scratch->arena;
 }
 
+struct arena *jobs_enter(struct jobs *jobs) {
+    return enter(jobs, NULL);
+}
+
 void jobs_leave(struct jobs *jobs, struct arena *scratch) {
+    struct pool *pool = jobs->pool;
     struct scratch *whole = (struct scratch *)scratch;
+    bool was_stopped = !meter_is_running(scratch->meter);
+    if (scratch->meter) {
+        meter_end(scratch->meter);
+        arena_set_meter(scratch, NULL);
+    }
+    if (was_stopped) {
+        arena_destroy(scratch); // it may have grown to the limit on memory
+    }
     platform_float_leave(whole->float_mode);
     arena_rewind(scratch, (struct arena_mark){0});
-    mutex_lock(&jobs->mutex);
-    whole->next = jobs->idle_scratch;
-    jobs->idle_scratch = whole;
-    mutex_unlock(&jobs->mutex);
+    mutex_lock(&pool->mutex);
+    whole->next = pool->idle_scratch;
+    pool->idle_scratch = whole;
+    mutex_unlock(&pool->mutex);
 }
 
 // A helper may start after its loop has ended, so the last one to let go of this frees it.
 struct loop {
-    struct jobs *jobs;
+    struct jobs jobs;
+    struct meter *whole; // the piece that the steps are part of; NULL if each is its own
     jobs_step *step;
     void *context;
     size_t count;
     atomic_size_t next_index;
     atomic_bool failed;
     atomic_int owners;
-    int running_helpers; // guarded by the jobs' mutex
+    int running_helpers; // guarded by the pool's mutex
 };
 
 static void run_steps(struct loop *loop) {
     struct arena *scratch = NULL;
     size_t index;
     while (!loop->failed && (index = loop->next_index++) < loop->count) {
-        scratch = scratch ? scratch : jobs_enter(loop->jobs);
-        if (!scratch || !loop->step(loop->context, index, scratch)) {
+        scratch = scratch ? scratch : enter(&loop->jobs, loop->whole);
+        if (!scratch || !meter_next_piece(scratch->meter) ||
+            !loop->step(loop->context, index, scratch)) {
             loop->failed = true;
         } else {
             arena_rewind(scratch, (struct arena_mark){0});
         }
     }
     if (scratch) {
-        jobs_leave(loop->jobs, scratch);
+        jobs_leave(&loop->jobs, scratch);
     }
 }
 
 static void let_go(struct loop *loop) {
     if (--loop->owners == 0) {
-        memory_release(loop->jobs->allocator, loop);
+        memory_release(loop->jobs.pool->allocator, loop);
     }
 }
 
 static void help_loop(void *argument) {
     struct loop *loop = argument;
-    struct jobs *jobs = loop->jobs;
-    mutex_lock(&jobs->mutex);
+    struct pool *pool = loop->jobs.pool;
+    mutex_lock(&pool->mutex);
     loop->running_helpers++;
-    mutex_unlock(&jobs->mutex);
+    mutex_unlock(&pool->mutex);
 
     run_steps(loop);
 
-    mutex_lock(&jobs->mutex);
+    mutex_lock(&pool->mutex);
     loop->running_helpers--;
-    condition_wake_all(&jobs->work_ended);
-    mutex_unlock(&jobs->mutex);
+    condition_wake_all(&pool->work_ended);
+    mutex_unlock(&pool->mutex);
     let_go(loop);
 }
 
-bool jobs_for(struct jobs *jobs, size_t count, jobs_step *step, void *context) {
-    struct loop *loop = MEMORY_NEW(jobs->allocator, struct loop, 1);
+static bool run_loop(struct jobs jobs, struct meter *whole, size_t count, jobs_step *step,
+                     void *context) {
+    struct pool *pool = jobs.pool;
+    struct loop *loop = MEMORY_NEW(pool->allocator, struct loop, 1);
     if (!loop) {
         return false;
     }
-    *loop =
-        (struct loop){.jobs = jobs, .step = step, .context = context, .count = count, .owners = 1};
-    for (int i = 1; i < jobs->worker_count && (size_t)i < count; i++) {
+    *loop = (struct loop){.jobs = jobs,
+                          .whole = whole,
+                          .step = step,
+                          .context = context,
+                          .count = count,
+                          .owners = 1};
+    for (int i = 1; i < pool->worker_count && (size_t)i < count; i++) {
         loop->owners++;
-        if (!jobs_submit(jobs, help_loop, loop)) {
+        if (!submit(pool, help_loop, loop)) {
             loop->owners--;
         }
     }
     run_steps(loop);
 
-    mutex_lock(&jobs->mutex);
+    mutex_lock(&pool->mutex);
     while (loop->running_helpers > 0) {
-        condition_wait(&jobs->work_ended, &jobs->mutex);
+        condition_wait(&pool->work_ended, &pool->mutex);
     }
-    mutex_unlock(&jobs->mutex);
+    mutex_unlock(&pool->mutex);
     bool succeeded = !loop->failed;
     let_go(loop);
     return succeeded;
+}
+
+bool jobs_for(struct jobs *jobs, size_t count, jobs_step *step, void *context) {
+    return run_loop(*jobs, NULL, count, step, context);
+}
+
+bool jobs_for_piece(struct jobs *jobs, const struct arena *scratch, size_t count, jobs_step *step,
+                    void *context) {
+    struct meter *meter = scratch->meter;
+    struct jobs metered = {jobs->pool, meter ? meter->metering : (struct metering){0}};
+    return run_loop(metered, meter, count, step, context);
 }

@@ -5,10 +5,15 @@
 #define TERRANE_BASE_JOBS_H
 
 #include "base/memory.h"
+#include "base/meter.h"
 
 enum { JOBS_THREAD_LIMIT = 256 };
 
-struct jobs;
+// A copy with other metering runs its work on the same pool.
+struct jobs {
+    struct pool *pool;
+    struct metering metering; // for the scratch arenas; none if its budget is NULL
+};
 
 // `threads` is as in trn_world_options, and `host` may be NULL. Threads start when first needed.
 struct jobs *jobs_create(const trn_allocator *allocator, int threads, const trn_job_system *host);
@@ -30,7 +35,11 @@ void jobs_leave(struct jobs *jobs, struct arena *scratch);
 typedef bool jobs_step(void *context, size_t index, struct arena *scratch);
 
 // Runs steps 0 to count - 1, begun in that order, on this thread and on any idle workers, and
-// returns when all have ended. Loops may nest. False if a step failed or memory ran out.
+// returns when all have ended. Loops may nest. Each step is a piece of its own for the meter. False
+// if a step failed, memory ran out or the budget stopped.
 bool jobs_for(struct jobs *jobs, size_t count, jobs_step *step, void *context);
+// The same, but all steps count toward the piece that the caller's scratch is working on.
+bool jobs_for_piece(struct jobs *jobs, const struct arena *scratch, size_t count, jobs_step *step,
+                    void *context);
 
 #endif

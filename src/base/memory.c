@@ -1,6 +1,7 @@
 #include "base/memory.h"
 
 #include "base/error.h"
+#include "base/meter.h"
 #include "base/sanitizer.h"
 #include "base/sized.h"
 
@@ -26,6 +27,11 @@ static void default_release(void *context, void *memory) {
 }
 
 const trn_allocator memory_default = {.allocate = default_allocate, .release = default_release};
+
+bool memory_check_allocator(const trn_allocator *allocator, trn_error *error) {
+    return !allocator || (allocator->allocate && allocator->release) ||
+           error_set(error, TRN_BAD_ARGUMENT, "an allocator needs both of its functions");
+}
 
 static bool total_bytes(size_t count, size_t item_bytes, size_t *bytes) {
     return !__builtin_mul_overflow(count, item_bytes, bytes) && *bytes < PTRDIFF_MAX / 2;
@@ -87,10 +93,27 @@ struct arena arena_make(const trn_allocator *allocator, size_t page_bytes) {
     return (struct arena){.allocator = allocator, .page_bytes = page_bytes};
 }
 
+void arena_set_meter(struct arena *arena, struct meter *meter) {
+    if (arena->meter) {
+        arena->meter->bytes -= arena->reserved_bytes;
+    }
+    arena->meter = meter;
+    if (meter) {
+        meter->bytes += arena->reserved_bytes;
+    }
+}
+
+static void set_reserved_bytes(struct arena *arena, size_t bytes) {
+    if (arena->meter) {
+        arena->meter->bytes += bytes - arena->reserved_bytes;
+    }
+    arena->reserved_bytes = bytes;
+}
+
 static void release_pages(struct arena *arena, struct arena_page *page) {
     while (page) {
         struct arena_page *next = page->next;
-        arena->reserved_bytes -= page->capacity;
+        set_reserved_bytes(arena, arena->reserved_bytes - page->capacity);
         sanitizer_allow(page->bytes, page->capacity);
         memory_release(arena->allocator, page);
         page = next;
@@ -109,13 +132,16 @@ static bool turn_page(struct arena *arena, size_t bytes) {
     if (!*next || (*next)->capacity < bytes) {
         release_pages(arena, *next);
         size_t capacity = bytes > arena->page_bytes ? bytes : arena->page_bytes;
-        *next = arena->allocator->allocate(arena->allocator->context, sizeof **next + capacity);
+        *next =
+            meter_allows_bytes(arena->meter, capacity, (struct blame){0})
+                ? arena->allocator->allocate(arena->allocator->context, sizeof **next + capacity)
+                : NULL;
         if (!*next) {
             return false;
         }
         **next = (struct arena_page){.capacity = capacity};
         sanitizer_forbid((*next)->bytes, capacity);
-        arena->reserved_bytes += capacity;
+        set_reserved_bytes(arena, arena->reserved_bytes + capacity);
     }
     arena->current = *next;
     arena->used_bytes = 0;

@@ -9,6 +9,9 @@
 // malloc and free.
 extern const trn_allocator memory_default;
 
+// Fails if a host's allocator lacks a function. Accepts NULL.
+bool memory_check_allocator(const trn_allocator *allocator, trn_error *error);
+
 // Zeroed room for `count` items, or NULL.
 void *memory_allocate(const trn_allocator *allocator, size_t count, size_t item_bytes);
 // Accepts NULL.
@@ -33,7 +36,8 @@ struct arena {
     size_t page_bytes;     // the least that it asks of the allocator
     size_t reserved_bytes; // what it holds now
     struct arena_page *first, *current;
-    size_t used_bytes; // of the current page
+    size_t used_bytes;   // of the current page
+    struct meter *meter; // limits its growth; may be NULL
 };
 
 struct arena_mark {
@@ -43,6 +47,8 @@ struct arena_mark {
 
 struct arena arena_make(const trn_allocator *allocator, size_t page_bytes);
 void arena_destroy(struct arena *arena);
+// Moves the arena's memory from its present meter's count to this one's. Either may be NULL.
+void arena_set_meter(struct arena *arena, struct meter *meter);
 
 // Room for `count` items, or NULL. Large pieces start on a cache line.
 void *arena_take(struct arena *arena, size_t count, size_t item_bytes);

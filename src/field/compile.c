@@ -27,7 +27,12 @@ static bool compile_field(struct field_graph *graph, struct definition *first, t
         struct value value;
         struct need need = {0};
         field->awaited = NULL;
-        if (parse_source(graph, field->name, field->expression, &value, &need, error)) {
+        size_t first_node = graph->node_count;
+        bool is_parsed = parse_source(graph, field->name, field->expression, &value, &need, error);
+        for (size_t i = first_node; i < graph->node_count; i++) {
+            graph->nodes[i].place = field->expression.place;
+        }
+        if (is_parsed) {
             field->value = value;
             field = field->waiting;
         } else if (!need.field) {

@@ -114,7 +114,8 @@ struct field_arrays {
     float *const *outputs;      // as in the plan; always finite
 };
 
-// Any size and alignment. These fail only when out of memory, and leave the scratch as it was.
+// Any size and alignment. These fail only when out of memory or when the budget of the scratch's
+// meter has stopped, and leave the scratch as it was.
 bool field_run_grid(const struct field_program *program, const trn_grid *grid,
                     struct field_arrays arrays, struct arena *scratch);
 bool field_run_points(const struct field_program *program, const trn_position *points, size_t count,

@@ -2,6 +2,7 @@
 #include "field/graph.h"
 
 #include "base/hash.h"
+#include "base/meter.h"
 #include "base/scalar.h"
 
 #include <string.h>
@@ -35,6 +36,7 @@ static bool spend(struct field_graph *graph, int work) {
         fail(graph, TRN_BEYOND_LIMIT);
     } else {
         graph->work_left -= work;
+        meter_count(graph->arena->meter, 2 * (int64_t)work);
     }
     return !graph->failure;
 }

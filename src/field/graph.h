@@ -23,9 +23,10 @@ struct field_node {
 
     const void *detail;
     struct range bounds;
-    uint32_t inputs; // as in field_facts
-    uint8_t axes;    // bit i: it varies along axis i
-    field_id moved;  // scratch for graph_move
+    uint32_t inputs;    // as in field_facts
+    uint8_t axes;       // bit i: it varies along axis i
+    field_id moved;     // scratch for graph_move
+    struct place place; // of the expression that first needed it
 };
 
 struct field_graph {

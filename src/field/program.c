@@ -8,6 +8,7 @@ struct usage {
     int given;        // one more than its place among the given fields, or 0
     int first_output; // one more than the first output that it is, or 0
     bool is_fused;    // a product that only one sum reads, and computes for itself
+    bool is_emitted;  // it has a step of its own, or a constant
     struct slot slot;
     int spread; // the tall register that holds a flat node's copy, or 0
 };
@@ -236,6 +237,54 @@ static void note_plan(struct builder *builder, struct field_plan plan, field_id 
     builder->usages[NODE_ZERO].readers = 1; // so that constant 0 is always the number 0
 }
 
+// What the meter charges for one value of a node.
+static int price_of(const struct field_node *node) {
+    switch (node->operation) {
+    case OP_NOISE:
+    case OP_FREE_NOISE: {
+        const struct noise *noise = node->detail;
+        bool is_cellular = noise->shape.kind == NOISE_CELLULAR;
+        int flat = is_cellular ? 60 : 30, tall = is_cellular ? 190 : 60;
+        return (noise->shape.dimensions == 2 ? flat : tall) * noise->octave_count;
+    }
+    case OP_CURVE:
+        return 20 + 2 * ((const struct curve *)node->detail)->segment_count;
+    case OP_RASTER:
+        return 200;
+    case OP_EXP2:
+    case OP_LOG2:
+    case OP_SINE:
+    case OP_MODULO:
+        return 10;
+    case OP_OFFSET:
+        return 0;
+    default:
+        return 3;
+    }
+}
+
+// Adds up the prices, and finds the dearest expression. An expression's nodes lie together.
+static void price_program(const struct builder *builder, field_id last) {
+    struct field_program *program = builder->program;
+    struct place place = {0};
+    int64_t price_here = 0, dearest = 0;
+    for (field_id id = 0; id <= last; id++) {
+        const struct usage *usage = &builder->usages[id];
+        const struct field_node *node = &builder->graph->nodes[id];
+        if (!usage->is_emitted || usage->given || usage->slot.bank == BANK_CONSTANT) {
+            continue;
+        }
+        program->prices[usage->slot.bank] += price_of(node);
+        bool is_same = node->place.line == place.line && node->place.column == place.column;
+        price_here = (is_same ? price_here : 0) + price_of(node);
+        place = node->place;
+        if (price_here > dearest && place.line > 0) {
+            dearest = price_here;
+            program->blame = (struct blame){place, "running this expression"};
+        }
+    }
+}
+
 const struct field_program *field_program_create(const struct field_graph *graph,
                                                  struct field_plan plan, struct arena *arena) {
     field_id last = last_of(plan.outputs, plan.output_count);
@@ -269,12 +318,16 @@ const struct field_program *field_program_create(const struct field_graph *graph
         struct usage *usage = &builder.usages[id];
         if (is_needed(usage) && !usage->is_fused) {
             usage->slot = add_node(&builder, id);
+            usage->is_emitted = true;
             program->varies_with_y |= usage->slot.bank == BANK_TALL;
             add_outputs(&builder, usage);
             free_if_unread(&builder, usage);
         }
     }
-    return program;
+    price_program(&builder, last);
+    enum { WORK_OF_NODE = 6, WORK_OF_STEP = 40 };
+    int64_t work = WORK_OF_NODE * (int64_t)last + WORK_OF_STEP * (int64_t)needed;
+    return meter_spend(arena->meter, work, program->blame) ? program : NULL;
 }
 
 // A caller can hold a part only if it has one finite value a column. Offsets depend on the anchor,

@@ -2,6 +2,7 @@
 #ifndef TERRANE_FIELD_PROGRAM_H
 #define TERRANE_FIELD_PROGRAM_H
 
+#include "base/meter.h"
 #include "field/graph.h"
 
 // A flat register has a value for each column of a batch, and a tall one for each sample.
@@ -22,6 +23,9 @@ struct instruction {
     const void *detail;
 };
 
+// A program's prices are in tenths of a unit of work.
+enum { PRICE_SCALE = 10 };
+
 struct field_program {
     const struct instruction *instructions;
     int instruction_count;
@@ -29,6 +33,9 @@ struct field_program {
     float *constants; // NOISE_PADDING copies of each
     bool varies_with_y;
     uint8_t grid_offsets[BANK_COUNT]; // bit i: on a grid, something reads the offsets along axis i
+
+    int64_t prices[BANK_CONSTANT]; // of a column for the flat steps, and of a sample for the tall
+    struct blame blame;            // the expression that costs the most
 
     const struct arithmetic_kernels *arithmetic;
     noise_points_kernel *noise_at_points;

@@ -13,10 +13,19 @@ enum {
     LAYER_BATCH = 32,
 };
 
+enum {
+    WORK_OF_STEP = 12,    // to start one, whatever the size of the batch
+    LEAST_LANES = 8,      // that a batch pays for
+    PIECE_LANES = 16384,  // make a piece of work, where a request has chosen the samples
+    STEPS_UNCHECKED = 64, // between looks at whether the budget has stopped
+};
+
 // A list of points is run as one row.
 struct batch {
     const struct field_program *program;
     struct field_arrays arrays;
+    struct meter *meter;
+    int64_t piece_lanes;
     float *banks[BANK_COUNT];
     size_t register_size[BANK_COUNT];
     const float **flat_values; // by register: its own memory, or one of the caller's arrays
@@ -187,10 +196,33 @@ static void run_instruction(const struct batch *batch, const struct instruction 
     }
 }
 
-static void run_batch(const struct batch *batch) {
-    for (int i = 0; i < batch->program->instruction_count; i++) {
-        run_instruction(batch, &batch->program->instructions[i]);
+// A batch is paid for first, so that one that would pass the budget is not begun.
+static bool pay_for_batch(struct batch *batch) {
+    const struct field_program *program = batch->program;
+    struct meter *meter = batch->meter;
+    int64_t columns = max_int(column_count(batch), LEAST_LANES);
+    int64_t lanes = program->varies_with_y ? columns * batch->grid.count[AXIS_Y] : columns;
+    batch->piece_lanes += lanes;
+    if (batch->piece_lanes > PIECE_LANES && meter && meter->is_open_ended) {
+        batch->piece_lanes = lanes;
+        meter_next_samples(meter);
     }
+    int64_t price = program->prices[BANK_FLAT] * columns + program->prices[BANK_TALL] * lanes;
+    return meter_spend(meter,
+                       price / PRICE_SCALE + WORK_OF_STEP * (int64_t)program->instruction_count,
+                       program->blame);
+}
+
+static bool run_batch(struct batch *batch) {
+    const struct field_program *program = batch->program;
+    bool is_running = pay_for_batch(batch);
+    for (int i = 0; is_running && i < program->instruction_count;) {
+        for (int end = min_int(i + STEPS_UNCHECKED, program->instruction_count); i < end; i++) {
+            run_instruction(batch, &program->instructions[i]);
+        }
+        is_running = meter_is_running(batch->meter);
+    }
+    return is_running;
 }
 
 // Takes registers for batches of up to `most` samples along each axis.
@@ -205,6 +237,12 @@ static bool prepare(struct batch *batch, const int most[AXIS_COUNT], struct aren
     size_t flat = batch->register_size[BANK_FLAT] * (size_t)program->register_count[BANK_FLAT];
     size_t tall = batch->register_size[BANK_TALL] * (size_t)program->register_count[BANK_TALL];
     size_t work = (size_t)(noise_padded(most[AXIS_X]) * most[AXIS_Z]) * layers * AXIS_COUNT;
+    // The arena would refuse too much memory by itself, but could not say whose it was.
+    size_t bytes = (flat + tall + work) * sizeof(float), held = scratch->reserved_bytes;
+    batch->meter = scratch->meter;
+    if (bytes > held && !meter_allows_bytes(batch->meter, bytes - held, program->blame)) {
+        return false;
+    }
     float *memory = ARENA_TAKE(scratch, float, flat + tall + work);
     batch->flat_values = ARENA_TAKE(scratch, const float *, program->register_count[BANK_FLAT]);
     if (!memory || !batch->flat_values) {
@@ -268,7 +306,7 @@ static int64_t cut(struct batch *batch, const struct cutter *cutter, int axis, i
     return anchor;
 }
 
-static void run_columns(struct batch *batch, const struct cutter *up) {
+static bool run_columns(struct batch *batch, const struct cutter *up) {
     batch->grid.layer_stride = noise_padded(column_count(batch));
     for (int y = 0; y < up->count; y += batch->grid.count[AXIS_Y]) {
         if (batch->program->varies_with_y) {
@@ -278,8 +316,11 @@ static void run_columns(struct batch *batch, const struct cutter *up) {
         }
         batch->first_layer = (size_t)y;
         fill_grid_offsets(batch);
-        run_batch(batch);
+        if (!run_batch(batch)) {
+            return false;
+        }
     }
+    return true;
 }
 
 bool field_run_grid(const struct field_program *program, const trn_grid *grid,
@@ -304,20 +345,17 @@ bool field_run_grid(const struct field_program *program, const trn_grid *grid,
                           .row_length = (size_t)grid->width,
                           .layer_size = (size_t)grid->width * (size_t)grid->depth};
     struct arena_mark mark = arena_mark(scratch);
-    if (!prepare(&batch, most, scratch)) {
-        arena_rewind(scratch, mark);
-        return false;
-    }
-    for (int z = 0; z < grid->depth; z += batch.grid.count[AXIS_Z]) {
+    bool ran = prepare(&batch, most, scratch);
+    for (int z = 0; ran && z < grid->depth; z += batch.grid.count[AXIS_Z]) {
         batch.grid.anchor.z = cut(&batch, &along, AXIS_Z, z);
-        for (int x = 0; x < grid->width; x += batch.grid.count[AXIS_X]) {
+        for (int x = 0; ran && x < grid->width; x += batch.grid.count[AXIS_X]) {
             batch.grid.anchor.x = cut(&batch, &across, AXIS_X, x);
             batch.first_column = (size_t)z * batch.row_length + (size_t)x;
-            run_columns(&batch, &up);
+            ran = run_columns(&batch, &up);
         }
     }
     arena_rewind(scratch, mark);
-    return true;
+    return ran;
 }
 
 static bool is_offset(int64_t distance) {
@@ -361,16 +399,13 @@ bool field_run_points(const struct field_program *program, const trn_position *p
     int most = count < POINT_BATCH ? (int)count : POINT_BATCH;
     struct batch batch = {.program = program, .arrays = arrays, .grid.count = {most, 1, 1}};
     struct arena_mark mark = arena_mark(scratch);
-    if (!prepare(&batch, batch.grid.count, scratch)) {
-        arena_rewind(scratch, mark);
-        return false;
-    }
-    while (batch.first_column < count) {
+    bool ran = prepare(&batch, batch.grid.count, scratch);
+    while (ran && batch.first_column < count) {
         size_t left = count - batch.first_column;
         take_points(&batch, points + batch.first_column, left < (size_t)most ? (int)left : most);
-        run_batch(&batch);
+        ran = run_batch(&batch);
         batch.first_column += (size_t)batch.grid.count[AXIS_X];
     }
     arena_rewind(scratch, mark);
-    return true;
+    return ran;
 }

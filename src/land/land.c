@@ -6,6 +6,7 @@
 #include "land/climate.h"
 #include "land/dry.h"
 #include "land/regions.h"
+#include "recipe/places.h"
 
 // Leaves room for what stands on the ground, and keeps differences of heights small.
 #define HEIGHT_LIMIT ((float)TRN_VERTICAL_LIMIT - 2)
@@ -240,8 +241,12 @@ static bool sample(const struct land *land, struct samples samples, float *heigh
 
 bool land_sample(const struct land *land, struct samples samples, float *height,
                  float *const *values, struct arena *scratch) {
+    enum { WORK_OF_BIOME = 2, WORK_OF_REGIONS = 100 };
+    int work = WORK_OF_BIOME * land->recipe->biome_count + (land->regions ? WORK_OF_REGIONS : 0);
+    struct recipe_part part = {"biomes", WHOLE_SECTION, "choosing among the biomes"};
     struct arena_mark mark = arena_mark(scratch);
-    bool sampled = sample(land, samples, height, values, scratch);
+    bool sampled = recipe_spend(land->recipe, part, work * (int64_t)samples.count, scratch) &&
+                   sample(land, samples, height, values, scratch);
     arena_rewind(scratch, mark);
     return sampled;
 }

@@ -1,4 +1,5 @@
 // The limits on what a recipe's files come to together.
+#include "base/meter.h"
 #include "recipe/entry.h"
 
 static const struct {
@@ -23,5 +24,8 @@ bool entry_add_to_total(struct entry entry, enum total total, size_t amount) {
         return false;
     }
     entry.reader->totals[total] += amount;
+    const int64_t work_of_limit = 1000000000; // to decode as much as a total allows
+    meter_count(entry.reader->arena->meter,
+                work_of_limit * (int64_t)amount / (int64_t)totals[total].limit);
     return entry_ok(entry);
 }

@@ -4,6 +4,7 @@
 #include "recipe/sections.h"
 
 #include <float.h>
+#include <terrane/budget.h>
 
 static trn_block read_liquid(struct entry entry, trn_block fallback, bool falling) {
     trn_block block = entry_block(entry, fallback);
@@ -50,6 +51,13 @@ static struct rainfall_recipe read_rainfall(struct entry section) {
     if (cells > CELL_LIMIT) {
         entry_fail(area, "this is %lld cells, and the limit is %d; raise `cell_size`",
                    (long long)cells, CELL_LIMIT);
+    }
+    const int64_t most_steps = TRN_PIECE_WORK / RAINFALL_CELL_WORK;
+    if (cells * model.steps > most_steps) {
+        entry_fail(area,
+                   "%lld cells for %d steps pass the limit on work, which pays for %lld steps of "
+                   "one cell; raise `cell_size` or take fewer steps",
+                   (long long)cells, model.steps, (long long)most_steps);
     }
     return model;
 }

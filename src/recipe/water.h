@@ -19,6 +19,9 @@ struct watersheds_recipe {
     float river_width, valley_width, meanders, lakes;
 };
 
+// What the meter charges for one step of one cell.
+enum { RAINFALL_CELL_WORK = 8 };
+
 struct rainfall_recipe {
     int64_t x, z;     // the rectangle's lowest corner
     int width, depth; // in cells

@@ -1,8 +1,7 @@
 #include "terrain/chunk.h"
 
 #include "terrain/flora/flora.h"
-#include "terrain/ground.h"
-#include "terrain/underground/underground.h"
+#include "terrain/stages.h"
 
 #include <string.h>
 
@@ -28,10 +27,8 @@ bool chunk_generate(const struct generator *generator, struct chunk *chunk, stru
     }
     struct tile tile;
     bool generated = tile_get(generator, chunk->position.x, chunk->position.z, &tile, scratch);
-    if (generated) {
-        ground_fill(generator, tile.columns, chunk);
-        generated = underground_apply(generator, &tile, chunk, scratch) &&
-                    flora_apply(generator, &tile, chunk, scratch);
+    for (int stage = 0; generated && stage < stage_count; stage++) {
+        generated = stage_paint(generator, stage, &tile, chunk, scratch);
     }
     tile_release(&tile);
     return generated;

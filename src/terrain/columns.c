@@ -8,7 +8,6 @@
 #include <string.h>
 
 // Slopes need one sample on each side, beyond what water needs.
-enum { MARGIN = WATER_MARGIN + 1 };
 
 struct column_stage {
     const struct biome_rules *rules;
@@ -96,8 +95,8 @@ static bool allocate_water(struct water_columns *wide, struct arena *scratch) {
 
 // Copies an array of four-byte values without its margin.
 static inline void crop_rows(char *restrict narrow, const char *wide, size_t width, int depth) {
-    size_t row_bytes = width * 4, wide_row_bytes = row_bytes + 2 * MARGIN * sizeof(float);
-    const char *from = wide + MARGIN * (wide_row_bytes + 4);
+    size_t row_bytes = width * 4, wide_row_bytes = row_bytes + 2 * COLUMN_MARGIN * sizeof(float);
+    const char *from = wide + COLUMN_MARGIN * (wide_row_bytes + 4);
     for (int z = 0; z < depth; z++) {
         memcpy(narrow + z * row_bytes, from + z * wide_row_bytes, row_bytes);
     }
@@ -114,10 +113,10 @@ static void crop(const trn_grid *grid, void *narrow, const void *wide) {
 
 static void measure_slopes(struct columns *columns, const float *wide_elevation) {
     int width = columns->grid.width;
-    int stride = width + 2 * MARGIN;
+    int stride = width + 2 * COLUMN_MARGIN;
     float scale = 0.5f / (float)columns->grid.step;
     for (int z = 0; z < columns->grid.depth; z++) {
-        const float *row = wide_elevation + (z + MARGIN) * stride + MARGIN;
+        const float *row = wide_elevation + (z + COLUMN_MARGIN) * stride + COLUMN_MARGIN;
         float *restrict slopes = columns->inputs[INPUT_SLOPE] + z * width;
         for (int x = 0; x < width; x++) {
             float along_x = row[x + 1] - row[x - 1];
@@ -189,10 +188,10 @@ static bool fill_columns(const struct generator *generator, struct columns *colu
                          enum water_detail detail, struct arena *storage, struct arena *scratch) {
     struct column_stage *stage = generator->columns;
     struct water_columns wide = {.grid = columns->grid};
-    wide.grid.x -= (int64_t)MARGIN * wide.grid.step;
-    wide.grid.z -= (int64_t)MARGIN * wide.grid.step;
-    wide.grid.width += 2 * MARGIN;
-    wide.grid.depth += 2 * MARGIN;
+    wide.grid.x -= (int64_t)COLUMN_MARGIN * wide.grid.step;
+    wide.grid.z -= (int64_t)COLUMN_MARGIN * wide.grid.step;
+    wide.grid.width += 2 * COLUMN_MARGIN;
+    wide.grid.depth += 2 * COLUMN_MARGIN;
     struct samples samples = samples_on_grid(&wide.grid);
 
     int given_count;
@@ -226,8 +225,8 @@ static const void *make_tile(void *context, trn_position tile, struct arena *sto
     return filled ? columns : NULL;
 }
 
-struct column_stage *column_stage_create(const struct generator *generator, struct arena *arena,
-                                         size_t cache_bytes) {
+struct column_stage *column_stage_create(const struct generator *generator,
+                                         struct cache_set *caches, struct arena *arena) {
     struct column_stage *stage = ARENA_NEW(arena, struct column_stage, 1);
     if (!stage || !(stage->rules = biome_rules_create(generator->recipe, arena))) {
         return NULL;
@@ -239,18 +238,14 @@ struct column_stage *column_stage_create(const struct generator *generator, stru
     }
     stage->most_layers = layers_most(generator->recipe);
     stage->land = land_create(generator->recipe, given, given_count, arena);
-    stage->tiles = stage->land ? cache_create(generator->allocator, cache_bytes, make_tile) : NULL;
+    stage->tiles = stage->land ? cache_set_open(caches, "columns", make_tile) : NULL;
     return stage->tiles ? stage : NULL;
-}
-
-void column_stage_destroy(struct column_stage *stage) {
-    cache_destroy(stage->tiles);
 }
 
 struct cache_hold columns_of_tile(const struct generator *generator, int64_t tile_x, int64_t tile_z,
                                   struct arena *scratch) {
     return cache_get(generator->columns->tiles, (trn_position){.x = tile_x, .z = tile_z},
-                     &(struct tile_request){generator, scratch});
+                     &(struct tile_request){generator, scratch}, scratch);
 }
 
 const struct columns *columns_sample(const struct generator *generator, trn_grid grid,
@@ -260,7 +255,8 @@ const struct columns *columns_sample(const struct generator *generator, trn_grid
         return NULL;
     }
     struct arena_mark mark = arena_mark(scratch);
-    bool filled = fill_columns(generator, columns, detail, NULL, scratch);
+    bool filled = meter_next_samples(scratch->meter) &&
+                  fill_columns(generator, columns, detail, NULL, scratch);
     arena_rewind(scratch, mark);
     return filled ? columns : NULL;
 }

@@ -1,11 +1,13 @@
 // Columns: the heightmap after water, with each column's climate, biome and ground.
-// Reads land and water up to WATER_MARGIN + 1 samples beyond the grid.
 #ifndef TERRANE_TERRAIN_COLUMNS_H
 #define TERRANE_TERRAIN_COLUMNS_H
 
 #include "base/cache.h"
 #include "terrain/generator.h"
 #include "water/water.h"
+
+// Land and water are read this many samples beyond a grid: one more than water needs, for slopes.
+enum { COLUMN_MARGIN = WATER_MARGIN + 1 };
 
 // An array for each, indexed [z][x].
 struct columns {
@@ -28,15 +30,15 @@ struct columns {
     struct biome_set biomes;   // those that occur
 };
 
-struct column_stage *column_stage_create(const struct generator *generator, struct arena *arena,
-                                         size_t cache_bytes);
-void column_stage_destroy(struct column_stage *stage);
+struct column_stage *column_stage_create(const struct generator *generator,
+                                         struct cache_set *caches, struct arena *arena);
 
 // The `struct columns` of a tile, from the cache.
 struct cache_hold columns_of_tile(const struct generator *generator, int64_t tile_x, int64_t tile_z,
                                   struct arena *scratch);
 
 // The columns of any grid of up to about 128 x 128, uncached. They are left in the scratch.
+// This begins a new piece of work, so it is for requests and not for later stages.
 const struct columns *columns_sample(const struct generator *generator, trn_grid grid,
                                      enum water_detail detail, struct arena *scratch);
 

@@ -1,13 +1,19 @@
 // The stages that turn a recipe into blocks, and their caches.
 //
 // Any number of threads may generate at once, each with its own scratch arena from base/jobs.h.
-// Unless it says otherwise, a function of these stages fails only when out of memory, and leaves
-// the scratch as it found it.
+// Unless it says otherwise, a function of these stages fails only when out of memory or when
+// the budget has stopped, and leaves the scratch as it found it.
 #ifndef TERRANE_TERRAIN_GENERATOR_H
 #define TERRANE_TERRAIN_GENERATOR_H
 
+#include "base/cache.h"
 #include "base/jobs.h"
-#include "recipe/recipe.h"
+#include "recipe/places.h"
+
+struct running_stage {
+    void *state;
+    struct cache_set caches;
+};
 
 struct generator {
     const struct recipe *recipe;
@@ -17,6 +23,9 @@ struct generator {
     // For tests: do the work that proven bounds would skip. The blocks must be the same.
     bool skips_nothing;
 
+    struct running_stage *stages; // one for each row in terrain/stages.c
+
+    // The states of the stages that others call into.
     struct water *water;
     struct column_stage *columns;
     struct underground *underground;
@@ -39,5 +48,11 @@ const struct field_program *generator_program(const struct generator *generator,
 // used only during this call. Destroy the generator even if this fails.
 bool generator_start(struct generator *generator, struct arena *arena, size_t cache_bytes);
 void generator_destroy(struct generator *generator);
+
+// Fills in the error after a function of the stages has failed. Returns false.
+static inline bool generator_failure(const struct generator *generator, trn_error *error) {
+    budget_explain(generator->jobs->metering.budget, error);
+    return false;
+}
 
 #endif

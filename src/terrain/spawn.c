@@ -20,6 +20,9 @@ struct search_grid {
     int step, radius;
 };
 
+// Once the search has taken this much work, it tries no more places.
+static const int64_t SEARCH_WORK = 40000000000;
+
 // The widest reaches 98 km.
 static const struct search_grid coarse_grids[] = {{32, 24}, {160, 24}, {800, 24}, {4096, 24}, {0}};
 // These find an islet, or a small area named by the recipe, that lies between the coarse samples.
@@ -169,7 +172,7 @@ static bool try_grid(struct spawn_search *search, struct search_grid square) {
     float *height = ARENA_TAKE(search->scratch, float, samples.count);
     float *wish = ARENA_TAKE(search->scratch, float, samples.count);
     bool *wanted = ARENA_TAKE(search->scratch, bool, samples.count);
-    if (!height || !wish || !wanted ||
+    if (!height || !wish || !wanted || !meter_next_samples(search->scratch->meter) ||
         !land_sample(search->land, samples, height, &wish, search->scratch)) {
         return false;
     }
@@ -179,7 +182,7 @@ static bool try_grid(struct spawn_search *search, struct search_grid square) {
     }
     for (int tries = 0; tries < TRIES_A_GRID && search->best.rating < IN_THE_OPEN; tries++) {
         int index = nearest_wanted(wanted, square.radius);
-        if (index < 0) {
+        if (index < 0 || meter_work(search->scratch->meter) > SEARCH_WORK) {
             break;
         }
         wanted[index] = false;

@@ -141,19 +141,12 @@ static const void *surface_make(void *context, trn_position key, struct arena *s
     return surface;
 }
 
-struct surface_stage *surface_stage_create(const struct generator *generator, struct arena *arena,
-                                           size_t cache_bytes) {
+struct surface_stage *surface_stage_create(struct cache_set *caches, struct arena *arena) {
     struct surface_stage *stage = ARENA_NEW(arena, struct surface_stage, 1);
     if (stage) {
-        stage->tiles = cache_create(generator->allocator, cache_bytes, surface_make);
+        stage->tiles = cache_set_open(caches, "surfaces", surface_make);
     }
     return stage && stage->tiles ? stage : NULL;
-}
-
-void surface_stage_destroy(struct surface_stage *stage) {
-    if (stage) {
-        cache_destroy(stage->tiles);
-    }
 }
 
 static bool may_reshape(const struct recipe *recipe) {
@@ -172,7 +165,7 @@ bool tile_get(const struct generator *generator, int64_t tile_x, int64_t tile_z,
     if (may_reshape(generator->recipe)) {
         tile->holds[1] =
             cache_get(generator->surface->tiles, (trn_position){.x = tile_x, .z = tile_z},
-                      &(struct surface_work){{generator, scratch}, tile->columns});
+                      &(struct surface_work){{generator, scratch}, tile->columns}, scratch);
         surface = tile->holds[1].value;
     }
     if (!surface) {

@@ -19,9 +19,7 @@ struct surface {
     const trn_block *soil; // of a raised top, before strata; NULL if there is no such top
 };
 
-struct surface_stage *surface_stage_create(const struct generator *generator, struct arena *arena,
-                                           size_t cache_bytes);
-void surface_stage_destroy(struct surface_stage *stage);
+struct surface_stage *surface_stage_create(struct cache_set *caches, struct arena *arena);
 
 // A tile's columns and its surface, held together.
 struct tile {

@@ -223,7 +223,7 @@ trn_position *divides_read(const struct basins *basins, struct plot cells, struc
     for (int i = 0; watersheds && i < plot_count(regions); i++) {
         trn_position key = {.x = regions.x + i % regions.width, .z = regions.z + i / regions.width};
         struct cache_hold hold =
-            cache_get(basins->regions, key, &(struct basin_work){basins, scratch});
+            cache_get(basins->regions, key, &(struct basin_work){basins, scratch}, scratch);
         if (!hold.value) {
             return NULL;
         }

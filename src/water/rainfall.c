@@ -26,19 +26,16 @@ static const void *simulate(void *context, trn_position key, struct arena *stora
     return puddles;
 }
 
-struct rainfall *rainfall_create(const struct recipe *recipe, struct arena *arena) {
+struct rainfall *rainfall_create(const struct recipe *recipe, struct cache_set *caches,
+                                 struct arena *arena) {
     field_id fields[] = {recipe->water->rain, recipe->water->evaporation};
     struct rainfall *rainfall = ARENA_NEW(arena, struct rainfall, 1);
     const struct land *land = land_create(recipe, fields, 2, arena);
     if (!rainfall || !land) {
         return NULL;
     }
-    *rainfall = (struct rainfall){recipe, land, cache_create(arena->allocator, SIZE_MAX, simulate)};
+    *rainfall = (struct rainfall){recipe, land, cache_set_open(caches, "rainfall", simulate)};
     return rainfall->cache ? rainfall : NULL;
-}
-
-void rainfall_destroy(struct rainfall *rainfall) {
-    cache_destroy(rainfall->cache);
 }
 
 // What the four cells around a column say of it.
@@ -119,7 +116,7 @@ bool rainfall_apply(struct rainfall *rainfall, struct water_columns *columns,
         }
         if (!hold.value) {
             hold = cache_get(rainfall->cache, (trn_position){0},
-                             &(struct rainfall_work){rainfall, scratch});
+                             &(struct rainfall_work){rainfall, scratch}, scratch);
         }
         if (!hold.value) {
             return false;

@@ -8,8 +8,8 @@
 struct rainfall;
 
 // Simulates nothing until a column needs it. NULL when out of memory.
-struct rainfall *rainfall_create(const struct recipe *recipe, struct arena *arena);
-void rainfall_destroy(struct rainfall *rainfall);
+struct rainfall *rainfall_create(const struct recipe *recipe, struct cache_set *caches,
+                                 struct arena *arena);
 
 // Changes dry columns that lie in the rectangle or near it.
 bool rainfall_apply(struct rainfall *rainfall, struct water_columns *columns,

@@ -320,14 +320,14 @@ bool relief_sample(const struct basins *basins, const trn_grid *grid, int spacin
     struct basin_work work = {basins, scratch};
     for (int i = 0; i < count; i++) {
         trn_position key = {xs[i % width], spacing, zs[i / width]};
-        struct cache_hold hold = cache_get_unless_busy(basins->reliefs, key, &work);
+        struct cache_hold hold = cache_get_unless_busy(basins->reliefs, key, &work, scratch);
         // While another thread makes this square, make one that will be needed later.
         for (int later = i + 1; !hold.value && later < count; later++) {
             trn_position other = {xs[later % width], spacing, zs[later / width]};
-            cache_release(cache_get_unless_busy(basins->reliefs, other, &work));
+            cache_release(cache_get_unless_busy(basins->reliefs, other, &work, scratch));
             hold = cache_peek(basins->reliefs, key);
         }
-        hold = hold.value ? hold : cache_get(basins->reliefs, key, &work);
+        hold = hold.value ? hold : cache_get(basins->reliefs, key, &work, scratch);
         if (!hold.value) {
             return false;
         }

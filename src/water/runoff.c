@@ -2,6 +2,7 @@
 // some. Water that reaches the sea or the rectangle's edge is gone.
 #include "water/runoff.h"
 
+#include "recipe/places.h"
 #include "water/heap.h"
 
 struct runoff {
@@ -183,6 +184,10 @@ struct puddle *runoff_simulate(const struct recipe *recipe, const struct land *l
                             arrays[2], arrays[3],    arrays[4],    arrays[5]};
     set_weather(recipe, &runoff);
     for (int i = 0; i < model->steps; i++) {
+        struct recipe_part part = {"water", WHOLE_SECTION, "simulating rainfall"};
+        if (!recipe_spend(recipe, part, RAINFALL_CELL_WORK * (int64_t)samples.count, scratch)) {
+            return NULL;
+        }
         step(&runoff);
     }
     measure_streams(&runoff);

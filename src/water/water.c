@@ -14,14 +14,11 @@ struct water {
     struct rainfall *rainfall; // NULL unless it is `rainfall`
 };
 
-// Each cache keeps at least what one place needs, or it would solve that again for every tile.
-static bool start_basins(struct basins *basins, const struct recipe *recipe, struct arena *arena,
-                         size_t cache_bytes) {
-    enum { LEAST_BYTES = 8 << 20 };
+static bool start_basins(struct basins *basins, const struct recipe *recipe,
+                         struct cache_set *caches, struct arena *arena) {
     const struct water_recipe *model = recipe->water;
     field_id fields[LAND_FIELD_COUNT] = {model->watersheds.erosion, model->rain,
                                          model->evaporation};
-    size_t share = (cache_bytes > LEAST_BYTES ? cache_bytes : LEAST_BYTES) / 16;
     basins->recipe = model;
     basins->has_sea = recipe->info.has_sea;
     basins->sea_level = (float)recipe->info.sea_level;
@@ -31,44 +28,32 @@ static bool start_basins(struct basins *basins, const struct recipe *recipe, str
     basins->bumps = field_program_create(
         recipe->graph, (struct field_plan){.outputs = &model->watersheds.bumps, .output_count = 1},
         arena);
-    basins->regions = cache_create(arena->allocator, share, divides_make_region);
-    basins->watersheds = cache_create(arena->allocator, 6 * share, watershed_make);
-    basins->reliefs = cache_create(arena->allocator, 9 * share, relief_make);
+    basins->regions = cache_set_open(caches, "regions", divides_make_region);
+    basins->watersheds = cache_set_open(caches, "watersheds", watershed_make);
+    basins->reliefs = cache_set_open(caches, "reliefs", relief_make);
     return basins->land && basins->land_with_erosion && basins->land_with_weather &&
            basins->bumps && basins->regions && basins->watersheds && basins->reliefs;
 }
 
-struct water *water_create(const struct recipe *recipe, struct jobs *jobs, struct arena *arena,
-                           size_t cache_bytes) {
+struct water *water_create(const struct recipe *recipe, struct jobs *jobs, struct cache_set *caches,
+                           struct arena *arena) {
     struct water *water = ARENA_NEW(arena, struct water, 1);
     if (!water) {
         return NULL;
     }
     water->recipe = recipe;
     if (recipe->water && recipe->water->model == WATER_RAINFALL) {
-        water->rainfall = rainfall_create(recipe, arena);
+        water->rainfall = rainfall_create(recipe, caches, arena);
         return water->rainfall ? water : NULL;
     }
     if (recipe->water) {
         water->basins = ARENA_NEW(arena, struct basins, 1);
-        if (!water->basins || !start_basins(water->basins, recipe, arena, cache_bytes)) {
-            water_destroy(water);
+        if (!water->basins || !start_basins(water->basins, recipe, caches, arena)) {
             return NULL;
         }
         water->basins->jobs = jobs;
     }
     return water;
-}
-
-void water_destroy(struct water *water) {
-    if (water && water->rainfall) {
-        rainfall_destroy(water->rainfall);
-    }
-    if (water && water->basins) {
-        cache_destroy(water->basins->reliefs);
-        cache_destroy(water->basins->watersheds);
-        cache_destroy(water->basins->regions);
-    }
 }
 
 static void leave_dry(const trn_world_info *info, struct water_columns *columns) {

@@ -2,6 +2,7 @@
 #ifndef TERRANE_WATER_WATER_H
 #define TERRANE_WATER_WATER_H
 
+#include "base/cache.h"
 #include "base/jobs.h"
 #include "recipe/recipe.h"
 
@@ -30,10 +31,8 @@ struct water_columns {
 struct water;
 
 // `arena` outlives the water, and is used only during this call. NULL when out of memory.
-struct water *water_create(const struct recipe *recipe, struct jobs *jobs, struct arena *arena,
-                           size_t cache_bytes);
-// Accepts NULL.
-void water_destroy(struct water *water);
+struct water *water_create(const struct recipe *recipe, struct jobs *jobs, struct cache_set *caches,
+                           struct arena *arena);
 
 // Any thread. At step 1 a column's result does not depend on the grid. At larger steps, rivers too
 // narrow for the grid may be drawn wider. Fails only when out of memory.

@@ -12,7 +12,7 @@ static bool hold_unless_busy(void *context, size_t index, struct arena *scratch)
     if (!holding->holds[index].value) {
         holding->holds[index] =
             cache_get_unless_busy(holding->basins->watersheds, holding->names[index],
-                                  &(struct basin_work){holding->basins, scratch});
+                                  &(struct basin_work){holding->basins, scratch}, scratch);
     }
     return true;
 }
@@ -33,13 +33,14 @@ bool watersheds_hold(const struct basins *basins, struct plot blocks, struct wat
         missing += !set->holds[i].value;
     }
     struct holding holding = {basins, names, set->holds};
-    if (missing > 1 && !jobs_for(basins->jobs, (size_t)count, hold_unless_busy, &holding)) {
+    if (missing > 1 &&
+        !jobs_for_piece(basins->jobs, scratch, (size_t)count, hold_unless_busy, &holding)) {
         return false;
     }
     for (int i = 0; i < count; i++) {
         if (!set->holds[i].value) {
-            set->holds[i] =
-                cache_get(basins->watersheds, names[i], &(struct basin_work){basins, scratch});
+            set->holds[i] = cache_get(basins->watersheds, names[i],
+                                      &(struct basin_work){basins, scratch}, scratch);
         }
         if (!set->holds[i].value) {
             return false;

@@ -8,6 +8,10 @@
 #include <terrane/blocks.h>
 #include <terrane/find.h>
 
+// The work that trying seeds may take. It is not the budget's, since a recipe and a seed must lead
+// to the same world in every host.
+static const int64_t WORK_FOR_SEEDS = 3000000000;
+
 static bool measure(const struct recipe *recipe, float *share, struct arena *arena,
                     trn_error *error) {
     struct arena_mark mark = arena_mark(arena);
@@ -30,8 +34,18 @@ static trn_world_options options_for_retry(const trn_world_options *options,
 
 static bool load(struct arena *arena, const trn_world_options *options, struct generator *generator,
                  trn_error *error) {
+    enum { WORK_OF_TEXT_BYTE = 20, WORK_OF_KEPT_BYTE = 1 };
+    if (!meter_next_piece(arena->meter)) {
+        return error_out_of_memory(error);
+    }
     generator->recipe = recipe_load(arena, options, generator->simd, error);
-    return generator->recipe;
+    if (!generator->recipe) {
+        return false;
+    }
+    meter_count(arena->meter,
+                WORK_OF_TEXT_BYTE * (int64_t)generator->recipe->info.recipe.byte_count +
+                    WORK_OF_KEPT_BYTE * (int64_t)arena->reserved_bytes);
+    return true;
 }
 
 static bool find_good_seed(struct arena *arena, const trn_world_options *options,
@@ -46,10 +60,11 @@ static bool find_good_seed(struct arena *arena, const trn_world_options *options
             return true;
         }
         seen = (struct range){min_float(seen.low, share), max_float(seen.high, share)};
-        if (tries == wanted->tries) {
+        if (tries == wanted->tries || meter_work(arena->meter) > WORK_FOR_SEEDS) {
             return error_at(error, wanted->place,
-                            "none of %d seeds has this share of land; they had from %d%% to %d%%",
-                            tries, round_to_int(100 * seen.low), round_to_int(100 * seen.high));
+                            "none of %d seeds has this share of land; they had from %d%% to %d%%%s",
+                            tries, round_to_int(100 * seen.low), round_to_int(100 * seen.high),
+                            tries < wanted->tries ? ", and more would pass the limit on work" : "");
         }
         arena_rewind(arena, mark);
         trn_world_options retry = options_for_retry(options, &first->info, tries);
@@ -89,5 +104,5 @@ bool trn_world_land_share(trn_world *world, const trn_box *box, float *share, tr
     }
     bool measured = land_share(world->generator.recipe, *box, share, scratch);
     jobs_leave(world->generator.jobs, scratch);
-    return measured || error_out_of_memory(error);
+    return measured || generator_failure(&world->generator, error);
 }

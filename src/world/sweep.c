@@ -137,5 +137,5 @@ bool sweep_box(trn_world *world, struct sweep_plan plan, trn_error *error) {
     mutex_init(&sweep.mutex);
     bool is_done = jobs_for(jobs, (size_t)sweep.run_count, sweep_run, &sweep);
     mutex_destroy(&sweep.mutex);
-    return is_done || (!sweep.has_failed && error_out_of_memory(error));
+    return is_done || (!sweep.has_failed && generator_failure(&world->generator, error));
 }

@@ -4,9 +4,11 @@
 
 #include "terrain/generator.h"
 
+// One handle on a world. All of a world's handles are copies of the first but for their budget, so
+// whatever can change lies behind a pointer.
 struct trn_world {
-    trn_allocator allocator;
-    struct arena arena; // the recipe and all else that is fixed at creation
+    struct world_owner *owner;
+    const trn_allocator *allocator;
     trn_world_info info;
     struct generator generator;
     size_t cache_bytes;
@@ -14,6 +16,11 @@ struct trn_world {
     struct jobs *edit_jobs; // one more worker, so that remeshing never waits behind generation
     struct field_programs *field_programs;
 };
+
+// For tasks that may still run when the host destroys the handle. The world itself needs no hold,
+// since it waits for all tasks before it goes.
+void world_hold_handle(trn_world *world);
+void world_release_handle(trn_world *world);
 
 // Every block that there is.
 static inline trn_box world_box(void) {

@@ -71,8 +71,8 @@ static const void *make_square(void *context, trn_position key, struct arena *st
 static bool read_square(void *context, size_t index, struct arena *scratch) {
     (void)scratch;
     int64_t x = (int64_t)index / 30 - 5;
-    struct cache_hold hold =
-        cache_get(((struct tally *)context)->cache, (trn_position){.x = x}, context);
+    struct cache_hold hold = cache_get(((struct tally *)context)->cache, (trn_position){.x = x},
+                                       context, &(struct arena){0});
     bool is_right = hold.value && *(const int64_t *)hold.value == x * x;
     cache_release(hold);
     return is_right;
@@ -98,14 +98,14 @@ TEST(a_full_cache_drops_the_least_recently_used_and_never_a_held_value) {
     test_allocator_init(&counter, 0);
     struct tally tally = {0};
     struct cache *cache = cache_create(&counter.allocator, VALUE_BYTES * 7 / 2, make_square);
-    struct cache_hold held = cache_get(cache, (trn_position){.x = 1}, &tally);
+    struct cache_hold held = cache_get(cache, (trn_position){.x = 1}, &tally, &(struct arena){0});
     const int uses[] = {2, 3, 2, 4};
     for (int i = 0; i < 4; i++) {
-        cache_release(cache_get(cache, (trn_position){.x = uses[i]}, &tally));
+        cache_release(cache_get(cache, (trn_position){.x = uses[i]}, &tally, &(struct arena){0}));
     }
     assert_true(is_cached(cache, 1) && is_cached(cache, 2) && is_cached(cache, 4));
     assert_false(is_cached(cache, 3));
-    assert_null(cache_get(cache, (trn_position){.y = 1}, &tally).value);
+    assert_null(cache_get(cache, (trn_position){.y = 1}, &tally, &(struct arena){0}).value);
     cache_release(held);
     cache_destroy(cache);
     assert_int_equal(counter.live, 0);

@@ -1,5 +1,3 @@
-// The library gives up cleanly wherever an allocation fails, so an allocator that can be turned off
-// cancels any work in a world, even in the middle of a watershed.
 #include "editor/model/build.h"
 
 #include "editor/model/draft.h"
@@ -8,16 +6,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-
-static void *allocate(void *context, size_t bytes) {
-    struct build *build = context;
-    return build->is_cancelled ? NULL : malloc(bytes);
-}
-
-static void release(void *context, void *memory) {
-    (void)context;
-    free(memory);
-}
 
 static trn_world *create_world(struct build *build, const struct build_source *source,
                                const char *text, trn_error *error) {
@@ -28,7 +16,7 @@ static trn_world *create_world(struct build *build, const struct build_source *s
         .recipe_path = source->path,
         .allow_outside_files = source->allow_outside_files,
         .threads = source->threads,
-        .allocator = &(trn_allocator){allocate, release, build},
+        .budget = build->budget,
     };
     return trn_world_create(&options, error);
 }
@@ -58,8 +46,10 @@ struct build *build_create(const struct build_source *source, uint64_t serial, t
     }
     build->serial = serial;
     build->holders = 1;
-    build->world = create_world(build, source, source->text, error);
+    build->budget = trn_budget_create(NULL, error);
+    build->world = build->budget ? create_world(build, source, source->text, error) : NULL;
     if (!build->world) {
+        trn_budget_destroy(build->budget);
         free(build);
         return NULL;
     }
@@ -80,12 +70,13 @@ void build_release(struct build *build) {
             trn_world_destroy(build->sketch);
         }
         trn_world_destroy(build->world);
+        trn_budget_destroy(build->budget);
         free(build);
     }
 }
 
 void build_cancel(struct build *build) {
     if (build) {
-        build->is_cancelled = true;
+        trn_budget_cancel(build->budget);
     }
 }

@@ -20,7 +20,7 @@ struct build {
     uint64_t serial; // of the text that it was made from
 
     atomic_int holders;
-    atomic_bool is_cancelled;
+    trn_budget *budget; // of both worlds
 };
 
 // The caller holds the result.
@@ -30,7 +30,7 @@ struct build *build_create(const struct build_source *source, uint64_t serial, t
 struct build *build_hold(struct build *build);
 void build_release(struct build *build);
 
-// From now on, work in its worlds soon fails, as if memory had run out.
+// From now on, work in its worlds soon fails with TRN_CANCELLED.
 void build_cancel(struct build *build);
 
 #endif

@@ -124,7 +124,7 @@ static bool draw_thumbnail(trn_world *world, size_t field, struct cells cells,
     snprintf(thumbnail->field.text, sizeof thumbnail->field.text, "%s", name);
     return measure_field(world, name, cells, thumbnail) &&
            draw_cells(world, cells, layer, thumbnail->low, thumbnail->high, thumbnail->pixels) &&
-           field_measure(world, field, &thumbnail->cost);
+           trn_world_profile_field(world, field, &thumbnail->cost, NULL);
 }
 
 struct survey *survey_of_view(trn_world *world, const struct map_view *view,

@@ -45,7 +45,7 @@ enum { THUMBNAIL_SIZE = 56, CENSUS_SIZE = 40 };
 
 struct thumbnail {
     struct name field;
-    struct field_cost cost;
+    trn_field_profile cost;
     float low, mean, high;
     trn_color pixels[THUMBNAIL_SIZE * THUMBNAIL_SIZE];
 };

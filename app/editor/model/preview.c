@@ -201,6 +201,17 @@ static void read_columns(struct job *job) {
     }
 }
 
+// With the mutex held. A recipe that passes its budget has a mistake, like one that does not
+// compile.
+static void note_refusal(struct preview *preview) {
+    trn_error error;
+    const struct build *build = preview->build;
+    if (build && build->serial == preview->news.checked &&
+        !trn_budget_check(build->budget, &error) && error.status == TRN_BEYOND_LIMIT) {
+        preview->news.error = error;
+    }
+}
+
 static void *run_lane(void *argument) {
     struct lane *lane = argument;
     struct preview *preview = lane->preview;
@@ -222,6 +233,7 @@ static void *run_lane(void *argument) {
         lane->work(&job);
         build_release(job.build);
         lock(preview);
+        note_refusal(preview);
         lane->done = asked;
         unlock(preview);
         preview->wake(preview->context);

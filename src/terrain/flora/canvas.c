@@ -57,6 +57,7 @@ static float distance_between(struct point a, struct point b) {
 
 static void draw_ball(struct canvas *canvas, struct point centre, float radius,
                       enum matter matter) {
+    canvas->drawn_cells += (int64_t)(8 * radius * radius * radius);
     for (int y = -floor_to_int(radius - centre.y); (float)y <= centre.y + radius; y++) {
         for (int z = -floor_to_int(radius - centre.z); (float)z <= centre.z + radius; z++) {
             for (int x = -floor_to_int(radius - centre.x); (float)x <= centre.x + radius; x++) {
@@ -121,6 +122,7 @@ void canvas_draw_clump(struct canvas *canvas, struct clump clump) {
     struct point centre = clump.centre;
     float wide = clump.radius * (1 + clump.ragged);
     float tall = clump.half_height * (1 + clump.ragged);
+    canvas->drawn_cells += (int64_t)(4 * wide * wide * min_float(2 * tall, (float)canvas->height));
     float top = min_float(centre.y + tall, (float)(canvas->height - 1));
     for (int y = max_int(-floor_to_int(tall - centre.y), 0); (float)y <= top; y++) {
         float up = ((float)y - centre.y) / clump.half_height;

@@ -17,6 +17,7 @@ struct canvas {
     int reach, height; // no column is as far as reach + 0.5 from the foot
     uint8_t *cells;
     uint64_t salt;
+    int64_t drawn_cells; // in the boxes around all that has been drawn, for the meter
 };
 
 // A quadratic Bezier curve whose radius changes along it.

@@ -49,14 +49,17 @@ static bool has_rival_in(const struct seedlings *others, const struct seedling *
 // A rival counts whether or not it survives itself, which keeps the rule local.
 static bool find_rival(struct surroundings *surroundings, const struct seedling *seedling,
                        bool *found) {
+    struct stage_work work = surroundings->work;
     trn_position foot = seedling->placement.pose.anchor;
-    int reach = rivalry_reach(surroundings->work.generator->flora, seedling->spacing,
-                              seedling->placement.shape->radius);
+    int reach =
+        rivalry_reach(work.generator->flora, seedling->spacing, seedling->placement.shape->radius);
     trn_box tiles = box_chunks(footprint_widened((trn_box){foot.x, 0, foot.z, 1, 1, 1}, reach));
     for (int64_t z = tiles.z; z < tiles.z + tiles.depth; z++) {
         for (int64_t x = tiles.x; x < tiles.x + tiles.width && !*found; x++) {
             const struct seedlings *others = surroundings_at(surroundings, x, z);
-            if (!others) {
+            struct recipe_part part = {"trees", WHOLE_SECTION, "spacing out the trees"};
+            if (!others ||
+                !recipe_spend(work.generator->recipe, part, others->count, work.scratch)) {
                 return false;
             }
             *found = has_rival_in(others, seedling);
@@ -180,11 +183,28 @@ static bool make_room(struct gathering *gathering, uint32_t *covered) {
 
 // ---- The whole.
 
-static bool gather(struct gathering *gathering, struct stage_work work, trn_position position) {
-    const struct flora *flora = work.generator->flora;
+// The seedlings that decide a tile's trees and plants lie within this many blocks of it.
+static int seedling_reach(const struct flora *flora) {
     int reach = flora->tree_reach + rivalry_reach(flora, flora->most_spacing, flora->tree_radius);
+    return max_int(reach, PLANT_STRAY);
+}
+
+// A tree that leans into the tile may meet a structure's clearing, and that structure a rival's.
+int flora_reach(const struct generator *generator) {
+    const struct flora *flora = generator->flora;
+    int widest = 0, clearing = 0;
+    for (int i = 0; flora->recipe && i < flora->recipe->structure_count; i++) {
+        const struct structure_kind *kind = &flora->recipe->structures[i];
+        widest = max_int(widest, 2 * kind->reach + 1);
+        clearing = max_int(clearing, kind->clearing);
+    }
+    return max_int(seedling_reach(flora), 2 * (flora->tree_reach + clearing + widest));
+}
+
+static bool gather(struct gathering *gathering, struct stage_work work, trn_position position) {
     uint32_t covered[CHUNK_SIZE] = {0};
-    if (!surroundings_open(&gathering->surroundings, work, position, max_int(reach, PLANT_STRAY)) ||
+    if (!surroundings_open(&gathering->surroundings, work, position,
+                           seedling_reach(work.generator->flora)) ||
         !tile_get(work.generator, position.x, position.z, &gathering->tile, work.scratch) ||
         !gather_trees(gathering) || !make_room(gathering, covered)) {
         return false;

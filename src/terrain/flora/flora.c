@@ -75,10 +75,32 @@ static bool stamp_structures(const struct stamping *stamping, struct arena *scra
     return ok;
 }
 
-static void stamp_trees(const struct stamping *stamping, const struct flora_cover *cover) {
+// Stamping walks all of a shape's strips in the chunk's layers, wherever they fall.
+static bool pay_for_stamp(const struct stamping *stamping, const struct placement *placement,
+                          const struct arena *scratch) {
+    enum { WORK_OF_STRIP = 2 };
+    const struct shape *shape = placement->shape;
+    int bottom = (int)(stamping->bounds.y - placement->pose.anchor.y);
+    int low = clamp_int(bottom, 0, shape->height),
+        high = clamp_int(bottom + CHUNK_SIZE, 0, shape->height);
+    int64_t strips = 0;
+    for (int part = 0; part < SHAPE_PART_COUNT; part++) {
+        const uint32_t *starts = shape->strips[part][0].layer_starts;
+        strips += starts[high] - starts[low];
+    }
+    struct recipe_part part = {"trees", WHOLE_SECTION, "stamping the trees"};
+    return recipe_spend(stamping->generator->recipe, part, WORK_OF_STRIP * strips, scratch);
+}
+
+// Gives up if the budget stops, which the generator then notices.
+static void stamp_trees(const struct stamping *stamping, const struct flora_cover *cover,
+                        const struct arena *scratch) {
     const struct cover_tree *end = cover->trees + cover->tree_count;
     for (const struct cover_tree *tree = cover->trees; tree < end; tree++) {
         if (reaches_into(stamping, tree->low, tree->high)) {
+            if (!pay_for_stamp(stamping, &tree->placement, scratch)) {
+                return;
+            }
             stamp_footing(stamping, &tree->placement, AIR, ROOT_DEPTH);
             stamp_part(stamping, &tree->placement, SHAPE_BODY,
                        (struct stamp_rule){.replaces = {stamping->still, stamping->falling}});
@@ -112,7 +134,8 @@ static void stamp_plants(const struct stamping *stamping, const struct flora_cov
 static struct cache_hold cover_of(const struct generator *generator, const struct tile *tile,
                                   struct arena *scratch) {
     trn_position key = {.x = chunk_of(tile->columns->grid.x), .z = chunk_of(tile->columns->grid.z)};
-    return cache_get(generator->flora->covers, key, &(struct stage_work){generator, scratch});
+    return cache_get(generator->flora->covers, key, &(struct stage_work){generator, scratch},
+                     scratch);
 }
 
 bool flora_apply(const struct generator *generator, const struct tile *tile, struct chunk *chunk,
@@ -137,7 +160,7 @@ bool flora_apply(const struct generator *generator, const struct tile *tile, str
         cache_release(hold);
         return false;
     }
-    stamp_trees(&stamping, cover);
+    stamp_trees(&stamping, cover, scratch);
     if (reaches_into(&stamping, cover->plants_low, cover->plants_high)) {
         stamp_plants(&stamping, cover);
     }

@@ -5,9 +5,12 @@
 #include "terrain/chunk.h"
 #include "terrain/surface.h"
 
-struct flora *flora_create(const struct generator *generator, struct arena *arena,
-                           size_t cache_bytes);
+struct flora *flora_create(const struct generator *generator, struct cache_set *caches,
+                           struct arena *arena);
 void flora_destroy(struct flora *flora);
+
+// How many blocks beyond a tile the ground is read, to find all that stands on the tile.
+int flora_reach(const struct generator *generator);
 
 // Stamps the parts that fall inside a chunk whose ground is final.
 bool flora_apply(const struct generator *generator, const struct tile *tile, struct chunk *chunk,

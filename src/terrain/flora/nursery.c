@@ -16,15 +16,15 @@ struct variants {
 };
 
 struct nursery {
-    const struct flora_recipe *recipe;
+    const struct recipe *recipe;
     struct variants *kinds;
     struct mutex mutex; // for growing; reading a grown shape takes no lock
     struct arena shapes;
 };
 
-struct nursery *nursery_create(const struct flora_recipe *recipe, struct arena *arena) {
+struct nursery *nursery_create(const struct recipe *recipe, struct arena *arena) {
     struct nursery *nursery = ARENA_NEW(arena, struct nursery, 1);
-    struct variants *kinds = ARENA_NEW(arena, struct variants, recipe->tree_count + 1);
+    struct variants *kinds = ARENA_NEW(arena, struct variants, recipe->flora->tree_count + 1);
     if (!nursery || !kinds) {
         return NULL;
     }
@@ -52,6 +52,19 @@ static int rung_of(float height) {
     return rung;
 }
 
+// Shapes are kept for good, so all of them count toward the memory of the piece that adds one.
+// Called with the lock held.
+static bool pay_for_tree(const struct nursery *nursery, int kind, const struct canvas *canvas,
+                         const struct arena *scratch) {
+    enum { WORK_OF_CELL = 3 };
+    int64_t side = 2 * canvas->reach + 1;
+    int64_t cells = side * side * canvas->height + canvas->drawn_cells;
+    struct blame blame =
+        recipe_blame(nursery->recipe, (struct recipe_part){"trees", kind, "growing this tree"});
+    return meter_spend(scratch->meter, WORK_OF_CELL * cells, blame) &&
+           meter_allows_bytes(scratch->meter, nursery->shapes.reserved_bytes, blame);
+}
+
 // The height of its rung, but not below the kind's least unless the height itself is.
 static int height_within_range(const struct tree_kind *kind, float height) {
     int least = round_to_int(kind->height.low), rung_height = ladder[rung_of(height)];
@@ -60,7 +73,7 @@ static int height_within_range(const struct tree_kind *kind, float height) {
 
 const struct shape *nursery_shape(struct nursery *nursery, int kind, float height,
                                   bool is_approximate, int variant, struct arena *scratch) {
-    const struct tree_kind *tree = &nursery->recipe->trees[kind];
+    const struct tree_kind *tree = &nursery->recipe->flora->trees[kind];
     int rung = rung_of(height);
     int blocks = is_approximate ? ladder[rung] : height_within_range(tree, height);
     size_t row = blocks == ladder[rung] ? (size_t)rung : COUNT_OF(ladder);
@@ -74,7 +87,7 @@ const struct shape *nursery_shape(struct nursery *nursery, int kind, float heigh
     if (growth_draw(&tree->form, blocks, hash_cell2(tree->salt, rung, variant), &canvas, scratch)) {
         mutex_lock(&nursery->mutex);
         shape = atomic_load(slot);
-        if (!shape) {
+        if (!shape && pay_for_tree(nursery, kind, &canvas, scratch)) {
             shape = canvas_to_shape(&canvas, tree->form.wood, tree->form.leaves, &nursery->shapes,
                                     scratch);
             atomic_store(slot, shape);

@@ -4,13 +4,14 @@
 #define TERRANE_TERRAIN_FLORA_NURSERY_H
 
 #include "recipe/flora.h"
+#include "recipe/places.h"
 
 enum { TREE_LEAST_HEIGHT = 2, TREE_VARIANTS = 6 };
 
 struct nursery;
 
 // `arena` outlives the nursery, and is used only during this call. NULL when out of memory.
-struct nursery *nursery_create(const struct flora_recipe *recipe, struct arena *arena);
+struct nursery *nursery_create(const struct recipe *recipe, struct arena *arena);
 // Accepts NULL.
 void nursery_destroy(struct nursery *nursery);
 

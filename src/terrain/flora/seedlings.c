@@ -200,7 +200,8 @@ const struct seedlings *surroundings_at(struct surroundings *surroundings, int64
         &surroundings->holds[(tile_z - tiles.z) * tiles.width + tile_x - tiles.x];
     if (!hold->value) {
         *hold = cache_get(surroundings->work.generator->flora->seedlings,
-                          (trn_position){.x = tile_x, .z = tile_z}, &surroundings->work);
+                          (trn_position){.x = tile_x, .z = tile_z}, &surroundings->work,
+                          surroundings->work.scratch);
     }
     return hold->value;
 }

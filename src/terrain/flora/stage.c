@@ -66,17 +66,17 @@ static bool prepare_programs(const struct generator *generator, struct flora *fl
     return ok;
 }
 
-struct flora *flora_create(const struct generator *generator, struct arena *arena,
-                           size_t cache_bytes) {
+struct flora *flora_create(const struct generator *generator, struct cache_set *caches,
+                           struct arena *arena) {
     struct flora *flora = ARENA_NEW(arena, struct flora, 1);
     if (!flora || !generator->recipe->flora) {
         return flora;
     }
     flora->recipe = generator->recipe->flora;
-    flora->nursery = nursery_create(flora->recipe, arena);
-    flora->seedlings = cache_create(generator->allocator, cache_bytes / 8 * 3, seedlings_make);
-    flora->structures = cache_create(generator->allocator, cache_bytes / 8, structure_make);
-    flora->covers = cache_create(generator->allocator, cache_bytes / 2, cover_make);
+    flora->nursery = nursery_create(generator->recipe, arena);
+    flora->seedlings = cache_set_open(caches, "seedlings", seedlings_make);
+    flora->structures = cache_set_open(caches, "structures", structure_make);
+    flora->covers = cache_set_open(caches, "covers", cover_make);
     if (!flora->nursery || !flora->seedlings || !flora->structures || !flora->covers ||
         !prepare_programs(generator, flora, arena)) {
         flora_destroy(flora);
@@ -87,9 +87,6 @@ struct flora *flora_create(const struct generator *generator, struct arena *aren
 
 void flora_destroy(struct flora *flora) {
     if (flora) {
-        cache_destroy(flora->covers);
-        cache_destroy(flora->structures);
-        cache_destroy(flora->seedlings);
         nursery_destroy(flora->nursery);
     }
 }

@@ -10,7 +10,7 @@ bool flora_standing(const struct generator *generator, int64_t tile_x, int64_t t
         return true;
     }
     struct stage_work work = {generator, scratch};
-    struct cache_hold hold = cache_get(generator->flora->covers, placements->tile, &work);
+    struct cache_hold hold = cache_get(generator->flora->covers, placements->tile, &work, scratch);
     const struct flora_cover *cover = hold.value;
     struct structure_list list;
     struct placement *items = NULL;

@@ -20,6 +20,13 @@ struct structure structure_try(const struct structure_kind *kind, int64_t cell_x
     return structure;
 }
 
+static bool pay_for_kind(struct stage_work work, const struct structure_kind *kind, int64_t units) {
+    const struct recipe *recipe = work.generator->recipe;
+    struct recipe_part part = {"structures", (int)(kind - recipe->flora->structures),
+                               "placing this structure"};
+    return recipe_spend(recipe, part, units, work.scratch);
+}
+
 static bool within(struct range range, float value) {
     return value >= range.low && value <= range.high;
 }
@@ -81,6 +88,7 @@ static void measure_row(const struct structure *structure, const struct tile *ti
 
 static bool measure_tile(struct stage_work work, const struct structure *structure, int64_t tile_x,
                          int64_t tile_z, struct underfoot *underfoot) {
+    enum { WORK_OF_STRIP = 4 };
     struct pose pose = structure->placement.pose;
     int anchor_x = (int)(pose.anchor.x - tile_x * CHUNK_SIZE);
     int anchor_z = (int)(pose.anchor.z - tile_z * CHUNK_SIZE);
@@ -88,6 +96,7 @@ static bool measure_tile(struct stage_work work, const struct structure *structu
     bool ok = true;
     for (int part = 0; part < SHAPE_PART_COUNT; part++) {
         struct strip_list strips = shape_layer(structure->model->shape, part, pose.turn, 0);
+        ok = ok && pay_for_kind(work, structure->kind, WORK_OF_STRIP * (strips.end - strips.first));
         for (const struct strip *strip = strips.first; ok && strip < strips.end; strip++) {
             struct tile_row row = strip_in_tile(*strip, pose.turn, anchor_x, anchor_z);
             if (row.columns && !tile.columns) {
@@ -141,7 +150,7 @@ static bool outranks(const struct structure_kind *kind, const struct structure_k
 enum verdict { OF_RIVALS = 0, OF_GROUND = FLORA_KIND_LIMIT, EXCAVATION = 2 * FLORA_KIND_LIMIT };
 
 static bool get_structure(struct stage_work work, trn_position key, struct structure *structure) {
-    struct cache_hold hold = cache_get(work.generator->flora->structures, key, &work);
+    struct cache_hold hold = cache_get(work.generator->flora->structures, key, &work, work.scratch);
     if (!hold.value) {
         return false;
     }
@@ -158,6 +167,10 @@ static bool list_kind(struct stage_work work, int index, enum verdict verdict, t
     for (int64_t z = floor_divide(wide.z, kind->spacing); z * kind->spacing < wide.z + wide.depth;
          z++) {
         for (int64_t x = first_x; x * kind->spacing < wide.x + wide.width; x++) {
+            enum { WORK_OF_TRY = 50 };
+            if (!pay_for_kind(work, kind, WORK_OF_TRY)) {
+                return false;
+            }
             struct structure structure = structure_try(kind, x, z);
             if (!structure.kind || !footprints_meet(structure.box, area, margin)) {
                 continue;
@@ -208,7 +221,7 @@ struct cache_hold structure_excavation(struct stage_work work, const struct stru
     trn_position key = {floor_divide(box.x, structure->kind->spacing),
                         EXCAVATION + (structure->kind - flora->recipe->structures),
                         floor_divide(box.z, structure->kind->spacing)};
-    struct cache_hold hold = cache_get(flora->structures, key, &work);
+    struct cache_hold hold = cache_get(flora->structures, key, &work, work.scratch);
     *placement = (struct placement){.shape = hold.value, .pose.anchor = {box.x, box.y, box.z}};
     return hold;
 }

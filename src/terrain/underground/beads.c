@@ -77,7 +77,7 @@ static bool gather_sector(struct stage_work *work, int cave_index, int64_t x, in
     bool made = true;
     for (key.z = floor_divide(z - reach, DISTRICT_SIZE); made && key.z <= last_z; key.z++) {
         for (key.x = floor_divide(x - reach, DISTRICT_SIZE); made && key.x <= last_x; key.x++) {
-            struct cache_hold hold = cache_get(stage->districts, key, work);
+            struct cache_hold hold = cache_get(stage->districts, key, work, work->scratch);
             const struct district *district = hold.value;
             search.x = (float)(x - key.x * DISTRICT_SIZE) + search.half;
             search.z = (float)(z - key.z * DISTRICT_SIZE) + search.half;
@@ -110,7 +110,7 @@ bool beads_gather(struct stage_work work, int64_t x, int64_t z, struct beads *be
                   struct arena *storage) {
     const struct underground *stage = work.generator->underground;
     trn_position key = {.x = floor_divide(x, SECTOR_SIZE), .z = floor_divide(z, SECTOR_SIZE)};
-    struct cache_hold hold = cache_get(stage->sectors, key, &work);
+    struct cache_hold hold = cache_get(stage->sectors, key, &work, work.scratch);
     const struct beads *sector = hold.value;
     struct search search = {.half = CHUNK_SIZE / 2.0f, .scratch = work.scratch};
     search.x = (float)(x - key.x * SECTOR_SIZE) + search.half;

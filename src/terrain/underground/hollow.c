@@ -27,7 +27,17 @@ static void copy_grain(const struct digging *digging, float *grain) {
     memset(grain + RING_AREA, 0, PADDING * sizeof *grain);
 }
 
-static bool cut_worms(const struct digging *digging, struct beads beads, uint32_t *masks) {
+// Counts the columns under one bead. If the budget has stopped, the cache drops the hollow.
+static bool pay_for_bead(const struct digging *digging, int cave_index, const struct bead *bead) {
+    enum { WORK_OF_COLUMN = 2 };
+    int side = min_int(2 * (int)bead->radius + 1, RING_SIZE);
+    struct recipe_part part = {"caves", cave_index, "cutting this cave"};
+    return recipe_spend(digging->generator->recipe, part, WORK_OF_COLUMN * side * side,
+                        digging->scratch);
+}
+
+static bool cut_worms(const struct digging *digging, int cave_index, uint32_t *masks) {
+    struct beads beads = digging->site->beads[cave_index];
     const float half = CHUNK_SIZE / 2.0f;
     float grain[RING_AREA + PADDING];
     bool cut = false;
@@ -36,6 +46,9 @@ static bool cut_worms(const struct digging *digging, struct beads beads, uint32_
         if (fabsf(bead->y - (float)digging->y - half) > bead_rise(bead) + half &&
             !digging->generator->skips_nothing) {
             continue;
+        }
+        if (!pay_for_bead(digging, cave_index, bead)) {
+            return false;
         }
         if (!cut) {
             copy_grain(digging, grain);
@@ -59,7 +72,8 @@ static uint32_t ravine_column(const float *ledges, float across, float depth, in
     return mask;
 }
 
-static bool cut_ravines(const struct digging *digging, struct beads beads, uint32_t *masks) {
+static bool cut_ravines(const struct digging *digging, int cave_index, uint32_t *masks) {
+    struct beads beads = digging->site->beads[cave_index];
     const struct underground *stage = digging->generator->underground;
     const struct site *site = digging->site;
     float across[RING_AREA], depths[RING_AREA], ledges[CHUNK_SIZE];
@@ -69,6 +83,9 @@ static bool cut_ravines(const struct digging *digging, struct beads beads, uint3
     }
     for (int i = 0; i < beads.count; i++) {
         const struct bead *bead = &beads.items[i];
+        if (!pay_for_bead(digging, cave_index, bead)) {
+            return false;
+        }
         struct footprint area = bead_footprint(bead);
         for (int z = area.from_z; z <= area.to_z; z++) {
             for (int x = area.from_x; x <= area.to_x; x++) {
@@ -133,9 +150,9 @@ static bool cut_cave(struct digging *digging, int cave_index, uint32_t *masks) {
         return false;
     }
     if (cave->kind == CAVE_RAVINE) {
-        return cut_ravines(digging, digging->site->beads[cave_index], masks);
+        return cut_ravines(digging, cave_index, masks);
     }
-    return cave->kind == CAVE_WORM ? cut_worms(digging, digging->site->beads[cave_index], masks)
+    return cave->kind == CAVE_WORM ? cut_worms(digging, cave_index, masks)
                                    : cut_volume(digging, cave_index, masks);
 }
 
@@ -286,5 +303,5 @@ struct cache_hold hollow_of_chunk(const struct generator *generator, const struc
         return (struct cache_hold){.value = &empty_hollow};
     }
     return cache_get(stage->hollows, (trn_position){chunk_of(site->x), chunk_y, chunk_of(site->z)},
-                     &digging);
+                     &digging, scratch);
 }

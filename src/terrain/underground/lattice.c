@@ -120,6 +120,9 @@ bool volume_sample(const struct generator *generator, const struct volume_progra
     int band_count = programs->volume->band_count;
     int columns = footing->lattice.points * footing->lattice.points;
     int count = columns * footing->lattice.layers;
+    enum { WORK_OF_MARKING = 6 }; // a column, for each band
+    meter_count(scratch->meter,
+                WORK_OF_MARKING * band_count * footing->lattice.size * footing->lattice.size);
     *sampled = (struct sampled_volume){
         .volume = programs->volume,
         .lattice = footing->lattice,

@@ -201,5 +201,5 @@ const void *site_make(void *context, trn_position key, struct arena *storage) {
 struct cache_hold site_of_tile(const struct generator *generator, int64_t tile_x, int64_t tile_z,
                                struct arena *scratch) {
     return cache_get(generator->underground->sites, (trn_position){.x = tile_x, .z = tile_z},
-                     &(struct stage_work){generator, scratch});
+                     &(struct stage_work){generator, scratch}, scratch);
 }

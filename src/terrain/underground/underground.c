@@ -102,8 +102,8 @@ static bool prepare_rock(const struct generator *generator, struct underground *
     return true;
 }
 
-struct underground *underground_create(const struct generator *generator, struct arena *arena,
-                                       size_t cache_bytes) {
+struct underground *underground_create(const struct generator *generator, struct cache_set *caches,
+                                       struct arena *arena) {
     struct underground *stage = ARENA_NEW(arena, struct underground, 1);
     if (!stage || !generator->recipe->underground) {
         return stage;
@@ -112,25 +112,15 @@ struct underground *underground_create(const struct generator *generator, struct
     stage->kernels = SIMD_PICK(generator->simd, mask_kernels);
     stage->salt = hash_text(generator->recipe->info.seed, "underground");
     make_grain(stage);
-    stage->districts = cache_create(generator->allocator, cache_bytes * 3 / 16, district_make);
-    stage->sectors = cache_create(generator->allocator, cache_bytes / 16, sector_make);
-    stage->sites = cache_create(generator->allocator, cache_bytes / 2, site_make);
-    stage->hollows = cache_create(generator->allocator, cache_bytes / 4, hollow_make);
+    stage->districts = cache_set_open(caches, "districts", district_make);
+    stage->sectors = cache_set_open(caches, "sectors", sector_make);
+    stage->sites = cache_set_open(caches, "sites", site_make);
+    stage->hollows = cache_set_open(caches, "hollows", hollow_make);
     if (!stage->districts || !stage->sectors || !stage->sites || !stage->hollows ||
         !prepare_caves(generator, stage, arena) || !prepare_rock(generator, stage, arena)) {
-        underground_destroy(stage);
         return NULL;
     }
     return stage;
-}
-
-void underground_destroy(struct underground *underground) {
-    if (underground) {
-        cache_destroy(underground->districts);
-        cache_destroy(underground->sectors);
-        cache_destroy(underground->sites);
-        cache_destroy(underground->hollows);
-    }
 }
 
 static void paint_masks(const struct interior *interior, const uint32_t *masks, trn_block block) {

@@ -5,9 +5,8 @@
 #include "terrain/chunk.h"
 #include "terrain/surface.h"
 
-struct underground *underground_create(const struct generator *generator, struct arena *arena,
-                                       size_t cache_bytes);
-void underground_destroy(struct underground *underground);
+struct underground *underground_create(const struct generator *generator, struct cache_set *caches,
+                                       struct arena *arena);
 
 // Changes a chunk that holds the heightmap's ground and water.
 bool underground_apply(const struct generator *generator, const struct tile *tile,

@@ -240,7 +240,12 @@ static bool walk_district(const struct stage_work *work, trn_position key,
                                              .z = (float)(points[i].z - key.z * DISTRICT_SIZE)}};
         walk.head_count = where[i] > 0 && aim(walk.cave, &heights[i], &own, &walk.heads[0]);
         for (int head = 0; made && head < walk.head_count; head++) {
-            made = walk_path(&walk, &walk.heads[head]);
+            enum { WORK_OF_SEGMENT = 150 };
+            struct recipe_part part = {"caves", (int)key.y, "tracing this cave's paths"};
+            int64_t segments = (int64_t)(walk.heads[head].length / walk.cave->wandering.segment);
+            made = recipe_spend(work->generator->recipe, part, WORK_OF_SEGMENT * segments,
+                                work->scratch) &&
+                   walk_path(&walk, &walk.heads[head]);
         }
     }
     return made;

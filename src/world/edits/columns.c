@@ -22,7 +22,7 @@ struct revision {
 static bool compare_chunk(trn_world *world, struct chunk *generated, struct tile_changes *changes,
                           struct arena *scratch, trn_error *error) {
     if (!chunk_generate(&world->generator, generated, scratch)) {
-        return error_out_of_memory(error);
+        return generator_failure(&world->generator, error);
     }
     struct packed_chunk *edited = world_hold_chunk(world, generated->position, error);
     if (!edited) {
@@ -50,7 +50,7 @@ static bool find_changes(trn_world *world, trn_position tile, struct stack_span 
     }
     struct arena_mark mark = arena_mark(scratch);
     trn_block *blocks = ARENA_TAKE(scratch, trn_block, CHUNK_VOLUME);
-    bool is_found = blocks || error_out_of_memory(error);
+    bool is_found = blocks || generator_failure(&world->generator, error);
     for (tile.y = chunk_of(span.low); tile.y < chunk_of(span.high) && is_found; tile.y++) {
         struct table_answer answer = table_find(world->edits->table, tile);
         packed_release(answer.packed);
@@ -156,5 +156,6 @@ bool trn_world_edited_columns(trn_world *world, const trn_grid *grid, trn_column
     struct revision revision = {world, *grid, columns, ATOMIC_FLAG_INIT, error};
     revision.grid.step = max_int(grid->step, 1);
     return jobs_for(world->generator.jobs, (size_t)grid->depth, revise_row, &revision) ||
-           (!atomic_flag_test_and_set(&revision.has_failed) && error_out_of_memory(error));
+           (!atomic_flag_test_and_set(&revision.has_failed) &&
+            generator_failure(&world->generator, error));
 }

@@ -16,13 +16,13 @@ bool drafts_add(struct drafts *drafts, const struct chunk *chunk, trn_error *err
     struct table_answer before = table_find(world->edits->table, chunk->position);
     packed_release(before.packed);
     struct held_chunk draft = {.position = chunk->position,
-                               .packed = packed_create(&world->allocator, chunk),
+                               .packed = packed_create(world->allocator, chunk),
                                .may_be_undone = before.is_edited};
     if (!draft.packed) {
         return error_out_of_memory(error);
     }
     mutex_lock(&drafts->mutex);
-    struct held_chunk *chunks = memory_reserve(&world->allocator, drafts->chunks, &drafts->capacity,
+    struct held_chunk *chunks = memory_reserve(world->allocator, drafts->chunks, &drafts->capacity,
                                                drafts->count + 1, sizeof *chunks);
     if (chunks) {
         drafts->chunks = chunks;
@@ -87,7 +87,7 @@ bool drafts_end(struct drafts *drafts, bool is_complete, trn_error *error) {
         mutex_unlock(&world->edits->flushing);
     }
     release_blocks(drafts);
-    memory_release(&world->allocator, drafts->chunks);
+    memory_release(world->allocator, drafts->chunks);
     mutex_destroy(&drafts->mutex);
     return is_published;
 }

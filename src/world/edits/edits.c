@@ -39,12 +39,12 @@ static bool list_stored(struct edits *edits, trn_error *error) {
 }
 
 struct edits *edits_create(trn_world *world, const trn_edit_store *store, trn_error *error) {
-    struct edits *edits = MEMORY_NEW(&world->allocator, struct edits, 1);
+    struct edits *edits = MEMORY_NEW(world->allocator, struct edits, 1);
     if (!edits) {
         error_out_of_memory(error);
         return NULL;
     }
-    edits->allocator = &world->allocator;
+    edits->allocator = world->allocator;
     mutex_init(&edits->editing);
     mutex_init(&edits->flushing);
     mutex_init(&edits->watching);
@@ -99,9 +99,9 @@ static struct packed_chunk *fetch(trn_world *world, trn_position position, bool 
                           .blocks = ARENA_TAKE(scratch, trn_block, CHUNK_VOLUME)};
     struct packed_chunk *packed = NULL;
     if (!chunk.blocks || (!is_edited && !chunk_generate(&world->generator, &chunk, scratch))) {
-        error_out_of_memory(error);
+        generator_failure(&world->generator, error);
     } else if (!is_edited || load_stored(world, &chunk, error)) {
-        packed = packed_create(&world->allocator, &chunk);
+        packed = packed_create(world->allocator, &chunk);
         if (!packed) {
             error_out_of_memory(error);
         }
@@ -133,7 +133,8 @@ struct packed_chunk *world_hold_chunk(trn_world *world, trn_position position, t
 bool world_chunk(trn_world *world, struct chunk *chunk, struct arena *scratch, trn_error *error) {
     struct table_answer answer = table_find(world->edits->table, chunk->position);
     if (!answer.packed && !answer.is_edited) {
-        return chunk_generate(&world->generator, chunk, scratch) || error_out_of_memory(error);
+        return chunk_generate(&world->generator, chunk, scratch) ||
+               generator_failure(&world->generator, error);
     }
     struct packed_chunk *packed =
         answer.packed ? answer.packed : world_hold_chunk(world, chunk->position, error);
@@ -148,7 +149,7 @@ bool world_chunk(trn_world *world, struct chunk *chunk, struct arena *scratch, t
 bool world_stack_span(trn_world *world, int64_t tile_x, int64_t tile_z, struct stack_span *span,
                       struct arena *scratch, trn_error *error) {
     if (!chunk_stack_span(&world->generator, tile_x, tile_z, span, scratch)) {
-        return error_out_of_memory(error);
+        return generator_failure(&world->generator, error);
     }
     table_widen_span(world->edits->table, tile_x, tile_z, span);
     return true;

@@ -39,7 +39,7 @@ bool saving_add(struct saving *saving, struct held_chunk *chunks, size_t count, 
         jobs_for(world->generator.jobs, count, compare_with_generated,
                  &(struct comparison){world, chunks});
     }
-    struct chunk chunk = {.blocks = MEMORY_NEW(&world->allocator, trn_block, CHUNK_VOLUME)};
+    struct chunk chunk = {.blocks = MEMORY_NEW(world->allocator, trn_block, CHUNK_VOLUME)};
     if (!chunk.blocks) {
         return error_out_of_memory(error);
     }
@@ -56,7 +56,7 @@ bool saving_add(struct saving *saving, struct held_chunk *chunks, size_t count, 
                 store->save(store->context, chunks[i].position, chunk_blocks(&chunk), &cause);
         }
     }
-    memory_release(&world->allocator, chunk.blocks);
+    memory_release(world->allocator, chunk.blocks);
     return is_saved || pass_on(error, &cause);
 }
 
@@ -89,7 +89,7 @@ bool saving_flush(trn_world *world, trn_error *error) {
         }
         packed_release(chunks[i].packed);
     }
-    memory_release(&world->allocator, chunks);
+    memory_release(world->allocator, chunks);
     return is_saved;
 }
 

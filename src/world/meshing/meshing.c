@@ -9,7 +9,7 @@
 
 static trn_mesh *create(trn_world *world, const trn_mesh_options *options, struct arena *scratch,
                         trn_error *error) {
-    struct mesh_source *source = mesh_source_create(world, &world->allocator, 0, options->clip);
+    struct mesh_source *source = mesh_source_create(world, world->allocator, 0, options->clip);
     if (!source) {
         error_out_of_memory(error);
         return NULL;
@@ -60,8 +60,7 @@ trn_geometry *trn_geometry_create(const trn_world *world, const trn_mesh *mesh,
         error_write(error, TRN_BAD_ARGUMENT, "there is no convention %d", (int)ours.convention);
         return NULL;
     }
-    trn_geometry *geometry =
-        geometry_create(&world->allocator, world->generator.recipe, mesh, ours);
+    trn_geometry *geometry = geometry_create(world->allocator, world->generator.recipe, mesh, ours);
     if (!geometry) {
         error_out_of_memory(error);
     }

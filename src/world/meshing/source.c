@@ -201,9 +201,9 @@ static bool hold_rims(struct request middle, struct cache_hold holds[NEIGHBOURHO
         trn_position key = request.position;
         key.y += (int64_t)*version_of(middle.source, request.position) * VERSION_STRIDE;
         if (turn < NEIGHBOURHOOD) {
-            holds[i] = cache_get_unless_busy(middle.source->rims, key, &request);
+            holds[i] = cache_get_unless_busy(middle.source->rims, key, &request, request.scratch);
         } else {
-            holds[i] = cache_get(middle.source->rims, key, &request);
+            holds[i] = cache_get(middle.source->rims, key, &request, request.scratch);
             if (!holds[i].value) {
                 return false;
             }
@@ -217,7 +217,7 @@ static bool copy_shading(struct request request, struct cache_hold *hold,
                          struct column_shading *copy) {
     struct mesh_source *source = request.source;
     trn_position tile = {.x = request.position.x, .z = request.position.z};
-    *hold = cache_get(source->shadings, tile, &request);
+    *hold = cache_get(source->shadings, tile, &request, request.scratch);
     if (!hold->value) {
         return error_out_of_memory(request.error);
     }
@@ -260,8 +260,8 @@ trn_mesh *mesh_source_chunk(struct mesh_source *source, trn_position position, b
         succeeded = draft_chunk(request, scene, &draft);
     }
     trn_mesh *mesh = succeeded ? mesh_store(source->allocator, &draft) : NULL;
-    if (succeeded && !mesh) {
-        error_out_of_memory(error);
+    if (!mesh && (succeeded || !meter_is_running(scratch->meter))) {
+        generator_failure(&source->world->generator, error);
     }
     arena_rewind(scratch, mark);
     return mesh;
@@ -275,7 +275,7 @@ trn_mesh *mesh_source_tile(struct mesh_source *source, struct tile_place place,
         mesh = mesh_store(source->allocator, &draft);
     }
     if (!mesh) {
-        error_out_of_memory(error);
+        generator_failure(&source->world->generator, error);
     }
     arena_rewind(scratch, mark);
     return mesh;

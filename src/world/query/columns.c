@@ -107,7 +107,7 @@ bool trn_world_columns(trn_world *world, const trn_grid *grid, trn_column *colum
     }
     struct column_query query = {&world->generator, &flat, (unsigned char *)columns, columns->size};
     return patches_visit(&world->generator, &flat, read_patch, &query) ||
-           error_out_of_memory(error);
+           generator_failure(&world->generator, error);
 }
 
 bool trn_world_column(trn_world *world, int64_t x, int64_t z, trn_column *column,
@@ -123,5 +123,5 @@ bool trn_world_spawn(trn_world *world, trn_position *spawn, trn_error *error) {
     }
     bool found = spawn_find(&world->generator, spawn, scratch);
     jobs_leave(world->generator.jobs, scratch);
-    return found || error_out_of_memory(error);
+    return found || generator_failure(&world->generator, error);
 }

@@ -26,14 +26,14 @@ struct field_query {
     float *values;
 };
 
-struct field_programs *field_programs_create(trn_world *world) {
-    struct field_programs *programs = ARENA_NEW(&world->arena, struct field_programs, 1);
-    if (!programs || !(programs->programs = ARENA_NEW(&world->arena, const struct field_program *,
+struct field_programs *field_programs_create(const trn_world *world, struct arena *arena) {
+    struct field_programs *programs = ARENA_NEW(arena, struct field_programs, 1);
+    if (!programs || !(programs->programs = ARENA_NEW(arena, const struct field_program *,
                                                       world->generator.recipe->info.field_count))) {
         return NULL;
     }
     mutex_init(&programs->mutex);
-    programs->arena = arena_make(&world->allocator, 16 << 10);
+    programs->arena = arena_make(world->allocator, 16 << 10);
     return programs;
 }
 
@@ -58,13 +58,19 @@ static bool find_program(trn_world *world, const char *name, struct field_query 
     if (!programs->programs[index]) {
         struct field_plan plan = {.outputs = &recipe->fields[index], .output_count = 1};
         uint64_t float_mode = platform_float_enter();
+        // Programs are kept for good, so all of them count toward the memory of one piece.
+        struct meter meter;
+        meter_begin(&meter, &world->generator.jobs->metering, NULL);
+        arena_set_meter(&programs->arena, &meter);
         programs->programs[index] = field_program_create(recipe->graph, plan, &programs->arena);
+        arena_set_meter(&programs->arena, NULL);
+        meter_end(&meter);
         platform_float_leave(float_mode);
     }
     query->program = programs->programs[index];
     mutex_unlock(&programs->mutex);
     query->reads_inputs = field_facts(recipe->graph, recipe->fields[index]).inputs != 0;
-    return query->program || error_out_of_memory(error);
+    return query->program || generator_failure(&world->generator, error);
 }
 
 static bool run_slab(void *context, size_t index, struct arena *scratch) {
@@ -81,7 +87,8 @@ static bool run_slab(void *context, size_t index, struct arena *scratch) {
         grid.z += (int64_t)first * grid.step;
         grid.depth = min_int(grid.depth - first, query->slab);
     }
-    return field_run_grid(query->program, &grid, (struct field_arrays){.outputs = &values},
+    return meter_next_samples(scratch->meter) &&
+           field_run_grid(query->program, &grid, (struct field_arrays){.outputs = &values},
                           scratch);
 }
 
@@ -102,7 +109,8 @@ static bool run_patch(void *context, const struct patch *patch, struct arena *sc
                                   .outputs = &values};
     for (int y = 0; y < whole->height; y++) {
         level.y = whole->y + (int64_t)y * whole->step;
-        if (!values || !field_run_grid(query->program, &level, arrays, scratch)) {
+        if (!values || !meter_next_samples(scratch->meter) ||
+            !field_run_grid(query->program, &level, arrays, scratch)) {
             return false;
         }
         for (int z = patch->from_z; z < patch->to_z; z++) {
@@ -123,7 +131,7 @@ bool trn_world_field(trn_world *world, const char *name, const trn_grid *grid, f
     }
     bool ran = query.reads_inputs ? patches_visit(&world->generator, &query.grid, run_patch, &query)
                                   : run_slabs(world->generator.jobs, &query);
-    return ran || error_out_of_memory(error);
+    return ran || generator_failure(&world->generator, error);
 }
 
 static bool run_with_inputs(const struct generator *generator, const struct field_program *program,
@@ -165,12 +173,13 @@ bool trn_world_field_at(trn_world *world, const char *name, const trn_position *
     if (!scratch) {
         return error_out_of_memory(error);
     }
-    bool ran =
-        query.reads_inputs || field_run_points(query.program, positions, count,
-                                               (struct field_arrays){.outputs = &values}, scratch);
+    bool ran = query.reads_inputs ||
+               (meter_next_samples(scratch->meter) &&
+                field_run_points(query.program, positions, count,
+                                 (struct field_arrays){.outputs = &values}, scratch));
     for (size_t i = 0; ran && query.reads_inputs && i < count; i++) {
         ran = run_with_inputs(&world->generator, query.program, &positions[i], &values[i], scratch);
     }
     jobs_leave(world->generator.jobs, scratch);
-    return ran || error_out_of_memory(error);
+    return ran || generator_failure(&world->generator, error);
 }

@@ -5,7 +5,7 @@
 #include "world/world.h"
 
 // Lives in the world's arena. NULL when out of memory.
-struct field_programs *field_programs_create(trn_world *world);
+struct field_programs *field_programs_create(const trn_world *world, struct arena *arena);
 // Accepts NULL.
 void field_programs_destroy(struct field_programs *programs);
 

@@ -84,7 +84,7 @@ static bool search_biome(struct search *search, int biome, trn_position *found) 
         bool ok = search_grid(search, FIRST_STEP << i, biome, found);
         arena_rewind(search->scratch, mark);
         if (!ok) {
-            return error_out_of_memory(search->error);
+            return generator_failure(search->generator, search->error);
         }
     }
     return true;

@@ -52,7 +52,7 @@ static bool search_band(struct search *search, int index, int64_t inner, int64_t
     const struct structure_kind *kind = &search->generator->recipe->flora->structures[index];
     struct leads leads = {0};
     if (!list_band(search, kind, inner, outer, &leads)) {
-        return error_out_of_memory(search->error);
+        return generator_failure(search->generator, search->error);
     }
     leads_sort(leads.items, leads.count);
     struct stage_work work = {search->generator, search->scratch};
@@ -69,7 +69,7 @@ static bool search_band(struct search *search, int index, int64_t inner, int64_t
         if (alike < 0 ||
             (alike && !structure_in_cell(work, index, floor_divide(lead.x, kind->spacing),
                                          floor_divide(lead.z, kind->spacing), &structure))) {
-            return error_out_of_memory(search->error);
+            return generator_failure(search->generator, search->error);
         }
         if (structure.kind) {
             *found = structure.box;

@@ -28,7 +28,7 @@ static bool walk(trn_world *world, struct plot blocks, trn_reach_visitor *visit,
     if (status == TRN_CANCELLED) {
         return error_set(error, TRN_CANCELLED, "cancelled");
     }
-    return status == TRN_OK || error_out_of_memory(error);
+    return status == TRN_OK || generator_failure(&world->generator, error);
 }
 
 bool trn_world_rivers(trn_world *world, const trn_box *box, trn_reach_visitor *visit, void *context,

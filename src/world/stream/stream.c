@@ -62,7 +62,7 @@ trn_stream *trn_stream_create(trn_world *world, const trn_stream_options *option
     if (!stream_options_read(options, &ours, error)) {
         return NULL;
     }
-    trn_stream *stream = MEMORY_NEW(&world->allocator, trn_stream, 1);
+    trn_stream *stream = MEMORY_NEW(world->allocator, trn_stream, 1);
     if (!stream) {
         error_out_of_memory(error);
         return NULL;
@@ -70,7 +70,7 @@ trn_stream *trn_stream_create(trn_world *world, const trn_stream_options *option
     stream->world = world;
     stream->options = ours;
     stream->scale = 1;
-    counting_allocator_init(&stream->counter, &world->allocator);
+    counting_allocator_init(&stream->counter, world->allocator);
     const trn_allocator *allocator = &stream->counter.allocator;
     stream->tree = tree_make(allocator);
     stream->task_count = TASK_LIMIT;
@@ -102,7 +102,7 @@ void trn_stream_destroy(trn_stream *stream) {
     }
     trn_mesh_destroy(stream->lent);
     mesh_source_destroy(stream->source);
-    memory_release(&stream->world->allocator, stream);
+    memory_release(stream->world->allocator, stream);
 }
 
 bool trn_stream_configure(trn_stream *stream, const trn_stream_options *options, trn_error *error) {

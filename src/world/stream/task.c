@@ -37,7 +37,7 @@ static bool build_tile(const struct task_context *context, struct stream_task *t
     task->parts = mesh ? MEMORY_NEW(context->allocator, struct built_part, 1) : NULL;
     if (!task->parts) {
         trn_mesh_destroy(mesh);
-        return error_out_of_memory(error);
+        return generator_failure(&context->world->generator, error);
     }
     add_part(task, 0, mesh);
     return true;
@@ -67,7 +67,7 @@ static bool find_surface(trn_world *world, struct stream_task *task, struct aren
                          trn_error *error) {
     bool is_new = task->surface.low == task->surface.high;
     if (is_new && !find_surface_low(&world->generator, task, scratch)) {
-        return error_out_of_memory(error);
+        return generator_failure(&world->generator, error);
     }
     struct stack_span span;
     if (!world_stack_span(world, task->x, task->z, &span, scratch, error)) {

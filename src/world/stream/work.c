@@ -21,9 +21,10 @@ struct stream_work {
 };
 
 struct stream_work *work_create(struct task_context context) {
-    struct stream_work *work = MEMORY_NEW(&context.world->allocator, struct stream_work, 1);
+    struct stream_work *work = MEMORY_NEW(context.world->allocator, struct stream_work, 1);
     if (work) {
         work->context = context;
+        world_hold_handle(context.world);
         mutex_init(&work->mutex);
         condition_init(&work->task_ended);
     }
@@ -36,7 +37,9 @@ static void unlock_and_free_if_unused(struct stream_work *work) {
     if (is_unused) {
         mutex_destroy(&work->mutex);
         condition_destroy(&work->task_ended);
-        memory_release(&work->context.world->allocator, work);
+        trn_world *world = work->context.world;
+        memory_release(world->allocator, work);
+        world_release_handle(world);
     }
 }
 
