@@ -2,6 +2,7 @@
 // beads that touch it in the districts within that reach, and its tiles pick from those.
 #include "terrain/underground/beads.h"
 
+#include "terrain/underground/cave_kinds.h"
 #include "terrain/underground/worms.h"
 
 enum {
@@ -97,7 +98,7 @@ const void *sector_make(void *context, trn_position key, struct arena *storage) 
     struct beads *beads = ARENA_NEW(storage, struct beads, recipe->cave_count);
     for (int i = 0; beads && i < recipe->cave_count; i++) {
         struct arena_mark mark = arena_mark(work->scratch);
-        if (cave_wanders(&recipe->caves[i]) &&
+        if (cave_carvers[recipe->caves[i].kind]->size_bead &&
             !gather_sector(work, i, key.x * SECTOR_SIZE, key.z * SECTOR_SIZE, &beads[i], storage)) {
             beads = NULL;
         }

@@ -1,159 +1,36 @@
-// Cutting each kind of cave out of a chunk's masks.
+// Joining all the caves in one chunk, and keeping them clear of water and of each other's lakes.
 #include "terrain/underground/hollow.h"
+
+#include "terrain/underground/cave_kinds.h"
 
 #include <string.h>
 
 static const struct hollow empty_hollow = {.is_empty = true};
 
-// One chunk while its hollow is being made.
-struct digging {
-    const struct generator *generator;
-    const struct site *site;
-    struct arena *scratch;
-    int y; // of the chunk's lowest block
-    bool failed;
+const struct cave_carver *const cave_carvers[] = {
+    [CAVE_BAND] = &volume_carver,
+    [CAVE_CAVERN] = &volume_carver,
+    [CAVE_WORM] = &worm_carver,
+    [CAVE_RAVINE] = &ravine_carver,
 };
-
-// The grain over the ring, padded.
-static void copy_grain(const struct digging *digging, float *grain) {
-    const struct underground *stage = digging->generator->underground;
-    int64_t x = digging->site->x, z = digging->site->z;
-    for (int row = -1; row <= CHUNK_SIZE; row++) {
-        const float *source = &stage->grain[(z + row) & (GRAIN_SIZE - 1)][x & (GRAIN_SIZE - 1)];
-        grain[ring_index(-1, row)] = grain_at(stage, x - 1, z + row);
-        memcpy(grain + ring_index(0, row), source, CHUNK_SIZE * sizeof *grain);
-        grain[ring_index(CHUNK_SIZE, row)] = grain_at(stage, x + CHUNK_SIZE, z + row);
-    }
-    memset(grain + RING_AREA, 0, PADDING * sizeof *grain);
-}
-
-// Counts the columns under one bead. If the budget has stopped, the cache drops the hollow.
-static bool pay_for_bead(const struct digging *digging, int cave_index, const struct bead *bead) {
-    enum { WORK_OF_COLUMN = 2 };
-    int side = min_int(2 * (int)bead->radius + 1, RING_SIZE);
-    struct recipe_part part = {"caves", cave_index, "cutting this cave"};
-    return recipe_spend(digging->generator->recipe, part, WORK_OF_COLUMN * side * side,
-                        digging->scratch);
-}
-
-static bool cut_worms(const struct digging *digging, int cave_index, uint32_t *masks) {
-    struct beads beads = digging->site->beads[cave_index];
-    const float half = CHUNK_SIZE / 2.0f;
-    float grain[RING_AREA + PADDING];
-    bool cut = false;
-    for (int i = 0; i < beads.count; i++) {
-        const struct bead *bead = &beads.items[i];
-        if (fabsf(bead->y - (float)digging->y - half) > bead_rise(bead) + half &&
-            !digging->generator->skips_nothing) {
-            continue;
-        }
-        if (!pay_for_bead(digging, cave_index, bead)) {
-            return false;
-        }
-        if (!cut) {
-            copy_grain(digging, grain);
-            memset(masks, 0, (RING_AREA + PADDING) * sizeof *masks);
-            cut = true;
-        }
-        digging->generator->underground->kernels->cut_bead(bead, grain, digging->y, masks);
-    }
-    return cut;
-}
-
-// A ravine narrows toward its floor, and harder layers jut out of its walls as ledges. `across` is
-// 0 on its middle line and 1 at its edge.
-static uint32_t ravine_column(const float *ledges, float across, float depth, int top) {
-    uint32_t mask = 0;
-    for (int y = max_int(top - (int)depth, 0); y < min_int(top, CHUNK_SIZE); y++) {
-        float down = (float)(top - y) / depth, squared = down * down;
-        float width = (1 - squared * squared * squared) * (1 - 0.4f * down);
-        mask |= (uint32_t)(across < width * (top - y > 3 ? ledges[y] : 1)) << y;
-    }
-    return mask;
-}
-
-static bool cut_ravines(const struct digging *digging, int cave_index, uint32_t *masks) {
-    struct beads beads = digging->site->beads[cave_index];
-    const struct underground *stage = digging->generator->underground;
-    const struct site *site = digging->site;
-    float across[RING_AREA], depths[RING_AREA], ledges[CHUNK_SIZE];
-    for (int i = 0; i < RING_AREA; i++) {
-        across[i] = 1;
-        depths[i] = 0;
-    }
-    for (int i = 0; i < beads.count; i++) {
-        const struct bead *bead = &beads.items[i];
-        if (!pay_for_bead(digging, cave_index, bead)) {
-            return false;
-        }
-        struct footprint area = bead_footprint(bead);
-        for (int z = area.from_z; z <= area.to_z; z++) {
-            for (int x = area.from_x; x <= area.to_x; x++) {
-                float grain = grain_at(stage, site->x + x, site->z + z);
-                float along_x = (float)x - bead->x, along_z = (float)z - bead->z;
-                float share = sqrtf(along_x * along_x + along_z * along_z) /
-                              (bead->radius * (1 + BEAD_ROUGHNESS * grain));
-                if (share < across[ring_index(x, z)]) {
-                    across[ring_index(x, z)] = share;
-                    depths[ring_index(x, z)] = bead->height;
-                }
-            }
-        }
-    }
-    for (int y = 0; y < CHUNK_SIZE; y++) {
-        int64_t layer = floor_divide(digging->y + y, 3);
-        ledges[y] = 0.7f + 0.4f * hash_unit(hash_combine(stage->salt, (uint64_t)layer));
-    }
-    for (int i = 0; i < RING_AREA; i++) {
-        masks[i] = ravine_column(ledges, across[i], depths[i], site->top[i] - digging->y);
-    }
-    return true;
-}
-
-static bool cut_volume(struct digging *digging, int cave_index, uint32_t *masks) {
-    const struct underground *stage = digging->generator->underground;
-    const struct volume_programs *programs = &stage->cave_volumes[cave_index];
-    const struct footing *footing = &digging->site->footings[programs->volume->step_shift];
-    struct arena_mark mark = arena_mark(digging->scratch);
-    struct sampled_volume sampled;
-    digging->failed |= !volume_sample(digging->generator, programs, footing, chunk_of(digging->y),
-                                      &sampled, digging->scratch);
-    bool cut = !digging->failed && stage->kernels->mark_volume(&sampled, masks);
-    arena_rewind(digging->scratch, mark);
-    return cut;
-}
 
 static uint32_t layers_of(const struct cave *cave, int y) {
     return bits_between(cave->y.low - y, cave->y.high + 1 - y);
 }
 
 static bool is_out_of_reach(const struct digging *digging, int cave_index) {
-    const struct underground *stage = digging->generator->underground;
-    const struct cave *cave = &stage->recipe->caves[cave_index];
+    const struct cave *cave = &digging->generator->underground->recipe->caves[cave_index];
     const struct site *site = digging->site;
     int highest = cave->roof ? site->highest_nearby_top - cave->roof : site->highest_top;
-    if (digging->y >= highest || !layers_of(cave, digging->y)) {
-        return true;
-    }
-    if (cave->kind == CAVE_RAVINE &&
-        digging->y + CHUNK_SIZE < site->lowest_top - (int)cave->wandering.depth.high) {
-        return true;
-    }
-    return cave_wanders(cave) ? site->beads[cave_index].count == 0
-                              : stage->cave_volumes[cave_index].is_empty;
+    return digging->y >= highest || !layers_of(cave, digging->y) ||
+           !cave_carvers[cave->kind]->may_cut(digging, cave_index);
 }
 
 // Sets the masks to one cave, as if there were ground everywhere. False if it is not here.
 static bool cut_cave(struct digging *digging, int cave_index, uint32_t *masks) {
     const struct cave *cave = &digging->generator->underground->recipe->caves[cave_index];
-    if (!digging->generator->skips_nothing && is_out_of_reach(digging, cave_index)) {
-        return false;
-    }
-    if (cave->kind == CAVE_RAVINE) {
-        return cut_ravines(digging, cave_index, masks);
-    }
-    return cave->kind == CAVE_WORM ? cut_worms(digging, cave_index, masks)
-                                   : cut_volume(digging, cave_index, masks);
+    return (digging->generator->skips_nothing || !is_out_of_reach(digging, cave_index)) &&
+           cave_carvers[cave->kind]->cut(digging, cave_index, masks);
 }
 
 // Adds to `open` what lies within a cave's range of y, under its roof and under the site's limit.
@@ -195,9 +72,9 @@ static void flood_above(struct digging *digging, uint32_t *wet) {
     above.y += CHUNK_SIZE;
     for (int index = 0; index < recipe->cave_count; index++) {
         const struct cave *cave = &recipe->caves[index];
-        uint32_t masks[RING_AREA];
+        uint32_t masks[RING_AREA + PADDING];
         if (cave->lake != AIR && above.y < cave->lake_level && interval_has(cave->y, above.y) &&
-            cut_volume(&above, index, masks)) {
+            cave_carvers[cave->kind]->cut(&above, index, masks)) {
             flood(&above, cave, masks, wet);
         }
     }

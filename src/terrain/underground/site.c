@@ -3,6 +3,7 @@
 #include "terrain/underground/site.h"
 
 #include "land/samples.h"
+#include "terrain/underground/cave_kinds.h"
 #include "terrain/underground/rock.h"
 
 #include <string.h>
@@ -121,16 +122,6 @@ static void set_limits(const struct neighbourhood *around, const bool *bearing, 
     site->highest_nearby_top = highest_nearby;
 }
 
-static bool may_open(const struct cave *cave, struct beads beads, const struct site *site) {
-    if (cave->roof > 0) {
-        return false;
-    }
-    if (cave->kind == CAVE_WORM) {
-        return beads.count && beads.high >= site->lowest_top - 1;
-    }
-    return cave->kind != CAVE_RAVINE || beads.count;
-}
-
 static bool find_region_parts(const struct stage_work *work, struct footing *footing,
                               struct arena *storage) {
     const struct underground *stage = work->generator->underground;
@@ -156,7 +147,9 @@ static bool prepare_caves(const struct stage_work *work, const struct neighbourh
     }
     site->may_open = work->generator->skips_nothing;
     for (int i = 0; i < stage->recipe->cave_count; i++) {
-        site->may_open |= may_open(&stage->recipe->caves[i], site->beads[i], site);
+        const struct cave *cave = &stage->recipe->caves[i];
+        const struct cave_carver *carver = cave_carvers[cave->kind];
+        site->may_open |= cave->roof == 0 && (!carver->may_open || carver->may_open(site, i));
     }
     return true;
 }

@@ -1,7 +1,7 @@
 // The underground stage's programs and caches, and the order in which it changes a chunk.
 #include "terrain/underground/underground.h"
 
-#include "land/land.h"
+#include "terrain/underground/cave_kinds.h"
 #include "terrain/underground/regions.h"
 #include "terrain/underground/rock.h"
 #include "terrain/underground/worms.h"
@@ -36,18 +36,7 @@ static bool prepare_caves(const struct generator *generator, struct underground 
                           struct arena *arena) {
     const struct underground_recipe *recipe = stage->recipe;
     for (int i = 0; i < recipe->cave_count; i++) {
-        const struct cave *cave = &recipe->caves[i];
-        if (cave_wanders(cave)) {
-            stage->cave_starts[i] =
-                land_create(generator->recipe, &cave->wandering.where, 1, arena);
-            if (!stage->cave_starts[i]) {
-                return false;
-            }
-        } else if (volume_programs_create(generator, &cave->volume, &stage->cave_volumes[i],
-                                          arena)) {
-            stage->cave_steps |= 1u << cave->volume.step_shift;
-            stage->cave_inputs |= stage->cave_volumes[i].inputs;
-        } else {
+        if (!cave_carvers[recipe->caves[i].kind]->prepare(generator, stage, i, arena)) {
             return false;
         }
     }

@@ -4,6 +4,7 @@
 #include "terrain/underground/worms.h"
 
 #include "land/land.h"
+#include "terrain/underground/cave_kinds.h"
 
 enum { SLOPE_RUN = 12 }; // the distance over which a hillside's slope is taken
 
@@ -106,14 +107,7 @@ static void set_girth(const struct cave *cave, const struct head *head, float wa
     const struct wandering *path = &cave->wandering;
     float swell = steering(head->salt + 6, walked * 2 / path->wavelength);
     bead->radius = mix_float(path->radius.low, path->radius.high, clamp_float(0.5f + swell, 0, 1));
-    if (cave->kind == CAVE_RAVINE) {
-        float middle = max_float(sin_turns(walked / head->length / 2), 0);
-        bead->radius = max_float(bead->radius * sqrtf(middle), 1.5f);
-        bead->height = head->at.height * max_float(middle, 0.05f);
-    } else {
-        bead->radius = min_float(bead->radius, 1.5f + max_float(head->length - walked, 0) / 6);
-        bead->height = max_float(bead->radius * 0.9f, 1.9f);
-    }
+    cave_carvers[cave->kind]->size_bead(bead, walked, head->length, head->at.height);
 }
 
 // A room is one wide bead, whose floor is about level with the tunnel's.
@@ -206,7 +200,8 @@ static bool aim(const struct cave *cave, const float *heights, struct random *ra
     head->length = random_between(random, path->length.low, path->length.high);
     head->pitch = path->pitch;
     head->salt = random_next(random);
-    return cave->kind == CAVE_RAVINE || interval_has(cave->y, floor_to_int(head->at.y));
+    return cave_carvers[cave->kind]->hangs_from_surface ||
+           interval_has(cave->y, floor_to_int(head->at.y));
 }
 
 static bool walk_district(const struct stage_work *work, trn_position key,
@@ -265,4 +260,10 @@ const void *district_make(void *context, trn_position key, struct arena *storage
     }
     arena_rewind(work->scratch, mark);
     return made ? district : NULL;
+}
+
+bool paths_prepare(const struct generator *generator, struct underground *stage, int index,
+                   struct arena *arena) {
+    const field_id *where = &stage->recipe->caves[index].wandering.where;
+    return (stage->cave_starts[index] = land_create(generator->recipe, where, 1, arena));
 }

@@ -24,6 +24,10 @@ struct district {
     size_t path_count, path_capacity, bead_count, bead_capacity;
 };
 
+// The `prepare` of a kind of cave that follows paths.
+bool paths_prepare(const struct generator *generator, struct underground *stage, int index,
+                   struct arena *arena);
+
 // Makes a `struct district`. The key's y is the cave's index.
 cache_maker district_make;
 

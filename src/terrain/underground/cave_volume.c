@@ -1,0 +1,30 @@
+// Band caves and caverns: the space in which 3D fields lie within given ranges.
+#include "terrain/underground/cave_kinds.h"
+
+static bool prepare(const struct generator *generator, struct underground *stage, int index,
+                    struct arena *arena) {
+    const struct volume *volume = &stage->recipe->caves[index].volume;
+    bool prepared = volume_programs_create(generator, volume, &stage->cave_volumes[index], arena);
+    stage->cave_steps |= 1u << volume->step_shift;
+    stage->cave_inputs |= stage->cave_volumes[index].inputs;
+    return prepared;
+}
+
+static bool may_cut(const struct digging *digging, int index) {
+    return !digging->generator->underground->cave_volumes[index].is_empty;
+}
+
+static bool cut(struct digging *digging, int cave_index, uint32_t *masks) {
+    const struct underground *stage = digging->generator->underground;
+    const struct volume_programs *programs = &stage->cave_volumes[cave_index];
+    const struct footing *footing = &digging->site->footings[programs->volume->step_shift];
+    struct arena_mark mark = arena_mark(digging->scratch);
+    struct sampled_volume sampled;
+    digging->failed |= !volume_sample(digging->generator, programs, footing, chunk_of(digging->y),
+                                      &sampled, digging->scratch);
+    bool cut = !digging->failed && stage->kernels->mark_volume(&sampled, masks);
+    arena_rewind(digging->scratch, mark);
+    return cut;
+}
+
+const struct cave_carver volume_carver = {prepare, may_cut, .cut = cut};
