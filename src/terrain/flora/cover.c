@@ -189,7 +189,8 @@ static int seedling_reach(const struct flora *flora) {
     return max_int(reach, PLANT_STRAY);
 }
 
-// A tree that leans into the tile may meet a structure's clearing, and that structure a rival's.
+// A tree that leans into the tile may meet a structure's clearing, and that structure a rival's. A
+// structure in the tile reads one block past its box, where it may meet a neighbour with a rival.
 int flora_reach(const struct generator *generator) {
     const struct flora *flora = generator->flora;
     int widest = 0, clearing = 0;
@@ -198,7 +199,8 @@ int flora_reach(const struct generator *generator) {
         widest = max_int(widest, 2 * kind->reach + 1);
         clearing = max_int(clearing, kind->clearing);
     }
-    return max_int(seedling_reach(flora), 2 * (flora->tree_reach + clearing + widest));
+    int through_trees = 2 * (flora->tree_reach + clearing + widest);
+    return max_int(seedling_reach(flora), max_int(through_trees, 3 * widest + clearing + 1));
 }
 
 static bool gather(struct gathering *gathering, struct stage_work work, trn_position position) {

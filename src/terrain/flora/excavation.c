@@ -18,6 +18,7 @@ enum cell_state {
 
 enum {
     CEILING_REACH = 32, // how far above the highest ground a room's ceiling is looked for
+    WORK_OF_CELL = 8,
     DOOR_REACH =
         2, // from the middle of the widest opening that counts as a door to the wall beside it
 };
@@ -366,6 +367,9 @@ const struct shape *excavation_build(struct stage_work work, const struct struct
     dig.box.height = layers + 2;
     dig.volume = dig.area * (layers + 2);
     int model_layers = min_int(layers + CEILING_REACH, (int)own.height);
+    if (!structure_spend(work, structure->kind, (int64_t)WORK_OF_CELL * dig.area * model_layers)) {
+        return NULL;
+    }
     dig.states = ARENA_NEW(work.scratch, uint8_t, dig.area * (model_layers + 2));
     dig.layer = ARENA_TAKE(work.scratch, uint16_t, dig.area);
     if (!dig.states || !dig.layer) {

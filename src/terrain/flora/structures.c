@@ -20,7 +20,7 @@ struct structure structure_try(const struct structure_kind *kind, int64_t cell_x
     return structure;
 }
 
-static bool pay_for_kind(struct stage_work work, const struct structure_kind *kind, int64_t units) {
+bool structure_spend(struct stage_work work, const struct structure_kind *kind, int64_t units) {
     const struct recipe *recipe = work.generator->recipe;
     struct recipe_part part = {"structures", (int)(kind - recipe->flora->structures),
                                "placing this structure"};
@@ -96,7 +96,8 @@ static bool measure_tile(struct stage_work work, const struct structure *structu
     bool ok = true;
     for (int part = 0; part < SHAPE_PART_COUNT; part++) {
         struct strip_list strips = shape_layer(structure->model->shape, part, pose.turn, 0);
-        ok = ok && pay_for_kind(work, structure->kind, WORK_OF_STRIP * (strips.end - strips.first));
+        ok = ok &&
+             structure_spend(work, structure->kind, WORK_OF_STRIP * (strips.end - strips.first));
         for (const struct strip *strip = strips.first; ok && strip < strips.end; strip++) {
             struct tile_row row = strip_in_tile(*strip, pose.turn, anchor_x, anchor_z);
             if (row.columns && !tile.columns) {
@@ -168,7 +169,7 @@ static bool list_kind(struct stage_work work, int index, enum verdict verdict, t
          z++) {
         for (int64_t x = first_x; x * kind->spacing < wide.x + wide.width; x++) {
             enum { WORK_OF_TRY = 50 };
-            if (!pay_for_kind(work, kind, WORK_OF_TRY)) {
+            if (!structure_spend(work, kind, WORK_OF_TRY)) {
                 return false;
             }
             struct structure structure = structure_try(kind, x, z);

@@ -35,6 +35,9 @@ bool structures_meeting(struct stage_work work, trn_box area, bool with_clearing
 struct cache_hold structure_excavation(struct stage_work work, const struct structure *structure,
                                        struct placement *placement);
 
+// Counts work that is done for a kind. False if the budget has stopped.
+bool structure_spend(struct stage_work work, const struct structure_kind *kind, int64_t units);
+
 // Makes a `struct structure` for the key (cell x, kind, cell z).
 cache_maker structure_make;
 

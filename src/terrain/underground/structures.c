@@ -5,12 +5,13 @@
 // their places, with no two boxes overlapping. Then it leaves out those that are wet, that hang in
 // the open air, or that run into a model of the chunk below.
 #include "recipe/model.h"
+#include "recipe/places.h"
 #include "terrain/underground/regions.h"
 
 #include <assert.h>
 #include <string.h>
 
-enum { SINK_LIMIT = 2 };
+enum { SINK_LIMIT = 2, WORK_OF_TRY = 100 };
 
 // The share of a model that may be lost in the rock.
 static const float BURIED_SHARE = 0.12f;
@@ -107,7 +108,7 @@ static struct pose pose_of(const struct interior *interior, const struct cave_mo
         model->turn};
 }
 
-// Fails only when out of memory.
+// Adds the model to the list if it finds a place. Fails only when out of memory.
 static bool try_model(const struct interior *interior, const struct region *region,
                       const struct model *source, int base, struct random random,
                       struct cave_models *models) {
@@ -162,8 +163,12 @@ static bool list_models(const struct interior *interior, int base, struct cave_m
             const struct cave_structure *structure = &region->structures[i];
             struct random random = {hash_cell3(structure->salt, chunk_of(site->x),
                                                chunk_of(interior->y + base), chunk_of(site->z))};
+            struct recipe_part part = {"cave_regions", __builtin_ctz(present),
+                                       "placing this region's structures"};
             for (int left = floor_to_int(structure->tries + random_unit(&random)); left; left--) {
-                if (!try_model(interior, region, structure->model, base,
+                if (!recipe_spend(interior->recipe, part, WORK_OF_TRY + (int64_t)models->count,
+                                  interior->work.scratch) ||
+                    !try_model(interior, region, structure->model, base,
                                (struct random){random_next(&random)}, models)) {
                     return false;
                 }
