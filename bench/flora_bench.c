@@ -5,7 +5,7 @@
 // are grown, and the structures sited, only in the first. The quickest round counts.
 #include "report.h"
 
-#include "terrain/flora/cover.h"
+#include "terrain/flora/tile_flora.h"
 #include "world/world.h"
 
 #include <stdio.h>
@@ -50,8 +50,8 @@ static void measure(const char *biome) {
     require(trn_world_nearest_biome(world, biome, &search, &middle, &error), &error);
     double seconds = INFINITY;
     for (int repeat = 0; repeat < REPEAT_COUNT; repeat++) {
-        cache_clear(world->generator.flora->covers);
-        cache_clear(world->generator.flora->seedlings);
+        cache_clear(world->generator.flora->tiles);
+        cache_clear(world->generator.flora->candidates);
         seconds = fmin(seconds, time_stacks(&world->generator, middle));
     }
     char work[80];

@@ -25,47 +25,47 @@ struct tile_request {
 };
 
 // Carves arrays out of one piece of memory. With no memory it only adds up their size.
-struct carving {
+struct array_layout {
     unsigned char *memory;
     size_t count, bytes;
 };
 
-static void *carve(struct carving *carving, size_t item_bytes) {
-    void *array = carving->memory ? carving->memory + carving->bytes : NULL;
-    carving->bytes += (carving->count * item_bytes + 31) / 32 * 32;
+static void *next_array(struct array_layout *layout, size_t item_bytes) {
+    void *array = layout->memory ? layout->memory + layout->bytes : NULL;
+    layout->bytes += (layout->count * item_bytes + 31) / 32 * 32;
     return array;
 }
 
-static void carve_land(struct columns *columns, struct carving *carving) {
+static void lay_out_land(struct columns *columns, struct array_layout *layout) {
     for (int input = 0; input < INPUT_COUNT; input++) {
         if (input != INPUT_WATER_DEPTH) {
-            columns->inputs[input] = carve(carving, sizeof(float));
+            columns->inputs[input] = next_array(layout, sizeof(float));
         }
     }
-    columns->temperature = carve(carving, sizeof(float));
-    columns->moisture = carve(carving, sizeof(float));
-    columns->top = carve(carving, sizeof(int32_t));
-    columns->biome = carve(carving, sizeof(uint8_t));
-    columns->ground = carve(carving, sizeof(uint16_t));
-    columns->layer_depths = carve(carving, sizeof(uint16_t) * columns->layer_count);
+    columns->temperature = next_array(layout, sizeof(float));
+    columns->moisture = next_array(layout, sizeof(float));
+    columns->top = next_array(layout, sizeof(int32_t));
+    columns->biome = next_array(layout, sizeof(uint8_t));
+    columns->ground = next_array(layout, sizeof(uint16_t));
+    columns->layer_depths = next_array(layout, sizeof(uint16_t) * columns->layer_count);
 }
 
-static void carve_water(struct columns *columns, struct carving *carving) {
-    columns->inputs[INPUT_WATER_DEPTH] = carve(carving, sizeof(float));
-    columns->water_top = carve(carving, sizeof(int32_t));
-    columns->still_top = carve(carving, sizeof(int32_t));
-    columns->flow_x = carve(carving, sizeof(float));
-    columns->flow_z = carve(carving, sizeof(float));
+static void lay_out_water(struct columns *columns, struct array_layout *layout) {
+    columns->inputs[INPUT_WATER_DEPTH] = next_array(layout, sizeof(float));
+    columns->water_top = next_array(layout, sizeof(int32_t));
+    columns->still_top = next_array(layout, sizeof(int32_t));
+    columns->flow_x = next_array(layout, sizeof(float));
+    columns->flow_z = next_array(layout, sizeof(float));
 }
 
 static bool allocate_arrays(struct columns *columns,
-                            void (*carve_all)(struct columns *, struct carving *),
+                            void (*lay_out_all)(struct columns *, struct array_layout *),
                             struct arena *arena) {
-    struct carving carving = {.count = samples_on_grid(&columns->grid).count};
-    carve_all(columns, &carving);
-    carving = (struct carving){arena_take(arena, carving.bytes, 1), carving.count, 0};
-    carve_all(columns, &carving);
-    return carving.memory;
+    struct array_layout layout = {.count = samples_on_grid(&columns->grid).count};
+    lay_out_all(columns, &layout);
+    layout = (struct array_layout){arena_take(arena, layout.bytes, 1), layout.count, 0};
+    lay_out_all(columns, &layout);
+    return layout.memory;
 }
 
 // The arrays for water are left out.
@@ -77,7 +77,7 @@ static struct columns *allocate_columns(const struct column_stage *stage, trn_gr
     }
     columns->grid = (trn_grid){grid.x, 0, grid.z, grid.width, 1, grid.depth, max_int(grid.step, 1)};
     columns->layer_count = stage->most_layers;
-    return allocate_arrays(columns, carve_land, arena) ? columns : NULL;
+    return allocate_arrays(columns, lay_out_land, arena) ? columns : NULL;
 }
 
 static bool allocate_water(struct water_columns *wide, struct arena *scratch) {
@@ -162,7 +162,7 @@ static bool take_water(struct column_stage *stage, struct columns *columns,
         columns->inputs[INPUT_WATER_DEPTH] = columns->flow_x = columns->flow_z = stage->zeros;
         return true;
     }
-    if (storage && !allocate_arrays(columns, carve_water, storage)) {
+    if (storage && !allocate_arrays(columns, lay_out_water, storage)) {
         return false;
     }
     crop(&columns->grid, columns->inputs[INPUT_WATER_DEPTH], wide->inputs[INPUT_WATER_DEPTH]);
@@ -251,7 +251,7 @@ struct cache_hold columns_of_tile(const struct generator *generator, int64_t til
 const struct columns *columns_sample(const struct generator *generator, trn_grid grid,
                                      enum water_detail detail, struct arena *scratch) {
     struct columns *columns = allocate_columns(generator->columns, grid, scratch);
-    if (!columns || !allocate_arrays(columns, carve_water, scratch)) {
+    if (!columns || !allocate_arrays(columns, lay_out_water, scratch)) {
         return NULL;
     }
     struct arena_mark mark = arena_mark(scratch);

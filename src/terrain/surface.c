@@ -1,7 +1,7 @@
 // The surface comes from the same runs and masks that chunks are painted from, so the two agree.
 #include "terrain/surface.h"
 
-#include "terrain/underground/hollow.h"
+#include "terrain/underground/cave_mask.h"
 #include "terrain/underground/rock.h"
 
 #include <string.h>
@@ -67,9 +67,9 @@ static struct surface reshaped_end(const struct reshaped *reshaped) {
 
 // Lowers each top through the open blocks under it. Returns the highest top that is at or under
 // the chunk's floor, or INT32_MIN.
-static int sink_tops(const struct hollow *hollow, int y, int32_t *tops) {
-    for (int i = 0; i < CHUNK_AREA && !hollow->is_empty; i++) {
-        uint32_t open = hollow->open[ring_index(i % CHUNK_SIZE, i / CHUNK_SIZE)];
+static int sink_tops(const struct cave_mask *caves, int y, int32_t *tops) {
+    for (int i = 0; i < CHUNK_AREA && !caves->is_empty; i++) {
+        uint32_t open = caves->open[ring_index(i % CHUNK_SIZE, i / CHUNK_SIZE)];
         if (open && tops[i] > y && tops[i] <= y + CHUNK_SIZE) {
             uint32_t ground = ~open & bits_below(tops[i] - y);
             tops[i] = ground ? y + CHUNK_SIZE - __builtin_clz(ground) : y;
@@ -84,11 +84,11 @@ static int sink_tops(const struct hollow *hollow, int y, int32_t *tops) {
 
 // Follows the caves that open to the sky down to their floors, from one chunk that holds a top to
 // the next.
-static bool find_floors(const struct stage_work *work, const struct site *site,
+static bool find_floors(const struct stage_work *work, const struct underground_site *site,
                         const struct columns *columns, int32_t *tops) {
     for (int top = columns->highest_top; top > -TRN_VERTICAL_LIMIT;) {
         int chunk_y = (int)chunk_of(top - 1);
-        struct cache_hold hold = hollow_of_chunk(work->generator, site, chunk_y, work->scratch);
+        struct cache_hold hold = cave_mask_of_chunk(work->generator, site, chunk_y, work->scratch);
         if (!hold.value) {
             return false;
         }
@@ -98,7 +98,8 @@ static bool find_floors(const struct stage_work *work, const struct site *site,
     return true;
 }
 
-static const struct surface *surface_of_site(const struct stage_work *work, const struct site *site,
+static const struct surface *surface_of_site(const struct stage_work *work,
+                                             const struct underground_site *site,
                                              const struct columns *columns, struct arena *storage) {
     int32_t tops[CHUNK_AREA];
     memcpy(tops, columns->top, sizeof tops);

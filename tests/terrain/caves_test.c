@@ -80,7 +80,7 @@ TEST(a_cave_keeps_to_its_roof_and_its_range_of_y) {
 }
 
 // A worm that was cut at a border would leave a piece smaller than its shortest, thinnest form.
-TEST(worms_are_whole_across_chunks_and_districts) {
+TEST(worms_are_whole_across_chunks_and_path_cells) {
     const char *recipe =
         FLAT_RECIPE "caves: {worms: {kind: worm, spacing: 70, depth: 64, climb: 12,\n"
                     "  length: 84, radius: 2.5, branches: 0}}";
@@ -416,7 +416,7 @@ int main(void) {
         cmocka_unit_test(a_band_cave_is_air_where_its_interpolated_field_is_between_its_thresholds),
         cmocka_unit_test(a_cavern_has_the_volume_of_its_density_and_a_lake_up_to_its_level),
         cmocka_unit_test(a_cave_keeps_to_its_roof_and_its_range_of_y),
-        cmocka_unit_test(worms_are_whole_across_chunks_and_districts),
+        cmocka_unit_test(worms_are_whole_across_chunks_and_path_cells),
         cmocka_unit_test(branches_and_rooms_add_to_a_worm),
         cmocka_unit_test(ravines_open_to_the_sky_down_to_their_depth),
         cmocka_unit_test(a_region_lines_every_floor_wall_and_ceiling_and_nothing_else),

@@ -318,11 +318,11 @@ TEST(any_form_grows_within_its_reach) {
         int height = 2 + round % 9;
         struct arena_mark mark = arena_mark(&scratch);
         struct arena arena = arena_make(&memory_default, 1 << 16);
-        struct canvas canvas;
-        assert_true(growth_draw(&form, height, (uint64_t)round, &canvas, &scratch));
-        assert_int_equal(canvas_get(&canvas, 0, 0, 0), MATTER_WOOD);
+        struct tree_grid grid;
+        assert_true(growth_draw(&form, height, (uint64_t)round, &grid, &scratch));
+        assert_int_equal(tree_grid_get(&grid, 0, 0, 0), TREE_WOOD);
         const struct shape *shape =
-            canvas_to_shape(&canvas, form.wood, form.leaves, &arena, &scratch);
+            tree_grid_to_shape(&grid, form.wood, form.leaves, &arena, &scratch);
         assert_in_range(shape->height, 1, height + 1);
         assert_true(shape->radius < (float)growth_reach(&form, height) + 0.5f);
         arena_destroy(&arena);

@@ -1,7 +1,7 @@
 // Forests from afar: what the stands' fields lead one to expect, with no tree placed.
 #include "land/samples.h"
-#include "terrain/flora/nursery.h"
-#include "terrain/flora/seedlings.h"
+#include "terrain/flora/tree_candidates.h"
+#include "terrain/flora/tree_shapes.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // Stamping flora into a chunk. Structures replace what they meet. Then come all trunks, then all
 // leaves, then plants, and each of those fills only what is still empty.
-#include "terrain/flora/cover.h"
 #include "terrain/flora/structures.h"
+#include "terrain/flora/tile_flora.h"
 
 struct stamping {
     const struct generator *generator;
@@ -93,10 +93,10 @@ static bool pay_for_stamp(const struct stamping *stamping, const struct placemen
 }
 
 // Gives up if the budget stops, which the generator then notices.
-static void stamp_trees(const struct stamping *stamping, const struct flora_cover *cover,
+static void stamp_trees(const struct stamping *stamping, const struct tile_flora *standing,
                         const struct arena *scratch) {
-    const struct cover_tree *end = cover->trees + cover->tree_count;
-    for (const struct cover_tree *tree = cover->trees; tree < end; tree++) {
+    const struct placed_tree *end = standing->trees + standing->tree_count;
+    for (const struct placed_tree *tree = standing->trees; tree < end; tree++) {
         if (reaches_into(stamping, tree->low, tree->high)) {
             if (!pay_for_stamp(stamping, &tree->placement, scratch)) {
                 return;
@@ -106,18 +106,18 @@ static void stamp_trees(const struct stamping *stamping, const struct flora_cove
                        (struct stamp_rule){.replaces = {stamping->still, stamping->falling}});
         }
     }
-    for (const struct cover_tree *tree = cover->trees; tree < end; tree++) {
+    for (const struct placed_tree *tree = standing->trees; tree < end; tree++) {
         if (reaches_into(stamping, tree->low + ROOT_DEPTH, tree->high)) {
             stamp_part(stamping, &tree->placement, SHAPE_FOLIAGE, (struct stamp_rule){0});
         }
     }
 }
 
-static void stamp_plants(const struct stamping *stamping, const struct flora_cover *cover) {
+static void stamp_plants(const struct stamping *stamping, const struct tile_flora *standing) {
     const struct recipe *recipe = stamping->generator->recipe;
     trn_block *blocks = chunk_blocks(stamping->chunk);
-    for (int i = 0; i < cover->plant_count; i++) {
-        struct plant plant = cover->plants[i];
+    for (int i = 0; i < standing->plant_count; i++) {
+        struct plant plant = standing->plants[i];
         const struct plant_kind *kind = &recipe->flora->plants[plant.kind];
         trn_block medium = recipe->blocks[kind->block].info.liquid;
         int foot = plant.y - (int)stamping->bounds.y;
@@ -131,10 +131,10 @@ static void stamp_plants(const struct stamping *stamping, const struct flora_cov
     }
 }
 
-static struct cache_hold cover_of(const struct generator *generator, const struct tile *tile,
-                                  struct arena *scratch) {
+static struct cache_hold tile_flora_of(const struct generator *generator, const struct tile *tile,
+                                       struct arena *scratch) {
     trn_position key = {.x = chunk_of(tile->columns->grid.x), .z = chunk_of(tile->columns->grid.z)};
-    return cache_get(generator->flora->covers, key, &(struct stage_work){generator, scratch},
+    return cache_get(generator->flora->tiles, key, &(struct stage_work){generator, scratch},
                      scratch);
 }
 
@@ -154,15 +154,15 @@ bool flora_apply(const struct generator *generator, const struct tile *tile, str
     if (stamping.bounds.y + 2 * (int64_t)CHUNK_SIZE <= lowest) {
         return stamp_structures(&stamping, scratch);
     }
-    struct cache_hold hold = cover_of(generator, tile, scratch);
-    const struct flora_cover *cover = hold.value;
-    if (!cover || (cover->has_structures && !stamp_structures(&stamping, scratch))) {
+    struct cache_hold hold = tile_flora_of(generator, tile, scratch);
+    const struct tile_flora *standing = hold.value;
+    if (!standing || (standing->has_structures && !stamp_structures(&stamping, scratch))) {
         cache_release(hold);
         return false;
     }
-    stamp_trees(&stamping, cover, scratch);
-    if (reaches_into(&stamping, cover->plants_low, cover->plants_high)) {
-        stamp_plants(&stamping, cover);
+    stamp_trees(&stamping, standing, scratch);
+    if (reaches_into(&stamping, standing->plants_low, standing->plants_high)) {
+        stamp_plants(&stamping, standing);
     }
     cache_release(hold);
     return true;
@@ -173,13 +173,13 @@ bool flora_widen_span(const struct generator *generator, const struct tile *tile
     if (!generator->flora->recipe) {
         return true;
     }
-    struct cache_hold hold = cover_of(generator, tile, scratch);
-    const struct flora_cover *cover = hold.value;
-    if (!cover) {
+    struct cache_hold hold = tile_flora_of(generator, tile, scratch);
+    const struct tile_flora *standing = hold.value;
+    if (!standing) {
         return false;
     }
-    span->low = min_int(span->low, cover->structures_low);
-    span->high = max_int(span->high, cover->high);
+    span->low = min_int(span->low, standing->structures_low);
+    span->high = max_int(span->high, standing->high);
     cache_release(hold);
     return true;
 }

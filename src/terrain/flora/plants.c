@@ -9,19 +9,19 @@ enum { NO_PLANT = 0xff, FEW_COLUMNS = 128 };
 // The tile's columns while their plants are chosen. A column takes the plants of the biome a short
 // way off, so that they stray over borders.
 // Each column has 32 random bits: the top 20 are its roll, and the rest say where it strays to.
-struct bed {
+struct plant_grid {
     uint32_t bits[CHUNK_AREA];
     uint8_t biomes[CHUNK_AREA];
     uint8_t kinds[CHUNK_AREA];
     struct biome_set biome_set;
 };
 
-static void roll_columns(uint64_t salt, struct bed *bed) {
+static void roll_columns(uint64_t salt, struct plant_grid *grid) {
     struct random random = {salt};
     for (int column = 0; column < CHUNK_AREA; column += 2) {
         uint64_t bits = random_next(&random);
-        bed->bits[column] = (uint32_t)bits;
-        bed->bits[column + 1] = (uint32_t)(bits >> 32);
+        grid->bits[column] = (uint32_t)bits;
+        grid->bits[column + 1] = (uint32_t)(bits >> 32);
     }
 }
 
@@ -35,13 +35,14 @@ static int stray_of(uint32_t bits) {
     return (int)(bits & PLANT_STRAY) - (int)(bits >> 3 & PLANT_STRAY);
 }
 
-static bool find_biomes(struct surroundings *surroundings, trn_position tile, struct bed *bed) {
-    const struct seedlings *near[3][3];
+static bool find_biomes(struct nearby_tiles *nearby_tiles, trn_position tile,
+                        struct plant_grid *grid) {
+    const struct tree_candidates *near[3][3];
     bool is_uniform = true;
-    bed->biome_set = (struct biome_set){0};
+    grid->biome_set = (struct biome_set){0};
     for (int i = 0; i < 9; i++) {
-        const struct seedlings *one =
-            surroundings_at(surroundings, tile.x + i % 3 - 1, tile.z + i / 3 - 1);
+        const struct tree_candidates *one =
+            nearby_tiles_at(nearby_tiles, tile.x + i % 3 - 1, tile.z + i / 3 - 1);
         if (!one) {
             return false;
         }
@@ -52,21 +53,21 @@ static bool find_biomes(struct surroundings *surroundings, trn_position tile, st
         }
         is_uniform = is_uniform && biome_count == 1 && one->biomes[0] == near[0][0]->biomes[0];
     }
-    if (is_uniform && !surroundings->work.generator->skips_nothing) {
-        memcpy(bed->biomes, near[1][1]->biomes, sizeof bed->biomes);
-        bed->biome_set = near[1][1]->biome_set;
+    if (is_uniform && !nearby_tiles->work.generator->skips_nothing) {
+        memcpy(grid->biomes, near[1][1]->biomes, sizeof grid->biomes);
+        grid->biome_set = near[1][1]->biome_set;
         return true;
     }
     bool occurs[BIOME_LIMIT] = {0};
     for (int column = 0; column < CHUNK_AREA; column++) {
-        int x = column % CHUNK_SIZE + stray_of(bed->bits[column]);
-        int z = column / CHUNK_SIZE + stray_of(bed->bits[column] >> 6);
-        const struct seedlings *owner = near[chunk_of(z) + 1][chunk_of(x) + 1];
-        bed->biomes[column] = owner->biomes[tile_index(within_chunk(x), within_chunk(z))];
-        occurs[bed->biomes[column]] = true;
+        int x = column % CHUNK_SIZE + stray_of(grid->bits[column]);
+        int z = column / CHUNK_SIZE + stray_of(grid->bits[column] >> 6);
+        const struct tree_candidates *owner = near[chunk_of(z) + 1][chunk_of(x) + 1];
+        grid->biomes[column] = owner->biomes[tile_index(within_chunk(x), within_chunk(z))];
+        occurs[grid->biomes[column]] = true;
     }
     for (int biome = 0; biome < BIOME_LIMIT; biome++) {
-        bed->biome_set.bits[biome / 64] |= (uint64_t)occurs[biome] << (biome % 64);
+        grid->biome_set.bits[biome / 64] |= (uint64_t)occurs[biome] << (biome % 64);
     }
     return true;
 }
@@ -83,50 +84,51 @@ static void pass_over(float *restrict left, int32_t *restrict passed, const floa
 
 // The columns at which a biome's densities are found: all of them, as a grid is so much cheaper
 // than scattered points, unless the biome has only a few.
-struct patch {
+struct biome_columns {
     int count;
     int columns[CHUNK_AREA + 1];
 };
 
-static void find_patch(const struct bed *bed, int biome, struct patch *patch) {
+static void find_biome_columns(const struct plant_grid *grid, int biome,
+                               struct biome_columns *own_columns) {
     int own = 0;
     for (int column = 0; column < CHUNK_AREA; column++) {
-        own += bed->biomes[column] == biome;
+        own += grid->biomes[column] == biome;
     }
     int count = own > FEW_COLUMNS ? CHUNK_AREA : 0;
     for (int column = 0; column < count; column++) {
-        patch->columns[column] = column;
+        own_columns->columns[column] = column;
     }
     for (int column = 0; count < own; column++) {
-        patch->columns[count] = column;
-        count += bed->biomes[column] == biome;
+        own_columns->columns[count] = column;
+        count += grid->biomes[column] == biome;
     }
-    patch->count = count;
+    own_columns->count = count;
 }
 
 static bool choose_in_biome(struct stage_work work, const struct columns *columns, int index,
-                            struct bed *bed) {
+                            struct plant_grid *grid) {
     const struct flora *flora = work.generator->flora;
     const struct biome_flora *biome = &flora->recipe->biomes[index];
     const struct field_program *program = flora->biomes[index].plants;
-    struct patch *patch = ARENA_TAKE(work.scratch, struct patch, 1);
+    struct biome_columns *own_columns = ARENA_TAKE(work.scratch, struct biome_columns, 1);
     float **densities = samples_arrays(work.scratch, biome->plant_count, CHUNK_AREA);
-    if (!patch || !densities) {
+    if (!own_columns || !densities) {
         return false;
     }
-    find_patch(bed, index, patch);
-    int count = patch->count;
+    find_biome_columns(grid, index, own_columns);
+    int count = own_columns->count;
     struct field_arrays arrays = {.inputs = (const float *const *)columns->inputs,
                                   .outputs = densities};
-    if (count == CHUNK_AREA
-            ? !field_run_grid(program, &columns->grid, arrays, work.scratch)
-            : !columns_run_at(columns, patch->columns, count, program, densities, work.scratch)) {
+    if (count == CHUNK_AREA ? !field_run_grid(program, &columns->grid, arrays, work.scratch)
+                            : !columns_run_at(columns, own_columns->columns, count, program,
+                                              densities, work.scratch)) {
         return false;
     }
     float left[CHUNK_AREA];
     int32_t passed[CHUNK_AREA];
     for (int i = 0; i < count; i++) {
-        left[i] = roll_of(bed->bits[patch->columns[i]]);
+        left[i] = roll_of(grid->bits[own_columns->columns[i]]);
         passed[i] = 0;
     }
     uint8_t kinds[FLORA_CHOICE_LIMIT + 1];
@@ -136,8 +138,8 @@ static bool choose_in_biome(struct stage_work work, const struct columns *column
         kinds[i] = (uint8_t)biome->plants[i];
     }
     for (int i = 0; i < count; i++) {
-        int column = patch->columns[i];
-        bed->kinds[column] &= kinds[passed[i]] | (bed->biomes[column] == index ? 0 : NO_PLANT);
+        int column = own_columns->columns[i];
+        grid->kinds[column] &= kinds[passed[i]] | (grid->biomes[column] == index ? 0 : NO_PLANT);
     }
     return true;
 }
@@ -160,53 +162,54 @@ static int room_for(const struct generator *generator, const struct tile *tile, 
 }
 
 static int list_plants(const struct generator *generator, const struct tile *tile,
-                       const struct bed *bed, const uint32_t *covered, struct plant *plants) {
+                       const struct plant_grid *grid, const uint32_t *covered,
+                       struct plant *plants) {
     uint16_t chosen[CHUNK_AREA];
     int chosen_count = 0;
     for (int column = 0; column < CHUNK_AREA; column++) {
         chosen[chosen_count] = (uint16_t)column;
-        chosen_count += bed->kinds[column] != NO_PLANT;
+        chosen_count += grid->kinds[column] != NO_PLANT;
     }
     int count = 0;
     for (int i = 0; i < chosen_count; i++) {
         int column = chosen[i];
-        const struct plant_kind *kind = &generator->flora->recipe->plants[bed->kinds[column]];
+        const struct plant_kind *kind = &generator->flora->recipe->plants[grid->kinds[column]];
         int choices = kind->most_height - kind->least_height + 1;
-        struct random random = {bed->bits[column]};
+        struct random random = {grid->bits[column]};
         int height = kind->least_height + (choices > 1 ? random_below(&random, choices) : 0);
         height = min_int(height, room_for(generator, tile, column, kind->block));
         if (height >= kind->least_height &&
             !(covered[column / CHUNK_SIZE] >> column % CHUNK_SIZE & 1) &&
             flora_can_stand(generator, tile, column, &kind->soil)) {
             plants[count++] = (struct plant){tile->surface.top[column], (uint16_t)column,
-                                             bed->kinds[column], (uint8_t)height};
+                                             grid->kinds[column], (uint8_t)height};
         }
     }
     return count;
 }
 
-int plants_choose(struct surroundings *surroundings, const struct tile *tile,
+int plants_choose(struct nearby_tiles *nearby_tiles, const struct tile *tile,
                   const uint32_t *covered, struct plant *plants) {
-    struct stage_work work = surroundings->work;
+    struct stage_work work = nearby_tiles->work;
     const struct flora_recipe *recipe = work.generator->flora->recipe;
     if (!recipe->plant_count) {
         return 0;
     }
-    struct bed *bed = ARENA_TAKE(work.scratch, struct bed, 1);
-    if (!bed) {
+    struct plant_grid *grid = ARENA_TAKE(work.scratch, struct plant_grid, 1);
+    if (!grid) {
         return -1;
     }
     trn_position position = {.x = chunk_of(tile->columns->grid.x),
                              .z = chunk_of(tile->columns->grid.z)};
-    roll_columns(hash_cell2(recipe->plant_salt, position.x, position.z), bed);
-    memset(bed->kinds, NO_PLANT, sizeof bed->kinds);
-    bool ok = find_biomes(surroundings, position, bed);
+    roll_columns(hash_cell2(recipe->plant_salt, position.x, position.z), grid);
+    memset(grid->kinds, NO_PLANT, sizeof grid->kinds);
+    bool ok = find_biomes(nearby_tiles, position, grid);
     for (int biome = 0; ok && biome < work.generator->recipe->biome_count; biome++) {
-        if (biome_set_has(&bed->biome_set, biome) && recipe->biomes[biome].plant_count) {
+        if (biome_set_has(&grid->biome_set, biome) && recipe->biomes[biome].plant_count) {
             struct arena_mark mark = arena_mark(work.scratch);
-            ok = choose_in_biome(work, tile->columns, biome, bed);
+            ok = choose_in_biome(work, tile->columns, biome, grid);
             arena_rewind(work.scratch, mark);
         }
     }
-    return ok ? list_plants(work.generator, tile, bed, covered, plants) : -1;
+    return ok ? list_plants(work.generator, tile, grid, covered, plants) : -1;
 }

@@ -2,7 +2,7 @@
 #ifndef TERRANE_TERRAIN_FLORA_PLANTS_H
 #define TERRANE_TERRAIN_FLORA_PLANTS_H
 
-#include "terrain/flora/seedlings.h"
+#include "terrain/flora/tree_candidates.h"
 
 // A column takes its plants from the biome of another up to this far away, which hides borders.
 enum { PLANT_STRAY = 7 };
@@ -15,7 +15,7 @@ struct plant {
 
 // Writes up to CHUNK_AREA plants, and none on the columns in `covered`, which has a word for each z
 // and a bit for each x. Returns their count, or -1 when out of memory.
-int plants_choose(struct surroundings *surroundings, const struct tile *tile,
+int plants_choose(struct nearby_tiles *nearby_tiles, const struct tile *tile,
                   const uint32_t *covered, struct plant *plants);
 
 #endif

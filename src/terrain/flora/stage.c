@@ -1,10 +1,10 @@
 // Preparing the flora stage, and the small choices that its parts have in common.
 #include "terrain/flora/stage.h"
 
-#include "terrain/flora/cover.h"
-#include "terrain/flora/nursery.h"
-#include "terrain/flora/seedlings.h"
 #include "terrain/flora/structures.h"
+#include "terrain/flora/tile_flora.h"
+#include "terrain/flora/tree_candidates.h"
+#include "terrain/flora/tree_shapes.h"
 
 #include <string.h>
 
@@ -16,7 +16,7 @@ static bool prepare_stand(const struct generator *generator, struct flora *flora
     for (int i = 0; i < stand->kind_count; i++) {
         const struct tree_kind *kind = &flora->recipe->trees[stand->kinds[i]];
         // The half block covers any rounding in a tree's own height.
-        int reach = nursery_reach(kind, kind->height.high * size + 0.5f);
+        int reach = tree_shapes_reach(kind, kind->height.high * size + 0.5f);
         flora->tree_reach = max_int(flora->tree_reach, reach);
         float radius = kind->model ? kind->model->shape->radius : (float)reach + 0.5f;
         flora->tree_radius = max_float(flora->tree_radius, radius);
@@ -73,11 +73,11 @@ struct flora *flora_create(const struct generator *generator, struct cache_set *
         return flora;
     }
     flora->recipe = generator->recipe->flora;
-    flora->nursery = nursery_create(generator->recipe, arena);
-    flora->seedlings = cache_set_open(caches, "seedlings", seedlings_make);
+    flora->tree_shapes = tree_shapes_create(generator->recipe, arena);
+    flora->candidates = cache_set_open(caches, "tree_candidates", tree_candidates_make);
     flora->structures = cache_set_open(caches, "structures", structure_make);
-    flora->covers = cache_set_open(caches, "covers", cover_make);
-    if (!flora->nursery || !flora->seedlings || !flora->structures || !flora->covers ||
+    flora->tiles = cache_set_open(caches, "tile_flora", tile_flora_make);
+    if (!flora->tree_shapes || !flora->candidates || !flora->structures || !flora->tiles ||
         !prepare_programs(generator, flora, arena)) {
         flora_destroy(flora);
         return NULL;
@@ -87,7 +87,7 @@ struct flora *flora_create(const struct generator *generator, struct cache_set *
 
 void flora_destroy(struct flora *flora) {
     if (flora) {
-        nursery_destroy(flora->nursery);
+        tree_shapes_destroy(flora->tree_shapes);
     }
 }
 

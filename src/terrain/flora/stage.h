@@ -21,8 +21,8 @@ struct flora {
     int most_stands; // in any biome
     int tree_reach;  // of the widest tree, along x or z
     float tree_radius, most_spacing;
-    struct nursery *nursery;
-    struct cache *seedlings, *structures, *covers;
+    struct tree_shapes *tree_shapes;
+    struct cache *candidates, *structures, *tiles;
 };
 
 // A tree or a structure in its place.

@@ -62,32 +62,32 @@ static bool judge_anchor(struct stage_work work, int kind_index, struct structur
 }
 
 // The ground under a model's lowest layer.
-struct underfoot {
+struct base_ground {
     int32_t lowest, highest;
     int64_t low_x, high_x, low_z, high_z;
     bool is_unfit;
 };
 
 static void measure_row(const struct structure *structure, const struct tile *tile,
-                        struct tile_row row, struct underfoot *underfoot) {
+                        struct tile_row row, struct base_ground *base_ground) {
     for (uint32_t columns = row.columns; columns; columns &= columns - 1) {
         int x = __builtin_ctz(columns);
         int column = tile_index(x, row.z);
         int32_t top = tile->surface.top[column];
         float depth = (float)flora_water_depth(tile->columns, column, top);
-        underfoot->is_unfit |= tile->surface.kind[column] == SURFACE_CAVE_FLOOR ||
-                               !within(structure->kind->water_depth, depth);
-        underfoot->lowest = min_int(underfoot->lowest, top);
-        underfoot->highest = max_int(underfoot->highest, top);
-        underfoot->low_x = min_int64(underfoot->low_x, tile->columns->grid.x + x);
-        underfoot->high_x = max_int64(underfoot->high_x, tile->columns->grid.x + x);
-        underfoot->low_z = min_int64(underfoot->low_z, tile->columns->grid.z + row.z);
-        underfoot->high_z = max_int64(underfoot->high_z, tile->columns->grid.z + row.z);
+        base_ground->is_unfit |= tile->surface.kind[column] == SURFACE_CAVE_FLOOR ||
+                                 !within(structure->kind->water_depth, depth);
+        base_ground->lowest = min_int(base_ground->lowest, top);
+        base_ground->highest = max_int(base_ground->highest, top);
+        base_ground->low_x = min_int64(base_ground->low_x, tile->columns->grid.x + x);
+        base_ground->high_x = max_int64(base_ground->high_x, tile->columns->grid.x + x);
+        base_ground->low_z = min_int64(base_ground->low_z, tile->columns->grid.z + row.z);
+        base_ground->high_z = max_int64(base_ground->high_z, tile->columns->grid.z + row.z);
     }
 }
 
 static bool measure_tile(struct stage_work work, const struct structure *structure, int64_t tile_x,
-                         int64_t tile_z, struct underfoot *underfoot) {
+                         int64_t tile_z, struct base_ground *base_ground) {
     enum { WORK_OF_STRIP = 4 };
     struct pose pose = structure->placement.pose;
     int anchor_x = (int)(pose.anchor.x - tile_x * CHUNK_SIZE);
@@ -104,7 +104,7 @@ static bool measure_tile(struct stage_work work, const struct structure *structu
                 ok = tile_get(work.generator, tile_x, tile_z, &tile, work.scratch);
             }
             if (ok) {
-                measure_row(structure, &tile, row, underfoot);
+                measure_row(structure, &tile, row, base_ground);
             }
         }
     }
@@ -115,25 +115,25 @@ static bool measure_tile(struct stage_work work, const struct structure *structu
 // With a foundation, a model stands on the highest ground under it. Without one it sinks to the
 // lowest, so that no part of its base is in the air.
 static bool settle(struct stage_work work, struct structure *structure) {
-    struct underfoot underfoot = {INT32_MAX, INT32_MIN, INT64_MAX, INT64_MIN,
-                                  INT64_MAX, INT64_MIN, false};
+    struct base_ground base_ground = {INT32_MAX, INT32_MIN, INT64_MAX, INT64_MIN,
+                                      INT64_MAX, INT64_MIN, false};
     trn_box tiles = box_chunks(structure->box);
-    for (int64_t i = 0; i < tiles.width * tiles.depth && !underfoot.is_unfit; i++) {
+    for (int64_t i = 0; i < tiles.width * tiles.depth && !base_ground.is_unfit; i++) {
         if (!measure_tile(work, structure, tiles.x + i % tiles.width, tiles.z + i / tiles.width,
-                          &underfoot)) {
+                          &base_ground)) {
             return false;
         }
     }
     const struct structure_kind *kind = structure->kind;
-    int64_t span =
-        1 + max_int64(underfoot.high_x - underfoot.low_x, underfoot.high_z - underfoot.low_z);
+    int64_t span = 1 + max_int64(base_ground.high_x - base_ground.low_x,
+                                 base_ground.high_z - base_ground.low_z);
     // Whole blocks make even the gentlest slope step by one.
-    if (underfoot.is_unfit ||
-        (float)(underfoot.highest - underfoot.lowest) > ceilf(kind->slope * (float)span)) {
+    if (base_ground.is_unfit ||
+        (float)(base_ground.highest - base_ground.lowest) > ceilf(kind->slope * (float)span)) {
         structure->kind = NULL;
         return true;
     }
-    structure->box.y = (kind->foundation ? underfoot.highest : underfoot.lowest) - kind->sink;
+    structure->box.y = (kind->foundation ? base_ground.highest : base_ground.lowest) - kind->sink;
     structure->placement.pose.anchor.y = structure->box.y;
     return true;
 }
@@ -148,7 +148,11 @@ static bool outranks(const struct structure_kind *kind, const struct structure_k
 
 // A structure is cached twice: as the ground alone leaves it, and as its rivals do. One of these is
 // added to its kind's index to make the key's y. Its excavation is in the same cache.
-enum verdict { OF_RIVALS = 0, OF_GROUND = FLORA_KIND_LIMIT, EXCAVATION = 2 * FLORA_KIND_LIMIT };
+enum structure_key {
+    OF_RIVALS = 0,
+    OF_GROUND = FLORA_KIND_LIMIT,
+    EXCAVATION = 2 * FLORA_KIND_LIMIT
+};
 
 static bool get_structure(struct stage_work work, trn_position key, struct structure *structure) {
     struct cache_hold hold = cache_get(work.generator->flora->structures, key, &work, work.scratch);
@@ -160,8 +164,8 @@ static bool get_structure(struct stage_work work, trn_position key, struct struc
     return true;
 }
 
-static bool list_kind(struct stage_work work, int index, enum verdict verdict, trn_box area,
-                      int margin, struct structure_list *list) {
+static bool list_kind(struct stage_work work, int index, enum structure_key key_offset,
+                      trn_box area, int margin, struct structure_list *list) {
     const struct structure_kind *kind = &work.generator->flora->recipe->structures[index];
     trn_box wide = footprint_widened(area, margin);
     int64_t first_x = floor_divide(wide.x, kind->spacing);
@@ -179,7 +183,7 @@ static bool list_kind(struct stage_work work, int index, enum verdict verdict, t
             list->items = arena_reserve(work.scratch, list->items, &list->capacity, list->count + 1,
                                         sizeof structure);
             if (!list->items ||
-                !get_structure(work, (trn_position){x, index + (int)verdict, z}, &structure)) {
+                !get_structure(work, (trn_position){x, index + (int)key_offset, z}, &structure)) {
                 return false;
             }
             list->items[list->count] = structure;

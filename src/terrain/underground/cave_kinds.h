@@ -6,9 +6,9 @@
 #include "terrain/underground/site.h"
 
 // One chunk while its caves are being cut.
-struct digging {
+struct cave_carving {
     const struct generator *generator;
-    const struct site *site;
+    const struct underground_site *site;
     struct arena *scratch;
     int y; // of the chunk's lowest block
     bool failed;
@@ -21,29 +21,29 @@ struct cave_carver {
                     struct arena *arena);
     // Quick bounds: false if the cave surely misses the chunk, or the surface of the tile. With no
     // `may_open`, it may always reach the surface.
-    bool (*may_cut)(const struct digging *digging, int index);
-    bool (*may_open)(const struct site *site, int index);
+    bool (*may_cut)(const struct cave_carving *carving, int index);
+    bool (*may_open)(const struct underground_site *site, int index);
     // Sets a padded mask for each column of the ring to the cave, as if there were ground
     // everywhere. False if it is not here.
-    bool (*cut)(struct digging *digging, int index, uint32_t *masks);
+    bool (*cut)(struct cave_carving *carving, int index, uint32_t *masks);
 
-    // Only for a kind that follows paths: sizes the bead that lies `walked` blocks along a path of
-    // that length and depth. It comes with the radius that the path's noise gives.
-    void (*size_bead)(struct bead *bead, float walked, float length, float depth);
+    // Only for a kind that follows paths: sizes the sphere that lies `walked` blocks along a path
+    // of that length and depth. It comes with the radius that the path's noise gives.
+    void (*size_sphere)(struct tunnel_sphere *sphere, float walked, float length, float depth);
     bool hangs_from_surface; // so the y of its path does not matter
 };
 
 extern const struct cave_carver volume_carver, worm_carver, ravine_carver;
 extern const struct cave_carver *const cave_carvers[]; // by enum cave_kind
 
-// Counts the columns under one bead. If the budget has stopped, the cache drops the hollow.
-static inline bool pay_for_bead(const struct digging *digging, int cave_index,
-                                const struct bead *bead) {
+// Counts the columns under one sphere. If the budget has stopped, the cache drops the cave mask.
+static inline bool pay_for_sphere(const struct cave_carving *carving, int cave_index,
+                                  const struct tunnel_sphere *sphere) {
     enum { WORK_OF_COLUMN = 2 };
-    int side = min_int(2 * (int)bead->radius + 1, RING_SIZE);
+    int side = min_int(2 * (int)sphere->radius + 1, RING_SIZE);
     struct recipe_part part = {"caves", cave_index, "cutting this cave"};
-    return recipe_spend(digging->generator->recipe, part, WORK_OF_COLUMN * side * side,
-                        digging->scratch);
+    return recipe_spend(carving->generator->recipe, part, WORK_OF_COLUMN * side * side,
+                        carving->scratch);
 }
 
 #endif

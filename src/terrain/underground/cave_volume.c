@@ -10,20 +10,20 @@ static bool prepare(const struct generator *generator, struct underground *stage
     return prepared;
 }
 
-static bool may_cut(const struct digging *digging, int index) {
-    return !digging->generator->underground->cave_volumes[index].is_empty;
+static bool may_cut(const struct cave_carving *carving, int index) {
+    return !carving->generator->underground->cave_volumes[index].is_empty;
 }
 
-static bool cut(struct digging *digging, int cave_index, uint32_t *masks) {
-    const struct underground *stage = digging->generator->underground;
+static bool cut(struct cave_carving *carving, int cave_index, uint32_t *masks) {
+    const struct underground *stage = carving->generator->underground;
     const struct volume_programs *programs = &stage->cave_volumes[cave_index];
-    const struct footing *footing = &digging->site->footings[programs->volume->step_shift];
-    struct arena_mark mark = arena_mark(digging->scratch);
+    const struct lattice_columns *columns = &carving->site->lattices[programs->volume->step_shift];
+    struct arena_mark mark = arena_mark(carving->scratch);
     struct sampled_volume sampled;
-    digging->failed |= !volume_sample(digging->generator, programs, footing, chunk_of(digging->y),
-                                      &sampled, digging->scratch);
-    bool cut = !digging->failed && stage->kernels->mark_volume(&sampled, masks);
-    arena_rewind(digging->scratch, mark);
+    carving->failed |= !volume_sample(carving->generator, programs, columns, chunk_of(carving->y),
+                                      &sampled, carving->scratch);
+    bool cut = !carving->failed && stage->kernels->mark_volume(&sampled, masks);
+    arena_rewind(carving->scratch, mark);
     return cut;
 }
 

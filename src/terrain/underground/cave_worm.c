@@ -1,57 +1,58 @@
-// Worms: winding tunnels, cut as a chain of overlapping beads along a path.
+// Worms: winding tunnels, cut as a chain of overlapping spheres along a path.
 #include "terrain/underground/cave_kinds.h"
-#include "terrain/underground/worms.h"
+#include "terrain/underground/tunnel_paths.h"
 
 // A worm tapers toward its end, but stays tall enough to walk through.
-static void size_bead(struct bead *bead, float walked, float length, float depth) {
+static void size_sphere(struct tunnel_sphere *sphere, float walked, float length, float depth) {
     (void)depth;
-    bead->radius = min_float(bead->radius, 1.5f + max_float(length - walked, 0) / 6);
-    bead->height = max_float(bead->radius * 0.9f, 1.9f);
+    sphere->radius = min_float(sphere->radius, 1.5f + max_float(length - walked, 0) / 6);
+    sphere->height = max_float(sphere->radius * 0.9f, 1.9f);
 }
 
-static bool may_cut(const struct digging *digging, int index) {
-    return digging->site->beads[index].count;
+static bool may_cut(const struct cave_carving *carving, int index) {
+    return carving->site->spheres[index].count;
 }
 
-static bool may_open(const struct site *site, int index) {
-    return site->beads[index].count && site->beads[index].high >= site->lowest_top - 1;
+static bool may_open(const struct underground_site *site, int index) {
+    return site->spheres[index].count && site->spheres[index].high >= site->lowest_top - 1;
 }
 
-// The grain over the ring, padded.
-static void copy_grain(const struct digging *digging, float *grain) {
-    const struct underground *stage = digging->generator->underground;
-    int64_t x = digging->site->x, z = digging->site->z;
+// The wall noise over the ring, padded.
+static void copy_wall_noise(const struct cave_carving *carving, float *wall_noise) {
+    const struct underground *stage = carving->generator->underground;
+    int64_t x = carving->site->x, z = carving->site->z;
     for (int row = -1; row <= CHUNK_SIZE; row++) {
-        const float *source = &stage->grain[(z + row) & (GRAIN_SIZE - 1)][x & (GRAIN_SIZE - 1)];
-        grain[ring_index(-1, row)] = grain_at(stage, x - 1, z + row);
-        memcpy(grain + ring_index(0, row), source, CHUNK_SIZE * sizeof *grain);
-        grain[ring_index(CHUNK_SIZE, row)] = grain_at(stage, x + CHUNK_SIZE, z + row);
+        const float *source =
+            &stage->wall_noise[(z + row) & (WALL_NOISE_SIZE - 1)][x & (WALL_NOISE_SIZE - 1)];
+        wall_noise[ring_index(-1, row)] = wall_noise_at(stage, x - 1, z + row);
+        memcpy(wall_noise + ring_index(0, row), source, CHUNK_SIZE * sizeof *wall_noise);
+        wall_noise[ring_index(CHUNK_SIZE, row)] = wall_noise_at(stage, x + CHUNK_SIZE, z + row);
     }
-    memset(grain + RING_AREA, 0, PADDING * sizeof *grain);
+    memset(wall_noise + RING_AREA, 0, PADDING * sizeof *wall_noise);
 }
 
-static bool cut(struct digging *digging, int cave_index, uint32_t *masks) {
-    struct beads beads = digging->site->beads[cave_index];
+static bool cut(struct cave_carving *carving, int cave_index, uint32_t *masks) {
+    struct tunnel_spheres spheres = carving->site->spheres[cave_index];
     const float half = CHUNK_SIZE / 2.0f;
-    float grain[RING_AREA + PADDING];
+    float wall_noise[RING_AREA + PADDING];
     bool any = false;
-    for (int i = 0; i < beads.count; i++) {
-        const struct bead *bead = &beads.items[i];
-        if (fabsf(bead->y - (float)digging->y - half) > bead_rise(bead) + half &&
-            !digging->generator->skips_nothing) {
+    for (int i = 0; i < spheres.count; i++) {
+        const struct tunnel_sphere *sphere = &spheres.items[i];
+        if (fabsf(sphere->y - (float)carving->y - half) > sphere_rise(sphere) + half &&
+            !carving->generator->skips_nothing) {
             continue;
         }
-        if (!pay_for_bead(digging, cave_index, bead)) {
+        if (!pay_for_sphere(carving, cave_index, sphere)) {
             return false;
         }
         if (!any) {
-            copy_grain(digging, grain);
+            copy_wall_noise(carving, wall_noise);
             memset(masks, 0, (RING_AREA + PADDING) * sizeof *masks);
             any = true;
         }
-        digging->generator->underground->kernels->cut_bead(bead, grain, digging->y, masks);
+        carving->generator->underground->kernels->cut_sphere(sphere, wall_noise, carving->y, masks);
     }
     return any;
 }
 
-const struct cave_carver worm_carver = {paths_prepare, may_cut, may_open, cut, size_bead};
+const struct cave_carver worm_carver = {paths_prepare, may_cut, may_open, cut, size_sphere};

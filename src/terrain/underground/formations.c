@@ -3,14 +3,14 @@
 #include "terrain/underground/regions.h"
 
 // An open block with rock under or over it.
-struct root {
+struct attachment {
     int x, y, z;
     int direction; // of growth: 1 from a floor, -1 from a ceiling
     int room;      // open blocks that way, counted up to 32
 };
 
 // One column's part of a formation.
-struct sprout {
+struct formation_column {
     const struct formation *formation; // NULL for nothing
     int length;
     bool has_tip;
@@ -31,79 +31,83 @@ static float full_length(const struct formation *formation, uint64_t hash, int r
     return min_float(length, max_float((float)room * formation->fill, formation->length.low));
 }
 
-// The grain gathers single columns into clumps.
-static struct sprout grow_column(const struct interior *interior, const struct formation *formation,
-                                 struct root root) {
-    int64_t x = interior->site->x + root.x, z = interior->site->z + root.z;
+// The wall noise gathers single columns into clumps.
+static struct formation_column grow_column(const struct cave_chunk *cave,
+                                           const struct formation *formation,
+                                           struct attachment base) {
+    int64_t x = cave->site->x + base.x, z = cave->site->z + base.z;
     uint64_t hash = hash_spot(formation->salt, x, z);
-    float clump = grain_at(interior->stage, x + (int64_t)(formation->salt & 0xff), z);
+    float clump = wall_noise_at(cave->stage, x + (int64_t)(formation->salt & 0xff), z);
     float chance = formation->chance * (1 + clump * (1 - formation->chance));
     if (draw(hash, 0) >= chance) {
-        return (struct sprout){0};
+        return (struct formation_column){0};
     }
-    return (struct sprout){formation, (int)full_length(formation, hash, root.room), true};
+    return (struct formation_column){formation, (int)full_length(formation, hash, base.room), true};
 }
 
 // Cones stand one to a square, wholly inside it.
-static struct sprout grow_cone(const struct interior *interior, const struct formation *formation,
-                               struct root root) {
-    int64_t x = interior->site->x + root.x, z = interior->site->z + root.z;
+static struct formation_column grow_cone(const struct cave_chunk *cave,
+                                         const struct formation *formation,
+                                         struct attachment base) {
+    int64_t x = cave->site->x + base.x, z = cave->site->z + base.z;
     int shift = 32 - __builtin_clz((unsigned)formation->radius * 2 + 1), size = 1 << shift;
     uint64_t hash = hash_spot(formation->salt, x >> shift, z >> shift);
     if (draw(hash, 0) >= formation->chance) {
-        return (struct sprout){0};
+        return (struct formation_column){0};
     }
-    float length = full_length(formation, hash, root.room);
+    float length = full_length(formation, hash, base.room);
     float radius = formation->radius * mix_float(0.5f, 1, draw(hash, 1));
     int edge = (int)radius, free = size - 2 * edge;
     int east = (int)(x & (size - 1)) - edge - (int)(draw(hash, 2) * (float)free);
     int south = (int)(z & (size - 1)) - edge - (int)(draw(hash, 3) * (float)free);
     float distance = sqrtf((float)(east * east + south * south));
     if (distance > radius) {
-        return (struct sprout){0};
+        return (struct formation_column){0};
     }
     float share = 1 - distance / (radius + 1);
     // Its sides curve inward, and are ribbed.
     share *= distance > 0 ? mix_float(share, 1, 0.8f * draw(hash_spot(hash, x, z), 0)) : 1;
-    return (struct sprout){formation, (int)(length * share), distance == 0};
+    return (struct formation_column){formation, (int)(length * share), distance == 0};
 }
 
-static const trn_block_info *info_of(const struct interior *interior, trn_block block) {
-    return &interior->recipe->blocks[block].info;
+static const trn_block_info *info_of(const struct cave_chunk *cave, trn_block block) {
+    return &cave->recipe->blocks[block].info;
 }
 
 // Rock grows in air and in lakes. A plant needs air, or the liquid that it is made for.
-static bool thrives(const trn_block_info *info, trn_block medium) {
+static bool can_grow_in(const trn_block_info *info, trn_block medium) {
     return info->block_class == TRN_CLASS_SOLID ||
            (info->is_falling ? AIR : info->liquid) == medium;
 }
 
 // The first of the formations that grows here.
-static struct sprout choose_sprout(const struct interior *interior, struct formations formations,
-                                   struct root root) {
+static struct formation_column choose_formation(const struct cave_chunk *cave,
+                                                struct formations formations,
+                                                struct attachment base) {
     for (int i = 0; i < formations.count; i++) {
         const struct formation *formation = &formations.items[i];
-        struct sprout sprout = formation->radius > 0 ? grow_cone(interior, formation, root)
-                                                     : grow_column(interior, formation, root);
-        if (sprout.length > 0 && thrives(info_of(interior, formation->block),
-                                         lake_at(interior, root.x, root.y, root.z))) {
-            sprout.length = min_int(sprout.length, root.room);
-            return sprout;
+        struct formation_column part = formation->radius > 0 ? grow_cone(cave, formation, base)
+                                                             : grow_column(cave, formation, base);
+        if (part.length > 0 &&
+            can_grow_in(info_of(cave, formation->block), lake_at(cave, base.x, base.y, base.z))) {
+            part.length = min_int(part.length, base.room);
+            return part;
         }
     }
-    return (struct sprout){0};
+    return (struct formation_column){0};
 }
 
-static void write_sprout(const struct interior *interior, struct sprout sprout, struct root root) {
-    for (int i = 0, y = root.y; i < sprout.length; i++, y += root.direction) {
-        bool is_tip = sprout.has_tip && i == sprout.length - 1;
-        trn_block block = is_tip ? sprout.formation->tip : sprout.formation->block;
-        trn_block medium = lake_at(interior, root.x, y, root.z);
-        if (!thrives(info_of(interior, block), medium)) {
+static void write_formation(const struct cave_chunk *cave, struct formation_column part,
+                            struct attachment base) {
+    for (int i = 0, y = base.y; i < part.length; i++, y += base.direction) {
+        bool is_tip = part.has_tip && i == part.length - 1;
+        trn_block block = is_tip ? part.formation->tip : part.formation->block;
+        trn_block medium = lake_at(cave, base.x, y, base.z);
+        if (!can_grow_in(info_of(cave, block), medium)) {
             return;
         }
         if (y >= 0 && y < CHUNK_SIZE) {
-            trn_block *place = &chunk_blocks(interior->chunk)[chunk_index(root.x, y, root.z)];
+            trn_block *place = &chunk_blocks(cave->chunk)[chunk_index(base.x, y, base.z)];
             *place = *place == medium ? block : *place;
         }
     }
@@ -111,87 +115,87 @@ static void write_sprout(const struct interior *interior, struct sprout sprout, 
 
 // A pool takes the place of a floor's block that has ground on all four sides and under it, and no
 // structure on it.
-static void maybe_sink_pool(const struct interior *interior, const struct region *region,
-                            struct root root) {
-    int x = root.x, y = root.y - 1, z = root.z;
+static void maybe_sink_pool(const struct cave_chunk *cave, const struct region *region,
+                            struct attachment base) {
+    int x = base.x, y = base.y - 1, z = base.z;
     if (y < 0 || y >= CHUNK_SIZE ||
-        (interior->under_models && interior->under_models[tile_index(x, z)] >> y & 1)) {
+        (cave->under_models && cave->under_models[tile_index(x, z)] >> y & 1)) {
         return;
     }
-    uint32_t beside = open_from(interior, x - 1, y, z) | open_from(interior, x + 1, y, z) |
-                      open_from(interior, x, y, z - 1) | open_from(interior, x, y, z + 1) |
-                      open_from(interior, x, y - 1, z);
-    if (!(beside & 1) && interior->y + root.y < interior->site->nearby_top[ring_index(x, z)] &&
-        lake_at(interior, x, root.y, z) == AIR) {
-        chunk_blocks(interior->chunk)[chunk_index(x, y, z)] = region->pool;
+    uint32_t beside = open_from(cave, x - 1, y, z) | open_from(cave, x + 1, y, z) |
+                      open_from(cave, x, y, z - 1) | open_from(cave, x, y, z + 1) |
+                      open_from(cave, x, y - 1, z);
+    if (!(beside & 1) && cave->y + base.y < cave->site->nearby_top[ring_index(x, z)] &&
+        lake_at(cave, x, base.y, z) == AIR) {
+        chunk_blocks(cave->chunk)[chunk_index(x, y, z)] = region->pool;
     }
 }
 
-static void furnish_floor(const struct interior *interior, int x, int y, int z) {
-    struct jittered at = jitter_at(interior, x, y, z);
-    const struct region *region = region_at(interior, at);
-    if (!region || !is_sheltered(interior, x, y, z)) {
+static void furnish_floor(const struct cave_chunk *cave, int x, int y, int z) {
+    struct jittered at = jitter_at(cave, x, y, z);
+    const struct region *region = region_at(cave, at);
+    if (!region || !is_sheltered(cave, x, y, z)) {
         return;
     }
-    struct root root = {x, y, z, 1, __builtin_ctzll(~(uint64_t)open_from(interior, x, y, z))};
-    struct sprout sprout = choose_sprout(interior, region->standing, root);
+    struct attachment base = {x, y, z, 1, __builtin_ctzll(~(uint64_t)open_from(cave, x, y, z))};
+    struct formation_column part = choose_formation(cave, region->standing, base);
     // Pools give way to rock, and plants to pools.
-    bool is_rock = sprout.formation && sprout.formation->radius > 0;
-    if (!is_rock && is_in_pool_patch(interior, region, at)) {
-        maybe_sink_pool(interior, region, root);
-    } else if (sprout.formation) {
-        write_sprout(interior, sprout, root);
+    bool is_rock = part.formation && part.formation->radius > 0;
+    if (!is_rock && is_in_pool_patch(cave, region, at)) {
+        maybe_sink_pool(cave, region, base);
+    } else if (part.formation) {
+        write_formation(cave, part, base);
     }
 }
 
-static void furnish_ceiling(const struct interior *interior, int x, int y, int z) {
-    const struct region *region = region_at(interior, jitter_at(interior, x, y, z));
-    if (!region || interior->y + y + 1 >= interior->site->top[ring_index(x, z)]) {
+static void furnish_ceiling(const struct cave_chunk *cave, int x, int y, int z) {
+    const struct region *region = region_at(cave, jitter_at(cave, x, y, z));
+    if (!region || cave->y + y + 1 >= cave->site->top[ring_index(x, z)]) {
         return;
     }
-    uint32_t downward = open_from(interior, x, y - (CHUNK_SIZE - 1), z);
-    struct root root = {x, y, z, -1,
-                        downward == UINT32_MAX ? CHUNK_SIZE : __builtin_clz(~downward)};
-    struct sprout sprout = choose_sprout(interior, region->hanging, root);
-    if (sprout.formation) {
-        write_sprout(interior, sprout, root);
+    uint32_t downward = open_from(cave, x, y - (CHUNK_SIZE - 1), z);
+    struct attachment base = {x, y, z, -1,
+                              downward == UINT32_MAX ? CHUNK_SIZE : __builtin_clz(~downward)};
+    struct formation_column part = choose_formation(cave, region->hanging, base);
+    if (part.formation) {
+        write_formation(cave, part, base);
     }
 }
 
-static void furnish_column(const struct interior *interior, int x, int z) {
+static void furnish_column(const struct cave_chunk *cave, int x, int z) {
     int index = ring_index(x, z);
-    uint32_t below = interior->hollows[0]->open[index], open = interior->hollows[1]->open[index];
-    uint32_t above = interior->hollows[2]->open[index];
+    uint32_t below = cave->cave_masks[0]->open[index], open = cave->cave_masks[1]->open[index];
+    uint32_t above = cave->cave_masks[2]->open[index];
     // Floors come first, so that a vine ends on a stalagmite and does not cut it.
     uint32_t long_way = bits_below(FORMATION_LENGTH_LIMIT);
     if (open & below >> 31 && ~below >> (CHUNK_SIZE - FORMATION_LENGTH_LIMIT)) {
-        furnish_floor(interior, x, -__builtin_clz(~below), z);
+        furnish_floor(cave, x, -__builtin_clz(~below), z);
     }
     for (uint32_t floors = open & ~(open << 1 | below >> 31); floors; floors &= floors - 1) {
-        furnish_floor(interior, x, __builtin_ctz(floors), z);
+        furnish_floor(cave, x, __builtin_ctz(floors), z);
     }
     if (above & ~(open >> 31) & 1) {
-        furnish_floor(interior, x, CHUNK_SIZE, z);
+        furnish_floor(cave, x, CHUNK_SIZE, z);
     }
     for (uint32_t ends = open & ~(open >> 1 | above << 31); ends; ends &= ends - 1) {
-        furnish_ceiling(interior, x, __builtin_ctz(ends), z);
+        furnish_ceiling(cave, x, __builtin_ctz(ends), z);
     }
     if (above & open >> 31 && ~above & long_way) {
-        furnish_ceiling(interior, x, CHUNK_SIZE - 1 + __builtin_ctz(~above), z);
+        furnish_ceiling(cave, x, CHUNK_SIZE - 1 + __builtin_ctz(~above), z);
     }
 }
 
-void formations_grow(const struct interior *interior) {
+void formations_grow(const struct cave_chunk *cave) {
     for (int z = 0; z < CHUNK_SIZE; z++) {
-        const uint32_t *open = interior->hollows[1]->open + ring_index(0, z);
-        const uint32_t *above = interior->hollows[2]->open + ring_index(0, z);
+        const uint32_t *open = cave->cave_masks[1]->open + ring_index(0, z);
+        const uint32_t *above = cave->cave_masks[2]->open + ring_index(0, z);
         uint32_t any = 0;
         for (int x = 0; x < CHUNK_SIZE; x++) {
             any |= open[x] | (above[x] & 1);
         }
         for (int x = 0; any && x < CHUNK_SIZE; x++) {
             if (open[x] | (above[x] & 1)) {
-                furnish_column(interior, x, z);
+                furnish_column(cave, x, z);
             }
         }
     }

@@ -33,8 +33,8 @@ static struct lattice lattice_around_tile(int shift, int margin) {
                             .layers = CHUNK_SIZE / step + 1};
 }
 
-bool footing_gather(const struct neighbourhood *around, int shift, int margin, uint32_t inputs,
-                    struct footing *footing, struct arena *arena) {
+bool lattice_gather(const struct neighbourhood *around, int shift, int margin, uint32_t inputs,
+                    struct lattice_columns *columns, struct arena *arena) {
     struct lattice lattice = lattice_around_tile(shift, margin);
     int count = lattice.points * lattice.points, first = -margin - lattice.offset;
     // One allocation, since a cache's arena asks the allocator for each.
@@ -65,33 +65,33 @@ bool footing_gather(const struct neighbourhood *around, int shift, int margin, u
             }
         }
     }
-    *footing = (struct footing){.lattice = lattice, .top = top, .biome = biome};
-    footing->grid = (trn_grid){.x = around->x + first,
+    *columns = (struct lattice_columns){.lattice = lattice, .top = top, .biome = biome};
+    columns->grid = (trn_grid){.x = around->x + first,
                                .z = around->z + first,
                                .width = lattice.points,
                                .height = 1,
                                .depth = lattice.points,
                                .step = 1 << shift};
     for (uint32_t left = inputs; left; left &= left - 1, values += count) {
-        footing->inputs[__builtin_ctz(left)] = values;
+        columns->inputs[__builtin_ctz(left)] = values;
     }
     return true;
 }
 
-bool footing_run(const struct footing *footing, const struct field_program *program,
+bool lattice_run(const struct lattice_columns *columns, const struct field_program *program,
                  int64_t chunk_y, float *const *outputs, struct arena *scratch) {
-    trn_grid grid = footing->grid;
+    trn_grid grid = columns->grid;
     grid.y = chunk_y * CHUNK_SIZE;
-    grid.height = footing->lattice.layers;
+    grid.height = columns->lattice.layers;
     return field_run_grid(program, &grid,
-                          (struct field_arrays){footing->inputs, footing->given, outputs}, scratch);
+                          (struct field_arrays){columns->inputs, columns->given, outputs}, scratch);
 }
 
 // Most of the rock is so far under a density's threshold that no detail could lift it over.
-static bool add_detail(const struct volume_programs *programs, const struct footing *footing,
-                       int64_t chunk_y, const struct sampled_volume *sampled,
-                       struct arena *scratch) {
-    int count = footing->lattice.points * footing->lattice.points * footing->lattice.layers;
+static bool add_detail(const struct volume_programs *programs,
+                       const struct lattice_columns *columns, int64_t chunk_y,
+                       const struct sampled_volume *sampled, struct arena *scratch) {
+    int count = columns->lattice.points * columns->lattice.points * columns->lattice.layers;
     float *values = sampled->values[0], threshold = programs->volume->bands[0].low;
     int may_matter = sampled->skips_nothing;
     for (int i = 0; i < count; i++) {
@@ -105,7 +105,7 @@ static bool add_detail(const struct volume_programs *programs, const struct foot
         return true;
     }
     float *detail = ARENA_TAKE(scratch, float, count);
-    if (!detail || !footing_run(footing, programs->detail, chunk_y, &detail, scratch)) {
+    if (!detail || !lattice_run(columns, programs->detail, chunk_y, &detail, scratch)) {
         return false;
     }
     for (int i = 0; i < count; i++) {
@@ -115,29 +115,29 @@ static bool add_detail(const struct volume_programs *programs, const struct foot
 }
 
 bool volume_sample(const struct generator *generator, const struct volume_programs *programs,
-                   const struct footing *footing, int64_t chunk_y, struct sampled_volume *sampled,
-                   struct arena *scratch) {
+                   const struct lattice_columns *columns, int64_t chunk_y,
+                   struct sampled_volume *sampled, struct arena *scratch) {
     int band_count = programs->volume->band_count;
-    int columns = footing->lattice.points * footing->lattice.points;
-    int count = columns * footing->lattice.layers;
+    int area = columns->lattice.points * columns->lattice.points;
+    int count = area * columns->lattice.layers;
     enum { WORK_OF_MARKING = 6 }; // a column, for each band
     meter_count(scratch->meter,
-                WORK_OF_MARKING * band_count * footing->lattice.size * footing->lattice.size);
+                WORK_OF_MARKING * band_count * columns->lattice.size * columns->lattice.size);
     *sampled = (struct sampled_volume){
         .volume = programs->volume,
-        .lattice = footing->lattice,
-        .room = ARENA_TAKE(scratch, uint32_t, 2 * band_count * (columns + PADDING)),
+        .lattice = columns->lattice,
+        .room = ARENA_TAKE(scratch, uint32_t, 2 * band_count * (area + PADDING)),
         .skips_nothing = generator->skips_nothing};
     for (int i = 0; i < band_count; i++) {
         sampled->values[i] = ARENA_TAKE(scratch, float, count + PADDING);
         if (!sampled->room || !sampled->values[i] ||
-            !footing_run(footing, programs->bands[i], chunk_y, &sampled->values[i], scratch)) {
+            !lattice_run(columns, programs->bands[i], chunk_y, &sampled->values[i], scratch)) {
             return false;
         }
         memset(sampled->values[i] + count, 0, PADDING * sizeof(float));
     }
     return !programs->detail || band_count == 0 ||
-           add_detail(programs, footing, chunk_y, sampled, scratch);
+           add_detail(programs, columns, chunk_y, sampled, scratch);
 }
 
 bool volume_programs_create(const struct generator *generator, const struct volume *volume,

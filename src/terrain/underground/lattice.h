@@ -22,7 +22,7 @@ static inline const struct columns *neighbourhood_tile(const struct neighbourhoo
 }
 
 // The columns that a lattice's points stand in.
-struct footing {
+struct lattice_columns {
     struct lattice lattice;
     trn_grid grid; // of one layer
     const float *inputs[INPUT_COUNT];
@@ -33,18 +33,18 @@ struct footing {
 
 // For a tile and `margin` columns around it, which is at most 16. Of the inputs it takes those
 // whose bits are set. The arrays live in `arena`.
-bool footing_gather(const struct neighbourhood *around, int shift, int margin, uint32_t inputs,
-                    struct footing *footing, struct arena *arena);
+bool lattice_gather(const struct neighbourhood *around, int shift, int margin, uint32_t inputs,
+                    struct lattice_columns *columns, struct arena *arena);
 
 // Runs a program at a lattice's points over the height of the chunks at `chunk_y`.
-bool footing_run(const struct footing *footing, const struct field_program *program,
+bool lattice_run(const struct lattice_columns *columns, const struct field_program *program,
                  int64_t chunk_y, float *const *outputs, struct arena *scratch);
 
 // Evaluates a volume's fields over the height of the chunks at `chunk_y`. The values are left in
 // the scratch.
 bool volume_sample(const struct generator *generator, const struct volume_programs *programs,
-                   const struct footing *footing, int64_t chunk_y, struct sampled_volume *sampled,
-                   struct arena *scratch);
+                   const struct lattice_columns *columns, int64_t chunk_y,
+                   struct sampled_volume *sampled, struct arena *scratch);
 
 bool volume_programs_create(const struct generator *generator, const struct volume *volume,
                             struct volume_programs *programs, struct arena *arena);

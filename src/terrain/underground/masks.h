@@ -54,37 +54,37 @@ struct sampled_volume {
     bool skips_nothing;
 };
 
-// How much of its radius the grain adds to a bead or takes from it.
-#define BEAD_ROUGHNESS 0.14f
+// How much of its radius the wall noise adds to a sphere or takes from it.
+#define SPHERE_ROUGHNESS 0.14f
 
-// Worms and ravines are strings of overlapping beads.
-struct bead {
+// Worms and ravines are strings of overlapping spheres.
+struct tunnel_sphere {
     float x, z; // in sixteenths of a block exactly, so that moving the origin never rounds
     float y;
     float radius;
     float height; // a worm's vertical radius, or a ravine's depth
 };
 
-// How far from its centre a bead can cut, along x and z and along y.
-static inline float bead_reach(const struct bead *bead) {
-    return bead->radius * (1 + BEAD_ROUGHNESS);
+// How far from its centre a sphere can cut, along x and z and along y.
+static inline float sphere_reach(const struct tunnel_sphere *sphere) {
+    return sphere->radius * (1 + SPHERE_ROUGHNESS);
 }
 
-static inline float bead_rise(const struct bead *bead) {
-    return bead->height * (1 + BEAD_ROUGHNESS) + 1;
+static inline float sphere_rise(const struct tunnel_sphere *sphere) {
+    return sphere->height * (1 + SPHERE_ROUGHNESS) + 1;
 }
 
-// The columns of the ring that a bead may touch, both ends included.
+// The columns of the ring that a sphere may touch, both ends included.
 struct footprint {
     int from_x, to_x, from_z, to_z;
 };
 
-static inline struct footprint bead_footprint(const struct bead *bead) {
-    float reach = bead_reach(bead);
-    return (struct footprint){max_int(floor_to_int(bead->x - reach) + 1, -1),
-                              min_int(floor_to_int(bead->x + reach), CHUNK_SIZE),
-                              max_int(floor_to_int(bead->z - reach) + 1, -1),
-                              min_int(floor_to_int(bead->z + reach), CHUNK_SIZE)};
+static inline struct footprint sphere_footprint(const struct tunnel_sphere *sphere) {
+    float reach = sphere_reach(sphere);
+    return (struct footprint){max_int(floor_to_int(sphere->x - reach) + 1, -1),
+                              min_int(floor_to_int(sphere->x + reach), CHUNK_SIZE),
+                              max_int(floor_to_int(sphere->z - reach) + 1, -1),
+                              min_int(floor_to_int(sphere->z + reach), CHUNK_SIZE)};
 }
 
 // What a cave may cut from the ring of a chunk: what is in its layers, under each column's limit,
@@ -110,7 +110,7 @@ static inline struct interval stratum_heights(const struct stratum *stratum, int
 }
 
 // Where a stratum lies in one chunk: in each column, from one y up to but not including another.
-struct placing {
+struct stratum_spans {
     int16_t lifts[CHUNK_AREA], from[CHUNK_AREA], to[CHUNK_AREA];
     int least_lift, most_lift;
     int lowest, highest; // of `from` and `to`
@@ -127,8 +127,9 @@ struct mask_kernels {
     // Sets the masks of the lattice's square to where the interpolated fields are all within their
     // bands. False if the lattice shows that to be nowhere.
     bool (*mark_volume)(const struct sampled_volume *sampled, uint32_t *masks);
-    // Adds a worm's bead to the padded masks of the ring at `y`. `grain` is padded too.
-    void (*cut_bead)(const struct bead *bead, const float *grain, int y, uint32_t *masks);
+    // Adds a worm's sphere to the padded masks of the ring at `y`. `wall_noise` is padded too.
+    void (*cut_sphere)(const struct tunnel_sphere *sphere, const float *wall_noise, int y,
+                       uint32_t *masks);
     // Adds what is confined of a ring's masks to `open`. False if that is nothing.
     bool (*confine)(const uint32_t *masks, struct confines confines, uint32_t *open);
     // Spreads `held` by one step through `rock`, into `grown`. All are SUPPORT_SIZE squared, with a
@@ -139,8 +140,9 @@ struct mask_kernels {
     void (*paint)(const uint32_t *masks, trn_block block, trn_block *blocks);
     // As if every column were in one of the stratum's biomes.
     void (*place)(const struct stratum *stratum, const int32_t *tops, const int8_t *folds, int y,
-                  struct placing *placing);
-    void (*paint_layer)(const struct placing *placing, struct layer_paint paint, trn_block *layer);
+                  struct stratum_spans *spans);
+    void (*paint_layer)(const struct stratum_spans *spans, struct layer_paint paint,
+                        trn_block *layer);
 };
 
 SIMD_DECLARE(const struct mask_kernels, mask_kernels);

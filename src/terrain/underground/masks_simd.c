@@ -69,7 +69,7 @@ LANES_INLINE float_lanes values_under(const float *column, int stride, int shift
 }
 
 // Known at compile time for the usual volumes.
-struct layout {
+struct volume_layout {
     int shift, band_count;
 };
 
@@ -93,7 +93,7 @@ struct line {
 
 // Values only rise or only fall along a row, so its two ends show whether it can meet a band.
 LANES_INLINE bool may_meet(const struct line *lines, const struct band *bands,
-                           struct layout layout) {
+                           struct volume_layout layout) {
     int_lanes possible = ~(int_lanes){0};
     for (int band = 0; band < layout.band_count; band++) {
         float_lanes left = lines[band].left, right = left + lines[band].change;
@@ -105,7 +105,7 @@ LANES_INLINE bool may_meet(const struct line *lines, const struct band *bands,
 
 // Marks one vector's worth of heights in a cell.
 LANES_INLINE void mark_heights(const struct sampled_volume *sampled, struct cell cell,
-                               struct layout layout, int y, uint32_t *restrict masks) {
+                               struct volume_layout layout, int y, uint32_t *restrict masks) {
     const float step = 1.0f / (float)(1 << layout.shift);
     const int size = sampled->lattice.size;
     const bool skips_rows = layout.shift > 2 && !sampled->skips_nothing;
@@ -151,11 +151,11 @@ static void mark_cell(const struct sampled_volume *sampled, struct cell cell, ui
         int y = __builtin_ctz(possible) & -LANES;
         possible &= ~bits_below(y + LANES);
         if (shift == 2 && band_count == 1) {
-            mark_heights(sampled, cell, (struct layout){2, 1}, y, masks);
+            mark_heights(sampled, cell, (struct volume_layout){2, 1}, y, masks);
         } else if (shift == 3 && band_count == 2) {
-            mark_heights(sampled, cell, (struct layout){3, 2}, y, masks);
+            mark_heights(sampled, cell, (struct volume_layout){3, 2}, y, masks);
         } else {
-            mark_heights(sampled, cell, (struct layout){shift, band_count}, y, masks);
+            mark_heights(sampled, cell, (struct volume_layout){shift, band_count}, y, masks);
         }
     }
 }
@@ -202,23 +202,25 @@ LANES_INLINE bit_lanes lanes_below(float_lanes heights, int y) {
     return ((lanes_of_bits(1) << shifts) - 1) | (bit_lanes)(counts >= (float)CHUNK_SIZE);
 }
 
-static void cut_bead(const struct bead *bead, const float *grain, int y, uint32_t *masks) {
+static void cut_sphere(const struct tunnel_sphere *sphere, const float *wall_noise, int y,
+                       uint32_t *masks) {
     // The floor is flat, so that a tunnel can be walked.
-    const float flatness = bead->height / bead->radius, deepest = 0.7f * bead->height;
-    struct footprint area = bead_footprint(bead);
+    const float flatness = sphere->height / sphere->radius, deepest = 0.7f * sphere->height;
+    struct footprint area = sphere_footprint(sphere);
     for (int x = area.from_x; x <= area.to_x; x += LANES) {
-        float_lanes columns = lanes_counting() + (float)x, along_x = columns - bead->x;
+        float_lanes columns = lanes_counting() + (float)x, along_x = columns - sphere->x;
         bit_lanes inside = (bit_lanes)(columns <= (float)area.to_x);
         for (int z = area.from_z; z <= area.to_z; z++) {
             int index = ring_index(x, z);
-            float along_z = (float)z - bead->z;
-            float_lanes radius = bead->radius * (1 + BEAD_ROUGHNESS * lanes_load(grain + index));
+            float along_z = (float)z - sphere->z;
+            float_lanes radius =
+                sphere->radius * (1 + SPHERE_ROUGHNESS * lanes_load(wall_noise + index));
             float_lanes squared = radius * radius - (along_x * along_x + along_z * along_z);
             float_lanes rise = lanes_sqrt(lanes_max(squared, lanes_of(0))) * flatness;
             bit_lanes row;
             memcpy(&row, masks + index, sizeof row);
-            row |= inside & lanes_below(bead->y + rise, y) &
-                   ~lanes_below(bead->y - lanes_min(rise, lanes_of(deepest)), y);
+            row |= inside & lanes_below(sphere->y + rise, y) &
+                   ~lanes_below(sphere->y - lanes_min(rise, lanes_of(deepest)), y);
             memcpy(masks + index, &row, sizeof row);
         }
     }
@@ -280,7 +282,7 @@ static void paint(const uint32_t *restrict ring, trn_block block, trn_block *res
 }
 
 static void place(const struct stratum *given, const int32_t *restrict tops,
-                  const int8_t *restrict folds, int y, struct placing *restrict placing) {
+                  const int8_t *restrict folds, int y, struct stratum_spans *restrict spans) {
     const struct stratum stratum = *given;
     int least_lift = INT16_MAX, most_lift = INT16_MIN, lowest = CHUNK_SIZE, highest = 0, cells = 0;
     for (int i = 0; i < CHUNK_AREA; i++) {
@@ -288,31 +290,31 @@ static void place(const struct stratum *given, const int32_t *restrict tops,
         struct interval heights = stratum_heights(&stratum, tops[i], lift);
         int from = clamp_int(heights.low - y, 0, CHUNK_SIZE);
         int to = clamp_int(heights.high + 1 - y, from, CHUNK_SIZE);
-        placing->lifts[i] = (int16_t)lift;
-        placing->from[i] = (int16_t)from;
-        placing->to[i] = (int16_t)to;
+        spans->lifts[i] = (int16_t)lift;
+        spans->from[i] = (int16_t)from;
+        spans->to[i] = (int16_t)to;
         least_lift = min_int(least_lift, lift);
         most_lift = max_int(most_lift, lift);
         lowest = min_int(lowest, from);
         highest = max_int(highest, to);
         cells += to - from;
     }
-    placing->least_lift = least_lift;
-    placing->most_lift = most_lift;
-    placing->lowest = lowest;
-    placing->highest = highest;
-    placing->is_whole = cells == CHUNK_VOLUME;
+    spans->least_lift = least_lift;
+    spans->most_lift = most_lift;
+    spans->lowest = lowest;
+    spans->highest = highest;
+    spans->is_whole = cells == CHUNK_VOLUME;
 }
 
-static void paint_layer(const struct placing *restrict placing, struct layer_paint paint,
+static void paint_layer(const struct stratum_spans *restrict spans, struct layer_paint paint,
                         trn_block *restrict layer) {
     for (int i = 0; i < CHUNK_AREA; i++) {
-        bool changes = (layer[i] == paint.host) & (placing->lifts[i] >= paint.least_lift) &
-                       (placing->lifts[i] <= paint.most_lift) & (placing->from[i] <= paint.y) &
-                       (placing->to[i] > paint.y);
+        bool changes = (layer[i] == paint.host) & (spans->lifts[i] >= paint.least_lift) &
+                       (spans->lifts[i] <= paint.most_lift) & (spans->from[i] <= paint.y) &
+                       (spans->to[i] > paint.y);
         layer[i] = changes ? paint.block : layer[i];
     }
 }
 
-const struct mask_kernels SIMD_NAME(mask_kernels) = {mark_volume, cut_bead, confine,    spread,
-                                                     paint,       place,    paint_layer};
+const struct mask_kernels SIMD_NAME(mask_kernels) = {mark_volume, cut_sphere, confine,    spread,
+                                                     paint,       place,      paint_layer};

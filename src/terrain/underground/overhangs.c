@@ -1,9 +1,9 @@
 // Merges the rock of all the overhangs into runs, column by column, and paints those with soil.
-#include "terrain/underground/overhang_stack.h"
+#include "terrain/underground/overhang_masks.h"
 
 enum { ROCK_DEPTH = 1 << 20 }; // under every layer of soil
 
-static uint32_t stack_mask(const struct stack *stack, int x, int chunk_y, int z) {
+static uint32_t stack_mask(const struct overhang_masks *stack, int x, int chunk_y, int z) {
     if (chunk_y < stack->first || chunk_y >= stack->first + stack->count) {
         return 0;
     }
@@ -11,11 +11,11 @@ static uint32_t stack_mask(const struct stack *stack, int x, int chunk_y, int z)
     return slab_of(stack->masks, chunk_y - stack->first)[index];
 }
 
-static bool stack_has(const struct stack *stack, int x, int y, int z) {
+static bool stack_has(const struct overhang_masks *stack, int x, int y, int z) {
     return stack_mask(stack, x, (int)chunk_of(y), z) >> within_chunk(y) & 1;
 }
 
-static bool is_beside_drop(const struct stack *stack, int x, int top, int z) {
+static bool is_beside_drop(const struct overhang_masks *stack, int x, int top, int z) {
     bool drops = false;
     for (int side = 0; side < 4; side++) {
         int next_x = x + (side == 0) - (side == 1), next_z = z + (side == 2) - (side == 3);
@@ -29,7 +29,7 @@ static bool is_beside_drop(const struct stack *stack, int x, int top, int z) {
 // The runs of all the overhangs together, as they are found.
 struct merger {
     const struct underground_recipe *recipe;
-    struct stack stacks[OVERHANG_LIMIT];
+    struct overhang_masks stacks[OVERHANG_LIMIT];
     int stack_count;
     int first, end; // in chunks
     struct raised *runs;
@@ -37,7 +37,7 @@ struct merger {
 };
 
 static struct raised run_of(const struct merger *merger, int x, int z, int bottom, int top) {
-    const struct stack *owner = merger->stacks;
+    const struct overhang_masks *owner = merger->stacks;
     while (owner + 1 < merger->stacks + merger->stack_count && !stack_has(owner, x, top - 1, z)) {
         owner++;
     }
@@ -106,8 +106,8 @@ bool overhangs_build(const struct stage_work *work, const struct neighbourhood *
     const struct underground *stage = work->generator->underground;
     struct merger merger = {.recipe = stage->recipe, .first = INT32_MAX, .end = INT32_MIN};
     for (int i = 0; i < stage->recipe->overhang_count; i++) {
-        struct stack stack;
-        if (!overhang_stack_build(work, around, i, &stack, bearing)) {
+        struct overhang_masks stack;
+        if (!overhang_masks_build(work, around, i, &stack, bearing)) {
             return false;
         }
         if (stack.count) {

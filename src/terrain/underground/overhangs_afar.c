@@ -5,7 +5,7 @@
 
 enum { PROBE_LIMIT = 12 }; // heights to a column
 
-struct probe {
+struct density_probe {
     int index; // of its column
     int y, stride, last_y;
     int step;     // the last one taken; 0 at first
@@ -17,7 +17,7 @@ struct probe {
 struct probing {
     const struct columns *columns;
     const struct overhang *overhang;
-    struct probe *probes;
+    struct density_probe *probes;
     int count;
     trn_position *points;
     float *inputs[INPUT_COUNT], *outputs[2];
@@ -26,7 +26,7 @@ struct probing {
 };
 
 static bool take_room(struct probing *probing, int count) {
-    probing->probes = ARENA_TAKE(probing->scratch, struct probe, count);
+    probing->probes = ARENA_TAKE(probing->scratch, struct density_probe, count);
     probing->points = ARENA_TAKE(probing->scratch, trn_position, count);
     float *values = ARENA_TAKE(probing->scratch, float, (INPUT_COUNT + 2) * count);
     if (!probing->probes || !probing->points || !values) {
@@ -72,7 +72,7 @@ static void aim_probes(struct probing *probing, uint8_t overhang_index) {
             continue;
         }
         int stride = max_int(1 << probing->overhang->volume.step_shift, (high - low) / PROBE_LIMIT);
-        probing->probes[kept++] = (struct probe){
+        probing->probes[kept++] = (struct density_probe){
             .index = index,
             .y = floats ? high : low,
             .stride = floats ? -stride : stride,
@@ -83,7 +83,7 @@ static void aim_probes(struct probing *probing, uint8_t overhang_index) {
 }
 
 // Takes in one density, less its threshold. False once the probe's run is known.
-static bool advance(struct probe *probe, float value) {
+static bool advance(struct density_probe *probe, float value) {
     bool is_rock = value > 0, rises = probe->stride > 0;
     // How far back, on a straight line through the last two values, the density crosses 0.
     float change = value - probe->before;
@@ -112,7 +112,7 @@ static bool probe_density(struct probing *probing, const struct field_program *d
         }
         int kept = 0;
         for (int i = 0; i < probing->count; i++) {
-            struct probe probe = probing->probes[i];
+            struct density_probe probe = probing->probes[i];
             if (advance(&probe, clamp_float(probing->outputs[0][i] - threshold, -1e30f, 1e30f))) {
                 probing->probes[kept++] = probe;
             } else if (probe.run.top > max_int(probe.run.bottom, probing->runs[probe.index].top)) {
@@ -142,7 +142,7 @@ static bool start_probes(struct probing *probing, const struct field_program *pr
     }
     for (int i = 0; i < area; i++) {
         if (where[i] > 0 && biome_set_has(&probing->overhang->biomes, columns->biome[i])) {
-            probing->probes[probing->count++] = (struct probe){.index = i};
+            probing->probes[probing->count++] = (struct density_probe){.index = i};
         }
     }
     return true;

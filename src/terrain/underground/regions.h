@@ -3,36 +3,36 @@
 #define TERRANE_TERRAIN_UNDERGROUND_REGIONS_H
 
 #include "terrain/surface.h"
-#include "terrain/underground/hollow.h"
+#include "terrain/underground/cave_mask.h"
 
-// A chunk with its caves cut, and the hollows below it, in it and above it. Positions count from
+// A chunk with its caves cut, and the cave masks below it, in it and above it. Positions count from
 // the chunk's corner, and y runs from -32 to 63.
-struct interior {
+struct cave_chunk {
     struct stage_work work;
     const struct underground *stage;
     const struct recipe *recipe;
     const struct tile *tile;
-    const struct site *site;
-    const struct hollow *hollows[3];
+    const struct underground_site *site;
+    const struct cave_mask *cave_masks[3];
     struct chunk *chunk;
     int y; // of the chunk's lowest block
     // A mask for each column, of the blocks that a structure rests on. NULL if there are none.
     uint32_t *under_models;
 };
 
-// Whether each of the 32 blocks from `y` up is open. Beyond the hollows none is.
-static inline uint32_t open_from(const struct interior *interior, int x, int y, int z) {
+// Whether each of the 32 blocks from `y` up is open. Beyond the cave masks none is.
+static inline uint32_t open_from(const struct cave_chunk *cave, int x, int y, int z) {
     int slab = (int)chunk_of(y) + 1, index = ring_index(x, z);
-    uint64_t low = slab >= 0 ? interior->hollows[slab]->open[index] : 0;
-    uint64_t high = slab < 2 ? interior->hollows[slab + 1]->open[index] : 0;
+    uint64_t low = slab >= 0 ? cave->cave_masks[slab]->open[index] : 0;
+    uint64_t high = slab < 2 ? cave->cave_masks[slab + 1]->open[index] : 0;
     return (uint32_t)((high << CHUNK_SIZE | low) >> within_chunk(y));
 }
 
 // The same, for whether each is in a lake.
-static inline uint32_t lakes_from(const struct interior *interior, int x, int y, int z) {
+static inline uint32_t lakes_from(const struct cave_chunk *cave, int x, int y, int z) {
     uint64_t wet = 0;
     for (int up = 0, slab = (int)chunk_of(y) + 1; up < 2 && slab + up <= 2; up++) {
-        for (const struct lake *lake = interior->hollows[slab + up]->lakes; lake;
+        for (const struct lake *lake = cave->cave_masks[slab + up]->lakes; lake;
              lake = lake->next) {
             wet |= (uint64_t)lake->masks[ring_index(x, z)] << up * CHUNK_SIZE;
         }
@@ -41,9 +41,9 @@ static inline uint32_t lakes_from(const struct interior *interior, int x, int y,
 }
 
 // The liquid of the lake at an open block, or air.
-static inline trn_block lake_at(const struct interior *interior, int x, int y, int z) {
+static inline trn_block lake_at(const struct cave_chunk *cave, int x, int y, int z) {
     trn_block liquid = AIR;
-    for (const struct lake *lake = interior->hollows[chunk_of(y) + 1]->lakes; lake;
+    for (const struct lake *lake = cave->cave_masks[chunk_of(y) + 1]->lakes; lake;
          lake = lake->next) {
         liquid = lake->masks[ring_index(x, z)] >> within_chunk(y) & 1 ? lake->block : liquid;
     }
@@ -54,52 +54,52 @@ static inline trn_block lake_at(const struct interior *interior, int x, int y, i
 // coarse grid has ragged borders.
 struct jittered {
     int x, y, z;
-    const struct hollow *hollow; // of the chunk that it was in
-    int layer;                   // of that hollow's regions
+    const struct cave_mask *caves; // of the chunk that it was in
+    int layer;                     // of that cave mask's regions
 };
 
-static inline struct jittered jitter_at(const struct interior *interior, int x, int y, int z) {
-    enum { WRAP = GRAIN_SIZE - 1 };
-    const uint8_t(*jitter)[GRAIN_SIZE] = interior->stage->jitter;
-    int east = (int)(interior->site->x & WRAP) + x, south = (int)(interior->site->z & WRAP) + z;
-    int up = interior->y + y, lift = jitter[(south + 5) & WRAP][(east + 37) & WRAP];
+static inline struct jittered jitter_at(const struct cave_chunk *cave, int x, int y, int z) {
+    enum { WRAP = WALL_NOISE_SIZE - 1 };
+    const uint8_t(*jitter)[WALL_NOISE_SIZE] = cave->stage->jitter;
+    int east = (int)(cave->site->x & WRAP) + x, south = (int)(cave->site->z & WRAP) + z;
+    int up = cave->y + y, lift = jitter[(south + 5) & WRAP][(east + 37) & WRAP];
     return (struct jittered){x + jitter[(south + 29) & WRAP][up & WRAP], y + lift,
                              z + jitter[(east + 19) & WRAP][up & WRAP],
-                             interior->hollows[chunk_of(y) + 1],
+                             cave->cave_masks[chunk_of(y) + 1],
                              (within_chunk(y) + lift) >> REGION_STEP_SHIFT};
 }
 
 // The region of an open block, or NULL.
-static inline const struct region *region_at(const struct interior *interior, struct jittered at) {
+static inline const struct region *region_at(const struct cave_chunk *cave, struct jittered at) {
     int region =
-        at.hollow
+        at.caves
             ->regions[at.layer][(at.z >> REGION_STEP_SHIFT) + 1][(at.x >> REGION_STEP_SHIFT) + 1];
-    return region ? &interior->stage->recipe->regions[region - 1] : NULL;
+    return region ? &cave->stage->recipe->regions[region - 1] : NULL;
 }
 
 // A hash that is the same over a patch about 1 << shift blocks wide.
-static inline uint64_t patch_at(const struct interior *interior, struct jittered at, int shift) {
-    uint64_t east = (uint64_t)((interior->site->x + at.x) >> shift);
-    uint64_t south = (uint64_t)((interior->site->z + at.z) >> shift);
-    uint64_t up = (uint64_t)((interior->y + at.y) >> shift);
-    return hash_mix(interior->stage->salt + (east * HASH_GOLDEN + south) * HASH_GOLDEN + up);
+static inline uint64_t patch_at(const struct cave_chunk *cave, struct jittered at, int shift) {
+    uint64_t east = (uint64_t)((cave->site->x + at.x) >> shift);
+    uint64_t south = (uint64_t)((cave->site->z + at.z) >> shift);
+    uint64_t up = (uint64_t)((cave->y + at.y) >> shift);
+    return hash_mix(cave->stage->salt + (east * HASH_GOLDEN + south) * HASH_GOLDEN + up);
 }
 
 // Whether the floor under an open block lies in one of a region's patches of pools.
-static inline bool is_in_pool_patch(const struct interior *interior, const struct region *region,
+static inline bool is_in_pool_patch(const struct cave_chunk *cave, const struct region *region,
                                     struct jittered at) {
-    return region->pool != AIR && hash_unit(patch_at(interior, at, 3)) < region->pool_share;
+    return region->pool != AIR && hash_unit(patch_at(cave, at, 3)) < region->pool_share;
 }
 
 // Whether an open block has a floor under it and ground somewhere over it. A floor that sees the
 // sky is part of the surface, and is left as it is.
-static inline bool is_sheltered(const struct interior *interior, int x, int y, int z) {
-    return interior->y + y != interior->tile->surface.top[tile_index(x, z)];
+static inline bool is_sheltered(const struct cave_chunk *cave, int x, int y, int z) {
+    return cave->y + y != cave->tile->surface.top[tile_index(x, z)];
 }
 
-void linings_lay(const struct interior *interior);
+void linings_lay(const struct cave_chunk *cave);
 // Leaves `under_models` in the scratch.
-bool structures_stamp(struct interior *interior);
-void formations_grow(const struct interior *interior);
+bool structures_stamp(struct cave_chunk *cave);
+void formations_grow(const struct cave_chunk *cave);
 
 #endif

@@ -100,7 +100,8 @@ static inline void take_least(const struct heights *restrict heights, int reach,
     }
 }
 
-static void set_limits(const struct neighbourhood *around, const bool *bearing, struct site *site) {
+static void set_limits(const struct neighbourhood *around, const bool *bearing,
+                       struct underground_site *site) {
     struct heights heights;
     gather_tops(around, &heights);
     take_least(&heights, 0, site->top);
@@ -122,27 +123,27 @@ static void set_limits(const struct neighbourhood *around, const bool *bearing, 
     site->highest_nearby_top = highest_nearby;
 }
 
-static bool find_region_parts(const struct stage_work *work, struct footing *footing,
+static bool find_region_parts(const struct stage_work *work, struct lattice_columns *columns,
                               struct arena *storage) {
     const struct underground *stage = work->generator->underground;
-    struct samples samples = samples_on_grid(&footing->grid);
+    struct samples samples = samples_on_grid(&columns->grid);
     float **parts = samples_arrays(storage, stage->region_part_count, samples.count);
-    footing->given = (const float *const *)parts;
+    columns->given = (const float *const *)parts;
     return parts && samples_run(samples, stage->region_parts,
                                 (struct field_arrays){.outputs = parts}, work->scratch);
 }
 
 static bool prepare_caves(const struct stage_work *work, const struct neighbourhood *around,
-                          struct site *site, struct arena *storage) {
+                          struct underground_site *site, struct arena *storage) {
     const struct underground *stage = work->generator->underground;
     for (int shift = 0; shift <= STEP_SHIFT_LIMIT; shift++) {
-        if (stage->cave_steps >> shift & 1 && !footing_gather(around, shift, 1, stage->cave_inputs,
-                                                              &site->footings[shift], storage)) {
+        if (stage->cave_steps >> shift & 1 && !lattice_gather(around, shift, 1, stage->cave_inputs,
+                                                              &site->lattices[shift], storage)) {
             return false;
         }
     }
-    if ((stage->regions && !find_region_parts(work, &site->footings[REGION_STEP_SHIFT], storage)) ||
-        !beads_gather(*work, site->x, site->z, site->beads, storage)) {
+    if ((stage->regions && !find_region_parts(work, &site->lattices[REGION_STEP_SHIFT], storage)) ||
+        !tunnel_spheres_gather(*work, site->x, site->z, site->spheres, storage)) {
         return false;
     }
     site->may_open = work->generator->skips_nothing;
@@ -155,7 +156,7 @@ static bool prepare_caves(const struct stage_work *work, const struct neighbourh
 }
 
 static bool fill_site(const struct stage_work *work, const struct neighbourhood *around,
-                      struct site *site, struct arena *storage) {
+                      struct underground_site *site, struct arena *storage) {
     bool bearing[SUPPORT_AREA] = {0};
     if (!overhangs_build(work, around, &site->raised, bearing, storage)) {
         return false;
@@ -170,7 +171,7 @@ static bool fill_site(const struct stage_work *work, const struct neighbourhood 
 const void *site_make(void *context, trn_position key, struct arena *storage) {
     const struct stage_work *work = context;
     const struct underground *stage = work->generator->underground;
-    struct site *site = ARENA_NEW(storage, struct site, 1);
+    struct underground_site *site = ARENA_NEW(storage, struct underground_site, 1);
     if (!site) {
         return NULL;
     }

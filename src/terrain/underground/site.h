@@ -2,11 +2,11 @@
 #ifndef TERRANE_TERRAIN_UNDERGROUND_SITE_H
 #define TERRANE_TERRAIN_UNDERGROUND_SITE_H
 
-#include "terrain/underground/beads.h"
 #include "terrain/underground/lattice.h"
 #include "terrain/underground/overhangs.h"
+#include "terrain/underground/tunnel_spheres.h"
 
-struct site {
+struct underground_site {
     int64_t x, z; // of the tile's corner, in blocks
     struct raised_ground raised;
     int8_t folds[CHUNK_AREA];
@@ -18,11 +18,11 @@ struct site {
     int lowest_top, highest_top, highest_nearby_top;
 
     bool may_open; // false if no cave reaches the surface
-    struct footing footings[STEP_SHIFT_LIMIT + 1];
-    struct beads beads[CAVE_LIMIT];
+    struct lattice_columns lattices[STEP_SHIFT_LIMIT + 1];
+    struct tunnel_spheres spheres[CAVE_LIMIT];
 };
 
-// The `struct site` of a tile, from the cache.
+// The `struct underground_site` of a tile, from the cache.
 struct cache_hold site_of_tile(const struct generator *generator, int64_t tile_x, int64_t tile_z,
                                struct arena *scratch);
 

@@ -1,11 +1,11 @@
 // What the files of this folder share.
 //
-//   district the worms and ravines that start in one square of the plane              (cached)
-//   sector   their beads that touch a few tiles; reads the districts within reach     (cached)
-//   site     what a tile's whole stack shares; reads 3 x 3 tiles and a sector         (cached)
-//   hollow   the cave air of one chunk and of the ring of columns around it           (cached)
-//   surface  reads the site, and hollows from the top down                            (cached)
-//   chunk    reads the site, its own hollow, and those above and below
+//   path cell the worms and ravines that start in one square of the plane              (cached)
+//   bin   their spheres that touch a few tiles; reads the path cells within reach     (cached)
+//   site     what a tile's whole stack shares; reads 3 x 3 tiles and a bin         (cached)
+//   cave mask   the cave air of one chunk and of the ring of columns around it           (cached)
+//   surface  reads the site, and cave masks from the top down                            (cached)
+//   chunk    reads the site, its own cave mask, and those above and below
 #ifndef TERRANE_TERRAIN_UNDERGROUND_STAGE_H
 #define TERRANE_TERRAIN_UNDERGROUND_STAGE_H
 
@@ -14,7 +14,7 @@
 #include "terrain/columns.h"
 #include "terrain/underground/masks.h"
 
-enum { GRAIN_SIZE = 64, REGION_STEP_SHIFT = 3, REGION_STEP = 1 << REGION_STEP_SHIFT };
+enum { WALL_NOISE_SIZE = 64, REGION_STEP_SHIFT = 3, REGION_STEP = 1 << REGION_STEP_SHIFT };
 
 struct volume_programs {
     const struct volume *volume;
@@ -34,7 +34,7 @@ struct overhang_programs {
 struct underground {
     const struct underground_recipe *recipe;
     const struct mask_kernels *kernels;
-    struct cache *districts, *sectors, *sites, *hollows;
+    struct cache *path_cells, *sphere_bins, *sites, *cave_masks;
 
     struct volume_programs cave_volumes[CAVE_LIMIT];
     const struct land *cave_starts[CAVE_LIMIT]; // gives a worm's `where` with the land's height
@@ -47,13 +47,13 @@ struct underground {
     uint32_t cave_inputs; // bit i: one of their fields reads input i
 
     uint64_t salt;
-    float grain[GRAIN_SIZE][GRAIN_SIZE];
-    uint8_t jitter[GRAIN_SIZE][GRAIN_SIZE]; // the grain, from 0 to REGION_STEP - 1
+    float wall_noise[WALL_NOISE_SIZE][WALL_NOISE_SIZE];
+    uint8_t jitter[WALL_NOISE_SIZE][WALL_NOISE_SIZE]; // the wall noise, from 0 to REGION_STEP - 1
 };
 
 // A small, smooth, repeating noise from -1 to 1, which roughens walls and borders.
-static inline float grain_at(const struct underground *stage, int64_t x, int64_t z) {
-    return stage->grain[z & (GRAIN_SIZE - 1)][x & (GRAIN_SIZE - 1)];
+static inline float wall_noise_at(const struct underground *stage, int64_t x, int64_t z) {
+    return stage->wall_noise[z & (WALL_NOISE_SIZE - 1)][x & (WALL_NOISE_SIZE - 1)];
 }
 
 static inline bool biomes_overlap(const struct biome_set *a, const struct biome_set *b) {

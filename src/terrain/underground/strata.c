@@ -80,37 +80,37 @@ trn_block strata_block(const struct underground *stage, const struct columns *co
 }
 
 static void leave_out_biomes(const struct stratum *stratum, const struct columns *columns,
-                             struct placing *placing) {
+                             struct stratum_spans *spans) {
     if (biomes_within(&columns->biomes, &stratum->zone.biomes)) {
         return;
     }
     for (int i = 0; i < CHUNK_AREA; i++) {
         if (!biome_set_has(&stratum->zone.biomes, columns->biome[i])) {
-            placing->to[i] = 0;
-            placing->is_whole = false;
+            spans->to[i] = 0;
+            spans->is_whole = false;
         }
     }
 }
 
 // Each band of the pattern that passes through the chunk is painted on the layers that it touches.
 static void paint_bands(const struct generator *generator, const struct stratum *stratum,
-                        const struct placing *placing, struct chunk *chunk) {
+                        const struct stratum_spans *spans, struct chunk *chunk) {
     int chunk_y = (int)chunk->position.y * CHUNK_SIZE;
-    int last = placing->highest - 1 - placing->least_lift;
-    for (int low = placing->lowest - placing->most_lift, high; low <= last; low = high + 1) {
+    int last = spans->highest - 1 - spans->least_lift;
+    for (int low = spans->lowest - spans->most_lift, high; low <= last; low = high + 1) {
         struct layer_paint paint = {.block = pattern_at(stratum, chunk_y + low)};
         for (high = low; high < last && pattern_at(stratum, chunk_y + high + 1) == paint.block;) {
             high++;
         }
-        int from = max_int(low + placing->least_lift, placing->lowest);
-        int to = min_int(high + placing->most_lift + 1, placing->highest);
+        int from = max_int(low + spans->least_lift, spans->lowest);
+        int to = min_int(high + spans->most_lift + 1, spans->highest);
         for (int i = 0; i < stratum->hosts.count; i++) {
             paint.host = stratum->hosts.blocks[i];
             for (int y = from; y < to && paint.host != paint.block; y++) {
                 paint.y = (int16_t)y;
                 paint.least_lift = (int16_t)(y - high);
                 paint.most_lift = (int16_t)(y - low);
-                generator->underground->kernels->paint_layer(placing, paint,
+                generator->underground->kernels->paint_layer(spans, paint,
                                                              chunk_blocks(chunk) + y * CHUNK_AREA);
             }
         }
@@ -128,13 +128,13 @@ void strata_paint(const struct generator *generator, const struct columns *colum
                       (chunk->is_uniform && !hosts_have(&stratum->hosts, chunk->fill)))) {
             continue;
         }
-        struct placing placing;
-        generator->underground->kernels->place(stratum, columns->top, folds, y, &placing);
-        leave_out_biomes(stratum, columns, &placing);
-        if (skips && chunk->is_uniform && placing.is_whole && stratum->pattern.count == 1) {
+        struct stratum_spans spans;
+        generator->underground->kernels->place(stratum, columns->top, folds, y, &spans);
+        leave_out_biomes(stratum, columns, &spans);
+        if (skips && chunk->is_uniform && spans.is_whole && stratum->pattern.count == 1) {
             chunk->fill = stratum->pattern.blocks[0];
         } else {
-            paint_bands(generator, stratum, &placing, chunk);
+            paint_bands(generator, stratum, &spans, chunk);
         }
     }
 }

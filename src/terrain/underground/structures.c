@@ -16,7 +16,7 @@ enum { SINK_LIMIT = 2, WORK_OF_TRY = 100 };
 // The share of a model that may be lost in the rock.
 static const float BURIED_SHARE = 0.12f;
 
-// x and z count from the tile's corner, and y from the interior's lowest block.
+// x and z count from the tile's corner, and y from the chunk's lowest block.
 struct cave_model {
     const struct shape *shape;
     int turn, x, y, z;
@@ -51,27 +51,27 @@ struct tally {
     int cells, buried, unsupported;
 };
 
-static void tally_row(const struct interior *interior, const struct region *region,
+static void tally_row(const struct cave_chunk *cave, const struct region *region,
                       struct tile_row row, int y, bool is_base, struct tally *tally) {
     for (uint32_t columns = row.columns; columns; columns &= columns - 1) {
         int x = __builtin_ctz(columns);
-        uint32_t open = open_from(interior, x, y - 1, row.z);
+        uint32_t open = open_from(cave, x, y - 1, row.z);
         tally->cells++;
         tally->buried += !(open & 2);
         tally->unsupported +=
-            is_base && (open & 1 || lake_at(interior, x, y, row.z) != AIR ||
-                        is_in_pool_patch(interior, region, jitter_at(interior, x, y, row.z)));
+            is_base && (open & 1 || lake_at(cave, x, y, row.z) != AIR ||
+                        is_in_pool_patch(cave, region, jitter_at(cave, x, y, row.z)));
     }
 }
 
-static bool fits(const struct interior *interior, const struct region *region,
+static bool fits(const struct cave_chunk *cave, const struct region *region,
                  const struct cave_model *model) {
     struct tally tally = {0};
     for (int layer = 0; layer < model->shape->height && !tally.unsupported; layer++) {
         for (int part = 0; part < SHAPE_PART_COUNT; part++) {
             struct strip_list strips = shape_layer(model->shape, part, model->turn, layer);
             for (const struct strip *strip = strips.first; strip < strips.end; strip++) {
-                tally_row(interior, region, strip_in_tile(*strip, model->turn, model->x, model->z),
+                tally_row(cave, region, strip_in_tile(*strip, model->turn, model->x, model->z),
                           model->y + layer, layer == 0, &tally);
             }
         }
@@ -81,20 +81,20 @@ static bool fits(const struct interior *interior, const struct region *region,
 
 // Finds a floor whose rock is in the chunk that begins at `base`, and lowers the model until all of
 // its lowest layer rests on rock.
-static bool settle(const struct interior *interior, const struct region *region, int base,
+static bool settle(const struct cave_chunk *cave, const struct region *region, int base,
                    struct cave_model *model) {
-    uint32_t rock = ~open_from(interior, model->x, base, model->z);
-    uint32_t floors = rock & open_from(interior, model->x, base + 1, model->z);
+    uint32_t rock = ~open_from(cave, model->x, base, model->z);
+    uint32_t floors = rock & open_from(cave, model->x, base + 1, model->z);
     for (; floors; floors &= floors - 1) {
         int floor = base + 1 + __builtin_ctz(floors);
         uint32_t needed = bits_below(model->shape->height);
-        if ((open_from(interior, model->x, floor, model->z) & needed) != needed ||
-            region_at(interior, jitter_at(interior, model->x, floor, model->z)) != region ||
-            !is_sheltered(interior, model->x, floor, model->z)) {
+        if ((open_from(cave, model->x, floor, model->z) & needed) != needed ||
+            region_at(cave, jitter_at(cave, model->x, floor, model->z)) != region ||
+            !is_sheltered(cave, model->x, floor, model->z)) {
             continue;
         }
         for (model->y = floor; model->y >= max_int(floor - SINK_LIMIT, base + 1); model->y--) {
-            if (fits(interior, region, model)) {
+            if (fits(cave, region, model)) {
                 return true;
             }
         }
@@ -102,30 +102,29 @@ static bool settle(const struct interior *interior, const struct region *region,
     return false;
 }
 
-static struct pose pose_of(const struct interior *interior, const struct cave_model *model) {
-    return (struct pose){
-        {interior->site->x + model->x, interior->y + model->y, interior->site->z + model->z},
-        model->turn};
+static struct pose pose_of(const struct cave_chunk *cave, const struct cave_model *model) {
+    return (struct pose){{cave->site->x + model->x, cave->y + model->y, cave->site->z + model->z},
+                         model->turn};
 }
 
 // Adds the model to the list if it finds a place. Fails only when out of memory.
-static bool try_model(const struct interior *interior, const struct region *region,
+static bool try_model(const struct cave_chunk *cave, const struct region *region,
                       const struct model *source, int base, struct random random,
                       struct cave_models *models) {
     struct cave_model model = {.shape = source->shape, .turn = model_random_turn(source, &random)};
     trn_box box = shape_box(model.shape, (struct pose){.turn = model.turn});
     model.x = random_below(&random, CHUNK_SIZE + 1 - (int)box.width) - (int)box.x;
     model.z = random_below(&random, CHUNK_SIZE + 1 - (int)box.depth) - (int)box.z;
-    if (!settle(interior, region, base, &model)) {
+    if (!settle(cave, region, base, &model)) {
         return true;
     }
-    model.box = shape_box(model.shape, pose_of(interior, &model));
+    model.box = shape_box(model.shape, pose_of(cave, &model));
     for (size_t i = 0; i < models->count; i++) {
         if (!box_is_empty(box_overlap(model.box, models->items[i].box))) {
             return true;
         }
     }
-    models->items = arena_reserve(interior->work.scratch, models->items, &models->capacity,
+    models->items = arena_reserve(cave->work.scratch, models->items, &models->capacity,
                                   models->count + 1, sizeof model);
     if (models->items) {
         models->items[models->count++] = model;
@@ -135,15 +134,15 @@ static bool try_model(const struct interior *interior, const struct region *regi
 
 // ---- Leaving some out.
 
-static bool is_dry_and_grounded(const struct interior *interior, const struct cave_model *model) {
+static bool is_dry_and_grounded(const struct cave_chunk *cave, const struct cave_model *model) {
     uint32_t cells[CHUNK_AREA];
     find_cells(model, cells);
     int corner_x = within_chunk(model->box.x), corner_z = within_chunk(model->box.z);
     for (int z = corner_z; z < corner_z + model->box.depth; z++) {
         for (int x = corner_x; x < corner_x + model->box.width; x++) {
             uint32_t own = cells[tile_index(x, z)];
-            if (own & lakes_from(interior, x, model->y, z) ||
-                (own & 1 && model->box.y > interior->site->top[ring_index(x, z)])) {
+            if (own & lakes_from(cave, x, model->y, z) ||
+                (own & 1 && model->box.y > cave->site->top[ring_index(x, z)])) {
                 return false;
             }
         }
@@ -153,22 +152,22 @@ static bool is_dry_and_grounded(const struct interior *interior, const struct ca
 
 // Lists the models whose rock is in the chunk that begins at `base`. Those on its highest layer are
 // in the regions of the chunk above.
-static bool list_models(const struct interior *interior, int base, struct cave_models *models) {
-    const struct hollow *const *hollows = &interior->hollows[chunk_of(base) + 1];
-    const struct site *site = interior->site;
-    uint32_t present = hollows[0]->present_regions | hollows[1]->present_regions;
+static bool list_models(const struct cave_chunk *cave, int base, struct cave_models *models) {
+    const struct cave_mask *const *cave_masks = &cave->cave_masks[chunk_of(base) + 1];
+    const struct underground_site *site = cave->site;
+    uint32_t present = cave_masks[0]->present_regions | cave_masks[1]->present_regions;
     for (; present; present &= present - 1) {
-        const struct region *region = &interior->stage->recipe->regions[__builtin_ctz(present)];
+        const struct region *region = &cave->stage->recipe->regions[__builtin_ctz(present)];
         for (int i = 0; i < region->structure_count; i++) {
             const struct cave_structure *structure = &region->structures[i];
             struct random random = {hash_cell3(structure->salt, chunk_of(site->x),
-                                               chunk_of(interior->y + base), chunk_of(site->z))};
+                                               chunk_of(cave->y + base), chunk_of(site->z))};
             struct recipe_part part = {"cave_regions", __builtin_ctz(present),
                                        "placing this region's structures"};
             for (int left = floor_to_int(structure->tries + random_unit(&random)); left; left--) {
-                if (!recipe_spend(interior->recipe, part, WORK_OF_TRY + (int64_t)models->count,
-                                  interior->work.scratch) ||
-                    !try_model(interior, region, structure->model, base,
+                if (!recipe_spend(cave->recipe, part, WORK_OF_TRY + (int64_t)models->count,
+                                  cave->work.scratch) ||
+                    !try_model(cave, region, structure->model, base,
                                (struct random){random_next(&random)}, models)) {
                     return false;
                 }
@@ -178,21 +177,21 @@ static bool list_models(const struct interior *interior, int base, struct cave_m
     size_t kept = 0;
     for (size_t i = 0; i < models->count; i++) {
         models->items[kept] = models->items[i];
-        kept += is_dry_and_grounded(interior, &models->items[i]);
+        kept += is_dry_and_grounded(cave, &models->items[i]);
     }
     models->count = kept;
     return true;
 }
 
-// The models of the chunk two below the interior's.
-static bool list_deeper_models(const struct interior *interior, struct cave_models *models) {
-    struct cache_hold hold = hollow_of_chunk(interior->work.generator, interior->site,
-                                             chunk_of(interior->y) - 2, interior->work.scratch);
-    struct interior below = *interior;
+// The models of the chunk two below the chunk's.
+static bool list_deeper_models(const struct cave_chunk *cave, struct cave_models *models) {
+    struct cache_hold hold = cave_mask_of_chunk(cave->work.generator, cave->site,
+                                                chunk_of(cave->y) - 2, cave->work.scratch);
+    struct cave_chunk below = *cave;
     below.y -= CHUNK_SIZE;
-    below.hollows[0] = hold.value;
-    below.hollows[1] = interior->hollows[0];
-    below.hollows[2] = interior->hollows[1];
+    below.cave_masks[0] = hold.value;
+    below.cave_masks[1] = cave->cave_masks[0];
+    below.cave_masks[2] = cave->cave_masks[1];
     bool listed = hold.value && list_models(&below, -CHUNK_SIZE, models);
     cache_release(hold);
     return listed;
@@ -224,44 +223,44 @@ static bool reaches_chunk(const struct cave_model *model) {
     return model->y + model->shape->height > 0;
 }
 
-static bool stamp(struct interior *interior, const struct cave_model *model) {
+static bool stamp(struct cave_chunk *cave, const struct cave_model *model) {
     for (int part = 0; part < SHAPE_PART_COUNT; part++) {
-        shape_stamp(model->shape, part, pose_of(interior, model), (struct stamp_rule){0},
-                    interior->chunk->position, chunk_blocks(interior->chunk));
+        shape_stamp(model->shape, part, pose_of(cave, model), (struct stamp_rule){0},
+                    cave->chunk->position, chunk_blocks(cave->chunk));
     }
-    if (!interior->under_models &&
-        !(interior->under_models = ARENA_NEW(interior->work.scratch, uint32_t, CHUNK_AREA))) {
+    if (!cave->under_models &&
+        !(cave->under_models = ARENA_NEW(cave->work.scratch, uint32_t, CHUNK_AREA))) {
         return false;
     }
     uint32_t cells[CHUNK_AREA];
     find_cells(model, cells);
     for (int i = 0; i < CHUNK_AREA; i++) {
-        interior->under_models[i] |= (uint32_t)(((uint64_t)cells[i] << (model->y + 31)) >> 32);
+        cave->under_models[i] |= (uint32_t)(((uint64_t)cells[i] << (model->y + 31)) >> 32);
     }
     return true;
 }
 
-static bool stamp_all(struct interior *interior, const struct cave_models *models,
+static bool stamp_all(struct cave_chunk *cave, const struct cave_models *models,
                       const struct cave_models *lower) {
     bool stamped = true;
     for (size_t i = 0; stamped && i < models->count; i++) {
         const struct cave_model *model = &models->items[i];
-        stamped = !reaches_chunk(model) || runs_into(model, lower) || stamp(interior, model);
+        stamped = !reaches_chunk(model) || runs_into(model, lower) || stamp(cave, model);
     }
     return stamped;
 }
 
-bool structures_stamp(struct interior *interior) {
+bool structures_stamp(struct cave_chunk *cave) {
     struct cave_models deeper = {0}, lower = {0}, own = {0};
     // With no cave in this chunk, a model of the one below cannot reach into it.
-    if ((!interior->hollows[1]->is_empty && !list_models(interior, -CHUNK_SIZE, &lower)) ||
-        !list_models(interior, 0, &own)) {
+    if ((!cave->cave_masks[1]->is_empty && !list_models(cave, -CHUNK_SIZE, &lower)) ||
+        !list_models(cave, 0, &own)) {
         return false;
     }
     bool any_reaches = false;
     for (size_t i = 0; i < lower.count; i++) {
         any_reaches |= reaches_chunk(&lower.items[i]);
     }
-    return (!any_reaches || list_deeper_models(interior, &deeper)) &&
-           stamp_all(interior, &lower, &deeper) && stamp_all(interior, &own, &lower);
+    return (!any_reaches || list_deeper_models(cave, &deeper)) &&
+           stamp_all(cave, &lower, &deeper) && stamp_all(cave, &own, &lower);
 }

@@ -4,10 +4,10 @@
 #include "terrain/underground/cave_kinds.h"
 #include "terrain/underground/regions.h"
 #include "terrain/underground/rock.h"
-#include "terrain/underground/worms.h"
+#include "terrain/underground/tunnel_paths.h"
 
-static float grain_octave(uint64_t salt, int x, int z, int wavelength) {
-    int cells = GRAIN_SIZE / wavelength;
+static float wall_noise_octave(uint64_t salt, int x, int z, int wavelength) {
+    int cells = WALL_NOISE_SIZE / wavelength;
     float corners[2][2];
     for (int i = 0; i < 4; i++) {
         corners[i / 2][i % 2] = hash_unit(hash_cell2(
@@ -20,14 +20,14 @@ static float grain_octave(uint64_t salt, int x, int z, int wavelength) {
            1;
 }
 
-static void make_grain(struct underground *stage) {
-    for (int z = 0; z < GRAIN_SIZE; z++) {
-        for (int x = 0; x < GRAIN_SIZE; x++) {
-            float sum =
-                grain_octave(stage->salt, x, z, 4) + 0.6f * grain_octave(stage->salt, x, z, 8);
-            stage->grain[z][x] = clamp_float(sum, -1, 1);
+static void make_wall_noise(struct underground *stage) {
+    for (int z = 0; z < WALL_NOISE_SIZE; z++) {
+        for (int x = 0; x < WALL_NOISE_SIZE; x++) {
+            float sum = wall_noise_octave(stage->salt, x, z, 4) +
+                        0.6f * wall_noise_octave(stage->salt, x, z, 8);
+            stage->wall_noise[z][x] = clamp_float(sum, -1, 1);
             stage->jitter[z][x] = (uint8_t)min_int(
-                (int)((stage->grain[z][x] + 1) * REGION_STEP / 2), REGION_STEP - 1);
+                (int)((stage->wall_noise[z][x] + 1) * REGION_STEP / 2), REGION_STEP - 1);
         }
     }
 }
@@ -100,61 +100,62 @@ struct underground *underground_create(const struct generator *generator, struct
     stage->recipe = generator->recipe->underground;
     stage->kernels = SIMD_PICK(generator->simd, mask_kernels);
     stage->salt = hash_text(generator->recipe->info.seed, "underground");
-    make_grain(stage);
-    stage->districts = cache_set_open(caches, "districts", district_make);
-    stage->sectors = cache_set_open(caches, "sectors", sector_make);
+    make_wall_noise(stage);
+    stage->path_cells = cache_set_open(caches, "path_cells", path_cell_make);
+    stage->sphere_bins = cache_set_open(caches, "sphere_bins", sphere_bin_make);
     stage->sites = cache_set_open(caches, "sites", site_make);
-    stage->hollows = cache_set_open(caches, "hollows", hollow_make);
-    if (!stage->districts || !stage->sectors || !stage->sites || !stage->hollows ||
+    stage->cave_masks = cache_set_open(caches, "cave_masks", cave_mask_make);
+    if (!stage->path_cells || !stage->sphere_bins || !stage->sites || !stage->cave_masks ||
         !prepare_caves(generator, stage, arena) || !prepare_rock(generator, stage, arena)) {
         return NULL;
     }
     return stage;
 }
 
-static void paint_masks(const struct interior *interior, const uint32_t *masks, trn_block block) {
-    interior->stage->kernels->paint(masks, block, chunk_blocks(interior->chunk));
+static void paint_masks(const struct cave_chunk *cave, const uint32_t *masks, trn_block block) {
+    cave->stage->kernels->paint(masks, block, chunk_blocks(cave->chunk));
 }
 
-static bool open_caves(struct interior *interior) {
-    const struct hollow *own = interior->hollows[1];
+static bool open_caves(struct cave_chunk *cave) {
+    const struct cave_mask *own = cave->cave_masks[1];
     if (!own->is_empty) {
-        paint_masks(interior, own->open, AIR);
+        paint_masks(cave, own->open, AIR);
     }
     for (const struct lake *lake = own->lakes; lake; lake = lake->next) {
-        paint_masks(interior, lake->masks, lake->block);
+        paint_masks(cave, lake->masks, lake->block);
     }
-    if (!(interior->hollows[0]->present_regions | own->present_regions |
-          interior->hollows[2]->present_regions)) {
+    if (!(cave->cave_masks[0]->present_regions | own->present_regions |
+          cave->cave_masks[2]->present_regions)) {
         return true;
     }
-    struct arena_mark mark = arena_mark(interior->work.scratch);
-    linings_lay(interior);
-    bool stamped = structures_stamp(interior);
-    formations_grow(interior);
-    arena_rewind(interior->work.scratch, mark);
+    struct arena_mark mark = arena_mark(cave->work.scratch);
+    linings_lay(cave);
+    bool stamped = structures_stamp(cave);
+    formations_grow(cave);
+    arena_rewind(cave->work.scratch, mark);
     return stamped;
 }
 
 static bool apply_caves(const struct generator *generator, const struct tile *tile,
-                        const struct site *site, struct chunk *chunk, struct arena *scratch) {
-    struct interior interior = {.work = {generator, scratch},
-                                .stage = generator->underground,
-                                .recipe = generator->recipe,
-                                .tile = tile,
-                                .site = site,
-                                .chunk = chunk,
-                                .y = (int)chunk->position.y * CHUNK_SIZE};
+                        const struct underground_site *site, struct chunk *chunk,
+                        struct arena *scratch) {
+    struct cave_chunk cave = {.work = {generator, scratch},
+                              .stage = generator->underground,
+                              .recipe = generator->recipe,
+                              .tile = tile,
+                              .site = site,
+                              .chunk = chunk,
+                              .y = (int)chunk->position.y * CHUNK_SIZE};
     struct cache_hold holds[3] = {0};
     bool found = true;
     for (int i = 0; i < 3 && found; i++) {
         // Only regions look above and below.
         int up = generator->underground->regions ? i - 1 : 0;
-        holds[i] = hollow_of_chunk(generator, site, chunk->position.y + up, scratch);
-        interior.hollows[i] = holds[i].value;
+        holds[i] = cave_mask_of_chunk(generator, site, chunk->position.y + up, scratch);
+        cave.cave_masks[i] = holds[i].value;
         found = holds[i].value;
     }
-    found = found && open_caves(&interior);
+    found = found && open_caves(&cave);
     for (int i = 0; i < 3; i++) {
         cache_release(holds[i]);
     }
@@ -170,7 +171,7 @@ bool underground_apply(const struct generator *generator, const struct tile *til
         return true;
     }
     struct cache_hold hold = site_of_tile(generator, chunk->position.x, chunk->position.z, scratch);
-    const struct site *site = hold.value;
+    const struct underground_site *site = hold.value;
     if (!site) {
         return false;
     }

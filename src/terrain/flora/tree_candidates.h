@@ -1,7 +1,7 @@
-// Seedlings: the trees that would grow in one tile if they had no rivals. Each stand has one try
+// candidates: the trees that would grow in one tile if they had no rivals. Each stand has one try
 // in every cell of 4 x 4 columns. Reads only the tile's own columns and surface.
-#ifndef TERRANE_TERRAIN_FLORA_SEEDLINGS_H
-#define TERRANE_TERRAIN_FLORA_SEEDLINGS_H
+#ifndef TERRANE_TERRAIN_FLORA_TREE_CANDIDATES_H
+#define TERRANE_TERRAIN_FLORA_TREE_CANDIDATES_H
 
 #include "terrain/flora/stage.h"
 
@@ -9,38 +9,38 @@
 // of the cell at its corner.
 #define TOUCHING 1.5f
 
-struct seedling {
+struct tree_candidate {
     struct placement placement;
     float spacing;
     uint32_t priority;
     int stand; // its place in its biome's list
 };
 
-struct seedlings {
-    const struct seedling *items;
+struct tree_candidates {
+    const struct tree_candidate *items;
     int count;
     int stand_starts[STAND_LIMIT + 1]; // the items are in order of stand
     uint8_t biomes[CHUNK_AREA]; // kept here so that plants can stray without holding the columns
     struct biome_set biome_set;
 };
 
-// Makes a `struct seedlings` for a tile. The context is a `struct stage_work`.
-const void *seedlings_make(void *context, trn_position tile, struct arena *storage);
+// Makes a `struct tree_candidates` for a tile. The context is a `struct stage_work`.
+const void *tree_candidates_make(void *context, trn_position tile, struct arena *storage);
 
-// The seedlings of the tiles around one, each fetched when it is first wanted.
-struct surroundings {
+// The candidates of the tiles around one, each fetched when it is first wanted.
+struct nearby_tiles {
     struct stage_work work;
     trn_box tiles;
     struct cache_hold *holds;
 };
 
 // Covers the columns within `reach` of the tile, and uses the scratch until it is closed.
-bool surroundings_open(struct surroundings *surroundings, struct stage_work work, trn_position tile,
+bool nearby_tiles_open(struct nearby_tiles *nearby_tiles, struct stage_work work, trn_position tile,
                        int reach);
 // Accepts one that failed to open.
-void surroundings_close(struct surroundings *surroundings);
+void nearby_tiles_close(struct nearby_tiles *nearby_tiles);
 // NULL when out of memory.
-const struct seedlings *surroundings_at(struct surroundings *surroundings, int64_t tile_x,
-                                        int64_t tile_z);
+const struct tree_candidates *nearby_tiles_at(struct nearby_tiles *nearby_tiles, int64_t tile_x,
+                                              int64_t tile_z);
 
 #endif

@@ -1,6 +1,6 @@
 // The rock that one overhang adds to a tile.
-#ifndef TERRANE_TERRAIN_UNDERGROUND_OVERHANG_STACK_H
-#define TERRANE_TERRAIN_UNDERGROUND_OVERHANG_STACK_H
+#ifndef TERRANE_TERRAIN_UNDERGROUND_OVERHANG_MASKS_H
+#define TERRANE_TERRAIN_UNDERGROUND_OVERHANG_MASKS_H
 
 #include "terrain/underground/overhangs.h"
 
@@ -11,7 +11,7 @@ enum {
 };
 
 // One overhang's masks over a square of columns, for a range of chunks in y.
-struct stack {
+struct overhang_masks {
     uint32_t *masks;
     int first, count;    // in chunks
     int margin, size;    // the square is the tile and `margin` columns around it
@@ -25,7 +25,7 @@ static inline uint32_t *slab_of(uint32_t *masks, int slab) {
 
 // The stack is left in the scratch, with a count of 0 if the overhang adds nothing here. `bearing`
 // is as for `overhangs_build`.
-bool overhang_stack_build(const struct stage_work *work, const struct neighbourhood *around,
-                          int index, struct stack *stack, bool *bearing);
+bool overhang_masks_build(const struct stage_work *work, const struct neighbourhood *around,
+                          int index, struct overhang_masks *stack, bool *bearing);
 
 #endif

@@ -1,7 +1,7 @@
 // Perlin worms, after Jason Bevins's libnoise example: chains of equal segments, steered by noise.
-// Ravines follow the same paths. The plane is cut into districts, and a path belongs to the one in
+// Ravines follow the same paths. The plane is cut into path cells, and a path belongs to the one in
 // which it starts.
-#include "terrain/underground/worms.h"
+#include "terrain/underground/tunnel_paths.h"
 
 #include "land/land.h"
 #include "terrain/underground/cave_kinds.h"
@@ -9,18 +9,18 @@
 enum { SLOPE_RUN = 12 }; // the distance over which a hillside's slope is taken
 
 // A path that is yet to be walked.
-struct head {
-    struct bead at;
+struct path_start {
+    struct tunnel_sphere at;
     float heading, pitch; // in turns
     float length;
     uint64_t salt;
 };
 
-struct walk {
+struct path_walk {
     const struct cave *cave;
-    struct district *district;
+    struct path_cell *path_cell;
     struct arena *scratch;
-    struct head heads[BRANCH_LIMIT];
+    struct path_start heads[BRANCH_LIMIT];
     int head_count;
 };
 
@@ -42,86 +42,91 @@ static float to_sixteenths(float value) {
     return (float)round_to_int(value * 16) / 16;
 }
 
-static bool add_bead(struct walk *walk, struct bead bead) {
-    struct district *district = walk->district;
-    struct bead *beads = arena_reserve(walk->scratch, district->beads, &district->bead_capacity,
-                                       district->bead_count + 1, sizeof bead);
-    if (!beads) {
+static bool add_sphere(struct path_walk *walk, struct tunnel_sphere sphere) {
+    struct path_cell *path_cell = walk->path_cell;
+    struct tunnel_sphere *spheres =
+        arena_reserve(walk->scratch, path_cell->spheres, &path_cell->sphere_capacity,
+                      path_cell->sphere_count + 1, sizeof sphere);
+    if (!spheres) {
         return false;
     }
-    bead.x = to_sixteenths(bead.x);
-    bead.z = to_sixteenths(bead.z);
-    district->beads = beads;
-    beads[district->bead_count++] = bead;
+    sphere.x = to_sixteenths(sphere.x);
+    sphere.z = to_sixteenths(sphere.z);
+    path_cell->spheres = spheres;
+    spheres[path_cell->sphere_count++] = sphere;
     return true;
 }
 
-// Adds the beads after `from`, up to and including `to`.
-static bool add_segment(struct walk *walk, struct bead from, struct bead to, float length) {
-    int count = -floor_to_int(-length / BEAD_STEP);
+// Adds the spheres after `from`, up to and including `to`.
+static bool add_segment(struct path_walk *walk, struct tunnel_sphere from, struct tunnel_sphere to,
+                        float length) {
+    int count = -floor_to_int(-length / SPHERE_STEP);
     for (int i = 1; i <= count; i++) {
         float share = (float)i / (float)count;
-        struct bead bead = {mix_float(from.x, to.x, share), mix_float(from.z, to.z, share),
-                            mix_float(from.y, to.y, share),
-                            mix_float(from.radius, to.radius, share),
-                            mix_float(from.height, to.height, share)};
-        if (!add_bead(walk, bead)) {
+        struct tunnel_sphere sphere = {
+            mix_float(from.x, to.x, share), mix_float(from.z, to.z, share),
+            mix_float(from.y, to.y, share), mix_float(from.radius, to.radius, share),
+            mix_float(from.height, to.height, share)};
+        if (!add_sphere(walk, sphere)) {
             return false;
         }
     }
     return true;
 }
 
-// Makes a path of the beads from `first` on.
-static bool end_path(struct walk *walk, size_t first) {
-    struct district *district = walk->district;
-    struct path *paths = arena_reserve(walk->scratch, district->paths, &district->path_capacity,
-                                       district->path_count + 1, sizeof *paths);
+// Makes a path of the spheres from `first` on.
+static bool end_path(struct path_walk *walk, size_t first) {
+    struct path_cell *path_cell = walk->path_cell;
+    struct path *paths = arena_reserve(walk->scratch, path_cell->paths, &path_cell->path_capacity,
+                                       path_cell->path_count + 1, sizeof *paths);
     if (!paths) {
         return false;
     }
-    struct path path = {(int)first, (int)(district->bead_count - first), 1e9f, -1e9f, 1e9f, -1e9f,
-                        0};
-    for (size_t i = first; i < district->bead_count; i++) {
-        const struct bead *bead = &district->beads[i];
-        path.low_x = min_float(path.low_x, bead->x);
-        path.high_x = max_float(path.high_x, bead->x);
-        path.low_z = min_float(path.low_z, bead->z);
-        path.high_z = max_float(path.high_z, bead->z);
-        path.reach = max_float(path.reach, bead_reach(bead));
+    struct path path = {
+        (int)first, (int)(path_cell->sphere_count - first), 1e9f, -1e9f, 1e9f, -1e9f, 0};
+    for (size_t i = first; i < path_cell->sphere_count; i++) {
+        const struct tunnel_sphere *sphere = &path_cell->spheres[i];
+        path.low_x = min_float(path.low_x, sphere->x);
+        path.high_x = max_float(path.high_x, sphere->x);
+        path.low_z = min_float(path.low_z, sphere->z);
+        path.high_z = max_float(path.high_z, sphere->z);
+        path.reach = max_float(path.reach, sphere_reach(sphere));
     }
-    district->paths = paths;
-    paths[district->path_count++] = path;
+    path_cell->paths = paths;
+    paths[path_cell->path_count++] = path;
     return true;
 }
 
 // A worm levels out before it leaves its cave's range of y.
-static float worm_pitch(const struct cave *cave, const struct head *head, float phase, float y) {
+static float worm_pitch(const struct cave *cave, const struct path_start *head, float phase,
+                        float y) {
     float pitch = head->pitch + cave->wandering.climb * steering(head->salt + 3, phase * 1.3f);
     float room = pitch < 0 ? y - (float)cave->y.low : (float)cave->y.high - y;
     return clamp_float(pitch, -0.25f, 0.25f) * clamp_float(room / 16 - 0.5f, 0, 1);
 }
 
-static void set_girth(const struct cave *cave, const struct head *head, float walked,
-                      struct bead *bead) {
+static void set_size(const struct cave *cave, const struct path_start *head, float walked,
+                     struct tunnel_sphere *sphere) {
     const struct wandering *path = &cave->wandering;
     float swell = steering(head->salt + 6, walked * 2 / path->wavelength);
-    bead->radius = mix_float(path->radius.low, path->radius.high, clamp_float(0.5f + swell, 0, 1));
-    cave_carvers[cave->kind]->size_bead(bead, walked, head->length, head->at.height);
+    sphere->radius =
+        mix_float(path->radius.low, path->radius.high, clamp_float(0.5f + swell, 0, 1));
+    cave_carvers[cave->kind]->size_sphere(sphere, walked, head->length, head->at.height);
 }
 
-// A room is one wide bead, whose floor is about level with the tunnel's.
-static void maybe_widen(const struct wandering *path, struct random *random, struct bead *bead) {
+// A room is one wide sphere, whose floor is about level with the tunnel's.
+static void maybe_widen(const struct wandering *path, struct random *random,
+                        struct tunnel_sphere *sphere) {
     if (random_unit(random) < path->rooms * path->segment) {
-        float tunnel = bead->height;
-        bead->radius = random_between(random, path->room_radius.low, path->room_radius.high);
-        bead->height = max_float(bead->radius * random_between(random, 0.5f, 0.75f), tunnel);
-        bead->y += (bead->height - tunnel) * 0.6f;
+        float tunnel = sphere->height;
+        sphere->radius = random_between(random, path->room_radius.low, path->room_radius.high);
+        sphere->height = max_float(sphere->radius * random_between(random, 0.5f, 0.75f), tunnel);
+        sphere->y += (sphere->height - tunnel) * 0.6f;
     }
 }
 
 // `ahead` has the place, the heading and what is left of the length.
-static void maybe_branch(struct walk *walk, struct random *random, struct head ahead) {
+static void maybe_branch(struct path_walk *walk, struct random *random, struct path_start ahead) {
     const struct wandering *path = &walk->cave->wandering;
     if (random_unit(random) >= path->branches * path->segment || ahead.length < 24 ||
         walk->head_count == BRANCH_LIMIT) {
@@ -135,12 +140,12 @@ static void maybe_branch(struct walk *walk, struct random *random, struct head a
     walk->heads[walk->head_count++] = ahead;
 }
 
-static bool walk_path(struct walk *walk, const struct head *head) {
+static bool walk_path(struct path_walk *walk, const struct path_start *head) {
     const struct wandering *path = &walk->cave->wandering;
     struct random random = {hash_mix(head->salt)};
-    size_t first = walk->district->bead_count;
-    struct bead at = head->at;
-    set_girth(walk->cave, head, 0, &at);
+    size_t first = walk->path_cell->sphere_count;
+    struct tunnel_sphere at = head->at;
+    set_size(walk->cave, head, 0, &at);
     for (int step = 1; (float)(step - 1) * path->segment < head->length; step++) {
         float walked = (float)step * path->segment, run = path->segment;
         if (walked > head->length) {
@@ -154,19 +159,20 @@ static bool walk_path(struct walk *walk, const struct head *head) {
         float heading = head->heading + path->turn * steering(head->salt, phase);
         float pitch = worm_pitch(walk->cave, head, phase, at.y);
         float level = run * cos_turns(pitch);
-        struct bead next = {.x = at.x + level * cos_turns(heading),
-                            .z = at.z + level * sin_turns(heading),
-                            .y = at.y + run * sin_turns(pitch)};
-        set_girth(walk->cave, head, walked, &next);
+        struct tunnel_sphere next = {.x = at.x + level * cos_turns(heading),
+                                     .z = at.z + level * sin_turns(heading),
+                                     .y = at.y + run * sin_turns(pitch)};
+        set_size(walk->cave, head, walked, &next);
         if (!add_segment(walk, at, next, run)) {
             return false;
         }
         at = next;
         // What lies in the first stretch of an entrance would tear the hillside open.
         if (walked > 40) {
-            maybe_widen(path, &random, &walk->district->beads[walk->district->bead_count - 1]);
+            maybe_widen(path, &random,
+                        &walk->path_cell->spheres[walk->path_cell->sphere_count - 1]);
             maybe_branch(walk, &random,
-                         (struct head){at, heading, .length = head->length - walked});
+                         (struct path_start){at, heading, .length = head->length - walked});
         }
     }
     return end_path(walk, first);
@@ -174,7 +180,7 @@ static bool walk_path(struct walk *walk, const struct head *head) {
 
 // `heights` are the land's at the start, to the east of it and to the south.
 static bool aim(const struct cave *cave, const float *heights, struct random *random,
-                struct head *head) {
+                struct path_start *head) {
     const struct wandering *path = &cave->wandering;
     float east = (heights[1] - heights[0]) / SLOPE_RUN;
     float south = (heights[2] - heights[0]) / SLOPE_RUN;
@@ -204,12 +210,13 @@ static bool aim(const struct cave *cave, const float *heights, struct random *ra
            interval_has(cave->y, floor_to_int(head->at.y));
 }
 
-static bool walk_district(const struct stage_work *work, trn_position key,
-                          struct district *district) {
+static bool walk_path_cell(const struct stage_work *work, trn_position key,
+                           struct path_cell *path_cell) {
     const struct underground *stage = work->generator->underground;
-    struct walk walk = {&stage->recipe->caves[key.y], district, work->scratch, .head_count = 0};
+    struct path_walk walk = {&stage->recipe->caves[key.y], path_cell, work->scratch,
+                             .head_count = 0};
     struct random random = {hash_cell2(walk.cave->wandering.salt, key.x, key.z)};
-    float expected = walk.cave->wandering.per_block * DISTRICT_SIZE * DISTRICT_SIZE;
+    float expected = walk.cave->wandering.per_block * PATH_CELL_SIZE * PATH_CELL_SIZE;
     int samples = 3 * floor_to_int(expected + random_unit(&random));
     if (samples == 0) {
         return true;
@@ -221,8 +228,8 @@ static bool walk_district(const struct stage_work *work, trn_position key,
         return false;
     }
     for (int i = 0; i < samples; i += 3) {
-        points[i].x = key.x * DISTRICT_SIZE + random_below(&random, DISTRICT_SIZE);
-        points[i].z = key.z * DISTRICT_SIZE + random_below(&random, DISTRICT_SIZE);
+        points[i].x = key.x * PATH_CELL_SIZE + random_below(&random, PATH_CELL_SIZE);
+        points[i].z = key.z * PATH_CELL_SIZE + random_below(&random, PATH_CELL_SIZE);
         points[i + 1] = points[i + 2] = points[i];
         points[i + 1].x += SLOPE_RUN;
         points[i + 2].z += SLOPE_RUN;
@@ -231,8 +238,9 @@ static bool walk_district(const struct stage_work *work, trn_position key,
                             &where, work->scratch);
     for (int i = 0; made && i < samples; i += 3) {
         struct random own = {random_next(&random)};
-        walk.heads[0] = (struct head){.at = {.x = (float)(points[i].x - key.x * DISTRICT_SIZE),
-                                             .z = (float)(points[i].z - key.z * DISTRICT_SIZE)}};
+        walk.heads[0] =
+            (struct path_start){.at = {.x = (float)(points[i].x - key.x * PATH_CELL_SIZE),
+                                       .z = (float)(points[i].z - key.z * PATH_CELL_SIZE)}};
         walk.head_count = where[i] > 0 && aim(walk.cave, &heights[i], &own, &walk.heads[0]);
         for (int head = 0; made && head < walk.head_count; head++) {
             enum { WORK_OF_SEGMENT = 150 };
@@ -246,20 +254,20 @@ static bool walk_district(const struct stage_work *work, trn_position key,
     return made;
 }
 
-const void *district_make(void *context, trn_position key, struct arena *storage) {
+const void *path_cell_make(void *context, trn_position key, struct arena *storage) {
     const struct stage_work *work = context;
     struct arena_mark mark = arena_mark(work->scratch);
-    struct district *district = ARENA_NEW(storage, struct district, 1);
-    bool made = district && walk_district(work, key, district);
+    struct path_cell *path_cell = ARENA_NEW(storage, struct path_cell, 1);
+    bool made = path_cell && walk_path_cell(work, key, path_cell);
     if (made) {
-        district->paths =
-            copy_items(storage, district->paths, district->path_count, sizeof(struct path));
-        district->beads =
-            copy_items(storage, district->beads, district->bead_count, sizeof(struct bead));
-        made = district->paths && district->beads;
+        path_cell->paths =
+            copy_items(storage, path_cell->paths, path_cell->path_count, sizeof(struct path));
+        path_cell->spheres = copy_items(storage, path_cell->spheres, path_cell->sphere_count,
+                                        sizeof(struct tunnel_sphere));
+        made = path_cell->paths && path_cell->spheres;
     }
     arena_rewind(work->scratch, mark);
-    return made ? district : NULL;
+    return made ? path_cell : NULL;
 }
 
 bool paths_prepare(const struct generator *generator, struct underground *stage, int index,

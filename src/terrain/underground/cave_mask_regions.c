@@ -1,11 +1,12 @@
-// Choosing the region at each point of a hollow's lattice.
-#include "terrain/underground/hollow.h"
+// Choosing the region at each point of a cave mask's lattice.
+#include "terrain/underground/cave_mask.h"
 
 enum { REGION_AREA = REGION_POINTS * REGION_POINTS, REGION_COUNT = REGION_AREA * REGION_LAYERS };
 
 // Gives a region the points of the lattice at which it holds. The chunk begins at `bottom`.
-static void lay_region(const struct region *region, int index, const struct footing *footing,
-                       int bottom, const float *where, int32_t *restrict chosen) {
+static void lay_region(const struct region *region, int index,
+                       const struct lattice_columns *columns, int bottom, const float *where,
+                       int32_t *restrict chosen) {
     struct zone zone = region->zone;
     // A range of y that falls between two layers of the lattice takes the nearer one.
     if ((zone.y.high & -REGION_STEP) < zone.y.low) {
@@ -16,12 +17,12 @@ static void lay_region(const struct region *region, int index, const struct foot
         any |= where[i] > 0;
     }
     for (int i = 0; any && i < REGION_AREA; i++) {
-        in_biome[i] = biome_set_has(&zone.biomes, footing->biome[i]);
+        in_biome[i] = biome_set_has(&zone.biomes, columns->biome[i]);
     }
     for (int layer = 0; any && layer < REGION_LAYERS; layer++) {
         int y = bottom + (layer << REGION_STEP_SHIFT), first = layer * REGION_AREA;
         for (int i = 0; interval_has(zone.y, y) && i < REGION_AREA; i++) {
-            int depth = max_int(footing->top[i] - 1 - y, 0);
+            int depth = max_int(columns->top[i] - 1 - y, 0);
             int holds = (where[first + i] > 0) & in_biome[i] & (depth >= zone.depth.low) &
                         (depth <= zone.depth.high);
             chosen[first + i] += (index + 1 - chosen[first + i]) & -holds;
@@ -30,26 +31,26 @@ static void lay_region(const struct region *region, int index, const struct foot
 }
 
 // The last is laid first, so that the first that holds is left on top.
-bool hollow_choose_regions(const struct underground *stage, const struct site *site, int y,
-                           struct hollow *hollow, struct arena *scratch) {
-    const struct footing *footing = &site->footings[REGION_STEP_SHIFT];
+bool cave_mask_choose_regions(const struct underground *stage, const struct underground_site *site,
+                              int y, struct cave_mask *caves, struct arena *scratch) {
+    const struct lattice_columns *columns = &site->lattices[REGION_STEP_SHIFT];
     float values[REGION_LIMIT][REGION_COUNT], *where[REGION_LIMIT];
     for (int i = 0; i < REGION_LIMIT; i++) {
         where[i] = values[i];
     }
-    if (!footing_run(footing, stage->regions, chunk_of(y), where, scratch)) {
+    if (!lattice_run(columns, stage->regions, chunk_of(y), where, scratch)) {
         return false;
     }
     int32_t chosen[REGION_COUNT] = {0};
     for (int i = stage->recipe->region_count - 1; i >= 0; i--) {
-        lay_region(&stage->recipe->regions[i], i, footing, y, where[i], chosen);
+        lay_region(&stage->recipe->regions[i], i, columns, y, where[i], chosen);
     }
-    uint8_t *regions = (uint8_t *)hollow->regions;
+    uint8_t *regions = (uint8_t *)caves->regions;
     uint64_t present = 0;
     for (int i = 0; i < REGION_COUNT; i++) {
         regions[i] = (uint8_t)chosen[i];
         present |= UINT64_C(1) << chosen[i];
     }
-    hollow->present_regions = (uint32_t)(present >> 1);
+    caves->present_regions = (uint32_t)(present >> 1);
     return true;
 }

@@ -1,12 +1,12 @@
-#include "terrain/flora/cover.h"
+#include "terrain/flora/tile_flora.h"
 
 #include "terrain/flora/structures.h"
 
 struct gathering {
-    struct surroundings surroundings;
+    struct nearby_tiles nearby_tiles;
     struct tile tile;
     trn_box area;
-    struct cover_tree *trees;
+    struct placed_tree *trees;
     size_t tree_count, tree_capacity;
     trn_box crowns; // holds the tile and all of its trees
     struct plant plants[CHUNK_AREA];
@@ -21,7 +21,7 @@ static int rivalry_reach(const struct flora *flora, float spacing, float radius)
     return (int)(spacing * (radius + flora->tree_radius) + TOUCHING);
 }
 
-static bool comes_before(const struct seedling *a, const struct seedling *b) {
+static bool comes_before(const struct tree_candidate *a, const struct tree_candidate *b) {
     trn_position at = a->placement.pose.anchor;
     trn_position other = b->placement.pose.anchor;
     if (a->priority != b->priority) {
@@ -30,16 +30,17 @@ static bool comes_before(const struct seedling *a, const struct seedling *b) {
     return at.x != other.x ? at.x < other.x : at.z < other.z;
 }
 
-static bool has_rival_in(const struct seedlings *others, const struct seedling *seedling) {
-    const struct placement *own = &seedling->placement;
-    const int *starts = &others->stand_starts[seedling->stand];
+static bool has_rival_in(const struct tree_candidates *others,
+                         const struct tree_candidate *candidate) {
+    const struct placement *own = &candidate->placement;
+    const int *starts = &others->stand_starts[candidate->stand];
     for (int i = starts[0]; i < starts[1]; i++) {
-        const struct seedling *other = &others->items[i];
+        const struct tree_candidate *other = &others->items[i];
         float x = (float)(other->placement.pose.anchor.x - own->pose.anchor.x);
         float z = (float)(other->placement.pose.anchor.z - own->pose.anchor.z);
         float gap =
-            seedling->spacing * (own->shape->radius + other->placement.shape->radius) + TOUCHING;
-        if (x * x + z * z < gap * gap && comes_before(other, seedling)) {
+            candidate->spacing * (own->shape->radius + other->placement.shape->radius) + TOUCHING;
+        if (x * x + z * z < gap * gap && comes_before(other, candidate)) {
             return true;
         }
     }
@@ -47,22 +48,22 @@ static bool has_rival_in(const struct seedlings *others, const struct seedling *
 }
 
 // A rival counts whether or not it survives itself, which keeps the rule local.
-static bool find_rival(struct surroundings *surroundings, const struct seedling *seedling,
+static bool find_rival(struct nearby_tiles *nearby_tiles, const struct tree_candidate *candidate,
                        bool *found) {
-    struct stage_work work = surroundings->work;
-    trn_position foot = seedling->placement.pose.anchor;
-    int reach =
-        rivalry_reach(work.generator->flora, seedling->spacing, seedling->placement.shape->radius);
+    struct stage_work work = nearby_tiles->work;
+    trn_position foot = candidate->placement.pose.anchor;
+    int reach = rivalry_reach(work.generator->flora, candidate->spacing,
+                              candidate->placement.shape->radius);
     trn_box tiles = box_chunks(footprint_widened((trn_box){foot.x, 0, foot.z, 1, 1, 1}, reach));
     for (int64_t z = tiles.z; z < tiles.z + tiles.depth; z++) {
         for (int64_t x = tiles.x; x < tiles.x + tiles.width && !*found; x++) {
-            const struct seedlings *others = surroundings_at(surroundings, x, z);
+            const struct tree_candidates *others = nearby_tiles_at(nearby_tiles, x, z);
             struct recipe_part part = {"trees", WHOLE_SECTION, "spacing out the trees"};
             if (!others ||
                 !recipe_spend(work.generator->recipe, part, others->count, work.scratch)) {
                 return false;
             }
-            *found = has_rival_in(others, seedling);
+            *found = has_rival_in(others, candidate);
         }
     }
     return true;
@@ -75,41 +76,41 @@ static trn_box footprint_union(trn_box a, trn_box b) {
     return both;
 }
 
-static bool consider_tree(struct gathering *gathering, const struct seedling *seedling) {
-    trn_box box = shape_box(seedling->placement.shape, seedling->placement.pose);
+static bool consider_tree(struct gathering *gathering, const struct tree_candidate *candidate) {
+    trn_box box = shape_box(candidate->placement.shape, candidate->placement.pose);
     if (!footprints_meet(box, gathering->area, 0)) {
         return true;
     }
     bool has_rival = false;
-    if (seedling->spacing > 0 && !find_rival(&gathering->surroundings, seedling, &has_rival)) {
+    if (candidate->spacing > 0 && !find_rival(&gathering->nearby_tiles, candidate, &has_rival)) {
         return false;
     }
     if (has_rival) {
         return true;
     }
-    gathering->trees = arena_reserve(gathering->surroundings.work.scratch, gathering->trees,
+    gathering->trees = arena_reserve(gathering->nearby_tiles.work.scratch, gathering->trees,
                                      &gathering->tree_capacity, gathering->tree_count + 1,
                                      sizeof *gathering->trees);
     if (!gathering->trees) {
         return false;
     }
-    gathering->trees[gathering->tree_count++] = (struct cover_tree){
-        seedling->placement, (int32_t)box.y - ROOT_DEPTH, (int32_t)(box.y + box.height)};
+    gathering->trees[gathering->tree_count++] = (struct placed_tree){
+        candidate->placement, (int32_t)box.y - ROOT_DEPTH, (int32_t)(box.y + box.height)};
     gathering->crowns = footprint_union(gathering->crowns, box);
     return true;
 }
 
 static bool gather_trees(struct gathering *gathering) {
-    const struct flora *flora = gathering->surroundings.work.generator->flora;
+    const struct flora *flora = gathering->nearby_tiles.work.generator->flora;
     trn_box tiles = box_chunks(footprint_widened(gathering->area, flora->tree_reach));
     for (int64_t i = 0; flora->most_stands && i < tiles.width * tiles.depth; i++) {
-        const struct seedlings *seedlings = surroundings_at(
-            &gathering->surroundings, tiles.x + i % tiles.width, tiles.z + i / tiles.width);
-        if (!seedlings) {
+        const struct tree_candidates *candidates = nearby_tiles_at(
+            &gathering->nearby_tiles, tiles.x + i % tiles.width, tiles.z + i / tiles.width);
+        if (!candidates) {
             return false;
         }
-        for (int j = 0; j < seedlings->count; j++) {
-            if (!consider_tree(gathering, &seedlings->items[j])) {
+        for (int j = 0; j < candidates->count; j++) {
+            if (!consider_tree(gathering, &candidates->items[j])) {
                 return false;
             }
         }
@@ -156,7 +157,7 @@ static void mark_covered(const struct gathering *gathering, const struct placeme
 
 static bool make_room(struct gathering *gathering, uint32_t *covered) {
     struct structure_list list;
-    if (!structures_meeting(gathering->surroundings.work, gathering->crowns, true, &list)) {
+    if (!structures_meeting(gathering->nearby_tiles.work, gathering->crowns, true, &list)) {
         return false;
     }
     for (size_t i = 0; i < list.count; i++) {
@@ -165,7 +166,7 @@ static bool make_room(struct gathering *gathering, uint32_t *covered) {
         if (footprints_meet(structure->box, gathering->area, 0)) {
             struct placement excavation;
             struct cache_hold hold =
-                structure_excavation(gathering->surroundings.work, structure, &excavation);
+                structure_excavation(gathering->nearby_tiles.work, structure, &excavation);
             if (!hold.value) {
                 return false;
             }
@@ -183,8 +184,8 @@ static bool make_room(struct gathering *gathering, uint32_t *covered) {
 
 // ---- The whole.
 
-// The seedlings that decide a tile's trees and plants lie within this many blocks of it.
-static int seedling_reach(const struct flora *flora) {
+// The candidates that decide a tile's trees and plants lie within this many blocks of it.
+static int candidate_reach(const struct flora *flora) {
     int reach = flora->tree_reach + rivalry_reach(flora, flora->most_spacing, flora->tree_radius);
     return max_int(reach, PLANT_STRAY);
 }
@@ -200,61 +201,61 @@ int flora_reach(const struct generator *generator) {
         clearing = max_int(clearing, kind->clearing);
     }
     int through_trees = 2 * (flora->tree_reach + clearing + widest);
-    return max_int(seedling_reach(flora), max_int(through_trees, 3 * widest + clearing + 1));
+    return max_int(candidate_reach(flora), max_int(through_trees, 3 * widest + clearing + 1));
 }
 
 static bool gather(struct gathering *gathering, struct stage_work work, trn_position position) {
     uint32_t covered[CHUNK_SIZE] = {0};
-    if (!surroundings_open(&gathering->surroundings, work, position,
-                           seedling_reach(work.generator->flora)) ||
+    if (!nearby_tiles_open(&gathering->nearby_tiles, work, position,
+                           candidate_reach(work.generator->flora)) ||
         !tile_get(work.generator, position.x, position.z, &gathering->tile, work.scratch) ||
         !gather_trees(gathering) || !make_room(gathering, covered)) {
         return false;
     }
     gathering->plant_count =
-        plants_choose(&gathering->surroundings, &gathering->tile, covered, gathering->plants);
+        plants_choose(&gathering->nearby_tiles, &gathering->tile, covered, gathering->plants);
     return gathering->plant_count >= 0;
 }
 
-static const struct flora_cover *keep(const struct gathering *gathering, struct arena *storage) {
-    struct flora_cover *cover = ARENA_TAKE(storage, struct flora_cover, 1);
-    struct cover_tree *trees = ARENA_TAKE(storage, struct cover_tree, gathering->tree_count + 1);
+static const struct tile_flora *keep(const struct gathering *gathering, struct arena *storage) {
+    struct tile_flora *standing = ARENA_TAKE(storage, struct tile_flora, 1);
+    struct placed_tree *trees = ARENA_TAKE(storage, struct placed_tree, gathering->tree_count + 1);
     struct plant *plants = ARENA_TAKE(storage, struct plant, gathering->plant_count + 1);
-    if (!cover || !trees || !plants) {
+    if (!standing || !trees || !plants) {
         return NULL;
     }
-    *cover = (struct flora_cover){.trees = trees,
-                                  .plants = plants,
-                                  .tree_count = (int)gathering->tree_count,
-                                  .plant_count = gathering->plant_count,
-                                  .plants_low = INT32_MAX,
-                                  .plants_high = INT32_MIN};
-    for (int i = 0; i < cover->plant_count; i++) {
+    *standing = (struct tile_flora){.trees = trees,
+                                    .plants = plants,
+                                    .tree_count = (int)gathering->tree_count,
+                                    .plant_count = gathering->plant_count,
+                                    .plants_low = INT32_MAX,
+                                    .plants_high = INT32_MIN};
+    for (int i = 0; i < standing->plant_count; i++) {
         plants[i] = gathering->plants[i];
-        cover->plants_low = min_int(cover->plants_low, plants[i].y);
-        cover->plants_high = max_int(cover->plants_high, plants[i].y + plants[i].height);
+        standing->plants_low = min_int(standing->plants_low, plants[i].y);
+        standing->plants_high = max_int(standing->plants_high, plants[i].y + plants[i].height);
     }
-    cover->structures_low = gathering->structures_low;
-    cover->has_structures = gathering->structures_high != INT32_MIN;
-    cover->high = max_int(cover->plants_high, gathering->structures_high);
-    for (int i = 0; i < cover->tree_count; i++) {
+    standing->structures_low = gathering->structures_low;
+    standing->has_structures = gathering->structures_high != INT32_MIN;
+    standing->high = max_int(standing->plants_high, gathering->structures_high);
+    for (int i = 0; i < standing->tree_count; i++) {
         trees[i] = gathering->trees[i];
-        cover->high = max_int(cover->high, trees[i].high);
+        standing->high = max_int(standing->high, trees[i].high);
     }
-    return cover;
+    return standing;
 }
 
-const void *cover_make(void *context, trn_position position, struct arena *storage) {
+const void *tile_flora_make(void *context, trn_position position, struct arena *storage) {
     struct stage_work work = *(const struct stage_work *)context;
     struct arena_mark mark = arena_mark(work.scratch);
     struct gathering gathering = {.area = chunk_box(position),
                                   .crowns = chunk_box(position),
                                   .structures_low = INT32_MAX,
                                   .structures_high = INT32_MIN};
-    const struct flora_cover *cover =
+    const struct tile_flora *standing =
         gather(&gathering, work, position) ? keep(&gathering, storage) : NULL;
     tile_release(&gathering.tile);
-    surroundings_close(&gathering.surroundings);
+    nearby_tiles_close(&gathering.nearby_tiles);
     arena_rewind(work.scratch, mark);
-    return cover;
+    return standing;
 }

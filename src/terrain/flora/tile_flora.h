@@ -1,18 +1,18 @@
 // A tile's cover: every tree that reaches into it, and its own plants. A stack of chunks shares
-// one. Reads the seedlings within the widest tree's reach, and their rivals and the structures
+// one. Reads the candidates within the widest tree's reach, and their rivals and the structures
 // beyond that only where some tree has to know.
-#ifndef TERRANE_TERRAIN_FLORA_COVER_H
-#define TERRANE_TERRAIN_FLORA_COVER_H
+#ifndef TERRANE_TERRAIN_FLORA_TILE_FLORA_H
+#define TERRANE_TERRAIN_FLORA_TILE_FLORA_H
 
 #include "terrain/flora/plants.h"
 
-struct cover_tree {
+struct placed_tree {
     struct placement placement;
     int32_t low, high; // it may change each y from low up to high
 };
 
-struct flora_cover {
-    const struct cover_tree *trees; // in an order on which all tiles agree
+struct tile_flora {
+    const struct placed_tree *trees; // in an order on which all tiles agree
     const struct plant *plants;
     int tree_count, plant_count;
     int32_t plants_low, plants_high;
@@ -24,7 +24,7 @@ struct flora_cover {
 // How far down a thick trunk goes to meet sloping ground.
 enum { ROOT_DEPTH = 6 };
 
-// Makes a `struct flora_cover` for a tile. The context is a `struct stage_work`.
-const void *cover_make(void *context, trn_position position, struct arena *storage);
+// Makes a `struct tile_flora` for a tile. The context is a `struct stage_work`.
+const void *tile_flora_make(void *context, trn_position position, struct arena *storage);
 
 #endif

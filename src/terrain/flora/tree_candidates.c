@@ -1,0 +1,211 @@
+#include "terrain/flora/tree_candidates.h"
+
+#include "land/samples.h"
+#include "terrain/flora/tree_shapes.h"
+
+#include <string.h>
+
+enum {
+    CELLS_ACROSS = CHUNK_SIZE / STAND_CELL,
+    CELL_COUNT = CELLS_ACROSS * CELLS_ACROSS,
+    CELL_AREA = STAND_CELL * STAND_CELL,
+};
+
+// The cells whose roll may yet pass, once the fields are known.
+struct tries {
+    int count;
+    int columns[CELL_COUNT];
+    uint64_t hashes[CELL_COUNT];
+};
+
+struct scatter {
+    const struct generator *generator;
+    struct arena *scratch;
+    trn_position position;
+    struct tile tile;
+    struct tree_candidate *items;
+    int count;
+};
+
+// The density above which a cell has a tree.
+static float threshold_of(uint64_t hash) {
+    return hash_unit(hash) * (100.0f / CELL_AREA);
+}
+
+static void roll_cells(const struct scatter *scatter, int stand, struct tries *tries) {
+    const struct flora *flora = scatter->generator->flora;
+    uint64_t salt =
+        hash_cell3(flora->recipe->tree_salt, scatter->position.x, stand, scatter->position.z);
+    tries->count = 0;
+    for (int cell = 0; cell < CELL_COUNT; cell++) {
+        uint64_t hash = hash_combine(salt, (uint64_t)cell);
+        int column =
+            tile_index(cell % CELLS_ACROSS * STAND_CELL + (int)(hash % STAND_CELL),
+                       cell / CELLS_ACROSS * STAND_CELL + (int)(hash / STAND_CELL % STAND_CELL));
+        const struct biome_programs *programs =
+            &flora->biomes[scatter->tile.columns->biome[column]];
+        tries->columns[tries->count] = column;
+        tries->hashes[tries->count] = hash;
+        tries->count +=
+            programs->stands[stand] && (scatter->generator->skips_nothing ||
+                                        threshold_of(hash) < programs->most_densities[stand]);
+    }
+}
+
+// Takes out the tries that lie in the same biome as the first.
+static void take_one_biome(struct tries *tries, const uint8_t *biomes, struct tries *taken) {
+    int biome = biomes[tries->columns[0]];
+    int count = tries->count;
+    tries->count = taken->count = 0;
+    for (int i = 0; i < count; i++) {
+        struct tries *into = biomes[tries->columns[i]] == biome ? taken : tries;
+        into->columns[into->count] = tries->columns[i];
+        into->hashes[into->count++] = tries->hashes[i];
+    }
+}
+
+// `values` holds the stand's fields at the column. Fails only when out of memory.
+static bool add_candidate(struct scatter *scatter, int index, int column, uint64_t hash,
+                          const float *values) {
+    const struct flora *flora = scatter->generator->flora;
+    const struct tile *tile = &scatter->tile;
+    const struct biome_flora *biome = &flora->recipe->biomes[tile->columns->biome[column]];
+    const struct stand *stand = &biome->stands[index];
+    struct random random = {hash};
+    int picked = flora_pick(values + STAND_WEIGHTS, stand->kind_count, random_unit(&random));
+    if (picked < 0) {
+        return true;
+    }
+    const struct tree_kind *kind = &flora->recipe->trees[stand->kinds[picked]];
+    int32_t top = tile->surface.top[column];
+    float height = random_between(&random, kind->height.low, kind->height.high) *
+                   clamp_float(values[STAND_SIZE], 0, TREE_SIZE_LIMIT);
+    if ((kind->model ? values[STAND_SIZE] <= 0 : round_to_int(height) < TREE_LEAST_HEIGHT) ||
+        flora_water_depth(tile->columns, column, top) > kind->wades ||
+        !flora_can_stand(scatter->generator, tile, column, &kind->soil)) {
+        return true;
+    }
+
+    struct tree_candidate *candidate = &scatter->items[scatter->count++];
+    *candidate = (struct tree_candidate){.spacing = stand->spacing, .stand = index};
+    candidate->priority = (uint32_t)random_next(&random);
+    struct placement *placement = &candidate->placement;
+    placement->pose.anchor =
+        (trn_position){scatter->position.x * CHUNK_SIZE + column % CHUNK_SIZE, top - kind->sink,
+                       scatter->position.z * CHUNK_SIZE + column / CHUNK_SIZE};
+    float leaf_roll = random_unit(&random);
+    if (kind->model) {
+        placement->shape = kind->model->shape;
+        placement->pose.turn = model_random_turn(kind->model, &random);
+        flora_swap_leaves(biome, kind->model->blocks, kind->model->block_count, leaf_roll,
+                          placement);
+        return true;
+    }
+    placement->pose.turn = random_below(&random, TURN_COUNT);
+    flora_swap_leaves(biome, &kind->form.leaves, 1, leaf_roll, placement);
+    placement->shape =
+        tree_shapes_get(flora->tree_shapes, stand->kinds[picked], height, stand->is_approximate,
+                        random_below(&random, TREE_VARIANTS), scatter->scratch);
+    return placement->shape;
+}
+
+static bool scatter_biome(struct scatter *scatter, int index, const struct tries *tries) {
+    const struct flora *flora = scatter->generator->flora;
+    int biome = scatter->tile.columns->biome[tries->columns[0]];
+    int output_count = STAND_WEIGHTS + flora->recipe->biomes[biome].stands[index].kind_count;
+    float **outputs = samples_arrays(scatter->scratch, output_count, (size_t)tries->count);
+    if (!outputs ||
+        !columns_run_at(scatter->tile.columns, tries->columns, tries->count,
+                        flora->biomes[biome].stands[index], outputs, scatter->scratch)) {
+        return false;
+    }
+    for (int i = 0; i < tries->count; i++) {
+        if (threshold_of(tries->hashes[i]) >= outputs[STAND_DENSITY][i]) {
+            continue;
+        }
+        float values[STAND_WEIGHTS + FLORA_CHOICE_LIMIT] = {0};
+        for (int output = 0; output < output_count; output++) {
+            values[output] = outputs[output][i];
+        }
+        if (!add_candidate(scatter, index, tries->columns[i], tries->hashes[i], values)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool scatter_tile(struct scatter *scatter) {
+    int stand_count = scatter->generator->flora->most_stands;
+    scatter->items =
+        ARENA_TAKE(scatter->scratch, struct tree_candidate, stand_count * CELL_COUNT + 1);
+    bool ok = scatter->items;
+    for (int stand = 0; ok && stand < stand_count; stand++) {
+        struct tries tries = {0};
+        roll_cells(scatter, stand, &tries);
+        while (ok && tries.count) {
+            struct tries taken = {0};
+            take_one_biome(&tries, scatter->tile.columns->biome, &taken);
+            ok = scatter_biome(scatter, stand, &taken);
+        }
+    }
+    return ok;
+}
+
+static const struct tree_candidates *keep(const struct scatter *scatter, struct arena *storage) {
+    struct tree_candidates *candidates = ARENA_TAKE(storage, struct tree_candidates, 1);
+    struct tree_candidate *items = ARENA_TAKE(storage, struct tree_candidate, scatter->count + 1);
+    if (!candidates || !items) {
+        return NULL;
+    }
+    candidates->items = memcpy(items, scatter->items, sizeof *items * scatter->count);
+    candidates->count = scatter->count;
+    for (int stand = 0, start = 0; stand <= STAND_LIMIT; stand++) {
+        while (start < scatter->count && items[start].stand < stand) {
+            start++;
+        }
+        candidates->stand_starts[stand] = start;
+    }
+    memcpy(candidates->biomes, scatter->tile.columns->biome, sizeof candidates->biomes);
+    candidates->biome_set = scatter->tile.columns->biomes;
+    return candidates;
+}
+
+const void *tree_candidates_make(void *context, trn_position tile, struct arena *storage) {
+    const struct stage_work *work = context;
+    struct arena_mark mark = arena_mark(work->scratch);
+    struct scatter scatter = {work->generator, work->scratch, .position = tile};
+    bool ok = tile_get(work->generator, tile.x, tile.z, &scatter.tile, work->scratch) &&
+              scatter_tile(&scatter);
+    const struct tree_candidates *candidates = ok ? keep(&scatter, storage) : NULL;
+    tile_release(&scatter.tile);
+    arena_rewind(work->scratch, mark);
+    return candidates;
+}
+
+bool nearby_tiles_open(struct nearby_tiles *nearby_tiles, struct stage_work work, trn_position tile,
+                       int reach) {
+    trn_box tiles = box_chunks(footprint_widened(chunk_box(tile), reach));
+    *nearby_tiles = (struct nearby_tiles){
+        work, tiles, ARENA_NEW(work.scratch, struct cache_hold, tiles.width * tiles.depth)};
+    return nearby_tiles->holds;
+}
+
+void nearby_tiles_close(struct nearby_tiles *nearby_tiles) {
+    int64_t count = nearby_tiles->tiles.width * nearby_tiles->tiles.depth;
+    for (int64_t i = 0; nearby_tiles->holds && i < count; i++) {
+        cache_release(nearby_tiles->holds[i]);
+    }
+}
+
+const struct tree_candidates *nearby_tiles_at(struct nearby_tiles *nearby_tiles, int64_t tile_x,
+                                              int64_t tile_z) {
+    trn_box tiles = nearby_tiles->tiles;
+    struct cache_hold *hold =
+        &nearby_tiles->holds[(tile_z - tiles.z) * tiles.width + tile_x - tiles.x];
+    if (!hold->value) {
+        *hold = cache_get(nearby_tiles->work.generator->flora->candidates,
+                          (trn_position){.x = tile_x, .z = tile_z}, &nearby_tiles->work,
+                          nearby_tiles->work.scratch);
+    }
+    return hold->value;
+}

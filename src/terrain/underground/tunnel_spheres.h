@@ -1,0 +1,21 @@
+// The spheres of worms and ravines that touch a tile.
+#ifndef TERRANE_TERRAIN_UNDERGROUND_TUNNEL_SPHERES_H
+#define TERRANE_TERRAIN_UNDERGROUND_TUNNEL_SPHERES_H
+
+#include "terrain/underground/stage.h"
+
+struct tunnel_spheres {
+    const struct tunnel_sphere *items; // x and z count from the tile's corner
+    int count;
+    int high; // if they are a worm's, they cut nothing above this y
+};
+
+// For each cave of the recipe, the spheres that touch the ring of the tile with its corner at `x`
+// and `z`. They live in `storage`, and the scratch is not rewound.
+bool tunnel_spheres_gather(struct stage_work work, int64_t x, int64_t z,
+                           struct tunnel_spheres *spheres, struct arena *storage);
+
+// Gathers each cave's spheres for one bin, which is a square of a few tiles.
+cache_maker sphere_bin_make;
+
+#endif
