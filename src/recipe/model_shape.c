@@ -1,25 +1,26 @@
 // Cutting cells into strips, and stamping strips into chunks.
 #include "recipe/model_shape.h"
 
+#include <assert.h>
 #include <string.h>
 
 // ---- Building.
 
-struct growing_strips {
+struct strip_buffer {
     struct strip *items;
     size_t count, capacity;
     uint32_t layer_starts[SHAPE_SIZE_LIMIT + 1];
 };
 
-struct builder {
+struct shape_builder {
     struct shape_source source;
     const trn_allocator *allocator; // an arena would keep every size that a list has outgrown
     struct shape shape;
     int radius_squared;
-    struct growing_strips lists[SHAPE_PART_COUNT][2];
+    struct strip_buffer lists[SHAPE_PART_COUNT][2];
 };
 
-static void include_column(struct builder *builder, int x, int z) {
+static void include_column(struct shape_builder *builder, int x, int z) {
     struct shape *shape = &builder->shape;
     shape->low_x = min_int(shape->low_x, x);
     shape->high_x = max_int(shape->high_x, x);
@@ -31,6 +32,7 @@ static void include_column(struct builder *builder, int x, int z) {
 // Every processor that we build for has vectors of this width.
 typedef uint16_t eight_cells __attribute__((vector_size(16)));
 
+// The bit of a strip's mask that belongs to each of its first eight cells.
 static const eight_cells lanes = {1, 2, 4, 8, 16, 32, 64, 128};
 
 // Takes from the row the cells that match its first one and fit in a strip with it.
@@ -53,7 +55,7 @@ static bool has_eight_gaps(const uint16_t *row) {
 }
 
 // The row has STRIP_CELLS zeros after it, and is left all zero.
-static bool cut_row(struct builder *builder, int axis, uint16_t *row, int length, int line) {
+static bool cut_row(struct shape_builder *builder, int axis, uint16_t *row, int length, int line) {
     const struct shape_source *source = &builder->source;
     int across = line - (axis ? source->anchor_x : source->anchor_z);
     for (int i = 0; i < length; i++) {
@@ -63,7 +65,7 @@ static bool cut_row(struct builder *builder, int axis, uint16_t *row, int length
             continue;
         }
         int along = i - (axis ? source->anchor_z : source->anchor_x);
-        struct growing_strips *list = &builder->lists[(cell & CELL_FOLIAGE) != 0][axis];
+        struct strip_buffer *list = &builder->lists[(cell & CELL_FOLIAGE) != 0][axis];
         struct strip *items = memory_reserve(builder->allocator, list->items, &list->capacity,
                                              list->count + 1, sizeof *items);
         if (!items) {
@@ -81,7 +83,7 @@ static bool cut_row(struct builder *builder, int axis, uint16_t *row, int length
     return true;
 }
 
-static bool cut_layer(struct builder *builder, int y) {
+static bool cut_layer(struct shape_builder *builder, int y) {
     int width = builder->source.width;
     int depth = builder->source.depth;
     const uint16_t *cells = builder->source.layer(builder->source.context, y);
@@ -108,7 +110,7 @@ static bool cut_layer(struct builder *builder, int y) {
         }
     }
     for (int i = 0; i < 2 * SHAPE_PART_COUNT; i++) {
-        struct growing_strips *list = &builder->lists[i / 2][i % 2];
+        struct strip_buffer *list = &builder->lists[i / 2][i % 2];
         list->layer_starts[y + 1] = (uint32_t)list->count;
         if (list->count > list->layer_starts[y]) {
             builder->shape.height = y + 1;
@@ -117,7 +119,7 @@ static bool cut_layer(struct builder *builder, int y) {
     return true;
 }
 
-static bool keep_strips(const struct growing_strips *list, int height, struct strips *kept,
+static bool keep_strips(const struct strip_buffer *list, int height, struct strips *kept,
                         struct arena *arena) {
     struct strip *items = ARENA_TAKE(arena, struct strip, list->count + 1);
     uint32_t *starts = ARENA_TAKE(arena, uint32_t, height + 1);
@@ -133,7 +135,9 @@ static bool keep_strips(const struct growing_strips *list, int height, struct st
 }
 
 const struct shape *shape_build(struct shape_source source, struct arena *arena) {
-    struct builder builder = {.source = source, .allocator = arena->allocator};
+    struct shape_builder builder = {.source = source, .allocator = arena->allocator};
+    assert(source.width <= SHAPE_SIZE_LIMIT && source.height <= SHAPE_SIZE_LIMIT &&
+           source.depth <= SHAPE_SIZE_LIMIT);
     bool ok = true;
     for (int y = 0; ok && y < source.height; y++) {
         ok = cut_layer(&builder, y);
@@ -169,6 +173,7 @@ trn_box shape_box(const struct shape *shape, struct pose pose) {
                      .depth = high_z - low_z + 1};
 }
 
+// A stamp_rule with each value repeated across a vector.
 struct wide_rule {
     eight_cells replaces_all, replaces[2];
 };

@@ -100,6 +100,7 @@ static inline struct tile_row strip_in_tile(struct strip strip, int turn, int an
     uint32_t cells = strip.cells;
     if (turn & TURN_FLIP_X) {
         x = anchor_x - strip.along - (STRIP_CELLS - 1);
+        // Reverses the 16 bits.
         cells = (cells & 0x5555) << 1 | (cells >> 1 & 0x5555);
         cells = (cells & 0x3333) << 2 | (cells >> 2 & 0x3333);
         cells = (cells & 0x0f0f) << 4 | (cells >> 4 & 0x0f0f);
