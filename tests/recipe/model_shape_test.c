@@ -28,8 +28,9 @@ static void stamp_plainly(enum shape_part part, struct pose pose, struct stamp_r
             continue;
         }
         trn_block *block = &blocks[chunk_index(within_chunk(x), within_chunk(y), within_chunk(z))];
-        if (rule.replaces_all || *block == 0 || *block == rule.replaces[0] ||
-            *block == rule.replaces[1]) {
+        bool gives_way = *block == 0 || *block == rule.replaces[0] || *block == rule.replaces[1];
+        bool is_air = !(cell & CELL_BLOCK);
+        if (rule.replaces_all || (gives_way && !is_air)) {
             *block = (cell & CELL_BLOCK) == rule.swap_from ? rule.swap_to : cell & CELL_BLOCK;
         }
     }
