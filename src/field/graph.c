@@ -1,10 +1,12 @@
-// Makes nodes: folds constants, drops steps that bounds show to be idle, and shares equal nodes.
+// Makes nodes: folds constants, drops steps that bounds show to change nothing, and shares equal
+// nodes (hash consing).
 #include "field/graph.h"
 
 #include "base/hash.h"
 #include "base/meter.h"
 #include "base/scalar.h"
 
+#include <assert.h>
 #include <string.h>
 
 // Making a node that is there already takes time but adds none, and so does a warp's sweep over
@@ -122,7 +124,7 @@ static bool is_exactly(struct range bounds, float value) {
 }
 
 // Which operand an operation would return unchanged, or -1.
-static int idle_operand(enum operation operation, const struct range *operands) {
+static int unchanged_operand(enum operation operation, const struct range *operands) {
     struct range a = operands[0], b = operands[1], c = operands[2];
     switch (operation) {
     case OP_ADD:
@@ -192,6 +194,7 @@ field_id graph_add(struct field_graph *graph, struct field_node node) {
     node.inputs = node.operation == OP_INPUT ? UINT32_C(1) << node.key : 0;
     node.axes = 0;
     for (int i = 0; i < OPERAND_LIMIT; i++) {
+        assert(node.operands[i] >= 0 && (size_t)node.operands[i] < graph->node_count);
         const struct field_node *operand = &graph->nodes[node.operands[i]];
         operands[i] = operand->bounds;
         values[i] = operand->bounds.low;
@@ -202,9 +205,9 @@ field_id graph_add(struct field_graph *graph, struct field_node node) {
     if (is_constant) {
         return graph_constant(graph, operation_apply(node.operation, values, node.detail));
     }
-    int idle = idle_operand(node.operation, operands);
-    if (idle >= 0) {
-        return node.operands[idle];
+    int unchanged = unchanged_operand(node.operation, operands);
+    if (unchanged >= 0) {
+        return node.operands[unchanged];
     }
     node.bounds = bounds_of(&node, operands);
     if (node.bounds.low == node.bounds.high) {

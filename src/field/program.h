@@ -5,10 +5,12 @@
 #include "base/meter.h"
 #include "field/graph.h"
 
-// A flat register has a value for each column of a batch, and a tall one for each sample.
+// Registers come in three banks. A flat register holds what does not vary with y, and so has a
+// value for each column of a batch. A tall one has a value for each sample.
 enum bank { BANK_FLAT, BANK_TALL, BANK_CONSTANT, BANK_COUNT };
 
-// The first registers of the flat and tall banks hold the samples' offsets, by axis.
+// One register. The first AXIS_COUNT of the flat and tall banks hold the samples' offsets from
+// their anchor (see noise/noise.h).
 struct slot {
     enum bank bank;
     int index;

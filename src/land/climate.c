@@ -51,7 +51,7 @@ struct range climate_distance_bounds(const struct biome *biome,
     return squares;
 }
 
-struct biome_set climate_contenders(const struct recipe *recipe, float *const *axes, size_t count) {
+struct biome_set climate_candidates(const struct recipe *recipe, float *const *axes, size_t count) {
     struct climate_spread spread = climate_spread(recipe, axes, count);
     float least[BIOME_LIMIT];
     float nearest_at_most = INFINITY;

@@ -1,6 +1,7 @@
-// Fields that read inputs are run twice: on the recipe's height to find the biomes' weights, and on
-// the blended height for the caller. The parts that read no input, which hold nearly all of the
-// noise, are computed once.
+// Climate may depend on the height, and the height is blended by climate. So fields that read
+// inputs such as `elevation` are run twice: on the recipe's height to find the biomes' weights, and
+// on the blended height for the caller. Their parts that read no input hold nearly all of the
+// noise, so those are computed once and shared.
 #include "land/land.h"
 
 #include "land/climate.h"
@@ -18,9 +19,10 @@ struct land {
 
     int shared_count;
     const struct field_program *shared; // the height, then the parts that read no input
-    // If all the caller's fields are among those: the place of each, so that it needs no copy.
-    int *places, field_count;
-    // These are given what `shared` writes.
+    // Where each of the caller's fields is among those, so that `shared` can write it straight into
+    // the caller's array. NULL unless all of them are.
+    int *shared_indices, field_count;
+    // These read what `shared` has written.
     const struct field_program *axes, *fields;
     const struct field_program *biome_heights[BIOME_LIMIT];
 };
@@ -54,8 +56,8 @@ static field_id *list_shared(struct land *land, const field_id *fields, int coun
 }
 
 // False when out of memory.
-static bool find_places(struct land *land, const field_id *shared, const field_id *fields,
-                        struct arena *arena) {
+static bool find_shared_indices(struct land *land, const field_id *shared, const field_id *fields,
+                                struct arena *arena) {
     int *places = ARENA_TAKE(arena, int, land->field_count + 1), found = 0;
     for (int place = 0; places && place < land->shared_count; place++) {
         for (int i = 0; i < land->field_count; i++) {
@@ -66,7 +68,7 @@ static bool find_places(struct land *land, const field_id *shared, const field_i
             }
         }
     }
-    land->places = found == land->field_count ? places : NULL;
+    land->shared_indices = found == land->field_count ? places : NULL;
     return places;
 }
 
@@ -74,7 +76,7 @@ static bool compile(struct land *land, const field_id *fields, int count, struct
     const struct recipe *recipe = land->recipe;
     const field_id *shared = list_shared(land, fields, count, arena);
     land->field_count = count;
-    if (!shared || !find_places(land, shared, fields, arena)) {
+    if (!shared || !find_shared_indices(land, shared, fields, arena)) {
         return false;
     }
     struct field_plan plan = {.outputs = shared, .output_count = land->shared_count};
@@ -125,13 +127,13 @@ struct height_blend {
     struct samples samples;
     float *const *shared;
     float *height;
-    struct biome_set contenders; // the biomes that may have a weight
+    struct biome_set candidates; // the biomes that may have a weight
     float **axes;                // unless there are regions
-    float **weights;             // by biome, for the contenders
-    float *changes[BIOME_LIMIT]; // what a contender's own height adds; NULL if it adds nothing
+    float **weights;             // by biome, for the candidates
+    float *changes[BIOME_LIMIT]; // what a candidate's own height adds; NULL if it adds nothing
 };
 
-static bool find_contenders(const struct land *land, struct height_blend *blend,
+static bool find_candidates(const struct land *land, struct height_blend *blend,
                             struct arena *scratch) {
     const struct recipe *recipe = land->recipe;
     size_t count = blend->samples.count;
@@ -143,7 +145,7 @@ static bool find_contenders(const struct land *land, struct height_blend *blend,
         bool sampled = regions_sample(land->regions, blend->samples, NULL, blend->weights, scratch);
         for (int biome = 0; sampled && biome < recipe->biome_count; biome++) {
             if (field_extent(recipe->graph, blend->weights[biome], count).high > 0) {
-                biome_set_add(&blend->contenders, biome);
+                biome_set_add(&blend->candidates, biome);
             }
         }
         return sampled;
@@ -153,7 +155,7 @@ static bool find_contenders(const struct land *land, struct height_blend *blend,
                                  blend->axes, scratch)) {
         return false;
     }
-    blend->contenders = climate_contenders(recipe, blend->axes, count);
+    blend->candidates = climate_candidates(recipe, blend->axes, count);
     return true;
 }
 
@@ -180,13 +182,13 @@ static bool add_changes(const struct recipe *recipe, const struct height_blend *
     float *restrict total = ARENA_NEW(scratch, float, count);
     float *restrict sum = ARENA_NEW(scratch, float, count);
     if (!total || !sum ||
-        (blend->axes && !climate_weights(recipe, blend->axes, count, &blend->contenders,
+        (blend->axes && !climate_weights(recipe, blend->axes, count, &blend->candidates,
                                          blend->weights, scratch))) {
         return false;
     }
     for (int biome = 0; biome < recipe->biome_count; biome++) {
         const float *weight = blend->weights[biome], *change = blend->changes[biome];
-        for (size_t i = 0; biome_set_has(&blend->contenders, biome) && i < count; i++) {
+        for (size_t i = 0; biome_set_has(&blend->candidates, biome) && i < count; i++) {
             total[i] += weight[i];
         }
         for (size_t i = 0; change && i < count; i++) {
@@ -203,12 +205,12 @@ static bool add_changes(const struct recipe *recipe, const struct height_blend *
 // difference adds exactly zero, so leaving it out of a batch changes nothing.
 static bool blend_heights(const struct land *land, struct height_blend blend,
                           struct arena *scratch) {
-    if (!find_contenders(land, &blend, scratch)) {
+    if (!find_candidates(land, &blend, scratch)) {
         return false;
     }
     bool changes = false;
     for (int biome = 0; biome < land->recipe->biome_count; biome++) {
-        if (land->biome_heights[biome] && biome_set_has(&blend.contenders, biome) &&
+        if (land->biome_heights[biome] && biome_set_has(&blend.candidates, biome) &&
             !find_change(land, biome, &blend, scratch)) {
             return false;
         }
@@ -220,8 +222,8 @@ static bool blend_heights(const struct land *land, struct height_blend blend,
 static bool sample(const struct land *land, struct samples samples, float *height,
                    float *const *values, struct arena *scratch) {
     float **shared = samples_arrays(scratch, land->shared_count, samples.count);
-    for (int i = 0; shared && values && land->places && i < land->field_count; i++) {
-        shared[land->places[i]] = values[i];
+    for (int i = 0; shared && values && land->shared_indices && i < land->field_count; i++) {
+        shared[land->shared_indices[i]] = values[i];
     }
     if (!shared ||
         !samples_run(samples, land->shared, (struct field_arrays){.outputs = shared}, scratch)) {
@@ -235,7 +237,7 @@ static bool sample(const struct land *land, struct samples samples, float *heigh
         !blend_heights(land, (struct height_blend){samples, shared, height}, scratch)) {
         return false;
     }
-    return !values || land->places ||
+    return !values || land->shared_indices ||
            run_dry(land, land->fields, samples, shared, height, values, scratch);
 }
 
