@@ -261,9 +261,15 @@ void output_yield(struct output *output) {
     output->yields = true;
 }
 
-bool output_make_durable(struct output *output) {
-    return flush(output) &&
-           (output->direct || fsync(output->descriptor) == 0 || output_fail(output, errno));
+bool output_sync_folder(const char *folder) {
+    int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0) {
+        return errno == EACCES; // a folder that may be written but not read cannot be synced
+    }
+    int cause = fsync(descriptor) == 0 ? 0 : errno;
+    close(descriptor);
+    errno = cause;
+    return cause == 0 || cause == EINVAL; // some file systems do not sync folders
 }
 
 static bool put_in_place(struct output *output) {
@@ -280,14 +286,19 @@ bool output_finish(struct output *output, bool succeeded, trn_error *error) {
     if (!output) {
         return false;
     }
-    succeeded = succeeded && flush(output);
+    // The bytes reach the disk before the name does, or a crash could leave an empty file.
+    succeeded = succeeded && flush(output) &&
+                (output->direct || fsync(output->descriptor) == 0 || output_fail(output, errno));
     if (succeeded && !output->direct && !output->temporary[0]) {
         succeeded = claim_temporary_name(output, link_unnamed);
     }
     if (output->descriptor >= 0 && close(output->descriptor) != 0 && succeeded) {
         succeeded = output_fail(output, errno);
     }
-    succeeded = succeeded && (output->direct || put_in_place(output));
+    if (succeeded && !output->direct) {
+        succeeded = put_in_place(output) &&
+                    (output_sync_folder(output->folder) || output_fail(output, errno));
+    }
     if (!succeeded && output->temporary[0]) {
         unlink(output->temporary);
     }
@@ -307,6 +318,6 @@ bool trn_output_save(const char *path, const void *bytes, size_t byte_count,
                      const trn_world *source, trn_error *error) {
     struct output *output =
         output_open_guarded(path, (struct output_guard){.source = source}, error);
-    bool written = output && output_write(output, bytes, byte_count) && output_make_durable(output);
+    bool written = output && output_write(output, bytes, byte_count);
     return output_finish(output, written, error);
 }
