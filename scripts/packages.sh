@@ -9,6 +9,7 @@ build_packages=(
 )
 test_packages=(
     libcmocka-dev jq sqlite3 zstd xvfb xdotool minetest-server minetestmapper mpich
+    openmpi-bin gdal-bin strace
     python3 python3-zstandard dpkg-dev file git man-db imagemagick abigail-tools locales
 )
 lint_packages=(git jq clang-format clang-tidy shellcheck glslang-tools flake8 mypy)

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# Exports the river network, and reads it back with jq.
+# Exports the river network, and reads it back with jq and GDAL.
 source "$(dirname "$0")/../support/program.bash"
-needs jq
+needs jq ogr2ogr
 
 # A cone that meets the sea 2,000 blocks from the origin.
 write_island() {
@@ -33,6 +33,16 @@ test_reaches_run_down_to_the_coast_and_name_each_other() {
     local x z level
     read -r x z level < <(jq -r '.features[0].geometry.coordinates[-1] | map(floor) | @tsv' rivers.geojson)
     expect_equal "$(terrane probe --recipe island.yaml --at "$x,$z" --json | jq .water)" "$level"
+}
+
+# On a map in metres with north up, x is the easting and z is the southing.
+test_gdal_reads_metres_with_z_to_the_south() {
+    write_island
+    terrane export --recipe island.yaml --box 200,0,200,1800,1,1800 -o rivers.geojson
+    ogr2ogr -t_srs '+proj=eqc +units=m +datum=WGS84' north_up.geojson rivers.geojson
+    jq -se 'map([.features[].geometry.coordinates[]]) | transpose | length > 10 and
+            all(hypot(.[0][0] - .[1][0]; .[0][1] + .[1][1]) < 0.001)' \
+        rivers.geojson north_up.geojson >/dev/null || fail 'GDAL puts the rivers elsewhere'
 }
 
 test_a_box_with_no_rivers_is_an_empty_collection() {

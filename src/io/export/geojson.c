@@ -7,6 +7,10 @@
 #include <stdio.h>
 #include <terrane/rivers.h>
 
+// GIS tools take coordinates as degrees, with the second growing to the north. This reference
+// system says that they are metres east and south. RFC 7946 has no `crs`, but GDAL reads it.
+#define REFERENCE_SYSTEM "+proj=eqc +axis=esu +units=m +datum=WGS84 +type=crs"
+
 struct writer {
     const trn_box *box;
     struct output *output;
@@ -57,10 +61,13 @@ static bool write_reach(void *context, const trn_reach *reach) {
 static bool write_geojson(struct export *export, trn_box box, const char *path) {
     struct output *output = export_open(export, path);
     struct writer writer = {.box = &box, .output = output, .progress = export->options.progress};
-    bool written = output &&
-                   output_print(output, "{\"type\":\"FeatureCollection\",\"features\":[") &&
-                   trn_world_rivers(export->world, &box, write_reach, &writer, export->error) &&
-                   output_print(output, "\n]}\n");
+    bool written =
+        output &&
+        output_print(output,
+                     "{\"type\":\"FeatureCollection\",\"crs\":{\"type\":\"name\","
+                     "\"properties\":{\"name\":\"" REFERENCE_SYSTEM "\"}},\"features\":[") &&
+        trn_world_rivers(export->world, &box, write_reach, &writer, export->error) &&
+        output_print(output, "\n]}\n");
     return output_finish(output, written, export->error);
 }
 
