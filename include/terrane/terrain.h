@@ -34,9 +34,16 @@ TRN_API bool trn_world_column(trn_world *world, int64_t x, int64_t z, trn_column
                               trn_error *error);
 
 // Reads width * depth columns, ignoring the grid's y and height. Set `columns[0].size` first. With
-// a step above 1, slopes and narrow water are judged at that scale, as a map wants them.
+// a step above 1 they are quick estimates, as a map wants them: slopes and narrow water are judged
+// at that scale, the mouths of caves are left out, and above 16 erosion is approximated.
 TRN_API bool trn_world_columns(trn_world *world, const trn_grid *grid, trn_column *columns,
                                trn_error *error);
+
+// At any step, each column is what trn_world_edited_columns gives for it at a step of 1, edits
+// included. It generates the 32 x 32 columns around each sample, so it costs more.
+// `ground_only` saves time by leaving the forest and the colours at zero.
+TRN_API bool trn_world_exact_columns(trn_world *world, const trn_grid *grid, bool ground_only,
+                                     trn_column *columns, trn_error *error);
 
 // Evaluates one of the recipe's fields into width * height * depth values, which are always finite.
 // Fails with TRN_NOT_FOUND, and suggests the nearest name.

@@ -1,5 +1,6 @@
 // Columns as edits have left them. The blocks alone cannot tell a player's wall from a tree, so
 // each edited chunk is compared with the generated one.
+#include "world/query/columns.h"
 #include "base/error.h"
 #include "base/sized.h"
 #include "world/edits/cursor.h"
@@ -145,11 +146,8 @@ static bool revise_row(void *context, size_t row, struct arena *scratch) {
     return true;
 }
 
-bool trn_world_edited_columns(trn_world *world, const trn_grid *grid, trn_column *columns,
-                              trn_error *error) {
-    if (!trn_world_columns(world, grid, columns, error)) {
-        return false;
-    }
+static bool apply_edits(trn_world *world, const trn_grid *grid, trn_column *columns,
+                        trn_error *error) {
     if (!table_has_edits(world->edits->table)) {
         return true;
     }
@@ -158,4 +156,17 @@ bool trn_world_edited_columns(trn_world *world, const trn_grid *grid, trn_column
     return jobs_for(world->generator.jobs, (size_t)grid->depth, revise_row, &revision) ||
            (!atomic_flag_test_and_set(&revision.has_failed) &&
             generator_failure(&world->generator, error));
+}
+
+bool trn_world_edited_columns(trn_world *world, const trn_grid *grid, trn_column *columns,
+                              trn_error *error) {
+    return trn_world_columns(world, grid, columns, error) &&
+           apply_edits(world, grid, columns, error);
+}
+
+bool trn_world_exact_columns(trn_world *world, const trn_grid *grid, bool ground_only,
+                             trn_column *columns, trn_error *error) {
+    return columns_read(world, grid, ground_only ? COLUMNS_EXACT_GROUND : COLUMNS_EXACT, columns,
+                        error) &&
+           apply_edits(world, grid, columns, error);
 }
