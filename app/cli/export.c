@@ -32,6 +32,8 @@ static const struct command_option options[] = {
     {"step", "BLOCKS", VALUE_INTEGERS,
      "between a heightmap's pixels; above 1, a .glb is a coarse, smooth mesh", .fallback = "1",
      .least = 1, .most = 65536},
+    {"approximate", .help = "with --step, estimate the ground, which is far quicker; above 16 a "
+                            "height may be off by tens of blocks"},
     {"for", "unreal|unity|godot", VALUE_CHOICE,
      .help = "grow a heightmap to a size that this engine takes, and add weight and water maps"},
     {"range", "LOW,HIGH", VALUE_RANGE,
@@ -55,7 +57,7 @@ static const struct command_option options[] = {
      .help =
          "write only every Nth tile, from the Ith, counting from 0; auto takes I and N from MPI "
          "or Slurm"},
-    {"check", .help = "write nothing, and fail if any of the job's tiles is missing"},
+    {"check", .help = "write nothing, and fail unless every tile of the job is whole"},
     {"overwrite", .help = "replace a world file, a Luanti export's map, or another job's tiles"},
     {0},
 };
@@ -110,17 +112,15 @@ static bool read_options(struct call *call, trn_export_options *export) {
         .check_only = call_value(call, "check")->given,
         .notice = pass_notice,
         .notice_context = call,
+        .approximate = call_value(call, "approximate")->given,
     };
-    if (export->check_only && !export->tile_size && !engine->given) {
-        export->tile_size = SHARDED_TILE;
-    }
     return choose_format(call, export) && shard_read(call, export);
 }
 
 static int print_result(struct call *call, const trn_export_options *export,
                         const trn_export_result *result) {
     if (export->check_only) {
-        call_notice(call, "all %d tiles are there", result->tile_count);
+        call_notice(call, "all %d tiles are whole", result->tile_count);
     } else if (result->tiles_kept > 0) {
         call_notice(call, "tiles: %d written, %d there already", result->tiles_written,
                     result->tiles_kept);

@@ -63,11 +63,11 @@ typedef struct trn_export_options {
     int32_t layer_limit; // the most weight maps, up to 32; 0 counts as 8
     bool add_water_map;
 
-    // A tiled job writes a description of itself first, and then each tile that is not there yet.
+    // A tiled job writes a description of itself first, and then each tile that is not whole.
     int32_t tile_size; // pixels of a heightmap, otherwise blocks; 0 for one file
     // Shard i of n writes every nth tile from the ith, counting from 0. 0 shards count as 1.
     int32_t shard, shard_count;
-    bool check_only; // write nothing, and fail with TRN_NOT_FOUND unless every tile is there
+    bool check_only; // write nothing, and fail with TRN_NOT_FOUND unless every tile is whole
 
     trn_progress progress;
     // Hears, on the calling thread, of anything that is not as it was asked for. May be NULL.
@@ -77,6 +77,9 @@ typedef struct trn_export_options {
     // The height of the world that a schematic must fit, up to 4064 with a data pack; 0 counts as
     // Minecraft's usual 384.
     int64_t minecraft_height;
+
+    // With a step above 1, takes the quick estimates of trn_world_columns for exact columns.
+    bool approximate;
 } trn_export_options;
 
 typedef struct trn_export_result {
@@ -86,9 +89,9 @@ typedef struct trn_export_result {
     int32_t tiles_written, tiles_kept;
 } trn_export_result;
 
-// Writes the box, edits included, in bounded memory. Each file appears whole or not at all. A box
-// too large for the format fails with TRN_BEYOND_LIMIT before any work, and a file that cannot or
-// may not be written with TRN_FILE_ERROR. `result` may be NULL.
+// Writes the box, edits included, in bounded memory. Each file appears whole or not at all, and is
+// on the disk when this returns. A box too large for the format fails with TRN_BEYOND_LIMIT before
+// any work, and a file that cannot or may not be written with TRN_FILE_ERROR. `result` may be NULL.
 TRN_API bool trn_export(trn_world *world, const trn_export_options *options,
                         trn_export_result *result, trn_error *error);
 

@@ -6,9 +6,6 @@
 
 #include <terrane/export.h>
 
-// The size of a tile in a sharded job that gives none.
-enum { SHARDED_TILE = 1024 };
-
 // Reads --shard, or for `auto` the variables of MPI or Slurm. False after a message.
 bool shard_read(struct call *call, trn_export_options *export);
 

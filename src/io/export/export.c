@@ -58,10 +58,12 @@ static bool prepare(struct export *export) {
     const trn_export_options *options = &export->options;
     export->tile_span = export->tile_stride = options->tile_size;
     export->description = json_object();
+    bool is_estimated = options->approximate && options->step > 1;
     return export_describe(export, "format", json_string(export->exporter->format.name)) &&
            export_describe(export, "seed", json_sprintf("%" PRId64, (int64_t)info->seed)) &&
            export_describe(export, "recipe", json_sprintf("%016" PRIx64, recipe_digest(info))) &&
            describe_edits(export) && describe_box(export) &&
+           (!is_estimated || export_describe(export, "approximate", json_true())) &&
            (!export->exporter->prepare || export->exporter->prepare(export)) &&
            describe_box(export);
 }
@@ -76,6 +78,9 @@ static const char *find_mistake(const trn_export_options *options) {
     }
     if (options->layer_limit < 1 || options->layer_limit > TRN_WEIGHT_LAYER_LIMIT) {
         return "there may be from 1 to 32 weight maps";
+    }
+    if (options->layer_limit != USUAL_LAYERS && options->weights == TRN_WEIGHTS_NONE) {
+        return "--layers counts weight maps, and none were asked for";
     }
     if (options->schematic_version != 2 && options->schematic_version != 3) {
         return "a schematic's version is 2 or 3";
@@ -111,8 +116,9 @@ static bool refuse_option(struct export *export, const char *option) {
                      exporters[i]->format.name);
         }
     }
-    return error_set(export->error, TRN_BAD_ARGUMENT, "%s is only for %s, and not for .%s", option,
-                     takers, export->exporter->format.name);
+    return error_set(export->error, TRN_BAD_ARGUMENT, "%s is only for %s, and not for .%s",
+                     strcmp(option, "--tile") == 0 ? "--tile, --shard or --check" : option, takers,
+                     export->exporter->format.name);
 }
 
 // A format that ignored an option would write something other than what was asked for.
@@ -123,6 +129,7 @@ static bool refuse_idle_options(struct export *export) {
         bool is_used;
     } uses[] = {
         {"--step", options->step != 1},
+        {"--approximate", options->approximate},
         {"--for", options->engine != TRN_ENGINE_ANY},
         {"--range", options->low != options->high},
         {"--layers", options->layer_limit != USUAL_LAYERS},
@@ -130,7 +137,7 @@ static bool refuse_idle_options(struct export *export) {
         {"--water", options->add_water_map},
         {"--no-plants", options->no_plants},
         {"--schem-version", options->schematic_version != 2},
-        {"--tile", options->tile_size != 0},
+        {"--tile", options->tile_size != 0 || options->check_only},
     };
     for (size_t i = 0; i < COUNT_OF(uses); i++) {
         if (uses[i].is_used && !format_takes(&export->exporter->format, uses[i].name)) {
@@ -157,30 +164,77 @@ static bool read_options(struct export *export, const trn_export_options *theirs
         export->world, options->world_file ? options->world_file->path.real : NULL,
         .may_replace_world = options->overwrite};
     export->exporter = exporters[options->format];
+    struct stat old;
+    export->is_streamed =
+        stat(options->path, &old) == 0 && !S_ISREG(old.st_mode) && !S_ISDIR(old.st_mode);
     return refuse_idle_options(export) && trn_box_check(&options->box, export->error);
 }
 
-static bool export_whole(struct export *export) {
-    const trn_export_options *options = &export->options;
-    if (options->shard_count > 1 || options->check_only) {
-        return error_set(export->error, TRN_BAD_ARGUMENT,
-                         "only a tiled job can be sharded or checked; give a tile size");
+// Reads what an earlier run left. A check takes from it the size of the tiles, if none was given.
+static bool read_earlier_job(struct export *export) {
+    trn_export_options *options = &export->options;
+    const char *path = export_description_path(export, options->path);
+    if (!path || !export_load_json(export, path, &export->earlier)) {
+        return false;
     }
-    struct stat old;
-    bool exists = stat(options->path, &old) == 0;
+    json_int_t size =
+        json_integer_value(json_object_get(json_object_get(export->earlier, "tiles"), "size"));
+    if (options->check_only && (size < SMALLEST_TILE || size > INT32_MAX)) {
+        return error_set(export->error, TRN_NOT_FOUND,
+                         "%s is missing or describes no tiled job, so there are no tiles to check",
+                         path);
+    }
+    if (options->check_only && !options->tile_size) {
+        options->tile_size = (int32_t)size;
+    }
+    return true;
+}
+
+// Says whether the job may write one file at its path.
+static bool check_destination(struct export *export, const char *description_path) {
+    const trn_export_options *options = &export->options;
+    if (options->shard_count > 1) {
+        return error_set(export->error, TRN_BAD_ARGUMENT,
+                         "only a tiled job can be sharded; give a tile size");
+    }
     if (!output_check(options->path, export->guard, export->error)) {
         return false;
     }
-    // Nothing belongs beside a pipe or a device.
-    export->is_streamed = exists && !S_ISREG(old.st_mode) && !S_ISDIR(old.st_mode);
     if (export->is_streamed && export->side_file_count > 0) {
         return error_set(export->error, TRN_FILE_ERROR,
                          "%s is no file, so weight and water maps cannot lie beside it",
                          options->path);
     }
-    return export_file(export, options->box, options->path,
-                       export->exporter->is_described && !export->is_streamed ? export->description
-                                                                              : NULL);
+    if (!export->exporter->is_described || !json_object_get(export->earlier, "tiles")) {
+        return true;
+    }
+    return options->overwrite
+               ? export_remove_earlier_tiles(export)
+               : error_set(export->error, TRN_FILE_ERROR,
+                           "%s describes a tiled job, whose tiles need it; choose another name, or "
+                           "remove them with --overwrite",
+                           description_path);
+}
+
+static bool export_whole(struct export *export) {
+    const trn_export_options *options = &export->options;
+    const char *description_path = export_description_path(export, options->path);
+    if (!description_path || !check_destination(export, description_path)) {
+        return false;
+    }
+    if (!export->exporter->is_described || export->is_streamed) {
+        return export->exporter->write(export, options->box, options->path);
+    }
+    // The description is begun first, so that the file is not replaced unless both can be.
+    struct output *description = export_open(export, description_path);
+    if (!description) {
+        // A fault that the file itself has too, such as a missing folder, is reported as its own.
+        output_finish(export_open(export, options->path), false, NULL);
+        return false;
+    }
+    bool written = export_write_json(description, export->description) &&
+                   export->exporter->write(export, options->box, options->path);
+    return output_finish(description, written, export->error);
 }
 
 bool trn_export(trn_world *world, const trn_export_options *options, trn_export_result *result,
@@ -192,7 +246,7 @@ bool trn_export(trn_world *world, const trn_export_options *options, trn_export_
                             .error = error,
                             .arena = arena_make(&memory_default, ARENA_PAGE_BYTES),
                             .progress_span = 1};
-    bool done = read_options(&export, options) && prepare(&export) &&
+    bool done = read_options(&export, options) && read_earlier_job(&export) && prepare(&export) &&
                 (export.tile_span ? export_tiles(&export) : export_whole(&export));
     if (done && export.exporter->conclude) {
         export.exporter->conclude(&export);
@@ -202,6 +256,7 @@ bool trn_export(trn_world *world, const trn_export_options *options, trn_export_
         sized_return(result, &export.result, sizeof export.result);
     }
     json_decref(export.description);
+    json_decref(export.earlier);
     arena_destroy(&export.arena);
     return done;
 }

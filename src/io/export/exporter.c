@@ -8,7 +8,7 @@ bool export_report(struct export *export, double done) {
     const trn_progress *progress = &export->options.progress;
     return !progress->report ||
            progress->report(progress->context,
-                            export->progress_start + export->progress_span * done) ||
+                            fmin(export->progress_start + export->progress_span * done, 1)) ||
            error_set(export->error, TRN_CANCELLED, "cancelled");
 }
 
@@ -54,7 +54,10 @@ const trn_column *export_read_columns(struct export *export, trn_grid grid, trn_
         return NULL;
     }
     columns[0].size = sizeof *columns;
-    return trn_world_edited_columns(export->world, &grid, columns, export->error) ? columns : NULL;
+    bool read = export->options.approximate
+                    ? trn_world_edited_columns(export->world, &grid, columns, export->error)
+                    : trn_world_exact_columns(export->world, &grid, false, columns, export->error);
+    return read ? columns : NULL;
 }
 
 const trn_column *export_middle_column(struct export *export) {
@@ -87,6 +90,15 @@ const char *export_path(struct export *export, const char *path, const char *ins
     return joined;
 }
 
+const char *export_description_path(struct export *export, const char *path) {
+    size_t bytes = strlen(path) + sizeof ".json";
+    char *joined = EXPORT_NEW(export, char, bytes);
+    if (joined) {
+        snprintf(joined, bytes, "%s.json", path);
+    }
+    return joined;
+}
+
 static int write_json_part(const char *bytes, size_t count, void *output) {
     return output_write(output, bytes, count) ? 0 : -1;
 }
@@ -102,10 +114,19 @@ struct output *export_open(struct export *export, const char *path) {
     return output_open_guarded(path, export->guard, export->error);
 }
 
-struct output *export_open_description(struct export *export, const char *path) {
-    char name[PATH_MAX + 8];
-    snprintf(name, sizeof name, "%s.json", path);
-    return export_open(export, name);
+bool export_save_json(struct export *export, const char *path, const json_t *value) {
+    if (!path || !value) {
+        return error_out_of_memory(export->error);
+    }
+    struct output *output = export_open(export, path);
+    return output && output_finish(output, export_write_json(output, value), export->error);
+}
+
+bool export_load_json(struct export *export, const char *path, json_t **value) {
+    errno = 0;
+    *value = json_load_file(path, 0, NULL);
+    // Jansson reports some failed allocations as mistakes in the text.
+    return *value || errno != ENOMEM || error_out_of_memory(export->error);
 }
 
 bool export_describe(struct export *export, const char *name, json_t *value) {
@@ -131,21 +152,4 @@ json_t *json_with_item(json_t *array, json_t *value) {
 
 json_t *json_triple(int64_t x, int64_t y, int64_t z) {
     return json_pack("[III]", (json_int_t)x, (json_int_t)y, (json_int_t)z);
-}
-
-bool export_file(struct export *export, trn_box box, const char *path, const json_t *description) {
-    struct output *beside = NULL;
-    if (description) {
-        beside = export_open_description(export, path);
-        // A fault that the file itself has too, such as a missing folder, is reported as its own.
-        if (!beside) {
-            output_finish(export_open(export, path), false, NULL);
-            return false;
-        }
-    }
-    struct arena_mark mark = arena_mark(&export->arena);
-    bool written = (!beside || export_write_json(beside, description)) &&
-                   export->exporter->write(export, box, path);
-    arena_rewind(&export->arena, mark);
-    return beside ? output_finish(beside, written, export->error) : written;
 }

@@ -16,7 +16,8 @@
 #include <terrane/export.h>
 #include <terrane/terrane.h>
 
-enum { SIDE_FILE_LIMIT = TRN_WEIGHT_LAYER_LIMIT + 1 };
+// The weight maps, the water map, and the file that tells Unreal a raw file's size.
+enum { SIDE_FILE_LIMIT = TRN_WEIGHT_LAYER_LIMIT + 2 };
 
 struct export {
     trn_world *world;
@@ -32,6 +33,7 @@ struct export {
     const char *side_files[SIDE_FILE_LIMIT];
     int side_file_count;
     json_t *description; // of the whole job
+    json_t *earlier;     // the description that an earlier run left under this name, or NULL
     bool is_streamed;    // to a pipe or a device
     void *plan;          // the exporter's own
 
@@ -41,12 +43,13 @@ struct export {
 
 struct exporter {
     trn_format_info format;
-    bool is_described;      // one file, too, gets the description beside it
-    bool is_tile_described; // and so does each tile, with its own origin and size
+    bool is_described; // an untiled file, too, gets the description beside it
     // Refuses a job that the format cannot hold, and adds to the description. May be NULL.
     bool (*prepare)(struct export *export);
     // Writes one box. Any files beside `path` appear before it does.
     bool (*write)(struct export *export, trn_box box, const char *path);
+    // Sets the members of a tile's record that depend on its place. May be NULL.
+    bool (*describe_tile)(struct export *export, trn_box box, json_t *record);
     // Gives notice of what was lost on the way. May be NULL.
     void (*conclude)(struct export *export);
 };
@@ -67,7 +70,8 @@ trn_box export_largest_box(const struct export *export);
 // Refuses a file of more blocks than this. `advice` says what to do instead.
 bool export_limit_volume(struct export *export, double limit, const char *advice);
 
-// Reads into `columns`, or into the arena if that is NULL. Returns them, or NULL on failure.
+// Exact, unless the job is approximate. Reads into `columns`, or into the arena if that is NULL.
+// Returns them, or NULL on failure.
 const trn_column *export_read_columns(struct export *export, trn_grid grid, trn_column *columns);
 // The column in the middle of the job's box, and each block's colour by id with its tint there.
 const trn_column *export_middle_column(struct export *export);
@@ -77,8 +81,14 @@ const trn_color *export_block_colors(struct export *export);
 const char *export_path(struct export *export, const char *path, const char *insert,
                         bool keeps_extension);
 
+// The name of the JSON file that describes `path`. NULL after setting the error.
+const char *export_description_path(struct export *export, const char *path);
 // Writes JSON and a newline, the same bytes every time.
 bool export_write_json(struct output *output, const json_t *value);
+// The same as a whole file. It accepts the NULL path or value that a failure has left.
+bool export_save_json(struct export *export, const char *path, const json_t *value);
+// Gives NULL for a file that is missing or is not JSON. Fails only when out of memory.
+bool export_load_json(struct export *export, const char *path, json_t **value);
 
 // Adds a member to the job's description, and takes the value, which may be NULL for a failure.
 bool export_describe(struct export *export, const char *name, json_t *value);
@@ -88,14 +98,11 @@ json_t *json_with_item(json_t *array, json_t *value);
 json_t *json_triple(int64_t x, int64_t y, int64_t z);
 // Begins a file, if the job's guard allows it.
 struct output *export_open(struct export *export, const char *path);
-// Begins the file of JSON that lies beside `path`.
-struct output *export_open_description(struct export *export, const char *path);
 
-// Writes one box with the job's exporter, and then any description beside it.
-bool export_file(struct export *export, trn_box box, const char *path, const json_t *description);
-
-// tiles.c
+// tiles.c: writes or checks a tiled job.
 bool export_tiles(struct export *export);
+// Removes the earlier job's tiles and its description.
+bool export_remove_earlier_tiles(struct export *export);
 
 static inline double box_volume(trn_box box) {
     return (double)box.width * (double)box.height * (double)box.depth;

@@ -34,7 +34,7 @@ static bool write_glb(struct export *export, trn_box box, const char *path) {
 const struct exporter glb_exporter = {
     .format = {.name = "glb",
                .summary = "meshes for Blender, Godot, Unreal and the web",
-               .options = TAKES("--step", "--no-plants", "--tile")},
+               .options = TAKES("--step", "--approximate", "--no-plants", "--tile")},
     .prepare = prepare,
     .write = write_glb,
 };

@@ -4,25 +4,26 @@
 #include "io/export/bytes.h"
 #include "io/picture/picture.h"
 
+#include <errno.h>
+#include <fnmatch.h>
 #include <inttypes.h>
-
-enum { STRIP_ROWS = 128, PATCH_WIDTH = 512 };
+#include <unistd.h>
 
 struct heightmap {
     struct export *export;
     struct height_plan *plan;
     trn_box box;
     int width, depth; // pixels
-    int margin;       // columns read around a strip, for blending the weights
+    int row_length;   // of `samples`, which has the margin on either side
 
     struct output *raw;     // for an .r16
     struct png_stream *png; // otherwise
     struct png_stream *sides[SIDE_FILE_LIMIT];
+    int side_count;
 
-    trn_column *columns;       // one patch
-    uint16_t *heights, *water; // one strip
-    uint8_t *layers;           // one strip, with its margin
-    uint8_t *weights;          // one row for each layer
+    struct height_sample *samples; // one strip, with its margin
+    uint16_t *heights, *water;     // one strip
+    uint8_t *weights;              // one row for each layer
 };
 
 static uint16_t quantize(const struct height_plan *plan, double height) {
@@ -30,36 +31,53 @@ static uint16_t quantize(const struct height_plan *plan, double height) {
     return (uint16_t)(value < 0 ? 0 : value > UINT16_MAX ? UINT16_MAX : value);
 }
 
-static bool read_patch(struct heightmap *map, int left, int top, int rows) {
-    int step = map->export->options.step, margin = map->margin;
-    int width = min_int(PATCH_WIDTH, map->width - left);
-    trn_grid grid = {map->box.x + (int64_t)(left - margin) * step,
-                     0,
-                     map->box.z + (int64_t)(top - margin) * step,
-                     width + 2 * margin,
-                     1,
-                     rows + 2 * margin,
-                     step};
-    if (!export_read_columns(map->export, grid, map->columns)) {
-        return false;
-    }
-    for (int z = 0; margin && z < grid.depth; z++) {
-        for (int x = 0; x < grid.width; x++) {
-            map->layers[z * (map->width + 2) + left + x] =
-                map->plan->layer_of[weight_kind(map->export, &map->columns[z * grid.width + x])];
+static bool read_strip(struct heightmap *map, int top, int rows) {
+    const trn_export_options *options = &map->export->options;
+    int margin = map->plan->margin, patch_width = map->plan->patch_width;
+    for (int left = 0; left < map->row_length; left += patch_width) {
+        trn_box pixels = {.x = (map->box.x - options->box.x) / options->step + left - margin,
+                          .z = (map->box.z - options->box.z) / options->step + top - margin,
+                          .width = min_int(patch_width, map->row_length - left),
+                          .depth = rows + 2 * margin};
+        if (!export_report(map->export,
+                           (top + (double)rows * left / map->row_length) / map->depth) ||
+            !heightmap_read(map->export, pixels, map->samples + left, (size_t)map->row_length)) {
+            return false;
         }
     }
+    return true;
+}
+
+// A survey that was only a sample can miss a peak. Other tiles may have been written by then, so
+// the range cannot change.
+static bool refuse_outlier(const struct heightmap *map, int x, int z, double height) {
+    int64_t step = map->export->options.step;
+    return error_set(
+        map->export->error, TRN_BEYOND_LIMIT,
+        "the height at %" PRId64 ",%" PRId64 " is %.1f, outside the range %.15g to %.15g "
+        "that a sample of this large job gave; start again with --overwrite and a "
+        "taller box or --range",
+        map->box.x + x * step, map->box.z + z * step, height, map->plan->low, map->plan->high);
+}
+
+static bool quantize_strip(struct heightmap *map, int top, int rows) {
+    struct height_plan *plan = map->plan;
     for (int z = 0; z < rows; z++) {
-        for (int x = 0; x < width; x++) {
-            const trn_column *column = &map->columns[(z + margin) * grid.width + x + margin];
-            int pixel = z * map->width + left + x;
-            map->heights[pixel] = quantize(map->plan, column->height);
-            map->plan->clipped +=
-                column->height < map->plan->low || column->height > map->plan->high;
+        const struct height_sample *row =
+            &map->samples[(z + plan->margin) * map->row_length + plan->margin];
+        for (int x = 0; x < map->width; x++) {
+            bool is_wet = map->export->options.add_water_map && row[x].water_level != DRY;
+            double ground = row[x].height, surface = is_wet ? row[x].water_level : ground;
+            if (ground < plan->low || surface > plan->high) {
+                if (!has_fixed_range(map->export)) {
+                    return refuse_outlier(map, x, top + z, ground < plan->low ? ground : surface);
+                }
+                plan->flattened++;
+            }
+            map->heights[z * map->width + x] = quantize(plan, ground);
             // Zero means dry.
-            map->water[pixel] = column->has_water
-                                    ? (uint16_t)max_int(quantize(map->plan, column->water_level), 1)
-                                    : 0;
+            map->water[z * map->width + x] =
+                is_wet ? (uint16_t)max_int(quantize(plan, surface), 1) : 0;
         }
     }
     return true;
@@ -68,12 +86,13 @@ static bool read_patch(struct heightmap *map, int left, int top, int rows) {
 // Blends each pixel with its neighbours, by weights that add up to exactly 255.
 static bool write_weight_row(struct heightmap *map, int row) {
     static const uint8_t kernel[3][3] = {{16, 32, 16}, {32, 63, 32}, {16, 32, 16}};
+    const uint8_t *layer_of = map->plan->layer_of;
     memset(map->weights, 0, (size_t)map->plan->layer_count * map->width);
     for (int j = 0; j < 3; j++) {
         for (int i = 0; i < 3; i++) {
-            const uint8_t *layers = &map->layers[(row + j) * (map->width + 2) + i];
+            const struct height_sample *samples = &map->samples[(row + j) * map->row_length + i];
             for (int x = 0; x < map->width; x++) {
-                map->weights[layers[x] * map->width + x] += kernel[j][i];
+                map->weights[layer_of[samples[x].kind] * map->width + x] += kernel[j][i];
             }
         }
     }
@@ -99,16 +118,13 @@ static bool write_raw_rows(struct heightmap *map, int top, int rows) {
 }
 
 static bool write_strip(struct heightmap *map, int top) {
-    int rows = min_int(STRIP_ROWS, map->depth - top);
-    for (int left = 0; left < map->width; left += PATCH_WIDTH) {
-        if (!export_report(map->export, (top + (double)rows * left / map->width) / map->depth) ||
-            !read_patch(map, left, top, rows)) {
-            return false;
-        }
+    int rows = min_int(map->plan->patch_depth, map->depth - top);
+    if (!read_strip(map, top, rows) || !quantize_strip(map, top, rows)) {
+        return false;
     }
     bool written =
         map->raw ? write_raw_rows(map, top, rows) : png_stream_write(map->png, map->heights, rows);
-    for (int row = 0; written && map->margin && row < rows; row++) {
+    for (int row = 0; written && map->plan->layer_count > 0 && row < rows; row++) {
         written = write_weight_row(map, row);
     }
     return written && (!map->export->options.add_water_map ||
@@ -124,7 +140,7 @@ static bool open_files(struct heightmap *map, const char *path) {
                                    export->error);
     }
     bool opened = map->raw || map->png;
-    for (int i = 0; opened && i < export->side_file_count; i++) {
+    for (int i = 0; opened && i < map->side_count; i++) {
         const char *side = export_path(export, path, export->side_files[i], false);
         enum png_pixel pixel = i < map->plan->layer_count ? PNG_GREY_8 : PNG_GREY_16;
         map->sides[i] = side ? png_stream_open(side, export->guard, map->width, map->depth, pixel,
@@ -135,49 +151,100 @@ static bool open_files(struct heightmap *map, const char *path) {
     return opened;
 }
 
+static bool write_size_file(const struct heightmap *map, const char *path) {
+    json_t *size = json_pack("{si si si}", "width", map->width, "height", map->depth, "bpp", 16);
+    bool written =
+        export_save_json(map->export, export_path(map->export, path, ".json", false), size);
+    json_decref(size);
+    return written;
+}
+
+// Removes a file that the earlier description lists, unless this export has written it again.
+static bool remove_if_stale(struct export *export, const json_t *entry, const char *pattern) {
+    const char *ending = json_string_value(json_object_get(entry, "file_ending"));
+    bool is_stale = ending && fnmatch(pattern, ending, FNM_PATHNAME) == 0;
+    for (int i = 0; is_stale && i < export->side_file_count; i++) {
+        is_stale = strcmp(ending, export->side_files[i]) != 0;
+    }
+    if (!is_stale) {
+        return true;
+    }
+    const char *path = export_path(export, export->options.path, ending, false);
+    // A file that the guard spares has since become an input, such as a recipe's image.
+    return path &&
+           (!output_check(path, export->guard, NULL) || unlink(path) == 0 || errno == ENOENT ||
+            error_set(export->error, TRN_FILE_ERROR, "%s: cannot remove: %s", path,
+                      strerror(errno)));
+}
+
+// What an earlier export of this name left beside it would pass for part of this one.
+static bool remove_stale_files(struct export *export) {
+    const json_t *earlier = export->earlier, *layers = json_object_get(earlier, "weights");
+    bool removed = remove_if_stale(export, json_object_get(earlier, "water"), ".water.png") &&
+                   remove_if_stale(export, json_object_get(earlier, "size_file"), ".json");
+    for (size_t i = 0; removed && i < json_array_size(layers); i++) {
+        removed = remove_if_stale(export, json_array_get(layers, i), ".weight*.png");
+    }
+    return removed;
+}
+
 static bool write_heightmap(struct export *export, trn_box box, const char *path) {
+    struct height_plan *plan = export->plan;
     struct heightmap map = {.export = export,
-                            .plan = export->plan,
+                            .plan = plan,
                             .box = box,
                             .width = (int)pixels_along(box.width, export->options.step),
                             .depth = (int)pixels_along(box.depth, export->options.step),
-                            .margin = export->options.weights != TRN_WEIGHTS_NONE};
-    int rows = min_int(map.depth, STRIP_ROWS) + 2;
-    map.columns = EXPORT_NEW(export, trn_column, (min_int(map.width, PATCH_WIDTH) + 2) * rows);
+                            .side_count = plan->layer_count + export->options.add_water_map};
+    map.row_length = map.width + 2 * plan->margin;
+    int rows = min_int(map.depth, plan->patch_depth);
+    map.samples = EXPORT_NEW(export, struct height_sample, map.row_length * (rows + 2));
     map.heights = EXPORT_NEW(export, uint16_t, map.width * rows);
     map.water = EXPORT_NEW(export, uint16_t, map.width * rows);
-    map.layers = EXPORT_NEW(export, uint8_t, (map.width + 2) * rows);
     map.weights = EXPORT_NEW(export, uint8_t, map.width * TRN_WEIGHT_LAYER_LIMIT);
-    bool written = map.columns && map.heights && map.water && map.layers && map.weights &&
-                   open_files(&map, path);
-    for (int top = 0; written && top < map.depth; top += STRIP_ROWS) {
+    bool written = map.samples && map.heights && map.water && map.weights && open_files(&map, path);
+    for (int top = 0; written && top < map.depth; top += rows) {
         written = write_strip(&map, top);
     }
-    for (int i = 0; i < export->side_file_count; i++) {
+    for (int i = 0; i < map.side_count; i++) {
         written = png_stream_finish(map.sides[i], written, export->error);
     }
-    return map.raw ? output_finish(map.raw, written, export->error)
-                   : png_stream_finish(map.png, written, export->error);
+    written = written && (!needs_size_file(export) || write_size_file(&map, path));
+    written = map.raw ? output_finish(map.raw, written, export->error)
+                      : png_stream_finish(map.png, written, export->error);
+    // The earlier job's tiles are removed whole, and its side files had the tiles' names.
+    bool replaces_one_file = !export->tile_span && !json_object_get(export->earlier, "tiles");
+    return written && (!replaces_one_file || remove_stale_files(export));
+}
+
+static bool describe_tile(struct export *export, trn_box box, json_t *record) {
+    json_int_t width = pixels_along(box.width, export->options.step);
+    json_int_t depth = pixels_along(box.depth, export->options.step);
+    json_object_del(record, "survey");
+    return (json_object_set_new(record, "pixels", json_pack("[II]", width, depth)) == 0 ||
+            error_out_of_memory(export->error)) &&
+           heightmap_describe_engines(export, box, record);
 }
 
 static void conclude(struct export *export) {
     const struct height_plan *plan = export->plan;
-    if (plan->clipped > 0) {
+    if (plan->flattened > 0) {
         export_notice(export,
                       "%" PRIu64 " columns lie outside the range %.15g to %.15g and were flattened "
-                      "to it; give a taller box or --range",
-                      plan->clipped, plan->low, plan->high);
+                      "to it; without --range none would be",
+                      plan->flattened, plan->low, plan->high);
     }
 }
 
-static const char *const taken[] = {"--step",   "--for",   "--range", "--weights",
-                                    "--layers", "--water", "--tile",  NULL};
+static const char *const taken[] = {"--step",   "--approximate", "--for",  "--range", "--weights",
+                                    "--layers", "--water",       "--tile", NULL};
 
 const struct exporter png_exporter = {
     .format = {.name = "png", .summary = "a 16-bit heightmap", .options = taken},
     .is_described = true,
     .prepare = heightmap_prepare,
     .write = write_heightmap,
+    .describe_tile = describe_tile,
     .conclude = conclude,
 };
 
@@ -189,5 +256,6 @@ const struct exporter r16_exporter = {
     .is_described = true,
     .prepare = heightmap_prepare,
     .write = write_heightmap,
+    .describe_tile = describe_tile,
     .conclude = conclude,
 };

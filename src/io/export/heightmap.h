@@ -1,26 +1,54 @@
-// What every tile of a heightmap job must agree on. It follows from the options and the world
-// alone, so shards that never speak to each other reach the same plan.
+// What the parts of a heightmap job share. Its plan follows from the options and the world alone,
+// so shards that never speak to each other reach the same one.
 #ifndef TERRANE_IO_EXPORT_HEIGHTMAP_H
 #define TERRANE_IO_EXPORT_HEIGHTMAP_H
 
 #include "io/export/exporter.h"
 
-struct height_plan {
-    double low, high; // the heights of 0 and 65535
-    int layer_count; // weight maps; they are the job's first side files, and any water map its last
-    uint8_t *layer_of; // by ground block or by biome
-    uint64_t clipped;  // columns so far that lay outside the range
+enum { DRY = INT16_MIN };
+
+// What a pixel needs of its column.
+struct height_sample {
+    float height;
+    int16_t water_level; // or DRY
+    uint16_t kind;       // the ground block or the biome, whichever the weight maps stand for
 };
 
-// Sets the job's plan, box, tiles and side files.
-bool heightmap_prepare(struct export *export);
+struct height_plan {
+    double low, high; // the heights of 0 and 65535
+    int layer_count;  // weight maps. They are the job's first side files, and the water map is next
+    uint8_t *layer_of; // by kind
+    int margin;        // pixels read around a file, for blending the weights
 
-static inline int64_t pixels_along(int64_t blocks, int step) {
+    int patch_width, patch_depth; // the most pixels to read at once, less any margin
+    trn_column *patch;
+    struct height_sample *kept; // the whole job with its margin, if the survey kept it
+
+    uint64_t flattened; // columns so far that lay outside a range that the user fixed
+};
+
+// heightmap_plan.c: sets the job's plan, box, tiles and side files.
+bool heightmap_prepare(struct export *export);
+// Reads no more than a patch. The box's x and z are in pixels from the job's corner.
+bool heightmap_read(struct export *export, trn_box pixels, struct height_sample *samples,
+                    size_t row_length);
+
+// heightmap_engines.c: grows the box to a size that the job's engine takes, and sets the tiles.
+bool heightmap_fit_engine(struct export *export);
+// Adds the numbers that each engine's user must type in for one file of the job.
+bool heightmap_describe_engines(struct export *export, trn_box file, json_t *description);
+
+static inline int64_t pixels_along(int64_t blocks, int64_t step) {
     return (blocks - 1) / step + 1;
 }
 
-static inline int weight_kind(const struct export *export, const trn_column *column) {
-    return export->options.weights == TRN_WEIGHTS_BIOME ? column->biome : column->ground;
+static inline bool has_fixed_range(const struct export *export) {
+    return export->options.low < export->options.high;
+}
+
+// Unreal reads the size of a raw file from NAME.json.
+static inline bool needs_size_file(const struct export *export) {
+    return export->options.engine == TRN_ENGINE_UNREAL && export->options.format == TRN_FORMAT_R16;
 }
 
 #endif

@@ -102,7 +102,6 @@ static bool write_npy(struct export *export, trn_box box, const char *path) {
 const struct exporter npy_exporter = {
     .format = {.name = "npy", .summary = "block ids for NumPy", .options = TAKES("--tile")},
     .is_described = true,
-    .is_tile_described = true,
     .prepare = prepare,
     .write = write_npy,
 };

@@ -1,14 +1,18 @@
-// Tiled jobs. The job's description is written before any tile and every tile appears whole, so
-// the files alone say what has been done. That is all that resuming and sharding need.
+// Tiled jobs. The job's description is written before any tile. Each tile's record, with the
+// checksums of its files, is written after them. So the files alone say what has been done, which
+// is all that resuming, sharding and checking need.
 #include "io/export/exporter.h"
 
+#include "base/hash.h"
+
+#include <assert.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 #include <unistd.h>
+#include <zlib.h>
 
-enum { TILE_LIMIT = 1000000, MISSING_NAMED = 10 };
+enum { TILE_LIMIT = 1000000, FAULTS_NAMED = 10, READ_BYTES = 1 << 16 };
 
 static int64_t tiles_along(const struct export *export, int64_t length) {
     int64_t beyond_first = max_int64(length - export->tile_span, 0);
@@ -31,47 +35,69 @@ static struct tile_set tile_set_of(const json_t *description) {
                              json_object_get(tiles, "beside")};
 }
 
-// Unreal finds the rest of a tiled landscape by names of this form.
-static const char *tile_path(struct export *export, const struct tile_set *set, int tile) {
+// The paths of one tile's files: its own first, then those beside it, and its record last.
+struct tile_files {
+    const char *paths[SIDE_FILE_LIMIT + 2];
+    int count;
+    size_t stem_length; // of the part that all of them begin with
+};
+
+static const char *record_path(const struct tile_files *files) {
+    return files->paths[files->count - 1];
+}
+
+static bool list_files(struct export *export, const struct tile_set *set, int tile,
+                       struct tile_files *files) {
+    // Unreal finds the rest of a tiled landscape by names of this form.
     char place[32];
     snprintf(place, sizeof place, "_x%d_y%d", tile % set->across, tile / set->across);
-    return export_path(export, export->options.path, place, true);
-}
-
-// Calls `act` with the path of each of a tile's files, and counts the times that it returns true.
-// Returns -1 when out of memory.
-static int count_files(struct export *export, const struct tile_set *set, int tile,
-                       bool (*act)(struct export *export, const char *path)) {
-    struct arena_mark mark = arena_mark(&export->arena);
-    const char *path = tile_path(export, set, tile);
-    int count = path ? act(export, path) : -1;
-    for (size_t i = 0; count >= 0 && i < json_array_size(set->side_files); i++) {
+    const char *path = export_path(export, export->options.path, place, true);
+    const char *stem = path ? export_path(export, path, "", false) : NULL;
+    if (!stem) {
+        return false;
+    }
+    *files = (struct tile_files){{path}, 1, strlen(stem)};
+    for (size_t i = 0; i < json_array_size(set->side_files) && i < SIDE_FILE_LIMIT; i++) {
         const char *ending = json_string_value(json_array_get(set->side_files, i));
         if (ending && !strchr(ending, '/')) {
-            const char *side = export_path(export, path, ending, false);
-            count = side ? count + act(export, side) : -1;
+            files->paths[files->count++] = export_path(export, path, ending, false);
         }
     }
-    arena_rewind(&export->arena, mark);
-    return count;
+    files->paths[files->count++] = export_description_path(export, path);
+    bool listed = true;
+    for (int i = 0; i < files->count; i++) {
+        listed = listed && files->paths[i];
+    }
+    return listed;
 }
 
-static bool is_there(struct export *export, const char *path) {
-    (void)export;
+// Calls `act` with the path of each file of each tile, until it returns false.
+static bool for_each_file(struct export *export, const struct tile_set *set,
+                          bool (*act)(struct export *export, const char *path)) {
+    bool goes_on = true;
+    for (int tile = 0; goes_on && tile < set->count; tile++) {
+        struct arena_mark mark = arena_mark(&export->arena);
+        struct tile_files files;
+        goes_on = list_files(export, set, tile, &files);
+        for (int i = 0; goes_on && i < files.count; i++) {
+            goes_on = act(export, files.paths[i]);
+        }
+        arena_rewind(&export->arena, mark);
+    }
+    return goes_on;
+}
+
+static bool exists(const char *path) {
     return access(path, F_OK) == 0;
 }
 
-static bool is_guarded(struct export *export, const char *path) {
-    return !output_check(path, export->guard, export->error);
+static bool may_replace(struct export *export, const char *path) {
+    return output_check(path, export->guard, export->error);
 }
 
 static bool remove_file(struct export *export, const char *path) {
-    (void)export;
-    return unlink(path) == 0;
-}
-
-static bool is_complete(struct export *export, const struct tile_set *set, int tile) {
-    return count_files(export, set, tile, is_there) == 1 + (int)json_array_size(set->side_files);
+    return unlink(path) == 0 || errno == ENOENT ||
+           error_set(export->error, TRN_FILE_ERROR, "%s: cannot remove: %s", path, strerror(errno));
 }
 
 static bool describe_tiles(struct export *export) {
@@ -87,11 +113,6 @@ static bool describe_tiles(struct export *export) {
     for (int i = 0; i < export->side_file_count; i++) {
         beside = json_with_item(beside, json_string(export->side_files[i]));
     }
-    if (export->exporter->is_tile_described) {
-        const char *path = export->options.path;
-        const char *stem = export_path(export, path, "", false);
-        beside = json_with_item(beside, stem ? json_sprintf("%s.json", path + strlen(stem)) : NULL);
-    }
     return export_describe(export, "tiles",
                            json_pack("{s[II] si sI so}", "count", (json_int_t)across,
                                      (json_int_t)down, "size", export->options.tile_size,
@@ -99,183 +120,233 @@ static bool describe_tiles(struct export *export) {
                                      beside));
 }
 
-// Numbers are compared as they were written, and not as they are held.
-static bool read_the_same(const json_t *a, const json_t *b) {
-    size_t flags = JSON_ENCODE_ANY | JSON_REAL_PRECISION(15);
-    char *first = json_dumps(a, flags), *second = json_dumps(b, flags);
-    bool same = first && second && strcmp(first, second) == 0;
-    free(first);
-    free(second);
-    return same;
+// Numbers are compared and hashed as they are written, and not as they are held.
+static char *text_of(const json_t *value) {
+    return json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
 }
 
-// The name of a member in which two descriptions differ, or NULL.
-static const char *find_difference(json_t *a, json_t *b) {
+// Finds the name of a member in which two objects differ, or NULL. Fails only when out of memory.
+static bool find_difference(struct export *export, json_t *a, json_t *b, const char **difference) {
+    *difference = NULL;
+    bool compared = true;
     for (int pass = 0; pass < 2; pass++) {
         const char *name;
         json_t *value;
         json_object_foreach(pass ? b : a, name, value) {
-            if (!read_the_same(value, json_object_get(pass ? a : b, name))) {
-                return name;
+            const json_t *other = json_object_get(pass ? a : b, name);
+            char *first = text_of(value), *second = text_of(other);
+            compared = compared && first && (second || !other);
+            if (compared && !*difference && (!second || strcmp(first, second) != 0)) {
+                *difference = name;
             }
+            free(first);
+            free(second);
         }
     }
-    return NULL;
+    return compared || error_out_of_memory(export->error);
 }
 
-static bool may_remove_tiles(struct export *export, const struct tile_set *set) {
-    for (int tile = 0; tile < set->count; tile++) {
-        if (count_files(export, set, tile, is_guarded) != 0) {
-            return false;
-        }
-    }
-    return true;
+// Removes the earlier job's description last, so that a run that is killed can be repeated.
+static bool remove_tiles(struct export *export, const struct tile_set *set) {
+    struct tile_set earlier = tile_set_of(export->earlier);
+    const char *name = export_description_path(export, export->options.path);
+    return name && may_replace(export, name) && for_each_file(export, &earlier, may_replace) &&
+           for_each_file(export, set, may_replace) &&
+           for_each_file(export, &earlier, remove_file) &&
+           for_each_file(export, set, remove_file) && remove_file(export, name);
 }
 
-static void remove_tiles(struct export *export, const struct tile_set *set) {
-    for (int tile = 0; tile < set->count; tile++) {
-        count_files(export, set, tile, remove_file);
-    }
+bool export_remove_earlier_tiles(struct export *export) {
+    return remove_tiles(export, &(struct tile_set){0});
 }
 
-// Tiles with no description beside them could have come from anything.
-static bool refuse_strays(struct export *export, const struct tile_set *set, const char *name) {
-    for (int tile = 0; tile < set->count && !is_there(export, name); tile++) {
-        int count = count_files(export, set, tile, is_there);
-        if (count < 0) {
-            return false;
-        }
-        // Another shard may have written the description, and then this tile, just now.
-        if (count > 0 && !is_there(export, name)) {
-            const char *path = tile_path(export, set, tile);
-            return path && error_set(export->error, TRN_FILE_ERROR,
-                                     "%s is a tile of an unknown job, since %s is missing; choose "
-                                     "another name, or start again with --overwrite",
-                                     path, name);
-        }
+// A tile with no description beside it could have come from anything.
+static bool refuse_stray(struct export *export, const char *path) {
+    if (!exists(path)) {
+        return true;
     }
-    return true;
+    // Another shard may have written the description, and then this tile, just now.
+    const char *name = export_description_path(export, export->options.path);
+    return name && (exists(name) ||
+                    error_set(export->error, TRN_FILE_ERROR,
+                              "%s is a tile of an unknown job, since %s is missing; choose another "
+                              "name, or start again with --overwrite",
+                              path, name));
 }
 
-static bool write_description(struct export *export) {
-    struct output *output = export_open_description(export, export->options.path);
-    if (output) {
-        output_yield(output);
+// Of shards that start together, the first to finish this keeps its file.
+static bool write_description(struct export *export, const char *name) {
+    struct output *output = export_open(export, name);
+    if (!output) {
+        return false;
     }
-    return output &&
-           output_finish(output, export_write_json(output, export->description), export->error);
-}
-
-// Removes the job that `name` describes, and whatever has the names of this one's tiles.
-static bool clear_name(struct export *export, const struct tile_set *set, const char *name) {
-    json_t *old = json_load_file(name, 0, NULL);
-    struct tile_set old_set = tile_set_of(old);
-    bool is_allowed = may_remove_tiles(export, &old_set) && may_remove_tiles(export, set);
-    if (is_allowed) {
-        remove_tiles(export, &old_set);
-        remove_tiles(export, set);
-        unlink(name);
-    }
-    json_decref(old);
-    return is_allowed;
+    output_yield(output);
+    return output_finish(output, export_write_json(output, export->description), export->error);
 }
 
 // Sees that the files of this name belong to this job.
 static bool claim_name(struct export *export, const struct tile_set *set) {
-    char name[PATH_MAX + 8];
-    snprintf(name, sizeof name, "%s.json", export->options.path);
-    if (is_guarded(export, name) || (export->options.overwrite && !export->options.check_only &&
-                                     !clear_name(export, set, name))) {
+    const trn_export_options *options = &export->options;
+    const char *name = export_description_path(export, options->path);
+    if (!name || !may_replace(export, name) ||
+        (options->overwrite && !options->check_only && !remove_tiles(export, set))) {
         return false;
     }
-    if (!export->options.check_only && !is_there(export, name) &&
-        !(refuse_strays(export, set, name) && write_description(export))) {
+    if (!options->check_only && !exists(name) &&
+        !(for_each_file(export, set, refuse_stray) && write_description(export, name))) {
         return false;
     }
-    if (!is_there(export, name)) {
-        return error_set(export->error, TRN_NOT_FOUND, "%s: %s", name, strerror(errno));
-    }
-    json_t *found = json_load_file(name, 0, NULL);
-    errno = 0;
-    const char *difference = find_difference(export->description, found);
-    if (difference && errno == ENOMEM) {
-        error_out_of_memory(export->error);
-    } else if (difference) {
-        error_write(export->error, TRN_FILE_ERROR,
-                    "%s describes another job (its \"%s\" differs), and tiles must not mix; choose "
-                    "another name, or start again with --overwrite",
-                    name, difference);
-    }
+    json_t *found;
+    const char *difference;
+    bool is_ours = export_load_json(export, name, &found) &&
+                   find_difference(export, export->description, found, &difference) &&
+                   (!difference ||
+                    error_set(export->error, TRN_FILE_ERROR,
+                              "%s describes another job (its \"%s\" differs), and tiles must not "
+                              "mix; choose another name, or start again with --overwrite",
+                              name, difference));
     json_decref(found);
-    return !difference;
+    return is_ours;
 }
 
-static bool write_tile(struct export *export, const struct tile_set *set, int tile) {
-    trn_box whole = export->options.box, box = whole;
+static trn_box box_of_tile(const struct export *export, const struct tile_set *set, int tile) {
+    assert(tile >= 0 && tile < set->count);
+    trn_box box = export->options.box;
     box.x += tile % set->across * export->tile_stride;
     box.z += tile / set->across * export->tile_stride;
     box.width = box.depth = export->tile_span;
-    box = box_overlap(box, whole);
-    json_t *own = NULL;
-    if (export->exporter->is_tile_described) {
-        own = json_object(); // json_copy would leave out what it has no memory for
-        if (json_object_update(own, export->description) || json_object_del(own, "tiles") ||
-            json_object_set_new(own, "origin", json_triple(box.x, box.y, box.z)) ||
-            json_object_set_new(own, "size", json_triple(box.width, box.height, box.depth))) {
-            json_decref(own);
-            return error_out_of_memory(export->error);
-        }
+    return box_overlap(box, export->options.box);
+}
+
+// A file's length and CRC-32, or JSON's null if it cannot be read.
+static json_t *measure_file(const char *path) {
+    FILE *file = fopen(path, "rbe");
+    if (!file) {
+        return errno == ENOMEM ? NULL : json_null();
     }
+    unsigned char bytes[READ_BYTES];
+    json_int_t length = 0;
+    unsigned long checksum = 0;
+    for (size_t count = sizeof bytes; count == sizeof bytes; length += (json_int_t)count) {
+        count = fread(bytes, 1, sizeof bytes, file);
+        checksum = crc32_z(checksum, bytes, count);
+    }
+    fclose(file);
+    return json_pack("{sI so}", "bytes", length, "crc32", json_sprintf("%08lx", checksum));
+}
+
+// The record that goes with a tile's files as they are on the disk. NULL after setting the error.
+static json_t *make_record(struct export *export, trn_box box, const struct tile_files *files) {
+    json_t *record = json_object(); // json_copy would leave out what it has no memory for
+    json_t *measures = json_object();
+    for (int i = 0; i < files->count - 1; i++) {
+        measures = json_with_member(measures, files->paths[i] + files->stem_length,
+                                    measure_file(files->paths[i]));
+    }
+    char *job = text_of(export->description);
+    json_t *own =
+        json_pack("{so so so so}", "origin", json_triple(box.x, box.y, box.z), "size",
+                  json_triple(box.width, box.height, box.depth), "job",
+                  job ? json_sprintf("%016" PRIx64, hash_text(0, job)) : NULL, "files", measures);
+    free(job);
+    bool copied = json_object_update(record, export->description) == 0;
+    bool made =
+        (json_object_update_new(record, own) == 0 && copied) || error_out_of_memory(export->error);
+    json_object_del(record, "tiles");
+    if (!made || (export->exporter->describe_tile &&
+                  !export->exporter->describe_tile(export, box, record))) {
+        json_decref(record);
+        return NULL;
+    }
+    return record;
+}
+
+static bool write_tile(struct export *export, const struct tile_set *set, int tile) {
     struct arena_mark mark = arena_mark(&export->arena);
-    const char *path = tile_path(export, set, tile);
-    bool written = path && export_file(export, box, path, own);
+    trn_box box = box_of_tile(export, set, tile);
+    struct tile_files files;
+    bool written = list_files(export, set, tile, &files) &&
+                   export->exporter->write(export, box, files.paths[0]);
+    json_t *record = written ? make_record(export, box, &files) : NULL;
+    written = record && export_save_json(export, record_path(&files), record);
+    json_decref(record);
     arena_rewind(&export->arena, mark);
-    json_decref(own);
     return written;
 }
 
-static bool report_missing(struct export *export, const struct tile_set *set) {
-    int missing = 0;
-    for (int tile = 0; tile < set->count; tile++) {
-        if (!is_complete(export, set, tile) && missing++ < MISSING_NAMED) {
-            const char *path = tile_path(export, set, tile);
-            export_notice(export, "%s, or a file beside it, is missing", path ? path : "a tile");
-        }
+// Finds what is wrong with a tile, as the rest of a sentence, or NULL if it is whole.
+static bool find_fault(struct export *export, trn_box box, const struct tile_files *files,
+                       const char **fault) {
+    json_t *found;
+    if (!export_load_json(export, record_path(files), &found)) {
+        return false;
     }
-    export->result.tiles_kept = set->count - missing;
-    return missing == 0 || error_set(export->error, TRN_NOT_FOUND,
-                                     "tiles are missing: %d of %d; run the job again to write them",
-                                     missing, set->count);
+    if (!found) {
+        *fault = exists(files->paths[0]) ? "has no record beside it" : "is missing";
+        return true;
+    }
+    json_t *expected = make_record(export, box, files);
+    const char *difference = NULL;
+    bool compared = expected && find_difference(export, expected, found, &difference);
+    *fault = !difference ? NULL
+             : strcmp(difference, "files") == 0
+                 ? "or a file beside it is missing, cut short or changed"
+                 : "belongs to another job or another place";
+    json_decref(expected);
+    json_decref(found);
+    return compared;
+}
+
+// Lists the tiles that are not whole, among this shard's or, for a check, among all.
+static bool list_wanted(struct export *export, const struct tile_set *set, int *wanted,
+                        int *count) {
+    const trn_export_options *options = &export->options;
+    int first = options->check_only ? 0 : options->shard;
+    int stride = options->check_only ? 1 : options->shard_count;
+    bool listed = true;
+    for (int64_t tile = first; listed && tile < set->count; tile += stride) {
+        struct arena_mark mark = arena_mark(&export->arena);
+        struct tile_files files;
+        const char *fault = NULL;
+        listed = export_report(export, options->check_only ? (double)tile / set->count : 0) &&
+                 list_files(export, set, (int)tile, &files) &&
+                 find_fault(export, box_of_tile(export, set, (int)tile), &files, &fault);
+        if (fault && options->check_only && *count < FAULTS_NAMED) {
+            export_notice(export, "%s %s", files.paths[0], fault);
+        }
+        if (fault) {
+            wanted[(*count)++] = (int)tile;
+        }
+        export->result.tiles_kept += listed && !fault;
+        arena_rewind(&export->arena, mark);
+    }
+    return listed;
 }
 
 bool export_tiles(struct export *export) {
-    const trn_export_options *options = &export->options;
     if (!describe_tiles(export)) {
         return false;
     }
     struct tile_set set = tile_set_of(export->description);
     export->result.tile_count = set.count;
-    if (!claim_name(export, &set)) {
+    int *wanted = EXPORT_NEW(export, int, set.count), count = 0;
+    if (!wanted || !claim_name(export, &set) || !list_wanted(export, &set, wanted, &count)) {
         return false;
     }
-    if (options->check_only) {
-        return report_missing(export, &set);
+    if (export->options.check_only) {
+        return count == 0 ||
+               error_set(
+                   export->error, TRN_NOT_FOUND,
+                   "tiles are missing or not whole: %d of %d; run the job again to write them",
+                   count, set.count);
     }
-    int *wanted = EXPORT_NEW(export, int, set.count), count = 0;
-    for (int64_t tile = options->shard; wanted && tile < set.count; tile += options->shard_count) {
-        if (is_complete(export, &set, (int)tile)) {
-            export->result.tiles_kept++;
-        } else {
-            wanted[count++] = (int)tile;
-        }
-    }
+    export->progress_span /= max_int(count, 1);
     for (int i = 0; i < count; i++) {
-        export->progress_span = 1.0 / count;
-        export->progress_start = (double)i / count;
         if (!write_tile(export, &set, wanted[i])) {
             return false;
         }
         export->result.tiles_written++;
+        export->progress_start += export->progress_span;
     }
-    return wanted;
+    return true;
 }
