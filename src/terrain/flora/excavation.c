@@ -130,9 +130,8 @@ static struct walls find_walls(const uint8_t *states, int count, int stride) {
     return walls;
 }
 
-// How many of the two sides of a cell have a wall somewhere along its line.
-static int count_walls(struct walls walls, int at) {
-    return (walls.first < at) + (walls.last > at);
+static bool lies_between(struct walls walls, int at) {
+    return walls.first < at && at < walls.last;
 }
 
 // Whether the line through a cell has walls on both sides, or would have a step or two to the side
@@ -142,16 +141,16 @@ static bool is_walled_but_for_door(const uint8_t *cell, int stride, const struct
     bool is_walled = false;
     for (int way = -1; way <= 1; way += 2) {
         for (int i = 0; abs(i) <= DOOR_REACH && cell[i * stride] != BUILT; i += way) {
-            is_walled |= count_walls(line[i], at) == 2;
+            is_walled |= lies_between(line[i], at);
         }
     }
     return is_walled;
 }
 
-// A cell with a floor is in a room if it has walls on three sides, or if it is covered: under a
-// ceiling with walls most of the way up to it, which the roots and boughs of a tree do not have.
-// A cell with no floor must be covered and walled all round, and not in a layer that `sink` buries.
-// Layers must come from the top down.
+// A cell with a floor is in a room if it is enclosed by walls, or if it is covered: under a ceiling
+// with walls most of the way up to it, which the roots and boughs of a tree do not have. A cell
+// with no floor must be both, and not in a layer that `sink` buries. Layers must come from the top
+// down.
 static void mark_rooms(struct excavation *dig, int layer) {
     uint8_t *states = dig->states + (layer + 1) * dig->area;
     int width = dig->width, depth = (int)dig->box.depth;
@@ -165,8 +164,8 @@ static void mark_rooms(struct excavation *dig, int layer) {
     for (int z = 0, i = 0; z < depth; z++) {
         for (int x = 0; x < width; x++, i++) {
             struct excavated_column *column = &dig->columns[i];
-            int on_x = count_walls(along_x[z], x), on_z = count_walls(along_z[x], z);
-            bool is_between = on_x == 2 || on_z == 2;
+            bool on_x = lies_between(along_x[z], x),
+                 is_between = on_x || lies_between(along_z[x], z);
             column->has_ceiling |= states[i] == BUILT;
             column->walled_layers =
                 states[i] == BUILT ? 0 : column->walled_layers + (is_between ? 1 : -1);
@@ -175,12 +174,11 @@ static void mark_rooms(struct excavation *dig, int layer) {
                 continue;
             }
             bool is_covered = column->has_ceiling && column->walled_layers > 0;
-            bool is_room =
-                column->floor < layer
-                    ? on_x + on_z >= 3 || is_covered
-                    : is_covered && layer >= dig->structure->kind->sink &&
-                          (on_x == 2 ? is_walled_but_for_door(states + i, 1, along_z + x, z)
-                                     : is_walled_but_for_door(states + i, width, along_x + z, x));
+            bool is_enclosed = on_x ? is_walled_but_for_door(states + i, 1, along_z + x, z)
+                                    : is_walled_but_for_door(states + i, width, along_x + z, x);
+            bool is_room = column->floor < layer
+                               ? is_enclosed || is_covered
+                               : is_enclosed && is_covered && layer >= dig->structure->kind->sink;
             states[i] = is_room ? ROOM : UNTOUCHED;
             dig->dug_count += is_room;
         }
