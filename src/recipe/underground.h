@@ -114,10 +114,6 @@ struct cave {
     struct wandering wandering; // of worms and ravines
 };
 
-static inline bool cave_wanders(const struct cave *cave) {
-    return cave->kind == CAVE_WORM || cave->kind == CAVE_RAVINE;
-}
-
 // What grows from a floor or a ceiling: single columns, or cones where there is a radius.
 struct formation {
     trn_block block, tip;

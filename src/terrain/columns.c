@@ -5,6 +5,7 @@
 #include "terrain/biomes.h"
 #include "terrain/layers.h"
 
+#include <assert.h>
 #include <string.h>
 
 // Slopes need one sample on each side, beyond what water needs.
@@ -263,6 +264,7 @@ const struct columns *columns_sample(const struct generator *generator, trn_grid
 
 trn_block columns_ground_block(const struct recipe *recipe, const struct columns *columns,
                                int index, int depth) {
+    assert(depth >= 0 && index >= 0 && index < columns->grid.width * columns->grid.depth);
     const struct ground *ground = &recipe->grounds[columns->ground[index]];
     int count = columns->grid.width * columns->grid.depth;
     for (int layer = 0; layer < ground->layer_count; layer++) {

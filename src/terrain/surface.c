@@ -4,6 +4,7 @@
 #include "terrain/underground/cave_mask.h"
 #include "terrain/underground/rock.h"
 
+#include <assert.h>
 #include <string.h>
 
 struct surface_stage {
@@ -49,6 +50,7 @@ static bool reshaped_begin(struct reshaped *reshaped, const struct columns *colu
 
 static void reshaped_raise(const struct recipe *recipe, struct reshaped *reshaped, int index,
                            struct raised run) {
+    assert(run.bottom < run.top);
     reshaped->top[index] = run.top;
     reshaped->bottom[index] = run.bottom;
     reshaped->kind[index] = SURFACE_RAISED;

@@ -1,4 +1,5 @@
-// Forests from afar: what the stands' fields lead one to expect, with no tree placed.
+// Estimates how a forest looks from afar from its density and its trees' sizes, without placing
+// any.
 #include "land/samples.h"
 #include "terrain/flora/tree_candidates.h"
 #include "terrain/flora/tree_shapes.h"

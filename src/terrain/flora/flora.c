@@ -149,7 +149,8 @@ bool flora_apply(const struct generator *generator, const struct tile *tile, str
                                 chunk_box(chunk->position),
                                 water_still_block(generator->water),
                                 water_falling_block(generator->water)};
-    // Trees keep out of the depths, so that chunks there need none of their neighbours' columns.
+    // No tree is stamped this far under the ground, so a deep chunk need not read the tiles around
+    // it.
     int32_t lowest = min_int(tile->columns->lowest_top, tile->surface.lowest_top);
     if (stamping.bounds.y + 2 * (int64_t)CHUNK_SIZE <= lowest) {
         return stamp_structures(&stamping, scratch);

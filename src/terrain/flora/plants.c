@@ -5,6 +5,7 @@
 #include <string.h>
 
 enum { NO_PLANT = 0xff, FEW_COLUMNS = 128 };
+_Static_assert(FLORA_KIND_LIMIT <= (int)NO_PLANT, "a kind of plant is kept in a byte");
 
 // The tile's columns while their plants are chosen. A column takes the plants of the biome a short
 // way off, so that they stray over borders.
@@ -30,7 +31,8 @@ static float roll_of(uint32_t bits) {
     return (float)(int32_t)(bits >> 12) * (100 * 0x1p-20f);
 }
 
-// The difference of two dice, so that short ways are the likeliest.
+// An offset of up to PLANT_STRAY either way. It is the difference of two random numbers, so that
+// small offsets are the likeliest.
 static int stray_of(uint32_t bits) {
     return (int)(bits & PLANT_STRAY) - (int)(bits >> 3 & PLANT_STRAY);
 }
@@ -82,8 +84,8 @@ static void pass_over(float *restrict left, int32_t *restrict passed, const floa
     }
 }
 
-// The columns at which a biome's densities are found: all of them, as a grid is so much cheaper
-// than scattered points, unless the biome has only a few.
+// The columns at which a biome's densities are evaluated. A whole grid is much cheaper a column
+// than scattered points, so all are taken unless the biome has only a few.
 struct biome_columns {
     int count;
     int columns[CHUNK_AREA + 1];

@@ -2,6 +2,8 @@
 
 #include "terrain/flora/excavation.h"
 
+#include <assert.h>
+
 struct structure structure_try(const struct structure_kind *kind, int64_t cell_x, int64_t cell_z) {
     struct random random = {hash_cell2(kind->salt, cell_x, cell_z)};
     if (random_unit(&random) >= kind->chance) {
@@ -17,6 +19,11 @@ struct structure structure_try(const struct structure_kind *kind, int64_t cell_x
     pose->turn = model_random_turn(structure.model, &random);
     structure.placement.shape = structure.model->shape;
     structure.box = shape_box(structure.model->shape, *pose);
+    // Only the cells that a chunk touches are searched, so a structure must stay inside its own.
+    assert(structure.box.x >= cell_x * kind->spacing &&
+           structure.box.x + structure.box.width <= (cell_x + 1) * kind->spacing);
+    assert(structure.box.z >= cell_z * kind->spacing &&
+           structure.box.z + structure.box.depth <= (cell_z + 1) * kind->spacing);
     return structure;
 }
 

@@ -22,7 +22,7 @@ struct structure_list {
 // A cell's try, before the ground has been looked at: its y and its leaves are not yet known.
 struct structure structure_try(const struct structure_kind *kind, int64_t cell_x, int64_t cell_z);
 
-// What became of it.
+// The same once the ground and the rival kinds have been judged.
 bool structure_in_cell(struct stage_work work, int kind, int64_t cell_x, int64_t cell_z,
                        struct structure *structure);
 

@@ -1,6 +1,9 @@
 #include "terrain/flora/tile_flora.h"
 
+#include "terrain/flora/standing.h"
 #include "terrain/flora/structures.h"
+
+#include <assert.h>
 
 struct gathering {
     struct nearby_tiles nearby_tiles;
@@ -47,7 +50,8 @@ static bool has_rival_in(const struct tree_candidates *others,
     return false;
 }
 
-// A rival counts whether or not it survives itself, which keeps the rule local.
+// Of two trees that are too close, the one of lower priority is dropped, even if the other is
+// dropped in turn. Otherwise one tree could depend on a chain of trees of any length.
 static bool find_rival(struct nearby_tiles *nearby_tiles, const struct tree_candidate *candidate,
                        bool *found) {
     struct stage_work work = nearby_tiles->work;
@@ -77,6 +81,9 @@ static trn_box footprint_union(trn_box a, trn_box b) {
 }
 
 static bool consider_tree(struct gathering *gathering, const struct tree_candidate *candidate) {
+    // A tree any wider would be cut off in the tiles that do not look for it.
+    assert(shape_reach(candidate->placement.shape) <=
+           gathering->nearby_tiles.work.generator->flora->tree_reach);
     trn_box box = shape_box(candidate->placement.shape, candidate->placement.pose);
     if (!footprints_meet(box, gathering->area, 0)) {
         return true;
@@ -258,4 +265,29 @@ const void *tile_flora_make(void *context, trn_position position, struct arena *
     nearby_tiles_close(&gathering.nearby_tiles);
     arena_rewind(work.scratch, mark);
     return standing;
+}
+
+bool flora_standing(const struct generator *generator, int64_t tile_x, int64_t tile_z,
+                    struct placements *placements, struct arena *scratch) {
+    *placements = (struct placements){.tile = {.x = tile_x, .z = tile_z}};
+    if (!generator->flora->recipe) {
+        return true;
+    }
+    struct stage_work work = {generator, scratch};
+    struct cache_hold hold = cache_get(generator->flora->tiles, placements->tile, &work, scratch);
+    const struct tile_flora *standing = hold.value;
+    struct structure_list list;
+    struct placement *items = NULL;
+    if (standing && structures_meeting(work, chunk_box(placements->tile), false, &list)) {
+        items = ARENA_TAKE(scratch, struct placement, standing->tree_count + list.count);
+    }
+    for (int i = 0; items && i < standing->tree_count; i++) {
+        items[placements->count++] = standing->trees[i].placement;
+    }
+    for (size_t i = 0; items && i < list.count; i++) {
+        items[placements->count++] = list.items[i].placement;
+    }
+    cache_release(hold);
+    placements->items = items;
+    return items != NULL;
 }

@@ -1,6 +1,6 @@
-// A tile's cover: every tree that reaches into it, and its own plants. A stack of chunks shares
-// one. Reads the candidates within the widest tree's reach, and their rivals and the structures
-// beyond that only where some tree has to know.
+// Every tree that reaches into a tile, and the tile's own plants, worked out once for all the
+// chunks stacked on it. Candidate trees are thinned by their spacing, and then give way to
+// structures.
 #ifndef TERRANE_TERRAIN_FLORA_TILE_FLORA_H
 #define TERRANE_TERRAIN_FLORA_TILE_FLORA_H
 

@@ -3,6 +3,7 @@
 #include "land/samples.h"
 #include "terrain/flora/tree_shapes.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum {
@@ -11,7 +12,8 @@ enum {
     CELL_AREA = STAND_CELL * STAND_CELL,
 };
 
-// The cells whose roll may yet pass, once the fields are known.
+// The cells whose random number is low enough that they might get a tree, once the density is
+// known.
 struct tries {
     int count;
     int columns[CELL_COUNT];
@@ -200,6 +202,7 @@ void nearby_tiles_close(struct nearby_tiles *nearby_tiles) {
 const struct tree_candidates *nearby_tiles_at(struct nearby_tiles *nearby_tiles, int64_t tile_x,
                                               int64_t tile_z) {
     trn_box tiles = nearby_tiles->tiles;
+    assert(footprints_meet(tiles, (trn_box){tile_x, 0, tile_z, 1, 1, 1}, 0));
     struct cache_hold *hold =
         &nearby_tiles->holds[(tile_z - tiles.z) * tiles.width + tile_x - tiles.x];
     if (!hold->value) {

@@ -1,5 +1,6 @@
-// candidates: the trees that would grow in one tile if they had no rivals. Each stand has one try
-// in every cell of 4 x 4 columns. Reads only the tile's own columns and surface.
+// The trees that would grow in one tile if none had to keep its distance from another, which is
+// then its rival. Each stand has one try in every cell of 4 x 4 columns. Reads only the tile
+// itself.
 #ifndef TERRANE_TERRAIN_FLORA_TREE_CANDIDATES_H
 #define TERRANE_TERRAIN_FLORA_TREE_CANDIDATES_H
 

@@ -134,8 +134,8 @@ void tree_grid_draw_clump(struct tree_grid *grid, struct clump clump) {
     }
 }
 
-// Marks and lists a neighbour that is filled and not yet joined. It has no branch, since whether it
-// is cannot be foreseen.
+// Marks and lists a neighbour that is filled and not yet joined. It has no branch, which would be
+// mispredicted too often.
 static int join(uint8_t *cells, int index, int32_t *pending, int count) {
     uint8_t cell = cells[index];
     bool is_new = (cell != TREE_EMPTY) & (cell < JOINED);

@@ -1,5 +1,5 @@
-// The shapes of a recipe's trees. Each kind has a few variants at each of a ladder of heights, and
-// a variant is grown when the world first needs it, so that creating a world grows nothing.
+// A cache of the shapes of a recipe's trees. Each kind has a few variants at each of a few heights,
+// and one is grown when it is first needed, so that creating a world grows nothing.
 #ifndef TERRANE_TERRAIN_FLORA_TREE_SHAPES_H
 #define TERRANE_TERRAIN_FLORA_TREE_SHAPES_H
 

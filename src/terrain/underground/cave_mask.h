@@ -1,4 +1,5 @@
-// A cave mask: what the caves take out of one chunk, and the regions that it lies in.
+// A cave mask marks the blocks that caves take out of one chunk and of the columns next to it, and
+// says which of the recipe's `cave_regions` they lie in.
 #ifndef TERRANE_TERRAIN_UNDERGROUND_CAVE_MASK_H
 #define TERRANE_TERRAIN_UNDERGROUND_CAVE_MASK_H
 

@@ -2,6 +2,8 @@
 // floor or ceiling, so a wide cone needs no neighbours, follows the rock, and never floats.
 #include "terrain/underground/regions.h"
 
+#include <assert.h>
+
 // An open block with rock under or over it.
 struct attachment {
     int x, y, z;
@@ -99,6 +101,7 @@ static struct formation_column choose_formation(const struct cave_chunk *cave,
 
 static void write_formation(const struct cave_chunk *cave, struct formation_column part,
                             struct attachment base) {
+    assert(part.length <= FORMATION_LENGTH_LIMIT); // chunks look no further for its base
     for (int i = 0, y = base.y; i < part.length; i++, y += base.direction) {
         bool is_tip = part.has_tip && i == part.length - 1;
         trn_block block = is_tip ? part.formation->tip : part.formation->block;
@@ -139,7 +142,7 @@ static void furnish_floor(const struct cave_chunk *cave, int x, int y, int z) {
     }
     struct attachment base = {x, y, z, 1, __builtin_ctzll(~(uint64_t)open_from(cave, x, y, z))};
     struct formation_column part = choose_formation(cave, region->standing, base);
-    // Pools give way to rock, and plants to pools.
+    // A stalagmite wins over a pool, and a pool over a plant.
     bool is_rock = part.formation && part.formation->radius > 0;
     if (!is_rock && is_in_pool_patch(cave, region, at)) {
         maybe_sink_pool(cave, region, base);

@@ -1,5 +1,6 @@
 #include "terrain/underground/lattice.h"
 
+#include <assert.h>
 #include <float.h>
 #include <string.h>
 
@@ -35,6 +36,7 @@ static struct lattice lattice_around_tile(int shift, int margin) {
 
 bool lattice_gather(const struct neighbourhood *around, int shift, int margin, uint32_t inputs,
                     struct lattice_columns *columns, struct arena *arena) {
+    assert(margin >= 1 && margin <= SUPPORT_REACH && shift <= STEP_SHIFT_LIMIT);
     struct lattice lattice = lattice_around_tile(shift, margin);
     int count = lattice.points * lattice.points, first = -margin - lattice.offset;
     // One allocation, since a cache's arena asks the allocator for each.
@@ -98,7 +100,8 @@ static bool add_detail(const struct volume_programs *programs,
         may_matter |= values[i] + programs->most_detail > threshold;
     }
     if (!may_matter) {
-        // The density alone may be over the threshold, where the detail is never above 0.
+        // No point passes the threshold once detail is added. The density alone still might, if the
+        // detail is always negative, so it is overwritten.
         for (int i = 0; i < count; i++) {
             values[i] = threshold;
         }

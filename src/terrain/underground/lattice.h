@@ -1,8 +1,11 @@
-// 3D fields, sampled on a lattice that is aligned to the world, and turned into masks.
+// A 3D field is too costly to evaluate at every block. It is sampled on a coarse lattice, aligned
+// to the world so that tiles agree, and interpolated between the points.
 #ifndef TERRANE_TERRAIN_UNDERGROUND_LATTICE_H
 #define TERRANE_TERRAIN_UNDERGROUND_LATTICE_H
 
 #include "terrain/underground/stage.h"
+
+#include <assert.h>
 
 // The columns of a tile and of the eight around it.
 struct neighbourhood {
@@ -18,6 +21,7 @@ void neighbourhood_release(const struct neighbourhood *around);
 // The tile that holds a column. `x` and `z` count from the middle tile's corner.
 static inline const struct columns *neighbourhood_tile(const struct neighbourhood *around, int x,
                                                        int z) {
+    assert(x >= -CHUNK_SIZE && x < 2 * CHUNK_SIZE && z >= -CHUNK_SIZE && z < 2 * CHUNK_SIZE);
     return around->tiles[chunk_of(z) + 1][chunk_of(x) + 1].value;
 }
 

@@ -23,8 +23,8 @@ static void line_blocks(const struct cave_chunk *given, enum face face,
     }
 }
 
-// The rock of one row that has open space on some face. A floor is no ceiling, and neither is a
-// wall.
+// Finds the rock of one row that faces a cave. A block that could be several things is a floor
+// before a ceiling, and a ceiling before a wall.
 static void find_faces(const struct cave_chunk *cave, int z,
                        uint32_t faces[restrict FACE_COUNT][CHUNK_SIZE]) {
     const uint32_t *below = cave->cave_masks[0]->open + ring_index(0, z);

@@ -1,5 +1,5 @@
 // Lists the set bits of a chunk's masks in rounds: the lowest of every column, then the next, and
-// so on. A loop over each column's own bits would end at a branch that no processor can foresee.
+// so on. A loop over each column's own bits would be slower, as its end is mispredicted every time.
 #ifndef TERRANE_TERRAIN_UNDERGROUND_MASK_BITS_H
 #define TERRANE_TERRAIN_UNDERGROUND_MASK_BITS_H
 

@@ -57,7 +57,7 @@ struct sampled_volume {
 // How much of its radius the wall noise adds to a sphere or takes from it.
 #define SPHERE_ROUGHNESS 0.14f
 
-// Worms and ravines are strings of overlapping spheres.
+// One link of a worm or a ravine. It is flattened or stretched along y.
 struct tunnel_sphere {
     float x, z; // in sixteenths of a block exactly, so that moving the origin never rounds
     float y;
@@ -96,7 +96,7 @@ struct confines {
     int y; // of the chunk's lowest block
 };
 
-// In blocks. A fold runs from -127 to 127.
+// How many blocks a stratum is bent upward in a column whose fold, from -127 to 127, is given.
 static inline int stratum_lift(const struct stratum *stratum, int fold) {
     return (fold * stratum->fold + 64) >> 7;
 }

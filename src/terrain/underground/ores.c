@@ -48,6 +48,7 @@ static bool vein_grow(struct vein *vein, int size, struct random *random, struct
             (struct vein_cell){(uint8_t)(cells[i].x - low[0]), (uint8_t)(cells[i].y - low[1]),
                                (uint8_t)(cells[i].z - low[2])};
     }
+    _Static_assert(VEIN_EXTENT <= (int)CHUNK_SIZE, "a vein reaches only into the next chunk");
     *vein = (struct vein){cells, count, high[0] + 1 - low[0], high[1] + 1 - low[1],
                           high[2] + 1 - low[2]};
     return true;

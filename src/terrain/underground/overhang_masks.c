@@ -1,7 +1,6 @@
-// A density above its threshold proposes rock. Unless the recipe lets it float, only the rock
-// within SUPPORT_REACH steps of a column that stands on the ground is kept, counting steps through
-// rock. Every block on the way is nearer still and is kept too, so nothing can float, and a tile
-// needs to look no further than that reach.
+// An overhang has rock where its density is above its threshold. Unless it may float, rock is kept
+// only within SUPPORT_REACH steps, through rock, of a column that stands on the ground. Every block
+// on the way is nearer still and is kept too, so nothing floats, and a tile need look no further.
 #include "terrain/underground/overhang_masks.h"
 
 // Zeroed masks, with an empty slab below the first and above the last.

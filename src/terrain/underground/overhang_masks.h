@@ -23,8 +23,8 @@ static inline uint32_t *slab_of(uint32_t *masks, int slab) {
     return masks + slab * SLAB_STRIDE;
 }
 
-// The stack is left in the scratch, with a count of 0 if the overhang adds nothing here. `bearing`
-// is as for `overhangs_build`.
+// The masks are left in the scratch, with a count of 0 if the overhang adds nothing here. Sets
+// `bearing` for each column that may carry the overhang's weight, which caves must not undermine.
 bool overhang_masks_build(const struct stage_work *work, const struct neighbourhood *around,
                           int index, struct overhang_masks *stack, bool *bearing);
 

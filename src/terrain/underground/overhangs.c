@@ -1,6 +1,8 @@
 // Merges the rock of all the overhangs into runs, column by column, and paints those with soil.
 #include "terrain/underground/overhang_masks.h"
 
+#include <assert.h>
+
 enum { ROCK_DEPTH = 1 << 20 }; // under every layer of soil
 
 static uint32_t stack_mask(const struct overhang_masks *stack, int x, int chunk_y, int z) {
@@ -16,6 +18,7 @@ static bool stack_has(const struct overhang_masks *stack, int x, int y, int z) {
 }
 
 static bool is_beside_drop(const struct overhang_masks *stack, int x, int top, int z) {
+    assert(stack->margin >= 1);
     bool drops = false;
     for (int side = 0; side < 4; side++) {
         int next_x = x + (side == 0) - (side == 1), next_z = z + (side == 2) - (side == 3);
@@ -134,6 +137,7 @@ trn_block raised_block(const struct recipe *recipe, const struct columns *column
 static void paint_run(const struct recipe *recipe, const struct columns *columns, int index,
                       struct raised run, struct chunk *chunk) {
     int chunk_y = (int)chunk->position.y * CHUNK_SIZE;
+    assert(run.bottom >= columns->top[index] && run.bottom < run.top); // overhangs only add
     // The turf under a pillar is buried, and becomes what lies at its new depth.
     int bottom = run.bottom - (run.bottom == columns->top[index]);
     int from = max_int(bottom - chunk_y, 0), to = min_int(run.top - chunk_y, CHUNK_SIZE);

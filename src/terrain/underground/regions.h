@@ -1,9 +1,11 @@
-// Furnishing caves: each region's linings, pools, formations and structures.
+// What the recipe's `cave_regions` put in caves: linings, pools, formations and structures.
 #ifndef TERRANE_TERRAIN_UNDERGROUND_REGIONS_H
 #define TERRANE_TERRAIN_UNDERGROUND_REGIONS_H
 
 #include "terrain/surface.h"
 #include "terrain/underground/cave_mask.h"
+
+#include <assert.h>
 
 // A chunk with its caves cut, and the cave masks below it, in it and above it. Positions count from
 // the chunk's corner, and y runs from -32 to 63.
@@ -20,7 +22,8 @@ struct cave_chunk {
     uint32_t *under_models;
 };
 
-// Whether each of the 32 blocks from `y` up is open. Beyond the cave masks none is.
+// A bit for each of the 32 blocks from `y` up, set where a cave has opened it. Blocks beyond the
+// three cave masks count as rock.
 static inline uint32_t open_from(const struct cave_chunk *cave, int x, int y, int z) {
     int slab = (int)chunk_of(y) + 1, index = ring_index(x, z);
     uint64_t low = slab >= 0 ? cave->cave_masks[slab]->open[index] : 0;
@@ -30,6 +33,7 @@ static inline uint32_t open_from(const struct cave_chunk *cave, int x, int y, in
 
 // The same, for whether each is in a lake.
 static inline uint32_t lakes_from(const struct cave_chunk *cave, int x, int y, int z) {
+    assert(y >= -CHUNK_SIZE && y < 2 * CHUNK_SIZE);
     uint64_t wet = 0;
     for (int up = 0, slab = (int)chunk_of(y) + 1; up < 2 && slab + up <= 2; up++) {
         for (const struct lake *lake = cave->cave_masks[slab + up]->lakes; lake;
@@ -50,8 +54,8 @@ static inline trn_block lake_at(const struct cave_chunk *cave, int x, int y, int
     return liquid;
 }
 
-// A position moved by up to REGION_STEP - 1 along each axis. Whatever is then decided on a
-// coarse grid has ragged borders.
+// A position moved by noise, by up to REGION_STEP - 1 along each axis, so that whatever is then
+// looked up on a coarse grid has ragged borders.
 struct jittered {
     int x, y, z;
     const struct cave_mask *caves; // of the chunk that it was in

@@ -6,6 +6,7 @@
 #include "terrain/underground/cave_kinds.h"
 #include "terrain/underground/rock.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum {
@@ -16,12 +17,16 @@ enum {
     WIDE_SIZE = CHUNK_SIZE + 2 * WIDE_MARGIN,
 };
 
+_Static_assert(WIDE_MARGIN <= (int)SUPPORT_REACH,
+               "overhangs are known only that far beyond a tile");
+
 // Heights over a tile and WIDE_MARGIN columns around it.
 struct heights {
     int16_t y[WIDE_SIZE][WIDE_SIZE];
 };
 
-// A column that has water or bears an overhang is a guard, and sets a limit under its own top.
+// Caves must stay some way below the top of a column that has water on it or carries an overhang.
+// Such a column is called a guard here.
 static inline void guard_columns(const struct columns *tile, int first, const bool *restrict bears,
                                  int count, int16_t *restrict limits) {
     const int32_t *top = tile->top + first, *water_top = tile->water_top + first;
@@ -83,6 +88,7 @@ static inline int16_t higher(int16_t a, int16_t b) {
 // The least height within `reach` columns of each one in the ring.
 static inline void take_least(const struct heights *restrict heights, int reach,
                               int16_t *restrict least) {
+    assert(reach <= SHELL_REACH);
     for (int z = 0; z < RING_SIZE; z++) {
         int16_t along_z[WIDE_SIZE], *row = least + z * RING_SIZE;
         memcpy(along_z, heights->y[z + SHELL_REACH], sizeof along_z);

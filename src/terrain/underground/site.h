@@ -1,4 +1,5 @@
-// A site: all that the chunks of one tile's stack share under the ground and above it.
+// A site holds what the underground works out once for all the chunks that are stacked on one tile.
+// It reads the columns of that tile and of the eight around it.
 #ifndef TERRANE_TERRAIN_UNDERGROUND_SITE_H
 #define TERRANE_TERRAIN_UNDERGROUND_SITE_H
 

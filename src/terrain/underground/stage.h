@@ -1,11 +1,13 @@
-// What the files of this folder share.
+// What the files of this folder share. A tile is the 32 x 32 columns under a stack of chunks, and
+// its ring is the tile with one more column on every side. Caves are made in these steps, each
+// cached:
 //
-//   path cell the worms and ravines that start in one square of the plane              (cached)
-//   bin   their spheres that touch a few tiles; reads the path cells within reach     (cached)
-//   site     what a tile's whole stack shares; reads 3 x 3 tiles and a bin         (cached)
-//   cave mask   the cave air of one chunk and of the ring of columns around it           (cached)
-//   surface  reads the site, and cave masks from the top down                            (cached)
-//   chunk    reads the site, its own cave mask, and those above and below
+//   path cell    traces the worms and ravines that start in one square, as chains of spheres
+//   sphere bin   collects the spheres that reach a few tiles, from the path cells around
+//   site         holds what a tile's chunks share: its overhangs, its spheres, its limits on caves
+//   cave mask    marks the open blocks of one chunk's ring
+//
+// The surface follows cave masks from the top down, and a chunk is painted from those near it.
 #ifndef TERRANE_TERRAIN_UNDERGROUND_STAGE_H
 #define TERRANE_TERRAIN_UNDERGROUND_STAGE_H
 

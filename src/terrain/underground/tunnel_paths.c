@@ -6,6 +6,8 @@
 #include "land/land.h"
 #include "terrain/underground/cave_kinds.h"
 
+#include <assert.h>
+
 enum { SLOPE_RUN = 12 }; // the distance over which a hillside's slope is taken
 
 // A path that is yet to be walked.
@@ -167,7 +169,7 @@ static bool walk_path(struct path_walk *walk, const struct path_start *head) {
             return false;
         }
         at = next;
-        // What lies in the first stretch of an entrance would tear the hillside open.
+        // A room or a branch near an entrance would tear the hillside open.
         if (walked > 40) {
             maybe_widen(path, &random,
                         &walk->path_cell->spheres[walk->path_cell->sphere_count - 1]);
@@ -175,6 +177,9 @@ static bool walk_path(struct path_walk *walk, const struct path_start *head) {
                          (struct path_start){at, heading, .length = head->length - walked});
         }
     }
+    // Tiles look for a path only as far as its cave's greatest length.
+    assert(max_float(fabsf(at.x - walk->heads[0].at.x), fabsf(at.z - walk->heads[0].at.z)) <
+           path->length.high + 1);
     return end_path(walk, first);
 }
 
@@ -187,7 +192,8 @@ static bool aim(const struct cave *cave, const float *heights, struct random *ra
     if (sqrtf(east * east + south * south) < path->least_slope) {
         return false;
     }
-    // From a hillside, the most uphill of several headings.
+    // A worm that starts on a hillside takes the most uphill of several random headings, which
+    // leads into the hill.
     float best = -INFINITY;
     for (int i = 0; i < (path->least_slope > 0 ? 8 : 1); i++) {
         float heading = random_unit(random);

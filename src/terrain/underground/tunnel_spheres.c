@@ -1,9 +1,12 @@
-// No branch gets further from its start than its cave's greatest length. So a bin finds all the
-// spheres that touch it in the path cells within that reach, and its tiles pick from those.
+// No path gets further from its start than its cave's greatest length, so only the path cells
+// within that distance are searched. That is done once for a bin of 4 x 4 tiles, and each tile then
+// picks its spheres from the bin.
 #include "terrain/underground/tunnel_spheres.h"
 
 #include "terrain/underground/cave_kinds.h"
 #include "terrain/underground/tunnel_paths.h"
+
+#include <assert.h>
 
 enum {
     SPHERE_BIN_SIZE = 128,
@@ -29,6 +32,7 @@ static bool keep_if_touching(struct sphere_search *search, struct tunnel_sphere 
     if (distance_from_middle(search, &sphere) > search->half + 1 + sphere_reach(&sphere)) {
         return true;
     }
+    assert(sphere_reach(&sphere) + 1 < GREATEST_REACH);
     if (search->count == search->capacity &&
         !(search->found = arena_reserve(search->scratch, search->found, &search->capacity,
                                         search->count + 256, sizeof sphere))) {

@@ -1,4 +1,4 @@
-// The spheres of worms and ravines that touch a tile.
+// Worms and ravines are cut as chains of overlapping spheres. This finds those that reach a tile.
 #ifndef TERRANE_TERRAIN_UNDERGROUND_TUNNEL_SPHERES_H
 #define TERRANE_TERRAIN_UNDERGROUND_TUNNEL_SPHERES_H
 
