@@ -231,7 +231,7 @@ static bool move_files(struct export *export, const char *fresh, const char *tar
         }
     }
     closedir(folder);
-    return moved;
+    return moved && (output_sync_folder(to) || refuse(export));
 }
 
 // Files are replaced one by one, so that whatever else the player keeps in the folders stays. The
@@ -248,9 +248,12 @@ static bool put_in_place(struct export *export, const char *staging, const char 
     if (!fresh || !make_folder(export, staging, "new") || !write_land(export, fresh)) {
         return false;
     }
-    return holds_world
-               ? replace_land(export, fresh, target)
-               : write_settings(export, fresh) && (rename(fresh, target) == 0 || refuse(export));
+    if (holds_world) {
+        return replace_land(export, fresh, target);
+    }
+    const char *parent = luanti_path(export, staging, "..");
+    return parent && write_settings(export, fresh) &&
+           ((rename(fresh, target) == 0 && output_sync_folder(parent)) || refuse(export));
 }
 
 static bool write_world(struct export *export, trn_box box, const char *path) {
