@@ -8,6 +8,7 @@
 
 enum {
     TRIES_A_GRID = 6,
+    FINE_RADIUS = 63,
     HEADROOM = 2,
     CLEARING_RADIUS = 3, // how far around the player the blocks are looked at
     CLEARING_HEIGHT = 8,
@@ -26,7 +27,8 @@ static const int64_t SEARCH_WORK = 40000000000;
 // The widest reaches 98 km.
 static const struct search_grid coarse_grids[] = {{32, 24}, {160, 24}, {800, 24}, {4096, 24}, {0}};
 // These find an islet, or a small area named by the recipe, that lies between the coarse samples.
-static const struct search_grid fine_grids[] = {{4, 63}, {16, 63}, {64, 63}, {0}};
+static const struct search_grid fine_grids[] = {
+    {4, FINE_RADIUS}, {16, FINE_RADIUS}, {64, FINE_RADIUS}, {0}};
 
 // From worst to best.
 enum spawn_rating { UNFIT, SHELTERED, IN_THE_OPEN };
@@ -124,7 +126,9 @@ static bool generate_chunk(struct spawn_search *search, trn_position position, t
     return chunk_generate(search->generator, &chunk, search->scratch) && chunk_blocks(&chunk);
 }
 
-static bool try_tile(struct spawn_search *search, int64_t tile_x, int64_t tile_z) {
+// The recipe's `spawn` chooses the tile, and saved worlds rely on which of its columns then wins.
+// Only an area too small for the coarse grids chooses among the columns too.
+static bool try_tile(struct spawn_search *search, int64_t tile_x, int64_t tile_z, bool is_fine) {
     struct arena *scratch = search->scratch;
     struct arena_mark mark = arena_mark(scratch);
     struct tile_blocks stack = {.recipe = search->generator->recipe,
@@ -143,7 +147,8 @@ static bool try_tile(struct spawn_search *search, int64_t tile_x, int64_t tile_z
     }
     if (tried) {
         // Tiles come nearest first, so a later one must be of a better sort to win.
-        struct spawn_candidate found = best_column(&stack, search->heeds_recipe ? wish : NULL);
+        struct spawn_candidate found =
+            best_column(&stack, search->heeds_recipe && is_fine ? wish : NULL);
         search->best = found.rating > search->best.rating ? found : search->best;
     }
     tile_release(&stack.tile);
@@ -187,7 +192,7 @@ static bool try_grid(struct spawn_search *search, struct search_grid square) {
         }
         wanted[index] = false;
         trn_position place = samples_position(samples, (size_t)index);
-        if (!try_tile(search, chunk_of(place.x), chunk_of(place.z))) {
+        if (!try_tile(search, chunk_of(place.x), chunk_of(place.z), square.radius == FINE_RADIUS)) {
             return false;
         }
     }
