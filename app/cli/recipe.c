@@ -36,7 +36,7 @@ static int show(struct call *call) {
     return EXIT_DONE;
 }
 
-static json_t *describe(const trn_world *world) {
+static json_t *describe(const trn_world *world, json_t *notices) {
     const trn_world_info *info = trn_world_describe(world);
     json_t *fields = json_array();
     json_t *biomes = json_array(), *blocks = json_array();
@@ -50,8 +50,30 @@ static json_t *describe(const trn_world *world) {
         json_array_append_new(blocks,
                               json_from_text(trn_world_block_info(world, (trn_block)i)->name));
     }
-    return json_pack("{sb so so so so}", "valid", true, "params", json_from_parameters(world),
-                     "fields", fields, "biomes", biomes, "blocks", blocks);
+    return json_pack("{sb so so so so sO}", "valid", true, "params", json_from_parameters(world),
+                     "fields", fields, "biomes", biomes, "blocks", blocks, "notices", notices);
+}
+
+// The mistakes and the notices that the library finds, each also printed as it comes.
+struct findings {
+    struct call *call;
+    json_t *mistakes, *notices;
+};
+
+static json_t *describe_finding(const trn_error *finding) {
+    return json_pack("{si si so}", "line", finding->line, "column", finding->column, "message",
+                     json_from_text(finding->message));
+}
+
+static void take_finding(void *context, const trn_error *finding) {
+    struct findings *findings = context;
+    if (finding->status == TRN_OK) {
+        call_notice(findings->call, "%s", finding->message);
+        json_array_append_new(findings->notices, describe_finding(finding));
+    } else if (finding->status == TRN_BAD_RECIPE) {
+        call_fail(findings->call, finding);
+        json_array_append_new(findings->mistakes, describe_finding(finding));
+    }
 }
 
 static int check(struct call *call) {
@@ -62,25 +84,37 @@ static int check(struct call *call) {
     trn_world_options options = call_world_options(call);
     world_options_name_recipe(&options, name);
     trn_error error;
-    trn_world *world = trn_world_create(&options, &error);
+    struct findings findings = {call, json_array(), json_array()};
+    trn_recipe_listener listener = {.note = take_finding, .context = &findings};
+    bool is_read = trn_recipe_check(&options, &listener, &error);
+    trn_world *world = is_read ? trn_world_create(&options, &error) : NULL;
     if (!world) {
-        if (call_wants_json(call)) {
-            call_print_json(call,
-                            json_pack("{sb si si so}", "valid", false, "line", error.line, "column",
-                                      error.column, "message", json_from_text(error.message)));
+        bool is_told = !is_read && error.status == TRN_BAD_RECIPE;
+        if (!is_told) {
+            json_array_append_new(findings.mistakes, describe_finding(&error));
         }
-        return call_fail_to_create(call, &options, &error);
+        if (call_wants_json(call)) {
+            call_print_json(call, json_pack("{sb si si so sO sO}", "valid", false, "line",
+                                            error.line, "column", error.column, "message",
+                                            json_from_text(error.message), "mistakes",
+                                            findings.mistakes, "notices", findings.notices));
+        }
+        json_decref(findings.mistakes);
+        json_decref(findings.notices);
+        return is_told ? EXIT_FAILED : call_fail_to_create(call, &options, &error);
     }
     call_notice_dud(call, world);
     int status = EXIT_DONE;
     if (call_wants_json(call)) {
-        status = call_print_json(call, describe(world));
+        status = call_print_json(call, describe(world, findings.notices));
     } else {
         const trn_world_info *info = trn_world_describe(world);
         call_print(call, "%s is valid (parameters: %zu, fields: %zu, biomes: %zu, blocks: %zu)\n",
                    name, info->setting_count, info->field_count, info->biome_count,
                    info->block_count);
     }
+    json_decref(findings.mistakes);
+    json_decref(findings.notices);
     trn_world_destroy(world);
     return status;
 }
@@ -118,7 +152,7 @@ const struct command recipe_commands[] = {
     {
         .name = "recipe check",
         .operands = "FILE",
-        .summary = "find the first mistake in a recipe or in the files that it names",
+        .summary = "find the mistakes in a recipe and in the files that it names",
         .details = "With --json it lists the recipe's parameters, fields, biomes and blocks.",
         .takes_world = true,
         .run = check,

@@ -180,7 +180,8 @@ static bool check_range(const struct call_parser *reading, const struct paramete
         return true;
     }
     float low = (float)parameter->low, high = (float)parameter->high;
-    if (is_constant && ((float)value->number < low || (float)value->number > high)) {
+    if (is_constant && !reading->parser->uses_broken &&
+        ((float)value->number < low || (float)value->number > high)) {
         return fail_range(reading, parameter, argument);
     }
     // A length such as 1 / frequency passes through infinity when the frequency changes sign.
@@ -316,7 +317,8 @@ bool parse_call(struct parser *parser, struct value *value) {
                          ? definition_function(call->defined)
                          : parser_find_function(parser, parser->token);
     if (!call->function) {
-        return fail_unknown_function(parser, call->defined != NULL);
+        bool is_broken = call->defined && call->defined->is_broken;
+        return !is_broken && fail_unknown_function(parser, call->defined != NULL);
     }
     // A noise keeps its turn when it is given a salt, so that those after it do not change.
     if (call_argument(call, "salt")) {

@@ -45,6 +45,9 @@ static bool compile_field(struct field_graph *graph, struct definition *first, t
             field = need.field;
         }
     }
+    if (field) {
+        field->is_broken = true;
+    }
     for (; field; field = field->waiting) {
         field->awaited = NULL;
     }
@@ -60,7 +63,8 @@ bool field_named(struct field_graph *graph, const char *name, struct place place
         return error_at(error, place, "there is no field \"%s\"%s",
                         excerpt_of(name, strlen(name)).text, suggestion.hint);
     }
-    if (definition->value.node == FIELD_NONE && !compile_field(graph, definition, error)) {
+    if (definition->is_broken ||
+        (definition->value.node == FIELD_NONE && !compile_field(graph, definition, error))) {
         return false;
     }
     *field = definition->value.node;

@@ -62,6 +62,13 @@ bool field_define_input(struct field_graph *graph, const char *name, int index, 
 bool field_define(struct field_graph *graph, const char *name, struct place place,
                   struct source_text expression, trn_error *error);
 
+// Notes that a name's own definition is wrong, unless it has a sound one. From then on, and after a
+// field has failed to compile, whatever uses it fails too but leaves the error alone, unless it has
+// a mistake of its own.
+bool field_define_broken(struct field_graph *graph, const char *name, trn_error *error);
+// Whether no expression can be compiled any more.
+bool field_graph_is_full(const struct field_graph *graph);
+
 // Compiles a defined field, constant or input. `place` is where it was asked for.
 bool field_named(struct field_graph *graph, const char *name, struct place place, field_id *field,
                  trn_error *error);

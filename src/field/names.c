@@ -89,6 +89,9 @@ static bool check_name(const struct field_graph *graph, const struct definition 
         return error_at(error, earlier->kind == DEFINED_INPUT ? definition->place : earlier->place,
                         "\"%s\" is a field that the engine supplies; choose another name", name);
     }
+    if (earlier && earlier->is_broken) {
+        return false;
+    }
     if (earlier) {
         return error_at(error, definition->place, "\"%s\" is already defined on line %d", name,
                         earlier->place.line);
@@ -97,7 +100,8 @@ static bool check_name(const struct field_graph *graph, const struct definition 
 }
 
 static bool define(struct field_graph *graph, struct definition definition, trn_error *error) {
-    if (!check_name(graph, &definition, error) || !graph_check(graph, definition.place, error)) {
+    if (!definition.is_broken &&
+        (!check_name(graph, &definition, error) || !graph_check(graph, definition.place, error))) {
         return false;
     }
     struct definition *definitions =
@@ -174,4 +178,14 @@ bool field_define(struct field_graph *graph, const char *name, struct place plac
                                     .value.node = FIELD_NONE,
                                     .expression = expression};
     return define(graph, definition, error);
+}
+
+bool field_define_broken(struct field_graph *graph, const char *name, trn_error *error) {
+    struct definition definition = {
+        .name = name, .kind = DEFINED_FIELD, .value.node = FIELD_NONE, .is_broken = true};
+    return definition_find(graph, name, strlen(name)) || define(graph, definition, error);
+}
+
+bool field_graph_is_full(const struct field_graph *graph) {
+    return graph->failure;
 }

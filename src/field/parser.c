@@ -123,7 +123,10 @@ static bool parse_name(struct parser *parser, struct value *value) {
     const char *name = parser->source.text + parser->token.offset;
     struct definition *definition = definition_find(graph, name, parser->token.length);
     const char *axis = memchr(axis_names, *name, sizeof axis_names);
-    if (definition && !definition_function(definition)) {
+    if (definition && definition->is_broken) {
+        parser->uses_broken = true;
+        *value = value_of(graph, graph_constant(graph, 1));
+    } else if (definition && !definition_function(definition)) {
         if (definition->value.node == FIELD_NONE) {
             *parser->needed = (struct need){definition, parser->token.offset};
             return false;
@@ -315,5 +318,6 @@ bool parse_source(struct field_graph *graph, const char *label, struct source_te
     if (parser.token.kind == TOKEN_CLOSE) {
         return parser_fail(&parser, parser.token.offset, "this \")\" closes nothing");
     }
-    return parser.token.kind == TOKEN_END || fail_unexpected(&parser, "an operator");
+    return parser.token.kind == TOKEN_END ? !parser.uses_broken
+                                          : fail_unexpected(&parser, "an operator");
 }

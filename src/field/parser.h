@@ -22,7 +22,8 @@ struct parser {
     uint64_t salt;        // from the seed and the field's name
     uint64_t salts_drawn; // by the noises so far
 
-    int depth; // of nesting
+    int depth;        // of nesting
+    bool uses_broken; // a name with no value stands in as 1, so that the rest can be checked
 };
 
 struct excerpt parser_excerpt(const struct parser *parser, struct token token);

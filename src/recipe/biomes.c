@@ -3,38 +3,32 @@
 
 #include "base/hash.h"
 
-enum { COVER_LIMIT = 64 };
-
-static const trn_color default_foliage = {104, 158, 66, 255};
-static const trn_color default_water = {46, 110, 160, 255};
-static const trn_color default_sky = {132, 176, 236, 255};
-
 // `grass` is one block thick, and `{dirt: 3}` is three.
 static struct layer read_layer(struct entry entry) {
-    struct entry thickness = {entry.reader, NULL};
+    struct entry thickness = entry_unweighted(entry);
     if (entry_is_mapping(entry)) {
-        if (entry.node->child_count != 1) {
-            entry_fail(entry, "a layer is one block and its thickness, such as {dirt: 3}");
-        }
+        entry_members(entry);
         thickness = entry_member(entry, 0);
         entry = entry_name_entry(thickness);
     }
     trn_block block = entry_firm_block(entry);
-    return (struct layer){block, entry_field(thickness, 1, USES_INPUTS)};
+    return (struct layer){block, entry_field(thickness)};
 }
 
 int ground_read(struct entry entry) {
     struct recipe *recipe = entry.reader->recipe;
-    int layer_count = entry_list(entry, LAYER_LIMIT + 1) - 1;
+    int layer_count = entry_list(entry) - 1;
     if (recipe->ground_count == GROUND_LIMIT) {
         entry_fail(entry, "more than the limit of %d grounds", GROUND_LIMIT);
+        entry_stop(entry);
     }
     if (layer_count < 0 || entry_is_mapping(entry_item(entry, layer_count))) {
         entry_fail(entry, "a ground lists layers from the top, and ends with the block that goes "
                           "all the way down, such as [grass, {dirt: 3}, stone]");
+        return 0;
     }
-    struct layer *layers = entry_ok(entry) ? ENTRY_NEW(entry, struct layer, layer_count) : NULL;
-    if (!layers) {
+    struct layer *layers = ENTRY_NEW(entry, struct layer, layer_count);
+    if (!entry_goes_on(entry)) {
         return 0;
     }
     for (int i = 0; i < layer_count; i++) {
@@ -46,12 +40,12 @@ int ground_read(struct entry entry) {
 }
 
 static const struct cover *read_covers(struct entry list, int *count) {
-    *count = entry_list(list, COVER_LIMIT);
+    *count = entry_list(list);
     struct cover *covers = ENTRY_NEW(list, struct cover, *count);
-    for (int i = 0; i < *count && entry_ok(list); i++) {
+    for (int i = 0; i < *count && entry_goes_on(list); i++) {
         struct entry entry = entry_item(list, i);
-        covers[i].where = entry_field(entry_required(entry, "where"), 0, USES_INPUTS);
-        covers[i].ground = ground_read(entry_required(entry, "ground"));
+        covers[i].where = entry_field(entry_key(entry, "where"));
+        covers[i].ground = ground_read(entry_key(entry, "ground"));
     }
     return covers;
 }
@@ -59,7 +53,7 @@ static const struct cover *read_covers(struct entry list, int *count) {
 // The axis for the field that a member of `climate` names, added if it is new.
 static int read_axis(struct entry member) {
     struct climate *climate = &member.reader->recipe->climate;
-    field_id field = entry_field(entry_name_entry(member), 0, USES_INPUTS);
+    field_id field = entry_field(entry_name_entry(member));
     for (int axis = 0; axis < climate->axis_count; axis++) {
         if (climate->axes[axis] == field) {
             return axis;
@@ -74,12 +68,11 @@ static int read_axis(struct entry member) {
 }
 
 static void read_home(struct entry home, struct biome *biome) {
-    const float limit = 1e9f;
-    for (int i = 0, count = entry_members(home, AXIS_LIMIT); i < count; i++) {
+    for (int i = 0, count = entry_members(home); i < count; i++) {
         struct entry member = entry_member(home, i);
         int axis = read_axis(member);
         biome->axes |= 1u << axis;
-        biome->climate[axis] = entry_range(member, (struct range){0, 0}, -limit, limit);
+        biome->climate[axis] = entry_range(member);
     }
 }
 
@@ -91,17 +84,18 @@ static trn_color color_from_name(const char *name) {
 
 static void read_biome(struct entry entry, struct biome *biome) {
     biome->info.name = entry_name(entry);
-    biome->info.color = entry_color(entry_key(entry, "color"), color_from_name(biome->info.name));
-    biome->foliage_color = entry_color(entry_key(entry, "foliage"), default_foliage);
-    biome->water_color = entry_color(entry_key(entry, "water"), default_water);
-    biome->sky_color = entry_color(entry_key(entry, "sky"), default_sky);
-    biome->where = entry_field(entry_key(entry, "where"), 1, USES_INPUTS);
+    biome->info.color =
+        entry_color_or(entry_key(entry, "color"), color_from_name(biome->info.name));
+    biome->foliage_color = entry_color(entry_key(entry, "foliage"));
+    biome->water_color = entry_color(entry_key(entry, "water"));
+    biome->sky_color = entry_color(entry_key(entry, "sky"));
+    biome->where = entry_field(entry_key(entry, "where"));
     read_home(entry_key(entry, "climate"), biome);
-    biome->ground = ground_read(entry_required(entry, "ground"));
+    biome->ground = ground_read(entry_key(entry, "ground"));
     biome->covers = read_covers(entry_key(entry, "cover"), &biome->cover_count);
 
     struct entry height = entry_key(entry, "height");
-    biome->height = entry_exists(height) ? entry_field(height, 0, USES_POSITION) : FIELD_NONE;
+    biome->height = entry_field(height);
     if (entry_exists(height) && !biome->axes) {
         entry_fail_at_key(height, "a biome with its own height needs a climate to blend it by");
     }
@@ -110,11 +104,11 @@ static void read_biome(struct entry entry, struct biome *biome) {
 }
 
 static void read_climate(struct entry section, struct climate *climate) {
-    climate->blend = entry_number(entry_key(section, "blend"), 0.1f, 1e-6f, 1e9f);
+    climate->blend = entry_number(entry_key(section, "blend"));
     struct entry regions = entry_key(section, "regions");
-    climate->region_size = entry_integer(entry_required(regions, "size"), 0, 16, 1 << 20);
-    climate->region_shift_x = entry_field(entry_key(regions, "shift_x"), 0, USES_POSITION);
-    climate->region_shift_z = entry_field(entry_key(regions, "shift_z"), 0, USES_POSITION);
+    climate->region_size = entry_integer(entry_key(regions, "size"));
+    climate->region_shift_x = entry_field(entry_key(regions, "shift_x"));
+    climate->region_shift_z = entry_field(entry_key(regions, "shift_z"));
     climate->region_salt = entry_salt(regions);
     if (entry_exists(regions) && climate->blend > 0.5f) {
         entry_fail(entry_key(section, "blend"),
@@ -124,14 +118,11 @@ static void read_climate(struct entry section, struct climate *climate) {
 
 void biomes_read(struct entry root) {
     struct recipe *recipe = root.reader->recipe;
-    struct entry section = entry_required(root, "biomes");
-    int count = entry_members(section, BIOME_LIMIT);
-    if (count == 0) {
-        entry_fail_at_key(section, "a recipe needs at least one biome");
-    }
+    struct entry section = entry_key(root, "biomes");
+    int count = entry_members(section);
     recipe->grounds = ENTRY_NEW(root, struct ground, GROUND_LIMIT);
     recipe->biomes = ENTRY_NEW(root, struct biome, count);
-    for (; recipe->biome_count < count && entry_ok(root); recipe->biome_count++) {
+    for (; recipe->biome_count < count && entry_goes_on(root); recipe->biome_count++) {
         read_biome(entry_member(section, recipe->biome_count),
                    &recipe->biomes[recipe->biome_count]);
     }

@@ -11,6 +11,7 @@ trn_block blocks_add(struct entry cause, trn_block_info info) {
     }
     if (recipe->block_count == BLOCK_LIMIT) {
         entry_fail(cause, "this takes the recipe past the limit of %d blocks", BLOCK_LIMIT);
+        entry_stop(cause);
         return AIR;
     }
     if (!name_table_add(&cause.reader->block_names, info.name, cause.reader->arena)) {
@@ -22,19 +23,17 @@ trn_block blocks_add(struct entry cause, trn_block_info info) {
 }
 
 static void read_block(struct entry entry, trn_block id) {
-    static const char *const classes[] = {"solid", "clear", "plant", "liquid", NULL};
-    static const char *const tints[] = {"none", "foliage", "water", NULL};
     struct block *block = &entry.reader->recipe->blocks[id];
     trn_block_info *info = &block->info;
     info->block_class =
-        (trn_block_class)(TRN_CLASS_SOLID + entry_choice(entry_key(entry, "class"), 0, classes));
-    info->color = entry_color(entry_key(entry, "color"), (trn_color){200, 200, 200, 255});
-    info->tint = (trn_tint)entry_choice(entry_key(entry, "tint"), TRN_TINT_NONE, tints);
-    info->glow = entry_number(entry_key(entry, "glow"), 0, 0, 1);
-    info->is_falling = entry_flag(entry_key(entry, "falling"), false);
+        (trn_block_class)(TRN_CLASS_SOLID + entry_choice(entry_key(entry, "class")));
+    info->color = entry_color(entry_key(entry, "color"));
+    info->tint = (trn_tint)entry_choice(entry_key(entry, "tint"));
+    info->glow = entry_number(entry_key(entry, "glow"));
+    info->is_falling = entry_flag(entry_key(entry, "falling"));
     info->liquid = info->block_class == TRN_CLASS_LIQUID ? id : AIR;
-    info->minecraft_name = entry_text(entry_key(entry, "minecraft"), NULL);
-    info->luanti_name = entry_text(entry_key(entry, "luanti"), NULL);
+    info->minecraft_name = entry_text(entry_key(entry, "minecraft"));
+    info->luanti_name = entry_text(entry_key(entry, "luanti"));
     if (info->is_falling && info->block_class != TRN_CLASS_LIQUID) {
         entry_fail_at_key(entry_key(entry, "falling"), "only a liquid can be falling");
     }
@@ -44,34 +43,34 @@ static void read_block(struct entry entry, trn_block id) {
 static void read_sea(struct entry sea) {
     struct recipe *recipe = sea.reader->recipe;
     recipe->info.has_sea = entry_exists(sea);
-    recipe->sea_block = entry_liquid(entry_required(sea, "block"));
-    float limit = TRN_VERTICAL_LIMIT - 1;
-    recipe->info.sea_level = floor_to_int(entry_number(entry_key(sea, "level"), 0, -limit, limit));
+    recipe->sea_block = entry_liquid(entry_key(sea, "block"));
+    recipe->info.sea_level = floor_to_int(entry_number(entry_key(sea, "level")));
 }
 
 void blocks_read(struct entry root) {
     struct recipe *recipe = root.reader->recipe;
-    struct entry section = entry_required(root, "blocks");
+    struct entry section = entry_key(root, "blocks");
     recipe->blocks = ENTRY_NEW(root, struct block, BLOCK_LIMIT);
-    if (!entry_ok(root)) {
+    if (!entry_goes_on(root)) {
         return;
     }
     blocks_add(root, (trn_block_info){
                          .name = "air", .minecraft_name = "minecraft:air", .luanti_name = "air"});
 
-    int count = entry_members(section, BLOCK_LIMIT - 1);
-    for (int i = 0; i < count && entry_ok(section); i++) {
+    int count = entry_members(section);
+    for (int i = 0; i < count && entry_goes_on(section); i++) {
         struct entry entry = entry_member(section, i);
         trn_block id = blocks_add(entry, (trn_block_info){.name = entry_name(entry)});
         if (id == AIR) {
             entry_fail_at_key(entry, "every recipe has air already");
+        } else {
+            read_block(entry, id);
         }
-        read_block(entry, id);
     }
     // A second pass, since a plant may name a liquid that is listed after it.
-    for (int i = 0; i < count && entry_ok(section); i++) {
-        struct entry liquid = entry_key(entry_member(section, i), "liquid");
-        trn_block_info *info = &recipe->blocks[i + 1].info;
+    for (int i = 0; i < count && entry_goes_on(section); i++) {
+        struct entry entry = entry_member(section, i), liquid = entry_key(entry, "liquid");
+        trn_block_info *info = &recipe->blocks[entry_block(entry_name_entry(entry), AIR)].info;
         if (entry_exists(liquid) && info->block_class != TRN_CLASS_PLANT) {
             entry_fail_at_key(liquid, "only a plant can stand in a liquid");
         } else if (entry_exists(liquid)) {

@@ -31,9 +31,9 @@ struct node {
     const struct node *merge;  // a mapping's member `<<`, which is not among its children
     bool is_merged;            // it came into its mapping through `<<`
 
-    // For finding keys that mean nothing.
-    bool was_read;
-    struct asked_key *asked; // of a mapping
+    // What the reader has found.
+    bool is_rejected; // its own value is wrong
+    bool has_mistake; // for a unit, as recipe/entry.h explains
 };
 
 // Parses a file. `file` is changed to hold the UTF-8 text that YAML saw, in the arena. Refuses

@@ -1,21 +1,20 @@
-// Finding entries: keys, items and members, and the keys that nobody asked for.
+// Finding entries: keys, items and members, and the keys that the table does not have.
 #include "recipe/entry.h"
 
+#include <assert.h>
+#include <stdio.h>
 #include <string.h>
 
 // A key this many edits from a missing one is taken for a misspelling of it.
 enum { MISSPELLING_DISTANCE = 2 };
 
-struct asked_key {
-    const char *name;
-    struct asked_key *next;
-};
-
-static struct entry beside(struct entry entry, struct node *node) {
-    if (node) {
-        node->was_read = true;
-    }
-    return (struct entry){entry.reader, node};
+static struct entry beside(struct entry parent, struct node *node, const trn_key *key) {
+    const struct node *owner = node ? node->parent : NULL;
+    bool is_section = owner && !owner->parent;
+    bool is_member = owner && owner->parent && !owner->parent->parent &&
+                     (parent.key->type == TRN_KEY_NAMED || owner->kind == NODE_LIST);
+    return (struct entry){parent.reader, node, key_as_written(key, node),
+                          is_section || is_member ? node : parent.unit};
 }
 
 bool entry_is_mapping(struct entry entry) {
@@ -26,152 +25,199 @@ bool entry_is_list(struct entry entry) {
     return entry_exists(entry) && entry.node->kind == NODE_LIST;
 }
 
-PRINTF_LIKE(3, 0)
-static void fail_at(struct reader *reader, const struct node *node, const char *format,
-                    va_list arguments) {
-    if (!reader->failed) {
-        struct place whole_file = {.file = reader->recipe->info.recipe.name};
-        error_write_list(reader->error, node ? node->source.place : whole_file, format, arguments);
-        reader->failed = true;
-    }
-}
-
-void entry_fail(struct entry entry, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    fail_at(entry.reader, entry.node, format, arguments);
-    va_end(arguments);
-}
-
-void entry_fail_at_key(struct entry entry, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    fail_at(entry.reader, entry.node && entry.node->key ? entry.node->key : entry.node, format,
-            arguments);
-    va_end(arguments);
-}
-
-void entry_fail_with(struct entry entry, const trn_error *cause) {
-    if (cause->status != TRN_OUT_OF_MEMORY) {
-        entry_fail(entry, "%s", cause->message);
-    } else if (entry_ok(entry)) {
-        entry_note(entry, error_out_of_memory(entry.reader->error));
-    }
-}
-
 void *entry_allocate(struct entry entry, size_t count, size_t item_bytes) {
     void *memory = arena_take_zeroed(entry.reader->arena, count, item_bytes);
-    if (!memory && entry_ok(entry)) {
-        entry_note(entry, error_out_of_memory(entry.reader->error));
-    }
+    entry_note(entry, memory || error_out_of_memory(entry.reader->error));
     return memory;
+}
+
+// Without a section that defines names, every use of them would be reported too.
+static void stop_if_section(struct entry entry, const struct node *parent) {
+    if (parent && !parent->parent && (!entry.key || entry.key->type == TRN_KEY_NAMED)) {
+        entry_stop(entry);
+    }
 }
 
 // A key with nothing after it counts as an empty mapping.
 static bool expect_mapping(struct entry entry) {
     if (entry_exists(entry) && entry.node->kind != NODE_MAPPING && entry.node->kind != NODE_EMPTY) {
-        entry_fail(entry, "%s needs keys with values, written as `key: value`", entry_name(entry));
+        entry_reject(entry, "%s needs keys with values, written as `key: value`",
+                     entry_name(entry));
+        stop_if_section(entry, entry.node->parent);
     }
     return entry_exists(entry);
 }
 
-static void remember_key(struct entry mapping, const char *key) {
-    for (const struct asked_key *asked = mapping.node->asked; asked; asked = asked->next) {
-        if (strcmp(asked->name, key) == 0) {
-            return;
-        }
-    }
-    size_t length = strlen(key);
-    struct asked_key *asked = ENTRY_NEW(mapping, struct asked_key, 1);
-    char *name = ENTRY_NEW(mapping, char, length + 1);
-    if (asked && name) {
-        *asked = (struct asked_key){memcpy(name, key, length + 1), mapping.node->asked};
-        mapping.node->asked = asked;
-    }
-}
-
-struct entry entry_key(struct entry mapping, const char *key) {
-    if (!expect_mapping(mapping)) {
-        return beside(mapping, NULL);
-    }
-    remember_key(mapping, key);
-    return beside(mapping, node_find(mapping.node, key));
-}
-
-static void fail_unknown_key(struct entry member, const char *hint) {
-    entry_fail_at_key(member, "unknown key \"%s\"%s", entry_name(member), hint);
-}
-
-struct entry entry_required(struct entry mapping, const char *key) {
-    struct entry entry = entry_key(mapping, key);
-    if (entry.node || !entry_exists(mapping)) {
-        return entry;
-    }
-    for (int i = 0; i < mapping.node->child_count; i++) {
-        struct entry member = {mapping.reader, mapping.node->children[i]};
+static void fail_missing_key(struct entry mapping, const char *name) {
+    for (int i = 0; entry_ok(mapping) && i < mapping.node->child_count; i++) {
+        struct entry member = mapping;
+        member.node = mapping.node->children[i];
         struct suggestion suggestion = suggestion_for(entry_name(member));
-        suggestion_offer(&suggestion, key);
-        if (!member.node->was_read && suggestion.distance <= MISSPELLING_DISTANCE) {
-            fail_unknown_key(member, suggestion.hint);
+        suggestion_offer(&suggestion, name);
+        if (suggestion.distance <= MISSPELLING_DISTANCE &&
+            !key_find(mapping.key, NULL, entry_name(member))) {
+            entry_fail_at_key(member, "unknown key \"%s\"%s", entry_name(member), suggestion.hint);
         }
     }
-    entry_fail_at_key(mapping, "%s needs the key \"%s\"", entry_name(mapping), key);
+    entry_fail_at_key(mapping, "%s needs the key \"%s\"", entry_name(mapping), name);
+}
+
+struct entry entry_key(struct entry mapping, const char *name) {
+    const trn_key *any = key_find(mapping.key, NULL, name);
+    assert(any); // a key is read only once it has a row in the table
+    if (!expect_mapping(mapping)) {
+        return beside(mapping, NULL, any);
+    }
+    const trn_key *key = key_find(mapping.key, mapping.node, name);
+    struct entry entry =
+        beside(mapping, key ? node_find(mapping.node, name) : NULL, key ? key : any);
+    if (key && key->is_required && !entry.node) {
+        fail_missing_key(mapping, name);
+        stop_if_section(entry, mapping.node);
+    }
     return entry;
 }
 
-static void check_own_keys(struct entry mapping) {
-    for (int i = 0; entry_is_mapping(mapping) && i < mapping.node->child_count; i++) {
-        struct entry member = {mapping.reader, mapping.node->children[i]};
-        if (!member.node->was_read) {
-            struct suggestion suggestion = suggestion_for(entry_name(member));
-            for (const struct asked_key *asked = mapping.node->asked; asked; asked = asked->next) {
-                suggestion_offer(&suggestion, asked->name);
-            }
-            fail_unknown_key(member, suggestion.hint);
-        }
+bool entry_applies(struct entry mapping, const char *name) {
+    return mapping.node && key_find(mapping.key, mapping.node, name);
+}
+
+// ---- Keys that mean nothing where they stand.
+
+static bool offer_key(void *suggestion, const trn_key *key) {
+    suggestion_offer(suggestion, key->name);
+    return true;
+}
+
+struct renaming {
+    struct node *member;
+    struct suggestion nearest;
+};
+
+static bool rename_if_nearest(void *context, const trn_key *key) {
+    struct renaming *renaming = context;
+    struct suggestion suggestion = suggestion_for(renaming->nearest.wrong);
+    suggestion_offer(&suggestion, key->name);
+    if (suggestion.distance > renaming->nearest.distance ||
+        node_find(renaming->member->parent, key->name)) {
+        return true;
     }
+    renaming->member->key->source.text = key->name;
+    return false;
+}
+
+// A misspelt key is read as the one that was meant, so that nothing is missed for want of it.
+static void check_spelling(struct entry mapping, struct node *node) {
+    struct entry member = beside(mapping, node, NULL);
+    const char *name = entry_name(member);
+    if (key_find(mapping.key, NULL, name)) {
+        return;
+    }
+    struct renaming renaming = {node, suggestion_for(name)};
+    key_visit(mapping.key, mapping.node, offer_key, &renaming.nearest);
+    key_visit(mapping.key, NULL, offer_key, &renaming.nearest);
+    struct node *key = ENTRY_NEW(mapping, struct node, 1);
+    if (!key) {
+        return;
+    }
+    *key = *node->key; // its own, since aliases share theirs
+    node->key = key;
+    entry_reject(entry_name_entry(member), "unknown key \"%s\"%s", name, renaming.nearest.hint);
+    if (renaming.nearest.hint[0]) {
+        key_visit(mapping.key, NULL, rename_if_nearest, &renaming);
+    }
+    if (key->source.text == name && node->kind == NODE_MAPPING) {
+        stop_if_section(member, mapping.node);
+    }
+}
+
+static void check_applies(struct entry mapping, struct node *node) {
+    const char *name = node->key->source.text;
+    const trn_key *group = key_find(mapping.key, mapping.node, name)
+                               ? NULL
+                               : key_obstacle(mapping.key, mapping.node, name);
+    if (!group) {
+        return;
+    }
+    const struct node *decider = node_find(mapping.node, group->when);
+    const char *word = !group->when_words ? ""
+                       : decider          ? decider->source.text
+                                          : key_find(mapping.key, NULL, group->when)->usual;
+    entry_reject(entry_name_entry(beside(mapping, node, NULL)), "\"%s\" has no effect %s `%s%s%s`",
+                 name, decider || *word ? "with" : "without", group->when, *word ? ": " : "", word);
 }
 
 void entry_check_keys(struct entry entry) {
-    check_own_keys(entry);
-    for (int i = 0; entry_exists(entry) && i < entry.node->child_count; i++) {
-        entry_check_keys((struct entry){entry.reader, entry.node->children[i]});
+    if (!entry.key || !entry_exists(entry)) {
+        return;
+    }
+    if (entry.key->type == TRN_KEY_LIST && !entry_is_list(entry)) {
+        entry_check_keys(entry_item(entry, 0));
+        return;
+    }
+    bool has_fixed_keys = entry.key->type == TRN_KEY_MAPPING && entry_is_mapping(entry);
+    for (int i = 0; has_fixed_keys && i < entry.node->child_count && entry_exists(entry); i++) {
+        check_spelling(entry, entry.node->children[i]);
+    }
+    for (int i = 0; i < entry.node->child_count && entry_exists(entry); i++) {
+        struct node *child = entry.node->children[i];
+        if (has_fixed_keys) {
+            check_applies(entry, child);
+        }
+        entry_check_keys(entry_child(entry, i));
     }
 }
 
-static int limited_count(struct entry entry, int count, int limit) {
-    if (count > limit) {
-        entry_fail_at_key(entry, "%s has %d items, and the limit is %d", entry_name(entry), count,
-                          limit);
+// ---- Items and members.
+
+static int checked_count(struct entry entry, int count) {
+    const trn_key *key = entry.key;
+    if (count < key->least || (count > key->most && key->least == key->most)) {
+        entry_reject(entry, "%s needs %s", entry_name(entry), key->form);
+    } else if (count > key->most) {
+        entry_reject(entry.node->key ? entry_name_entry(entry) : entry,
+                     "%s has %d items, and the limit is %d", entry_name(entry), count, key->most);
+        entry.node->is_rejected = true;
+    } else {
+        return count;
     }
-    return count > limit ? 0 : count;
+    stop_if_section(entry, entry.node->parent);
+    return 0;
 }
 
-int entry_list(struct entry list, int limit) {
-    if (!entry_exists(list) || list.node->kind == NODE_EMPTY) {
+int entry_list(struct entry list) {
+    assert(list.key->type == TRN_KEY_LIST);
+    if (!entry_exists(list)) {
         return 0;
     }
-    return limited_count(list, list.node->kind == NODE_LIST ? list.node->child_count : 1, limit);
+    enum node_kind kind = list.node->kind;
+    return checked_count(list, kind == NODE_LIST ? list.node->child_count : kind != NODE_EMPTY);
 }
 
-static struct entry child(struct entry parent, int index) {
-    bool exists = entry_exists(parent) && index < parent.node->child_count;
-    return beside(parent, exists ? parent.node->children[index] : NULL);
+struct entry entry_child(struct entry parent, int index) {
+    struct node *child = parent.node->children[index];
+    return beside(parent, child, key_of_child(parent.key, child));
 }
 
 struct entry entry_item(struct entry list, int index) {
-    if (entry_exists(list) && list.node->kind != NODE_LIST) {
-        return beside(list, index == 0 ? list.node : NULL);
+    const trn_key *item = list.key->type == TRN_KEY_LIST ? list.key->item : list.key;
+    if (entry_exists(list) && !entry_is_list(list) && index == 0) {
+        list.key = key_as_written(item, list.node);
+        return list;
     }
-    return child(list, index);
+    bool exists = entry_is_list(list) && index >= 0 && index < list.node->child_count;
+    return beside(list, exists ? list.node->children[index] : NULL, item);
 }
 
-int entry_members(struct entry mapping, int limit) {
-    return expect_mapping(mapping) ? limited_count(mapping, mapping.node->child_count, limit) : 0;
+int entry_members(struct entry mapping) {
+    assert(mapping.key->type == TRN_KEY_NAMED);
+    return expect_mapping(mapping) ? checked_count(mapping, mapping.node->child_count) : 0;
 }
 
 struct entry entry_member(struct entry mapping, int index) {
-    return entry_is_mapping(mapping) ? child(mapping, index) : beside(mapping, NULL);
+    return entry_is_mapping(mapping) && index < mapping.node->child_count
+               ? entry_child(mapping, index)
+               : beside(mapping, NULL, mapping.key->item);
 }
 
 // An item of a list goes by the list's name.
@@ -185,5 +231,11 @@ const char *entry_name(struct entry entry) {
 }
 
 struct entry entry_name_entry(struct entry entry) {
-    return beside(entry, entry.node ? entry.node->key : NULL);
+    static const trn_key name = {.type = TRN_KEY_NAME, .reads_inputs = true};
+    return (struct entry){entry.reader, entry.node ? entry.node->key : NULL, &name, entry.unit};
+}
+
+struct entry entry_unweighted(struct entry item) {
+    static const trn_key one = {.type = TRN_KEY_NUMBER, .usual = "1"};
+    return (struct entry){item.reader, NULL, &one, item.unit};
 }

@@ -6,8 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-enum { PARAMETER_LIMIT = 256, CURVE_LIMIT = 256, CURVE_POINT_LIMIT = 256, FIELD_LIMIT = 1024 };
-
 const char *recipe_input_name(enum input input) {
     static const char *const names[INPUT_COUNT] = {
         [INPUT_ELEVATION] = "elevation",
@@ -25,17 +23,25 @@ static struct place place_of_name(struct entry entry) {
     return entry.node->key->source.place;
 }
 
+// Expressions that use a name whose definition is wrong are not blamed for it.
+static void excuse_if_wrong(struct entry entry) {
+    if (entry_goes_on(entry) && !entry_ok(entry)) {
+        entry_note(entry, field_define_broken(entry.reader->recipe->graph, entry_name(entry),
+                                              entry.reader->error));
+    }
+}
+
 // `relief: 420`, or `relief: {value: 420, min: 0, max: 900}`.
 static double read_parameter(struct entry entry, const trn_setting *asked, size_t asked_count) {
     double low = -FLT_MAX;
     double high = FLT_MAX;
     struct entry value_entry = entry;
     if (entry_is_mapping(entry)) {
-        low = entry_double(entry_key(entry, "min"), low, low, high);
-        high = entry_double(entry_key(entry, "max"), high, low, high);
-        value_entry = entry_required(entry, "value");
+        low = entry_within(entry_key(entry, "min"), low, low, high);
+        high = entry_within(entry_key(entry, "max"), high, low, high);
+        value_entry = entry_key(entry, "value");
     }
-    double value = entry_double(value_entry, 0, low, high);
+    double value = entry_within(value_entry, 0, low, high);
     for (size_t i = 0; entry_ok(entry) && i < asked_count; i++) {
         if (strcmp(asked[i].name, entry_name(entry)) != 0) {
             continue;
@@ -55,7 +61,7 @@ static double read_parameter(struct entry entry, const trn_setting *asked, size_
 static const trn_setting *composed_settings(struct entry section,
                                             const trn_world_options *options) {
     trn_setting *settings = ENTRY_NEW(section, trn_setting, options->setting_count);
-    for (size_t i = 0; i < options->setting_count && entry_ok(section); i++) {
+    for (size_t i = 0; i < options->setting_count && entry_goes_on(section); i++) {
         settings[i] = options->settings[i];
         settings[i].name = unicode_compose(section.reader->arena, settings[i].name);
         entry_note(section, settings[i].name || error_out_of_memory(section.reader->error));
@@ -65,10 +71,10 @@ static const trn_setting *composed_settings(struct entry section,
 
 static void read_parameters(struct entry section, const trn_world_options *options) {
     struct reader *reader = section.reader;
-    int count = entry_members(section, PARAMETER_LIMIT);
+    int count = entry_members(section);
     const trn_setting *asked = composed_settings(section, options);
     trn_setting *settings = ENTRY_NEW(section, trn_setting, count);
-    for (int i = 0; i < count && entry_ok(section); i++) {
+    for (int i = 0; i < count && entry_goes_on(section); i++) {
         struct entry entry = entry_member(section, i);
         settings[i] =
             (trn_setting){entry_name(entry), read_parameter(entry, asked, options->setting_count)};
@@ -77,8 +83,9 @@ static void read_parameters(struct entry section, const trn_world_options *optio
                                                     place_of_name(entry), settings[i].value,
                                                     reader->error));
         }
+        excuse_if_wrong(entry);
     }
-    for (size_t i = 0; i < options->setting_count && entry_ok(section); i++) {
+    for (size_t i = 0; i < options->setting_count && entry_goes_on(section); i++) {
         struct suggestion suggestion;
         const char *name = asked[i].name;
         if (text_find_name(name, settings, count, sizeof *settings, &suggestion) < 0) {
@@ -92,19 +99,13 @@ static void read_parameters(struct entry section, const trn_world_options *optio
 }
 
 static void read_curve(struct entry entry) {
-    int count = entry_list(entry, CURVE_POINT_LIMIT);
-    if (count < 2) {
-        entry_fail(entry, "a curve needs two points or more, such as [[0, 0], [1, 40]]");
-    }
+    int count = entry_list(entry);
     struct curve_point *points = ENTRY_NEW(entry, struct curve_point, count);
-    for (int i = 0; i < count && entry_ok(entry); i++) {
+    for (int i = 0; i < count && entry_goes_on(entry); i++) {
         struct entry point = entry_item(entry, i);
-        if (!entry_is_list(point) || point.node->child_count != 2) {
-            entry_fail(point, "a curve's point is two numbers, [input, output], written with "
-                              "decimal points");
-        }
-        points[i].input = entry_number(entry_item(point, 0), 0, -FLT_MAX, FLT_MAX);
-        points[i].output = entry_number(entry_item(point, 1), 0, -FLT_MAX, FLT_MAX);
+        entry_list(point);
+        points[i].input = entry_number(entry_item(point, 0));
+        points[i].output = entry_number(entry_item(point, 1));
         if (i > 0 && points[i].input <= points[i - 1].input) {
             entry_fail(point, "a curve's inputs must rise, and %s follows %s",
                        text_from_number(points[i].input).text,
@@ -116,12 +117,13 @@ static void read_curve(struct entry entry) {
                    field_define_curve(entry.reader->recipe->graph, entry_name(entry),
                                       place_of_name(entry), points, count, entry.reader->error));
     }
+    excuse_if_wrong(entry);
 }
 
 static void define_fields(struct entry section, int count) {
     struct reader *reader = section.reader;
     const char **names = ENTRY_NEW(section, const char *, count);
-    for (int i = 0; i < count && entry_ok(section); i++) {
+    for (int i = 0; i < count && entry_goes_on(section); i++) {
         struct entry entry = entry_member(section, i);
         names[i] = entry_name(entry);
         if (entry.node->kind != NODE_TEXT) {
@@ -130,6 +132,7 @@ static void define_fields(struct entry section, int count) {
             entry_note(entry, field_define(reader->recipe->graph, names[i], place_of_name(entry),
                                            entry.node->source, reader->error));
         }
+        excuse_if_wrong(entry);
     }
     reader->recipe->info.field_names = names;
     reader->recipe->info.field_count = (size_t)count;
@@ -138,46 +141,56 @@ static void define_fields(struct entry section, int count) {
 static void compile_fields(struct entry section, int count) {
     struct reader *reader = section.reader;
     field_id *fields = ENTRY_NEW(section, field_id, count);
-    for (int i = 0; i < count && entry_ok(section); i++) {
+    for (int i = 0; i < count && entry_goes_on(section); i++) {
         struct entry entry = entry_member(section, i);
-        entry_note(entry, field_named(reader->recipe->graph, entry_name(entry),
-                                      place_of_name(entry), &fields[i], reader->error));
+        fields[i] = FIELD_NONE;
+        // A failure may be that of a field which this one uses, so it is tried until it is its own.
+        for (bool tries = entry_ok(entry); tries && entry_goes_on(entry);) {
+            bool compiled = field_named(reader->recipe->graph, entry_name(entry),
+                                        place_of_name(entry), &fields[i], reader->error);
+            tries = reader->error->status != TRN_OK;
+            entry_note(entry, compiled);
+        }
     }
     reader->recipe->fields = fields;
 }
 
 // One of the fields that the engine itself reads.
-static field_id special_field(struct entry entry, float fallback, int uses) {
+static field_id special_field(struct entry entry) {
     if (!entry_exists(entry)) {
-        return entry_field(entry, fallback, uses);
+        return entry_field(entry);
     }
     field_id field = entry.reader->recipe->fields[entry.node->index];
-    entry_check_uses(entry, field, uses);
+    entry_check_uses(entry, field);
     return field;
 }
 
 void fields_read(struct entry root, const trn_world_options *options) {
     struct recipe *recipe = root.reader->recipe;
-    for (int i = 0; i < INPUT_COUNT && entry_ok(root); i++) {
+    for (int i = 0; i < INPUT_COUNT && entry_goes_on(root); i++) {
         entry_note(root, field_define_input(recipe->graph, recipe_input_name((enum input)i), i,
                                             root.reader->error));
     }
     read_parameters(entry_key(root, "params"), options);
 
     // Fields are named before curves are read, so that a curve's points may use constant ones.
-    struct entry section = entry_required(root, "fields");
-    struct entry height = entry_required(section, "height");
-    int count = entry_members(section, FIELD_LIMIT);
+    struct entry section = entry_key(root, "fields");
+    struct entry height = entry_key(section, "height");
+    int count = entry_members(section);
     define_fields(section, count);
     struct entry curves = entry_key(root, "curves");
-    for (int i = 0, curve_count = entry_members(curves, CURVE_LIMIT); i < curve_count; i++) {
+    for (int i = 0, curve_count = entry_members(curves); i < curve_count; i++) {
         read_curve(entry_member(curves, i));
     }
-    paintings_read(entry_key(root, "images"));
+    struct entry images = entry_key(root, "images");
+    paintings_read(images);
+    for (int i = 0; i < entry_members(images); i++) {
+        excuse_if_wrong(entry_member(images, i));
+    }
     compile_fields(section, count);
 
-    recipe->height = special_field(height, 0, USES_POSITION);
-    recipe->temperature = special_field(entry_key(section, "temperature"), 0.5f, USES_INPUTS);
-    recipe->moisture = special_field(entry_key(section, "moisture"), 0.5f, USES_INPUTS);
-    recipe->spawn = special_field(entry_key(section, "spawn"), 1, USES_INPUTS);
+    recipe->height = special_field(height);
+    recipe->temperature = special_field(entry_key(section, "temperature"));
+    recipe->moisture = special_field(entry_key(section, "moisture"));
+    recipe->spawn = special_field(entry_key(section, "spawn"));
 }

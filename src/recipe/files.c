@@ -45,7 +45,7 @@ static bool take_builtin(struct entry entry, const char *name, const trn_file *t
     struct suggestion suggestion;
     int index = text_find_name(name, table, count, sizeof *table, &suggestion);
     if (!table || index < 0) {
-        entry_fail(entry, "nothing built in is named \"%s\"%s", name, suggestion.hint);
+        entry_reject(entry, "nothing built in is named \"%s\"%s", name, suggestion.hint);
         return false;
     }
     *file = table[index];
@@ -91,8 +91,8 @@ static bool leaves_folder(const char *name) {
 }
 
 static void fail_outside(struct entry entry, const char *name) {
-    entry_fail(entry, "%s: outside the recipe's folder; move it there, or allow outside files",
-               name);
+    entry_reject(entry, "%s: outside the recipe's folder; move it there, or allow outside files",
+                 name);
 }
 
 // A pipe such as /dev/stdin must not open /dev to the recipe that comes through it.
@@ -100,10 +100,10 @@ static void check_may_look(struct entry entry, const char *name, const char *fol
     const char *recipe = entry.reader->files->options->recipe_path;
     enum file_standing standing = platform_file_standing(recipe, folder);
     if (standing == FILE_IS_SPECIAL || standing == FILE_IS_OUTSIDE) {
-        entry_fail(entry,
-                   "%s: this recipe came through a pipe or a link, so it has no folder; name the "
-                   "file itself, or allow outside files",
-                   name);
+        entry_reject(entry,
+                     "%s: this recipe came through a pipe or a link, so it has no folder; name the "
+                     "file itself, or allow outside files",
+                     name);
     } else if (leaves_folder(name)) {
         fail_outside(entry, name);
     }
@@ -115,26 +115,26 @@ static const char *find_path(struct entry entry, const char *name) {
     const char *folder = path_of(entry, ".");
     // To most file systems, the two ways to write an accent make two names.
     const char *path = path_of(entry, entry.node->uncomposed);
-    if (is_confined && entry_ok(entry)) {
+    if (is_confined && entry_exists(entry)) {
         check_may_look(entry, name, folder);
     }
-    if (!entry_ok(entry)) {
+    if (!entry_exists(entry)) {
         return NULL;
     }
     enum file_standing standing = platform_file_standing(path, folder);
     if (standing == FILE_IS_SPECIAL) {
-        entry_fail(entry, "%s: not an ordinary file", path);
+        entry_reject(entry, "%s: not an ordinary file", path);
     } else if (standing == FILE_IS_OUTSIDE && is_confined) {
         fail_outside(entry, name);
     }
-    return entry_ok(entry) ? path : NULL;
+    return entry_exists(entry) ? path : NULL;
 }
 
 // A file that is too large is left unread, for the caller to count and refuse.
 static bool read_from_folder(struct entry entry, const char *name, trn_file *file) {
     struct file_source *source = entry.reader->files;
     if (!source->options->recipe_path) {
-        entry_fail(entry, "\"%s\" is not among the files that came with this recipe", name);
+        entry_reject(entry, "\"%s\" is not among the files that came with this recipe", name);
         return false;
     }
     const char *path = find_path(entry, name);
@@ -150,7 +150,7 @@ static bool read_from_folder(struct entry entry, const char *name, trn_file *fil
     } else {
         entry_fail_with(entry, &cause);
     }
-    return entry_ok(entry);
+    return entry_exists(entry);
 }
 
 // ---- Any of the three.
@@ -171,12 +171,13 @@ static bool find_file(struct entry entry, const char *name, const trn_file *buil
 }
 
 static const char *read_name(struct entry entry) {
-    const char *text = entry_text(entry, "");
-    if (strpbrk(text, "\t\n")) {
-        entry_fail(entry, "a file's name cannot hold a tab or a line break; within double quotes a "
-                          "backslash begins an escape, so part folders with /");
+    const char *text = entry_text(entry);
+    if (text && strpbrk(text, "\t\n")) {
+        entry_reject(entry,
+                     "a file's name cannot hold a tab or a line break; within double quotes a "
+                     "backslash begins an escape, so part folders with /");
     }
-    if (!entry_exists(entry)) {
+    if (!text || !entry_exists(entry)) {
         return NULL;
     }
     const char *name = usual_spelling(text, entry.reader->arena);
@@ -195,7 +196,8 @@ const trn_file *entry_file(struct entry entry, const trn_file *builtins) {
         index++;
     }
     if (index == FILE_LIMIT) {
-        entry_fail(entry, "the recipe names more than the limit of %d files", FILE_LIMIT);
+        entry_reject(entry, "the recipe names more than the limit of %d files", FILE_LIMIT);
+        entry_stop(entry);
         return NULL;
     }
     trn_file *file = &source->used[index];

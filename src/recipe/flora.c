@@ -9,13 +9,12 @@ struct choice {
 };
 
 static int choice_count(struct entry entry) {
-    return entry_is_mapping(entry) ? entry_members(entry, FLORA_CHOICE_LIMIT)
-                                   : entry_list(entry, FLORA_CHOICE_LIMIT);
+    return entry.key->type == TRN_KEY_NAMED ? entry_members(entry) : entry_list(entry);
 }
 
 static struct choice choice_at(struct entry entry, int index) {
     if (!entry_is_mapping(entry)) {
-        return (struct choice){entry_item(entry, index), {.reader = entry.reader}};
+        return (struct choice){entry_item(entry, index), entry_unweighted(entry)};
     }
     struct entry member = entry_member(entry, index);
     return (struct choice){entry_name_entry(member), member};
@@ -65,21 +64,18 @@ static void check_stand(struct entry entry, const struct flora_recipe *flora,
 }
 
 static void read_stand(struct entry entry, const struct flora_recipe *flora, struct stand *stand) {
-    struct entry kinds = entry_required(entry, "kinds");
-    stand->density = entry_field(entry_required(entry, "density"), 0, USES_INPUTS);
-    stand->size = entry_field(entry_key(entry, "size"), 1, USES_INPUTS);
-    stand->spacing = entry_number(entry_key(entry, "spacing"), 0, 0, 4);
+    struct entry kinds = entry_key(entry, "kinds");
+    stand->density = entry_field(entry_key(entry, "density"));
+    stand->size = entry_field(entry_key(entry, "size"));
+    stand->spacing = entry_number(entry_key(entry, "spacing"));
     stand->kind_count = choice_count(kinds);
     for (int i = 0; i < stand->kind_count; i++) {
         struct choice choice = choice_at(kinds, i);
         stand->kinds[i] = entry_lookup(choice.name, "tree", flora->trees, flora->tree_count,
                                        sizeof *flora->trees);
-        stand->weights[i] = entry_field(choice.weight, 1, USES_INPUTS);
+        stand->weights[i] = entry_field(choice.weight);
     }
-    if (!stand->kind_count) {
-        entry_fail(kinds, "`kinds` needs at least one tree");
-    }
-    stand->is_approximate = entry_flag(entry_key(entry, "approximate"), false);
+    stand->is_approximate = entry_flag(entry_key(entry, "approximate"));
     if (entry_ok(entry) && !stand->is_approximate) {
         check_stand(entry, flora, stand);
     }
@@ -92,7 +88,7 @@ static void read_swap(struct entry entry, struct leaf_swap *swap) {
     for (int i = 0; i < swap->count; i++) {
         struct choice choice = choice_at(entry, i);
         swap->to[i] = entry_block(choice.name, AIR);
-        swap->weights[i] = entry_number(choice.weight, 1, 0, 1e6f);
+        swap->weights[i] = entry_number(choice.weight);
         total += swap->weights[i];
     }
     if (total <= 0) {
@@ -112,26 +108,26 @@ static bool lists_plant(const struct biome_flora *biome, int plant) {
 static void read_biome(struct entry entry, const struct flora_recipe *flora,
                        struct biome_flora *biome) {
     struct entry stands = entry_key(entry, "trees");
-    biome->stand_count = entry_list(stands, STAND_LIMIT);
+    biome->stand_count = entry_list(stands);
     biome->stands = ENTRY_NEW(entry, struct stand, biome->stand_count);
-    for (int i = 0; i < biome->stand_count && entry_ok(entry); i++) {
+    for (int i = 0; i < biome->stand_count && entry_goes_on(entry); i++) {
         read_stand(entry_item(stands, i), flora, &biome->stands[i]);
     }
 
     struct entry swaps = entry_key(entry, "leaves");
-    biome->swap_count = entry_members(swaps, FLORA_CHOICE_LIMIT);
+    biome->swap_count = entry_members(swaps);
     biome->swaps = ENTRY_NEW(entry, struct leaf_swap, biome->swap_count);
-    for (int i = 0; i < biome->swap_count && entry_ok(entry); i++) {
+    for (int i = 0; i < biome->swap_count && entry_goes_on(entry); i++) {
         read_swap(entry_member(swaps, i), &biome->swaps[i]);
     }
 
     struct entry plants = entry_key(entry, "plants");
-    biome->plant_count = entry_members(plants, FLORA_CHOICE_LIMIT);
+    biome->plant_count = entry_members(plants);
     for (int i = 0; i < biome->plant_count; i++) {
         struct entry member = entry_member(plants, i);
         biome->plants[i] = entry_lookup(entry_name_entry(member), "plant", flora->plants,
                                         flora->plant_count, sizeof *flora->plants);
-        biome->plant_densities[i] = entry_field(member, 0, USES_INPUTS);
+        biome->plant_densities[i] = entry_field(member);
     }
 }
 
@@ -167,10 +163,10 @@ void flora_read(struct entry root) {
     flora_read_kinds(root, flora);
     flora->biomes = ENTRY_NEW(root, struct biome_flora, recipe->biome_count);
     struct entry biomes = entry_key(root, "biomes");
-    for (int i = 0; i < entry_members(biomes, BIOME_LIMIT); i++) {
+    for (int i = 0; i < entry_members(biomes); i++) {
         read_biome(entry_member(biomes, i), flora, &flora->biomes[i]);
     }
-    if (entry_ok(root)) {
+    if (root.reader->mistake_count == 0) {
         spread_plants(entry_key(root, "plants"), flora);
     }
     if (flora->tree_count || flora->plant_count || flora->structure_count) {

@@ -2,15 +2,13 @@
 #include "recipe/flora.h"
 #include "recipe/sections.h"
 
-enum { WORLD_HEIGHT = 2 * TRN_VERTICAL_LIMIT, SPACING_LIMIT = 1 << 20 };
-
 static const trn_block_info *info_of(struct entry entry, trn_block block) {
     return &entry.reader->recipe->blocks[block].info;
 }
 
 // When absent, every solid block.
 static void read_soil(struct entry list, struct block_set *soil) {
-    for (int i = 0; i < entry_list(list, BLOCK_LIMIT); i++) {
+    for (int i = 0; i < entry_list(list); i++) {
         trn_block block = entry_block(entry_item(list, i), AIR);
         soil->bits[block / 64] |= UINT64_C(1) << (block % 64);
     }
@@ -22,53 +20,28 @@ static void read_soil(struct entry list, struct block_set *soil) {
 
 // ---- Trees.
 
-static const char *const crown_names[] = {"clumps", "tiers", "fronds", "arms", NULL};
-
-// clang-format off
-static const struct tree_form usual_forms[] = {
-    [CROWN_CLUMPS] = {.trunk = 0.09f, .lean = 0.06f, .fork = 0.8f, .bare = 0.3f, .width = 0.85f,
-                      .branches = 7, .rise = 0.7f, .clump = 0.2f, .flat = 0.75f, .ragged = 0.2f},
-    [CROWN_TIERS] = {.trunk = 0.05f, .bare = 0.18f, .width = 0.45f, .branches = 6, .rise = -0.3f,
-                     .ragged = 0.25f},
-    [CROWN_FRONDS] = {.trunk = 0.05f, .lean = 0.3f, .width = 0.9f, .branches = 8, .rise = 0.7f},
-    [CROWN_ARMS] = {.trunk = 0.05f, .bare = 0.3f, .width = 0.6f, .branches = 3},
-};
-// clang-format on
-
-static void read_share(struct entry entry, const char *key, float *value, float low, float high) {
-    *value = entry_number(entry_key(entry, key), *value, low, high);
+// 0 for a key that the crown does not have.
+static float read_share(struct entry tree, const char *name) {
+    return entry_applies(tree, name) ? entry_number(entry_key(tree, name)) : 0;
 }
 
 static struct tree_form read_form(struct entry entry) {
-    enum crown crown = (enum crown)entry_choice(entry_key(entry, "crown"), 0, crown_names);
-    struct tree_form form = usual_forms[crown];
-    form.crown = crown;
-    form.wood = entry_firm_block(entry_required(entry, "wood"));
-    read_share(entry, "trunk", &form.trunk, 0, 0.5f);
-    read_share(entry, "lean", &form.lean, 0, 0.6f);
-    read_share(entry, "roots", &form.roots, 0, 0.5f);
-    read_share(entry, "width", &form.width, 0, 3);
-    form.branches = entry_integer(entry_key(entry, "branches"), form.branches, 0, 64);
-    // Only the keys that the crown uses are asked for, so that any other is reported.
-    if (crown != CROWN_FRONDS) {
-        read_share(entry, "bare", &form.bare, 0, 0.95f);
-    }
-    if (crown == CROWN_ARMS) {
-        return form;
-    }
+    struct tree_form form = {.crown = (enum crown)entry_choice(entry_key(entry, "crown"))};
+    form.wood = entry_firm_block(entry_key(entry, "wood"));
     form.leaves = entry_firm_block(entry_key(entry, "leaves"));
-    form.strands = 0.25f;
-    read_share(entry, "rise", &form.rise, -1, 4);
-    read_share(entry, "hang", &form.hang, 0, 1);
-    read_share(entry, "strands", &form.strands, 0, 1);
-    if (crown != CROWN_FRONDS) {
-        read_share(entry, "ragged", &form.ragged, 0, 0.6f);
-    }
-    if (crown == CROWN_CLUMPS) {
-        read_share(entry, "fork", &form.fork, 0, 1);
-        read_share(entry, "clump", &form.clump, 0, 1);
-        read_share(entry, "flat", &form.flat, 0.1f, 3);
-    }
+    form.branches = entry_integer(entry_key(entry, "branches"));
+    form.trunk = read_share(entry, "trunk");
+    form.lean = read_share(entry, "lean");
+    form.roots = read_share(entry, "roots");
+    form.width = read_share(entry, "width");
+    form.bare = read_share(entry, "bare");
+    form.rise = read_share(entry, "rise");
+    form.hang = read_share(entry, "hang");
+    form.strands = read_share(entry, "strands");
+    form.ragged = read_share(entry, "ragged");
+    form.fork = read_share(entry, "fork");
+    form.clump = read_share(entry, "clump");
+    form.flat = read_share(entry, "flat");
     return form;
 }
 
@@ -77,13 +50,12 @@ static void read_tree(struct entry entry, struct tree_kind *tree) {
     tree->salt = entry_salt(entry);
     if (entry_exists(entry_key(entry, "model"))) {
         tree->model = model_read(entry);
-        tree->sink = entry_integer(entry_key(entry, "sink"), 0, 0, 16);
+        tree->sink = entry_integer(entry_key(entry, "sink"));
     } else {
         tree->form = read_form(entry);
-        tree->height =
-            entry_range(entry_required(entry, "height"), (struct range){0}, 2, TREE_HEIGHT_LIMIT);
+        tree->height = entry_range(entry_key(entry, "height"));
     }
-    tree->wades = entry_integer(entry_key(entry, "wades"), 0, 0, 64);
+    tree->wades = entry_integer(entry_key(entry, "wades"));
     read_soil(entry_key(entry, "soil"), &tree->soil);
 }
 
@@ -107,15 +79,14 @@ static void read_plant(struct entry entry, struct plant_kind *plant) {
     if (info_of(tip, plant->tip)->liquid != info_of(tip, plant->block)->liquid) {
         entry_fail(tip, "a plant's tip needs the same `liquid` as its block");
     }
-    struct range height =
-        entry_range(entry_key(entry, "height"), (struct range){1, 1}, 1, PLANT_HEIGHT_LIMIT);
+    struct range height = entry_range(entry_key(entry, "height"));
     plant->least_height = round_to_int(height.low);
     plant->most_height = round_to_int(height.high);
     read_soil(entry_key(entry, "soil"), &plant->soil);
 
     struct entry density = entry_key(entry, "density");
     struct entry biomes = entry_key(entry, "biomes");
-    plant->density = entry_exists(density) ? entry_field(density, 0, USES_INPUTS) : FIELD_NONE;
+    plant->density = entry_field(density);
     plant->biomes = entry_biomes(biomes);
     if (entry_exists(biomes) && !entry_exists(density)) {
         entry_fail_at_key(biomes, "`biomes` says where `density` applies, and there is none");
@@ -141,9 +112,9 @@ static void read_models(struct entry entry, struct structure_kind *structure) {
         return;
     }
     float total = 0;
-    for (int i = 0; i < entry_list(list, FLORA_CHOICE_LIMIT); i++) {
+    for (int i = 0; i < entry_list(list); i++) {
         struct entry item = entry_item(list, i);
-        float weight = entry_number(entry_key(item, "weight"), 1, 0, 1e6f);
+        float weight = entry_number(entry_key(item, "weight"));
         add_model(item, weight, structure);
         total += weight;
     }
@@ -154,54 +125,53 @@ static void read_models(struct entry entry, struct structure_kind *structure) {
 
 static void read_spacing(struct entry entry, struct structure_kind *structure) {
     int least = 2 * structure->reach + 1;
-    structure->spacing = entry_integer(entry, max_int(256, 2 * least), 8, SPACING_LIMIT);
+    structure->spacing = (int)entry_double_or(entry, max_int(256, 2 * least));
     if (structure->spacing < least) {
         entry_fail(entry, "the model needs a spacing of at least %d", least);
     }
 }
 
 static void read_structure(struct entry entry, struct structure_kind *structure) {
-    const struct range any = {-WORLD_HEIGHT, WORLD_HEIGHT};
     structure->name = entry_name(entry);
     structure->salt = entry_salt(entry);
     read_models(entry, structure);
     read_spacing(entry_key(entry, "spacing"), structure);
-    structure->chance = entry_number(entry_key(entry, "chance"), 1, 0, 1);
+    structure->chance = entry_number(entry_key(entry, "chance"));
     structure->biomes = entry_biomes(entry_key(entry, "biomes"));
     read_soil(entry_key(entry, "soil"), &structure->soil);
-    structure->elevation = entry_range(entry_key(entry, "elevation"), any, any.low, any.high);
+    structure->elevation = entry_range(entry_key(entry, "elevation"));
+    struct entry water_distance = entry_key(entry, "water_distance");
     structure->water_distance =
-        entry_range(entry_key(entry, "water_distance"), any, 0, WATER_DISTANCE_LIMIT);
-    structure->water_depth =
-        entry_range(entry_key(entry, "water_depth"), (struct range){0}, 0, WORLD_HEIGHT);
-    structure->slope = entry_number(entry_key(entry, "steepest_slope"), 0.5f, 0, 100);
-    structure->where = entry_field(entry_key(entry, "where"), 1, USES_INPUTS);
+        water_distance.node ? entry_range(water_distance) : (struct range){-INFINITY, INFINITY};
+    structure->water_depth = entry_range(entry_key(entry, "water_depth"));
+    structure->slope = entry_number(entry_key(entry, "steepest_slope"));
+    structure->where = entry_field(entry_key(entry, "where"));
     structure->foundation = entry_firm_block(entry_key(entry, "foundation"));
-    structure->sink = entry_integer(entry_key(entry, "sink"), 0, 0, SHAPE_SIZE_LIMIT);
-    structure->clearing = entry_integer(entry_key(entry, "clearing"), 0, 0, 64);
+    structure->sink = entry_integer(entry_key(entry, "sink"));
+    structure->clearing = entry_integer(entry_key(entry, "clearing"));
 }
 
 void flora_read_kinds(struct entry root, struct flora_recipe *flora) {
     struct entry trees = entry_key(root, "trees");
     flora->tree_salt = entry_salt(root) ^ hash_text(0, "trees");
-    flora->tree_count = entry_members(trees, FLORA_KIND_LIMIT);
+    flora->tree_count = entry_members(trees);
     flora->trees = ENTRY_NEW(root, struct tree_kind, flora->tree_count);
-    for (int i = 0; i < flora->tree_count && entry_ok(root); i++) {
+    for (int i = 0; i < flora->tree_count && entry_goes_on(root); i++) {
         read_tree(entry_member(trees, i), &flora->trees[i]);
     }
 
     struct entry plants = entry_key(root, "plants");
     flora->plant_salt = entry_salt(root) ^ hash_text(0, "plants");
-    flora->plant_count = entry_members(plants, FLORA_KIND_LIMIT);
+    flora->plant_count = entry_members(plants);
     flora->plants = ENTRY_NEW(root, struct plant_kind, flora->plant_count);
-    for (int i = 0; i < flora->plant_count && entry_ok(root); i++) {
+    for (int i = 0; i < flora->plant_count && entry_goes_on(root); i++) {
         read_plant(entry_member(plants, i), &flora->plants[i]);
     }
 
     struct entry structures = entry_key(root, "structures");
-    flora->structure_count = entry_members(structures, FLORA_KIND_LIMIT);
+    flora->structure_count = entry_members(structures);
     flora->structures = ENTRY_NEW(root, struct structure_kind, flora->structure_count);
-    for (int i = 0; i < flora->structure_count && entry_ok(root); i++) {
+    for (int i = 0; i < flora->structure_count && entry_goes_on(root); i++) {
         read_structure(entry_member(structures, i), &flora->structures[i]);
     }
 }

@@ -171,8 +171,8 @@ static void keep_run(void *context, struct image_run run) {
 }
 
 void image_decode_textures(struct reader *reader) {
-    for (struct waiting_texture *texture = reader->waiting_textures; texture && !reader->failed;
-         texture = texture->next) {
+    for (struct waiting_texture *texture = reader->waiting_textures;
+         texture && !reader->has_stopped; texture = texture->next) {
         image_decode(texture->image, keep_run, texture);
     }
 }

@@ -7,13 +7,8 @@
 
 #include <string.h>
 
-#define AS_NAME(name, accent) #name,
-static const char *const pattern_names[] = {SURFACE_PATTERNS(AS_NAME) PLANT_PATTERNS(AS_NAME) NULL};
 #define AS_ACCENT(name, accent) accent,
 static const uint32_t pattern_accents[] = {SURFACE_PATTERNS(AS_ACCENT) PLANT_PATTERNS(AS_ACCENT)};
-
-static const char *const shape_names[] = {"upright", "hanging", "flat", NULL};
-static const char *const tinted_names[] = {"gray", "all", "none", NULL};
 
 static enum pattern usual_pattern(const trn_block_info *block) {
     if (block->block_class == TRN_CLASS_PLANT) {
@@ -68,7 +63,7 @@ struct material material_default(const trn_block_info *block) {
 }
 
 static struct ink read_ink(struct entry entry, struct ink fallback) {
-    return entry_exists(entry) ? (struct ink){entry_color(entry, fallback.color), false} : fallback;
+    return entry_exists(entry) ? (struct ink){entry_color(entry), false} : fallback;
 }
 
 static struct texture read_texture_mapping(struct entry entry, const struct texture *fallback,
@@ -78,18 +73,17 @@ static struct texture read_texture_mapping(struct entry entry, const struct text
     if (entry_exists(pattern) && entry_exists(image)) {
         entry_fail_at_key(image, "a texture has a pattern or an image, not both");
     }
-    struct texture texture = texture_of_pattern(
-        (enum pattern)entry_choice(pattern, (int)fallback->pattern, pattern_names), block);
+    struct texture texture =
+        texture_of_pattern((enum pattern)entry_choice_or(pattern, (int)fallback->pattern), block);
     texture.main = read_ink(entry_key(entry, "color"), texture.main);
     // Only a fringe, which is the top seen from the side, keeps the block's colour as its accent.
     if (!pattern_accents[texture.pattern] && texture.pattern != PATTERN_fringe) {
         texture.accent = texture.main;
     }
     texture.accent = read_ink(entry_key(entry, "accent"), texture.accent);
-    texture.contrast = entry_number(entry_key(entry, "contrast"), 1, 0, 4);
+    texture.contrast = entry_number(entry_key(entry, "contrast"));
     texture.image = image_read_texture(image);
-    texture.tinted_pixels =
-        (enum tinted_pixels)entry_choice(entry_key(entry, "tinted"), TINTED_GREY, tinted_names);
+    texture.tinted_pixels = (enum tinted_pixels)entry_choice(entry_key(entry, "tinted"));
     return texture;
 }
 
@@ -102,12 +96,13 @@ static struct texture read_texture(struct entry entry, const struct texture *fal
     if (entry_is_mapping(entry)) {
         return read_texture_mapping(entry, fallback, block);
     }
-    if (strchr(entry_text(entry, ""), '.')) {
+    const char *text = entry_text(entry);
+    if (text && strchr(text, '.')) {
         struct texture texture = *fallback;
         texture.image = image_read_texture(entry);
         return texture;
     }
-    return texture_of_pattern((enum pattern)entry_choice(entry, 0, pattern_names), block);
+    return texture_of_pattern((enum pattern)entry_choice(entry), block);
 }
 
 static int resolution_of(const struct material *material) {
@@ -148,9 +143,8 @@ void material_read(struct entry entry, struct block *block) {
     const struct texture *wall = &sides[TRN_FACING_SIDEWAYS];
     int usual_shape = wall->pattern == PATTERN_pad ? TRN_SHAPE_FLAT : TRN_SHAPE_UPRIGHT;
     look->resolution = resolution_of(material);
-    look->sway = entry_number(entry_key(entry, "sway"), usual_sway(wall), 0, 1);
-    look->shape =
-        (trn_plant_shape)entry_choice(entry_key(entry, "shape"), usual_shape, shape_names);
-    look->width = entry_number(entry_key(entry, "width"), 1, 0.1f, 2);
-    look->height = entry_number(entry_key(entry, "height"), 1, 0.1f, 2);
+    look->sway = (float)entry_double_or(entry_key(entry, "sway"), usual_sway(wall));
+    look->shape = (trn_plant_shape)entry_choice_or(entry_key(entry, "shape"), usual_shape);
+    look->width = entry_number(entry_key(entry, "width"));
+    look->height = entry_number(entry_key(entry, "height"));
 }

@@ -45,7 +45,7 @@ static bool parse_color_numbers(const char *text, int *first, int *last) {
 }
 
 static struct color_set colors_of_value(const trn_model_info *info, struct entry member) {
-    trn_color wanted = entry_color(entry_name_entry(member), (trn_color){0});
+    trn_color wanted = entry_color(entry_name_entry(member));
     struct color_set set = {0};
     bool found = false;
     for (int color = 1; color < VOX_COLOR_COUNT; color++) {
@@ -121,7 +121,7 @@ static void check_key_is_used(const trn_model_info *info, struct entry colors, i
 // Where two keys name one colour, the later wins.
 static void map_colors(struct colored_scene *colored, struct entry colors, bool checks_keys) {
     const trn_model_info *info = &colored->scene->info;
-    int key_count = entry_members(colors, 2 * VOX_COLOR_COUNT);
+    int key_count = entry_members(colors);
     int owners[VOX_COLOR_COUNT];
     memset(owners, -1, sizeof owners);
     for (int i = 0; i < key_count && entry_ok(colors); i++) {
@@ -228,12 +228,10 @@ static struct voxel find_anchor(const struct vox_scene *scene) {
 }
 
 static struct vox_options read_options(struct entry mapping) {
-    static const char *const numberings[] = {"shown", "stored", NULL};
-    static const char *const treatments[] = {"drop", "keep", NULL};
     struct vox_options options;
-    options.uses_stored_numbers = entry_choice(entry_key(mapping, "color_numbers"), 0, numberings);
-    options.keeps_strays = entry_choice(entry_key(mapping, "stray_voxels"), 0, treatments);
-    options.ignores_materials = !entry_flag(entry_key(mapping, "materials"), true);
+    options.uses_stored_numbers = entry_choice(entry_key(mapping, "color_numbers"));
+    options.keeps_strays = entry_choice(entry_key(mapping, "stray_voxels"));
+    options.ignores_materials = !entry_flag(entry_key(mapping, "materials"));
     return options;
 }
 
@@ -273,13 +271,13 @@ static const struct vox_scene *read_scene(struct entry name, struct vox_options 
 }
 
 static void read_shape(struct entry mapping, struct model *model, struct arena *scratch) {
-    struct entry name = entry_required(mapping, "model");
+    struct entry name = entry_key(mapping, "model");
     const struct vox_scene *scene = read_scene(name, read_options(mapping), scratch);
     if (!scene) {
         return;
     }
     struct colored_scene colored = {scene};
-    bool checks_keys = entry_flag(entry_key(mapping, "check_colors"), true);
+    bool checks_keys = entry_flag(entry_key(mapping, "check_colors"));
     map_colors(&colored, entry_key(mapping, "colors"), checks_keys);
     list_blocks(&colored, name, model);
     if (!entry_ok(name)) {
@@ -291,14 +289,12 @@ static void read_shape(struct entry mapping, struct model *model, struct arena *
     struct shape_source source = {info->width, info->height, info->depth, anchor.x,
                                   anchor.z,    layer_cells,  &colored};
     model->shape = colored.layer ? shape_build(source, name.reader->arena) : NULL;
-    if (!model->shape) {
-        name.reader->failed = !error_out_of_memory(name.reader->error);
-    }
+    entry_note(name, model->shape || error_out_of_memory(name.reader->error));
 }
 
 static void read_turns(struct entry mapping, struct model *model) {
-    bool turns = entry_flag(entry_key(mapping, "turn"), true);
-    bool mirrors = entry_flag(entry_key(mapping, "mirror"), true);
+    bool turns = entry_flag(entry_key(mapping, "turn"));
+    bool mirrors = entry_flag(entry_key(mapping, "mirror"));
     for (int turn = 0; turn < TURN_COUNT; turn++) {
         if ((turns || turn <= TURN_FLIP_X) && (mirrors || !__builtin_parity(turn))) {
             model->turns[model->turn_count++] = (uint8_t)turn;

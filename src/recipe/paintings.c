@@ -9,7 +9,6 @@
 #include <string.h>
 
 enum {
-    PAINTING_LIMIT = 64,
     SIDE_LIMIT = 8193,
     METRE_LIMIT = 25000, // beyond any height on Earth or Mars, and short of a wrong encoding's
 };
@@ -17,14 +16,12 @@ enum {
 enum image_channel { GREY, RED, GREEN, BLUE, ALPHA };
 enum image_encoding { UNSTATED = -1, BRIGHTNESS, TERRARIUM, MAPBOX };
 
-static const char *const channel_names[] = {"gray", "red", "green", "blue", "alpha", NULL};
-static const char *const encoding_names[] = {"brightness", "terrarium", "mapbox", NULL};
-
 // One image on its way from a file to a painting.
 struct painting_reader {
     struct image_file image;
     enum image_channel channel;
     enum image_encoding encoding;
+    const char *encoding_name;
     bool dequantizes, may_overshoot;
     struct painting *painting;
 
@@ -84,8 +81,8 @@ static bool take_metres(struct painting_reader *reading, struct image_pixel pixe
         size_t width = (size_t)reading->image.width;
         entry_fail(reading->image.entry,
                    "\"%s\" is not in the encoding %s: the pixel at %zu, %zu would be at %d metres",
-                   reading->image.file->name, encoding_names[reading->encoding], at % width,
-                   at / width, round_to_int(metres));
+                   reading->image.file->name, reading->encoding_name, at % width, at / width,
+                   round_to_int(metres));
         return false;
     }
     reading->lowest = min_float(reading->lowest, metres);
@@ -214,18 +211,14 @@ static void define_painting(struct entry entry, struct painting_reader *reading)
 
 static void read_placing(struct entry entry, struct painting *painting) {
     struct entry center = entry_key(entry, "center");
-    if (entry_exists(center) && (!entry_is_list(center) || center.node->child_count != 2)) {
-        entry_fail(center, "center needs two numbers, [x, z]");
-    }
-    double limit = (double)TRN_HORIZONTAL_LIMIT;
-    painting->center_x = (int64_t)floor(entry_double(entry_item(center, 0), 0, -limit, limit));
-    painting->center_z = (int64_t)floor(entry_double(entry_item(center, 1), 0, -limit, limit));
-    painting->scale = entry_number(entry_key(entry, "scale"), 1, 1.0f / 64, 1024);
-    painting->fade = entry_number(entry_key(entry, "fade"), 0, 0, 1e7f);
+    entry_list(center);
+    painting->center_x = (int64_t)floor(entry_double_or(entry_item(center, 0), 0));
+    painting->center_z = (int64_t)floor(entry_double_or(entry_item(center, 1), 0));
+    painting->scale = entry_number(entry_key(entry, "scale"));
+    painting->fade = entry_number(entry_key(entry, "fade"));
 }
 
 static struct painting_reader read_keys(struct entry entry) {
-    static const char *const splines[] = {"monotone", "catmull_rom", NULL};
     struct painting_reader reading = {.painting = ENTRY_NEW(entry, struct painting, 1),
                                       .least_red = 255,
                                       .lowest = METRE_LIMIT,
@@ -234,28 +227,31 @@ static struct painting_reader read_keys(struct entry entry) {
         read_placing(entry, reading.painting);
     }
     struct entry channel = entry_key(entry, "channel");
-    reading.channel = (enum image_channel)entry_choice(channel, GREY, channel_names);
-    reading.encoding =
-        (enum image_encoding)entry_choice(entry_key(entry, "encoding"), UNSTATED, encoding_names);
+    reading.channel = (enum image_channel)entry_choice(channel);
+    struct entry encoding = entry_key(entry, "encoding");
+    reading.encoding = (enum image_encoding)entry_choice_or(encoding, UNSTATED);
+    reading.encoding_name = entry_text(encoding);
     if (entry_exists(channel) && reading.encoding > BRIGHTNESS) {
         entry_fail_at_key(channel,
                           "the encoding %s reads all three colours, so it takes no channel",
-                          encoding_names[reading.encoding]);
+                          reading.encoding_name);
     }
-    reading.dequantizes = entry_flag(entry_key(entry, "dequantize"), true);
-    reading.may_overshoot = entry_choice(entry_key(entry, "spline"), 0, splines);
-    reading.image = image_open(entry_required(entry, "file"), SIDE_LIMIT, TOTAL_IMAGE_PIXELS);
+    reading.dequantizes = entry_flag(entry_key(entry, "dequantize"));
+    reading.may_overshoot = entry_choice(entry_key(entry, "spline"));
+    reading.image = image_open(entry_key(entry, "file"), SIDE_LIMIT, TOTAL_IMAGE_PIXELS);
     return reading;
 }
 
 // Every header is read first, so that too many pixels are refused before any is decoded.
 void paintings_read(struct entry section) {
     struct painting_reader readings[PAINTING_LIMIT];
-    int count = entry_members(section, PAINTING_LIMIT);
+    int count = entry_members(section);
     for (int i = 0; i < count; i++) {
         readings[i] = read_keys(entry_member(section, i));
     }
-    for (int i = 0; i < count && entry_ok(section); i++) {
-        define_painting(entry_member(section, i), &readings[i]);
+    for (int i = 0; i < count && entry_goes_on(section); i++) {
+        if (entry_ok(entry_member(section, i))) {
+            define_painting(entry_member(section, i), &readings[i]);
+        }
     }
 }

@@ -8,6 +8,7 @@
 #include "recipe/rewrite.h"
 #include "recipe/sections.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static bool find_preset(const char *name, trn_file *file, trn_error *error) {
@@ -41,31 +42,15 @@ static bool find_source(struct arena *arena, const trn_world_options *options, t
     return file->name || error_out_of_memory(error);
 }
 
-// A misspelt section would otherwise show as the unknown names that follow from it. Sections that
-// are read late may be misspelt too, so only the early ones are looked for here.
-static void check_early_sections(struct entry root) {
-    static const char *const early[] = {"params", "curves", "images", "sea"};
-    for (int i = 0; entry_is_mapping(root) && i < root.node->child_count; i++) {
-        struct entry member = {root.reader, root.node->children[i]};
-        struct suggestion suggestion;
-        if (text_find_name(entry_name(member), early, COUNT_OF(early), sizeof *early, &suggestion) <
-                0 &&
-            suggestion.distance <= 1) {
-            entry_fail_at_key(member, "unknown key \"%s\"%s", entry_name(member), suggestion.hint);
-        }
-    }
-}
-
 static void read_sections(struct entry root, const trn_world_options *options) {
     static void (*const readers[])(struct entry) = {
         blocks_read, biomes_read, water_read, flora_read, underground_read, requirement_read};
-    check_early_sections(root);
+    entry_check_keys(root);
     fields_read(root, options);
-    for (size_t i = 0; i < COUNT_OF(readers) && entry_ok(root); i++) {
+    for (size_t i = 0; i < COUNT_OF(readers) && entry_goes_on(root); i++) {
         readers[i](root);
     }
-    root.reader->recipe->tramples_plants = entry_flag(entry_key(root, "trample_plants"), false);
-    entry_check_keys(root);
+    root.reader->recipe->tramples_plants = entry_flag(entry_key(root, "trample_plants"));
     image_decode_textures(root.reader);
 }
 
@@ -73,7 +58,7 @@ static void read_sections(struct entry root, const trn_world_options *options) {
 static struct entry open_recipe(struct reader *reader, const trn_world_options *options,
                                 enum simd_set simd, trn_file *source) {
     struct arena *arena = reader->arena;
-    struct entry root = {.reader = reader};
+    struct entry root = {.reader = reader, .key = trn_recipe_keys()};
     struct recipe *recipe = reader->recipe = ARENA_NEW(arena, struct recipe, 1);
     struct field_graph *graph = field_graph_create(arena, options->seed, simd);
     struct file_source *files = reader->files = file_source_create(options, arena);
@@ -84,6 +69,7 @@ static struct entry open_recipe(struct reader *reader, const trn_world_options *
     recipe->graph = graph;
     recipe->info.seed = options->seed;
     if (!entry_note(root, find_source(arena, options, source, reader->error))) {
+        entry_stop(root);
         return root;
     }
     if (options->recipe_path && !options->recipe) {
@@ -91,15 +77,22 @@ static struct entry open_recipe(struct reader *reader, const trn_world_options *
     }
     recipe->info.recipe = *source;
     recipe->document = root.node = document_parse(arena, &recipe->info.recipe, reader->error);
+    root.unit = root.node;
     if (entry_note(root, root.node)) {
         recipe_migrate(root);
+    } else {
+        entry_stop(root);
     }
     return root;
 }
 
 const struct recipe *recipe_load(struct arena *arena, const trn_world_options *options,
                                  enum simd_set simd, trn_error *error) {
-    struct reader reader = {.arena = arena, .error = error};
+    trn_error pending = {0}, unwanted;
+    struct reader reader = {.arena = arena,
+                            .error = &pending,
+                            .mistakes = error ? error : &unwanted,
+                            .mistake_limit = 1};
     trn_file source;
     struct entry root = open_recipe(&reader, options, simd, &source);
     if (!entry_ok(root)) {
@@ -113,11 +106,33 @@ const struct recipe *recipe_load(struct arena *arena, const trn_world_options *o
     recipe->info.source_path_count = reader.files->path_count;
     recipe->info.block_count = (size_t)recipe->block_count;
     recipe->info.biome_count = (size_t)recipe->biome_count;
-    return reader.failed ? NULL : recipe;
+    return reader.mistake_count ? NULL : recipe;
 }
 
-typedef bool recipe_tool(struct reader *reader, const trn_world_options *options,
-                         enum simd_set simd);
+// ---- Checking and upgrading.
+
+enum { MISTAKE_LIMIT = 50 };
+
+typedef void recipe_tool(struct entry root, const trn_world_options *options,
+                         const trn_file *source);
+
+// One with no place, such as a want of memory, comes first.
+static int by_place(const void *a, const void *b) {
+    const trn_error *first = a, *second = b;
+    return first->line != second->line ? first->line - second->line
+                                       : first->column - second->column;
+}
+
+static bool report_mistakes(const struct reader *reader, trn_error *error) {
+    qsort(reader->mistakes, (size_t)reader->mistake_count, sizeof *reader->mistakes, by_place);
+    for (int i = 0; i < reader->mistake_count && reader->listener.note; i++) {
+        reader->listener.note(reader->listener.context, &reader->mistakes[i]);
+    }
+    if (error && reader->mistake_count > 0) {
+        *error = reader->mistakes[0];
+    }
+    return reader->mistake_count == 0;
+}
 
 // Sets up what a world would have, for a call that makes none.
 static bool run_tool(recipe_tool *tool, const trn_world_options *options,
@@ -132,23 +147,44 @@ static bool run_tool(recipe_tool *tool, const trn_world_options *options,
         return error_set(error, TRN_BAD_ARGUMENT, "an allocator needs both of its functions");
     }
     struct arena arena = arena_make(own.allocator ? own.allocator : &memory_default, 64 << 10);
-    struct reader reader = {.arena = &arena, .listener = *listener, .error = error};
+    struct reader reader = {.arena = &arena,
+                            .listener = *listener,
+                            .error = &(trn_error){0},
+                            .mistakes = ARENA_TAKE(&arena, trn_error, MISTAKE_LIMIT),
+                            .mistake_limit = MISTAKE_LIMIT};
+    if (!reader.mistakes) {
+        arena_destroy(&arena);
+        return error_out_of_memory(error);
+    }
     uint64_t float_mode = platform_float_enter();
-    bool succeeded = tool(&reader, &own, simd);
+    trn_file source;
+    struct entry root = open_recipe(&reader, &own, simd, &source);
+    if (entry_goes_on(root)) {
+        tool(root, &own, &source);
+    }
     platform_float_leave(float_mode);
+    bool is_sound = report_mistakes(&reader, error);
     arena_destroy(&arena);
-    return succeeded;
+    return is_sound;
 }
 
-static bool upgrade(struct reader *reader, const trn_world_options *options, enum simd_set simd) {
-    trn_file source;
-    struct entry root = open_recipe(reader, options, simd, &source);
-    const char *text =
-        entry_ok(root) ? document_rewrite(reader->arena, &source, root.node, reader->error) : NULL;
-    if (text && reader->listener.text) {
+static void check(struct entry root, const trn_world_options *options, const trn_file *source) {
+    (void)source;
+    read_sections(root, options);
+}
+
+bool trn_recipe_check(const trn_world_options *options, const trn_recipe_listener *listener,
+                      trn_error *error) {
+    return run_tool(check, options, listener, error);
+}
+
+static void upgrade(struct entry root, const trn_world_options *options, const trn_file *source) {
+    (void)options;
+    struct reader *reader = root.reader;
+    const char *text = document_rewrite(reader->arena, source, root.node, reader->error);
+    if (entry_note(root, text) && reader->listener.text) {
         reader->listener.text(reader->listener.context, text);
     }
-    return text;
 }
 
 bool trn_recipe_upgrade(const trn_world_options *options, const trn_recipe_listener *listener,

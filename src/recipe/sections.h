@@ -5,6 +5,8 @@
 
 #include "recipe/entry.h"
 
+enum { PAINTING_LIMIT = 64 };
+
 void fields_read(struct entry root, const trn_world_options *options);
 void blocks_read(struct entry root);
 void biomes_read(struct entry root);

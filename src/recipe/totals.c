@@ -19,13 +19,15 @@ size_t reader_room_in_total(const struct reader *reader, enum total total) {
 
 bool entry_add_to_total(struct entry entry, enum total total, size_t amount) {
     if (amount > reader_room_in_total(entry.reader, total)) {
-        entry_fail(entry, "this takes the recipe's %s past the limit of %zu %s, counting each use",
-                   totals[total].whose, totals[total].limit, totals[total].unit);
+        entry_reject(entry,
+                     "this takes the recipe's %s past the limit of %zu %s, counting each use",
+                     totals[total].whose, totals[total].limit, totals[total].unit);
+        entry_stop(entry);
         return false;
     }
     entry.reader->totals[total] += amount;
     const int64_t work_of_limit = 1000000000; // to decode as much as a total allows
     meter_count(entry.reader->arena->meter,
                 work_of_limit * (int64_t)amount / (int64_t)totals[total].limit);
-    return entry_ok(entry);
+    return entry_goes_on(entry);
 }

@@ -2,11 +2,9 @@
 #include "recipe/sections.h"
 #include "recipe/underground_keys.h"
 
-enum { FOLD_LIMIT = 256 };
-
 static struct hosts read_hosts(struct entry owner) {
-    struct entry list = entry_required(owner, "in");
-    struct hosts hosts = {.count = entry_list(list, HOST_LIMIT)};
+    struct entry list = entry_key(owner, "in");
+    struct hosts hosts = {.count = entry_list(list)};
     for (int i = 0; i < hosts.count; i++) {
         hosts.blocks[i] = entry_firm_block(entry_item(list, i));
     }
@@ -14,30 +12,29 @@ static struct hosts read_hosts(struct entry owner) {
 }
 
 static void read_strata(struct entry section, struct underground_recipe *recipe) {
-    int count = entry_members(section, STRATUM_LIMIT);
+    int count = entry_members(section);
     struct stratum *strata = ENTRY_NEW(section, struct stratum, count);
     for (int i = 0; strata && i < count; i++) {
         struct entry entry = entry_member(section, i);
-        strata[i].pattern = palette_read(entry_required(entry, "blocks"));
+        strata[i].pattern = palette_read(entry_key(entry, "blocks"));
         strata[i].hosts = read_hosts(entry);
         strata[i].zone = zone_read(entry);
-        strata[i].fold = entry_integer(entry_key(entry, "fold"), 4, 0, FOLD_LIMIT);
+        strata[i].fold = entry_integer(entry_key(entry, "fold"));
     }
     recipe->strata = strata;
     recipe->stratum_count = count;
 }
 
 static void read_ores(struct entry section, struct underground_recipe *recipe) {
-    int count = entry_members(section, ORE_LIMIT);
+    int count = entry_members(section);
     struct ore *ores = ENTRY_NEW(section, struct ore, count);
     for (int i = 0; ores && i < count; i++) {
         struct entry entry = entry_member(section, i);
-        ores[i].block = entry_firm_block(entry_required(entry, "block"));
+        ores[i].block = entry_firm_block(entry_key(entry, "block"));
         ores[i].hosts = read_hosts(entry);
         ores[i].zone = zone_read(entry);
-        ores[i].veins = entry_number(entry_key(entry, "veins"), 4, 0, 1024);
-        ores[i].size =
-            entry_range(entry_key(entry, "size"), (struct range){4, 12}, 1, VEIN_SIZE_LIMIT);
+        ores[i].veins = entry_number(entry_key(entry, "veins"));
+        ores[i].size = entry_range(entry_key(entry, "size"));
         ores[i].salt = entry_salt(entry);
     }
     recipe->ores = ores;
@@ -45,20 +42,23 @@ static void read_ores(struct entry section, struct underground_recipe *recipe) {
 }
 
 static void read_overhangs(struct entry section, struct underground_recipe *recipe) {
-    int count = entry_members(section, OVERHANG_LIMIT);
+    int count = entry_members(section);
+    struct field_graph *graph = section.reader->recipe->graph;
     struct overhang *overhangs = ENTRY_NEW(section, struct overhang, count);
     for (int i = 0; overhangs && i < count; i++) {
         struct entry entry = entry_member(section, i);
         struct overhang *overhang = &overhangs[i];
         overhang->volume = density_read(entry);
-        overhang->where = entry_field(entry_key(entry, "where"), 1, USES_INPUTS);
-        overhang->from = entry_field(entry_key(entry, "from"), -FAR, USES_INPUTS);
-        overhang->to = entry_field(entry_required(entry, "to"), 0, USES_INPUTS);
-        overhang->tallest = entry_integer(entry_key(entry, "tallest"), 2 * TRN_VERTICAL_LIMIT, 1,
-                                          2 * TRN_VERTICAL_LIMIT);
+        overhang->where = entry_field(entry_key(entry, "where"));
+        struct entry from = entry_key(entry, "from");
+        overhang->from = from.node ? entry_field(from) : field_constant(graph, -FAR);
+        entry_note(from, from.node || overhang->from != FIELD_NONE ||
+                             error_out_of_memory(from.reader->error));
+        overhang->to = entry_field(entry_key(entry, "to"));
+        overhang->tallest = entry_integer(entry_key(entry, "tallest"));
         overhang->biomes = entry_biomes(entry_key(entry, "biomes"));
-        overhang->floats = entry_flag(entry_key(entry, "floats"), false);
-        overhang->has_bare_edges = entry_flag(entry_key(entry, "bare_edges"), false);
+        overhang->floats = entry_flag(entry_key(entry, "floats"));
+        overhang->has_bare_edges = entry_flag(entry_key(entry, "bare_edges"));
         overhang->ground = palette_read(entry_key(entry, "ground"));
     }
     recipe->overhangs = overhangs;

@@ -3,21 +3,16 @@
 #include "recipe/sections.h"
 #include "recipe/underground_keys.h"
 
-enum { FORMATION_LIMIT = 16, STRUCTURE_LIMIT = 16 };
-
 static const float DEGREE = 1.0f / 360;
 
 static struct volume read_bands(struct entry owner) {
-    struct entry list = entry_required(owner, "bands");
-    struct volume volume = {.band_count = entry_list(list, BAND_LIMIT), .detail = FIELD_NONE};
-    if (volume.band_count == 0 && entry_exists(list)) {
-        entry_fail(list, "a band cave needs at least one band");
-    }
+    struct entry list = entry_key(owner, "bands");
+    struct volume volume = {.band_count = entry_list(list), .detail = FIELD_NONE};
     for (int i = 0; i < volume.band_count; i++) {
         struct entry item = entry_item(list, i);
-        field_id field = entry_field(entry_required(item, "field"), 0, USES_INPUTS | USES_Y);
-        struct entry between = entry_required(item, "between");
-        struct range range = entry_range(between, (struct range){0, 1}, -1e9f, 1e9f);
+        field_id field = entry_field(entry_key(item, "field"));
+        struct entry between = entry_key(item, "between");
+        struct range range = entry_range(between);
         if (range.low >= range.high && entry_exists(between)) {
             entry_fail(between, "a band lies between two different values, such as [-0.1, 0.1]");
         }
@@ -29,53 +24,42 @@ static struct volume read_bands(struct entry owner) {
 
 static struct volume read_cavern(struct entry owner) {
     struct volume volume = density_read(owner);
-    struct entry detail = entry_key(owner, "detail");
-    volume.detail =
-        entry_exists(detail) ? entry_field(detail, 0, USES_INPUTS | USES_Y) : FIELD_NONE;
+    volume.detail = entry_field(entry_key(owner, "detail"));
     return volume;
 }
 
 static void read_lake(struct entry lake, struct cave *cave) {
-    cave->lake = entry_liquid(entry_required(lake, "block"));
-    cave->lake_level =
-        entry_integer(entry_required(lake, "level"), 0, -TRN_VERTICAL_LIMIT, TRN_VERTICAL_LIMIT);
+    cave->lake = entry_liquid(entry_key(lake, "block"));
+    cave->lake_level = entry_integer(entry_key(lake, "level"));
 }
 
 // The keys that worms and ravines share.
-static struct wandering read_path(struct entry entry, struct wandering usual) {
+static struct wandering read_path(struct entry entry) {
     struct wandering path = {.salt = entry_salt(entry)};
-    float spacing = entry_number(entry_key(entry, "spacing"), 200, 16, 100000);
+    float spacing = entry_number(entry_key(entry, "spacing"));
     path.per_block = 1 / (spacing * spacing);
-    path.where = entry_field(entry_key(entry, "where"), 1, USES_POSITION);
-    path.length = entry_range(entry_key(entry, "length"), usual.length, 8, 1024);
-    path.radius = entry_range(entry_key(entry, "radius"), usual.radius, 1.5f, 24);
-    path.segment = entry_number(entry_key(entry, "segment"), 6, 1, 32);
-    path.has_whole_segments = entry_flag(entry_key(entry, "whole_segments"), false);
-    path.wavelength = entry_number(entry_key(entry, "wavelength"), 100, 8, 4096);
-    path.turn = entry_number(entry_key(entry, "turn"), usual.turn, 0, 720) * DEGREE;
+    path.where = entry_field(entry_key(entry, "where"));
+    path.depth = entry_range(entry_key(entry, "depth"));
+    path.length = entry_range(entry_key(entry, "length"));
+    path.radius = entry_range(entry_key(entry, "radius"));
+    path.segment = entry_number(entry_key(entry, "segment"));
+    path.has_whole_segments = entry_flag(entry_key(entry, "whole_segments"));
+    path.wavelength = entry_number(entry_key(entry, "wavelength"));
+    path.turn = entry_number(entry_key(entry, "turn")) * DEGREE;
     return path;
 }
 
 static struct wandering read_worm(struct entry entry) {
-    struct wandering worm =
-        read_path(entry, (struct wandering){.length = {150, 300}, .radius = {2, 4}, .turn = 160});
-    worm.depth = entry_range(entry_key(entry, "depth"), (struct range){20, 200}, -64, 65536);
+    struct wandering worm = read_path(entry);
     worm.starts_at_any_y =
         !entry_exists(entry_key(entry, "depth")) && entry_exists(entry_key(entry, "y"));
-    worm.least_slope = entry_number(entry_key(entry, "least_slope"), 0, 0, 10);
-    worm.pitch = entry_number(entry_key(entry, "pitch"), 0, -90, 90) * DEGREE;
-    worm.climb = entry_number(entry_key(entry, "climb"), 30, 0, 90) * DEGREE;
-    worm.branches = entry_number(entry_key(entry, "branches"), 0.5f, 0, 4) / 100;
-    worm.rooms = entry_number(entry_key(entry, "rooms"), 0, 0, 4) / 100;
-    worm.room_radius = entry_range(entry_key(entry, "room_radius"), (struct range){6, 12}, 2, 32);
+    worm.least_slope = entry_number(entry_key(entry, "least_slope"));
+    worm.pitch = entry_number(entry_key(entry, "pitch")) * DEGREE;
+    worm.climb = entry_number(entry_key(entry, "climb")) * DEGREE;
+    worm.branches = entry_number(entry_key(entry, "branches")) / 100;
+    worm.rooms = entry_number(entry_key(entry, "rooms")) / 100;
+    worm.room_radius = entry_range(entry_key(entry, "room_radius"));
     return worm;
-}
-
-static struct wandering read_ravine(struct entry entry) {
-    struct wandering ravine =
-        read_path(entry, (struct wandering){.length = {80, 160}, .radius = {3, 6}, .turn = 60});
-    ravine.depth = entry_range(entry_key(entry, "depth"), (struct range){25, 50}, 2, 512);
-    return ravine;
 }
 
 // A tile looks through every path that starts within reach of it, so many long ones would take
@@ -93,15 +77,14 @@ static void check_crowding(struct entry entry, const struct wandering *path) {
 }
 
 static void read_cave(struct entry entry, struct cave *cave) {
-    static const char *const kinds[] = {"band", "cavern", "worm", "ravine", NULL};
-    cave->kind = (enum cave_kind)entry_choice(entry_required(entry, "kind"), CAVE_BAND, kinds);
+    cave->kind = (enum cave_kind)entry_choice(entry_key(entry, "kind"));
     cave->y = interval_read(entry_key(entry, "y"));
     if (cave->kind == CAVE_RAVINE) {
-        cave->wandering = read_ravine(entry);
+        cave->wandering = read_path(entry);
         check_crowding(entry, &cave->wandering);
         return;
     }
-    cave->roof = entry_integer(entry_key(entry, "roof"), 6, 0, 4096);
+    cave->roof = entry_integer(entry_key(entry, "roof"));
     if (cave->kind == CAVE_WORM) {
         cave->wandering = read_worm(entry);
         check_crowding(entry, &cave->wandering);
@@ -112,7 +95,7 @@ static void read_cave(struct entry entry, struct cave *cave) {
 }
 
 void caves_read(struct entry section, struct underground_recipe *recipe) {
-    int count = entry_members(section, CAVE_LIMIT);
+    int count = entry_members(section);
     struct cave *caves = ENTRY_NEW(section, struct cave, count);
     for (int i = 0; caves && i < count; i++) {
         read_cave(entry_member(section, i), &caves[i]);
@@ -135,18 +118,17 @@ static trn_block read_formation_block(struct entry entry, trn_block fallback) {
 }
 
 static struct formations read_formations(struct entry list) {
-    int count = entry_list(list, FORMATION_LIMIT);
+    int count = entry_list(list);
     struct formation *items = ENTRY_NEW(list, struct formation, count);
     for (int i = 0; items && i < count; i++) {
         struct entry entry = entry_item(list, i);
         struct formation *item = &items[i];
-        item->block = read_formation_block(entry_required(entry, "block"), AIR);
+        item->block = read_formation_block(entry_key(entry, "block"), AIR);
         item->tip = read_formation_block(entry_key(entry, "tip"), item->block);
-        item->chance = entry_number(entry_key(entry, "chance"), 0.05f, 0, 1);
-        item->length = entry_range(entry_key(entry, "length"), (struct range){1, 1}, 1,
-                                   FORMATION_LENGTH_LIMIT);
-        item->radius = entry_number(entry_key(entry, "radius"), 0, 0, 15);
-        item->fill = entry_number(entry_key(entry, "fill"), 0.4f, 0, 1);
+        item->chance = entry_number(entry_key(entry, "chance"));
+        item->length = entry_range(entry_key(entry, "length"));
+        item->radius = entry_number(entry_key(entry, "radius"));
+        item->fill = entry_number(entry_key(entry, "fill"));
         // One block and radius give one salt, so that a stalagmite stands under its stalactite.
         const struct recipe *recipe = list.reader->recipe;
         item->salt =
@@ -172,12 +154,12 @@ static const struct model *read_cave_model(struct entry entry) {
 }
 
 static void read_structures(struct entry list, struct region *region) {
-    int count = entry_list(list, STRUCTURE_LIMIT);
+    int count = entry_list(list);
     struct cave_structure *items = ENTRY_NEW(list, struct cave_structure, count);
     for (int i = 0; items && i < count; i++) {
         struct entry entry = entry_item(list, i);
         items[i].model = read_cave_model(entry);
-        items[i].tries = entry_number(entry_key(entry, "tries"), 1, 0, 64);
+        items[i].tries = entry_number(entry_key(entry, "tries"));
         items[i].salt = entry_salt(entry);
     }
     region->structures = items;
@@ -186,21 +168,21 @@ static void read_structures(struct entry list, struct region *region) {
 
 static void read_region(struct entry entry, struct region *region) {
     region->zone = zone_read(entry);
-    region->where = entry_field(entry_key(entry, "where"), 1, USES_INPUTS | USES_Y);
+    region->where = entry_field(entry_key(entry, "where"));
     region->linings[FACE_FLOOR] = palette_read(entry_key(entry, "floor"));
     region->linings[FACE_WALL] = palette_read(entry_key(entry, "wall"));
     region->linings[FACE_CEILING] = palette_read(entry_key(entry, "ceiling"));
-    region->bare = entry_number(entry_key(entry, "bare"), 0, 0, 1);
+    region->bare = entry_number(entry_key(entry, "bare"));
     region->standing = read_formations(entry_key(entry, "standing"));
     region->hanging = read_formations(entry_key(entry, "hanging"));
     read_structures(entry_key(entry, "structures"), region);
     struct entry pools = entry_key(entry, "pools");
-    region->pool = entry_liquid(entry_required(pools, "block"));
-    region->pool_share = entry_number(entry_key(pools, "share"), 0.3f, 0, 1);
+    region->pool = entry_liquid(entry_key(pools, "block"));
+    region->pool_share = entry_number(entry_key(pools, "share"));
 }
 
 void cave_regions_read(struct entry section, struct underground_recipe *recipe) {
-    int count = entry_members(section, REGION_LIMIT);
+    int count = entry_members(section);
     struct region *regions = ENTRY_NEW(section, struct region, count);
     for (int i = 0; regions && i < count; i++) {
         read_region(entry_member(section, i), &regions[i]);

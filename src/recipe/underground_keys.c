@@ -4,10 +4,8 @@
 
 #include <float.h>
 
-enum { PALETTE_ITEM_LIMIT = 256, REPEAT_LIMIT = 256 };
-
 struct interval interval_read(struct entry entry) {
-    struct range range = entry_range(entry, (struct range){-FAR, FAR}, -FAR, FAR);
+    struct range range = entry_range(entry);
     return (struct interval){round_to_int(range.low), round_to_int(range.high)};
 }
 
@@ -25,25 +23,21 @@ static int read_palette_item(struct entry item, trn_block *block) {
         *block = entry_firm_block(item);
         return 1;
     }
-    if (entry_members(item, PALETTE_ITEM_LIMIT) != 1) {
-        entry_fail(item, "write one block to an item, as in [{sand: 2}, {clay: 1}]");
+    if (entry_members(item) != 1) {
         return 0;
     }
     struct entry member = entry_member(item, 0);
     *block = entry_firm_block(entry_name_entry(member));
-    return entry_integer(member, 1, 1, REPEAT_LIMIT);
+    return entry_integer(member);
 }
 
 struct palette palette_read(struct entry entry) {
     trn_block items[PALETTE_ITEM_LIMIT] = {0};
     int repeats[PALETTE_ITEM_LIMIT];
-    int item_count = entry_list(entry, PALETTE_ITEM_LIMIT), total = 0;
+    int item_count = entry_list(entry), total = 0;
     for (int i = 0; i < item_count; i++) {
         repeats[i] = read_palette_item(entry_item(entry, i), &items[i]);
         total += repeats[i];
-    }
-    if (total == 0 && entry_exists(entry)) {
-        entry_fail(entry, "this list needs at least one block");
     }
     trn_block *blocks = total ? ENTRY_NEW(entry, trn_block, total) : NULL;
     struct palette palette = {.blocks = blocks};
@@ -57,7 +51,7 @@ struct palette palette_read(struct entry entry) {
 
 int step_shift_read(struct entry owner) {
     struct entry entry = entry_key(owner, "step");
-    int step = entry_integer(entry, 4, 1, 1 << STEP_SHIFT_LIMIT);
+    int step = entry_integer(entry);
     if (step & (step - 1)) {
         entry_fail(entry, "the step must be 1, 2, 4, 8 or 16");
     }
@@ -66,8 +60,8 @@ int step_shift_read(struct entry owner) {
 
 struct volume density_read(struct entry owner) {
     struct volume volume = {.band_count = 1, .detail = FIELD_NONE, .bands = {{.high = FLT_MAX}}};
-    volume.bands[0].field = entry_field(entry_required(owner, "density"), 0, USES_INPUTS | USES_Y);
-    volume.bands[0].low = entry_number(entry_key(owner, "threshold"), 0, -1e9f, 1e9f);
+    volume.bands[0].field = entry_field(entry_key(owner, "density"));
+    volume.bands[0].low = entry_number(entry_key(owner, "threshold"));
     volume.step_shift = step_shift_read(owner);
     return volume;
 }

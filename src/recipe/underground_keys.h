@@ -8,6 +8,8 @@
 // Further than any two blocks are apart in y.
 #define FAR (4.0f * TRN_VERTICAL_LIMIT)
 
+enum { PALETTE_ITEM_LIMIT = 256 };
+
 struct interval interval_read(struct entry entry);
 struct zone zone_read(struct entry owner);
 // A list such as [moss, {clay: 3}].

@@ -4,6 +4,8 @@
 #include "base/hash.h"
 #include "base/scalar.h"
 
+#include <assert.h>
+#include <float.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -12,6 +14,8 @@ enum { PATH_BYTES = 512 };
 // `what` completes "NAME needs ...".
 static const char *expect_text(struct entry entry, const char *what) {
     if (!entry_exists(entry)) {
+        entry_note(entry,
+                   !entry.node); // aliases share a key, which may be wrong for another's unit
         return NULL;
     }
     const struct node *node = entry.node;
@@ -20,17 +24,22 @@ static const char *expect_text(struct entry entry, const char *what) {
     }
     const char *after = node->source.written ? node->source.written : "";
     bool is_comment = node->kind == NODE_EMPTY && after[strspn(after, " ")] == '#';
-    entry_fail(entry, "%s needs %s, %s", entry_name(entry), what,
-               is_comment                 ? "and what follows # is a comment; leave the # out"
-               : node->kind == NODE_EMPTY ? "and has no value"
-               : node->kind == NODE_LIST  ? "not a list"
-                                          : "not keys with values");
+    entry_reject(entry, "%s needs %s, %s", entry_name(entry), what,
+                 is_comment                 ? "and what follows # is a comment; leave the # out"
+                 : node->kind == NODE_EMPTY ? "and has no value"
+                 : node->kind == NODE_LIST  ? "not a list"
+                                            : "not keys with values");
     return NULL;
 }
 
-const char *entry_text(struct entry entry, const char *fallback) {
-    const char *text = expect_text(entry, "text");
-    return text ? text : fallback;
+// As expect_text, but an absent or wrong entry has its default, which may be NULL.
+static const char *text_or_usual(struct entry entry, const char *what) {
+    const char *text = expect_text(entry, what);
+    return text ? text : entry.key->usual;
+}
+
+const char *entry_text(struct entry entry) {
+    return text_or_usual(entry, "text");
 }
 
 static bool equal_in_any_case(const char *text, const char *lower) {
@@ -41,18 +50,18 @@ static bool equal_in_any_case(const char *text, const char *lower) {
     return !*text && !*lower;
 }
 
-bool entry_flag(struct entry entry, bool fallback) {
+bool entry_flag(struct entry entry) {
     static const char *const words[] = {"false", "true", "no", "yes", "off", "on", "0", "1"};
-    const char *text = expect_text(entry, "true or false");
+    const char *text = text_or_usual(entry, "true or false");
     for (size_t i = 0; text && i < COUNT_OF(words); i++) {
         if (equal_in_any_case(text, words[i])) {
             return i % 2;
         }
     }
     if (text) {
-        entry_fail(entry, "%s needs true or false, not \"%s\"", entry_name(entry), text);
+        entry_reject(entry, "%s needs true or false, not \"%s\"", entry_name(entry), text);
     }
-    return fallback;
+    return false;
 }
 
 // Such as ".biomes.taiga.ground.1". A path too long for the buffer keeps its beginning.
@@ -90,36 +99,46 @@ static field_id compile(struct entry entry, const char *what) {
     bool compiled = label ? field_compile(reader->recipe->graph, label, entry.node->source, &field,
                                           reader->error)
                           : error_out_of_memory(reader->error);
-    return entry_note(entry, compiled) ? field : FIELD_NONE;
+    entry.node->is_rejected = !entry_note(entry, compiled);
+    return compiled ? field : FIELD_NONE;
 }
 
-void entry_check_uses(struct entry entry, field_id field, int uses) {
-    if (!entry_ok(entry)) {
+void entry_check_uses(struct entry entry, field_id field) {
+    if (field == FIELD_NONE) {
         return;
     }
     struct field_facts facts = field_facts(entry.reader->recipe->graph, field);
-    if (facts.varies_with_y && !(uses & USES_Y)) {
-        entry_fail(entry, "%s has one value a column, so it cannot use y or a 3D noise",
-                   entry_name(entry));
-    }
-    if (facts.inputs && !(uses & USES_INPUTS)) {
+    if (facts.varies_with_y && !entry.key->reads_y) {
+        entry_reject(entry, "%s has one value a column, so it cannot use y or a 3D noise",
+                     entry_name(entry));
+    } else if (facts.inputs && !entry.key->reads_inputs) {
         const char *input = recipe_input_name((enum input)__builtin_ctz(facts.inputs));
-        entry_fail(entry, "a cycle: %s uses %s, which is known only after %s", entry_name(entry),
-                   input, entry_name(entry));
+        entry_reject(entry, "a cycle: %s uses %s, which is known only after %s", entry_name(entry),
+                     input, entry_name(entry));
     }
 }
 
-field_id entry_field(struct entry entry, float fallback, int uses) {
-    if (!entry_ok(entry)) {
-        return FIELD_NONE;
+// The number that a default such as "4" or "[4, 12]" begins or ends with.
+static double usual_number(const trn_key *key, bool is_last) {
+    double value = 0;
+    if (key->usual) {
+        const char *space = strchr(key->usual, ' ');
+        const char *text = is_last && space ? space + 1 : key->usual + (*key->usual == '[');
+        text_read_number(text + (*text == '-'), &value);
+        value = *text == '-' ? -value : value;
     }
-    if (!entry.node) {
-        field_id constant = field_constant(entry.reader->recipe->graph, fallback);
+    return value;
+}
+
+field_id entry_field(struct entry entry) {
+    if (!entry.node && entry.key->usual && entry_goes_on(entry)) {
+        field_id constant =
+            field_constant(entry.reader->recipe->graph, (float)usual_number(entry.key, false));
         entry_note(entry, constant != FIELD_NONE || error_out_of_memory(entry.reader->error));
         return constant;
     }
     field_id field = compile(entry, "a number or an expression");
-    entry_check_uses(entry, field, uses);
+    entry_check_uses(entry, field);
     return field;
 }
 
@@ -134,91 +153,98 @@ static bool read_literal(const char *text, double *value) {
     return true;
 }
 
-double entry_double(struct entry entry, double fallback, double low, double high) {
+double entry_within(struct entry entry, double fallback, double low, double high) {
     const char *text = expect_text(entry, "a number");
     double value = fallback;
-    if (text && !read_literal(text, &value)) {
+    if (!text) {
+        return fallback;
+    }
+    if (!read_literal(text, &value)) {
         field_id field = compile(entry, "a number");
         if (field == FIELD_NONE) {
             return fallback;
         }
         struct field_facts facts = field_facts(entry.reader->recipe->graph, field);
         if (!facts.is_constant) {
-            entry_fail(entry, "%s needs a number that is the same everywhere", entry_name(entry));
+            entry_reject(entry, "%s needs a number that is the same everywhere", entry_name(entry));
+            return fallback;
         }
         value = facts.low;
     }
+    bool is_whole = entry.key->type == TRN_KEY_INTEGER || entry.key->type == TRN_KEY_COLOR;
     // Compared as floats, so that a limit of 0.1f admits "0.1".
-    if (text && !((float)value >= (float)low && (float)value <= (float)high)) {
-        entry_fail(entry, "%s is %s, and must be from %s to %s", entry_name(entry),
-                   text_from_number(value).text, text_from_number(low).text,
-                   text_from_number(high).text);
+    if (!((float)value >= (float)low && (float)value <= (float)high)) {
+        entry_reject(entry, "%s is %s, and must be from %s to %s%s%s", entry_name(entry),
+                     text_from_number(value).text, text_from_number(low).text,
+                     text_from_number(high).text, entry.key->unit ? " " : "",
+                     entry.key->unit ? entry.key->unit : "");
+    } else if (is_whole && value != floor(value)) {
+        entry_reject(entry, "%s needs a whole number, not %s", entry_name(entry),
+                     text_from_number(value).text);
     }
-    return entry_ok(entry) ? value : fallback;
+    return entry_exists(entry) ? value : fallback;
 }
 
-float entry_number(struct entry entry, float fallback, float low, float high) {
-    return (float)entry_double(entry, fallback, low, high);
+double entry_double_or(struct entry entry, double fallback) {
+    bool is_bounded = entry.key->low < entry.key->high;
+    return entry_within(entry, fallback, is_bounded ? entry.key->low : -FLT_MAX,
+                        is_bounded ? entry.key->high : FLT_MAX);
 }
 
-int entry_integer(struct entry entry, int fallback, int low, int high) {
-    double value = entry_double(entry, fallback, low, high);
-    if (value != floor(value)) {
-        entry_fail(entry, "%s needs a whole number, not %s", entry_name(entry),
-                   text_from_number(value).text);
-    }
-    return entry_ok(entry) ? (int)fmin(fmax(value, INT32_MIN), INT32_MAX) : fallback;
+float entry_number(struct entry entry) {
+    return (float)entry_double_or(entry, usual_number(entry.key, false));
 }
 
-struct range entry_range(struct entry entry, struct range fallback, float low, float high) {
-    if (!entry_exists(entry)) {
-        return fallback;
-    }
-    if (!entry_is_list(entry)) {
-        float value = entry_number(entry, fallback.low, low, high);
-        return entry_ok(entry) ? (struct range){value, value} : fallback;
-    }
-    if (entry.node->child_count != 2) {
-        entry_fail(entry, "%s needs one number, or two as [from, to], with decimal points",
-                   entry_name(entry));
+int entry_integer(struct entry entry) {
+    assert(entry.key->high <= 1 << 30);
+    return (int)entry_double_or(entry, usual_number(entry.key, false));
+}
+
+struct range entry_range(struct entry entry) {
+    const trn_key *key = entry.key;
+    assert(key->type == TRN_KEY_RANGE);
+    struct range usual = {(float)(key->usual ? usual_number(key, false) : key->low),
+                          (float)(key->usual ? usual_number(key, true) : key->high)};
+    if (entry_is_list(entry) && entry.node->child_count != 2) {
+        entry_reject(entry, "%s needs one number, or two as [from, to], with decimal points",
+                     entry_name(entry));
     }
     struct range range;
-    range.low = entry_number(entry_item(entry, 0), 0, low, high);
-    range.high = entry_number(entry_item(entry, 1), 0, low, high);
+    range.low = (float)entry_double_or(entry_item(entry, 0), NAN);
+    range.high =
+        entry_is_list(entry) ? (float)entry_double_or(entry_item(entry, 1), NAN) : range.low;
     if (range.low > range.high) {
-        entry_fail(entry, "%s needs the lower number first", entry_name(entry));
+        entry_reject(entry, "%s needs the lower number first", entry_name(entry));
     }
-    return entry_ok(entry) ? range : fallback;
+    return range.low <= range.high ? range : usual;
 }
 
-trn_box entry_area(struct entry entry, int corner_limit, int least_side, int side_limit) {
-    if (entry_exists(entry) && (!entry_is_list(entry) || entry.node->child_count != 4)) {
-        entry_fail(entry, "the area must be four numbers: [x, z, width, depth]");
-    }
+trn_box entry_area(struct entry entry, int least_side, int side_limit) {
+    entry_list(entry);
     trn_box box = {.height = 1};
-    box.x = entry_integer(entry_item(entry, 0), 0, -corner_limit, corner_limit);
-    box.z = entry_integer(entry_item(entry, 1), 0, -corner_limit, corner_limit);
-    box.width = entry_integer(entry_item(entry, 2), 1, least_side, side_limit);
-    box.depth = entry_integer(entry_item(entry, 3), 1, least_side, side_limit);
+    box.x = entry_integer(entry_item(entry, 0));
+    box.z = entry_integer(entry_item(entry, 1));
+    box.width = (int64_t)entry_within(entry_item(entry, 2), 1, least_side, side_limit);
+    box.depth = (int64_t)entry_within(entry_item(entry, 3), 1, least_side, side_limit);
     return box;
 }
 
-trn_color entry_color(struct entry entry, trn_color fallback) {
+trn_color entry_color_or(struct entry entry, trn_color fallback) {
     uint8_t channels[3] = {0};
     if (entry_is_list(entry) && entry.node->child_count == 3) {
         for (int i = 0; i < 3; i++) {
-            channels[i] = (uint8_t)entry_integer(entry_item(entry, i), 0, 0, UINT8_MAX);
+            channels[i] = (uint8_t)entry_within(entry_item(entry, i), 0, 0, UINT8_MAX);
         }
         return (trn_color){channels[0], channels[1], channels[2], UINT8_MAX};
     }
     const char *what = "a colour such as 5a8f3c or [90, 143, 60]";
-    const char *text = expect_text(entry, what);
+    const char *text = text_or_usual(entry, what);
     if (!text) {
         return fallback;
     }
     const char *digits = text + (*text == '#');
     if (strlen(digits) != 6 || strspn(digits, "0123456789abcdefABCDEF") != 6) {
-        entry_fail(entry, "%s needs %s, not \"%s\"", entry_name(entry), what, text);
+        entry_reject(entry, "%s needs %s, not \"%s\"", entry_name(entry), what, text);
         return fallback;
     }
     for (int i = 0; i < 6; i++) {
@@ -226,6 +252,19 @@ trn_color entry_color(struct entry entry, trn_color fallback) {
         channels[i / 2] = (uint8_t)(channels[i / 2] * 16 + digit);
     }
     return (trn_color){channels[0], channels[1], channels[2], UINT8_MAX};
+}
+
+trn_color entry_color(struct entry entry) {
+    return entry_color_or(entry, (trn_color){0});
+}
+
+// Nothing can be said against the use of something that is itself written wrongly.
+static void share_mistake(struct entry entry, const char *section, const char *name) {
+    if (entry.reader->mistake_count > 0) {
+        const struct node *members = node_find(entry.reader->recipe->document, section);
+        const struct node *member = members ? node_find(members, name) : NULL;
+        entry_note(entry, !member || !member->has_mistake);
+    }
 }
 
 int entry_lookup(struct entry entry, const char *what, const void *items, int count,
@@ -237,18 +276,39 @@ int entry_lookup(struct entry entry, const char *what, const void *items, int co
     struct suggestion suggestion;
     int index = text_find_name(name, items, count, item_bytes, &suggestion);
     if (index < 0) {
-        entry_fail(entry, "unknown %s \"%s\"%s", what, name, suggestion.hint);
+        entry_reject(entry, "unknown %s \"%s\"%s", what, name, suggestion.hint);
+    } else {
+        char section[32];
+        snprintf(section, sizeof section, "%ss", what);
+        share_mistake(entry, section, name);
     }
     return index;
 }
 
-int entry_choice(struct entry entry, int fallback, const char *const *choices) {
-    int count = 0;
-    while (choices[count]) {
-        count++;
+int entry_choice_or(struct entry entry, int fallback) {
+    const char *word = text_or_usual(entry, "a name");
+    if (!word) {
+        return fallback;
     }
-    int index = entry_lookup(entry, entry_name(entry), choices, count, sizeof(const char *));
-    return index < 0 ? fallback : index;
+    char list[400] = "";
+    struct suggestion suggestion = suggestion_for(word);
+    for (int i = 0; entry.key->words[i]; i++) {
+        if (strcmp(word, entry.key->words[i]) == 0) {
+            return i;
+        }
+    }
+    for (const char *const *at = entry.key->words; *at; at++) {
+        size_t used = strlen(list);
+        snprintf(list + used, sizeof list - used, "%s%s", used ? ", " : "; it takes: ", *at);
+        suggestion_offer(&suggestion, *at);
+    }
+    entry_reject(entry, "unknown %s \"%s\"%s", entry_name(entry), word,
+                 suggestion.hint[0] ? suggestion.hint : list);
+    return fallback;
+}
+
+int entry_choice(struct entry entry) {
+    return entry_choice_or(entry, 0);
 }
 
 trn_block entry_block(struct entry entry, trn_block fallback) {
@@ -257,6 +317,9 @@ trn_block entry_block(struct entry entry, trn_block fallback) {
     int index = name ? name_table_find(table, name) : -1;
     if (name && index < 0) { // for the message
         entry_lookup(entry, "block", table->names, (int)table->count, sizeof *table->names);
+    }
+    if (index > 0) {
+        share_mistake(entry, "blocks", name);
     }
     return index < 0 ? fallback : (trn_block)index;
 }
@@ -285,7 +348,7 @@ struct biome_set entry_biomes(struct entry entry) {
     const struct recipe *recipe = entry.reader->recipe;
     struct biome_set set;
     memset(&set, entry.node ? 0 : 0xff, sizeof set);
-    for (int i = 0, count = entry_list(entry, BIOME_LIMIT); i < count; i++) {
+    for (int i = 0, count = entry_list(entry); i < count; i++) {
         int biome = entry_lookup(entry_item(entry, i), "biome", recipe->biomes, recipe->biome_count,
                                  sizeof(struct biome));
         if (biome >= 0) {

@@ -1,9 +1,8 @@
-// Reads the `water` section. docs/rivers.md describes its keys.
+// Reads the `water` section. docs/rivers.md describes what it does.
 #include "recipe/water.h"
 
 #include "recipe/sections.h"
 
-#include <float.h>
 #include <terrane/budget.h>
 
 static trn_block read_liquid(struct entry entry, trn_block fallback, bool falling) {
@@ -20,29 +19,28 @@ static trn_block read_liquid(struct entry entry, trn_block fallback, bool fallin
 
 static struct watersheds_recipe read_watersheds(struct entry section) {
     struct watersheds_recipe model;
-    model.erosion = entry_field(entry_key(section, "erosion"), 1, USES_INPUTS);
-    model.bumps = entry_field(entry_key(section, "bumps"), 0, USES_POSITION);
-    model.spring_discharge =
-        entry_number(entry_key(section, "spring_discharge"), 0.3f, 0.05f, 1e3f);
-    model.steepest_slope = entry_number(entry_key(section, "steepest_slope"), 1.3f, 0.1f, 4);
-    model.river_width = entry_number(entry_key(section, "river_width"), 1, 0.25f, 3);
-    model.valley_width = entry_number(entry_key(section, "valley_width"), 1, 0, 3);
-    model.meanders = entry_number(entry_key(section, "meanders"), 1, 0, 1.5f);
-    model.lakes = entry_number(entry_key(section, "lakes"), 1, 0, 10);
+    model.erosion = entry_field(entry_key(section, "erosion"));
+    model.bumps = entry_field(entry_key(section, "bumps"));
+    model.spring_discharge = entry_number(entry_key(section, "spring_discharge"));
+    model.steepest_slope = entry_number(entry_key(section, "steepest_slope"));
+    model.river_width = entry_number(entry_key(section, "river_width"));
+    model.valley_width = entry_number(entry_key(section, "valley_width"));
+    model.meanders = entry_number(entry_key(section, "meanders"));
+    model.lakes = entry_number(entry_key(section, "lakes"));
     return model;
 }
 
 static struct rainfall_recipe read_rainfall(struct entry section) {
-    enum { CORNER_LIMIT = 1 << 24, SIDE_LIMIT = 1 << 16, CELL_LIMIT = 1 << 20 };
+    enum { SIDE_LIMIT = 1 << 16, CELL_LIMIT = 1 << 20 };
     struct rainfall_recipe model = {0};
-    model.cell_size = entry_integer(entry_key(section, "cell_size"), 4, 1, 64);
-    model.steps = entry_integer(entry_key(section, "steps"), 500, 1, 100000);
-    model.rain_per_step = entry_number(entry_key(section, "rain_per_step"), 0.0004f, 0, 1);
-    model.flow = entry_number(entry_key(section, "flow"), 0.5f, 0.01f, 1);
-    model.threshold = entry_number(entry_key(section, "threshold"), 0.05f, 0.001f, 100);
+    model.cell_size = entry_integer(entry_key(section, "cell_size"));
+    model.steps = entry_integer(entry_key(section, "steps"));
+    model.rain_per_step = entry_number(entry_key(section, "rain_per_step"));
+    model.flow = entry_number(entry_key(section, "flow"));
+    model.threshold = entry_number(entry_key(section, "threshold"));
 
-    struct entry area = entry_required(section, "area");
-    trn_box box = entry_area(area, CORNER_LIMIT, model.cell_size, SIDE_LIMIT);
+    struct entry area = entry_key(section, "area");
+    trn_box box = entry_area(area, model.cell_size, SIDE_LIMIT);
     model.x = box.x;
     model.z = box.z;
     model.width = (int)box.width / model.cell_size + 1;
@@ -63,19 +61,20 @@ static struct rainfall_recipe read_rainfall(struct entry section) {
 }
 
 static void read_section(struct entry section, struct water_recipe *water) {
-    static const char *const models[] = {"watersheds", "rainfall", NULL};
     const struct recipe *recipe = section.reader->recipe;
-    water->model = (enum water_model)entry_choice(entry_key(section, "model"), 0, models);
+    water->model = (enum water_model)entry_choice(entry_key(section, "model"));
 
-    struct entry still =
-        recipe->info.has_sea ? entry_key(section, "block") : entry_required(section, "block");
+    struct entry still = entry_key(section, "block");
+    if (!still.node && !recipe->info.has_sea) {
+        entry_fail_at_key(section, "water needs the key \"block\", since there is no sea");
+    }
     water->still_block = read_liquid(still, recipe->sea_block, false);
-    water->falling_block = read_liquid(entry_required(section, "falling_block"), AIR, true);
+    water->falling_block = read_liquid(entry_key(section, "falling_block"), AIR, true);
 
     struct entry rain = entry_key(section, "rain");
-    water->rain = entry_exists(rain) ? entry_field(rain, 0, USES_INPUTS) : recipe->moisture;
-    water->evaporation = entry_field(entry_key(section, "evaporation"), 0, USES_INPUTS);
-    water->rain_doubles_at = entry_number(entry_key(section, "rain_doubles_at"), 400, 1, 1e9f);
+    water->rain = entry_exists(rain) ? entry_field(rain) : recipe->moisture;
+    water->evaporation = entry_field(entry_key(section, "evaporation"));
+    water->rain_doubles_at = entry_number(entry_key(section, "rain_doubles_at"));
     if (water->model == WATER_WATERSHEDS) {
         water->watersheds = read_watersheds(section);
     } else {
@@ -85,10 +84,9 @@ static void read_section(struct entry section, struct water_recipe *water) {
 
 // Every section of a list is checked, and the first whose `when` holds is used.
 void water_read(struct entry root) {
-    enum { SECTION_LIMIT = 16 };
     struct recipe *recipe = root.reader->recipe;
     struct entry sections = entry_key(root, "water");
-    int count = entry_list(sections, SECTION_LIMIT);
+    int count = entry_list(sections);
     for (int i = 0; i < count; i++) {
         struct entry section = entry_item(sections, i);
         struct water_recipe *water = ENTRY_NEW(section, struct water_recipe, 1);
@@ -97,7 +95,7 @@ void water_read(struct entry root) {
         }
         read_section(section, water);
         water->salt = entry_salt(sections);
-        if (entry_number(entry_key(section, "when"), 1, -FLT_MAX, FLT_MAX) > 0 && !recipe->water) {
+        if (entry_number(entry_key(section, "when")) > 0 && !recipe->water) {
             recipe->water = water;
         }
     }

@@ -8,6 +8,9 @@
 
 #include <stdio.h>
 
+// What an expression may depend on beyond x and z.
+enum { USES_POSITION = 0, USES_INPUTS = 1, USES_Y = 2 };
+
 struct writer {
     FILE *stream;
     struct random random;

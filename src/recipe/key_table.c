@@ -1,0 +1,419 @@
+// Every key that a recipe may have. The reader and its messages, the migration, the editor, the
+// JSON Schema and docs/keys.md all follow this table. A mapping stands before those that hold it.
+#include "recipe/flora.h"
+#include "recipe/material.h"
+#include "recipe/sections.h"
+#include "recipe/underground.h"
+#include "recipe/underground_keys.h"
+#include "recipe/water.h"
+
+// clang-format off
+
+// A row is a name, a type, a default and the help, and then any other members of trn_key.
+#define KEY(called, what, given, ...) ITEM(.name = (called), what, given, .help = __VA_ARGS__)
+#define ITEM(...) (&(const trn_key){__VA_ARGS__})
+#define KEYS(...) .keys = (const trn_key *const[]){__VA_ARGS__, NULL}
+#define WORDS(...) (const char *const[]){__VA_ARGS__, NULL}
+
+#define REQUIRED .is_required = true
+#define OPTIONAL .is_required = false
+#define USUAL(...) .usual = #__VA_ARGS__
+
+#define FLAG .type = TRN_KEY_FLAG
+#define TEXT .type = TRN_KEY_TEXT
+#define FILE_NAME .type = TRN_KEY_FILE
+#define COLOR .type = TRN_KEY_COLOR
+#define FROM(least, most) .low = (least), .high = (most)
+#define ANY_NUMBER .type = TRN_KEY_NUMBER
+#define NUMBER(least, most) .type = TRN_KEY_NUMBER, FROM(least, most)
+#define INTEGER(least, most) .type = TRN_KEY_INTEGER, FROM(least, most)
+#define RANGE(least, most) .type = TRN_KEY_RANGE, FROM(least, most)
+#define PLAIN_FIELD .type = TRN_KEY_FIELD
+#define FIELD PLAIN_FIELD, .reads_inputs = true
+#define FIELD_3D FIELD, .reads_y = true
+#define WORD(...) .type = TRN_KEY_WORD, .words = WORDS(__VA_ARGS__)
+#define NAME(section) .type = TRN_KEY_NAME, .names = (section)
+#define BLOCK NAME("blocks")
+#define LIST(limit, of) .type = TRN_KEY_LIST, .most = (limit), .item = (of)
+#define NAMED(limit, of) .type = TRN_KEY_NAMED, .most = (limit), .item = (of)
+#define MAPPING(...) .type = TRN_KEY_MAPPING, KEYS(__VA_ARGS__)
+#define AT_LEAST(count, words) .least = (count), .form = (words)
+#define TUPLE(count, of, words) LIST(count, of), AT_LEAST(count, words)
+
+#define GROUP(...) .type = TRN_KEY_GROUP, KEYS(__VA_ARGS__)
+#define WITH(key, ...) ITEM(.when = (key), GROUP(__VA_ARGS__))
+#define WITHOUT(key, ...) ITEM(.when = (key), .when_absent = true, GROUP(__VA_ARGS__))
+#define WHEN(key, words, ...) ITEM(.when = (key), .when_words = (words), GROUP(__VA_ARGS__))
+
+#define IN_BLOCKS .unit = "blocks"
+#define IN_DEGREES .unit = "degrees"
+#define BIOMES(help) KEY("biomes", LIST(BIOME_LIMIT, ITEM(NAME("biomes"))), OPTIONAL, help " By default, all.")
+#define AREA(limit) TUPLE(4, ITEM(INTEGER(-(limit), limit)), "four numbers, [x, z, width, depth]")
+
+// ---- Fields.
+
+static const trn_key parameter = {.otherwise = ITEM(ANY_NUMBER), MAPPING(
+    KEY("value", ANY_NUMBER, REQUIRED, "Its value unless `--set` gives another."),
+    KEY("min", ANY_NUMBER, OPTIONAL, "The least that it may be set to."),
+    KEY("max", ANY_NUMBER, OPTIONAL, "The most that it may be set to."))};
+
+static const trn_key curve = {
+    LIST(256, ITEM(TUPLE(2, ITEM(ANY_NUMBER), "each point as two numbers, [input, output], written with decimal points"))),
+    AT_LEAST(2, "two points or more, such as [[0, 0], [1, 40]]")};
+
+static const trn_key image = {MAPPING(
+    KEY("file", FILE_NAME, REQUIRED, "A PNG of 8 or 16 bits: grey, colour or palette, with or without alpha."),
+    KEY("center", TUPLE(2, ITEM(NUMBER(-TRN_HORIZONTAL_LIMIT, TRN_HORIZONTAL_LIMIT)), "two numbers, [x, z]"), USUAL([0, 0]),
+        "The block under its middle pixel. x grows to the right and z downward, as on a map."),
+    KEY("scale", NUMBER(1.0 / 64, 1024), USUAL(1), "The width of a pixel.", IN_BLOCKS),
+    KEY("fade", NUMBER(0, 1e7), USUAL(0), "How far its edges blend into the terrain around it.", IN_BLOCKS),
+    KEY("channel", WORD("gray", "red", "green", "blue", "alpha"), USUAL(gray), "The part of each pixel that is read."),
+    KEY("encoding", WORD("brightness", "terrarium", "mapbox"), OPTIONAL,
+        "How pixels hold heights. By default as brightness, if the image is grey or has a `channel`.", .version_1 = "brightness"),
+    KEY("dequantize", FLAG, USUAL(true), "Recovers the slopes of an image of 8 bits.", .version_1 = "false"),
+    KEY("spline", WORD("monotone", "catmull_rom"), USUAL(monotone),
+        "`monotone` stays between the pixels that it joins, and `catmull_rom` swings past them at a cliff.", .version_1 = "catmull_rom"))};
+
+// ---- Blocks.
+
+#define AS_NAME(name, accent) #name,
+static const char *const patterns[] = {SURFACE_PATTERNS(AS_NAME) PLANT_PATTERNS(AS_NAME) NULL};
+
+static const trn_key pattern_or_file = {FILE_NAME, .words = patterns};
+static const trn_key *const texture_keys[] = {
+    KEY("pattern", .type = TRN_KEY_WORD, OPTIONAL, "What to draw. The default suits the block.", .words = patterns),
+    KEY("image", FILE_NAME, OPTIONAL, "A PNG file, in place of a pattern."),
+    KEY("color", COLOR, OPTIONAL, "The pattern's main colour. By default, the block's."),
+    KEY("accent", COLOR, OPTIONAL, "The pattern's second colour."),
+    KEY("contrast", NUMBER(0, 4), USUAL(1), "Multiplies the pattern's light and shade."),
+    KEY("tinted", WORD("gray", "all", "none"), USUAL(gray), "Which of the image's pixels take the block's tint."),
+    NULL};
+#define TEXTURE .type = TRN_KEY_MAPPING, .keys = texture_keys, .otherwise = &pattern_or_file
+
+static const trn_key block = {MAPPING(
+    KEY("class", WORD("solid", "clear", "plant", "liquid"), USUAL(solid), "A `clear` block collides, but is seen through."),
+    KEY("color", COLOR, USUAL(c8c8c8), "Its colour from above and afar."),
+    KEY("tint", WORD("none", "foliage", "water"), USUAL(none), "Which of the biome's colours multiplies its own."),
+    KEY("glow", NUMBER(0, 1), USUAL(0), "The light that it gives off."),
+    KEY("falling", FLAG, USUAL(false), "For a liquid: it may have air beside it."),
+    KEY("liquid", BLOCK, OPTIONAL, "For a plant: the liquid that it stands in."),
+    KEY("texture", TEXTURE, OPTIONAL, "The look of every side."),
+    KEY("top", TEXTURE, OPTIONAL, "The look of its top."),
+    KEY("side", TEXTURE, OPTIONAL, "The look of its four sides."),
+    KEY("bottom", TEXTURE, OPTIONAL, "By default as the top, but soil under a `fringe`."),
+    KEY("sway", NUMBER(0, 1), OPTIONAL, "How much the wind moves it. The default suits the pattern."),
+    KEY("shape", WORD("upright", "hanging", "flat"), OPTIONAL, "By default `flat` with the pattern `pad`, and otherwise `upright`."),
+    KEY("width", NUMBER(0.1, 2), USUAL(1), "How wide it is drawn.", IN_BLOCKS),
+    KEY("height", NUMBER(0.1, 2), USUAL(1), "How tall it is drawn. Keep 1 for stalks that stack.", IN_BLOCKS),
+    KEY("minecraft", TEXT, OPTIONAL, "Its name in Minecraft, for exports."),
+    KEY("luanti", TEXT, OPTIONAL, "Its name in Luanti, for exports."))};
+
+// ---- Biomes.
+
+static const trn_key layer = {
+    NAMED(1, ITEM(FIELD, IN_BLOCKS)), .names = "blocks", .otherwise = ITEM(BLOCK),
+    AT_LEAST(1, "each layer as one block and its thickness, such as {dirt: 3}")};
+#define GROUND KEY("ground", LIST(LAYER_LIMIT + 1, &layer), REQUIRED, \
+    "Layers from the top, such as `[grass, {dirt: 3}, stone]`. The last goes all the way down.")
+
+static const trn_key cover = {MAPPING(
+    KEY("where", FIELD, REQUIRED, "It lies where this is above 0."),
+    GROUND)};
+
+static const trn_key stand = {MAPPING(
+    KEY("kinds", NAMED(FLORA_CHOICE_LIMIT, ITEM(FIELD)), REQUIRED, "A tree, a list of trees, or a weight for each.",
+        .names = "trees", AT_LEAST(1, "at least one tree"),
+        .otherwise = ITEM(LIST(FLORA_CHOICE_LIMIT, ITEM(NAME("trees"))), AT_LEAST(1, "at least one tree"))),
+    KEY("density", FIELD, REQUIRED, "A stand has one try in each square of 4 x 4 columns, so 6.25 is the most.", .unit = "trees on 100 columns"),
+    KEY("size", FIELD, USUAL(1),
+        "Multiplies the height, by up to 2. A tree that would be under 2 blocks is left out. A model keeps its size, and is left out at 0."),
+    KEY("spacing", NUMBER(0, 4), USUAL(0),
+        "Of two trees that are closer than this times the sum of their crowns' radii, one is dropped. At 1, no crowns touch."),
+    KEY("approximate", FLAG, USUAL(false),
+        "Holds the stand to its limits rather than refuse it, and lets heights round below their least.", .version_1 = "true"))};
+
+static const trn_key leaf_swap = {
+    NAMED(FLORA_CHOICE_LIMIT, ITEM(NUMBER(0, 1e6))), .names = "blocks", .otherwise = ITEM(LIST(FLORA_CHOICE_LIMIT, ITEM(BLOCK)))};
+
+static const trn_key biome = {MAPPING(
+    KEY("where", FIELD, USUAL(1), "It may be chosen where this is above 0."),
+    KEY("climate", NAMED(AXIS_LIMIT, ITEM(RANGE(-1e9, 1e9))), OPTIONAL, "For any fields, the values at which it is at home.", .names = "fields"),
+    GROUND,
+    KEY("cover", LIST(64, &cover), OPTIONAL, "Other grounds, by rule. These are tried before the recipe's."),
+    KEY("height", PLAIN_FIELD, OPTIONAL, "Its own version of the field `height`, such as `terrace(height, step=20)`.", IN_BLOCKS),
+    KEY("foliage", COLOR, USUAL(689e42), "For blocks with that tint. It fades into the neighbours' over about 50 blocks."),
+    KEY("water", COLOR, USUAL(2e6ea0), "The same for the tint `water`."),
+    KEY("sky", COLOR, USUAL(84b0ec), "The same for the sky."),
+    KEY("color", COLOR, OPTIONAL, "Its colour on a map of biomes. The default comes from its name."),
+    KEY("trees", LIST(STAND_LIMIT, &stand), OPTIONAL, "Stands, such as a canopy and its undergrowth. A stand is a mix of trees at one density."),
+    KEY("plants", NAMED(FLORA_CHOICE_LIMIT, ITEM(FIELD)), OPTIONAL,
+        "How many of each grow on 100 columns. A column has one plant at most, so beyond a total of 100 the later ones lose.", .names = "plants"),
+    KEY("leaves", NAMED(FLORA_CHOICE_LIMIT, &leaf_swap), OPTIONAL,
+        "For a block, those that take its place in this biome's trees and structures, with weights. "
+        "Each tree draws once, for the first listed block that it holds.", .names = "blocks"))};
+
+#define CLIMATE MAPPING( \
+    KEY("blend", NUMBER(1e-6, 1e9), USUAL(0.1), \
+        "The distance in climate over which biomes' heights blend. With `regions` it is a share of their size, at most 0.5."), \
+    KEY("regions", MAPPING( \
+        KEY("size", INTEGER(16, 1 << 20), REQUIRED, "About how wide a cell is.", IN_BLOCKS), \
+        KEY("shift_x", PLAIN_FIELD, USUAL(0), "Warps the cells along x.", IN_BLOCKS), \
+        KEY("shift_z", PLAIN_FIELD, USUAL(0), "Warps the cells along z.", IN_BLOCKS)), \
+        OPTIONAL, "Cuts the plane into cells, each of which has the climate of one point in it."))
+
+// ---- Water.
+
+static const trn_key water = {MAPPING(
+    KEY("model", WORD("watersheds", "rainfall"), USUAL(watersheds), "How rivers are found."),
+    KEY("when", ANY_NUMBER, USUAL(1), "Of a list of sections, the first with this above 0 is used."),
+    KEY("block", BLOCK, OPTIONAL, "The liquid of rivers and lakes. By default, the sea's."),
+    KEY("falling_block", BLOCK, REQUIRED, "A liquid with `falling: true`, for where water steps down."),
+    KEY("rain", FIELD, OPTIONAL, "A square kilometre under a rain of 1 yields 1 m³/s. By default, the field `moisture`."),
+    KEY("rain_doubles_at", NUMBER(1, 1e9), USUAL(400), "The height above the sea at which there is twice the rain.", IN_BLOCKS),
+    KEY("evaporation", FIELD, USUAL(0), "Is taken from the rain. Where it is the greater, rivers shrink."),
+    WHEN("model", WORDS("watersheds"),
+        KEY("erosion", FIELD, USUAL(1), "At 0 the land keeps its shape, and rivers cut canyons through it."),
+        KEY("bumps", PLAIN_FIELD, USUAL(0), "The fine shape of ground that has been eroded deeply.", IN_BLOCKS),
+        KEY("steepest_slope", NUMBER(0.1, 4), USUAL(1.3), "The rise over run at which eroded ground gives way."),
+        KEY("spring_discharge", NUMBER(0.05, 1000), USUAL(0.3), "What starts a stream. It dries up below a quarter of this.", .unit = "m³/s"),
+        KEY("river_width", NUMBER(0.25, 3), USUAL(1), "A multiplier. At 1, a river of 10 m³/s is about 17 blocks wide."),
+        KEY("valley_width", NUMBER(0, 3), USUAL(1), "A multiplier for floodplains."),
+        KEY("meanders", NUMBER(0, 1.5), USUAL(1), "A multiplier for the swing of bends."),
+        KEY("lakes", NUMBER(0, 10), USUAL(1), "A multiplier for how often lakes occur. An inland sink always has one if water reaches it.")),
+    WHEN("model", WORDS("rainfall"),
+        KEY("area", AREA(1 << 24), REQUIRED, "Where it rains. A side is at most 65,536, and is rounded down to whole cells.", IN_BLOCKS),
+        KEY("cell_size", INTEGER(1, 64), USUAL(4), "The side of a cell.", IN_BLOCKS),
+        KEY("steps", INTEGER(1, 100000), USUAL(500), "How long the rain is simulated."),
+        KEY("rain_per_step", NUMBER(0, 1), USUAL(0.0004), "The depth that a rain or an evaporation of 1 stands for.", IN_BLOCKS),
+        KEY("flow", NUMBER(0.01, 1), USUAL(0.5), "The share of a cell's water that may leave it in a step."),
+        KEY("threshold", NUMBER(0.001, 100), USUAL(0.05), "The depth of water that makes a cell a stream or a pond.", IN_BLOCKS)))};
+
+// ---- Trees, plants and structures.
+
+static const trn_key model = {.name = "model", GROUP(
+    KEY("model", FILE_NAME, REQUIRED, "A MagicaVoxel file, by its path from the recipe's folder, or `builtin:NAME`."),
+    KEY("colors", NAMED(512, ITEM(BLOCK)), OPTIONAL,
+        "A block for each colour, named by number (`7`), range (`9-16`), value (`5a8f3c`), or as `others`."),
+    KEY("turn", FLAG, USUAL(true), "It takes random quarter turns."),
+    KEY("mirror", FLAG, USUAL(true), "It may be mirrored. Turn this off for lettering."),
+    KEY("color_numbers", WORD("shown", "stored"), USUAL(shown),
+        "The numbers in MagicaVoxel's palette, or those in the file. They differ once colours have been dragged about.", .version_1 = "stored"),
+    KEY("stray_voxels", WORD("drop", "keep"), USUAL(drop), "For voxels outside the size that the file gives their model.", .version_1 = "keep"),
+    KEY("materials", FLAG, USUAL(true), "Glass is clear, and emissive colours glow.", .version_1 = "false"),
+    WITH("colors",
+        KEY("check_colors", FLAG, USUAL(true), "Refuses a key of `colors` that changes no voxel.", .version_1 = "false")))};
+
+#define SOIL KEY("soil", LIST(BLOCK_LIMIT, ITEM(BLOCK)), OPTIONAL, "The blocks that it may stand on. By default, every solid one.")
+
+// Each crown has its own defaults for these.
+#define OF_HEIGHT .unit = "of the height"
+#define CROWN(width, branches, trunk, lean) \
+    KEY("width", NUMBER(0, 3), USUAL(width), "The crown's width.", OF_HEIGHT), \
+    KEY("branches", INTEGER(0, 64), USUAL(branches), "How many clumps, tiers, fronds or arms it has at most."), \
+    KEY("trunk", NUMBER(0, 0.5), USUAL(trunk), "The trunk's diameter at the foot.", OF_HEIGHT), \
+    KEY("lean", NUMBER(0, 0.6), USUAL(lean), "How far the top may be from the foot.", OF_HEIGHT)
+#define BARE(usual) KEY("bare", NUMBER(0, 0.95), USUAL(usual), "Where the crown begins.", OF_HEIGHT)
+#define RISE(usual) KEY("rise", NUMBER(-1, 4), USUAL(usual), "A branch's rise over its run.")
+#define RAGGED(usual) KEY("ragged", NUMBER(0, 0.6), USUAL(usual), "How far the outline strays, as a share of a clump or a tier.")
+
+static const trn_key tree = {MAPPING(
+    SOIL,
+    KEY("wades", INTEGER(0, 64), USUAL(0), "The deepest water that it stands in.", IN_BLOCKS),
+    WITH("model", &model,
+        KEY("sink", INTEGER(0, 16), USUAL(0), "How much of it lies in the ground.", IN_BLOCKS)),
+    WITHOUT("model",
+        KEY("wood", BLOCK, REQUIRED, "For the trunk and the boughs."),
+        KEY("height", RANGE(2, TREE_HEIGHT_LIMIT), REQUIRED, "Each tree draws its own.", IN_BLOCKS),
+        KEY("crown", WORD("clumps", "tiers", "fronds", "arms"), USUAL(clumps),
+            "Masses of leaves on boughs, a cone of skirts, arches from the top, or bare upright stems."),
+        KEY("roots", NUMBER(0, 0.5), USUAL(0), "How far buttresses reach.", OF_HEIGHT),
+        WHEN("crown", WORDS("clumps"), CROWN(0.85, 7, 0.09, 0.06), BARE(0.3), RISE(0.7), RAGGED(0.2),
+            KEY("fork", NUMBER(0, 1), USUAL(0.8), "Where the trunk ends and only boughs go on.", OF_HEIGHT),
+            KEY("clump", NUMBER(0, 1), USUAL(0.2), "A clump's radius.", OF_HEIGHT),
+            KEY("flat", NUMBER(0.1, 3), USUAL(0.75), "A clump's height over its width.")),
+        WHEN("crown", WORDS("tiers"), CROWN(0.45, 6, 0.05, 0), BARE(0.18), RISE(-0.3), RAGGED(0.25)),
+        WHEN("crown", WORDS("fronds"), CROWN(0.9, 8, 0.05, 0.3), RISE(0.7)),
+        WHEN("crown", WORDS("arms"), CROWN(0.6, 3, 0.05, 0), BARE(0.3)),
+        WHEN("crown", WORDS("clumps", "tiers", "fronds"),
+            KEY("leaves", BLOCK, OPTIONAL, "Without them the tree is bare."),
+            KEY("hang", NUMBER(0, 1), USUAL(0), "The longest strand that hangs from the crown.", OF_HEIGHT),
+            KEY("strands", NUMBER(0, 1), USUAL(0.25), "How thickly they hang."))))};
+
+static const trn_key plant = {MAPPING(
+    KEY("block", BLOCK, OPTIONAL, "One of `class: plant`. By default, the one with the plant's name."),
+    KEY("height", RANGE(1, PLANT_HEIGHT_LIMIT), USUAL(1), "Rounded to whole blocks.", IN_BLOCKS),
+    KEY("tip", BLOCK, OPTIONAL, "Its highest block. By default, `block`."),
+    SOIL,
+    KEY("density", FIELD, OPTIONAL, "Its density in biomes that do not list it themselves.", .unit = "plants on 100 columns"),
+    BIOMES("Where `density` applies."))};
+
+#define WORLD_HEIGHT (2 * TRN_VERTICAL_LIMIT)
+
+static const trn_key structure = {MAPPING(
+    WITHOUT("models", &model),
+    KEY("models", LIST(FLORA_CHOICE_LIMIT, ITEM(MAPPING(&model,
+        KEY("weight", NUMBER(0, 1e6), USUAL(1), "How often it is chosen, against the others.")))),
+        OPTIONAL, "Several models, of which each site takes one."),
+    KEY("spacing", INTEGER(8, 1 << 20), OPTIONAL,
+        "The side of the squares that each have one try; at least the model's width. By default 256, or more for a large model.", IN_BLOCKS),
+    KEY("chance", NUMBER(0, 1), USUAL(1), "The share of squares that have a try."),
+    BIOMES("At the middle of its base."),
+    SOIL,
+    KEY("elevation", RANGE(-WORLD_HEIGHT, WORLD_HEIGHT), OPTIONAL, "At the middle of its base. By default, any.", IN_BLOCKS),
+    KEY("water_distance", RANGE(0, WATER_DISTANCE_LIMIT), OPTIONAL, "From there to a river or a lake. By default, any.", IN_BLOCKS),
+    KEY("water_depth", RANGE(0, WORLD_HEIGHT), USUAL(0), "All over its base.", IN_BLOCKS),
+    KEY("where", FIELD, USUAL(1), "Must be above 0 at the middle of its base."),
+    KEY("steepest_slope", NUMBER(0, 100), USUAL(0.5), "The steepest rise over run, at the middle and across its base."),
+    KEY("foundation", BLOCK, OPTIONAL,
+        "The model stands on the highest ground under its base, and this fills the gap. With none, it sinks to the lowest."),
+    KEY("sink", INTEGER(0, SHAPE_SIZE_LIMIT), USUAL(0), "How much lower still it stands.", IN_BLOCKS),
+    KEY("clearing", INTEGER(0, 64), USUAL(0), "How far trees and lesser structures keep from its box.", IN_BLOCKS))};
+
+// ---- The underground.
+
+static const trn_key repeated_block = {
+    NAMED(1, ITEM(INTEGER(1, 256))), .names = "blocks", .otherwise = ITEM(BLOCK),
+    AT_LEAST(1, "one block to an item, as in [{sand: 2}, {clay: 1}]")};
+#define PALETTE LIST(PALETTE_ITEM_LIMIT, &repeated_block), AT_LEAST(1, "at least one block")
+#define HOSTS KEY("in", LIST(HOST_LIMIT, ITEM(BLOCK)), REQUIRED, "The blocks that it replaces.")
+#define HEIGHTS KEY("y", RANGE(-FAR, FAR), OPTIONAL, "The heights between which it lies, rounded. By default, any.")
+#define ZONE HEIGHTS, \
+    KEY("depth", RANGE(-FAR, FAR), OPTIONAL, "Counted from the heightmap's highest block. By default, any.", IN_BLOCKS), \
+    BIOMES("Those that it lies under.")
+#define STEP KEY("step", INTEGER(1, 1 << STEP_SHIFT_LIMIT), USUAL(4), \
+    "Of the lattice on which fields are sampled: 1, 2, 4, 8 or 16. Halving it takes eight times the samples.", IN_BLOCKS)
+#define DENSITY(what) \
+    KEY("density", FIELD_3D, REQUIRED, what " is where this is above the threshold."), \
+    KEY("threshold", NUMBER(-1e9, 1e9), USUAL(0), "Raise it for less.")
+
+#define PATH(length, radius, turn) \
+    KEY("length", RANGE(8, 1024), .usual = (length), "Of each.", IN_BLOCKS), \
+    KEY("radius", RANGE(1.5, 24), .usual = (radius), "It varies along the way.", IN_BLOCKS), \
+    KEY("turn", NUMBER(0, 720), USUAL(turn), "How far the heading swings.", IN_DEGREES)
+#define DEPTH_HELP "Of a worm's start, or of a ravine's middle. A worm with `y` and no `depth` starts anywhere in `y`."
+
+static const trn_key cave = {MAPPING(
+    KEY("kind", WORD("band", "cavern", "worm", "ravine"), REQUIRED, "How it is shaped."),
+    HEIGHTS,
+    WHEN("kind", WORDS("band", "cavern", "worm"),
+        KEY("roof", INTEGER(0, 4096), USUAL(6), "The least ground over it. With 0 it makes mouths.", IN_BLOCKS)),
+    WHEN("kind", WORDS("band"),
+        KEY("bands", LIST(BAND_LIMIT, ITEM(MAPPING(
+            KEY("field", FIELD_3D, REQUIRED, "Most often a 3D noise."),
+            KEY("between", RANGE(-1e9, 1e9), REQUIRED, "The band is where the field lies between these.")))),
+            REQUIRED, "The cave is where all hold.", AT_LEAST(1, "at least one band"))),
+    WHEN("kind", WORDS("cavern"), DENSITY("The cave"),
+        KEY("detail", FIELD_3D, OPTIONAL, "Is added to the density. It costs nothing in chunks where its proven bound could not reach the threshold.")),
+    WHEN("kind", WORDS("band", "cavern"), STEP,
+        KEY("lake", MAPPING(
+            KEY("block", BLOCK, REQUIRED, "A liquid."),
+            KEY("level", INTEGER(-TRN_VERTICAL_LIMIT, TRN_VERTICAL_LIMIT), REQUIRED, "It fills the cave below this y.")),
+            OPTIONAL, "Floods this cave.")),
+    WHEN("kind", WORDS("worm", "ravine"),
+        KEY("spacing", NUMBER(16, 100000), USUAL(200), "On average one starts in each square with this side. Long, branching paths need more.", IN_BLOCKS),
+        KEY("where", PLAIN_FIELD, USUAL(1), "One starts only where this is above 0."),
+        KEY("segment", NUMBER(1, 32), USUAL(6), "The length of each straight piece.", IN_BLOCKS),
+        KEY("whole_segments", FLAG, USUAL(false), "Drops a last, shorter segment.", .version_1 = "true"),
+        KEY("wavelength", NUMBER(8, 4096), USUAL(100), "Of the noise that steers it.", IN_BLOCKS)),
+    WHEN("kind", WORDS("worm"), PATH("[150, 300]", "[2, 4]", 160),
+        KEY("depth", RANGE(-64, 65536), USUAL([20, 200]), DEPTH_HELP, IN_BLOCKS),
+        KEY("pitch", NUMBER(-90, 90), USUAL(0), "Its mean slope. A negative one goes down.", IN_DEGREES),
+        KEY("climb", NUMBER(0, 90), USUAL(30), "How far the pitch swings.", IN_DEGREES),
+        KEY("least_slope", NUMBER(0, 10), USUAL(0), "It starts only on land at least this steep, and heads into the hill."),
+        KEY("branches", NUMBER(0, 4), USUAL(0.5), "A worm has up to 11 in all.", .unit = "in 100 blocks"),
+        KEY("rooms", NUMBER(0, 4), USUAL(0), "Places where it widens.", .unit = "in 100 blocks"),
+        KEY("room_radius", RANGE(2, 32), USUAL([6, 12]), "Of each room.", IN_BLOCKS)),
+    WHEN("kind", WORDS("ravine"), PATH("[80, 160]", "[3, 6]", 60),
+        KEY("depth", RANGE(2, 512), USUAL([25, 50]), DEPTH_HELP, IN_BLOCKS)))};
+
+static const trn_key formation = {MAPPING(
+    KEY("block", BLOCK, REQUIRED, "Any but air or a still liquid."),
+    KEY("tip", BLOCK, OPTIONAL, "The last block of a column, or of a cone's middle. By default, `block`."),
+    KEY("chance", NUMBER(0, 1), USUAL(0.05), "The share of columns, or of the squares that each hold one cone."),
+    KEY("length", RANGE(1, FORMATION_LENGTH_LIMIT), USUAL(1), "Short ones are the most common.", IN_BLOCKS),
+    KEY("radius", NUMBER(0, 15), USUAL(0), "With one, it is a cone.", IN_BLOCKS),
+    KEY("fill", NUMBER(0, 1), USUAL(0.4), "The greatest share of the cave's height that it takes, beyond its least length."))};
+
+static const trn_key cave_region = {MAPPING(
+    KEY("where", FIELD_3D, USUAL(1), "Must be above 0."),
+    ZONE,
+    KEY("floor", PALETTE, OPTIONAL, "Blocks that are laid in patches. `{moss: 6}` counts six times."),
+    KEY("wall", PALETTE, OPTIONAL, "The same for walls."),
+    KEY("ceiling", PALETTE, OPTIONAL, "The same for ceilings."),
+    KEY("bare", NUMBER(0, 1), USUAL(0), "The share of patches that keep their rock and ore."),
+    KEY("pools", MAPPING(
+        KEY("block", BLOCK, REQUIRED, "A liquid."),
+        KEY("share", NUMBER(0, 1), USUAL(0.3), "Of the level floor.")),
+        OPTIONAL, "Liquid that lies one block deep."),
+    KEY("standing", LIST(16, &formation), OPTIONAL, "Formations on the floor. The first that grows in a column is used."),
+    KEY("hanging", LIST(16, &formation), OPTIONAL, "The same on the ceiling."),
+    KEY("structures", LIST(16, ITEM(MAPPING(&model,
+        KEY("tries", NUMBER(0, 64), USUAL(1), "It stands where a try finds a dry floor and room.", .unit = "in a chunk")))),
+        OPTIONAL, "Models of up to 32 blocks each way."))};
+
+static const trn_key overhang = {MAPPING(
+    DENSITY("Rock"),
+    STEP,
+    KEY("where", FIELD, USUAL(1), "The density is found only near columns where this is above 0. It runs on every tile, so keep it cheap."),
+    BIOMES("Those that it rises from."),
+    KEY("from", FIELD, OPTIONAL, "The lowest y that it may fill. By default, the ground."),
+    KEY("to", FIELD, REQUIRED, "The highest y. Rock rounds off within one `step` beyond both."),
+    KEY("tallest", INTEGER(1, WORLD_HEIGHT), USUAL(65536), "Holds `to` to this far above `from` or the ground.", IN_BLOCKS, .version_1 = "512"),
+    KEY("floats", FLAG, USUAL(false), "Keeps rock that nothing holds up."),
+    KEY("ground", PALETTE, OPTIONAL, "Blocks from the top down, such as `[grass, {dirt: 3}, stone]`. By default, the column's."),
+    KEY("bare_edges", FLAG, USUAL(false), "Leaves no soil beside a drop of two blocks or more."))};
+
+static const trn_key stratum = {MAPPING(
+    HOSTS,
+    KEY("blocks", PALETTE, REQUIRED, "Blocks with their thicknesses, repeating upward from y = 0."),
+    ZONE,
+    KEY("fold", INTEGER(0, 256), USUAL(4), "How far the layers and their `y` rise and fall, over a few hundred blocks.", IN_BLOCKS))};
+
+static const trn_key ore = {MAPPING(
+    KEY("block", BLOCK, REQUIRED, "The ore."),
+    HOSTS,
+    KEY("veins", NUMBER(0, 1024), USUAL(4), "Their mean number.", .unit = "in a chunk"),
+    KEY("size", RANGE(1, VEIN_SIZE_LIMIT), USUAL([4, 12]), "Of a vein.", IN_BLOCKS),
+    ZONE)};
+
+// ---- The whole.
+
+static const trn_key recipe = {MAPPING(
+    KEY("terrane", INTEGER(1, 1 << 20), REQUIRED, "The version of the format: 2."),
+    KEY("params", NAMED(256, &parameter), OPTIONAL, "Numbers that `--set` changes."),
+    KEY("curves", NAMED(256, &curve), OPTIONAL, "Functions through `[input, output]` points with rising inputs."),
+    KEY("images", NAMED(PAINTING_LIMIT, &image), OPTIONAL, "Painted maps, which fields call by name."),
+    KEY("fields", NAMED(1024, ITEM(FIELD_3D)), REQUIRED, "Named expressions. The engine itself reads four of them.", KEYS(
+        KEY("height", PLAIN_FIELD, REQUIRED, "The land before water shapes it. Ground fills every y below it, rounded down.", IN_BLOCKS),
+        KEY("temperature", FIELD, USUAL(0.5), "Is reported for each column. By custom it runs from 0 to 1."),
+        KEY("moisture", FIELD, USUAL(0.5), "Likewise."),
+        KEY("spawn", FIELD, USUAL(1), "Above 0 where players should start. It is judged before erosion."))),
+    KEY("blocks", NAMED(BLOCK_LIMIT - 1, &block), REQUIRED, "What the world is made of. Air is block 0, and these follow in order."),
+    KEY("sea", MAPPING(
+        KEY("block", BLOCK, REQUIRED, "A liquid."),
+        KEY("level", NUMBER(1 - TRN_VERTICAL_LIMIT, TRN_VERTICAL_LIMIT - 1), USUAL(0), "It fills the open air below this y, rounded down.")),
+        OPTIONAL, "Leave it out for a dry world."),
+    KEY("biomes", NAMED(BIOME_LIMIT, &biome), REQUIRED, "The kinds of land.", AT_LEAST(1, "at least one biome")),
+    KEY("cover", LIST(64, &cover), OPTIONAL, "Grounds that take the place of any biome's, by rule. The first that holds is used."),
+    KEY("climate", CLIMATE, OPTIONAL, "How biomes share out the land."),
+    KEY("water", LIST(16, &water), OPTIONAL, "Erosion, rivers and lakes."),
+    KEY("trees", NAMED(FLORA_KIND_LIMIT, &tree), OPTIONAL, "Kinds of tree, which biomes name."),
+    KEY("plants", NAMED(FLORA_KIND_LIMIT, &plant), OPTIONAL, "Blocks that players walk through, or stacks of them."),
+    KEY("structures", NAMED(FLORA_KIND_LIMIT, &structure), OPTIONAL, "Models, with rules for where they stand."),
+    KEY("caves", NAMED(CAVE_LIMIT, &cave), OPTIONAL, "Tunnels, caverns, their lakes, and ravines."),
+    KEY("cave_regions", NAMED(REGION_LIMIT, &cave_region), OPTIONAL, "What lines the caves and grows in them."),
+    KEY("overhangs", NAMED(OVERHANG_LIMIT, &overhang), OPTIONAL, "Ledges, arches and floating islands."),
+    KEY("strata", NAMED(STRATUM_LIMIT, &stratum), OPTIONAL, "Layers of rock."),
+    KEY("ores", NAMED(ORE_LIMIT, &ore), OPTIONAL, "Veins."),
+    KEY("require", MAPPING(
+        KEY("area", AREA(1 << 30), REQUIRED, "Where the land is measured.", IN_BLOCKS),
+        KEY("land", RANGE(0, 1), REQUIRED, "The share of it that must be land."),
+        KEY("tries", INTEGER(1, 1000), USUAL(50), "How many seeds are tried before the recipe is refused.")),
+        OPTIONAL, "Passes over seeds that have too much land or too little."),
+    KEY("trample_plants", FLAG, USUAL(false), "Plants go when they are walked over."))};
+
+// clang-format on
+
+const trn_key *trn_recipe_keys(void) {
+    return &recipe;
+}
