@@ -57,7 +57,7 @@ static json_t *describe(const trn_world *world, json_t *notices) {
 // The mistakes and the notices that the library finds, each also printed as it comes.
 struct findings {
     struct call *call;
-    json_t *mistakes, *notices;
+    json_t *mistakes, *notices, *seen;
 };
 
 static json_t *describe_finding(const trn_error *finding) {
@@ -68,8 +68,12 @@ static json_t *describe_finding(const trn_error *finding) {
 static void take_finding(void *context, const trn_error *finding) {
     struct findings *findings = context;
     if (finding->status == TRN_OK) {
-        call_notice(findings->call, "%s", finding->message);
-        json_array_append_new(findings->notices, describe_finding(finding));
+        // An alias repeats what its anchor holds.
+        if (!json_object_get(findings->seen, finding->message)) {
+            json_object_set_new_nocheck(findings->seen, finding->message, json_true());
+            call_notice(findings->call, "%s", finding->message);
+            json_array_append_new(findings->notices, describe_finding(finding));
+        }
     } else if (finding->status == TRN_BAD_RECIPE) {
         call_fail(findings->call, finding);
         json_array_append_new(findings->mistakes, describe_finding(finding));
@@ -84,9 +88,10 @@ static int check(struct call *call) {
     trn_world_options options = call_world_options(call);
     world_options_name_recipe(&options, name);
     trn_error error;
-    struct findings findings = {call, json_array(), json_array()};
+    struct findings findings = {call, json_array(), json_array(), json_object()};
     trn_recipe_listener listener = {.note = take_finding, .context = &findings};
     bool is_read = trn_recipe_check(&options, &listener, &error);
+    json_decref(findings.seen);
     trn_world *world = is_read ? trn_world_create(&options, &error) : NULL;
     if (!world) {
         bool is_told = !is_read && error.status == TRN_BAD_RECIPE;

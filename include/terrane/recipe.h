@@ -34,7 +34,8 @@ struct trn_key {
     const char *help;      // sentences, in Markdown
     const char *unit;      // such as "blocks"; may be NULL
 
-    double low, high;           // of each number; both 0 for any. A field is kept within them
+    double low,
+        high; // of each number; both 0 for any; may be infinite. A field is kept within them
     bool reads_inputs, reads_y; // what a field may depend on beyond x and z
     const char *const *words;   // NULL ends them
     const char *names;          // a section, such as "blocks"
@@ -51,6 +52,7 @@ struct trn_key {
     const char *when;
     const char *const *when_words;
     bool when_absent;
+    bool version_1_ignored; // version 1 accepted these keys where they do not apply
 };
 
 // Describes a whole recipe, of the newest version. Any thread.

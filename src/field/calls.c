@@ -262,6 +262,16 @@ static void note_comma(struct call_parser *reading) {
     }
 }
 
+// Whether the call would be whole with one argument fewer, as perlin(1,500) would be as
+// perlin(1500).
+static bool could_lose_one(const struct call *call) {
+    int spare = call->count > 1;
+    for (int i = 0; call->function->parameters[i]; i++) {
+        spare += call->arguments[i].is_given - !call->function->parameters[i]->is_optional;
+    }
+    return spare > 0;
+}
+
 static bool parse_arguments(struct call_parser *reading) {
     struct parser *parser = reading->parser;
     struct token open = parser->token;
@@ -281,12 +291,11 @@ static bool parse_arguments(struct call_parser *reading) {
         note_comma(reading);
         parser_advance(parser);
     }
-    // In max(a, 0,5) the two commas are written differently, so they may well mean different
-    // things.
-    if (reading->decimal_comma && reading->has_spaced_comma) {
+    if (reading->decimal_comma && (reading->has_spaced_comma || could_lose_one(&reading->call))) {
         return parser_fail(parser, reading->decimal_comma,
-                           "for one number, write a decimal point, as in 0.5; for two, put a space "
-                           "after this comma as after the others");
+                           "this comma could be within a number; for one number, write a decimal "
+                           "point, as in 0.5, and nothing between thousands; for two, put a space "
+                           "after the comma");
     }
     return parse_close(parser, open);
 }

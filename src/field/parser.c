@@ -27,13 +27,7 @@ void parser_advance(struct parser *parser) {
 }
 
 bool parser_at_decimal_comma(const struct parser *parser) {
-    static const char digits[] = "0123456789";
-    const char *text = parser->source.text;
-    struct token before = parser->previous;
-    size_t offset = parser->token.offset;
-    return parser->token.kind == TOKEN_COMMA && before.kind == TOKEN_NUMBER &&
-           before.offset + strspn(text + before.offset, digits) == offset &&
-           strspn(text + offset + 1, digits) > 0;
+    return token_is_decimal_comma(parser->source.text, parser->previous, parser->token);
 }
 
 bool parser_fail_decimal_comma(const struct parser *parser, size_t offset) {

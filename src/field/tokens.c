@@ -89,6 +89,13 @@ bool token_is(const char *text, struct token token, const char *word) {
     return strncmp(text + token.offset, word, token.length) == 0 && word[token.length] == '\0';
 }
 
+bool token_is_decimal_comma(const char *text, struct token before, struct token token) {
+    static const char digits[] = "0123456789";
+    return token.kind == TOKEN_COMMA && before.kind == TOKEN_NUMBER &&
+           before.offset + strspn(text + before.offset, digits) == token.offset &&
+           strspn(text + token.offset + 1, digits) > 0;
+}
+
 struct token token_at(const char *text, size_t offset) {
     while (space_length(text + offset)) {
         offset += space_length(text + offset);

@@ -42,6 +42,9 @@ struct token token_at(const char *text, size_t offset);
 
 bool token_is(const char *text, struct token token, const char *word);
 
+// True for a comma that touches a whole number before it and a digit after it.
+bool token_is_decimal_comma(const char *text, struct token before, struct token token);
+
 // Text for a message, cut at a whole character if it is long.
 struct excerpt {
     char text[104];

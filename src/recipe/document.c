@@ -92,6 +92,14 @@ bool node_adopt(struct arena *arena, struct node *parent, struct node *child) {
     return true;
 }
 
+void node_remove(struct node *parent, int index) {
+    parent->child_count--;
+    for (int i = index; i < parent->child_count; i++) {
+        parent->children[i] = parent->children[i + 1];
+        parent->children[i]->index = i;
+    }
+}
+
 static bool adopt(struct parser *parser, struct node *parent, struct node *child) {
     return node_adopt(parser->arena, parent, child) || error_out_of_memory(parser->error);
 }
@@ -224,11 +232,7 @@ static bool merge(struct parser *parser, struct node *mapping, struct name_table
         return true;
     }
     mapping->merge = merged;
-    mapping->child_count--;
-    for (int i = merged->index; i < mapping->child_count; i++) {
-        mapping->children[i] = mapping->children[i + 1];
-        mapping->children[i]->index = i;
-    }
+    node_remove(mapping, merged->index);
     bool is_list = merged->kind == NODE_LIST;
     for (int i = 0; i < (is_list ? merged->child_count : 1); i++) {
         const struct node *other = is_list ? merged->children[i] : merged;
@@ -297,6 +301,20 @@ static bool add_anchor(struct parser *parser, const char *name, struct node *nod
            error_out_of_memory(parser->error);
 }
 
+// Tags such as !!str only say what a recipe would take the value for anyway.
+static bool has_foreign_tag(const yaml_event_t *event) {
+    static const char *const harmless[] = {YAML_STR_TAG,  YAML_INT_TAG, YAML_FLOAT_TAG,
+                                           YAML_BOOL_TAG, YAML_SEQ_TAG, YAML_MAP_TAG};
+    const char *tag =
+        (const char *)(event->type == YAML_SCALAR_EVENT           ? event->data.scalar.tag
+                       : event->type == YAML_SEQUENCE_START_EVENT ? event->data.sequence_start.tag
+                                                                  : event->data.mapping_start.tag);
+    for (size_t i = 0; tag && i < COUNT_OF(harmless); i++) {
+        tag = strcmp(tag, harmless[i]) == 0 ? NULL : tag;
+    }
+    return tag;
+}
+
 // Parses the value that the current event begins, and stops on its last event.
 static struct node *parse_node(struct parser *parser, int depth) {
     const yaml_event_t *event = &parser->events.current;
@@ -307,6 +325,7 @@ static struct node *parse_node(struct parser *parser, int depth) {
     if (!node) {
         return NULL;
     }
+    node->has_tag = has_foreign_tag(event);
     bool is_scalar = event->type == YAML_SCALAR_EVENT;
     node->kind = event->type == YAML_MAPPING_START_EVENT ? NODE_MAPPING : NODE_LIST;
     const char *anchor =

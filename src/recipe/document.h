@@ -46,5 +46,6 @@ struct node *node_find(const struct node *mapping, const char *key);
 
 // Adds a last child. False when out of memory.
 bool node_adopt(struct arena *arena, struct node *parent, struct node *child);
+void node_remove(struct node *parent, int index);
 
 #endif

@@ -147,7 +147,16 @@ static void check_applies(struct entry mapping, struct node *node) {
                  name, decider || *word ? "with" : "without", group->when, *word ? ": " : "", word);
 }
 
+static void check_tag(struct entry entry) {
+    if (entry_exists(entry) && entry.node->has_tag) {
+        entry_reject(entry, "YAML takes a ! at the start of a value for a tag, and drops it; to "
+                            "negate, write \"not\", and otherwise put the value in quotes");
+    }
+}
+
 void entry_check_keys(struct entry entry) {
+    check_tag(entry_name_entry(entry));
+    check_tag(entry);
     if (!entry.key || !entry_exists(entry)) {
         return;
     }
@@ -191,6 +200,11 @@ int entry_list(struct entry list) {
         return 0;
     }
     enum node_kind kind = list.node->kind;
+    // It could mean none of them as well as the default, which is most often all.
+    if (kind == NODE_EMPTY && list.key->item->type == TRN_KEY_NAME && !list.key->least) {
+        entry_reject(list, "%s has no value; list some %s, or write [] for none", entry_name(list),
+                     list.key->item->names);
+    }
     return checked_count(list, kind == NODE_LIST ? list.node->child_count : kind != NODE_EMPTY);
 }
 

@@ -7,6 +7,8 @@
 #include "recipe/underground_keys.h"
 #include "recipe/water.h"
 
+#include <math.h>
+
 // clang-format off
 
 // A row is a name, a type, a default and the help, and then any other members of trn_key.
@@ -30,7 +32,9 @@
 #define RANGE(least, most) .type = TRN_KEY_RANGE, FROM(least, most)
 #define PLAIN_FIELD .type = TRN_KEY_FIELD
 #define FIELD PLAIN_FIELD, .reads_inputs = true
+#define AMOUNT FIELD, FROM(0, INFINITY)
 #define FIELD_3D FIELD, .reads_y = true
+#define WEATHER FIELD, FROM(0, WEATHER_LIMIT)
 #define WORD(...) .type = TRN_KEY_WORD, .words = WORDS(__VA_ARGS__)
 #define NAME(section) .type = TRN_KEY_NAME, .names = (section)
 #define BLOCK NAME("blocks")
@@ -83,10 +87,12 @@ static const trn_key pattern_or_file = {FILE_NAME, .words = patterns};
 static const trn_key *const texture_keys[] = {
     KEY("pattern", .type = TRN_KEY_WORD, OPTIONAL, "What to draw. The default suits the block.", .words = patterns),
     KEY("image", FILE_NAME, OPTIONAL, "A PNG file, in place of a pattern."),
-    KEY("color", COLOR, OPTIONAL, "The pattern's main colour. By default, the block's."),
-    KEY("accent", COLOR, OPTIONAL, "The pattern's second colour."),
-    KEY("contrast", NUMBER(0, 4), USUAL(1), "Multiplies the pattern's light and shade."),
-    KEY("tinted", WORD("gray", "all", "none"), USUAL(gray), "Which of the image's pixels take the block's tint."),
+    ITEM(.when = "image", .when_absent = true, .version_1_ignored = true, GROUP(
+        KEY("color", COLOR, OPTIONAL, "The pattern's main colour. By default, the block's."),
+        KEY("accent", COLOR, OPTIONAL, "The pattern's second colour."),
+        KEY("contrast", NUMBER(0, 4), USUAL(1), "Multiplies the pattern's light and shade."))),
+    ITEM(.when = "image", .version_1_ignored = true, GROUP(
+        KEY("tinted", WORD("gray", "all", "none"), USUAL(gray), "Which of the image's pixels take the block's tint."))),
     NULL};
 #define TEXTURE .type = TRN_KEY_MAPPING, .keys = texture_keys, .otherwise = &pattern_or_file
 
@@ -101,17 +107,19 @@ static const trn_key block = {MAPPING(
     KEY("top", TEXTURE, OPTIONAL, "The look of its top."),
     KEY("side", TEXTURE, OPTIONAL, "The look of its four sides."),
     KEY("bottom", TEXTURE, OPTIONAL, "By default as the top, but soil under a `fringe`."),
-    KEY("sway", NUMBER(0, 1), OPTIONAL, "How much the wind moves it. The default suits the pattern."),
-    KEY("shape", WORD("upright", "hanging", "flat"), OPTIONAL, "By default `flat` with the pattern `pad`, and otherwise `upright`."),
-    KEY("width", NUMBER(0.1, 2), USUAL(1), "How wide it is drawn.", IN_BLOCKS),
-    KEY("height", NUMBER(0.1, 2), USUAL(1), "How tall it is drawn. Keep 1 for stalks that stack.", IN_BLOCKS),
+    ITEM(.when = "class", .when_words = WORDS("clear", "plant"), .version_1_ignored = true, GROUP(
+        KEY("sway", NUMBER(0, 1), OPTIONAL, "How much the wind moves it. The default suits the pattern."))),
+    ITEM(.when = "class", .when_words = WORDS("plant"), .version_1_ignored = true, GROUP(
+        KEY("shape", WORD("upright", "hanging", "flat"), OPTIONAL, "By default `flat` with the pattern `pad`, and otherwise `upright`."),
+        KEY("width", NUMBER(0.1, 2), USUAL(1), "How wide it is drawn.", IN_BLOCKS),
+        KEY("height", NUMBER(0.1, 2), USUAL(1), "How tall it is drawn. Keep 1 for stalks that stack.", IN_BLOCKS))),
     KEY("minecraft", TEXT, OPTIONAL, "Its name in Minecraft, for exports."),
     KEY("luanti", TEXT, OPTIONAL, "Its name in Luanti, for exports."))};
 
 // ---- Biomes.
 
 static const trn_key layer = {
-    NAMED(1, ITEM(FIELD, IN_BLOCKS)), .names = "blocks", .otherwise = ITEM(BLOCK),
+    NAMED(1, ITEM(AMOUNT, IN_BLOCKS)), .names = "blocks", .otherwise = ITEM(BLOCK),
     AT_LEAST(1, "each layer as one block and its thickness, such as {dirt: 3}")};
 #define GROUND KEY("ground", LIST(LAYER_LIMIT + 1, &layer), REQUIRED, \
     "Layers from the top, such as `[grass, {dirt: 3}, stone]`. The last goes all the way down.")
@@ -121,11 +129,11 @@ static const trn_key cover = {MAPPING(
     GROUND)};
 
 static const trn_key stand = {MAPPING(
-    KEY("kinds", NAMED(FLORA_CHOICE_LIMIT, ITEM(FIELD)), REQUIRED, "A tree, a list of trees, or a weight for each.",
+    KEY("kinds", NAMED(FLORA_CHOICE_LIMIT, ITEM(AMOUNT)), REQUIRED, "A tree, a list of trees, or a weight for each.",
         .names = "trees", AT_LEAST(1, "at least one tree"),
         .otherwise = ITEM(LIST(FLORA_CHOICE_LIMIT, ITEM(NAME("trees"))), AT_LEAST(1, "at least one tree"))),
-    KEY("density", FIELD, REQUIRED, "A stand has one try in each square of 4 x 4 columns, so 6.25 is the most.", .unit = "trees on 100 columns"),
-    KEY("size", FIELD, USUAL(1),
+    KEY("density", AMOUNT, REQUIRED, "A stand has one try in each square of 4 x 4 columns, so 6.25 is the most.", .unit = "trees on 100 columns"),
+    KEY("size", AMOUNT, USUAL(1),
         "Multiplies the height, by up to 2. A tree that would be under 2 blocks is left out. A model keeps its size, and is left out at 0."),
     KEY("spacing", NUMBER(0, 4), USUAL(0),
         "Of two trees that are closer than this times the sum of their crowns' radii, one is dropped. At 1, no crowns touch."),
@@ -146,7 +154,7 @@ static const trn_key biome = {MAPPING(
     KEY("sky", COLOR, USUAL(84b0ec), "The same for the sky."),
     KEY("color", COLOR, OPTIONAL, "Its colour on a map of biomes. The default comes from its name."),
     KEY("trees", LIST(STAND_LIMIT, &stand), OPTIONAL, "Stands, such as a canopy and its undergrowth. A stand is a mix of trees at one density."),
-    KEY("plants", NAMED(FLORA_CHOICE_LIMIT, ITEM(FIELD)), OPTIONAL,
+    KEY("plants", NAMED(FLORA_CHOICE_LIMIT, ITEM(AMOUNT)), OPTIONAL,
         "How many of each grow on 100 columns. A column has one plant at most, so beyond a total of 100 the later ones lose.", .names = "plants"),
     KEY("leaves", NAMED(FLORA_CHOICE_LIMIT, &leaf_swap), OPTIONAL,
         "For a block, those that take its place in this biome's trees and structures, with weights. "
@@ -168,12 +176,12 @@ static const trn_key water = {MAPPING(
     KEY("when", ANY_NUMBER, USUAL(1), "Of a list of sections, the first with this above 0 is used."),
     KEY("block", BLOCK, OPTIONAL, "The liquid of rivers and lakes. By default, the sea's."),
     KEY("falling_block", BLOCK, REQUIRED, "A liquid with `falling: true`, for where water steps down."),
-    KEY("rain", FIELD, OPTIONAL, "A square kilometre under a rain of 1 yields 1 m³/s. By default, the field `moisture`."),
+    KEY("rain", WEATHER, OPTIONAL, "A square kilometre under a rain of 1 yields 1 m³/s. By default, the field `moisture`."),
     KEY("rain_doubles_at", NUMBER(1, 1e9), USUAL(400), "The height above the sea at which there is twice the rain.", IN_BLOCKS),
-    KEY("evaporation", FIELD, USUAL(0), "Is taken from the rain. Where it is the greater, rivers shrink."),
+    KEY("evaporation", WEATHER, USUAL(0), "Is taken from the rain. Where it is the greater, rivers shrink."),
     WHEN("model", WORDS("watersheds"),
-        KEY("erosion", FIELD, USUAL(1), "At 0 the land keeps its shape, and rivers cut canyons through it."),
-        KEY("bumps", PLAIN_FIELD, USUAL(0), "The fine shape of ground that has been eroded deeply.", IN_BLOCKS),
+        KEY("erosion", FIELD, USUAL(1), "At 0 the land keeps its shape, and rivers cut canyons through it.", FROM(0, EROSION_LIMIT)),
+        KEY("bumps", PLAIN_FIELD, USUAL(0), "The fine shape of ground that has been eroded deeply.", FROM(-64, 64), IN_BLOCKS),
         KEY("steepest_slope", NUMBER(0.1, 4), USUAL(1.3), "The rise over run at which eroded ground gives way."),
         KEY("spring_discharge", NUMBER(0.05, 1000), USUAL(0.3), "What starts a stream. It dries up below a quarter of this.", .unit = "m³/s"),
         KEY("river_width", NUMBER(0.25, 3), USUAL(1), "A multiplier. At 1, a river of 10 m³/s is about 17 blocks wide."),
@@ -244,7 +252,7 @@ static const trn_key plant = {MAPPING(
     KEY("height", RANGE(1, PLANT_HEIGHT_LIMIT), USUAL(1), "Rounded to whole blocks.", IN_BLOCKS),
     KEY("tip", BLOCK, OPTIONAL, "Its highest block. By default, `block`."),
     SOIL,
-    KEY("density", FIELD, OPTIONAL, "Its density in biomes that do not list it themselves.", .unit = "plants on 100 columns"),
+    KEY("density", AMOUNT, OPTIONAL, "Its density in biomes that do not list it themselves.", .unit = "plants on 100 columns"),
     BIOMES("Where `density` applies."))};
 
 #define WORLD_HEIGHT (2 * TRN_VERTICAL_LIMIT)

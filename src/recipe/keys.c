@@ -79,6 +79,12 @@ const trn_key *key_of_child(const trn_key *owner, const struct node *child) {
     return key_as_written(key ? key : owner->item, child);
 }
 
+bool key_takes_expression(const trn_key *key, const struct node *node) {
+    bool is_channel = key->type == TRN_KEY_COLOR && !node->key;
+    return is_channel || key->type == TRN_KEY_NUMBER || key->type == TRN_KEY_INTEGER ||
+           key->type == TRN_KEY_RANGE || key->type == TRN_KEY_FIELD;
+}
+
 static const trn_key *find_obstacle(const trn_key *group, const trn_key *owner,
                                     const struct node *mapping, const char *name) {
     const trn_key *obstacle = NULL;

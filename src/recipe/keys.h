@@ -20,6 +20,9 @@ const trn_key *key_find(const trn_key *owner, const struct node *mapping, const 
 // The description of an item or a member. NULL if the recipe has no use for it.
 const trn_key *key_of_child(const trn_key *owner, const struct node *child);
 
+// Whether a value that is text is read as an expression.
+bool key_takes_expression(const trn_key *key, const struct node *node);
+
 // The group that keeps a key from applying to a mapping, or NULL if there is no such key at all.
 const trn_key *key_obstacle(const trn_key *owner, const struct node *mapping, const char *name);
 

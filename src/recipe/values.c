@@ -139,14 +139,19 @@ field_id entry_field(struct entry entry) {
     }
     field_id field = compile(entry, "a number or an expression");
     entry_check_uses(entry, field);
+    // What is worked out may stray from the range, and is held to it. A plain number is a mistake.
+    const trn_key *key = entry.key;
+    double value;
+    if (entry_exists(entry) && key->low < key->high && entry_is_literal(entry, &value)) {
+        entry_within(entry, 0, key->low, key->high);
+    }
     return field;
 }
 
-// Plain numbers skip the compiler, and keep a double's precision.
-static bool read_literal(const char *text, double *value) {
-    const char *digits = text + (*text == '-' || *text == '+');
+bool entry_is_literal(struct entry entry, double *value) {
+    const char *text = entry.node->source.text, *digits = text + (*text == '-' || *text == '+');
     size_t used = text_read_number(digits, value);
-    if (used == 0 || digits[used] != '\0') {
+    if (entry.node->kind != NODE_TEXT || used == 0 || digits[used] != '\0') {
         return false;
     }
     *value = *text == '-' ? -*value : *value;
@@ -159,7 +164,8 @@ double entry_within(struct entry entry, double fallback, double low, double high
     if (!text) {
         return fallback;
     }
-    if (!read_literal(text, &value)) {
+    // Plain numbers skip the compiler, and keep a double's precision.
+    if (!entry_is_literal(entry, &value)) {
         field_id field = compile(entry, "a number");
         if (field == FIELD_NONE) {
             return fallback;
@@ -173,7 +179,10 @@ double entry_within(struct entry entry, double fallback, double low, double high
     }
     bool is_whole = entry.key->type == TRN_KEY_INTEGER || entry.key->type == TRN_KEY_COLOR;
     // Compared as floats, so that a limit of 0.1f admits "0.1".
-    if (!((float)value >= (float)low && (float)value <= (float)high)) {
+    if (isinf(high) && value < low) {
+        entry_reject(entry, "%s is %s, and must be at least %s", entry_name(entry),
+                     text_from_number(value).text, text_from_number(low).text);
+    } else if (!((float)value >= (float)low && (float)value <= (float)high)) {
         entry_reject(entry, "%s is %s, and must be from %s to %s%s%s", entry_name(entry),
                      text_from_number(value).text, text_from_number(low).text,
                      text_from_number(high).text, entry.key->unit ? " " : "",

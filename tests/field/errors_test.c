@@ -63,15 +63,17 @@ TEST(a_decimal_comma_is_recognised) {
     expect_mistake("perlin(wavelength=0,5)", 20, "decimal point");
     expect_mistake("fbm(perlin, 9, persistence=0,5, octaves=2)", 29, "decimal point");
     expect_mistake("max(p, 0,5)", 9, "decimal point");
-    expect_mistake("min(p * 0,5, q)", 10, "put a space after this comma");
+    expect_mistake("min(p * 0,5, q)", 10, "put a space after the comma");
+    expect_mistake("max(p,0,5)", 8, "decimal point");
+    expect_mistake("perlin(1,500)", 9, "nothing between thousands");
     expect_mistake("clamp(p, -1,5)", 12, "decimal point");
 }
 
-TEST(a_comma_that_cannot_be_told_from_the_others_parts_two_arguments) {
+TEST(a_comma_that_cannot_be_within_a_number_parts_two_arguments) {
     struct fixture fixture;
     fixture_open(&fixture);
     fixture_define(&fixture, "a1", "1");
-    const char *const fives[] = {"max(p,0,5)", "max(0,5)", "max(p, 0.5,5)", "max(p, a1,5)"};
+    const char *const fives[] = {"mix(0,5,1)", "max(p, 0.5,5)", "max(p, a1,5)"};
     for (size_t i = 0; i < COUNT_OF(fives); i++) {
         expect_near(fixture_at(&fixture, fives[i], 0, 0, 0), 5, 0);
     }
@@ -253,7 +255,7 @@ int main(void) {
         cmocka_unit_test(a_name_of_the_wrong_kind_is_explained),
         cmocka_unit_test(broken_syntax_is_placed),
         cmocka_unit_test(a_decimal_comma_is_recognised),
-        cmocka_unit_test(a_comma_that_cannot_be_told_from_the_others_parts_two_arguments),
+        cmocka_unit_test(a_comma_that_cannot_be_within_a_number_parts_two_arguments),
         cmocka_unit_test(arguments_are_checked_against_the_table),
         cmocka_unit_test(a_mistake_is_placed_on_its_own_line_of_the_field_that_holds_it),
         cmocka_unit_test(a_cycle_prints_its_path),
