@@ -244,7 +244,7 @@ static int price_of(const struct field_node *node) {
     case OP_FREE_NOISE: {
         const struct noise *noise = node->detail;
         bool is_cellular = noise->shape.kind == NOISE_CELLULAR;
-        int flat = is_cellular ? 60 : 30, tall = is_cellular ? 190 : 60;
+        int flat = is_cellular ? 30 : 20, tall = is_cellular ? 95 : 30;
         return (noise->shape.dimensions == 2 ? flat : tall) * noise->octave_count;
     }
     case OP_CURVE:

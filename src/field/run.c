@@ -14,8 +14,8 @@ enum {
 };
 
 enum {
-    WORK_OF_STEP = 12,    // to start one, whatever the size of the batch
-    LEAST_LANES = 8,      // that a batch pays for
+    WORK_OF_BATCH = 100,
+    WORK_OF_STEP = 10,    // to start one, whatever the size of the batch
     PIECE_LANES = 16384,  // make a piece of work, where a request has chosen the samples
     STEPS_UNCHECKED = 64, // between looks at whether the budget has stopped
 };
@@ -200,7 +200,7 @@ static void run_instruction(const struct batch *batch, const struct instruction 
 static bool pay_for_batch(struct batch *batch) {
     const struct field_program *program = batch->program;
     struct meter *meter = batch->meter;
-    int64_t columns = max_int(column_count(batch), LEAST_LANES);
+    int64_t columns = max_int(column_count(batch), NOISE_PADDING);
     int64_t lanes = program->varies_with_y ? columns * batch->grid.count[AXIS_Y] : columns;
     batch->piece_lanes += lanes;
     if (batch->piece_lanes > PIECE_LANES && meter && meter->is_open_ended) {
@@ -208,9 +208,8 @@ static bool pay_for_batch(struct batch *batch) {
         meter_next_samples(meter);
     }
     int64_t price = program->prices[BANK_FLAT] * columns + program->prices[BANK_TALL] * lanes;
-    return meter_spend(meter,
-                       price / PRICE_SCALE + WORK_OF_STEP * (int64_t)program->instruction_count,
-                       program->blame);
+    int64_t starting = WORK_OF_BATCH + WORK_OF_STEP * (int64_t)program->instruction_count;
+    return meter_spend(meter, starting + price / PRICE_SCALE, program->blame);
 }
 
 static bool run_batch(struct batch *batch) {
