@@ -86,9 +86,9 @@ typedef struct trn_stream_statistics {
 // Says how far the loading has come. Set `statistics->size` first.
 TRN_API void trn_stream_measure(trn_stream *stream, trn_stream_statistics *statistics);
 
-// Returns false, with the cause, if work has failed since the last check: memory ran out, or an
-// edited chunk is damaged. The stream leaves that part out and carries on. It tries again once the
-// viewer has moved on by a chunk, or the stream is configured.
+// Returns false, with the cause, if work has failed since the last check: memory ran out, the
+// budget stopped, or an edited chunk is damaged. The stream leaves that part out and carries on. It
+// tries again once the viewer has moved on by a chunk, or the stream is configured.
 TRN_API bool trn_stream_check(trn_stream *stream, trn_error *error);
 
 #endif

@@ -143,6 +143,9 @@ TEST(a_new_text_cancels_work_in_the_old_world) {
     send(watcher, "1", "");
     finish(watcher);
     assert_null(map_picture_draw(old->world, &VIEW, 1, (trn_progress){0}));
+    trn_error error;
+    assert_false(trn_world_column(old->world, 0, 0, &(trn_column){sizeof(trn_column)}, &error));
+    assert_int_equal(error.status, TRN_CANCELLED);
     build_release(old);
 }
 

@@ -117,25 +117,17 @@ static void expect_pure(trn_world *world, const char *recipe, uint64_t seed) {
 }
 
 TEST(a_random_recipe_is_the_same_in_any_order_and_with_any_threads_or_instruction_set) {
-    uint64_t refused_count = 0;
     for (uint64_t seed = first_seed; seed < first_seed + seed_count; seed++) {
         char *recipe = random_recipe(seed);
         fprintf(stderr, "seed %llu\n%s", (unsigned long long)seed, seed_count == 1 ? recipe : "");
         trn_error error;
         trn_world *world = test_try_world(
             recipe, (trn_world_options){.seed = seed, .threads = TRN_NO_THREADS}, &error);
-        if (world) {
-            expect_pure(world, recipe, seed);
-        } else {
-            // Values that are each allowed may be too much work together.
-            expect_text(error.message, "limit on work");
-            refused_count++;
-        }
+        expect(world, "%s", error.message);
+        expect_pure(world, recipe, seed);
         trn_world_destroy(world);
         free(recipe);
     }
-    fprintf(stderr, "%llu refused\n", (unsigned long long)refused_count);
-    assert_true(refused_count <= 1 + seed_count / 10);
 }
 
 int main(int count, char **arguments) {

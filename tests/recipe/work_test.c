@@ -1,39 +1,21 @@
-// Recipes whose keys are each within their limits, and whose work is not.
+// What keeps the work of a recipe in bounds, beside the budget.
 #include "recipe/limits_support.h"
 
 TEST(earth_may_take_far_taller_trees) {
     const char *earth = trn_preset_at(0)->text, *at = strstr(earth, "height: [27, 40]");
     expect(at, "earth's tallest tree has changed");
     char *head = strndup(earth, (size_t)(at - earth));
-    expect_pattern((struct pattern){head, "height: [90, 128", strchr(at, ']')}, 1,
+    expect_pattern((struct pattern){head, "height: [80, 100", strchr(at, ']')}, 1,
                    (trn_world_options){0}, NULL);
     free(head);
 }
 
-// Where the recipe cannot tell how far the work would go, it stops.
-TEST(the_surface_is_followed_down_sixteen_chunks) {
-#define PIT LACKS_FIELDS "fields: {height: 0}\ncaves: {c: {kind: cavern, roof: 0, density: 1, y: "
-    trn_world *deep = test_world(PIT "[-500, 0]}}", 1),
-              *bottomless = test_world(PIT "[-32768, 0]}}", 1);
-    assert_int_equal(test_column(deep, 5, 5).y, -500);
-    assert_int_equal(test_column(bottomless, 5, 5).y, -16 * 32);
-    trn_world_destroy(deep);
-    trn_world_destroy(bottomless);
-}
-
-TEST(an_overhang_keeps_its_highest_chunks_over_a_cliff_that_is_too_tall) {
-    trn_world *world = test_world(
-        LACKS_FIELDS "fields: {height: 10 + 9000 * (x > 15)}\n"
-                     "overhangs: {o: {density: 1, floats: true, to: 9100, from: 9050 * (x > 15)}}",
-        1);
-    trn_block stone = test_block(world, "stone"),
-              *blocks = test_read(world, (trn_box){24, 0, 8, 1, 9200, 1});
-    assert_int_equal(blocks[9075], stone);
-    free(blocks);
-    blocks = test_read(world, (trn_box){4, 0, 8, 1, 200, 1});
-    assert_int_not_equal(blocks[100], stone);
-    free(blocks);
-    trn_world_destroy(world);
+TEST(require_gives_up_sooner_on_a_heavy_recipe) {
+    struct pattern duds = {LACKS_FIELDS "fields:\n  height: 9999",
+                           " + fbm(cellular, 9, octaves=24)",
+                           "\nrequire: {area: [0, 0, 999999, 999999], land: [0, 0.1], tries: 100}"};
+    expect_pattern(duds, 1, (trn_world_options){0}, "none of 100 seeds");
+    expect_pattern(duds, 200, (trn_world_options){0}, "more would pass the limit on work");
 }
 
 // If it did not, a site would depend on a chain of rivals of any length.
@@ -70,8 +52,7 @@ TEST(no_preset_calls_its_first_seed_a_dud) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(earth_may_take_far_taller_trees),
-        cmocka_unit_test(the_surface_is_followed_down_sixteen_chunks),
-        cmocka_unit_test(an_overhang_keeps_its_highest_chunks_over_a_cliff_that_is_too_tall),
+        cmocka_unit_test(require_gives_up_sooner_on_a_heavy_recipe),
         cmocka_unit_test(a_rival_structure_counts_even_if_it_gives_way_in_turn),
         cmocka_unit_test(no_preset_calls_its_first_seed_a_dud),
     };
