@@ -74,6 +74,10 @@ bool meter_next_piece(struct meter *meter) {
     if (!meter) {
         return true;
     }
+    if (meter->unsettled >= METER_SLICE) {
+        meter_settle(meter,
+                     (struct blame){0}); // it was only counted, and belongs to the last piece
+    }
     atomic_store_explicit(&meter->piece_work, 0, memory_order_relaxed);
     meter->suspect_lead = 0;
     meter->is_open_ended = false;

@@ -56,7 +56,7 @@ static int step_of(float height) {
 // Called with the lock held.
 static bool pay_for_tree(const struct tree_shapes *tree_shapes, int kind,
                          const struct tree_grid *grid, const struct arena *scratch) {
-    enum { WORK_OF_CELL = 3 };
+    enum { WORK_OF_CELL = 4 };
     int64_t side = 2 * grid->reach + 1;
     int64_t cells = side * side * grid->height + grid->drawn_cells;
     struct blame blame =
