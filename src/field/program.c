@@ -2,8 +2,10 @@
 // run, so that a batch's values stay in the processor's cache.
 #include "field/program.h"
 
+#include <assert.h>
+
 // What is known about one node of the graph.
-struct usage {
+struct node_usage {
     int readers;      // that have yet to run
     int given;        // one more than its place among the given fields, or 0
     int first_output; // one more than the first output that it is, or 0
@@ -13,16 +15,17 @@ struct usage {
     int spread; // the tall register that holds a flat node's copy, or 0
 };
 
-struct builder {
+struct program_builder {
     const struct field_graph *graph;
     struct field_program *program;
     struct instruction *instructions;
-    struct usage *usages; // by node
-    int *next_output;     // by output: one more than the next that is the same node, or 0
+    struct node_usage *usages; // by node
+    int *next_output;          // by output: one more than the next that is the same node, or 0
     int *free_registers[BANK_COUNT];
     int free_count[BANK_COUNT];
 };
 
+// The newest of the fields. Operands are older than their nodes, so nothing newer is needed.
 static field_id last_of(const field_id *fields, int count) {
     field_id last = node_offset(AXIS_COUNT - 1);
     for (int i = 0; i < count; i++) {
@@ -31,15 +34,15 @@ static field_id last_of(const field_id *fields, int count) {
     return last;
 }
 
-static bool is_needed(const struct usage *usage) {
+static bool is_needed(const struct node_usage *usage) {
     return usage->readers > 0 || usage->first_output > 0;
 }
 
 // Returns how many nodes are needed.
-static int count_readers(struct builder *builder, field_id last) {
+static int count_readers(struct program_builder *builder, field_id last) {
     int needed = 0;
     for (field_id id = last; id >= 0; id--) {
-        const struct usage *usage = &builder->usages[id];
+        const struct node_usage *usage = &builder->usages[id];
         needed += is_needed(usage);
         for (int i = 0; i < OPERAND_LIMIT && is_needed(usage) && !usage->given; i++) {
             builder->usages[builder->graph->nodes[id].operands[i]].readers++;
@@ -50,11 +53,11 @@ static int count_readers(struct builder *builder, field_id last) {
 
 // A multiply-add rounds twice, so it gives the same bits as the two steps, in one pass over memory.
 // Returns which operand of a sum can be computed that way, or -1.
-static int product_operand(const struct builder *builder, field_id id) {
+static int product_operand(const struct program_builder *builder, field_id id) {
     const struct field_node *nodes = builder->graph->nodes, *sum = &nodes[id];
     for (int i = 0; i < 2 && sum->operation == OP_ADD && !builder->usages[id].given; i++) {
         const struct field_node *product = &nodes[sum->operands[i]];
-        const struct usage *usage = &builder->usages[sum->operands[i]];
+        const struct node_usage *usage = &builder->usages[sum->operands[i]];
         if (product->operation == OP_MULTIPLY && product->axes == sum->axes &&
             usage->readers == 1 && !usage->first_output && !usage->given) {
             return i;
@@ -63,7 +66,7 @@ static int product_operand(const struct builder *builder, field_id id) {
     return -1;
 }
 
-static void fuse_products(struct builder *builder, field_id last) {
+static void fuse_products(struct program_builder *builder, field_id last) {
     for (field_id id = 0; id <= last; id++) {
         int which = is_needed(&builder->usages[id]) ? product_operand(builder, id) : -1;
         if (which >= 0) {
@@ -72,7 +75,8 @@ static void fuse_products(struct builder *builder, field_id last) {
     }
 }
 
-static struct field_node with_product_fused(const struct builder *builder, struct field_node node) {
+static struct field_node with_product_fused(const struct program_builder *builder,
+                                            struct field_node node) {
     for (int i = 0; i < 2; i++) {
         if (builder->usages[node.operands[i]].is_fused) {
             const field_id *factors = builder->graph->nodes[node.operands[i]].operands;
@@ -83,27 +87,29 @@ static struct field_node with_product_fused(const struct builder *builder, struc
     return node;
 }
 
-static struct slot take_register(struct builder *builder, enum bank bank) {
+static struct slot take_register(struct program_builder *builder, enum bank bank) {
     if (builder->free_count[bank] > 0) {
         return (struct slot){bank, builder->free_registers[bank][--builder->free_count[bank]]};
     }
     return (struct slot){bank, builder->program->register_count[bank]++};
 }
 
-static void free_register(struct builder *builder, struct slot slot) {
+// Constants and offsets keep their registers for good.
+static void free_register(struct program_builder *builder, struct slot slot) {
     if (slot.bank != BANK_CONSTANT && slot.index >= AXIS_COUNT) {
+        assert(builder->free_count[slot.bank] < builder->program->register_count[slot.bank]);
         builder->free_registers[slot.bank][builder->free_count[slot.bank]++] = slot.index;
     }
 }
 
-static void free_if_unread(struct builder *builder, const struct usage *usage) {
+static void free_if_unread(struct program_builder *builder, const struct node_usage *usage) {
     if (usage->readers == 0) {
         free_register(builder, usage->slot);
         free_register(builder, (struct slot){BANK_TALL, usage->spread});
     }
 }
 
-static void emit(struct builder *builder, struct instruction instruction) {
+static void emit(struct program_builder *builder, struct instruction instruction) {
     for (int i = 0; i < OPERAND_LIMIT && !instruction.uses_grid_kernel; i++) {
         struct slot slot = instruction.operands[i];
         if (slot.bank != BANK_CONSTANT && slot.index < AXIS_COUNT) {
@@ -119,7 +125,7 @@ static struct instruction one_operand(enum operation operation, struct slot targ
     return (struct instruction){operation, target, .operands = {operand, zero, zero}};
 }
 
-static struct slot add_constant(struct builder *builder, float value) {
+static struct slot add_constant(struct program_builder *builder, float value) {
     struct slot slot = take_register(builder, BANK_CONSTANT);
     for (int lane = 0; lane < NOISE_PADDING; lane++) {
         builder->program->constants[slot.index * NOISE_PADDING + lane] = value;
@@ -128,8 +134,8 @@ static struct slot add_constant(struct builder *builder, float value) {
 }
 
 // Where an instruction that works in `bank` finds a node's values.
-static struct slot operand_slot(struct builder *builder, field_id id, enum bank bank) {
-    struct usage *usage = &builder->usages[id];
+static struct slot operand_slot(struct program_builder *builder, field_id id, enum bank bank) {
+    struct node_usage *usage = &builder->usages[id];
     if (bank == BANK_FLAT || usage->slot.bank != BANK_FLAT) {
         return usage->slot;
     }
@@ -157,7 +163,7 @@ static bool uses_grid_kernel(const struct field_node *node) {
     return noise_has_grid_kernel(&noise->shape);
 }
 
-static struct slot add_computed(struct builder *builder, const struct field_node *node) {
+static struct slot add_computed(struct program_builder *builder, const struct field_node *node) {
     struct instruction instruction = {.operation = node->operation,
                                       .uses_grid_kernel = uses_grid_kernel(node),
                                       .detail = node->detail};
@@ -171,13 +177,15 @@ static struct slot add_computed(struct builder *builder, const struct field_node
     instruction.target = take_register(builder, bank);
     emit(builder, instruction);
     for (int i = 0; i < OPERAND_LIMIT; i++) {
+        assert(builder->usages[node->operands[i]].readers > 0);
         builder->usages[node->operands[i]].readers--;
         free_if_unread(builder, &builder->usages[node->operands[i]]);
     }
     return instruction.target;
 }
 
-static struct slot add_supplied(struct builder *builder, enum operation operation, int index) {
+static struct slot add_supplied(struct program_builder *builder, enum operation operation,
+                                int index) {
     struct instruction instruction =
         one_operand(operation, take_register(builder, BANK_FLAT), (struct slot){BANK_CONSTANT, 0});
     instruction.index = index;
@@ -185,7 +193,7 @@ static struct slot add_supplied(struct builder *builder, enum operation operatio
     return instruction.target;
 }
 
-static struct slot add_node(struct builder *builder, field_id id) {
+static struct slot add_node(struct program_builder *builder, field_id id) {
     const struct field_node *node = &builder->graph->nodes[id];
     if (builder->usages[id].given) {
         return add_supplied(builder, OP_GIVEN, builder->usages[id].given - 1);
@@ -204,7 +212,7 @@ static struct slot add_node(struct builder *builder, field_id id) {
     }
 }
 
-static void add_outputs(struct builder *builder, const struct usage *usage) {
+static void add_outputs(struct program_builder *builder, const struct node_usage *usage) {
     struct slot slot = usage->slot;
     if (slot.bank == BANK_CONSTANT && usage->first_output) {
         slot = take_register(builder, BANK_FLAT);
@@ -224,7 +232,7 @@ static void add_outputs(struct builder *builder, const struct usage *usage) {
     }
 }
 
-static void note_plan(struct builder *builder, struct field_plan plan, field_id last) {
+static void note_plan(struct program_builder *builder, struct field_plan plan, field_id last) {
     for (int i = 0; i < plan.given_count; i++) {
         if (plan.given[i] <= last && !node_is_constant(builder->graph, plan.given[i])) {
             builder->usages[plan.given[i]].given = i + 1;
@@ -264,12 +272,12 @@ static int price_of(const struct field_node *node) {
 }
 
 // Adds up the prices, and finds the dearest expression. An expression's nodes lie together.
-static void price_program(const struct builder *builder, field_id last) {
+static void price_program(const struct program_builder *builder, field_id last) {
     struct field_program *program = builder->program;
     struct place place = {0};
     int64_t price_here = 0, dearest = 0;
     for (field_id id = 0; id <= last; id++) {
-        const struct usage *usage = &builder->usages[id];
+        const struct node_usage *usage = &builder->usages[id];
         const struct field_node *node = &builder->graph->nodes[id];
         if (!usage->is_emitted || usage->given || usage->slot.bank == BANK_CONSTANT) {
             continue;
@@ -289,8 +297,8 @@ const struct field_program *field_program_create(const struct field_graph *graph
                                                  struct field_plan plan, struct arena *arena) {
     field_id last = last_of(plan.outputs, plan.output_count);
     struct field_program *program = ARENA_TAKE(arena, struct field_program, 1);
-    struct builder builder = {.graph = graph, .program = program};
-    builder.usages = ARENA_NEW(arena, struct usage, last + 1);
+    struct program_builder builder = {.graph = graph, .program = program};
+    builder.usages = ARENA_NEW(arena, struct node_usage, last + 1);
     builder.next_output = ARENA_TAKE(arena, int, plan.output_count + 1);
     if (!program || !builder.usages || !builder.next_output) {
         return NULL;
@@ -315,7 +323,7 @@ const struct field_program *field_program_create(const struct field_graph *graph
         return NULL;
     }
     for (field_id id = 0; id <= last; id++) {
-        struct usage *usage = &builder.usages[id];
+        struct node_usage *usage = &builder.usages[id];
         if (is_needed(usage) && !usage->is_fused) {
             usage->slot = add_node(&builder, id);
             usage->is_emitted = true;
@@ -324,6 +332,7 @@ const struct field_program *field_program_create(const struct field_graph *graph
             free_if_unread(&builder, usage);
         }
     }
+    assert(program->instruction_count <= 2 * needed + plan.output_count);
     price_program(&builder, last);
     enum { WORK_OF_NODE = 6, WORK_OF_STEP = 40 };
     int64_t work = WORK_OF_NODE * (int64_t)last + WORK_OF_STEP * (int64_t)needed;

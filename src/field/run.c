@@ -4,6 +4,7 @@
 
 #include "base/scalar.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum {
@@ -143,7 +144,7 @@ static void run_noise(const struct batch *batch, const struct instruction *instr
     for (int axis = 0; axis < noise->shape.dimensions; axis++) {
         points.offsets[axis] = call->operands[axis].values;
         if (!call->operands[axis].varies) {
-            // A frequency of 0 about a centre.
+            // A noise with a centre and a frequency of 0 has a constant for its position.
             float *copy = batch->grid.work + axis * call->count;
             for (int i = 0; i < call->count; i++) {
                 copy[i] = call->operands[axis].values[0];
@@ -285,31 +286,32 @@ static void fill_grid_offsets(const struct batch *batch) {
     }
 }
 
-// One axis of a grid, cut into pieces.
-struct cutter {
+// One axis of the whole grid. A batch takes a span of it: at most `most` samples with one anchor.
+struct grid_axis {
     int64_t start, step;
     int count, most;
 };
 
-// Gives the batch the piece that begins at sample `first`, and returns its anchor.
-static int64_t cut(struct batch *batch, const struct cutter *cutter, int axis, int first) {
-    int64_t coordinate = cutter->start + first * cutter->step;
+// Gives the batch the span that begins at sample `first`, and returns its anchor.
+static int64_t take_span(struct batch *batch, const struct grid_axis *line, int axis, int first) {
+    int64_t coordinate = line->start + first * line->step;
     int64_t anchor = noise_anchor(coordinate);
     int64_t room = anchor + NOISE_ANCHOR_SPACING / 2 - coordinate;
-    int count = min_int(cutter->count - first, cutter->most);
-    if ((count - 1) * cutter->step >= room) {
-        count = (int)((room - 1) / cutter->step) + 1;
+    int count = min_int(line->count - first, line->most);
+    if ((count - 1) * line->step >= room) {
+        count = (int)((room - 1) / line->step) + 1;
     }
+    assert(count > 0 && coordinate + (count - 1) * line->step < anchor + NOISE_ANCHOR_SPACING / 2);
     batch->grid.first[axis] = (int)(coordinate - anchor);
     batch->grid.count[axis] = count;
     return anchor;
 }
 
-static bool run_columns(struct batch *batch, const struct cutter *up) {
+static bool run_columns(struct batch *batch, const struct grid_axis *up) {
     batch->grid.layer_stride = noise_padded(column_count(batch));
     for (int y = 0; y < up->count; y += batch->grid.count[AXIS_Y]) {
         if (batch->program->varies_with_y) {
-            batch->grid.anchor.y = cut(batch, up, AXIS_Y, y);
+            batch->grid.anchor.y = take_span(batch, up, AXIS_Y, y);
         } else {
             batch->grid.count[AXIS_Y] = up->count;
         }
@@ -332,11 +334,11 @@ bool field_run_grid(const struct field_program *program, const trn_grid *grid,
                             [AXIS_Y] = program->varies_with_y ? min_int(height, LAYER_BATCH) : 1};
     int columns = min_int(FLAT_BATCH, TALL_BATCH / most[AXIS_Y]);
     most[AXIS_Z] = min_int(min_int(grid->depth, NOISE_GRID_LIMIT), columns / most[AXIS_X]);
-    const struct cutter across = {grid->x, step, grid->width, most[AXIS_X]};
-    const struct cutter along = {grid->z, step, grid->depth, most[AXIS_Z]};
-    const struct cutter up = {grid->y, step, height, most[AXIS_Y]};
+    const struct grid_axis across = {grid->x, step, grid->width, most[AXIS_X]};
+    const struct grid_axis along = {grid->z, step, grid->depth, most[AXIS_Z]};
+    const struct grid_axis up = {grid->y, step, height, most[AXIS_Y]};
 
-    // With a longer step, each piece is one sample.
+    // Samples that are further apart than anchors are taken one at a time, so their step is unused.
     struct batch batch = {.program = program,
                           .arrays = arrays,
                           .is_grid = true,
@@ -346,9 +348,9 @@ bool field_run_grid(const struct field_program *program, const trn_grid *grid,
     struct arena_mark mark = arena_mark(scratch);
     bool ran = prepare(&batch, most, scratch);
     for (int z = 0; ran && z < grid->depth; z += batch.grid.count[AXIS_Z]) {
-        batch.grid.anchor.z = cut(&batch, &along, AXIS_Z, z);
+        batch.grid.anchor.z = take_span(&batch, &along, AXIS_Z, z);
         for (int x = 0; ran && x < grid->width; x += batch.grid.count[AXIS_X]) {
-            batch.grid.anchor.x = cut(&batch, &across, AXIS_X, x);
+            batch.grid.anchor.x = take_span(&batch, &across, AXIS_X, x);
             batch.first_column = (size_t)z * batch.row_length + (size_t)x;
             ran = run_columns(&batch, &up);
         }
@@ -381,6 +383,7 @@ static void take_points(struct batch *batch, const trn_position *points, int mos
         offsets[AXIS_Z][count] = (float)z;
         offsets[AXIS_Y][count] = (float)y;
     }
+    assert(count > 0); // the first point is always near its own anchor
     batch->grid.anchor = anchor;
     batch->grid.count[AXIS_X] = count;
     batch->grid.layer_stride = noise_padded(count);
