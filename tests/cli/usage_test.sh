@@ -105,7 +105,7 @@ test_an_unclear_value_is_refused_with_the_cause() {
     expect_refusal 2 'not UTF-8' probe --seed $'caf\xe9'
     expect_refusal 2 thousands probe --at 1,000
     expect_refusal 2 thousands find river --radius 30.000
-    expect_refusal 2 'two hyphens' world new –json
+    expect_refusal 2 'two hyphens' world new $'\xe2\x80\x93json'
     expect_refusal 2 'in full, as "--recipe"' probe --rec meadow
     expect_refusal 2 'no option "--se"' probe --se 1
     expect_refusal 2 'no option "-x"' probe -x
@@ -116,8 +116,8 @@ test_a_path_that_is_not_utf8_works_but_not_in_json() {
     expect_refusal 2 'not UTF-8' world new $'caf\xe9.terrane' --recipe "$ramp" --json
     expect_no_files
     terrane world new $'caf\xe9.terrane' --recipe "$ramp"
-    terrane world info $'caf\xe9.terrane' >info
-    LC_ALL=C grep -aq $'caf\xe9.terrane' info || fail 'the name was changed'
+    terrane world info $'caf\xe9.terrane' >said
+    LC_ALL=C grep -aq $'caf\xe9.terrane' said || fail 'the name was changed'
 }
 
 test_no_option_is_ignored_or_clamped() {

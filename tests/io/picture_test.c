@@ -48,7 +48,7 @@ static void expect_saved(const trn_picture *picture, int color_type) {
     assert_true(trn_picture_save("a.png", picture, NULL, NULL));
     FILE *file = fopen("a.png", "rb");
     spng_ctx *decoder = spng_ctx_new(0);
-    struct spng_ihdr header;
+    struct spng_ihdr header = {0};
     trn_color read[2];
     assert_int_equal(spng_set_png_file(decoder, file) || spng_get_ihdr(decoder, &header), 0);
     assert_int_equal(header.color_type, color_type);
