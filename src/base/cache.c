@@ -1,12 +1,12 @@
 #include "base/cache.h"
 
 #include "base/hash.h"
+#include "base/hash_table.h"
 #include "base/platform.h"
 
 #include <assert.h>
 #include <string.h>
 
-enum { BUCKET_COUNT = 4096 };
 // In units of work. The price of a value's bytes stands for filling them in.
 enum { WORK_OF_LOOKUP = 20, WORK_OF_BYTE = 1 };
 
@@ -14,12 +14,12 @@ enum { WORK_OF_LOOKUP = 20, WORK_OF_BYTE = 1 };
 static const double WAITING_SECONDS = 0.02;
 
 struct cache_entry {
+    struct hash_link link;
     struct cache *cache;
     trn_position key;
     const void *value; // NULL while it is being made
     struct arena storage;
     int holders;
-    struct cache_entry *next_in_bucket;
     struct cache_entry *older, *newer; // in the ring of entries that nobody holds
 };
 
@@ -32,7 +32,7 @@ struct cache {
     struct mutex mutex;
     struct condition made;
     struct cache_entry idle; // the ring's head: `newer` is the least recently used
-    struct cache_entry *buckets[BUCKET_COUNT];
+    struct hash_table entries;
 };
 
 enum patience { WAIT, UNLESS_BUSY, ONLY_READY };
@@ -58,14 +58,16 @@ struct cache *cache_create(const trn_allocator *allocator, size_t budget_bytes, 
     return cache;
 }
 
-// The link that leads to the key's entry, or the null link where it would go.
-static struct cache_entry **find_link(struct cache *cache, trn_position key) {
-    struct cache_entry **link = &cache->buckets[hash_cell3(0, key.x, key.y, key.z) % BUCKET_COUNT];
-    while (*link &&
-           ((*link)->key.x != key.x || (*link)->key.y != key.y || (*link)->key.z != key.z)) {
-        link = &(*link)->next_in_bucket;
+static uint64_t hash_key(trn_position key) {
+    return hash_cell3(0, key.x, key.y, key.z);
+}
+
+static struct cache_entry *find_entry(struct cache *cache, trn_position key) {
+    struct cache_entry *entry = hash_table_first(&cache->entries, hash_key(key));
+    while (entry && (entry->key.x != key.x || entry->key.y != key.y || entry->key.z != key.z)) {
+        entry = hash_table_next(&entry->link);
     }
-    return link;
+    return entry;
 }
 
 static size_t entry_bytes(const struct cache_entry *entry) {
@@ -78,7 +80,7 @@ static void leave_ring(struct cache_entry *entry) {
 }
 
 static void discard(struct cache *cache, struct cache_entry *entry) {
-    *find_link(cache, entry->key) = entry->next_in_bucket;
+    hash_table_remove(&cache->entries, &entry->link);
     arena_destroy(&entry->storage);
     memory_release(cache->allocator, entry);
 }
@@ -103,6 +105,7 @@ void cache_clear(struct cache *cache) {
 void cache_destroy(struct cache *cache) {
     if (cache) {
         cache_clear(cache);
+        hash_table_destroy(&cache->entries, NULL, NULL, cache->allocator);
         mutex_destroy(&cache->mutex);
         condition_destroy(&cache->made);
         memory_release(cache->allocator, cache);
@@ -172,7 +175,10 @@ static struct cache_entry *make_entry(struct cache *cache, const struct lookup *
     trn_position key = lookup->key;
     *entry = (struct cache_entry){
         .cache = cache, .key = key, .storage = arena_make(cache->allocator, 0), .holders = 1};
-    *find_link(cache, key) = entry;
+    if (!hash_table_add(&cache->entries, &entry->link, hash_key(key), cache->allocator)) {
+        memory_release(cache->allocator, entry);
+        return NULL;
+    }
 
     mutex_unlock(&cache->mutex);
     const void *value = lookup->meter ? make_metered(entry, lookup->context, lookup->meter)
@@ -192,10 +198,10 @@ static struct cache_entry *make_entry(struct cache *cache, const struct lookup *
 
 static struct cache_hold get(struct cache *cache, const struct lookup *lookup) {
     mutex_lock(&cache->mutex);
-    struct cache_entry *entry = *find_link(cache, lookup->key);
+    struct cache_entry *entry = find_entry(cache, lookup->key);
     while (entry && !entry->value && lookup->patience == WAIT && meter_is_running(lookup->meter)) {
         condition_wait_until(&cache->made, &cache->mutex, platform_seconds() + WAITING_SECONDS);
-        entry = *find_link(cache, lookup->key);
+        entry = find_entry(cache, lookup->key);
     }
     if (!entry) {
         entry = lookup->patience == ONLY_READY ? NULL : make_entry(cache, lookup);

@@ -61,7 +61,7 @@ void hash_table_remove(struct hash_table *table, struct hash_link *link) {
 
 void hash_table_destroy(struct hash_table *table, void (*release)(void *context, void *item),
                         void *context, const trn_allocator *allocator) {
-    for (size_t i = 0; i < table->bucket_count; i++) {
+    for (size_t i = 0; release && i < table->bucket_count; i++) {
         for (struct hash_link *link = table->buckets[i], *next; link; link = next) {
             next = link->next;
             release(context, link);

@@ -37,7 +37,7 @@ static inline void *hash_table_next(const struct hash_link *link) {
 bool hash_table_add(struct hash_table *table, struct hash_link *link, uint64_t hash,
                     const trn_allocator *allocator);
 void hash_table_remove(struct hash_table *table, struct hash_link *link);
-// Passes each item to `release`, and leaves the table empty.
+// Passes each item to `release`, unless that is NULL, and leaves the table empty.
 void hash_table_destroy(struct hash_table *table, void (*release)(void *context, void *item),
                         void *context, const trn_allocator *allocator);
 
