@@ -1,5 +1,6 @@
 #include "recipe/events.h"
 
+#include "base/utf8.h"
 #include "recipe/unicode.h"
 
 #include <string.h>
@@ -47,9 +48,7 @@ struct place events_place(const struct events *events) {
 
 const char *events_text_at(struct events *events, yaml_mark_t mark) {
     for (; events->cursor_index < mark.index && *events->cursor; events->cursor_index++) {
-        do {
-            events->cursor++;
-        } while ((*events->cursor & 0xc0) == 0x80);
+        events->cursor += utf8_length(events->cursor);
     }
     return events->cursor;
 }

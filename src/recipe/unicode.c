@@ -1,5 +1,7 @@
 #include "recipe/unicode.h"
 
+#include "base/utf8.h"
+
 #include <iconv.h>
 #include <string.h>
 #include <utf8proc.h>
@@ -54,10 +56,10 @@ char *unicode_compose(struct arena *arena, const char *text) {
 
 struct place unicode_place(const char *file, const char *text, size_t offset) {
     struct place place = {file, 1, 1};
-    for (size_t i = 0; i < offset && text[i]; i++) {
+    for (size_t i = 0; i < offset && text[i]; i += utf8_length(text + i)) {
         bool ends_line = text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n');
         place.line += ends_line;
-        place.column = ends_line ? 1 : place.column + ((text[i] & 0xc0) != 0x80);
+        place.column = ends_line ? 1 : place.column + 1;
     }
     return place;
 }
