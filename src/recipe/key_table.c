@@ -313,6 +313,7 @@ static const trn_key cave = {MAPPING(
     WHEN("kind", WORDS("cavern"), DENSITY("The cave"),
         KEY("detail", FIELD_3D, OPTIONAL, "Is added to the density. It costs nothing in chunks where its proven bound could not reach the threshold.")),
     WHEN("kind", WORDS("band", "cavern"), STEP,
+        KEY("surface_depth", INTEGER(1, WORLD_HEIGHT), USUAL(65536), "Where it is open to the sky, the surface follows it about this far down. Lower it if a bottomless cave is slow.", IN_BLOCKS, .version_1 = "512"),
         KEY("lake", MAPPING(
             KEY("block", BLOCK, REQUIRED, "A liquid."),
             KEY("level", INTEGER(-TRN_VERTICAL_LIMIT, TRN_VERTICAL_LIMIT), REQUIRED, "It fills the cave below this y.")),

@@ -110,6 +110,7 @@ struct cave {
     struct volume volume; // of band caves and caverns, as is the lake
     trn_block lake;       // air for none
     int32_t lake_level;
+    int surface_depth; // how far down the surface follows it; 0 for a kind that always has a floor
 
     struct wandering wandering; // of worms and ravines
 };

@@ -91,6 +91,7 @@ static void read_cave(struct entry entry, struct cave *cave) {
         return;
     }
     cave->volume = cave->kind == CAVE_BAND ? read_bands(entry) : read_cavern(entry);
+    cave->surface_depth = entry_integer(entry_key(entry, "surface_depth"));
     read_lake(entry_key(entry, "lake"), cave);
 }
 

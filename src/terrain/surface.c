@@ -84,11 +84,24 @@ static int sink_tops(const struct cave_mask *caves, int y, int32_t *tops) {
     return next;
 }
 
+// Following a bottomless cave takes a thousand chunks a tile, so a recipe may set a depth for it.
+static bool is_too_deep(const struct underground_recipe *recipe, int y, int depth) {
+    bool is_deep = false;
+    for (const struct cave *cave = recipe->caves; cave < recipe->caves + recipe->cave_count;
+         cave++) {
+        is_deep |= cave->surface_depth && depth >= cave->surface_depth && interval_has(cave->y, y);
+    }
+    return is_deep;
+}
+
 // Follows the caves that open to the sky down to their floors, from one chunk that holds a top to
 // the next.
 static bool find_floors(const struct stage_work *work, const struct underground_site *site,
                         const struct columns *columns, int32_t *tops) {
     for (int top = columns->highest_top; top > -TRN_VERTICAL_LIMIT;) {
+        if (is_too_deep(work->generator->recipe->underground, top - 1, columns->lowest_top - top)) {
+            break;
+        }
         int chunk_y = (int)chunk_of(top - 1);
         struct cache_hold hold = cave_mask_of_chunk(work->generator, site, chunk_y, work->scratch);
         if (!hold.value) {

@@ -370,11 +370,16 @@ TEST(structures_of_stacked_chunks_never_share_a_block) {
     }
 }
 
-TEST(the_surface_follows_a_shaft_to_any_depth) {
-    trn_world *world = test_world(
-        FLAT_RECIPE "caves: {a: {kind: cavern, roof: 0, density: 8 - abs(x), y: [-1500, 0]}}\n", 1);
-    assert_int_equal(test_column(world, 0, 0).y, -1500);
-    trn_world_destroy(world);
+#define SHAFT(version)                                                                             \
+    "terrane: " version "\nfields: {height: 0}\nblocks: {stone: {}}\n" TEST_BIOME                  \
+    "caves: {a: {kind: cavern, roof: 0, density: 8 - abs(x), y: [-1500, 0]}}\n"
+
+TEST(the_surface_follows_a_shaft_to_any_depth_but_in_version_1) {
+    for (int is_old = 0; is_old < 2; is_old++) {
+        trn_world *world = test_world(is_old ? SHAFT("1") : SHAFT("2"), 1);
+        assert_int_equal(test_column(world, 0, 0).y, is_old ? -512 : -1500);
+        trn_world_destroy(world);
+    }
 }
 
 // Straight, level worms of one radius, so that their volume depends only on their length.
@@ -429,7 +434,7 @@ int main(void) {
         cmocka_unit_test(more_than_thirty_two_structures_may_stand_in_a_chunk),
         cmocka_unit_test(no_structure_stands_on_a_lake_or_a_pool),
         cmocka_unit_test(structures_of_stacked_chunks_never_share_a_block),
-        cmocka_unit_test(the_surface_follows_a_shaft_to_any_depth),
+        cmocka_unit_test(the_surface_follows_a_shaft_to_any_depth_but_in_version_1),
         cmocka_unit_test(a_worm_has_its_whole_length_whatever_its_segment),
         cmocka_unit_test(a_region_thinner_than_its_lattice_still_lines_its_cave),
     };
