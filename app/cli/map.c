@@ -6,7 +6,8 @@
 #include <string.h>
 #include <terrane/map.h>
 
-enum { SCALE_FROM_ABOVE = 8 };
+// Blocks a pixel. From the second on, the library's estimates leave out part of the erosion.
+enum { SCALE_FROM_ABOVE = 8, ROUGH_SCALE = 32 };
 
 static const struct command_option options[] = {
     {"center", "X,Z", VALUE_INTEGERS, "the block in the middle", .fallback = "0,0",
@@ -27,6 +28,7 @@ static const struct command_option options[] = {
     {"range", "LOW,HIGH", VALUE_RANGE,
      "the ends of the colour scale for heights and fields (default: the map's own)", .least = -1e30,
      .most = 1e30},
+    {"exact", .help = "draw the true ground at any scale, and not a quick estimate; far slower"},
     {"no-legend", .help = "leave out the key and the bar of distance"},
     OPTION_PNG_OUTPUT,
     {0},
@@ -50,11 +52,26 @@ static bool read_slice(const char *text, trn_map_options *map) {
 // Puts the ground a third of the way down an upright slice, since most of interest lies below it.
 static bool center_on_ground(trn_world *world, trn_map_options *map, trn_error *error) {
     trn_column column = {.size = sizeof column};
-    if (!trn_world_column(world, map->center.x, map->center.z, &column, error)) {
+    trn_grid grid = {.x = map->center.x, .z = map->center.z, .width = 1, .depth = 1};
+    if (!trn_world_edited_columns(world, &grid, &column, error)) {
         return false;
     }
     map->center.y = column.y - (int64_t)(map->height * map->blocks_per_pixel / 6);
     return true;
+}
+
+static bool is_upright(const trn_map_options *map) {
+    return map->view == TRN_VIEW_SLICE_X || map->view == TRN_VIEW_SLICE_Z;
+}
+
+static bool is_rough(const trn_map_options *map) {
+    static const char *const of_columns[] = {"relief", "biome", "height", "rivers"};
+    bool shows_columns = !map->layer;
+    for (size_t i = 0; !shows_columns && i < sizeof of_columns / sizeof *of_columns; i++) {
+        shows_columns = strcmp(map->layer, of_columns[i]) == 0;
+    }
+    return shows_columns && map->view == TRN_VIEW_ABOVE && !map->exact &&
+           map->blocks_per_pixel >= ROUGH_SCALE;
 }
 
 static int read_options(struct call *call, trn_map_options *map) {
@@ -74,11 +91,12 @@ static int read_options(struct call *call, trn_map_options *map) {
         .low = range->numbers[0],
         .high = range->numbers[1],
         .no_legend = call_value(call, "no-legend")->given,
+        .exact = call_value(call, "exact")->given,
     };
     if (slice->given && !read_slice(slice->text, map)) {
         return call_misuse(call, "--slice takes x=N, y=N or z=N, not \"%s\"", slice->text);
     }
-    if (call_value(call, "center-y")->given && !slice->given) {
+    if (call_value(call, "center-y")->given && !is_upright(map)) {
         return call_misuse(call, "--center-y is for an upright slice: add --slice x=N or z=N");
     }
     return call_check_map_range(call) ? EXIT_DONE : EXIT_USAGE;
@@ -95,13 +113,16 @@ static int run(struct call *call) {
         return EXIT_FAILED;
     }
     trn_error error;
-    bool upright = map.view == TRN_VIEW_SLICE_X || map.view == TRN_VIEW_SLICE_Z;
-    if (upright && !call_value(call, "center-y")->given && !center_on_ground(world, &map, &error)) {
+    if (is_upright(&map) && !call_value(call, "center-y")->given &&
+        !center_on_ground(world, &map, &error)) {
         return call_fail(call, &error);
     }
     map.progress = call_progress(call, "Drawing");
     if (!trn_map_save(world, &map, path, &error)) {
         return call_fail(call, &error);
+    }
+    if (is_rough(&map)) {
+        call_notice(call, "at this scale the ground is estimated; --exact draws it as it is");
     }
     if (!call_wants_json(call)) {
         return EXIT_DONE;

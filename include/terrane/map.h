@@ -30,6 +30,9 @@ typedef struct trn_map_options {
     double low, high;
     bool no_legend; // otherwise one covers the bottom left corner, if there is room
     trn_progress progress;
+    // Above one block a pixel, a map draws the quick estimates of trn_world_columns. This draws
+    // exact columns instead, far more slowly. Blocks and fields are always exact.
+    bool exact;
 } trn_map_options;
 
 // Draws width * height pixels, top row first, on the world's workers and the calling thread. Fails

@@ -1,5 +1,6 @@
 // `terrane map`, decoded by pngjs.
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import test from 'node:test';
 import { ramp, rampBlock, rampHeight, readPng, terrane } from './support.js';
 
@@ -40,7 +41,7 @@ test('slices show the blocks, with y upward', () => {
     'z=5': (i, j) => [2 * i, -2 * j, 5],
   };
   for (const [slice, place] of Object.entries(places)) {
-    const picture = map(...ramp, '--slice', slice, '--center-y', 0, '--size', '60x40', '--scale', 2);
+    const picture = map(...ramp, '--slice', slice, ...(slice[0] === 'y' ? [] : ['--center-y', 0]), '--size', '60x40', '--scale', 2);
     for (let j = 0; j < 40; j++) {
       for (let i = 0; i < 60; i++) {
         const expected = colors[rampBlock(...place(i - 30, j - 20))];
@@ -80,4 +81,29 @@ test('the blocks from above show what was built', () => {
   const picture = map('--world', 'built.world', '--layer', 'blocks', '--size', '100x40', '--scale', 1);
   assert.deepEqual(picture.rgb(50 + 42, 20 - 7), [0xff, 0xe0, 0x80]);
   assert.deepEqual(picture.rgb(50 + 41, 20 + 1), [0x40, 0xa0, 0x40]);
+});
+
+function writeRecipe(height, more = '') {
+  fs.writeFileSync('land.yaml', `terrane: 1
+fields: {height: '${height}'}
+blocks: {grass: {color: 00ff00}, log: {color: ff0000}, water: {class: liquid}, fall: {class: liquid, falling: true}}
+${more || 'biomes: {land: {ground: grass}}'}`);
+  return ['--recipe', 'land.yaml', '--no-legend'];
+}
+
+test('the colour scale holds peaks of one column', () => {
+  const land = writeRecipe('10 + (z == 1) * (100 * (x == 3) + 200 * (x == 5))');
+  const picture = map(...land, '--layer', 'height', '--size', '600x4', '--scale', 1);
+  assert.ok(brightness(picture.rgb(305, 3)) > brightness(picture.rgb(303, 3)) + 20);
+});
+
+test('an exact map has the heights of a map at one block a pixel, and a rough one says that it has not', () => {
+  const land = writeRecipe('300 + fbm(perlin, wavelength=3000, octaves=5, amplitude=400)',
+    'biomes: {land: {ground: grass}}\nsea: {block: water}\nwater: {falling_block: fall, rain: 1}');
+  const heights = [...land, '--layer', 'height', '--range', '0,400'];
+  const fine = map(...heights, '--size', '1200x1', '--scale', 1);
+  const exact = map(...heights, '--size', '4x1', '--scale', 300, '--exact');
+  for (let x = 0; x < 4; x++) assert.deepEqual(exact.rgb(x, 0), fine.rgb(300 * x, 0));
+  assert.match(terrane('map', ...heights, '--size', '4x1', '--scale', 300, '-o', 'rough.png').stderr, /estimated/);
+  assert.notDeepEqual(readPng('rough.png').data, exact.data);
 });

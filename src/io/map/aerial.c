@@ -8,8 +8,9 @@
 #include <terrane/blocks.h>
 
 // Cells along the side of the squares that are searched, each over only the heights that it needs,
-// and the blocks above the ground within which trees and buildings are looked for.
-enum { SQUARE_CELLS = 64, HEADROOM = 96 };
+// and the blocks above the ground within which trees and buildings are looked for: as many as the
+// tallest model has.
+enum { SQUARE_CELLS = 64, HEADROOM = 512 };
 
 struct search {
     const trn_world *world;

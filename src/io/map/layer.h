@@ -18,11 +18,12 @@ struct map {
     trn_world *world;
     trn_map_options options;
     const struct map_layer *layer;
-    const char *field;  // NULL unless the layer shows one
-    int step;           // blocks between cells
-    float low, high;    // the ends of the colour scale
-    uint64_t *tallies;  // cells painted so far, by biome or by block
-    struct arena arena; // rewound after each patch
+    const char *field;     // NULL unless the layer shows one
+    int step;              // blocks between cells
+    float low, high;       // the ends of the colour scale
+    uint64_t *tallies;     // cells painted so far, by biome or by block
+    struct arena arena;    // rewound after each patch
+    double progress_start; // the share of the work that came before the drawing
     trn_error *error;
 };
 
@@ -59,6 +60,7 @@ struct key_entry {
     uint64_t tally;
 };
 // Lists up to `limit` of the entries that occur, the commonest first, and reorders them to do so.
+// If some do not fit, the last line counts them.
 void legend_draw_list(const struct map *map, const trn_picture *picture, struct key_entry *entries,
                       size_t count, int limit);
 void legend_draw_ramp(const struct map *map, const trn_picture *picture, const char *title,

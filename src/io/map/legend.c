@@ -62,10 +62,15 @@ static int compare_entries(const void *first, const void *second) {
 void legend_draw_list(const struct map *map, const trn_picture *picture, struct key_entry *entries,
                       size_t count, int limit) {
     qsort(entries, count, sizeof *entries, compare_entries);
-    int shown = 0, column_width = 0;
-    for (; (size_t)shown < count && shown < limit && entries[shown].tally > 0; shown++) {
-        column_width = max_int(column_width, text_width(entries[shown].name));
+    int present = 0, column_width = 0;
+    while ((size_t)present < count && entries[present].tally > 0) {
+        present++;
     }
+    int shown = min_int(present, limit);
+    for (int i = 0; i < shown; i++) {
+        column_width = max_int(column_width, text_width(entries[i].name));
+    }
+    column_width = max_int(column_width, text_width("+999") - SWATCH - PADDING);
     column_width += SWATCH + 2 * PADDING;
     int scale = scale_of(map);
     int room = min_int(picture->height, map->options.height / 2) / scale - 2 * (MARGIN + PADDING);
@@ -79,6 +84,12 @@ void legend_draw_list(const struct map *map, const trn_picture *picture, struct 
                                   (rows - 1) * LINE + SWATCH, false);
     for (int i = 0; i < shown; i++) {
         int x = i / rows * column_width, y = i % rows * LINE;
+        if (i == shown - 1 && shown < present) {
+            char more[16];
+            snprintf(more, sizeof more, "+%d", present - i);
+            card_text(&card, x, y + 1, more);
+            break;
+        }
         trn_color color = entries[i].color;
         color.alpha = 255;
         card_fill(&card, x, y, SWATCH, SWATCH, TEXT);

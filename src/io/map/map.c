@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "io/map/layer.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 #include <terrane/blocks.h>
@@ -13,9 +14,12 @@ enum { COARSEST_BLOCKS = 32 };
 enum {
     STRIP_HEIGHT = LEGEND_HEIGHT, // pixels; the last strip is a full one, and holds the legend
     PATCH_WIDTH = 512,
-    SURVEY_SAMPLES = 96, // along the longer side, to find the ends of a colour scale
     ARENA_PAGE_BYTES = 1 << 20,
 };
+
+static bool builds_chunks(const struct map *map) {
+    return map->layer == &blocks_layer || map->layer == &aerial_layer;
+}
 
 const trn_column *map_read_columns(struct map *map, const trn_grid *grid) {
     trn_column *columns = ARENA_TAKE(&map->arena, trn_column, grid->width * grid->depth);
@@ -24,7 +28,11 @@ const trn_column *map_read_columns(struct map *map, const trn_grid *grid) {
         return NULL;
     }
     columns[0].size = sizeof *columns;
-    return trn_world_edited_columns(map->world, grid, columns, map->error) ? columns : NULL;
+    // Estimated ground would not match the blocks that are drawn with it.
+    bool read = map->options.exact || builds_chunks(map)
+                    ? trn_world_exact_columns(map->world, grid, false, columns, map->error)
+                    : trn_world_edited_columns(map->world, grid, columns, map->error);
+    return read ? columns : NULL;
 }
 
 // The cell that a pixel shows, counted from the centre's.
@@ -97,8 +105,7 @@ static bool check_options(const struct map *map) {
         return error_set(map->error, TRN_BEYOND_LIMIT, "a map has from 1 to %d pixels a side",
                          TRN_MAP_SIZE_LIMIT);
     }
-    bool builds_chunks = map->layer == &blocks_layer || map->layer == &aerial_layer;
-    int coarsest = builds_chunks ? COARSEST_BLOCKS : TRN_MAP_COARSEST_SCALE;
+    int coarsest = builds_chunks(map) ? COARSEST_BLOCKS : TRN_MAP_COARSEST_SCALE;
     if (!(options->blocks_per_pixel >= TRN_MAP_FINEST_SCALE &&
           options->blocks_per_pixel <= coarsest)) {
         return error_set(map->error, TRN_BEYOND_LIMIT,
@@ -139,28 +146,42 @@ static bool choose_layer(struct map *map) {
                      layers == sliced ? "a slice" : "the map", field, suggestion.hint);
 }
 
-// Finds the ends of the colour scale from a coarse look at the whole map, and rounds them outward.
-static bool survey(struct map *map) {
-    trn_grid grid = whole_grid(map);
-    int longest = max_int(grid.width, max_int(grid.height, grid.depth));
-    int stride = (longest + SURVEY_SAMPLES - 1) / SURVEY_SAMPLES;
-    grid.width = (grid.width - 1) / stride + 1;
-    grid.height = (grid.height - 1) / stride + 1;
-    grid.depth = (grid.depth - 1) / stride + 1;
-    grid.step *= stride;
-    int count = grid.width * grid.height * grid.depth;
-    float *values = ARENA_TAKE(&map->arena, float, count);
-    if (!values) {
-        return error_out_of_memory(map->error);
+static bool report(const struct map *map, double done) {
+    const trn_progress *progress = &map->options.progress;
+    return !progress->report || progress->report(progress->context, done) ||
+           error_set(map->error, TRN_CANCELLED, "cancelled");
+}
+
+// Widens the range from `low` to `high` to hold the patch that begins at pixel (x, y).
+static bool measure_patch(struct map *map, int x, int y, double *low, double *high) {
+    struct cell_span span = cells_of(map, x, y, min_int(PATCH_WIDTH, map->options.width - x),
+                                     min_int(STRIP_HEIGHT, map->options.height - y));
+    trn_grid grid = grid_of(map, span);
+    struct arena_mark mark = arena_mark(&map->arena);
+    float *values = ARENA_TAKE(&map->arena, float, span.width *span.height);
+    bool measured =
+        values ? map->layer->measure(map, &grid, values) : error_out_of_memory(map->error);
+    for (int i = 0; measured && i < span.width * span.height; i++) {
+        *low = fmin(*low, values[i]);
+        *high = fmax(*high, values[i]);
     }
-    if (!map->layer->measure(map, &grid, values)) {
-        return false;
+    arena_rewind(&map->arena, mark);
+    return measured;
+}
+
+// Finds the ends of the colour scale from every cell, so that no peak is cut off, and rounds them
+// outward. It is half of the map's work.
+static bool fit_scale(struct map *map) {
+    double low = INFINITY, high = -INFINITY;
+    for (int y = 0; y < map->options.height; y += STRIP_HEIGHT) {
+        for (int x = 0; x < map->options.width; x += PATCH_WIDTH) {
+            if (!report(map, 0.5 * y / map->options.height) ||
+                !measure_patch(map, x, y, &low, &high)) {
+                return false;
+            }
+        }
     }
-    double low = values[0], high = values[0];
-    for (int i = 1; i < count; i++) {
-        low = fmin(low, values[i]);
-        high = fmax(high, values[i]);
-    }
+    map->progress_start = 0.5;
     double unit = high > low ? pow(10, floor(log10((high - low) / 4))) : 1;
     map->low = (float)fmax(floor(low / unit) * unit, -1e37);
     map->high = (float)fmin((floor(high / unit) + 1) * unit, 1e37);
@@ -208,6 +229,7 @@ static bool draw_patch(struct map *map, const trn_picture *strip, int x, int y) 
         int64_t down = cell_of(map, y + row, map->options.height) - span.top;
         trn_color *pixels = strip->pixels + (size_t)row * strip->width + x;
         for (int i = 0; i < width; i++) {
+            assert(down < span.height && across[i] < span.width);
             pixels[i] = patch.colors[down * span.width + across[i]];
         }
     }
@@ -223,10 +245,9 @@ static bool draw_strip(struct map *map, const trn_picture *strip, int y) {
         }
         arena_rewind(&map->arena, mark);
         double across = fmin((double)(x + PATCH_WIDTH) / strip->width, 1);
-        if (options->progress.report &&
-            !options->progress.report(options->progress.context,
-                                      (y + across * strip->height) / options->height)) {
-            return error_set(map->error, TRN_CANCELLED, "cancelled");
+        double drawn = (y + across * strip->height) / options->height;
+        if (!report(map, map->progress_start + (1 - map->progress_start) * drawn)) {
+            return false;
         }
     }
     if (y + strip->height == options->height && !options->no_legend) {
@@ -238,7 +259,7 @@ static bool draw_strip(struct map *map, const trn_picture *strip, int y) {
 
 // With a stream, `pixels` holds one strip at a time; without, the whole map.
 static bool draw_strips(struct map *map, trn_color *pixels, struct png_stream *stream) {
-    if (map->layer->measure && map->low == map->high && !survey(map)) {
+    if (map->layer->measure && map->low == map->high && !fit_scale(map)) {
         return false;
     }
     trn_picture strip = {map->options.width, (map->options.height - 1) % STRIP_HEIGHT + 1, NULL};
