@@ -2,9 +2,9 @@
 // is written as it is found, so that a box of any size takes little memory.
 #include "io/export/exporter.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
-#include <stdio.h>
 #include <terrane/rivers.h>
 
 // GIS tools take coordinates as degrees, with the second growing to the north. This reference
@@ -19,43 +19,48 @@ struct writer {
     bool has_features;
 };
 
-// To a thousandth, with a point in every locale. Rounding down keeps a level's block.
-static bool write_number(struct output *output, const char *before, double value) {
-    int64_t thousandths = (int64_t)floor(value * 1000);
-    return output_print(output, "%s%s%" PRId64 ".%03d", before, thousandths < 0 ? "-" : "",
-                        imaxabs(thousandths) / 1000, (int)(imaxabs(thousandths) % 1000));
+// Rounding down keeps a level within its block.
+static double to_thousandths(double value) {
+    return floor(value * 1000) / 1000;
 }
 
-static bool write_reach(void *context, const trn_reach *reach) {
+static json_t *json_id(uint64_t id) {
+    return json_sprintf("%016" PRIx64, id);
+}
+
+static json_t *feature_of(const trn_reach *reach) {
     static const char *const endings[] = {[TRN_END_RIVER] = "river",
                                           [TRN_END_LAKE] = "lake",
                                           [TRN_END_SEA] = "sea",
                                           [TRN_END_DRY] = "dry"};
-    struct writer *writer = context;
-    struct output *output = writer->output;
-    char next[24] = "null";
-    if (reach->next) {
-        snprintf(next, sizeof next, "\"%016" PRIx64 "\"", reach->next);
-    }
-    output_print(output,
-                 "%s\n{\"type\":\"Feature\",\"properties\":{\"id\":\"%016" PRIx64
-                 "\",\"next\":%s,\"ends\":\"%s\"",
-                 writer->has_features ? "," : "", reach->id, next, endings[reach->ends]);
-    writer->has_features = true;
-    write_number(output, ",\"discharge\":", reach->discharge);
-    write_number(output, ",\"width\":", reach->width);
-    output_print(output, "},\"geometry\":{\"type\":\"LineString\",\"coordinates\":[");
+    json_t *points = json_array();
     for (size_t i = 0; i < reach->point_count; i++) {
-        write_number(output, i == 0 ? "[" : "],[", reach->points[i].x);
-        write_number(output, ",", reach->points[i].z);
-        write_number(output, ",", reach->points[i].y);
+        trn_vector at = reach->points[i];
+        points = json_with_item(points, json_pack("[fff]", to_thousandths(at.x),
+                                                  to_thousandths(at.z), to_thousandths(at.y)));
     }
+    return json_pack("{ss s{so so ss sf sf} s{ss so}}", "type", "Feature", "properties", "id",
+                     json_id(reach->id), "next", reach->next ? json_id(reach->next) : json_null(),
+                     "ends", endings[reach->ends], "discharge", to_thousandths(reach->discharge),
+                     "width", to_thousandths(reach->width), "geometry", "type", "LineString",
+                     "coordinates", points);
+}
+
+static bool write_reach(void *context, const trn_reach *reach) {
+    struct writer *writer = context;
+    json_t *feature = feature_of(reach);
+    char *text = json_dumps(feature, JSON_COMPACT | JSON_REAL_PRECISION(15));
+    bool written =
+        text ? output_print(writer->output, "%s\n%s", writer->has_features ? "," : "", text)
+             : output_fail(writer->output, ENOMEM);
+    free(text);
+    json_decref(feature);
+    writer->has_features = true;
     // Reaches come roughly in order of z.
     double share = (reach->points[0].z - (double)writer->box->z) / (double)writer->box->depth;
     writer->done = fmax(writer->done, fmin(share, 1));
-    return output_print(output, "]]}}") &&
-           (!writer->progress.report ||
-            writer->progress.report(writer->progress.context, writer->done));
+    return written && (!writer->progress.report ||
+                       writer->progress.report(writer->progress.context, writer->done));
 }
 
 static bool write_geojson(struct export *export, trn_box box, const char *path) {
