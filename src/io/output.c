@@ -19,8 +19,8 @@ enum { BUFFER_BYTES = 1 << 16, NAME_TRIES = 1000 };
 
 struct output {
     int descriptor;
-    bool direct; // a pipe or a device
-    bool yields;
+    bool direct;        // a pipe or a device
+    bool yields;        // to a file that another process has put in its place meanwhile
     atomic_int failure; // the first errno
     uint64_t length;
     size_t buffered;
@@ -48,6 +48,7 @@ static bool link_unnamed(struct output *output) {
     return linkat(AT_FDCWD, own_path, AT_FDCWD, output->temporary, AT_SYMLINK_FOLLOW) == 0;
 }
 
+// Tries hidden names beside the target until `claim` gets one that no other file has.
 static bool claim_temporary_name(struct output *output, bool (*claim)(struct output *)) {
     errno = EEXIST;
     for (int i = 0; i < NAME_TRIES && errno == EEXIST; i++) {
@@ -152,7 +153,7 @@ bool output_check(const char *path, struct output_guard guard, trn_error *error)
            error_set(error, TRN_FILE_ERROR, "%s is a world, and is left as it is", path);
 }
 
-struct output *output_open_guarded(const char *path, struct output_guard guard, trn_error *error) {
+struct output *output_open(const char *path, struct output_guard guard, trn_error *error) {
     if (!output_check(path, guard, error)) {
         return NULL;
     }
@@ -168,10 +169,6 @@ struct output *output_open_guarded(const char *path, struct output_guard guard, 
     }
     output_finish(output, false, error);
     return NULL;
-}
-
-struct output *output_open(const char *path, trn_error *error) {
-    return output_open_guarded(path, (struct output_guard){0}, error);
 }
 
 // A negative offset appends.
@@ -316,8 +313,7 @@ bool trn_output_check(const char *path, const trn_world *source, trn_error *erro
 
 bool trn_output_save(const char *path, const void *bytes, size_t byte_count,
                      const trn_world *source, trn_error *error) {
-    struct output *output =
-        output_open_guarded(path, (struct output_guard){.source = source}, error);
+    struct output *output = output_open(path, (struct output_guard){.source = source}, error);
     bool written = output && output_write(output, bytes, byte_count);
     return output_finish(output, written, error);
 }

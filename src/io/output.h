@@ -18,9 +18,7 @@ bool output_check(const char *path, struct output_guard guard, trn_error *error)
 
 // Begins a file that will replace `path`. Until output_finish nothing there changes, whatever
 // happens to the process. A pipe or a device is written directly.
-struct output *output_open_guarded(const char *path, struct output_guard guard, trn_error *error);
-// The same with a zeroed guard.
-struct output *output_open(const char *path, trn_error *error);
+struct output *output_open(const char *path, struct output_guard guard, trn_error *error);
 
 // The first failure is kept for output_finish to report, and all later writes return false.
 bool output_write(struct output *output, const void *bytes, size_t count);

@@ -25,7 +25,7 @@ static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t count) {
     return hash_combine(hash, count);
 }
 
-// Of what the recipe says, and not of where it was kept.
+// A hash of the recipe's text, files and parameters. Its path is left out, so a job can move.
 static uint64_t recipe_digest(const trn_world_info *info) {
     uint64_t hash = hash_bytes(0, info->recipe.bytes, info->recipe.byte_count);
     for (size_t i = 0; i < info->file_count; i++) {
@@ -190,8 +190,8 @@ static bool read_earlier_job(struct export *export) {
     return true;
 }
 
-// Says whether the job may write one file at its path.
-static bool check_destination(struct export *export, const char *description_path) {
+// Sees that the job may write one file at its path. With `overwrite`, clears a tiled job away.
+static bool claim_destination(struct export *export, const char *description_path) {
     const trn_export_options *options = &export->options;
     if (options->shard_count > 1) {
         return error_set(export->error, TRN_BAD_ARGUMENT,
@@ -219,7 +219,7 @@ static bool check_destination(struct export *export, const char *description_pat
 static bool export_whole(struct export *export) {
     const trn_export_options *options = &export->options;
     const char *description_path = export_description_path(export, options->path);
-    if (!description_path || !check_destination(export, description_path)) {
+    if (!description_path || !claim_destination(export, description_path)) {
         return false;
     }
     if (!export->exporter->is_described || export->is_streamed) {

@@ -111,7 +111,7 @@ bool export_write_json(struct output *output, const json_t *value) {
 }
 
 struct output *export_open(struct export *export, const char *path) {
-    return output_open_guarded(path, export->guard, export->error);
+    return output_open(path, export->guard, export->error);
 }
 
 bool export_save_json(struct export *export, const char *path, const json_t *value) {

@@ -11,7 +11,7 @@
 // system says that they are metres east and south. RFC 7946 has no `crs`, but GDAL reads it.
 #define REFERENCE_SYSTEM "+proj=eqc +axis=esu +units=m +datum=WGS84 +type=crs"
 
-struct writer {
+struct river_writer {
     const trn_box *box;
     struct output *output;
     trn_progress progress;
@@ -47,7 +47,7 @@ static json_t *feature_of(const trn_reach *reach) {
 }
 
 static bool write_reach(void *context, const trn_reach *reach) {
-    struct writer *writer = context;
+    struct river_writer *writer = context;
     json_t *feature = feature_of(reach);
     char *text = json_dumps(feature, JSON_COMPACT | JSON_REAL_PRECISION(15));
     bool written =
@@ -65,7 +65,8 @@ static bool write_reach(void *context, const trn_reach *reach) {
 
 static bool write_geojson(struct export *export, trn_box box, const char *path) {
     struct output *output = export_open(export, path);
-    struct writer writer = {.box = &box, .output = output, .progress = export->options.progress};
+    struct river_writer writer = {
+        .box = &box, .output = output, .progress = export->options.progress};
     bool written =
         output &&
         output_print(output,

@@ -63,7 +63,7 @@ static int size_for(const struct engine *engine, int64_t pixels) {
     return *size;
 }
 
-struct layout {
+struct engine_fit {
     trn_box box;
     int tile; // pixels a side, or 0 for one file
 };
@@ -82,7 +82,7 @@ static int64_t fit_side(trn_engine which, int64_t pixels, int64_t longest) {
 }
 
 // Grows a box to the east and the south.
-static struct layout lay_out(const trn_export_options *options, trn_box box) {
+static struct engine_fit lay_out(const trn_export_options *options, trn_box box) {
     const struct engine *engine = &engines[options->engine];
     int64_t step = options->step, longest = pixels_along(max_int64(box.width, box.depth), step);
     int tile = options->tile_size;
@@ -102,15 +102,15 @@ static struct layout lay_out(const trn_export_options *options, trn_box box) {
         }
         *sides[i] = (pixels - 1) * step + 1;
     }
-    return (struct layout){box, tile};
+    return (struct engine_fit){box, tile};
 }
 
 // Grows the box to the north and the west too, if that lets Terrain3D keep its coordinates.
-static struct layout lay_out_for_godot(const trn_export_options *options) {
+static struct engine_fit lay_out_for_godot(const trn_export_options *options) {
     trn_box box = options->box;
     int64_t region = (int64_t)USUAL_REGION * options->step;
     int64_t west = floor_modulo(box.x, region), north = floor_modulo(box.z, region);
-    struct layout aligned =
+    struct engine_fit aligned =
         lay_out(options, (trn_box){box.x - west, box.y, box.z - north, box.width + west, box.height,
                                    box.depth + north});
     return godot_holds_in_place(aligned.box, options->step) ? aligned : lay_out(options, box);
@@ -155,7 +155,8 @@ bool heightmap_fit_engine(struct export *export) {
         return false;
     }
     bool for_godot = options->engine == TRN_ENGINE_GODOT;
-    struct layout layout = for_godot ? lay_out_for_godot(options) : lay_out(options, options->box);
+    struct engine_fit layout =
+        for_godot ? lay_out_for_godot(options) : lay_out(options, options->box);
     int64_t step = options->step;
     int64_t width = pixels_along(layout.box.width, step),
             depth = pixels_along(layout.box.depth, step);

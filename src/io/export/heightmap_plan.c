@@ -89,13 +89,14 @@ bool heightmap_read(struct export *export, trn_box pixels, struct height_sample 
     return true;
 }
 
-struct survey {
+struct height_survey {
     double lowest, highest; // of the ground, and of the water if that is mapped
     int64_t *counts;        // pixels of each kind
     int kind_count;
 };
 
-static void tally(const struct export *export, struct survey *survey, struct height_sample sample) {
+static void tally(const struct export *export, struct height_survey *survey,
+                  struct height_sample sample) {
     assert(sample.kind < survey->kind_count);
     float top = export->options.add_water_map ? max_float(sample.height, sample.water_level)
                                               : sample.height;
@@ -104,7 +105,7 @@ static void tally(const struct export *export, struct survey *survey, struct hei
     survey->counts[sample.kind]++;
 }
 
-static void tally_patch(const struct export *export, struct survey *survey, trn_box patch,
+static void tally_patch(const struct export *export, struct height_survey *survey, trn_box patch,
                         const struct height_sample *samples, size_t row_length) {
     trn_box job = export->options.box;
     int step = export->options.step;
@@ -117,7 +118,7 @@ static void tally_patch(const struct export *export, struct survey *survey, trn_
     }
 }
 
-static bool survey_every_pixel(struct export *export, struct survey *survey) {
+static bool survey_every_pixel(struct export *export, struct height_survey *survey) {
     struct height_plan *plan = export->plan;
     trn_box all = pixels_with_margin(export), patch = all;
     // At a step of 1 a pixel costs so little to generate again that it is not worth the memory.
@@ -152,7 +153,7 @@ static bool survey_every_pixel(struct export *export, struct survey *survey) {
 }
 
 // Peaks and pits lie between a sample's columns, so it leaves room for them.
-static bool survey_a_sample(struct export *export, struct survey *survey) {
+static bool survey_a_sample(struct export *export, struct height_survey *survey) {
     trn_box box = export->options.box;
     int64_t step = pixels_along(max_int64(box.width, box.depth), SAMPLES_ALONG);
     if (step > SAMPLE_STEP_LIMIT) {
@@ -183,7 +184,7 @@ static bool survey_a_sample(struct export *export, struct survey *survey) {
 
 // A tiled job's description keeps its survey, for later shards, resumed runs and checks. If that is
 // some other job's, the rest of the description differs too, and the run is refused.
-static bool recall_survey(const struct export *export, struct survey *survey) {
+static bool recall_survey(const struct export *export, struct height_survey *survey) {
     json_t *counts = NULL;
     bool starts_again = export->options.overwrite && !export->options.check_only;
     if (!export->tile_span || starts_again ||
@@ -197,7 +198,7 @@ static bool recall_survey(const struct export *export, struct survey *survey) {
     return true;
 }
 
-static bool describe_survey(struct export *export, const struct survey *survey) {
+static bool describe_survey(struct export *export, const struct height_survey *survey) {
     json_t *counts = json_array();
     for (int i = 0; export->options.weights && i < survey->kind_count; i++) {
         counts = json_with_item(counts, json_integer(survey->counts[i]));
@@ -223,11 +224,12 @@ static bool try_destination(struct export *export) {
     return is_writable;
 }
 
-static bool take_survey(struct export *export, struct survey *survey) {
+static bool take_survey(struct export *export, struct height_survey *survey) {
     const trn_export_options *options = &export->options;
     const trn_world_info *info = trn_world_describe(export->world);
     size_t kinds = options->weights == TRN_WEIGHTS_BIOME ? info->biome_count : info->block_count;
-    *survey = (struct survey){INFINITY, -INFINITY, EXPORT_NEW(export, int64_t, kinds), (int)kinds};
+    *survey =
+        (struct height_survey){INFINITY, -INFINITY, EXPORT_NEW(export, int64_t, kinds), (int)kinds};
     if (!survey->counts) {
         return false;
     }
@@ -242,7 +244,7 @@ static bool take_survey(struct export *export, struct survey *survey) {
 }
 
 static void widen_range(struct export *export, struct height_plan *plan,
-                        const struct survey *survey) {
+                        const struct height_survey *survey) {
     double low =
         survey->lowest < plan->low ? floor(survey->lowest / RANGE_UNIT) * RANGE_UNIT : plan->low;
     double high =
@@ -258,7 +260,7 @@ static void widen_range(struct export *export, struct height_plan *plan,
 }
 
 // A ground block or a biome.
-struct kind {
+struct weight_kind {
     int id;
     int64_t count;
     const char *name;
@@ -266,12 +268,12 @@ struct kind {
 };
 
 static int compare_kinds(const void *first, const void *second) {
-    const struct kind *a = first, *b = second;
+    const struct weight_kind *a = first, *b = second;
     return a->count != b->count ? (a->count < b->count ? 1 : -1) : a->id - b->id;
 }
 
 // Names the layer's file. A name in a recipe may hold anything, and a file's may not.
-static bool add_layer(struct export *export, const struct kind *kind, json_t *layers) {
+static bool add_layer(struct export *export, const struct weight_kind *kind, json_t *layers) {
     enum { NAME_BYTES = 96 };
     char *ending = EXPORT_NEW(export, char, NAME_BYTES);
     if (!ending) {
@@ -291,19 +293,20 @@ static bool add_layer(struct export *export, const struct kind *kind, json_t *la
 
 // The commonest kinds get a layer each, and every other joins the one nearest in colour.
 static bool plan_layers(struct export *export, struct height_plan *plan,
-                        const struct survey *survey) {
+                        const struct height_survey *survey) {
     bool by_biome = export->options.weights == TRN_WEIGHTS_BIOME;
     int count = survey->kind_count;
     const trn_color *block_colors = export_block_colors(export);
-    struct kind *kinds = EXPORT_NEW(export, struct kind, count);
+    struct weight_kind *kinds = EXPORT_NEW(export, struct weight_kind, count);
     plan->layer_of = EXPORT_NEW(export, uint8_t, count);
     if (!block_colors || !kinds || !plan->layer_of) {
         return false;
     }
     for (int i = 0; i < count; i++) {
         const trn_biome_info *biome = by_biome ? trn_world_biome_info(export->world, i) : NULL;
-        kinds[i] = biome ? (struct kind){i, survey->counts[i], biome->name, biome->color}
-                         : (struct kind){i, survey->counts[i],
+        kinds[i] =
+            biome ? (struct weight_kind){i, survey->counts[i], biome->name, biome->color}
+                  : (struct weight_kind){i, survey->counts[i],
                                          trn_world_block_info(export->world, (trn_block)i)->name,
                                          block_colors[i]};
     }
@@ -357,7 +360,7 @@ bool heightmap_prepare(struct export *export) {
     bool is_fixed = has_fixed_range(export);
     plan->low = is_fixed ? options->low : (double)options->box.y;
     plan->high = is_fixed ? options->high : (double)(options->box.y + options->box.height);
-    struct survey survey = {0};
+    struct height_survey survey = {0};
     if ((!is_fixed || options->weights) && !take_survey(export, &survey)) {
         return false;
     }

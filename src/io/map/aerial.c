@@ -12,11 +12,11 @@
 // tallest model has.
 enum { SQUARE_CELLS = 64, HEADROOM = 512 };
 
-struct search {
+struct top_search {
     const trn_world *world;
     trn_grid grid;
-    // For each cell, the height and id of its highest block as one number, so that threads can
-    // keep the greatest.
+    // For each cell, the height and the id of its highest block, packed into one number so that
+    // several threads can raise it with one atomic operation.
     _Atomic uint32_t *tops;
 };
 
@@ -24,8 +24,8 @@ static uint32_t pack_top(int64_t y, trn_block block) {
     return (uint32_t)(y + TRN_VERTICAL_LIMIT) << 16 | block;
 }
 
-static void search_column(const struct search *search, const trn_piece *piece, int64_t x, int64_t z,
-                          _Atomic uint32_t *top) {
+static void search_column(const struct top_search *search, const trn_piece *piece, int64_t x,
+                          int64_t z, _Atomic uint32_t *top) {
     const trn_box *box = &piece->box;
     for (int64_t y = box->height - 1; y >= 0; y--) {
         trn_block block = piece->blocks[(y * box->depth + z) * box->width + x];
@@ -41,7 +41,7 @@ static void search_column(const struct search *search, const trn_piece *piece, i
 }
 
 static bool search_piece(void *context, const trn_piece *piece) {
-    const struct search *search = context;
+    const struct top_search *search = context;
     const trn_grid *grid = &search->grid;
     const trn_box *box = &piece->box;
     if (piece->is_uniform && piece->blocks[0] == 0) {
@@ -58,7 +58,7 @@ static bool search_piece(void *context, const trn_piece *piece) {
     return true;
 }
 
-static bool search_square(struct map *map, struct search *search, const trn_column *columns,
+static bool search_square(struct map *map, struct top_search *search, const trn_column *columns,
                           int left, int top) {
     const trn_grid *grid = &search->grid;
     int width = min_int(SQUARE_CELLS, grid->width - left);
@@ -79,7 +79,7 @@ static bool search_square(struct map *map, struct search *search, const trn_colu
     return trn_world_generate(map->world, &batch, map->error);
 }
 
-static trn_color color_at(const struct search *search, const trn_column *column, int cell) {
+static trn_color color_at(const struct top_search *search, const trn_column *column, int cell) {
     uint32_t top = search->tops[cell];
     const trn_block_info *block = trn_world_block_info(search->world, (trn_block)top);
     if (block->tint == TRN_TINT_WATER && column->has_water) {
@@ -94,8 +94,8 @@ static trn_color color_at(const struct search *search, const trn_column *column,
         shade_multiply(shade_of_block(block, column), (struct shade){light, light, light}));
 }
 
-static bool paint_aerial(struct map *map, const struct patch *patch) {
-    struct search search = {map->world, patch->grid, NULL};
+static bool paint_aerial(struct map *map, const struct map_patch *patch) {
+    struct top_search search = {map->world, patch->grid, NULL};
     trn_grid *grid = &search.grid;
     grid->x -= grid->step;
     grid->z -= grid->step;

@@ -27,7 +27,7 @@ struct map {
     trn_error *error;
 };
 
-struct patch {
+struct map_patch {
     trn_grid grid;     // one of its three sizes is 1
     int width, height; // cells across and down the picture
     trn_color *colors; // top row first, which in an upright slice is the grid's last
@@ -35,7 +35,7 @@ struct patch {
 
 struct map_layer {
     const char *name;
-    bool (*paint)(struct map *map, const struct patch *patch);
+    bool (*paint)(struct map *map, const struct map_patch *patch);
     // For a layer with a colour scale: the values that it shows, in the grid's order.
     bool (*measure)(struct map *map, const trn_grid *grid, float *values);
     bool (*draw_key)(struct map *map, const trn_picture *picture); // may be NULL

@@ -213,8 +213,8 @@ static bool map_begin(struct map *map, trn_world *world, const trn_map_options *
 static bool draw_patch(struct map *map, const trn_picture *strip, int x, int y) {
     int width = min_int(PATCH_WIDTH, strip->width - x);
     struct cell_span span = cells_of(map, x, y, width, strip->height);
-    struct patch patch = {grid_of(map, span), span.width, span.height,
-                          ARENA_TAKE(&map->arena, trn_color, span.width * span.height)};
+    struct map_patch patch = {grid_of(map, span), span.width, span.height,
+                              ARENA_TAKE(&map->arena, trn_color, span.width * span.height)};
     if (!patch.colors) {
         return error_out_of_memory(map->error);
     }

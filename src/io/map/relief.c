@@ -10,13 +10,13 @@ static const struct shade PAPER = {240, 236, 222}, INK = {22, 92, 190}, LAKE = {
 static const struct shade SHORE = {52, 126, 196}, HAZE = {206, 208, 186};
 
 // A patch's columns, with SHADING_REACH more on every side.
-struct land {
+struct padded_columns {
     const trn_column *columns;
     int stride;
     float rise; // turns a difference in height between neighbouring cells into a slope
 };
 
-static bool read_land(struct map *map, const struct patch *patch, struct land *land) {
+static bool read_land(struct map *map, const struct map_patch *patch, struct padded_columns *land) {
     trn_grid grid = patch->grid;
     grid.x -= (int64_t)SHADING_REACH * grid.step;
     grid.z -= (int64_t)SHADING_REACH * grid.step;
@@ -24,17 +24,17 @@ static bool read_land(struct map *map, const struct patch *patch, struct land *l
     grid.depth += 2 * SHADING_REACH;
     // Slopes flatten as they are sampled more coarsely, so a small-scale map exaggerates them.
     float exaggeration = 1.1f * power((float)grid.step, 0.27f);
-    *land =
-        (struct land){map_read_columns(map, &grid), grid.width, exaggeration / (float)grid.step};
+    *land = (struct padded_columns){map_read_columns(map, &grid), grid.width,
+                                    exaggeration / (float)grid.step};
     return land->columns;
 }
 
-static const trn_column *column_at(const struct land *land, int x, int z) {
+static const trn_column *column_at(const struct padded_columns *land, int x, int z) {
     return &land->columns[(z + SHADING_REACH) * land->stride + x + SHADING_REACH];
 }
 
 // How much a point stands above the ring of eight that lie `reach` cells away, as a slope.
-static float prominence(const struct land *land, const trn_column *at, int reach) {
+static float prominence(const struct padded_columns *land, const trn_column *at, int reach) {
     int row = land->stride * reach;
     float ring = at[-row - reach].height + at[-row].height + at[-row + reach].height +
                  at[-reach].height + at[reach].height + at[row - reach].height + at[row].height +
@@ -43,7 +43,7 @@ static float prominence(const struct land *land, const trn_column *at, int reach
 }
 
 // Zero on level ground, and within about -1 to 1.
-static float light_at(const struct land *land, const trn_column *at) {
+static float light_at(const struct padded_columns *land, const trn_column *at) {
     static const struct {
         float x, y, z, weight;
     } lamps[] = {{-0.54f, 0.64f, -0.54f, 0.55f},
@@ -73,12 +73,13 @@ static struct shade lit(struct shade shade, float light) {
 }
 
 // How many of the four neighbours are under water.
-static int wet_neighbours(const struct land *land, const trn_column *at) {
+static int wet_neighbours(const struct padded_columns *land, const trn_column *at) {
     return at[-1].has_water + at[1].has_water + at[-land->stride].has_water +
            at[land->stride].has_water;
 }
 
-static struct shade water_shade(const struct land *land, const trn_column *at, struct shade bed) {
+static struct shade water_shade(const struct padded_columns *land, const trn_column *at,
+                                struct shade bed) {
     float depth = max_float(at->water_depth, 0);
     struct shade water = shade_mix(shade_of_water(at), bed, 0.3f / (1 + depth));
     // A darker line along the shore, which is all that there is of a narrow river.
@@ -109,7 +110,8 @@ static void blur(const struct wood *from, struct wood *to, int count, int stride
 
 // A column's leaves are those of one tree picked for a few blocks around, which close up would
 // show as squares. The result is indexed as the land's columns are.
-static const struct wood *survey_woods(struct map *map, const struct land *land, int count) {
+static const struct wood *survey_woods(struct map *map, const struct padded_columns *land,
+                                       int count) {
     struct wood *woods = ARENA_NEW(&map->arena, struct wood, 2 * count);
     if (!woods) {
         error_out_of_memory(map->error);
@@ -132,8 +134,8 @@ static struct shade ground_shade(const struct map *map, const trn_column *at) {
 }
 
 // A cell of many blocks is one sample of them. Its neighbours smooth the speckle that this makes.
-static struct shade land_shade(const struct map *map, const struct land *land, const trn_column *at,
-                               struct wood wood) {
+static struct shade land_shade(const struct map *map, const struct padded_columns *land,
+                               const trn_column *at, struct wood wood) {
     struct shade shade = ground_shade(map, at);
     const int neighbours[] = {-1, 1, -land->stride, land->stride};
     for (size_t i = 0; map->step > 2 && i < COUNT_OF(neighbours); i++) {
@@ -147,8 +149,8 @@ static struct shade land_shade(const struct map *map, const struct land *land, c
     return shade_mix(shade, HAZE, 0.16f);
 }
 
-static bool paint_relief(struct map *map, const struct patch *patch) {
-    struct land land;
+static bool paint_relief(struct map *map, const struct map_patch *patch) {
+    struct padded_columns land;
     const struct wood *woods =
         read_land(map, patch, &land)
             ? survey_woods(map, &land, land.stride * (patch->height + 2 * SHADING_REACH))
@@ -165,8 +167,8 @@ static bool paint_relief(struct map *map, const struct patch *patch) {
     return woods;
 }
 
-static bool paint_rivers(struct map *map, const struct patch *patch) {
-    struct land land;
+static bool paint_rivers(struct map *map, const struct map_patch *patch) {
+    struct padded_columns land;
     if (!read_land(map, patch, &land)) {
         return false;
     }

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "io/map/layer.h"
 
+#include <assert.h>
 #include <terrane/blocks.h>
 
 enum { LISTED_BLOCKS = 24 };
@@ -14,6 +15,7 @@ struct sampling {
 
 // The first of the grid's samples along an axis that lies at or after a coordinate.
 static int64_t first_sample(int64_t coordinate, int64_t origin, int step) {
+    assert(coordinate >= origin);
     return (coordinate - origin + step - 1) / step;
 }
 
@@ -36,7 +38,7 @@ static bool keep_samples(void *context, const trn_piece *piece) {
     return true;
 }
 
-static const trn_block *read_blocks(struct map *map, const struct patch *patch) {
+static const trn_block *read_blocks(struct map *map, const struct map_patch *patch) {
     trn_grid grid = patch->grid;
     struct sampling sampling = {grid,
                                 ARENA_TAKE(&map->arena, trn_block, patch->width * patch->height)};
@@ -54,7 +56,7 @@ static const trn_block *read_blocks(struct map *map, const struct patch *patch) 
     return trn_world_generate(map->world, &batch, map->error) ? sampling.blocks : NULL;
 }
 
-static bool paint_blocks(struct map *map, const struct patch *patch) {
+static bool paint_blocks(struct map *map, const struct map_patch *patch) {
     bool upright = map_is_upright(map);
     // Where a level slice passes above the ground, the land shows faintly below it.
     if (!upright && !relief_layer.paint(map, patch)) {

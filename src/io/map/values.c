@@ -10,7 +10,7 @@ static const struct shade SEA_RAMP[] = {{6, 16, 48}, {18, 50, 112}, {36, 90, 160
 static const struct shade LAND_RAMP[] = {{44, 108, 64},   {122, 154, 76},  {190, 172, 104},
                                          {216, 190, 156}, {232, 220, 208}, {255, 255, 255}};
 
-static bool paint_biomes(struct map *map, const struct patch *patch) {
+static bool paint_biomes(struct map *map, const struct map_patch *patch) {
     const trn_column *columns = map_read_columns(map, &patch->grid);
     for (int i = 0; columns && i < patch->width * patch->height; i++) {
         map->tallies[columns[i].biome]++;
@@ -60,7 +60,7 @@ static trn_color color_of_value(const struct map *map, float value) {
             : shade_along(LAND_RAMP, COUNT_OF(LAND_RAMP), (value - shore) / (high - shore)));
 }
 
-static bool paint_values(struct map *map, const struct patch *patch) {
+static bool paint_values(struct map *map, const struct map_patch *patch) {
     float *values = ARENA_TAKE(&map->arena, float, patch->width * patch->height);
     if (!values) {
         return error_out_of_memory(map->error);

@@ -55,7 +55,7 @@ struct png_stream *png_stream_open(const char *path, struct output_guard guard, 
     }
     stream->width = width;
     stream->pixel = pixel;
-    stream->output = output_open_guarded(path, guard, error);
+    stream->output = output_open(path, guard, error);
     if (stream->output) {
         stream->status = begin_image(stream, height);
     }

@@ -115,16 +115,16 @@ static bool read_patch(void *context, const struct patch *patch, struct arena *s
 }
 
 // The samples along one axis of a grid that lie in the same tile.
-struct run {
+struct tile_run {
     int64_t tile;
     int from, to; // columns of the tile
     int count;
 };
 
-static struct run run_from(int64_t origin, int step, int first, int end) {
+static struct tile_run run_from(int64_t origin, int step, int first, int end) {
     int64_t at = origin + (int64_t)first * step;
     int from = within_chunk(at), count = min_int(end - first, (CHUNK_SIZE - 1 - from) / step + 1);
-    return (struct run){chunk_of(at), from, from + (count - 1) * step + 1, count};
+    return (struct tile_run){chunk_of(at), from, from + (count - 1) * step + 1, count};
 }
 
 // An exact read gives each worker a square of this many samples a side. Samples that are near each
@@ -142,7 +142,7 @@ static bool read_square(void *context, size_t square, struct arena *scratch) {
     int top = (int)(square / squares_along(grid->width)) * SQUARE_SAMPLES;
     int right = left + min_int(SQUARE_SAMPLES, grid->width - left);
     int bottom = top + min_int(SQUARE_SAMPLES, grid->depth - top);
-    struct run across, down;
+    struct tile_run across, down;
     for (int z = top; z < bottom; z += down.count) {
         down = run_from(grid->z, grid->step, z, bottom);
         for (int x = left; x < right; x += across.count) {
