@@ -13,4 +13,14 @@ test_each_file_is_synced_before_it_has_its_name_and_its_folder_after() {
         'file name folder file name folder file name folder'
 }
 
+test_a_luanti_world_is_synced_with_its_folders() {
+    mkdir out
+    strace -y -o calls -e 'trace=fsync,fdatasync' "$program" export --recipe "$ramp" \
+        --box 0,-4,0,9,20,9 -o out/a.luanti 2>/dev/null
+    local synced
+    for synced in map.sqlite out $(find out/a.luanti -mindepth 1 -type d -printf '%P\n'); do
+        grep -qF "/$synced>" calls || fail "$synced was not synced"
+    done
+}
+
 run_tests

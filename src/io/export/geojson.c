@@ -74,6 +74,10 @@ static bool write_geojson(struct export *export, trn_box box, const char *path) 
                      "\"properties\":{\"name\":\"" REFERENCE_SYSTEM "\"}},\"features\":[") &&
         trn_world_rivers(export->world, &box, write_reach, &writer, export->error) &&
         output_print(output, "\n]}\n");
+    if (written && !writer.has_features) {
+        export_notice(export, "no reach touches the box; only a recipe whose water has watersheds "
+                              "has a river network");
+    }
     return output_finish(output, written, export->error);
 }
 

@@ -76,7 +76,9 @@ static bool refuse(struct export *export) {
 
 static bool make_folder(struct export *export, const char *folder, const char *name) {
     const char *path = luanti_path(export, folder, name);
-    return path && (mkdir(path, 0777) == 0 || errno == EEXIST || refuse(export));
+    const char *parent = path ? luanti_path(export, path, "..") : NULL;
+    return parent && (((mkdir(path, 0777) == 0 || errno == EEXIST) && output_sync_folder(parent)) ||
+                      refuse(export));
 }
 
 static bool make_mod_folders(struct export *export, const char *folder) {
