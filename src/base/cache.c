@@ -117,12 +117,13 @@ static struct stage_scope scope_of(const struct cache *cache, trn_position key) 
     return (struct stage_scope){cache->set, key.x * side + origin, key.z * side + origin, side};
 }
 
-static inline bool spans_meet(int64_t a, int a_length, int64_t b, int b_length, int margin) {
+#ifndef NDEBUG
+static bool spans_meet(int64_t a, int a_length, int64_t b, int b_length, int margin) {
     return a < b + b_length + margin && b < a + a_length + margin;
 }
 
 // Whether the table of stages lets the work in one scope read a value in another.
-static inline bool may_read(struct stage_scope reader, struct stage_scope read) {
+static bool may_read(struct stage_scope reader, struct stage_scope read) {
     if (!reader.stage || reader.stage == read.stage) {
         return true;
     }
@@ -131,6 +132,7 @@ static inline bool may_read(struct stage_scope reader, struct stage_scope read) 
                                (spans_meet(reader.x, reader.side, read.x, read.side, reach) &&
                                 spans_meet(reader.z, reader.side, read.z, read.side, reach)));
 }
+#endif
 
 // Runs the maker in its stage's scope. A stage that reads its own caches stays in the scope that it
 // had, so that its reach counts from the square that was asked of it.
@@ -140,7 +142,7 @@ static const void *make_metered(struct cache_entry *entry, void *context, struct
     bool was_open_ended = meter->is_open_ended;
     bool is_own_piece = cache->plan && cache->plan->is_own_piece;
     int64_t outer_work = is_own_piece ? atomic_exchange(&meter->piece_work, 0) : 0;
-    if (cache->set && cache->set != outer_scope.stage) {
+    if (cache->plan && cache->set != outer_scope.stage) {
         meter->scope = scope_of(cache, entry->key);
     }
     meter->is_open_ended = false;
@@ -219,7 +221,7 @@ static struct cache_hold get_metered(struct cache *cache, const struct lookup *l
     if (!meter) {
         return get(cache, lookup);
     }
-    assert(!cache->set || may_read(meter->scope, scope_of(cache, lookup->key)));
+    assert(!cache->plan || may_read(meter->scope, scope_of(cache, lookup->key)));
     bool is_running = meter->scope.stage ? meter_is_running(meter) : meter_next_piece(meter);
     return is_running && meter_spend(meter, WORK_OF_LOOKUP, (struct blame){0})
                ? get(cache, lookup)
