@@ -111,7 +111,7 @@ TEST(a_released_recipe_keeps_a_spawn_that_was_sound) {
                                  .recipe_path = SOURCE_FOLDER "/tests/frozen/recipes/island.yaml"};
     trn_world *world = trn_world_create(&options, NULL);
     trn_position spawn;
-    assert_true(world && trn_world_spawn(world, &spawn, NULL));
+    expect(world && trn_world_spawn(world, &spawn, NULL), "no spawn");
     assert_true(spawn.x == 15 && spawn.y == 19 && spawn.z == -541);
     trn_world_destroy(world);
 }
