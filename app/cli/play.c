@@ -4,7 +4,6 @@
 #include "play/saves.h"
 #include "view/vista.h"
 
-#include <limits.h>
 #include <math.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -34,8 +33,8 @@ static const struct command_option options[] = {
 struct session {
     struct call *call;
     const char *path;
-    char default_path[PATH_MAX];
-    trn_world *draft; // made from the options, if there may be no file yet
+    struct save_place place; // if no file was named
+    trn_world *draft;        // made from the options, if there may be no file yet
     trn_world_file *file;
     trn_world_file *own_file; // the same, if it is not the call's to close
     struct window *window;
@@ -54,7 +53,7 @@ static bool exists(const char *path) {
 // A world in the data folder keeps the recipe that it began with, though the preset of that name
 // may have changed since, so the options are not held against it.
 static bool open_file(struct session *session) {
-    if (session->path != session->default_path) {
+    if (session->path != session->place.path) {
         session->file = call_open_world_file(session->call, session->path, TRN_ACCESS_WRITE);
         return session->file != NULL;
     }
@@ -91,6 +90,10 @@ static bool open_window(struct session *session) {
     return session->window || fail(session, &error);
 }
 
+static void pass_on_notice(void *call, const char *text) {
+    call_notice(call, "%s", text);
+}
+
 // A wrong file or recipe is reported before a window appears, and nothing is made without one.
 static bool open_session(struct session *session) {
     if (session->path && (exists(session->path) || call_value(session->call, "world")->given)) {
@@ -102,13 +105,15 @@ static bool open_session(struct session *session) {
     trn_error error;
     if (!session->path) {
         trn_world_options world_options = call_world_options(session->call);
-        session->path = session->default_path;
-        if (!saves_find_path(session->draft, &world_options, session->default_path,
-                             sizeof session->default_path, &error)) {
+        session->path = session->place.path;
+        if (!saves_find(session->draft, &world_options,
+                        (struct save_listener){pass_on_notice, session->call}, &session->place,
+                        &error)) {
             return fail(session, &error);
         }
     }
-    if (!exists(session->path) && !trn_world_file_create(session->path, session->draft, &error)) {
+    bool is_new = session->path != session->place.path || session->place.is_new;
+    if (is_new && !trn_world_file_create(session->path, session->draft, &error)) {
         return fail(session, &error);
     }
     call_notice(session->call, "this world is kept in %s", session->path);

@@ -1,101 +1,218 @@
+// A preset has one world for each seed, named NAME_SEED.terrane. A recipe file, or a preset with
+// settings, has any number, named NAME_SEED-ANYTHING.terrane. Those are told apart by what they
+// hold, since a recipe's text and even its file's name can change while it makes the same world.
 #include "play/saves.h"
 
 #include "view/errors.h"
 
+#include <SDL.h>
 #include <ctype.h>
-#include <errno.h>
+#include <dirent.h>
 #include <inttypes.h>
-#include <pwd.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
+#include <terrane/recipe.h>
+#include <terrane/world_file.h>
 #include <unistd.h>
 
 enum { STEM_LIMIT = 48 };
 
-// FNV-1a.
-static uint64_t digest_bytes(uint64_t digest, const void *bytes, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        digest = (digest ^ ((const uint8_t *)bytes)[i]) * UINT64_C(0x100000001b3);
-    }
-    return digest;
-}
+struct save_search {
+    const trn_world *world;
+    const trn_world_options *options;
+    struct save_listener listener;
+    const char *folder;
+    char name[STEM_LIMIT + 32]; // NAME_SEED
+    const char *seed_part;      // its end, from the underscore
+};
 
-// A preset is known by its name alone, so that its world lives on when an update changes it. A file
-// is known by what it holds, so that editing it shows a new world. Built-in models do not count,
-// since an update may change those too.
-static uint64_t digest_recipe(const trn_world_info *info, bool is_file) {
-    uint64_t digest = UINT64_C(0xcbf29ce484222325);
-    if (is_file) {
-        digest = digest_bytes(digest, info->recipe.bytes, info->recipe.byte_count);
-        for (size_t i = 0; i < info->file_count; i++) {
-            if (strncmp(info->files[i].name, "builtin:", strlen("builtin:")) != 0) {
-                digest = digest_bytes(digest, info->files[i].bytes, info->files[i].byte_count);
-            }
-        }
-    }
-    for (size_t i = 0; i < info->setting_count; i++) {
-        digest = digest_bytes(digest, &info->settings[i].value, sizeof(double));
-    }
-    return digest;
-}
+// A saved world of the right seed.
+struct candidate {
+    char path[PATH_MAX];
+    trn_error error; // its status is TRN_OK if the world could be read
+    bool has_name, matches, has_same_text;
+    uint64_t chunk_count;
+};
 
 // The recipe's name with no folder, no extension and nothing that a shell would mind.
-static void write_stem(const char *name, char *stem) {
-    const char *slash = strrchr(name, '/');
-    const char *start = slash ? slash + 1 : name;
+static void write_name(struct save_search *search) {
+    const trn_world_info *info = trn_world_describe(search->world);
+    const char *slash = strrchr(info->recipe.name, '/');
+    const char *start = slash ? slash + 1 : info->recipe.name;
     size_t length = 0;
     for (; start[length] && start[length] != '.' && length < STEM_LIMIT; length++) {
-        stem[length] = isalnum((unsigned char)start[length]) ? start[length] : '_';
+        search->name[length] = isalnum((unsigned char)start[length]) ? start[length] : '_';
     }
-    stem[length] = '\0';
+    snprintf(search->name + length, sizeof search->name - length, "_%" PRId64, (int64_t)info->seed);
+    search->seed_part = search->name + length;
 }
 
-static bool fail(trn_error *error, const char *path, const char *cause) {
-    return view_fail(error, TRN_FILE_ERROR,
-                     "%.800s: cannot keep a world there: %s; name a file instead", path, cause);
-}
-
-static bool make_folders(char *path, trn_error *error) {
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        if (mkdir(path, 0700) != 0 && errno != EEXIST) {
-            return fail(error, path, strerror(errno));
+static bool has_same_settings(const trn_world_info *a, const trn_world_info *b) {
+    size_t same_count = 0;
+    for (size_t i = 0; i < a->setting_count; i++) {
+        for (size_t j = 0; j < b->setting_count; j++) {
+            same_count += strcmp(a->settings[i].name, b->settings[j].name) == 0 &&
+                          a->settings[i].value == b->settings[j].value;
         }
-        *slash = '/';
     }
+    return same_count == a->setting_count && same_count == b->setting_count;
+}
+
+// An update may change a preset's parameters and their defaults. So the question is whether these
+// settings, given to the recipe that the saved world began with, would make that world.
+static bool matches_preset(const struct save_search *search, const trn_world_info *kept,
+                           trn_error *error) {
+    trn_world_options options = *search->options;
+    options.preset = NULL;
+    options.recipe = &kept->recipe;
+    options.files = kept->files;
+    options.file_count = kept->file_count;
+    options.threads = TRN_NO_THREADS;
+    trn_error cause;
+    trn_world *again = trn_world_create(&options, &cause);
+    if (!again && cause.status == TRN_OUT_OF_MEMORY) {
+        *error = cause;
+    }
+    bool is_same = again && has_same_settings(trn_world_describe(again), kept);
+    trn_world_destroy(again);
+    return is_same;
+}
+
+static void examine(const struct save_search *search, struct candidate *candidate) {
+    trn_world_options options = {.size = sizeof options, .threads = TRN_NO_THREADS};
+    trn_error error;
+    trn_world_file *file = trn_world_file_open(candidate->path, TRN_ACCESS_READ, &options, &error);
+    trn_world_file_info info = {.size = sizeof info};
+    if (file && trn_world_file_notice(file)) {
+        search->listener.notice(search->listener.context, trn_world_file_notice(file));
+    }
+    if (file && trn_world_file_describe(file, &info, &error)) {
+        const trn_world *saved = trn_world_file_world(file);
+        const trn_world_info *kept = trn_world_describe(saved);
+        const trn_world_info *asked = trn_world_describe(search->world);
+        bool is_preset = !search->options->recipe_path && !search->options->recipe;
+        candidate->chunk_count = info.chunk_count;
+        candidate->has_same_text =
+            kept->recipe.byte_count == asked->recipe.byte_count &&
+            memcmp(kept->recipe.bytes, asked->recipe.bytes, kept->recipe.byte_count) == 0;
+        candidate->matches = kept->seed == asked->seed &&
+                             (is_preset ? strcmp(kept->recipe.name, asked->recipe.name) == 0 &&
+                                              matches_preset(search, kept, &candidate->error)
+                                        : trn_recipe_is_same(saved, search->world) &&
+                                              has_same_settings(kept, asked));
+    } else {
+        candidate->error = error;
+    }
+    trn_world_file_close(file, NULL);
+}
+
+// Whether a file's name ends in _SEED-ANYTHING.terrane, and whether NAME is all that comes before.
+static bool is_variant(const struct save_search *search, const char *file_name, bool *has_name) {
+    const char *seed = strrchr(file_name, '_'), *extension = strrchr(file_name, '.');
+    size_t length = strlen(search->seed_part);
+    if (!seed || !extension || strcmp(extension, ".terrane") != 0 ||
+        strncmp(seed, search->seed_part, length) != 0 || seed[length] != '-') {
+        return false;
+    }
+    *has_name = seed - file_name == search->seed_part - search->name &&
+                strncmp(file_name, search->name, strlen(search->name)) == 0;
     return true;
 }
 
-static const char *home_folder(void) {
-    const char *home = getenv("HOME");
-    if (home && *home) {
-        return home;
-    }
-    const struct passwd *user = getpwuid(getuid());
-    return user ? user->pw_dir : NULL;
+// Of several matches, one with buildings comes first, and then the one that is most alike.
+static int rank(const struct candidate *candidate) {
+    return 8 * candidate->matches + 4 * (candidate->chunk_count > 0) + 2 * candidate->has_name +
+           candidate->has_same_text;
 }
 
-bool saves_find_path(const trn_world *world, const trn_world_options *options, char *path,
-                     size_t capacity, trn_error *error) {
-    // The XDG specification has a relative path ignored.
-    const char *data = getenv("XDG_DATA_HOME");
-    bool has_data = data && data[0] == '/';
-    const char *root = has_data ? data : home_folder();
-    if (!root) {
-        return fail(error, "~", "there is no home folder");
+static int best_first(const void *first, const void *second) {
+    const struct candidate *a = first, *b = second;
+    if (rank(a) != rank(b)) {
+        return rank(b) - rank(a);
     }
+    return a->chunk_count != b->chunk_count ? (a->chunk_count < b->chunk_count ? 1 : -1)
+                                            : strcmp(a->path, b->path);
+}
 
-    const trn_world_info *info = trn_world_describe(world);
-    bool is_file = options->recipe_path || options->recipe;
-    char stem[STEM_LIMIT + 1], variant[24] = "";
-    write_stem(options->preset ? options->preset : info->recipe.name, stem);
-    if (is_file || options->setting_count > 0) {
-        snprintf(variant, sizeof variant, "-%016" PRIx64, digest_recipe(info, is_file));
+static bool choose(const struct save_search *search, const struct candidate *candidates, int count,
+                   struct save_place *place, trn_error *error) {
+    place->is_new = count == 0 || !candidates[0].matches;
+    for (int i = place->is_new ? 0 : 1; i < count; i++) {
+        const struct candidate *other = &candidates[i];
+        // A new world must not hide the fact that the player's own could not be read.
+        if (place->is_new && other->has_name && other->error.status != TRN_OK) {
+            return view_fail(error, other->error.status,
+                             "%s; this may be your world, so restore it or move it away",
+                             other->error.message);
+        }
+        if (other->chunk_count > 0 && (place->is_new ? other->has_name : other->matches)) {
+            char text[PATH_MAX + 128];
+            snprintf(text, sizeof text,
+                     "what you built with %s is in %s; name that file to play it",
+                     other->matches ? "another copy of this recipe" : "another recipe or settings",
+                     other->path);
+            search->listener.notice(search->listener.context, text);
+        }
     }
-    int length = snprintf(path, capacity, "%s%s/terrane/%s_%" PRId64 "%s.terrane", root,
-                          has_data ? "" : "/.local/share", stem, (int64_t)info->seed, variant);
-    return (size_t)length < capacity ? make_folders(path, error)
-                                     : fail(error, root, "the path is too long");
+    if (!place->is_new) {
+        memcpy(place->path, candidates[0].path, sizeof place->path);
+        return true;
+    }
+    int number = 0;
+    do {
+        snprintf(place->path, sizeof place->path, "%s%s-%d.terrane", search->folder, search->name,
+                 ++number);
+    } while (access(place->path, F_OK) == 0);
+    return true;
+}
+
+static bool find_variant(const struct save_search *search, struct save_place *place,
+                         trn_error *error) {
+    struct dirent **entries;
+    int entry_count = scandir(search->folder, &entries, NULL, NULL), count = 0;
+    if (entry_count < 0) {
+        return view_fail(error, TRN_FILE_ERROR, "%s: cannot list the saved worlds", search->folder);
+    }
+    struct candidate *candidates = calloc((size_t)entry_count + 1, sizeof *candidates);
+    for (int i = 0; i < entry_count; i++) {
+        if (candidates && is_variant(search, entries[i]->d_name, &candidates[count].has_name)) {
+            snprintf(candidates[count].path, PATH_MAX, "%s%s", search->folder, entries[i]->d_name);
+            examine(search, &candidates[count++]);
+        }
+        free(entries[i]);
+    }
+    free((void *)entries);
+    if (!candidates) {
+        return view_out_of_memory(error);
+    }
+    qsort(candidates, (size_t)count, sizeof *candidates, best_first);
+    bool is_chosen = choose(search, candidates, count, place, error);
+    free(candidates);
+    return is_chosen;
+}
+
+bool saves_find(const trn_world *world, const trn_world_options *options,
+                struct save_listener listener, struct save_place *place, trn_error *error) {
+    // The XDG specification has an empty or relative path ignored, which SDL does not do.
+    const char *data = getenv("XDG_DATA_HOME");
+    if (data && data[0] != '/') {
+        unsetenv("XDG_DATA_HOME");
+    }
+    char *folder = SDL_GetPrefPath(NULL, "terrane");
+    if (!folder) {
+        return view_fail(error, TRN_FILE_ERROR, "cannot keep a world: %s; name a file instead",
+                         SDL_GetError());
+    }
+    struct save_search search = {world, options, listener, folder};
+    write_name(&search);
+    bool is_found = true;
+    if (options->recipe_path || options->recipe || options->setting_count > 0) {
+        is_found = find_variant(&search, place, error);
+    } else {
+        snprintf(place->path, sizeof place->path, "%s%s.terrane", folder, search.name);
+        place->is_new = access(place->path, F_OK) != 0;
+    }
+    SDL_free(folder);
+    return is_found;
 }

@@ -2,11 +2,23 @@
 #ifndef TERRANE_PLAY_SAVES_H
 #define TERRANE_PLAY_SAVES_H
 
+#include <limits.h>
 #include <terrane/world.h>
 
-// Writes the path of the one file for this recipe and seed, and makes its folder. `options` are
-// those that the world was made with.
-bool saves_find_path(const trn_world *world, const trn_world_options *options, char *path,
-                     size_t capacity, trn_error *error);
+struct save_place {
+    char path[PATH_MAX];
+    bool is_new; // the file has yet to be made
+};
+
+// Hears what the player should be told, such as that another world of this name has buildings.
+struct save_listener {
+    void (*notice)(void *context, const char *text);
+    void *context;
+};
+
+// Finds the saved world for this recipe, seed and settings, or a free name for one, and makes the
+// folder. `options` are those that `world` was made with.
+bool saves_find(const trn_world *world, const trn_world_options *options,
+                struct save_listener listener, struct save_place *place, trn_error *error);
 
 #endif

@@ -82,4 +82,8 @@ TRN_API bool trn_recipe_check(const trn_world_options *options, const trn_recipe
 TRN_API bool trn_recipe_upgrade(const trn_world_options *options,
                                 const trn_recipe_listener *listener, trn_error *error);
 
+// Whether two worlds have the same recipe, models and images. Comments, layout and an upgrade make
+// no difference, and nor do the seed, the settings and the built-in models. Any thread.
+TRN_API bool trn_recipe_is_same(const trn_world *a, const trn_world *b);
+
 #endif

@@ -44,6 +44,8 @@ box=-70,0,-70,140,32,140
 generated=$("$terrane" hash "${options[@]}" --box "$box")
 "$terrane" world new home.terrane "${options[@]}"
 "$terrane" hash --world home.terrane "${options[@]}" --box "$box" >output
+echo "# A comment does not contradict the world." >>recipe/flat.yaml
+"$terrane" hash --world home.terrane "${options[@]}" --box "$box" >output
 mv recipe moved
 [[ $("$terrane" hash --world home.terrane --box "$box") == "$generated" ]] || fail "another world"
 "$terrane" world info home.terrane --json >output

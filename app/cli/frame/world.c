@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <string.h>
+#include <terrane/recipe.h>
 #include <unistd.h>
 
 int call_fail_on_preset(struct call *call, const char *name) {
@@ -37,10 +38,6 @@ trn_world_options call_world_options(const struct call *call) {
     return options;
 }
 
-static bool same_bytes(const trn_file *a, const trn_file *b) {
-    return a->byte_count == b->byte_count && memcmp(a->bytes, b->bytes, a->byte_count) == 0;
-}
-
 static bool check_recipe(struct call *call, const char *path, const trn_world_info *kept) {
     trn_world_options options = call_world_options(call);
     // A preset may have changed since the world was made, and is still the one that is meant.
@@ -53,11 +50,7 @@ static bool check_recipe(struct call *call, const char *path, const trn_world_in
         call_fail(call, &error);
         return false;
     }
-    const trn_world_info *asked = trn_world_describe(world);
-    bool same = same_bytes(&asked->recipe, &kept->recipe) && asked->file_count == kept->file_count;
-    for (size_t i = 0; same && i < kept->file_count; i++) {
-        same = same_bytes(&asked->files[i], &kept->files[i]);
-    }
+    bool same = trn_recipe_is_same(world, call->world);
     trn_world_destroy(world);
     if (!same) {
         call_fail_with(call, "%s keeps its own recipe (%s), which --recipe %s contradicts", path,
