@@ -22,13 +22,12 @@ static void wake(void *context) {
 }
 
 static uint64_t move_slider(struct trial *trial, int move) {
-    const struct part *relief =
-        part_member(outline_section(trial->draft.outline, "params"), "relief");
+    const trn_part *relief = part_member(outline_section(trial->draft.outline, "params"), "relief");
     bool moved = draft_set(&trial->draft, part_member(relief, "value")->id,
                            numeral_of(600 + 10 * move, 0).text);
     require(moved, &(trn_error){.message = "the slider cannot be moved"});
-    return preview_set_source(
-        trial->preview, &(struct build_source){outline_text(trial->draft.outline), .seed = 1});
+    return preview_set_source(trial->preview,
+                              &(struct build_source){trial->draft.outline->text, .seed = 1});
 }
 
 // Waits until the preview has reached `last`, and notes when it passed each stage.
@@ -66,7 +65,7 @@ static void report_median(const char *work, double times[MOVES], const char *tar
 
 // Each move comes as soon as the one before has reached `last`, while its other work goes on.
 static void time_moves(bool has_water, enum stage last, double times[STAGE_COUNT][MOVES]) {
-    struct trial trial = {.draft = {outline_create(trn_preset_at(0)->text, 0, NULL)}};
+    struct trial trial = {.draft = {trn_outline_create(trn_preset_at(0)->text, 0, NULL)}};
     sem_init(&trial.news, 0, 0);
     trial.preview = preview_create(wake, &trial.news);
     bool is_ready = trial.preview && trial.draft.outline &&
@@ -78,7 +77,7 @@ static void time_moves(bool has_water, enum stage last, double times[STAGE_COUNT
         time_move(&trial, move, last, times);
     }
     preview_destroy(trial.preview);
-    outline_destroy(trial.draft.outline);
+    trn_outline_destroy(trial.draft.outline);
     sem_destroy(&trial.news);
 }
 

@@ -40,7 +40,7 @@ endfunction()
 
 terrane_install_library(terrane terrane terrane PkgConfig::TERRANE_CORE_NEEDS)
 terrane_install_pkg_config(terrane "${PROJECT_DESCRIPTION}" "" "-lyaml -lspng -lutf8proc -lz -pthread")
-install(DIRECTORY include/terrane TYPE INCLUDE PATTERN "tools*" EXCLUDE)
+install(DIRECTORY include/terrane TYPE INCLUDE)
 install(DIRECTORY docs/ examples TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 

@@ -39,10 +39,10 @@ void session_notify(struct session *session, const char *format, ...) {
 static void refresh(struct session *session) {
     const char *text = document_text(session->document), *path = document_path(session->document);
     uint64_t seed = trn_seed_from_text(session->seed);
-    struct outline *outline = outline_create(text, seed, NULL);
+    trn_outline *outline = trn_outline_create(text, seed, NULL);
     session->outline_is_current = outline;
     if (outline) {
-        outline_destroy(session->outline);
+        trn_outline_destroy(session->outline);
         session->outline = outline;
     }
     if (path) {
@@ -66,7 +66,7 @@ bool session_open(struct session *session, const char *path, const trn_preset *c
         return false;
     }
     document_close(session->document);
-    outline_destroy(session->draft.outline);
+    trn_outline_destroy(session->draft.outline);
     session->document = document;
     session->opened_count++;
     session->opened_serial = session->serial + 1;
@@ -83,21 +83,21 @@ void session_close(struct session *session) {
     build_release(session->build);
     free(session->survey);
     free(session->probe);
-    outline_destroy(session->draft.outline);
-    outline_destroy(session->outline);
+    trn_outline_destroy(session->draft.outline);
+    trn_outline_destroy(session->outline);
     document_close(session->document);
 }
 
 struct draft *session_draft(struct session *session) {
     if (!session->draft.outline) {
-        session->draft.outline = outline_create(document_text(session->document), 0, NULL);
+        session->draft.outline = trn_outline_create(document_text(session->document), 0, NULL);
     }
     return &session->draft;
 }
 
 bool session_check(struct session *session, bool succeeded) {
     if (!succeeded) {
-        outline_destroy(session->draft.outline);
+        trn_outline_destroy(session->draft.outline);
         session->draft.outline = NULL;
         session_notify(session, "That change does not fit the way this part is written. Make it in "
                                 "the Text tab.");
@@ -105,8 +105,8 @@ bool session_check(struct session *session, bool succeeded) {
     return succeeded;
 }
 
-void session_set_number(struct session *session, const struct part *part, struct numeral number) {
-    if (strtod(number.text, NULL) != outline_number(session->outline, part)) {
+void session_set_number(struct session *session, const trn_part *part, struct numeral number) {
+    if (strtod(number.text, NULL) != trn_outline_number(session->outline, part)) {
         session_check(session, draft_set(session_draft(session), part->id, number.text));
     }
 }
@@ -123,10 +123,10 @@ void session_set_seed(struct session *session, const char *seed) {
 void session_commit(struct session *session) {
     trn_error error;
     if (session->draft.outline &&
-        !document_change(session->document, outline_text(session->draft.outline), &error)) {
+        !document_change(session->document, session->draft.outline->text, &error)) {
         session_notify(session, "%s", error.message);
     }
-    outline_destroy(session->draft.outline);
+    trn_outline_destroy(session->draft.outline);
     session->draft.outline = NULL;
     if (session->known_revision != document_revision(session->document)) {
         refresh(session);
@@ -211,7 +211,7 @@ bool session_update(struct session *session, struct map_picture **map) {
     return has_changed;
 }
 
-bool session_faults(const struct session *session, const struct part *part) {
+bool session_faults(const struct session *session, const trn_part *part) {
     return session->mistake.status != TRN_OK && session->outline_is_current &&
            session->mistake.line >= part->first_line && session->mistake.line <= part->last_line;
 }

@@ -20,7 +20,7 @@ struct session {
     uint64_t opened_serial; // builds before this one are of an earlier document
     uint64_t serial;        // of the last text that went to the preview
 
-    struct outline *outline; // of the last text that was YAML; may be NULL
+    trn_outline *outline; // of the last text that was YAML; may be NULL
     bool outline_is_current;
     uint64_t edition; // grows with each new text or seed
     struct draft draft;
@@ -50,7 +50,7 @@ void session_close(struct session *session);
 struct draft *session_draft(struct session *session);
 // Given the outcome of an edit, drops the draft and says so if it failed.
 bool session_check(struct session *session, bool succeeded);
-void session_set_number(struct session *session, const struct part *part, struct numeral number);
+void session_set_number(struct session *session, const trn_part *part, struct numeral number);
 void session_set_seed(struct session *session, const char *seed);
 
 // After a frame: applies the draft, and hands any new text to the preview.
@@ -64,7 +64,7 @@ __attribute__((format(printf, 2, 3))) void session_notify(struct session *sessio
                                                           const char *format, ...);
 
 // Whether the mistake lies within a part's lines.
-bool session_faults(const struct session *session, const struct part *part);
+bool session_faults(const struct session *session, const trn_part *part);
 // NULL until the field has been surveyed.
 const struct thumbnail *session_thumbnail(const struct session *session, const char *field);
 

@@ -9,6 +9,7 @@
 #include "materials.h"
 #include "mesh.h"
 #include "model.h"
+#include "outline.h"
 #include "physics.h"
 #include "profile.h"
 #include "recipe.h"

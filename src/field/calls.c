@@ -107,7 +107,7 @@ SELDOM static bool fail_missing_argument(const struct call_parser *reading, cons
                        parameter_list(reading->call.function).text);
 }
 
-SELDOM static bool parse_word(struct parser *parser, const struct parameter *parameter,
+SELDOM static bool parse_word(struct parser *parser, const trn_argument *parameter,
                               struct argument *argument) {
     struct excerpt word = parser_excerpt(parser, parser->token);
     struct suggestion suggestion = suggestion_for(word.text);
@@ -154,7 +154,7 @@ static bool parse_salt(struct parser *parser, struct call *call) {
     return true;
 }
 
-SELDOM static bool fail_range(const struct call_parser *reading, const struct parameter *parameter,
+SELDOM static bool fail_range(const struct call_parser *reading, const trn_argument *parameter,
                               const struct argument *argument) {
     const struct parser *parser = reading->parser;
     if (parser_at_decimal_comma(parser) && argument->value.number == 0) {
@@ -166,12 +166,12 @@ SELDOM static bool fail_range(const struct call_parser *reading, const struct pa
                        text_from_number(is_low ? parameter->low : parameter->high).text);
 }
 
-static bool check_range(const struct call_parser *reading, const struct parameter *parameter,
+static bool check_range(const struct call_parser *reading, const trn_argument *parameter,
                         struct argument *argument) {
     struct field_graph *graph = reading->call.graph;
     struct value *value = &argument->value;
     bool is_constant = node_is_constant(graph, value->node);
-    if (parameter->kind == PARAMETER_NUMBER && !is_constant) {
+    if (parameter->kind == TRN_ARGUMENT_NUMBER && !is_constant) {
         return parser_fail(reading->parser, argument->offset,
                            "%s must be the same everywhere: a number or a parameter, not a field",
                            parameter->name);
@@ -225,14 +225,14 @@ static bool parse_argument(struct call_parser *reading) {
     if (!choose_parameter(reading, &index)) {
         return false;
     }
-    const struct parameter *parameter = reading->call.function->parameters[index];
+    const trn_argument *parameter = reading->call.function->parameters[index];
     struct argument *argument = &reading->call.arguments[index];
     argument->is_given = true;
     argument->offset = parser->token.offset;
     switch (parameter->kind) {
-    case PARAMETER_WORD:
+    case TRN_ARGUMENT_WORD:
         return parse_word(parser, parameter, argument);
-    case PARAMETER_SALT:
+    case TRN_ARGUMENT_SALT:
         return parse_salt(parser, &reading->call);
     default:
         return parse_expression(parser, &argument->value) &&
@@ -303,7 +303,7 @@ static bool parse_arguments(struct call_parser *reading) {
 static bool fill_defaults(struct call_parser *reading) {
     struct call *call = &reading->call;
     for (int i = 0; call->function->parameters[i]; i++) {
-        const struct parameter *parameter = call->function->parameters[i];
+        const trn_argument *parameter = call->function->parameters[i];
         if (call->arguments[i].is_given) {
             continue;
         }

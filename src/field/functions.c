@@ -4,72 +4,72 @@
 #include <math.h>
 #include <string.h>
 
-#define REQUIRED(called, ...) (&(const struct parameter){.name = called, __VA_ARGS__})
+#define REQUIRED(called, ...) (&(const trn_argument){.name = called, __VA_ARGS__})
 #define OPTIONAL(called, value, ...)                                                               \
     REQUIRED(called, .is_optional = true, .usual = (value), __VA_ARGS__)
-#define ANY .kind = PARAMETER_FIELD
+#define ANY .kind = TRN_ARGUMENT_FIELD
 #define COORDINATE                                                                                 \
-    .kind = PARAMETER_NUMBER, .low = -(double)TRN_HORIZONTAL_LIMIT,                                \
+    .kind = TRN_ARGUMENT_NUMBER, .low = -(double)TRN_HORIZONTAL_LIMIT,                             \
     .high = (double)TRN_HORIZONTAL_LIMIT
 
 static const char *const noise_words[] = {"simplex", "perlin", "value",     "cellular", "simplex3",
                                           "perlin3", "value3", "cellular3", NULL};
 static const char *const returns_words[] = {"distance", "second", "edge", "value", NULL};
 
-static const struct parameter value = {.name = "value"}, a = {.name = "a"}, b = {.name = "b"};
-static const struct parameter noise = {
+static const trn_argument value = {.name = "value"}, a = {.name = "a"}, b = {.name = "b"};
+static const trn_argument noise = {
     .name = "noise",
     .help = "The noise that each octave is made of.",
-    .kind = PARAMETER_WORD,
+    .kind = TRN_ARGUMENT_WORD,
     .words = noise_words,
 };
-static const struct parameter wavelength = {
+static const trn_argument wavelength = {
     .name = "wavelength",
     .help = "The lattice's spacing in blocks: about the width of a `perlin` hill or of a cell. "
             "`simplex` hills are about two thirds as wide.",
     .low = 0.01,
     .high = INFINITY,
 };
-static const struct parameter amplitude = {
+static const trn_argument amplitude = {
     .name = "amplitude",
     .help = "Multiplies the result.",
     .is_optional = true,
     .usual = 1,
 };
-static const struct parameter salt = {
+static const trn_argument salt = {
     .name = "salt",
     .help = "Any word or number. Noises with the same salt have the same pattern, in any field.",
-    .kind = PARAMETER_SALT,
+    .kind = TRN_ARGUMENT_SALT,
     .is_optional = true,
     .usual = NAN,
 };
-static const struct parameter stretch = {
+static const trn_argument stretch = {
     .name = "stretch",
     .help = "For 3D noise: the vertical wavelength over the horizontal one.",
-    .kind = PARAMETER_NUMBER,
+    .kind = TRN_ARGUMENT_NUMBER,
     .is_optional = true,
     .usual = 1,
     .low = 0.001,
     .high = 1000,
 };
-static const struct parameter returns = {
+static const trn_argument returns = {
     .name = "returns",
     .help = "For cellular noise: the `distance` to the nearest point (0 to 1, in wavelengths), to "
             "the `second` nearest (0 to 1.5), their difference, which is 0 on a cell's `edge` (0 "
             "to 1), or one `value` for the whole cell (-1 to 1).",
-    .kind = PARAMETER_WORD,
+    .kind = TRN_ARGUMENT_WORD,
     .is_optional = true,
     .words = returns_words,
 };
-static const struct parameter jitter = {
+static const trn_argument jitter = {
     .name = "jitter",
     .help = "For cellular noise: how far the points stray from a square grid.",
-    .kind = PARAMETER_NUMBER,
+    .kind = TRN_ARGUMENT_NUMBER,
     .is_optional = true,
     .usual = 1,
     .high = 1,
 };
-static const struct parameter octaves = {
+static const trn_argument octaves = {
     .name = "octaves",
     .help = "How many layers are summed. A fraction fades the last one in.",
     .is_optional = true,
@@ -77,28 +77,28 @@ static const struct parameter octaves = {
     .low = 1,
     .high = OCTAVE_LIMIT,
 };
-static const struct parameter persistence = {
+static const trn_argument persistence = {
     .name = "persistence",
     .help = "Each octave's amplitude over that of the one before.",
     .is_optional = true,
     .usual = 0.5,
     .high = 4,
 };
-static const struct parameter lacunarity = {
+static const trn_argument lacunarity = {
     .name = "lacunarity",
     .help = "Each octave's frequency over that of the one before.",
     .is_optional = true,
     .usual = 2,
     .high = 16,
 };
-static const struct parameter center_x = {
+static const trn_argument center_x = {
     .name = "center_x",
     .help = "With `center_z`: the place that stays put when the wavelength changes.",
     .is_optional = true,
     .usual = NAN,
     COORDINATE,
 };
-static const struct parameter center_z = {
+static const trn_argument center_z = {
     .name = "center_z",
     .help = "Either of the two may be left out, and is then 0.",
     .is_optional = true,
@@ -213,12 +213,12 @@ const struct function field_functions[] = {
 
 const struct function field_curve_function =
     FUNCTION("Curves", "curve", "The curve's output for the value.", BY(build_curve), &value,
-             OPTIONAL("smooth", 0, .kind = PARAMETER_NUMBER, .high = 1));
+             OPTIONAL("smooth", 0, .kind = TRN_ARGUMENT_NUMBER, .high = 1));
 
-const struct function field_image_function =
-    FUNCTION("Images", "image", "Low where the image is black, and high where it is white.",
-             BY(build_image), OPTIONAL("outside", 0, ANY), OPTIONAL("low", 0, ANY),
-             OPTIONAL("high", 1, ANY), OPTIONAL("smooth", 1, .kind = PARAMETER_NUMBER, .high = 1));
+const struct function field_image_function = FUNCTION(
+    "Images", "image", "Low where the image is black, and high where it is white.", BY(build_image),
+    OPTIONAL("outside", 0, ANY), OPTIONAL("low", 0, ANY), OPTIONAL("high", 1, ANY),
+    OPTIONAL("smooth", 1, .kind = TRN_ARGUMENT_NUMBER, .high = 1));
 
 const struct argument *call_argument(const struct call *call, const char *name) {
     for (int i = 0; call->function->parameters[i]; i++) {

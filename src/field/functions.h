@@ -7,25 +7,9 @@
 
 #include "field/graph.h"
 
+#include <terrane/outline.h>
+
 enum { PARAMETER_LIMIT = 14, OCTAVE_LIMIT = 24 };
-
-enum parameter_kind {
-    PARAMETER_FIELD,  // any expression
-    PARAMETER_NUMBER, // an expression that is the same everywhere
-    PARAMETER_WORD,   // one of `words`
-    PARAMETER_SALT,   // any word or number
-};
-
-struct parameter {
-    const char *name;
-    const char *help; // NULL where the function's own says enough
-    enum parameter_kind kind;
-    bool is_optional;
-    double usual; // the default; NAN where leaving it out has a meaning of its own
-    // Both 0 for any value. A number beyond them is a mistake, and a field is clamped to them.
-    double low, high;
-    const char *const *words; // NULL ends them, and the first is the default
-};
 
 // What an expression comes to.
 struct value {
@@ -57,7 +41,7 @@ struct function {
     const char *name;
     const char *group; // its heading in the reference
     const char *help;
-    const struct parameter *parameters[PARAMETER_LIMIT + 1]; // NULL ends them
+    const trn_argument *parameters[PARAMETER_LIMIT + 1]; // NULL ends them
     field_id (*build)(struct call *call);
     enum operation operation; // for builders that serve several functions
     int variant;              // likewise

@@ -408,3 +408,13 @@ struct node *document_parse(struct arena *arena, trn_file *file, trn_error *erro
     arena_destroy(&parser.scratch);
     return root;
 }
+
+bool document_read_number(const char *text, double *value) {
+    const char *digits = text + (*text == '-' || *text == '+');
+    size_t used = text_read_number(digits, value);
+    if (used == 0 || digits[used] != '\0') {
+        return false;
+    }
+    *value = *text == '-' ? -*value : *value;
+    return true;
+}

@@ -44,6 +44,9 @@ struct node *document_parse(struct arena *arena, trn_file *file, trn_error *erro
 // The member under that key, or NULL.
 struct node *node_find(const struct node *mapping, const char *key);
 
+// Whether a text is a plain number, with a sign at most, and no arithmetic.
+bool document_read_number(const char *text, double *value);
+
 // Adds a last child. False when out of memory.
 bool node_adopt(struct arena *arena, struct node *parent, struct node *child);
 void node_remove(struct node *parent, int index);

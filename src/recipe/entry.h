@@ -114,8 +114,6 @@ struct entry entry_name_entry(struct entry entry);
 
 // The forms with `_or` are for keys whose default is worked out, and so is not in the table.
 
-// Whether an entry that exists is a plain number, with no arithmetic.
-bool entry_is_literal(struct entry entry, double *value);
 // NULL when absent.
 const char *entry_text(struct entry entry);
 bool entry_flag(struct entry entry);

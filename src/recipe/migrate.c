@@ -88,7 +88,7 @@ static void drop_ignored_keys(struct entry mapping) {
 static void hold_to_range(struct entry entry) {
     const trn_key *key = entry.key;
     double value;
-    if (key->low < key->high && entry_is_literal(entry, &value) &&
+    if (key->low < key->high && document_read_number(entry.node->source.text, &value) &&
         (value < key->low || value > key->high)) {
         struct number_text held = text_from_number(fmin(fmax(value, key->low), key->high));
         notify(entry, "%s is %s, which counts as %s", entry_name(entry), entry.node->source.text,

@@ -142,20 +142,11 @@ field_id entry_field(struct entry entry) {
     // What is worked out may stray from the range, and is held to it. A plain number is a mistake.
     const trn_key *key = entry.key;
     double value;
-    if (entry_exists(entry) && key->low < key->high && entry_is_literal(entry, &value)) {
+    if (entry_exists(entry) && key->low < key->high &&
+        document_read_number(entry.node->source.text, &value)) {
         entry_within(entry, 0, key->low, key->high);
     }
     return field;
-}
-
-bool entry_is_literal(struct entry entry, double *value) {
-    const char *text = entry.node->source.text, *digits = text + (*text == '-' || *text == '+');
-    size_t used = text_read_number(digits, value);
-    if (entry.node->kind != NODE_TEXT || used == 0 || digits[used] != '\0') {
-        return false;
-    }
-    *value = *text == '-' ? -*value : *value;
-    return true;
 }
 
 double entry_within(struct entry entry, double fallback, double low, double high) {
@@ -165,7 +156,7 @@ double entry_within(struct entry entry, double fallback, double low, double high
         return fallback;
     }
     // Plain numbers skip the compiler, and keep a double's precision.
-    if (!entry_is_literal(entry, &value)) {
+    if (!document_read_number(entry.node->source.text, &value)) {
         field_id field = compile(entry, "a number");
         if (field == FIELD_NONE) {
             return fallback;

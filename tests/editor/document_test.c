@@ -92,7 +92,7 @@ TEST(a_file_keeps_its_encoding) {
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         write_bytes("a.yaml", cases[i].before, cases[i].before_count);
         struct document *document = document_open("a.yaml", "", NULL);
-        char *text = string_splice(document_text(document), (struct span){3, 4}, "2");
+        char *text = string_splice(document_text(document), (trn_text_span){3, 4}, "2");
         step(document, text);
         assert_true(document_save(document, "a.yaml", false, NULL));
         expect_bytes("a.yaml", cases[i].after, cases[i].after_count);

@@ -8,13 +8,13 @@
 
 static struct draft draft_of(const char *text) {
     trn_error error;
-    struct draft draft = {outline_create(text, 0, &error)};
+    struct draft draft = {trn_outline_create(text, 0, &error)};
     expect(draft.outline, "%s", error.message);
     return draft;
 }
 
-static const struct part *member(const struct draft *draft, const char *section, const char *key) {
-    const struct part *part = part_member(outline_section(draft->outline, section), key);
+static const trn_part *member(const struct draft *draft, const char *section, const char *key) {
+    const trn_part *part = part_member(outline_section(draft->outline, section), key);
     expect(part, "there is no %s in %s", key, section);
     return part;
 }
@@ -22,8 +22,8 @@ static const struct part *member(const struct draft *draft, const char *section,
 // Also frees the draft.
 static void expect_result(struct draft *draft, bool succeeded, const char *expected) {
     assert_true(succeeded);
-    assert_string_equal(outline_text(draft->outline), expected);
-    outline_destroy(draft->outline);
+    assert_string_equal(draft->outline->text, expected);
+    trn_outline_destroy(draft->outline);
 }
 
 TEST(a_value_changes_in_place_however_it_is_written) {
@@ -54,7 +54,7 @@ TEST(a_number_in_a_preset_changes_alone) {
     for (size_t i = 0; trn_preset_at(i); i++) {
         const char *text = trn_preset_at(i)->text;
         struct draft original = draft_of(text);
-        const struct part *part;
+        const trn_part *part;
         for (int id = 0, numbers = 0; (part = outline_part(original.outline, id)); id++) {
             if (part_is_number(part) && numbers++ % STRIDE == 0) {
                 assert_true(span_is(text, part->span, part->text) || text[part->span.start] == '"');
@@ -64,7 +64,7 @@ TEST(a_number_in_a_preset_changes_alone) {
                 expect_result(&draft, draft_set(&draft, id, part->text), text);
             }
         }
-        outline_destroy(original.outline);
+        trn_outline_destroy(original.outline);
     }
 }
 
@@ -85,7 +85,7 @@ TEST(points_come_and_go_in_the_manner_of_their_list) {
         struct draft draft = draft_of(cases[i].before);
         assert_true(
             draft_insert_item(&draft, member(&draft, "c", "a")->id, cases[i].index, "[1, 1]"));
-        assert_string_equal(outline_text(draft.outline), cases[i].after);
+        assert_string_equal(draft.outline->text, cases[i].after);
         int id = member(&draft, "c", "a")->children[cases[i].index].id;
         expect_result(&draft, draft_remove(&draft, id), cases[i].before);
     }
@@ -118,23 +118,23 @@ TEST(typing_keeps_the_ends_of_other_lines) {
 
 TEST(limits_may_be_expressions) {
     struct draft draft = draft_of("params:\n  a: 4\n  b: {value: 1, min: -2 * a, max: x}\n");
-    const struct part *b = member(&draft, "params", "b");
-    expect_near(outline_number(draft.outline, part_member(b, "min")), -8, 0);
-    assert_true(isnan(outline_number(draft.outline, part_member(b, "max"))));
-    outline_destroy(draft.outline);
+    const trn_part *b = member(&draft, "params", "b");
+    expect_near(trn_outline_number(draft.outline, part_member(b, "min")), -8, 0);
+    assert_true(isnan(trn_outline_number(draft.outline, part_member(b, "max"))));
+    trn_outline_destroy(draft.outline);
 }
 
 // ---- Wiring
 
 // The socket of a named argument in the field's first call, given or not.
 static struct socket socket_of(const struct draft *draft, const char *field, const char *argument) {
-    struct term terms[TERM_LIMIT];
-    int count =
-        expression_terms(draft->outline, member(draft, "fields", field)->text, terms, TERM_LIMIT);
-    struct function_info info;
-    assert_true(function_describe(terms[0].function, &info));
+    trn_term terms[TERM_LIMIT];
+    int count = trn_expression_terms(draft->outline, member(draft, "fields", field)->text, terms,
+                                     TERM_LIMIT);
+    trn_function info;
+    assert_true(trn_function_describe(terms[0].function, &info));
     int index = 0;
-    while (strcmp(info.arguments[index].name, argument) != 0) {
+    while (strcmp(info.arguments[index]->name, argument) != 0) {
         index++;
     }
     for (int i = 0; i < count; i++) {
@@ -179,6 +179,17 @@ TEST(adding_to_a_condition_adds_to_the_whole_of_it) {
     }
 }
 
+TEST(renaming_finds_a_use_under_any_key) {
+#define USES(name)                                                                                 \
+    "fields: {" name ": 1}\n"                                                                      \
+    "caves: {c: {kind: cavern, detail: " name ", y: [0, " name "], lake: {block: f}}}\n"           \
+    "cover: {where: 1, ground: [{f: " name "}, f]}\n"                                              \
+    "blocks: {f: {color: [0, " name ", 0], minecraft: f - a}}\n"                                   \
+    "biomes: {f: {trees: {kinds: {f: " name "}, size: " name "}, plants: {f: " name "}}}\n"
+    struct draft draft = draft_of(USES("f"));
+    expect_result(&draft, wiring_rename(&draft, "f", "walls"), USES("walls"));
+}
+
 TEST(renaming_follows_uses_and_spares_namesakes) {
     struct draft draft =
         draft_of("fields:\n  value: 1\n"
@@ -209,9 +220,9 @@ TEST(a_number_becomes_a_slider_within_its_argument_s_limits) {
 }
 
 TEST(every_function_of_the_menu_makes_a_valid_field) {
-    struct function_info info;
+    trn_function info;
     int function = 0;
-    for (; function_describe(function, &info); function++) {
+    for (; trn_function_describe(function, &info); function++) {
         char *alone = wiring_call(function, info.name, NULL),
              *fed = wiring_call(function, info.name, "height");
         char *text =
@@ -242,8 +253,8 @@ TEST(terms_stay_within_any_broken_expression) {
             random = random * 1664525 + 1013904223;
             end = stpcpy(end, pieces[(random >> 16) % (sizeof pieces / sizeof *pieces)]);
         }
-        struct term terms[8];
-        for (int i = expression_terms(NULL, text, terms, 8) - 1; i >= 0; i--) {
+        trn_term terms[8];
+        for (int i = trn_expression_terms(NULL, text, terms, 8) - 1; i >= 0; i--) {
             expect(terms[i].span.start <= terms[i].span.end && terms[i].span.end <= strlen(text) &&
                        terms[i].parent < i,
                    "%s", text);
@@ -271,7 +282,7 @@ TEST(wires_run_to_the_right_and_no_two_fields_share_a_place) {
             }
         }
         layout_destroy(&layout);
-        outline_destroy(draft.outline);
+        trn_outline_destroy(draft.outline);
     }
 }
 
@@ -283,7 +294,7 @@ TEST(a_cycle_is_still_laid_out) {
     assert_true(layout_depends(&layout, 0, 2));
     assert_false(layout_depends(&layout, 2, 0));
     layout_destroy(&layout);
-    outline_destroy(draft.outline);
+    trn_outline_destroy(draft.outline);
 }
 
 int main(void) {
@@ -296,6 +307,7 @@ int main(void) {
         cmocka_unit_test(limits_may_be_expressions),
         cmocka_unit_test(a_field_plugs_into_any_argument),
         cmocka_unit_test(adding_to_a_condition_adds_to_the_whole_of_it),
+        cmocka_unit_test(renaming_finds_a_use_under_any_key),
         cmocka_unit_test(renaming_follows_uses_and_spares_namesakes),
         cmocka_unit_test(a_removed_field_leaves_a_number_behind),
         cmocka_unit_test(a_number_becomes_a_slider_within_its_argument_s_limits),

@@ -22,15 +22,15 @@ static void write_text(struct writer *writer, const char *text) {
 
 static void write_expression(struct writer *writer, int depth);
 
-static void write_argument(struct writer *writer, const struct parameter *parameter, int depth) {
+static void write_argument(struct writer *writer, const trn_argument *parameter, int depth) {
     static const char *const numbers[] = {"0.3", "1", "0.9"}, *const sizes[] = {"1", "2.5", "3"};
-    if (parameter->kind == PARAMETER_WORD) {
+    if (parameter->kind == TRN_ARGUMENT_WORD) {
         int count = 1;
         while (parameter->words[count]) {
             count++;
         }
         write_text(writer, parameter->words[random_below(&writer->random, count)]);
-    } else if (parameter->kind != PARAMETER_FIELD) {
+    } else if (parameter->kind != TRN_ARGUMENT_FIELD) {
         WRITE_ANY(writer, numbers);
     } else if (parameter->low == parameter->high || random_below(&writer->random, 4) == 0) {
         write_expression(writer, depth - 1);
@@ -48,7 +48,7 @@ static void write_call(struct writer *writer, int depth) {
     const struct function *function = &field_functions[random_below(&writer->random, count)];
     write_text(writer, function->name);
     write_text(writer, "(");
-    for (const struct parameter *const *parameter = function->parameters; *parameter; parameter++) {
+    for (const trn_argument *const *parameter = function->parameters; *parameter; parameter++) {
         if (!(*parameter)->is_optional || random_below(&writer->random, 4) == 0) {
             write_text(writer, function->takes_any_number ? "z / 9, " : (*parameter)->name);
             write_text(writer, function->takes_any_number ? "" : "=");

@@ -14,7 +14,7 @@
 static void write_signature(FILE *page, const struct function *function) {
     fprintf(page, "| `%s(", function->name);
     const char *separator = "";
-    for (const struct parameter *const *at = function->parameters; *at; at++, separator = ", ") {
+    for (const trn_argument *const *at = function->parameters; *at; at++, separator = ", ") {
         fprintf(page, "%s%s", separator, (*at)->name);
         if ((*at)->is_optional && !(*at)->help) {
             fprintf(page, "=%s", text_from_number((*at)->usual).text);
@@ -23,7 +23,7 @@ static void write_signature(FILE *page, const struct function *function) {
     fprintf(page, "%s)` | %s |\n", function->takes_any_number ? ", ..." : "", function->help);
 }
 
-static void write_parameter(FILE *page, const struct parameter *parameter) {
+static void write_parameter(FILE *page, const trn_argument *parameter) {
     const char *usual = !parameter->is_optional ? "required" : "none";
     struct number_text number = text_from_number(parameter->usual);
     if (parameter->is_optional && !isnan(parameter->usual)) {
@@ -43,17 +43,17 @@ static void write_parameter(FILE *page, const struct parameter *parameter) {
     } else if (!parameter->words) {
         fprintf(page, "any");
     }
-    fprintf(page, "%s | %s |\n", parameter->kind == PARAMETER_NUMBER ? "; not a field" : "",
+    fprintf(page, "%s | %s |\n", parameter->kind == TRN_ARGUMENT_NUMBER ? "; not a field" : "",
             parameter->help);
 }
 
 static void write_parameters(FILE *page) {
     fprintf(page, "\n## Arguments of noises\n\n| argument | default | values | meaning |\n"
                   "|---|---|---|---|\n");
-    const struct parameter *written[100];
+    const trn_argument *written[100];
     size_t count = 0;
     for (const struct function *function = field_functions; function->name; function++) {
-        for (const struct parameter *const *at = function->parameters; *at; at++) {
+        for (const trn_argument *const *at = function->parameters; *at; at++) {
             size_t i = 0;
             while (i < count && written[i] != *at) {
                 i++;

@@ -6,7 +6,7 @@
 abi_describe() {
     local folder headers
     folder=$(mktemp -d)
-    mapfile -t headers < <(find "$(realpath "$1")" -name '*.h' ! -name 'tools_*' | LC_ALL=C sort)
+    mapfile -t headers < <(find "$(realpath "$1")" -name '*.h' | LC_ALL=C sort)
     sed 's/$/(/' >"$folder/names"
     {
         printf '#include "%s"\n' "${headers[@]}"

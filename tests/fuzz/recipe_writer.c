@@ -83,15 +83,15 @@ static bool suits(const char *parameter, const char *noise) {
                         : strcmp(parameter, "stretch") != 0 || is_3d(noise);
 }
 
-static void put_argument(struct writer *writer, const struct parameter *parameter, int depth,
+static void put_argument(struct writer *writer, const trn_argument *parameter, int depth,
                          int uses) {
     bool has_range = parameter->low != parameter->high;
     double high = fmin(parameter->high, 1e30);
-    if (parameter->kind == PARAMETER_SALT) {
+    if (parameter->kind == TRN_ARGUMENT_SALT) {
         put(writer, "%d", pick(writer, 0, 3));
     } else if (!has_range) {
         put_expression(writer, depth - 1, uses);
-    } else if (parameter->kind == PARAMETER_FIELD && chance(writer, 0.05f)) {
+    } else if (parameter->kind == TRN_ARGUMENT_FIELD && chance(writer, 0.05f)) {
         // Not a constant, which would be refused outside the range.
         put(writer, "%.9g * value(90)", fmin(high, 8));
     } else {
@@ -115,12 +115,12 @@ static void put_call(struct writer *writer, int depth, int uses) {
         put(writer, ", ");
     }
     for (int i = 0; !function->takes_any_number && function->parameters[i]; i++) {
-        const struct parameter *parameter = function->parameters[i];
+        const trn_argument *parameter = function->parameters[i];
         if (parameter->is_optional && !(suits(parameter->name, noise) && chance(writer, 0.3f))) {
             continue;
         }
         put(writer, "%s=", parameter->name);
-        if (parameter->kind == PARAMETER_WORD) {
+        if (parameter->kind == TRN_ARGUMENT_WORD) {
             const char *word = pick_word(writer, parameter->words, uses);
             noise = i == 0 ? word : noise;
             put(writer, "%s", word);

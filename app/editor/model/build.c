@@ -22,19 +22,19 @@ static trn_world *create_world(struct build *build, const struct build_source *s
 }
 
 static bool drop_section(struct draft *draft, const char *key) {
-    const struct part *section = outline_section(draft->outline, key);
+    const trn_part *section = outline_section(draft->outline, key);
     return section && draft_remove(draft, section->id);
 }
 
 // It takes the seed that the whole world settled on, and so need not test for duds again.
 static trn_world *create_sketch(struct build *build, const struct build_source *source) {
-    struct draft draft = {outline_create(source->text, 0, NULL)};
+    struct draft draft = {trn_outline_create(source->text, 0, NULL)};
     trn_world *sketch = NULL;
     if (drop_section(&draft, "water")) {
         drop_section(&draft, "require");
-        sketch = create_world(build, source, outline_text(draft.outline), NULL);
+        sketch = create_world(build, source, draft.outline->text, NULL);
     }
-    outline_destroy(draft.outline);
+    trn_outline_destroy(draft.outline);
     return sketch ? sketch : build->world;
 }
 

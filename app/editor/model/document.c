@@ -107,13 +107,13 @@ static char *read_text(const char *path, const struct encoding **format, trn_err
                   strerror(errno));
         return NULL;
     }
-    char *bytes = malloc(RECIPE_BYTE_LIMIT + 1), *text = NULL;
-    size_t count = bytes ? fread(bytes, 1, RECIPE_BYTE_LIMIT + 1, stream) : 0;
+    char *bytes = malloc(TRN_RECIPE_BYTE_LIMIT + 1), *text = NULL;
+    size_t count = bytes ? fread(bytes, 1, TRN_RECIPE_BYTE_LIMIT + 1, stream) : 0;
     if (!bytes || ferror(stream)) {
         view_fail(error, TRN_FILE_ERROR, "%s: %s", path, strerror(errno));
-    } else if (count > RECIPE_BYTE_LIMIT) {
+    } else if (count > TRN_RECIPE_BYTE_LIMIT) {
         view_fail(error, TRN_BEYOND_LIMIT, "%s: the file is larger than the limit of %d MiB", path,
-                  RECIPE_BYTE_LIMIT >> 20);
+                  TRN_RECIPE_BYTE_LIMIT >> 20);
     } else {
         text = decode(path, bytes, count, format, error);
     }
@@ -194,9 +194,9 @@ bool document_change(struct document *document, const char *text, trn_error *err
         return true;
     }
     size_t length = strlen(text);
-    if (length > 3 * (size_t)RECIPE_BYTE_LIMIT) {
+    if (length > 3 * (size_t)TRN_RECIPE_BYTE_LIMIT) {
         return view_fail(error, TRN_BEYOND_LIMIT, "a recipe is at most %d MiB",
-                         RECIPE_BYTE_LIMIT >> 20);
+                         TRN_RECIPE_BYTE_LIMIT >> 20);
     }
     char *copy = strdup(text);
     if (!copy) {
@@ -324,9 +324,9 @@ static bool check_unseen(const struct document *document, const char *path, trn_
 }
 
 static bool write_file(const char *path, const char *bytes, size_t count, trn_error *error) {
-    if (count > RECIPE_BYTE_LIMIT) {
+    if (count > TRN_RECIPE_BYTE_LIMIT) {
         return view_fail(error, TRN_BEYOND_LIMIT, "a recipe is at most %d MiB",
-                         RECIPE_BYTE_LIMIT >> 20);
+                         TRN_RECIPE_BYTE_LIMIT >> 20);
     }
     return trn_output_save(path, bytes, count, NULL, error);
 }

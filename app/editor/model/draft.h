@@ -6,10 +6,10 @@
 #ifndef TERRANE_EDITOR_DRAFT_H
 #define TERRANE_EDITOR_DRAFT_H
 
-#include <terrane/tools_recipe.h>
+#include "editor/model/parts.h"
 
 struct draft {
-    struct outline *outline;
+    trn_outline *outline;
 };
 
 // Gives a text or an empty part a new value. Its quotes, its folding and all that the two values

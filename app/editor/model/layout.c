@@ -26,10 +26,10 @@ int layout_find(const struct layout *layout, const char *name) {
     return -1;
 }
 
-static bool add_wires(struct layout *layout, const struct outline *outline, int to) {
+static bool add_wires(struct layout *layout, const trn_outline *outline, int to) {
     struct graph_node *node = &layout->nodes[to];
-    struct term terms[TERM_LIMIT];
-    int count = expression_terms(outline, node->field->text, terms, TERM_LIMIT);
+    trn_term terms[TERM_LIMIT];
+    int count = trn_expression_terms(outline, node->field->text, terms, TERM_LIMIT);
     struct wire *wires =
         realloc(layout->wires, (size_t)(layout->wire_count + count + 1) * sizeof *wires);
     if (!wires) {
@@ -40,7 +40,7 @@ static bool add_wires(struct layout *layout, const struct outline *outline, int 
     for (int from = 0; from < layout->node_count; from++) {
         bool is_used = false;
         for (int i = 0; i < count && !is_used; i++) {
-            is_used = terms[i].kind == TERM_NAME &&
+            is_used = terms[i].kind == TRN_TERM_NAME &&
                       span_is(node->field->text, terms[i].span, layout->nodes[from].field->key);
         }
         if (is_used) {
@@ -217,10 +217,10 @@ static void arrange(struct layout *layout, int row_limit) {
     }
 }
 
-bool layout_create(struct layout *layout, const struct outline *outline, int row_limit) {
+bool layout_create(struct layout *layout, const trn_outline *outline, int row_limit) {
     *layout = (struct layout){0};
-    const struct part *fields = outline_section(outline, "fields");
-    if (!fields || fields->kind != PART_MAPPING || fields->count == 0) {
+    const trn_part *fields = outline_section(outline, "fields");
+    if (!fields || fields->kind != TRN_PART_MAPPING || fields->count == 0) {
         return true;
     }
     int count = fields->count < NODE_LIMIT ? fields->count : NODE_LIMIT;

@@ -2,10 +2,10 @@
 #ifndef TERRANE_EDITOR_LAYOUT_H
 #define TERRANE_EDITOR_LAYOUT_H
 
-#include <terrane/tools_recipe.h>
+#include "editor/model/parts.h"
 
 struct graph_node {
-    const struct part *field;
+    const trn_part *field;
     int column, row;
     int first_wire, wire_count; // those that end here, from the top
 };
@@ -25,7 +25,7 @@ struct layout {
 
 // No column gets more than `row_limit` nodes. Wires run from left to right unless fields form a
 // cycle. False, with an empty layout, when out of memory.
-bool layout_create(struct layout *layout, const struct outline *outline, int row_limit);
+bool layout_create(struct layout *layout, const trn_outline *outline, int row_limit);
 void layout_destroy(struct layout *layout);
 
 // The node of a field, or -1.

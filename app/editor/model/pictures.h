@@ -5,7 +5,7 @@
 #include "editor/model/build.h"
 #include "editor/model/wiring.h"
 
-#include <terrane/tools_recipe.h>
+#include "editor/model/parts.h"
 
 // What the map should show.
 struct map_view {

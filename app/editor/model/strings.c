@@ -16,12 +16,12 @@ char *string_print(const char *format, ...) {
     return length < 0 ? NULL : text;
 }
 
-char *string_splice(const char *text, struct span span, const char *inserted) {
+char *string_splice(const char *text, trn_text_span span, const char *inserted) {
     return inserted ? string_print("%.*s%s%s", (int)span.start, text, inserted, text + span.end)
                     : NULL;
 }
 
-bool span_is(const char *text, struct span span, const char *word) {
+bool span_is(const char *text, trn_text_span span, const char *word) {
     size_t length = span.end - span.start;
     return strncmp(text + span.start, word, length) == 0 && word[length] == '\0';
 }
@@ -32,8 +32,8 @@ static bool is_inside_character(const char *text) {
     return utf8proc_iterate((const uint8_t *)text, -1, &character) < 0;
 }
 
-void string_difference(const char *before, const char *after, struct span *removed,
-                       struct span *added) {
+void string_difference(const char *before, const char *after, trn_text_span *removed,
+                       trn_text_span *added) {
     size_t start = 0, before_end = strlen(before), after_end = strlen(after);
     while (before[start] && before[start] == after[start]) {
         start++;
@@ -50,8 +50,8 @@ void string_difference(const char *before, const char *after, struct span *remov
         before_end++;
         after_end++;
     }
-    *removed = (struct span){start, before_end};
-    *added = (struct span){start, after_end};
+    *removed = (trn_text_span){start, before_end};
+    *added = (trn_text_span){start, after_end};
 }
 
 const char *string_line_end(const char *text) {
@@ -89,12 +89,12 @@ char *string_retype(const char *text, const char *typed) {
     if (!shown) {
         return NULL;
     }
-    struct span removed, added;
+    trn_text_span removed, added;
     string_difference(shown, typed, &removed, &added);
     char *piece = strndup(typed + added.start, added.end - added.start);
     char *inserted = string_with_line_ends(piece, string_line_end(text));
-    struct span span = {offset_before_line_ends_changed(text, removed.start),
-                        offset_before_line_ends_changed(text, removed.end)};
+    trn_text_span span = {offset_before_line_ends_changed(text, removed.start),
+                          offset_before_line_ends_changed(text, removed.end)};
     char *result = string_splice(text, span, inserted);
     free(inserted);
     free(piece);

@@ -2,22 +2,22 @@
 #ifndef TERRANE_EDITOR_STRINGS_H
 #define TERRANE_EDITOR_STRINGS_H
 
-#include <terrane/tools_recipe.h>
+#include "editor/model/parts.h"
 
 __attribute__((format(printf, 1, 2))) char *string_print(const char *format, ...);
 
 // A copy of `text` with `inserted` in place of the span.
-char *string_splice(const char *text, struct span span, const char *inserted);
+char *string_splice(const char *text, trn_text_span span, const char *inserted);
 
-bool span_is(const char *text, struct span span, const char *word);
+bool span_is(const char *text, trn_text_span span, const char *word);
 
-static inline int span_length(struct span span) {
+static inline int span_length(trn_text_span span) {
     return (int)(span.end - span.start);
 }
 
 // What lies between the texts' common beginning and their common end, in whole characters.
-void string_difference(const char *before, const char *after, struct span *removed,
-                       struct span *added);
+void string_difference(const char *before, const char *after, trn_text_span *removed,
+                       trn_text_span *added);
 
 // The line end that a text uses first: "\n", "\r\n" or "\r".
 const char *string_line_end(const char *text);

@@ -8,12 +8,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const struct part *find_field(const struct draft *draft, const char *name) {
+static const trn_part *find_field(const struct draft *draft, const char *name) {
     return part_member(outline_section(draft->outline, "fields"), name);
 }
 
 // Frees `inserted`.
-static bool splice_value(struct draft *draft, const struct part *part, struct span span,
+static bool splice_value(struct draft *draft, const trn_part *part, trn_text_span span,
                          char *inserted) {
     char *value = string_splice(part->text, span, inserted);
     bool set = draft_set(draft, part->id, value);
@@ -25,9 +25,9 @@ static bool splice_value(struct draft *draft, const struct part *part, struct sp
 // ---- Plugging
 
 // Whether the span holds one number, name or call, which needs no brackets in a product.
-static bool is_one_term(const struct term *terms, int count, struct span span) {
+static bool is_one_term(const trn_term *terms, int count, trn_text_span span) {
     for (int i = 0; i < count; i++) {
-        if (terms[i].kind != TERM_ARGUMENT && terms[i].span.start == span.start &&
+        if (terms[i].kind != TRN_TERM_ARGUMENT && terms[i].span.start == span.start &&
             terms[i].span.end == span.end) {
             return true;
         }
@@ -63,14 +63,14 @@ static char *combine(const char *old, bool old_is_one_term, enum plug plug, cons
     return string_print("%s%s%s * %s%s", open, old, close, plug == PLUG_VARY ? "2 ^ " : "", source);
 }
 
-static bool plug_default(struct draft *draft, const struct part *part, const struct term *call,
+static bool plug_default(struct draft *draft, const trn_part *part, const trn_term *call,
                          struct socket socket, enum plug plug, const char *source) {
-    struct function_info function;
-    if (!function_describe(call->function, &function) ||
+    trn_function function;
+    if (!trn_function_describe(call->function, &function) ||
         socket.argument >= function.argument_count || part->text[call->span.end - 1] != ')') {
         return false;
     }
-    const struct argument_info *argument = &function.arguments[socket.argument];
+    const trn_argument *argument = function.arguments[socket.argument];
     size_t end = call->span.end - 1;
     while (strchr(" \t\r\n", part->text[end - 1])) {
         end--;
@@ -87,11 +87,11 @@ static bool plug_default(struct draft *draft, const struct part *part, const str
                                           function.takes_any_number ? "" : "=", value)
                            : NULL;
     free(value);
-    return splice_value(draft, part, (struct span){end, end}, inserted);
+    return splice_value(draft, part, (trn_text_span){end, end}, inserted);
 }
 
-static struct span whole_expression(const char *text) {
-    struct span span = {strspn(text, " \t\r\n"), strlen(text)};
+static trn_text_span whole_expression(const char *text) {
+    trn_text_span span = {strspn(text, " \t\r\n"), strlen(text)};
     while (span.end > span.start && strchr(" \t\r\n", text[span.end - 1])) {
         span.end--;
     }
@@ -99,22 +99,22 @@ static struct span whole_expression(const char *text) {
 }
 
 bool wiring_plug(struct draft *draft, struct socket socket, enum plug plug, const char *source) {
-    const struct part *part = find_field(draft, socket.field);
-    struct term terms[TERM_LIMIT];
-    int count = part ? expression_terms(draft->outline, part->text, terms, TERM_LIMIT) : 0;
+    const trn_part *part = find_field(draft, socket.field);
+    trn_term terms[TERM_LIMIT];
+    int count = part ? trn_expression_terms(draft->outline, part->text, terms, TERM_LIMIT) : 0;
     if (!part || !source || socket.term >= count) {
         return false;
     }
-    const struct term *term = socket.term < 0 ? NULL : &terms[socket.term];
+    const trn_term *term = socket.term < 0 ? NULL : &terms[socket.term];
     if (term && socket.argument >= 0) {
         return plug_default(draft, part, term, socket, plug, source);
     }
-    struct span span = term ? term->span : whole_expression(part->text);
+    trn_text_span span = term ? term->span : whole_expression(part->text);
     char *old = strndup(part->text + span.start, span.end - span.start);
     char *value = old ? combine(old, is_one_term(terms, count, span), plug, source) : NULL;
     free(old);
     // An operand has neighbours that might bind more tightly than what it has become.
-    if (value && term && term->kind != TERM_ARGUMENT && plug != PLUG_REPLACE) {
+    if (value && term && term->kind != TRN_TERM_ARGUMENT && plug != PLUG_REPLACE) {
         char *bracketed = string_print("(%s)", value);
         free(value);
         value = bracketed;
@@ -124,12 +124,12 @@ bool wiring_plug(struct draft *draft, struct socket socket, enum plug plug, cons
 
 // From the last use to the first, one at a time, so that what lies between them is not rewritten.
 static bool replace_in(struct draft *draft, int id, const char *used, const char *replacement) {
-    const struct part *part = outline_part(draft->outline, id);
-    struct term terms[TERM_LIMIT];
-    int count = expression_terms(draft->outline, part->text, terms, TERM_LIMIT);
+    const trn_part *part = outline_part(draft->outline, id);
+    trn_term terms[TERM_LIMIT];
+    int count = trn_expression_terms(draft->outline, part->text, terms, TERM_LIMIT);
     for (int i = count - 1; i >= 0; i--) {
         part = outline_part(draft->outline, id);
-        if (terms[i].kind == TERM_NAME && span_is(part->text, terms[i].span, used) &&
+        if (terms[i].kind == TRN_TERM_NAME && span_is(part->text, terms[i].span, used) &&
             !splice_value(draft, part, terms[i].span, strdup(replacement))) {
             return false;
         }
@@ -139,14 +139,14 @@ static bool replace_in(struct draft *draft, int id, const char *used, const char
 
 bool wiring_replace(struct draft *draft, const char *field, const char *used,
                     const char *replacement) {
-    const struct part *part = find_field(draft, field);
+    const trn_part *part = find_field(draft, field);
     return part && replace_in(draft, part->id, used, replacement);
 }
 
 // ---- Adding
 
 // What a required argument starts as, where it is not the input.
-static const char *first_value(const struct argument_info *argument) {
+static const char *first_value(const trn_argument *argument) {
     static const char *const values[][2] = {
         {"wavelength", "800"}, {"radius", "1200"}, {"from_low", "-1"}, {"low", "0"},
         {"t", "0.5"},          {"width", "0.2"},   {"b", "0"},         {"noise", "perlin"}};
@@ -155,22 +155,22 @@ static const char *first_value(const struct argument_info *argument) {
             return values[i][1];
         }
     }
-    return argument->kind == ARGUMENT_WORD ? argument->words[0] : "1";
+    return argument->kind == TRN_ARGUMENT_WORD ? argument->words[0] : "1";
 }
 
-static bool takes_input(const struct argument_info *argument) {
+static bool takes_input(const trn_argument *argument) {
     return strcmp(argument->name, "value") == 0 || strcmp(argument->name, "a") == 0 ||
            strcmp(argument->name, "condition") == 0 || strcmp(argument->name, "outside") == 0;
 }
 
 char *wiring_call(int function, const char *name, const char *input) {
-    struct function_info info;
-    if (!function_describe(function, &info)) {
+    trn_function info;
+    if (!trn_function_describe(function, &info)) {
         return NULL;
     }
     char *call = string_print("%s(", name);
     for (int i = 0; call && i < info.argument_count; i++) {
-        const struct argument_info *argument = &info.arguments[i];
+        const trn_argument *argument = info.arguments[i];
         if (argument->is_optional && !(takes_input(argument) && input)) {
             break;
         }
@@ -190,24 +190,24 @@ char *wiring_call(int function, const char *name, const char *input) {
     return closed;
 }
 
-bool wiring_name_is_free(const struct outline *outline, const char *name) {
+bool wiring_name_is_free(const trn_outline *outline, const char *name) {
     static const char *const sections[] = {"params", "curves", "images", "fields"};
     for (size_t i = 0; i < sizeof sections / sizeof *sections; i++) {
         if (part_member(outline_section(outline, sections[i]), name)) {
             return false;
         }
     }
-    for (int i = 0; expression_built_in(i); i++) {
-        if (strcmp(expression_built_in(i), name) == 0) {
+    for (int i = 0; trn_built_in_name_at(i); i++) {
+        if (strcmp(trn_built_in_name_at(i), name) == 0) {
             return false;
         }
     }
-    struct term term;
-    return expression_terms(outline, name, &term, 1) == 1 && term.kind == TERM_NAME &&
+    trn_term term;
+    return trn_expression_terms(outline, name, &term, 1) == 1 && term.kind == TRN_TERM_NAME &&
            span_is(name, term.span, name);
 }
 
-struct name wiring_free_name(const struct outline *outline, const char *stem) {
+struct name wiring_free_name(const trn_outline *outline, const char *stem) {
     struct name name;
     snprintf(name.text, sizeof name.text, "%.90s", stem);
     for (int i = 2; !wiring_name_is_free(outline, name.text) && i < 10000; i++) {
@@ -218,20 +218,20 @@ struct name wiring_free_name(const struct outline *outline, const char *stem) {
 
 bool wiring_make_parameter(struct draft *draft, struct socket socket, const char *name,
                            double value) {
-    const struct part *part = find_field(draft, socket.field);
-    struct term terms[TERM_LIMIT];
-    int count = part ? expression_terms(draft->outline, part->text, terms, TERM_LIMIT) : 0;
+    const trn_part *part = find_field(draft, socket.field);
+    trn_term terms[TERM_LIMIT];
+    int count = part ? trn_expression_terms(draft->outline, part->text, terms, TERM_LIMIT) : 0;
     if (socket.term < 0 || socket.term >= count) {
         return false;
     }
-    const struct term *term = &terms[socket.term];
+    const trn_term *term = &terms[socket.term];
     int index = socket.argument >= 0 ? socket.argument : term->argument;
     double reach = value == 0 ? 1 : 3 * fabs(value);
     double low = value > 0 ? 0 : -reach, high = reach;
-    struct function_info function;
-    if (index >= 0 && function_describe(term->function, &function) &&
-        function.arguments[index].low < function.arguments[index].high) {
-        const struct argument_info *argument = &function.arguments[index];
+    trn_function function;
+    if (index >= 0 && trn_function_describe(term->function, &function) &&
+        function.arguments[index]->low < function.arguments[index]->high) {
+        const trn_argument *argument = function.arguments[index];
         low = fmax(isinf(argument->high) ? value / 10 : low, argument->low);
         high = fmin(high, argument->high);
     }
@@ -244,30 +244,10 @@ bool wiring_make_parameter(struct draft *draft, struct socket socket, const char
 
 // ---- Removing and renaming
 
-static bool has_key(const struct part *part, const char *key) {
-    return part && part->key && strcmp(part->key, key) == 0;
-}
-
-// A lone word may be a block, a biome or a kind of tree that shares a field's name, so outside the
-// fields it counts only under the keys that always hold expressions.
-static bool uses_as_field(const struct part *part, const char *name) {
-    static const char *const keys[] = {"where",   "height",      "density", "field",
-                                       "rain",    "evaporation", "bumps",   "to",
-                                       "erosion", "shift_x",     "shift_z", "level"};
-    if (part->kind != PART_TEXT || !strstr(part->text, name)) {
-        return false;
-    }
-    bool holds_expression = has_key(part->parent, "fields") || strpbrk(part->text, "(<>+*^=") ||
-                            strstr(part->text, " - ") || strstr(part->text, " / ");
-    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
-        holds_expression |= has_key(part, keys[i]);
-    }
-    return holds_expression;
-}
-
 static bool replace_everywhere(struct draft *draft, const char *field, const char *replacement) {
     for (int id = 0; outline_part(draft->outline, id); id++) {
-        if (uses_as_field(outline_part(draft->outline, id), field) &&
+        const trn_part *part = outline_part(draft->outline, id);
+        if (part->is_expression && strstr(part->text, field) &&
             !replace_in(draft, id, field, replacement)) {
             return false;
         }
@@ -286,10 +266,11 @@ bool wiring_rename(struct draft *draft, const char *field, const char *name) {
         return false;
     }
     for (int id = 0; outline_part(draft->outline, id); id++) {
-        const struct part *part = outline_part(draft->outline, id);
-        bool is_axis = has_key(part, field) && has_key(part->parent, "climate") &&
-                       part->parent->parent->parent;
-        if (is_axis && !draft_rename(draft, id, name)) {
+        const trn_part *part = outline_part(draft->outline, id);
+        const char *names =
+            part->key && part->parent->description ? part->parent->description->names : NULL;
+        bool names_field = names && strcmp(names, "fields") == 0 && strcmp(part->key, field) == 0;
+        if (names_field && !draft_rename(draft, id, name)) {
             return false;
         }
     }

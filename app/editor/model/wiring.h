@@ -39,9 +39,9 @@ bool wiring_replace(struct draft *draft, const char *field, const char *used,
 char *wiring_call(int function, const char *name, const char *input);
 
 // `stem`, or the first of stem_2, stem_3... that the recipe has not taken.
-struct name wiring_free_name(const struct outline *outline, const char *stem);
+struct name wiring_free_name(const trn_outline *outline, const char *stem);
 // Whether a field may be given this name.
-bool wiring_name_is_free(const struct outline *outline, const char *name);
+bool wiring_name_is_free(const trn_outline *outline, const char *name);
 
 // Every expression that used the field gets `replacement`, such as a number.
 bool wiring_remove(struct draft *draft, const char *field, const char *replacement);

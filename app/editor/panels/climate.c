@@ -11,8 +11,8 @@ enum { BIOME_LIMIT = 128, CHART_PIXELS = 192, CHART_HEIGHT = 236, REACH = 12 };
 static const char *const AXIS_NAMES[2] = {"temperature", "moisture"};
 
 struct home {
-    const struct part *biome;
-    const struct part *ends[2][2]; // by axis, from and to; NULL for an axis that it leaves out
+    const trn_part *biome;
+    const trn_part *ends[2][2]; // by axis, from and to; NULL for an axis that it leaves out
     double ranges[2][2];
     uint32_t color;
     bool has_region;
@@ -34,15 +34,15 @@ static uint32_t biome_color(const struct session *session, const char *name) {
     return COLOR_DIM;
 }
 
-static bool read_home(struct session *session, const struct part *biome, struct home *home) {
+static bool read_home(struct session *session, const trn_part *biome, struct home *home) {
     *home = (struct home){biome, .color = biome_color(session, biome->key),
                           .has_region = !part_member(biome, "where")};
     for (int axis = 0; axis < 2; axis++) {
-        const struct part *range = part_member(part_member(biome, "climate"), AXIS_NAMES[axis]);
+        const trn_part *range = part_member(part_member(biome, "climate"), AXIS_NAMES[axis]);
         for (int end = 0; end < 2; end++) {
-            const struct part *part = range && range->count == 2 ? &range->children[end] : range;
+            const trn_part *part = range && range->count == 2 ? &range->children[end] : range;
             home->ends[axis][end] = part;
-            home->ranges[axis][end] = part  ? outline_number(session->outline, part)
+            home->ranges[axis][end] = part  ? trn_outline_number(session->outline, part)
                                       : end ? INFINITY
                                             : -INFINITY;
             if (isnan(home->ranges[axis][end])) {
@@ -54,10 +54,10 @@ static bool read_home(struct session *session, const struct part *biome, struct 
 }
 
 static void read_chart(struct session *session, struct chart *chart) {
-    const struct part *biomes = outline_section(session->outline, "biomes");
+    const trn_part *biomes = outline_section(session->outline, "biomes");
     chart->count = 0;
-    for (int i = 0; biomes && biomes->kind == PART_MAPPING && i < biomes->count && i < BIOME_LIMIT;
-         i++) {
+    for (int i = 0;
+         biomes && biomes->kind == TRN_PART_MAPPING && i < biomes->count && i < BIOME_LIMIT; i++) {
         chart->count += read_home(session, &biomes->children[i], &chart->homes[chart->count]);
     }
 }
@@ -224,11 +224,10 @@ static void describe(const struct session *session, const struct home *home) {
     ui_begin_tip();
     ui_label(COLOR_TEXT, "%s", home->biome->key);
     for (int axis = 0; axis < 2; axis++) {
-        const struct part *range =
-            part_member(part_member(home->biome, "climate"), AXIS_NAMES[axis]);
+        const trn_part *range = part_member(part_member(home->biome, "climate"), AXIS_NAMES[axis]);
         if (range) {
             ui_paragraph(COLOR_DIM, 300, "%s: %.*s", AXIS_NAMES[axis], span_length(range->span),
-                         outline_text(session->outline) + range->span.start);
+                         session->outline->text + range->span.start);
         }
     }
     if (!home->has_region) {

@@ -7,23 +7,24 @@
 enum { PLOT_HEIGHT = 132, POINT_LIMIT = 256, REACH = 10 };
 
 struct curve {
-    const struct part *part;
+    const trn_part *part;
     double values[POINT_LIMIT][2];
     int count;
 };
 
 // False unless each point is two numbers.
-static bool read_curve(struct session *session, const struct part *part, struct curve *curve) {
+static bool read_curve(struct session *session, const trn_part *part, struct curve *curve) {
     curve->part = part;
     curve->count = part->count;
-    if (part->kind != PART_LIST || part->count < 1 || part->count > POINT_LIMIT) {
+    if (part->kind != TRN_PART_LIST || part->count < 1 || part->count > POINT_LIMIT) {
         return false;
     }
     for (int i = 0; i < part->count; i++) {
-        const struct part *point = &part->children[i];
+        const trn_part *point = &part->children[i];
         for (int axis = 0; axis < 2; axis++) {
             curve->values[i][axis] =
-                point->count == 2 ? outline_number(session->outline, &point->children[axis]) : NAN;
+                point->count == 2 ? trn_outline_number(session->outline, &point->children[axis])
+                                  : NAN;
             if (isnan(curve->values[i][axis])) {
                 return false;
             }
@@ -63,7 +64,7 @@ static int point_near(const struct axes *axes, const struct curve *curve, struct
 // Inputs must keep rising, and a coordinate that is an expression stays as it is.
 static void move_point(struct session *session, const struct curve *curve, int index, int axis,
                        struct numeral number) {
-    const struct part *part = &curve->part->children[index].children[axis];
+    const trn_part *part = &curve->part->children[index].children[axis];
     float value = strtof(number.text, NULL);
     bool passes =
         axis == 0 && ((index > 0 && value <= (float)curve->values[index - 1][0]) ||
@@ -156,8 +157,7 @@ static void show_numbers(const struct curves_panel *panel, struct session *sessi
     }
 }
 
-static void show_curve(struct curves_panel *panel, struct session *session,
-                       const struct part *part) {
+static void show_curve(struct curves_panel *panel, struct session *session, const trn_part *part) {
     struct curve curve;
     if (!read_curve(session, part, &curve)) {
         ui_paragraph(COLOR_MISTAKE, 0, "Each point must be two numbers, as in [0, 40].");
@@ -182,8 +182,8 @@ void curves_show(struct curves_panel *panel, struct session *session) {
     if (!ui_heading("Curves")) {
         return;
     }
-    const struct part *section = outline_section(session->outline, "curves");
-    int count = section && section->kind == PART_MAPPING ? section->count : 0;
+    const trn_part *section = outline_section(session->outline, "curves");
+    int count = section && section->kind == TRN_PART_MAPPING ? section->count : 0;
     panel->curve = panel->curve < count ? panel->curve : 0;
     int shown = panel->curve;
     ui_begin_disabled(!session->outline_is_current);

@@ -273,7 +273,7 @@ static void draw_cost(const struct survey *survey, const struct thumbnail *thumb
 
 static void draw_node(const struct graph_panel *panel, const struct session *session,
                       struct rect box, int index, bool is_lit) {
-    const struct part *field = panel->layout.nodes[index].field;
+    const trn_part *field = panel->layout.nodes[index].field;
     const struct thumbnail *thumbnail = session_thumbnail(session, field->key);
     float zoom = panel->zoom, inset = floorf(3.5f * zoom);
     bool is_wrong = session_faults(session, field);

@@ -5,18 +5,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-// What was picked from a menu of functions. `function` is FUNCTION_UNKNOWN while nothing is.
+// What was picked from a menu of functions. `function` is TRN_FUNCTION_UNKNOWN while nothing is.
 struct choice {
     int function;
     const char *name;
 };
 
-static void explain_function(const char *name, const struct function_info *info) {
+static void explain_function(const char *name, const trn_function *info) {
     char text[900];
     size_t used = (size_t)snprintf(text, sizeof text, "%.100s(", name);
     for (int i = 0; i < info->argument_count; i++) {
         used += (size_t)snprintf(text + used, sizeof text - used, "%s%.20s", i ? ", " : "",
-                                 info->arguments[i].name);
+                                 info->arguments[i]->name);
     }
     snprintf(text + used, sizeof text - used, "%s)\n\n%s", info->takes_any_number ? ", ..." : "",
              info->help);
@@ -24,17 +24,17 @@ static void explain_function(const char *name, const struct function_info *info)
 }
 
 static void offer(int function, const char *name, struct choice *choice) {
-    struct function_info info;
-    function_describe(function, &info);
+    trn_function info;
+    trn_function_describe(function, &info);
     if (ui_item(name, NULL, false)) {
         *choice = (struct choice){function, name};
     }
     explain_function(name, &info);
 }
 
-static void offer_section(const struct part *section, const char *label, int function,
+static void offer_section(const trn_part *section, const char *label, int function,
                           struct choice *choice) {
-    if (section && section->kind == PART_MAPPING && ui_begin_submenu(label)) {
+    if (section && section->kind == TRN_PART_MAPPING && ui_begin_submenu(label)) {
         for (int i = 0; i < section->count; i++) {
             offer(function, section->children[i].key, choice);
         }
@@ -43,12 +43,12 @@ static void offer_section(const struct part *section, const char *label, int fun
 }
 
 static struct choice choose_function(const struct session *session) {
-    struct choice choice = {FUNCTION_UNKNOWN};
-    struct function_info info;
-    for (int first = 0, end = 0; function_describe(first, &info); first = end) {
+    struct choice choice = {TRN_FUNCTION_UNKNOWN};
+    trn_function info;
+    for (int first = 0, end = 0; trn_function_describe(first, &info); first = end) {
         const char *group = info.group;
         bool is_open = ui_begin_submenu(group);
-        for (; function_describe(end, &info) && strcmp(info.group, group) == 0; end++) {
+        for (; trn_function_describe(end, &info) && strcmp(info.group, group) == 0; end++) {
             if (is_open) {
                 offer(end, info.name, &choice);
             }
@@ -57,8 +57,10 @@ static struct choice choose_function(const struct session *session) {
             ui_end_submenu();
         }
     }
-    offer_section(outline_section(session->outline, "curves"), "Curves", FUNCTION_CURVE, &choice);
-    offer_section(outline_section(session->outline, "images"), "Images", FUNCTION_IMAGE, &choice);
+    offer_section(outline_section(session->outline, "curves"), "Curves", TRN_FUNCTION_CURVE,
+                  &choice);
+    offer_section(outline_section(session->outline, "images"), "Images", TRN_FUNCTION_IMAGE,
+                  &choice);
     return choice;
 }
 
@@ -78,7 +80,7 @@ void menu_add_field(struct session *session, const char *input) {
     ui_label(COLOR_DIM, input ? "A new field from %s" : "A new field%s", input ? input : "");
     struct choice choice = choose_function(session);
     struct name name;
-    if (choice.function != FUNCTION_UNKNOWN && add_field(session, choice, input, &name)) {
+    if (choice.function != TRN_FUNCTION_UNKNOWN && add_field(session, choice, input, &name)) {
         session->selected = name;
     }
 }
@@ -92,11 +94,11 @@ static void offer_plug(struct session *session, const char *label, const char *n
     }
 }
 
-static void offer_socket(struct session *session, const struct argument_info *argument,
-                         const char *now, struct socket socket, const char *source) {
+static void offer_socket(struct session *session, const trn_argument *argument, const char *now,
+                         struct socket socket, const char *source) {
     char label[160];
     snprintf(label, sizeof label, "%s = %.40s###%s", argument->name, now, argument->name);
-    if (argument->kind != ARGUMENT_FIELD || !ui_begin_submenu(label)) {
+    if (argument->kind != TRN_ARGUMENT_FIELD || !ui_begin_submenu(label)) {
         return;
     }
     offer_plug(session, "Vary it", "doubled at 1, halved at -1", socket, PLUG_VARY, source);
@@ -106,11 +108,11 @@ static void offer_socket(struct session *session, const struct argument_info *ar
     ui_end_submenu();
 }
 
-static void offer_arguments(struct session *session, const struct part *field,
-                            const struct term *terms, int count, int call, const char *source) {
-    struct function_info info;
-    bool is_given[ARGUMENT_LIMIT] = {0};
-    function_describe(terms[call].function, &info);
+static void offer_arguments(struct session *session, const trn_part *field, const trn_term *terms,
+                            int count, int call, const char *source) {
+    trn_function info;
+    bool is_given[TRN_ARGUMENT_LIMIT] = {0};
+    trn_function_describe(terms[call].function, &info);
     for (int i = call + 1; i < count; i++) {
         if (terms[i].parent == call && terms[i].argument >= 0) {
             char now[48];
@@ -118,14 +120,14 @@ static void offer_arguments(struct session *session, const struct part *field,
                      field->text + terms[i].span.start);
             is_given[terms[i].argument] = true;
             ui_push_id(i);
-            offer_socket(session, &info.arguments[terms[i].argument], now,
+            offer_socket(session, info.arguments[terms[i].argument], now,
                          (struct socket){field->key, i, -1}, source);
             ui_pop_id();
         }
     }
     for (int i = 0; i < info.argument_count; i++) {
         if (!is_given[i]) {
-            offer_socket(session, &info.arguments[i], numeral_of(info.arguments[i].usual, 0).text,
+            offer_socket(session, info.arguments[i], numeral_of(info.arguments[i]->usual, 0).text,
                          (struct socket){field->key, call, i}, source);
         }
     }
@@ -136,7 +138,7 @@ static void offer_arguments(struct session *session, const struct part *field,
 }
 
 void menu_plug_into(struct session *session, const char *source, const char *user) {
-    const struct part *field = part_member(outline_section(session->outline, "fields"), user);
+    const trn_part *field = part_member(outline_section(session->outline, "fields"), user);
     if (!field) {
         return;
     }
@@ -144,10 +146,10 @@ void menu_plug_into(struct session *session, const char *source, const char *use
     struct socket whole = {user, -1, -1};
     offer_plug(session, "Add to the whole", NULL, whole, PLUG_ADD, source);
     offer_plug(session, "Multiply the whole", NULL, whole, PLUG_MULTIPLY, source);
-    struct term terms[TERM_LIMIT];
-    int count = expression_terms(session->outline, field->text, terms, TERM_LIMIT);
+    trn_term terms[TERM_LIMIT];
+    int count = trn_expression_terms(session->outline, field->text, terms, TERM_LIMIT);
     for (int i = 0; i < count; i++) {
-        if (terms[i].kind == TERM_CALL && terms[i].function != FUNCTION_UNKNOWN) {
+        if (terms[i].kind == TRN_TERM_CALL && terms[i].function != TRN_FUNCTION_UNKNOWN) {
             ui_separator();
             ui_label(COLOR_ACCENT, "%.*s", span_length(terms[i].name),
                      field->text + terms[i].name.start);
@@ -163,9 +165,9 @@ void menu_plug_into(struct session *session, const char *source, const char *use
 static const char *choose_member(const struct session *session, const char *label,
                                  const char *section, const struct layout *layout,
                                  const char *user) {
-    const struct part *members = outline_section(session->outline, section);
+    const trn_part *members = outline_section(session->outline, section);
     const char *chosen = NULL;
-    if (!members || members->kind != PART_MAPPING || !ui_begin_submenu(label)) {
+    if (!members || members->kind != TRN_PART_MAPPING || !ui_begin_submenu(label)) {
         return NULL;
     }
     for (int i = 0; i < members->count; i++) {
@@ -187,16 +189,16 @@ static void offer_sources(struct session *session, const struct layout *layout,
         const char *field = choose_member(session, "A field", "fields", layout, socket.field);
         source = field ? field : source;
         if (ui_begin_submenu("From the engine")) {
-            for (int i = 0; expression_built_in(i); i++) {
-                source =
-                    ui_item(expression_built_in(i), NULL, false) ? expression_built_in(i) : source;
+            for (int i = 0; trn_built_in_name_at(i); i++) {
+                source = ui_item(trn_built_in_name_at(i), NULL, false) ? trn_built_in_name_at(i)
+                                                                       : source;
             }
             ui_end_submenu();
         }
         ui_separator();
         ui_label(COLOR_DIM, "A new field");
         struct choice choice = choose_function(session);
-        if (choice.function != FUNCTION_UNKNOWN && add_field(session, choice, NULL, &added)) {
+        if (choice.function != TRN_FUNCTION_UNKNOWN && add_field(session, choice, NULL, &added)) {
             source = added.text;
         }
     }
@@ -206,7 +208,7 @@ static void offer_sources(struct session *session, const struct layout *layout,
 }
 
 void menu_socket(struct session *session, const struct layout *layout, struct socket socket,
-                 const struct argument_info *argument, double number) {
+                 const trn_argument *argument, double number) {
     static const char *const labels[] = {[PLUG_REPLACE] = "Replace with",
                                          [PLUG_VARY] = "Vary by",
                                          [PLUG_ADD] = "Add",
@@ -227,7 +229,7 @@ void menu_socket(struct session *session, const struct layout *layout, struct so
     for (int plug = PLUG_REPLACE; plug <= PLUG_MULTIPLY; plug++) {
         if (ui_begin_submenu(labels[plug])) {
             offer_sources(session, layout, socket, (enum plug)plug,
-                          !argument || argument->kind == ARGUMENT_FIELD);
+                          !argument || argument->kind == TRN_ARGUMENT_FIELD);
             ui_end_submenu();
         }
     }

@@ -11,8 +11,8 @@ enum { INDENT = 12, VALUE_WIDTH = 112, MENU_WIDTH = 24 };
 struct rows {
     struct session *session;
     const struct layout *layout;
-    const struct part *field;
-    struct term terms[TERM_LIMIT];
+    const trn_part *field;
+    trn_term terms[TERM_LIMIT];
     int count;
 };
 
@@ -39,7 +39,7 @@ static int fold(const char *text, char *folded, size_t capacity, int columns) {
 }
 
 static void apply_expression(struct inspector *inspector, struct session *session) {
-    const struct part *field =
+    const trn_part *field =
         part_member(outline_section(session->outline, "fields"), inspector->field.text);
     if (!field || strcmp(inspector->expression, inspector->first_expression) == 0) {
         return;
@@ -55,7 +55,7 @@ static void apply_expression(struct inspector *inspector, struct session *sessio
 }
 
 static void show_expression(struct inspector *inspector, struct session *session,
-                            const struct part *field) {
+                            const trn_part *field) {
     struct point letter = text_size(FONT_CODE, "m", -1);
     float width = ui_room().width;
     if (strlen(field->text) >= sizeof inspector->expression / 2) {
@@ -110,7 +110,7 @@ static void replace(const struct rows *rows, struct socket socket, const char *t
                   wiring_plug(session_draft(rows->session), socket, PLUG_REPLACE, text));
 }
 
-static struct name text_of(const struct rows *rows, struct span span) {
+static struct name text_of(const struct rows *rows, trn_text_span span) {
     struct name text;
     snprintf(text.text, sizeof text.text, "%.*s", span_length(span),
              rows->field->text + span.start);
@@ -130,7 +130,7 @@ static void begin_row(int depth, uint32_t color, const char *label, const char *
 }
 
 static void show_socket_menu(const struct rows *rows, struct socket socket,
-                             const struct argument_info *argument, double number) {
+                             const trn_argument *argument, double number) {
     if (ui_button("…", MENU_WIDTH, COLOR_CONTROL)) {
         ui_open_menu("socket");
     }
@@ -141,8 +141,8 @@ static void show_socket_menu(const struct rows *rows, struct socket socket,
     }
 }
 
-static void show_number(const struct rows *rows, struct socket socket,
-                        const struct argument_info *argument, double value) {
+static void show_number(const struct rows *rows, struct socket socket, const trn_argument *argument,
+                        double value) {
     struct numeral number;
     if (edit_number("##number", value, argument ? argument->low : 0, argument ? argument->high : 0,
                     VALUE_WIDTH, &number)) {
@@ -152,8 +152,7 @@ static void show_number(const struct rows *rows, struct socket socket,
     show_socket_menu(rows, socket, argument, value);
 }
 
-static void show_name_used(const struct rows *rows, int index,
-                           const struct argument_info *argument) {
+static void show_name_used(const struct rows *rows, int index, const trn_argument *argument) {
     struct name name = text_of(rows, rows->terms[index].span);
     bool is_field = layout_find(rows->layout, name.text) >= 0;
     if (ui_button(name.text, VALUE_WIDTH, is_field ? COLOR_CHOSEN : COLOR_CONTROL) && is_field) {
@@ -163,8 +162,8 @@ static void show_name_used(const struct rows *rows, int index,
     show_socket_menu(rows, (struct socket){rows->field->key, index, -1}, argument, NAN);
 }
 
-static void show_word(const struct rows *rows, struct socket socket,
-                      const struct argument_info *argument, const char *word) {
+static void show_word(const struct rows *rows, struct socket socket, const trn_argument *argument,
+                      const char *word) {
     if (begin_dropdown("##word", word, VALUE_WIDTH + 4 + MENU_WIDTH)) {
         for (const char *const *other = argument->words; *other; other++) {
             if (ui_item(*other, NULL, strcmp(*other, word) == 0)) {
@@ -177,20 +176,20 @@ static void show_word(const struct rows *rows, struct socket socket,
 
 static void show_operands(const struct rows *rows, int parent, int depth);
 
-static void show_argument(const struct rows *rows, int index, const struct argument_info *argument,
+static void show_argument(const struct rows *rows, int index, const trn_argument *argument,
                           int depth) {
-    const struct term *term = &rows->terms[index], *only = term + 1;
+    const trn_term *term = &rows->terms[index], *only = term + 1;
     struct socket socket = {rows->field->key, index, -1};
     bool is_one_term = index + 1 < rows->count && only->parent == index &&
                        only->span.start == term->span.start && only->span.end == term->span.end;
     begin_row(depth, COLOR_TEXT, argument->name, argument->help);
-    if (argument->kind == ARGUMENT_WORD) {
+    if (argument->kind == TRN_ARGUMENT_WORD) {
         show_word(rows, socket, argument, text_of(rows, term->span).text);
-    } else if (is_one_term && only->kind == TERM_NUMBER) {
+    } else if (is_one_term && only->kind == TRN_TERM_NUMBER) {
         show_number(rows, socket, argument, only->number);
-    } else if (is_one_term && only->kind == TERM_NAME) {
+    } else if (is_one_term && only->kind == TRN_TERM_NAME) {
         show_name_used(rows, index + 1, argument);
-    } else if (argument->kind == ARGUMENT_SALT) {
+    } else if (argument->kind == TRN_ARGUMENT_SALT) {
         ui_label(COLOR_DIM, "%s", text_of(rows, term->span).text);
     } else {
         struct rect room = ui_room();
@@ -204,10 +203,10 @@ static void show_argument(const struct rows *rows, int index, const struct argum
     }
 }
 
-static void offer_defaults(const struct rows *rows, int call, const struct function_info *info,
+static void offer_defaults(const struct rows *rows, int call, const trn_function *info,
                            const bool *is_given) {
     for (int i = 0; i < info->argument_count; i++) {
-        const struct argument_info *argument = &info->arguments[i];
+        const trn_argument *argument = info->arguments[i];
         struct numeral usual = numeral_of(isnan(argument->usual) ? 0 : argument->usual, 0);
         const char *value = argument->words ? argument->words[0] : usual.text;
         if (!is_given[i] || info->takes_any_number) {
@@ -220,9 +219,9 @@ static void offer_defaults(const struct rows *rows, int call, const struct funct
 }
 
 static void show_call(const struct rows *rows, int call, int depth) {
-    struct function_info info = {.help = "There is no such function."};
-    bool is_known = function_describe(rows->terms[call].function, &info),
-         is_given[ARGUMENT_LIMIT] = {0};
+    trn_function info = {.help = "There is no such function."};
+    bool is_known = trn_function_describe(rows->terms[call].function, &info),
+         is_given[TRN_ARGUMENT_LIMIT] = {0};
     int given_count = 0;
     for (int i = call + 1; i < rows->count; i++) {
         if (rows->terms[i].parent == call && rows->terms[i].argument >= 0) {
@@ -248,14 +247,14 @@ static void show_call(const struct rows *rows, int call, int depth) {
     for (int i = call + 1; i < rows->count; i++) {
         if (rows->terms[i].parent == call && rows->terms[i].argument >= 0) {
             ui_push_id(i);
-            show_argument(rows, i, &info.arguments[rows->terms[i].argument], depth + 1);
+            show_argument(rows, i, info.arguments[rows->terms[i].argument], depth + 1);
             ui_pop_id();
         }
     }
 }
 
 // A number or a name among operators is labelled with the text that leads up to it.
-static struct name lead_of(const struct rows *rows, const struct term *term) {
+static struct name lead_of(const struct rows *rows, const trn_term *term) {
     enum { LEAD_BYTES = 14 };
     const char *text = rows->field->text;
     size_t first = term->parent >= 0 ? rows->terms[term->parent].span.start : 0;
@@ -271,16 +270,16 @@ static struct name lead_of(const struct rows *rows, const struct term *term) {
 
 static void show_operands(const struct rows *rows, int parent, int depth) {
     for (int i = parent + 1; i < rows->count; i++) {
-        const struct term *term = &rows->terms[i];
+        const trn_term *term = &rows->terms[i];
         if (term->parent != parent) {
             continue;
         }
         ui_push_id(i);
-        if (term->kind == TERM_CALL) {
+        if (term->kind == TRN_TERM_CALL) {
             show_call(rows, i, depth);
         } else {
             begin_row(depth, COLOR_DIM, lead_of(rows, term).text, NULL);
-            if (term->kind == TERM_NUMBER) {
+            if (term->kind == TRN_TERM_NUMBER) {
                 show_number(rows, (struct socket){rows->field->key, i, -1}, NULL, term->number);
             } else {
                 show_name_used(rows, i, NULL);
@@ -291,7 +290,7 @@ static void show_operands(const struct rows *rows, int parent, int depth) {
 }
 
 static void show_field(struct inspector *inspector, struct session *session,
-                       const struct layout *layout, const struct part *field) {
+                       const struct layout *layout, const trn_part *field) {
     show_name(inspector, session);
     show_expression(inspector, session, field);
     const struct thumbnail *thumbnail = session_thumbnail(session, field->key);
@@ -308,7 +307,7 @@ static void show_field(struct inspector *inspector, struct session *session,
     ui_pop_font();
     ui_separator();
     struct rows rows = {session, layout, field};
-    rows.count = expression_terms(session->outline, field->text, rows.terms, TERM_LIMIT);
+    rows.count = trn_expression_terms(session->outline, field->text, rows.terms, TERM_LIMIT);
     show_operands(&rows, -1, 0);
 }
 
@@ -319,7 +318,7 @@ void inspector_show(struct inspector *inspector, struct session *session,
     if (!inspector->is_typing && !inspector->is_naming) {
         inspector->field = session->selected;
     }
-    const struct part *field =
+    const trn_part *field =
         part_member(outline_section(session->outline, "fields"), inspector->field.text);
     ui_begin_disabled(!session->outline_is_current);
     if (field) {

@@ -126,7 +126,7 @@ void menu_add_field(struct session *session, const char *input);
 void menu_plug_into(struct session *session, const char *source, const char *user);
 void menu_field(struct session *session, struct map_panel *map, const char *field);
 void menu_socket(struct session *session, const struct layout *layout, struct socket socket,
-                 const struct argument_info *argument, double number);
+                 const trn_argument *argument, double number);
 
 // Puts the field's mean, as a number, where `user` names it.
 void unplug(struct session *session, const char *field, const char *user);

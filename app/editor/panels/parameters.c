@@ -39,15 +39,14 @@ static void show_seed(struct session *session) {
     }
 }
 
-static void show_track(struct session *session, const struct part *number, double low,
-                       double high) {
+static void show_track(struct session *session, const trn_part *number, double low, double high) {
     struct rect area = ui_room();
     area.y -= 4;
     area.height = TRACK_HEIGHT;
     struct grip grip = ui_grip("track", area);
     struct rect track = {area.x + KNOB_RADIUS, area.y + TRACK_HEIGHT / 2.0f - 2,
                          area.width - 2 * KNOB_RADIUS, 4};
-    double value = outline_number(session->outline, number);
+    double value = trn_outline_number(session->outline, number);
     if (grip.is_held) {
         double share = clamp((grip.mouse.x - track.x) / track.width, 0, 1);
         struct numeral rounded = numeral_of(low + share * (high - low), (high - low) / 100);
@@ -62,8 +61,8 @@ static void show_track(struct session *session, const struct part *number, doubl
 }
 
 // The comment that ends a part's line, which is how a recipe explains a parameter.
-static void tip_from_comment(const struct session *session, const struct part *part) {
-    const char *after = outline_text(session->outline) + part->span.end;
+static void tip_from_comment(const struct session *session, const trn_part *part) {
+    const char *after = session->outline->text + part->span.end;
     after += strspn(after, " \t");
     if (*after == '#') {
         char comment[400];
@@ -73,11 +72,11 @@ static void tip_from_comment(const struct session *session, const struct part *p
     }
 }
 
-static void show_parameter(struct session *session, const struct part *parameter) {
-    const struct part *number =
-        parameter->kind == PART_MAPPING ? part_member(parameter, "value") : parameter;
-    double low = outline_number(session->outline, part_member(parameter, "min"));
-    double high = outline_number(session->outline, part_member(parameter, "max"));
+static void show_parameter(struct session *session, const trn_part *parameter) {
+    const trn_part *number =
+        parameter->kind == TRN_PART_MAPPING ? part_member(parameter, "value") : parameter;
+    double low = trn_outline_number(session->outline, part_member(parameter, "min"));
+    double high = trn_outline_number(session->outline, part_member(parameter, "max"));
     struct rect room = ui_room();
     ui_label(session_faults(session, parameter) ? COLOR_MISTAKE : COLOR_TEXT, "%s", parameter->key);
     tip_from_comment(session, parameter);
@@ -88,8 +87,8 @@ static void show_parameter(struct session *session, const struct part *parameter
     }
     ui_move_to((struct point){room.x + room.width - NUMBER_WIDTH, room.y});
     struct numeral typed;
-    if (edit_number("##value", outline_number(session->outline, number), isnan(low) ? -1e30 : low,
-                    isnan(high) ? 1e30 : high, NUMBER_WIDTH, &typed)) {
+    if (edit_number("##value", trn_outline_number(session->outline, number),
+                    isnan(low) ? -1e30 : low, isnan(high) ? 1e30 : high, NUMBER_WIDTH, &typed)) {
         session_set_number(session, number, typed);
     }
     if (low < high) {
@@ -103,8 +102,8 @@ void parameters_show(struct session *session) {
     if (!ui_heading("Parameters")) {
         return;
     }
-    const struct part *section = outline_section(session->outline, "params");
-    int count = section && section->kind == PART_MAPPING ? section->count : 0;
+    const trn_part *section = outline_section(session->outline, "params");
+    int count = section && section->kind == TRN_PART_MAPPING ? section->count : 0;
     ui_begin_disabled(!session->outline_is_current);
     for (int i = 0; i < count; i++) {
         ui_push_id(i);

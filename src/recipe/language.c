@@ -4,9 +4,9 @@
 #include "recipe/recipe.h"
 
 #include <string.h>
-#include <terrane/tools_recipe.h>
+#include <terrane/outline.h>
 
-_Static_assert((int)ARGUMENT_LIMIT == (int)PARAMETER_LIMIT, "one limit");
+_Static_assert(PARAMETER_LIMIT <= TRN_ARGUMENT_LIMIT, "hosts have room for this many");
 
 // As deep as the parser goes.
 enum { NESTING_LIMIT = 200 };
@@ -17,46 +17,42 @@ static const struct function *function_at(int index) {
             return &field_functions[i];
         }
     }
-    return index == FUNCTION_CURVE   ? &field_curve_function
-           : index == FUNCTION_IMAGE ? &field_image_function
-                                     : NULL;
+    return index == TRN_FUNCTION_CURVE   ? &field_curve_function
+           : index == TRN_FUNCTION_IMAGE ? &field_image_function
+                                         : NULL;
 }
 
-bool function_describe(int function, struct function_info *info) {
-    static const enum argument_kind kinds[] = {[PARAMETER_FIELD] = ARGUMENT_FIELD,
-                                               [PARAMETER_NUMBER] = ARGUMENT_NUMBER,
-                                               [PARAMETER_WORD] = ARGUMENT_WORD,
-                                               [PARAMETER_SALT] = ARGUMENT_SALT};
+bool trn_function_describe(int32_t function, trn_function *info) {
     const struct function *row = function_at(function);
     if (!row) {
         return false;
     }
-    *info = (struct function_info){row->name, row->group, row->help, row->takes_any_number};
-    for (const struct parameter *const *at = row->parameters; *at; at++) {
-        const struct parameter *parameter = *at;
-        info->arguments[info->argument_count++] = (struct argument_info){
-            parameter->name,  parameter->help, kinds[parameter->kind], parameter->is_optional,
-            parameter->usual, parameter->low,  parameter->high,        parameter->words};
+    *info = (trn_function){row->name, row->group, row->help, row->takes_any_number,
+                           .arguments = row->parameters};
+    while (row->parameters[info->argument_count]) {
+        info->argument_count++;
     }
     return true;
 }
 
-const char *expression_built_in(int index) {
-    static const char *const others[] = {"x", "y", "z", "pi", NULL};
-    return index < INPUT_COUNT ? recipe_input_name((enum input)index) : others[index - INPUT_COUNT];
+const char *trn_built_in_name_at(size_t index) {
+    static const char *const others[] = {"x", "y", "z", "pi"};
+    return index < INPUT_COUNT                      ? recipe_input_name((enum input)index)
+           : index - INPUT_COUNT < COUNT_OF(others) ? others[index - INPUT_COUNT]
+                                                    : NULL;
 }
 
 struct scan {
-    const struct part *curves, *images;
+    const trn_part *curves, *images;
     const char *text;
     struct token token; // the next to be used
     size_t used_end;    // of the last that was
-    struct term *terms;
+    trn_term *terms;
     int count, capacity;
 };
 
-static struct span span_of(struct token token) {
-    return (struct span){token.offset, token.offset + token.length};
+static trn_text_span span_of(struct token token) {
+    return (trn_text_span){token.offset, token.offset + token.length};
 }
 
 static struct token peek(const struct scan *scan) {
@@ -72,14 +68,14 @@ static bool is_done(const struct scan *scan) {
     return scan->token.kind == TOKEN_END || scan->count == scan->capacity;
 }
 
-static int add(struct scan *scan, enum term_kind kind, int parent) {
-    scan->terms[scan->count] = (struct term){kind, span_of(scan->token), .parent = parent,
-                                             .function = FUNCTION_UNKNOWN, .argument = -1};
+static int add(struct scan *scan, trn_term_kind kind, int parent) {
+    scan->terms[scan->count] = (trn_term){kind, span_of(scan->token), .parent = parent,
+                                          .function = TRN_FUNCTION_UNKNOWN, .argument = -1};
     return scan->count++;
 }
 
-static bool names_member(const struct scan *scan, const struct part *section) {
-    for (int i = 0; section && section->kind == PART_MAPPING && i < section->count; i++) {
+static bool names_member(const struct scan *scan, const trn_part *section) {
+    for (int i = 0; section && section->kind == TRN_PART_MAPPING && i < section->count; i++) {
         if (token_is(scan->text, scan->token, section->children[i].key)) {
             return true;
         }
@@ -89,25 +85,25 @@ static bool names_member(const struct scan *scan, const struct part *section) {
 
 static int find_function(const struct scan *scan) {
     if (names_member(scan, scan->curves)) {
-        return FUNCTION_CURVE;
+        return TRN_FUNCTION_CURVE;
     }
     if (names_member(scan, scan->images)) {
-        return FUNCTION_IMAGE;
+        return TRN_FUNCTION_IMAGE;
     }
     for (int i = 0; field_functions[i].name; i++) {
         if (token_is(scan->text, scan->token, field_functions[i].name)) {
             return i;
         }
     }
-    return FUNCTION_UNKNOWN;
+    return TRN_FUNCTION_UNKNOWN;
 }
 
 static void scan_operands(struct scan *scan, int parent, int depth);
 
 static void scan_argument(struct scan *scan, int call, int position, int depth) {
     const struct function *function = function_at(scan->terms[call].function);
-    int index = add(scan, TERM_ARGUMENT, call);
-    struct term *term = &scan->terms[index];
+    int index = add(scan, TRN_TERM_ARGUMENT, call);
+    trn_term *term = &scan->terms[index];
     bool is_named = scan->token.kind == TOKEN_NAME && peek(scan).kind == TOKEN_ASSIGN;
     term->function = scan->terms[call].function;
     for (int i = 0; function && function->parameters[i]; i++) {
@@ -122,12 +118,12 @@ static void scan_argument(struct scan *scan, int call, int position, int depth) 
         advance(scan);
     }
     term->span.start = scan->token.offset;
-    enum parameter_kind kind = function && term->argument >= 0
-                                   ? function->parameters[term->argument]->kind
-                                   : PARAMETER_FIELD;
+    trn_argument_kind kind = function && term->argument >= 0
+                                 ? function->parameters[term->argument]->kind
+                                 : TRN_ARGUMENT_FIELD;
     enum token_kind next = peek(scan).kind;
-    if ((kind == PARAMETER_WORD || kind == PARAMETER_SALT) && scan->token.kind == TOKEN_NAME &&
-        (next == TOKEN_COMMA || next == TOKEN_CLOSE)) {
+    if ((kind == TRN_ARGUMENT_WORD || kind == TRN_ARGUMENT_SALT) &&
+        scan->token.kind == TOKEN_NAME && (next == TOKEN_COMMA || next == TOKEN_CLOSE)) {
         advance(scan); // a word, whatever else it may name
     }
     scan_operands(scan, index, depth);
@@ -135,7 +131,7 @@ static void scan_argument(struct scan *scan, int call, int position, int depth) 
 }
 
 static void scan_call(struct scan *scan, int parent, int depth) {
-    int call = add(scan, TERM_CALL, parent);
+    int call = add(scan, TRN_TERM_CALL, parent);
     scan->terms[call].name = span_of(scan->token);
     scan->terms[call].function = find_function(scan);
     advance(scan);
@@ -152,7 +148,7 @@ static void scan_call(struct scan *scan, int parent, int depth) {
 
 // A minus that follows no operand belongs to its number.
 static void scan_number(struct scan *scan, int parent) {
-    struct term *term = &scan->terms[add(scan, TERM_NUMBER, parent)];
+    trn_term *term = &scan->terms[add(scan, TRN_TERM_NUMBER, parent)];
     bool is_negative = scan->token.kind == TOKEN_MINUS;
     if (is_negative) {
         advance(scan);
@@ -178,7 +174,7 @@ static void scan_operands(struct scan *scan, int parent, int depth) {
             scan_call(scan, parent, depth);
         } else {
             if (kind == TOKEN_NAME) {
-                add(scan, TERM_NAME, parent);
+                add(scan, TRN_TERM_NAME, parent);
             }
             open += (kind == TOKEN_OPEN) - (kind == TOKEN_CLOSE);
             advance(scan);
@@ -187,10 +183,20 @@ static void scan_operands(struct scan *scan, int parent, int depth) {
     }
 }
 
-int expression_terms(const struct outline *outline, const char *expression, struct term *terms,
-                     int capacity) {
-    struct scan scan = {outline_section(outline, "curves"),
-                        outline_section(outline, "images"),
+static const trn_part *find_section(const trn_outline *outline, const char *name) {
+    const trn_part *root = outline ? outline->parts[0] : NULL;
+    for (int i = 0; root && root->kind == TRN_PART_MAPPING && i < root->count; i++) {
+        if (strcmp(root->children[i].key, name) == 0) {
+            return &root->children[i];
+        }
+    }
+    return NULL;
+}
+
+int32_t trn_expression_terms(const trn_outline *outline, const char *expression, trn_term *terms,
+                             int32_t capacity) {
+    struct scan scan = {find_section(outline, "curves"),
+                        find_section(outline, "images"),
                         expression,
                         token_at(expression, 0),
                         .terms = terms,

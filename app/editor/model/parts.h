@@ -1,0 +1,35 @@
+// Finding the parts of an outline. Each of these accepts NULL, and gives NULL for what is not
+// there.
+#ifndef TERRANE_EDITOR_PARTS_H
+#define TERRANE_EDITOR_PARTS_H
+
+#include <string.h>
+#include <terrane/outline.h>
+
+static inline const trn_part *outline_part(const trn_outline *outline, int id) {
+    return outline && id >= 0 && id < outline->part_count ? outline->parts[id] : NULL;
+}
+
+static inline const trn_part *part_member(const trn_part *mapping, const char *key) {
+    for (int i = 0; mapping && mapping->kind == TRN_PART_MAPPING && i < mapping->count; i++) {
+        if (strcmp(mapping->children[i].key, key) == 0) {
+            return &mapping->children[i];
+        }
+    }
+    return NULL;
+}
+
+// A member of the root.
+static inline const trn_part *outline_section(const trn_outline *outline, const char *key) {
+    return part_member(outline_part(outline, 0), key);
+}
+
+// Whether it is a plain number, with no arithmetic.
+static inline bool part_is_number(const trn_part *part) {
+    const char *text = part ? part->text + (*part->text == '+') : "";
+    trn_term term;
+    return trn_expression_terms(NULL, text, &term, 1) == 1 && term.kind == TRN_TERM_NUMBER &&
+           term.span.start == 0 && !text[term.span.end];
+}
+
+#endif
