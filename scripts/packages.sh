@@ -10,7 +10,7 @@ build_packages=(
 test_packages=(
     libcmocka-dev jq sqlite3 zstd xvfb xdotool minetest-server minetestmapper mpich
     openmpi-bin gdal-bin strace
-    python3 python3-zstandard dpkg-dev file git man-db imagemagick abigail-tools locales
+    python3 python3-jsonschema python3-yaml python3-zstandard dpkg-dev file git man-db imagemagick abigail-tools locales
 )
 lint_packages=(git jq clang-format clang-tidy shellcheck glslang-tools flake8 mypy)
 sanitizer_packages=(clang libclang-rt-dev llvm lld)

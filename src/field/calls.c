@@ -84,8 +84,8 @@ SELDOM static bool fail_unknown_parameter(const struct call_parser *reading) {
         suggestion_offer(&suggestion, "wavelength");
     }
     return parser_fail(parser, parser->token.offset, "%s has no argument \"%s\"%s It takes: %s",
-                       parser_excerpt(parser, reading->name).text, name.text, suggestion.hint,
-                       parameter_list(function).text);
+                       parser_excerpt(parser, reading->name).text, name.text,
+                       suggestion.hint[0] ? suggestion.hint : ".", parameter_list(function).text);
 }
 
 SELDOM static bool fail_extra_argument(const struct call_parser *reading) {

@@ -70,7 +70,7 @@ static const trn_key image = {MAPPING(
     KEY("center", TUPLE(2, ITEM(NUMBER(-TRN_HORIZONTAL_LIMIT, TRN_HORIZONTAL_LIMIT)), "two numbers, [x, z]"), USUAL([0, 0]),
         "The block under its middle pixel. x grows to the right and z downward, as on a map."),
     KEY("scale", NUMBER(1.0 / 64, 1024), USUAL(1), "The width of a pixel.", IN_BLOCKS),
-    KEY("fade", NUMBER(0, 1e7), USUAL(0), "How far its edges blend into the terrain around it.", IN_BLOCKS),
+    KEY("fade", NUMBER(0, 1e7), USUAL(0), "How far inward from its edges it blends into the terrain around it.", IN_BLOCKS),
     KEY("channel", WORD("gray", "red", "green", "blue", "alpha"), USUAL(gray), "The part of each pixel that is read."),
     KEY("encoding", WORD("brightness", "terrarium", "mapbox"), OPTIONAL,
         "How pixels hold heights. By default as brightness, if the image is grey or has a `channel`.", .version_1 = "brightness"),
@@ -136,7 +136,8 @@ static const trn_key stand = {MAPPING(
     KEY("size", AMOUNT, USUAL(1),
         "Multiplies the height, by up to 2. A tree that would be under 2 blocks is left out. A model keeps its size, and is left out at 0."),
     KEY("spacing", NUMBER(0, 4), USUAL(0),
-        "Of two trees that are closer than this times the sum of their crowns' radii, one is dropped. At 1, no crowns touch."),
+        "Of two trees that are closer than this times the sum of their crowns' radii, one is dropped, even if the other is too. "
+        "At 1, no crowns touch. Stands with the same place in their lists compete across biomes."),
     KEY("approximate", FLAG, USUAL(false),
         "Holds the stand to its limits rather than refuse it, and lets heights round below their least.", .version_1 = "true"))};
 
@@ -155,7 +156,7 @@ static const trn_key biome = {MAPPING(
     KEY("color", COLOR, OPTIONAL, "Its colour on a map of biomes. The default comes from its name."),
     KEY("trees", LIST(STAND_LIMIT, &stand), OPTIONAL, "Stands, such as a canopy and its undergrowth. A stand is a mix of trees at one density."),
     KEY("plants", NAMED(FLORA_CHOICE_LIMIT, ITEM(AMOUNT)), OPTIONAL,
-        "How many of each grow on 100 columns. A column has one plant at most, so beyond a total of 100 the later ones lose.", .names = "plants"),
+        "How many of each grow on 100 columns. A column has one plant at most, so beyond a total of 100 the later ones lose. They stray 7 blocks over the biome's border.", .names = "plants"),
     KEY("leaves", NAMED(FLORA_CHOICE_LIMIT, &leaf_swap), OPTIONAL,
         "For a block, those that take its place in this biome's trees and structures, with weights. "
         "Each tree draws once, for the first listed block that it holds.", .names = "blocks"))};
@@ -174,7 +175,7 @@ static const trn_key biome = {MAPPING(
 static const trn_key water = {MAPPING(
     KEY("model", WORD("watersheds", "rainfall"), USUAL(watersheds), "How rivers are found."),
     KEY("when", ANY_NUMBER, USUAL(1), "Of a list of sections, the first with this above 0 is used."),
-    KEY("block", BLOCK, OPTIONAL, "The liquid of rivers and lakes. By default, the sea's."),
+    KEY("block", BLOCK, OPTIONAL, "The liquid of rivers, lakes and the sea. By default, the sea's."),
     KEY("falling_block", BLOCK, REQUIRED, "A liquid with `falling: true`, for where water steps down."),
     KEY("rain", WEATHER, OPTIONAL, "A square kilometre under a rain of 1 yields 1 m³/s. By default, the field `moisture`."),
     KEY("rain_doubles_at", NUMBER(1, 1e9), USUAL(400), "The height above the sea at which there is twice the rain.", IN_BLOCKS),
@@ -265,7 +266,7 @@ static const trn_key structure = {MAPPING(
     KEY("spacing", INTEGER(8, 1 << 20), OPTIONAL,
         "The side of the squares that each have one try; at least the model's width. By default 256, or more for a large model.", IN_BLOCKS),
     KEY("chance", NUMBER(0, 1), USUAL(1), "The share of squares that have a try."),
-    BIOMES("At the middle of its base."),
+    BIOMES("At the middle of its base, which is its lowest layer."),
     SOIL,
     KEY("elevation", RANGE(-WORLD_HEIGHT, WORLD_HEIGHT), OPTIONAL, "At the middle of its base. By default, any.", IN_BLOCKS),
     KEY("water_distance", RANGE(0, WATER_DISTANCE_LIMIT), OPTIONAL, "From there to a river or a lake. By default, any.", IN_BLOCKS),
@@ -295,10 +296,9 @@ static const trn_key repeated_block = {
     KEY("threshold", NUMBER(-1e9, 1e9), USUAL(0), "Raise it for less.")
 
 #define PATH(length, radius, turn) \
-    KEY("length", RANGE(8, 1024), .usual = (length), "Of each.", IN_BLOCKS), \
+    KEY("length", RANGE(8, 1024), .usual = (length), "Of the whole path.", IN_BLOCKS), \
     KEY("radius", RANGE(1.5, 24), .usual = (radius), "It varies along the way.", IN_BLOCKS), \
     KEY("turn", NUMBER(0, 720), USUAL(turn), "How far the heading swings.", IN_DEGREES)
-#define DEPTH_HELP "Of a worm's start, or of a ravine's middle. A worm with `y` and no `depth` starts anywhere in `y`."
 
 static const trn_key cave = {MAPPING(
     KEY("kind", WORD("band", "cavern", "worm", "ravine"), REQUIRED, "How it is shaped."),
@@ -313,7 +313,9 @@ static const trn_key cave = {MAPPING(
     WHEN("kind", WORDS("cavern"), DENSITY("The cave"),
         KEY("detail", FIELD_3D, OPTIONAL, "Is added to the density. It costs nothing in chunks where its proven bound could not reach the threshold.")),
     WHEN("kind", WORDS("band", "cavern"), STEP,
-        KEY("surface_depth", INTEGER(1, WORLD_HEIGHT), USUAL(65536), "Where it is open to the sky, the surface follows it about this far down. Lower it if a bottomless cave is slow.", IN_BLOCKS, .version_1 = "512"),
+        KEY("surface_depth", INTEGER(1, WORLD_HEIGHT), USUAL(65536),
+            "Where it is open to the sky, the surface follows it about this far down. Lower it if a bottomless cave is slow.",
+            IN_BLOCKS, .version_1 = "512"),
         KEY("lake", MAPPING(
             KEY("block", BLOCK, REQUIRED, "A liquid."),
             KEY("level", INTEGER(-TRN_VERTICAL_LIMIT, TRN_VERTICAL_LIMIT), REQUIRED, "It fills the cave below this y.")),
@@ -325,7 +327,7 @@ static const trn_key cave = {MAPPING(
         KEY("whole_segments", FLAG, USUAL(false), "Drops a last, shorter segment.", .version_1 = "true"),
         KEY("wavelength", NUMBER(8, 4096), USUAL(100), "Of the noise that steers it.", IN_BLOCKS)),
     WHEN("kind", WORDS("worm"), PATH("[150, 300]", "[2, 4]", 160),
-        KEY("depth", RANGE(-64, 65536), USUAL([20, 200]), DEPTH_HELP, IN_BLOCKS),
+        KEY("depth", RANGE(-64, 65536), USUAL([20, 200]), "Of its start. With `y` and no `depth`, it starts anywhere in `y`.", IN_BLOCKS),
         KEY("pitch", NUMBER(-90, 90), USUAL(0), "Its mean slope. A negative one goes down.", IN_DEGREES),
         KEY("climb", NUMBER(0, 90), USUAL(30), "How far the pitch swings.", IN_DEGREES),
         KEY("least_slope", NUMBER(0, 10), USUAL(0), "It starts only on land at least this steep, and heads into the hill."),
@@ -333,7 +335,7 @@ static const trn_key cave = {MAPPING(
         KEY("rooms", NUMBER(0, 4), USUAL(0), "Places where it widens.", .unit = "in 100 blocks"),
         KEY("room_radius", RANGE(2, 32), USUAL([6, 12]), "Of each room.", IN_BLOCKS)),
     WHEN("kind", WORDS("ravine"), PATH("[80, 160]", "[3, 6]", 60),
-        KEY("depth", RANGE(2, 512), USUAL([25, 50]), DEPTH_HELP, IN_BLOCKS)))};
+        KEY("depth", RANGE(2, 512), USUAL([25, 50]), "Of its middle.", IN_BLOCKS)))};
 
 static const trn_key formation = {MAPPING(
     KEY("block", BLOCK, REQUIRED, "Any but air or a still liquid."),
@@ -395,7 +397,7 @@ static const trn_key recipe = {MAPPING(
     KEY("fields", NAMED(1024, ITEM(FIELD_3D)), REQUIRED, "Named expressions. The engine itself reads four of them.", KEYS(
         KEY("height", PLAIN_FIELD, REQUIRED, "The land before water shapes it. Ground fills every y below it, rounded down.", IN_BLOCKS),
         KEY("temperature", FIELD, USUAL(0.5), "Is reported for each column. By custom it runs from 0 to 1."),
-        KEY("moisture", FIELD, USUAL(0.5), "Likewise."),
+        KEY("moisture", FIELD, USUAL(0.5), "Is reported in the same way."),
         KEY("spawn", FIELD, USUAL(1), "Above 0 where players should start. It is judged before erosion."))),
     KEY("blocks", NAMED(BLOCK_LIMIT - 1, &block), REQUIRED, "What the world is made of. Air is block 0, and these follow in order."),
     KEY("sea", MAPPING(

@@ -45,12 +45,16 @@ test_every_released_member_of_json_is_printed() {
 }
 
 # An unknown key is an error, so the frozen recipes are the list of released keys.
-test_every_key_that_the_reader_asks_for_is_in_a_frozen_recipe() {
-    local key count=0
+# Upgrading writes out the keys that keep an older recipe's land.
+test_every_key_is_in_a_frozen_recipe() {
+    local key path count=0
+    for path in "$frozen"/recipes/*.yaml; do
+        terrane recipe upgrade "$path"
+    done >upgraded.yaml
     while read -r key; do
-        grep -qE "(^|[ {])$key:" "$frozen"/recipes/*.yaml || fail "no frozen recipe has the key $key"
+        grep -qE "(^|[ {])$key:" upgraded.yaml || fail "no frozen recipe has the key $key"
         count=$((count + 1))
-    done < <(grep -rohP '\b(entry_key|entry_required|read_share)\(\w+, "\K\w+' "$tests/../src/recipe" | sort -u)
+    done < <(terrane recipe schema | jq -r '[.. | .properties? | objects | keys[]] | unique[]')
     ((count > 100)) || fail "only $count keys were found"
 }
 
