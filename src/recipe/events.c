@@ -73,7 +73,8 @@ static const char *cause_at(const char *text, const char *problem) {
 
 static bool explain_failure(struct events *events) {
     const yaml_parser_t *yaml = &events->yaml;
-    if (yaml->error == YAML_MEMORY_ERROR) {
+    // libyaml sets no error at all when it cannot copy a tag.
+    if (yaml->error == YAML_MEMORY_ERROR || !yaml->problem) {
         return error_out_of_memory(events->error);
     }
     if (yaml->error == YAML_READER_ERROR) {

@@ -24,7 +24,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count) {
         image = test_four_colors();
         image.name = "four.png";
     }
-    trn_world *world = fuzz_world((trn_file){"fuzz.yaml", bytes, count}, &image, 1);
+    trn_file file = {"fuzz.yaml", bytes, count};
+    trn_world *world = fuzz_world(file, &image, 1);
+    // A check reads on where making a world stops.
+    trn_world_options options = {sizeof options, .recipe = &file, .files = &image, .file_count = 1};
+    if (world) {
+        trn_recipe_upgrade(&options, &(trn_recipe_listener){0}, NULL);
+    } else {
+        trn_recipe_check(&options, &(trn_recipe_listener){0}, NULL);
+    }
     if (world) {
         const char *text = trn_world_describe(world)->recipe.bytes;
         if (!strstr(text, "falling_block") || hash_text(0, text) % WATERED_ONE_IN == 0) {
