@@ -57,6 +57,16 @@ TRN_API bool trn_world_set(trn_world *world, trn_position position, trn_block bl
 TRN_API bool trn_world_fill(trn_world *world, const trn_box *box, trn_block block,
                             const trn_progress *progress, trn_error *error);
 
+// Changes a box's width * height * depth blocks to those of an array indexed [y][z][x], all or
+// nothing. Plants above and below the box are as in trn_world_set.
+TRN_API bool trn_world_write(trn_world *world, const trn_box *box, const trn_block *blocks,
+                             trn_error *error);
+
+typedef struct trn_block_change {
+    trn_position position;
+    trn_block block;
+} trn_block_change;
+
 // Writes to the world's edit store, on this thread, every edit made before the call. Others may
 // edit meanwhile. After a failure the edits stay in memory, and the next flush tries them again.
 // Does nothing in a world with no store. trn_world_destroy does not flush.

@@ -1,18 +1,17 @@
 // Getting, setting and filling blocks.
 //
 // A fill drafts each changed chunk on the side and puts them all in the table at once, so nobody
-// sees half of one and a failure leaves nothing behind. A set is a fill of one block, with a short
-// cut for the usual case.
+// sees half of one and a failure leaves nothing behind. A set usually changes its chunk in place.
 #include "world/edits/change.h"
 
 #include "base/error.h"
 #include "base/limits.h"
-#include "world/edits/cursor.h"
 #include "world/edits/drafts.h"
+#include "world/edits/edit.h"
+#include "world/edits/plants.h"
 #include "world/sweep.h"
 
 #include <assert.h>
-#include <terrane/materials.h>
 
 // A fill goes a slab of about this many chunks at a time, and checks its memory after each. A slab
 // has whole stacks, so that no plant falls from one slab into another.
@@ -32,9 +31,6 @@ struct fill {
     int64_t lowest, highest; // layers that hold every change, fallen plants included
 };
 
-// The way that a plant grows from what holds it, as a step in y.
-enum growth { HANGS = -1, STANDS = 1 };
-
 // The columns of one tile in which plants that grow one way are falling.
 struct falling {
     enum growth growth;
@@ -42,24 +38,6 @@ struct falling {
     int count;
     int64_t reach; // the y of the farthest block that has gone
 };
-
-static bool is_plant(const trn_world *world, trn_block block) {
-    return info_of(world, block)->block_class == TRN_CLASS_PLANT;
-}
-
-static bool is_plant_that(const trn_world *world, trn_block block, enum growth growth) {
-    return is_plant(world, block) &&
-           (trn_world_material(world, block)->shape == TRN_SHAPE_HANGING) == (growth == HANGS);
-}
-
-// Whether `after` cannot hold a plant that `before` held. Some plants float on water, and some have
-// only air to begin with.
-static bool loses_support(const trn_world *world, trn_block before, trn_block after) {
-    trn_block_class was = info_of(world, before)->block_class;
-    trn_block_class becomes = info_of(world, after)->block_class;
-    return (becomes == TRN_CLASS_AIR || becomes == TRN_CLASS_LIQUID) && was != TRN_CLASS_AIR &&
-           was != becomes;
-}
 
 static int64_t last_layer(trn_box box, enum growth growth) {
     return growth == STANDS ? box.y + box.height - 1 : box.y;
@@ -225,10 +203,6 @@ static bool fill_box(trn_world *world, trn_box box, trn_block block, trn_progres
     return is_done;
 }
 
-static trn_box box_of_block(trn_position position) {
-    return (trn_box){position.x, position.y, position.z, 1, 1, 1};
-}
-
 static bool set_block(trn_world *world, trn_position position, trn_block block, trn_error *error) {
     struct cursor cursor = {.world = world, .error = error};
     trn_block old = cursor_read(&cursor, position);
@@ -248,18 +222,8 @@ static bool set_block(trn_world *world, trn_position position, trn_block block, 
         edits_announce(world->edits, box_of_block(position));
         return true;
     }
-    return fill_box(world, box_of_block(position), block, (trn_progress){0}, error);
-}
-
-static bool check_edit(const trn_world *world, const trn_box *box, trn_block block,
-                       trn_error *error) {
-    int block_count = world->generator.recipe->block_count;
-    if (block >= block_count) {
-        return error_set(error, TRN_BAD_ARGUMENT,
-                         "there is no block %d: the recipe's blocks run from 0 to %d", block,
-                         block_count - 1);
-    }
-    return trn_box_check(box, error);
+    trn_block_change change = {position, block};
+    return world_edit_locked(world, &(struct edit){.blocks = &change, .block_count = 1}, error);
 }
 
 bool trn_world_get(trn_world *world, trn_position position, trn_block *block, trn_error *error) {
@@ -274,7 +238,7 @@ bool trn_world_get(trn_world *world, trn_position position, trn_block *block, tr
 
 bool trn_world_set(trn_world *world, trn_position position, trn_block block, trn_error *error) {
     trn_box box = box_of_block(position);
-    if (!check_edit(world, &box, block, error)) {
+    if (!check_block(world, block, error) || !trn_box_check(&box, error)) {
         return false;
     }
     mutex_lock(&world->edits->editing);
@@ -285,7 +249,7 @@ bool trn_world_set(trn_world *world, trn_position position, trn_block block, trn
 
 bool trn_world_fill(trn_world *world, const trn_box *box, trn_block block,
                     const trn_progress *progress, trn_error *error) {
-    if (!check_edit(world, box, block, error)) {
+    if (!check_block(world, block, error) || !trn_box_check(box, error)) {
         return false;
     }
     trn_box chunks = box_chunks(*box);

@@ -22,6 +22,10 @@ static inline int index_within_chunk(trn_position position) {
                        within_chunk(position.z));
 }
 
+static inline trn_box box_of_block(trn_position position) {
+    return (trn_box){position.x, position.y, position.z, 1, 1, 1};
+}
+
 static inline const trn_block_info *info_of(const trn_world *world, trn_block block) {
     return &world->generator.recipe->blocks[block].info;
 }

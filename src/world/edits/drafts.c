@@ -12,15 +12,18 @@ void drafts_start(struct drafts *drafts, trn_world *world) {
 }
 
 bool drafts_add(struct drafts *drafts, const struct chunk *chunk, trn_error *error) {
+    struct packed_chunk *packed = packed_create(drafts->saving.world->allocator, chunk);
+    return packed ? drafts_take(drafts, chunk->position, packed, error)
+                  : error_out_of_memory(error);
+}
+
+bool drafts_take(struct drafts *drafts, trn_position position, struct packed_chunk *packed,
+                 trn_error *error) {
     trn_world *world = drafts->saving.world;
-    struct table_answer before = table_find(world->edits->table, chunk->position);
+    struct table_answer before = table_find(world->edits->table, position);
     packed_release(before.packed);
-    struct held_chunk draft = {.position = chunk->position,
-                               .packed = packed_create(world->allocator, chunk),
-                               .may_be_undone = before.is_edited};
-    if (!draft.packed) {
-        return error_out_of_memory(error);
-    }
+    struct held_chunk draft = {
+        .position = position, .packed = packed, .may_be_undone = before.is_edited};
     mutex_lock(&drafts->mutex);
     struct held_chunk *chunks = memory_reserve(world->allocator, drafts->chunks, &drafts->capacity,
                                                drafts->count + 1, sizeof *chunks);

@@ -1,4 +1,4 @@
-// The chunks that one fill has changed, which nobody else sees until they are all published. When
+// The chunks that one edit has changed, which nobody else sees until they are all published. When
 // they grow too large for memory they go to the store, in a transaction that publishing commits.
 #ifndef TERRANE_WORLD_EDITS_DRAFTS_H
 #define TERRANE_WORLD_EDITS_DRAFTS_H
@@ -20,6 +20,9 @@ struct drafts {
 void drafts_start(struct drafts *drafts, trn_world *world);
 // Any thread, once for each position.
 bool drafts_add(struct drafts *drafts, const struct chunk *chunk, trn_error *error);
+// The same for packed blocks. It takes over the caller's hold, even if it fails.
+bool drafts_take(struct drafts *drafts, trn_position position, struct packed_chunk *packed,
+                 trn_error *error);
 // Moves the drafts to the store if they are large and it takes large fills.
 bool drafts_keep_budget(struct drafts *drafts, trn_error *error);
 // Publishes all of the drafts if `is_complete`, and frees them. False if none was published.

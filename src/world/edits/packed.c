@@ -92,6 +92,15 @@ struct packed_chunk *packed_create(const trn_allocator *allocator, const struct 
     return packed;
 }
 
+struct packed_chunk *packed_copy(const struct packed_chunk *packed) {
+    struct packed_chunk *copy = allocate(packed->allocator, 1 << packed->bits);
+    if (copy) {
+        copy->palette_count = packed->palette_count;
+        memcpy(copy->words, packed->words, packed_bytes(packed) - sizeof *packed);
+    }
+    return copy;
+}
+
 struct packed_chunk *packed_hold(struct packed_chunk *packed) {
     packed->holders++;
     return packed;

@@ -20,6 +20,7 @@ struct packed_chunk {
 
 // The caller is its one holder. NULL when out of memory.
 struct packed_chunk *packed_create(const trn_allocator *allocator, const struct chunk *chunk);
+struct packed_chunk *packed_copy(const struct packed_chunk *packed);
 struct packed_chunk *packed_hold(struct packed_chunk *packed);
 // Accepts NULL.
 void packed_release(struct packed_chunk *packed);

@@ -1,0 +1,30 @@
+// Making many changes as one. Nobody sees or saves a part of an edit, and one that fails leaves
+// nothing behind.
+#ifndef TERRANE_WORLD_EDITS_EDIT_H
+#define TERRANE_WORLD_EDITS_EDIT_H
+
+#include "world/edits/edits.h"
+
+// Its parts are made in this order. Leave those that you do not need at zero.
+struct edit {
+    trn_box box;
+    const trn_block *box_blocks; // [y][z][x] over `box`
+
+    // Made in turn. They are quickest when those of one chunk are together.
+    const trn_block_change *blocks;
+    size_t block_count;
+
+    bool keeps_plants; // even those that lose their support, so that only the given blocks change
+};
+
+// Checks the edit and makes it. The watchers then hear once, of the box around all that changed.
+// Where that box would be mostly untouched chunks, they hear of each changed chunk's part instead.
+bool world_edit(trn_world *world, const struct edit *edit, trn_error *error);
+
+// The same for a caller who holds the edits' `editing` lock, so that what it has read is still so.
+bool world_edit_locked(trn_world *world, const struct edit *edit, trn_error *error);
+
+// Fails for an id that the recipe does not have.
+bool check_block(const trn_world *world, trn_block block, trn_error *error);
+
+#endif
