@@ -148,7 +148,7 @@ static void check_applies(struct entry mapping, struct node *node) {
 }
 
 static void check_tag(struct entry entry) {
-    if (entry_exists(entry) && entry.node->has_tag) {
+    if (entry.node && entry.node->has_tag && entry_exists(entry)) {
         entry_reject(entry, "YAML takes a ! at the start of a value for a tag, and drops it; to "
                             "negate, write \"not\", and otherwise put the value in quotes");
     }
@@ -157,7 +157,7 @@ static void check_tag(struct entry entry) {
 void entry_check_keys(struct entry entry) {
     check_tag(entry_name_entry(entry));
     check_tag(entry);
-    if (!entry.key || !entry_exists(entry)) {
+    if (!entry.node || !entry.key || !entry_exists(entry)) {
         return;
     }
     if (entry.key->type == TRN_KEY_LIST && !entry_is_list(entry)) {

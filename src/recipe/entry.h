@@ -70,7 +70,14 @@ PRINTF_LIKE(2, 3) void entry_fail_at_key(struct entry entry, const char *format,
 
 // Records the outcome of a call that was given the reader's error. One that fails and leaves the
 // error alone has only met an earlier mistake.
-bool entry_note(struct entry entry, bool succeeded);
+void entry_note_failure(struct entry entry);
+static inline bool entry_note(struct entry entry, bool succeeded) {
+    if (!succeeded) {
+        entry_note_failure(entry);
+    }
+    return succeeded;
+}
+
 // After a mistake that would make nonsense of all the rest.
 void entry_stop(struct entry entry);
 

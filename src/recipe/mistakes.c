@@ -37,11 +37,8 @@ static bool join_earlier(struct reader *reader, const trn_error *mistake) {
     return false;
 }
 
-bool entry_note(struct entry entry, bool succeeded) {
+void entry_note_failure(struct entry entry) {
     struct reader *reader = entry.reader;
-    if (succeeded) {
-        return true;
-    }
     if (entry.unit) {
         entry.unit->has_mistake = true;
     }
@@ -58,7 +55,6 @@ bool entry_note(struct entry entry, bool succeeded) {
     }
     reader->error->status = TRN_OK;
     assert(reader->mistake_count > 0);
-    return false;
 }
 
 PRINTF_LIKE(3, 0)
@@ -69,7 +65,7 @@ static void fail_at(struct entry entry, const struct node *node, const char *for
         node = node ? node : entry.unit && entry.unit->key ? entry.unit->key : NULL;
         error_write_list(entry.reader->error, node ? node->source.place : whole_file, format,
                          arguments);
-        entry_note(entry, false);
+        entry_note_failure(entry);
     }
 }
 

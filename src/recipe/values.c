@@ -88,7 +88,7 @@ uint64_t entry_salt(struct entry entry) {
 }
 
 static field_id compile(struct entry entry, const char *what) {
-    if (!expect_text(entry, what)) {
+    if (!entry.node || !expect_text(entry, what)) {
         return FIELD_NONE;
     }
     char path[PATH_BYTES];

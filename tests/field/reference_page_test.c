@@ -2,8 +2,8 @@
 // To rewrite that part of the page, run this program with the argument "write".
 #include "field/fixture.h"
 
-#include "base/platform.h"
 #include "field/functions.h"
+#include "support/written_page.h"
 
 #include <stdio.h>
 
@@ -77,27 +77,10 @@ static void write_reference(FILE *page) {
     write_parameters(page);
 }
 
-static char *read_page(struct arena *arena) {
-    trn_file file;
-    trn_error error;
-    expect(platform_read_file(arena, PAGE, 1 << 20, &file, &error), "%s", error.message);
-    char *text = arena_copy_text(arena, file.bytes, file.byte_count);
-    expect(text && strstr(text, MARKER), "the page lacks its marker");
-    return text;
-}
+static const struct written_page reference = {PAGE, MARKER, write_reference};
 
 TEST(the_page_lists_the_function_table) {
-    struct arena arena = arena_make(&memory_default, 4096);
-    char *expected = NULL;
-    size_t length;
-    FILE *stream = open_memstream(&expected, &length);
-    expect(stream, "no stream");
-    write_reference(stream);
-    fclose(stream);
-    bool is_current = strcmp(strstr(read_page(&arena), MARKER) + strlen(MARKER), expected) == 0;
-    free(expected);
-    arena_destroy(&arena);
-    expect(is_current, "docs/functions.md is out of date: %s", MARKER);
+    expect_page_current(reference);
 }
 
 // An example is a line of `  name: expression` that follows `fields:`.
@@ -106,7 +89,7 @@ TEST(the_pages_examples_compile) {
     fixture_open(&fixture);
     int count = 0;
     bool is_in_fields = false;
-    char *rest = read_page(&fixture.arena);
+    char *rest = page_read(reference, &fixture.arena);
     for (char *line = strsep(&rest, "\n"); line; line = strsep(&rest, "\n")) {
         is_in_fields = strcmp(line, "fields:") == 0 || (is_in_fields && *line == ' ');
         if (is_in_fields && *line == ' ' && line[2] != '#') {
@@ -120,21 +103,9 @@ TEST(the_pages_examples_compile) {
     fixture_close(&fixture);
 }
 
-static int rewrite_page(void) {
-    struct arena arena = arena_make(&memory_default, 4096);
-    const char *text = read_page(&arena);
-    FILE *page = fopen(PAGE, "w");
-    if (page) {
-        fprintf(page, "%.*s%s", (int)(strstr(text, MARKER) - text), text, MARKER);
-        write_reference(page);
-    }
-    arena_destroy(&arena);
-    return page && fclose(page) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
-}
-
 int main(int count, char **arguments) {
     if (count == 2 && strcmp(arguments[1], "write") == 0) {
-        return rewrite_page();
+        return page_rewrite(reference);
     }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_page_lists_the_function_table),

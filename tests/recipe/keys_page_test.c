@@ -1,7 +1,6 @@
 // docs/keys.md lists the table of keys. `recipe_keys_page_test write` brings it up to date.
-#include "support/testing.h"
+#include "support/written_page.h"
 
-#include "base/platform.h"
 #include "recipe/keys.h"
 
 #include <stdio.h>
@@ -163,7 +162,7 @@ static void write_reference(FILE *stream) {
                 page.titles[i]);
         for (int j = 0; j < count; j++) {
             int first = 0;
-            while (!is_like(rows[first].key, rows[j].key)) {
+            while (first < j && !is_like(rows[first].key, rows[j].key)) {
                 first++;
             }
             if (first == j) {
@@ -173,27 +172,10 @@ static void write_reference(FILE *stream) {
     }
 }
 
-static const char *read_page(struct arena *arena) {
-    trn_file file;
-    trn_error error;
-    expect(platform_read_file(arena, PAGE, 1 << 20, &file, &error), "%s", error.message);
-    const char *text = arena_copy_text(arena, file.bytes, file.byte_count);
-    expect(text && strstr(text, MARKER), "the page lacks its marker");
-    return text;
-}
+static const struct written_page reference = {PAGE, MARKER, write_reference};
 
 TEST(the_page_lists_the_table_of_keys) {
-    struct arena arena = arena_make(&memory_default, 4096);
-    char *expected = NULL;
-    size_t length;
-    FILE *stream = open_memstream(&expected, &length);
-    expect(stream, "no stream");
-    write_reference(stream);
-    fclose(stream);
-    bool is_current = strcmp(strstr(read_page(&arena), MARKER) + strlen(MARKER), expected) == 0;
-    free(expected);
-    arena_destroy(&arena);
-    expect(is_current, "docs/keys.md is out of date: %s", MARKER);
+    expect_page_current(reference);
 }
 
 // The reader trusts the table's own defaults.
@@ -225,15 +207,7 @@ TEST(each_default_is_a_valid_value) {
 
 int main(int count, char **arguments) {
     if (count == 2 && strcmp(arguments[1], "write") == 0) {
-        struct arena arena = arena_make(&memory_default, 4096);
-        const char *text = read_page(&arena);
-        FILE *page = fopen(PAGE, "w");
-        if (page) {
-            fprintf(page, "%.*s%s", (int)(strstr(text, MARKER) - text), text, MARKER);
-            write_reference(page);
-        }
-        arena_destroy(&arena);
-        return page && fclose(page) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+        return page_rewrite(reference);
     }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_page_lists_the_table_of_keys),

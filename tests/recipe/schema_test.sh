@@ -30,7 +30,8 @@ test_what_the_reader_refuses_is_invalid() {
     local count=0 line
     local base=$'terrane: 2\nfields: {height: 1}\nblocks:\n  stone: {}\n'
     while read -r line; do
-        printf '%s%b\nbiomes: {land: {ground: stone}}\n' "$base" "${line#|}" >"wrong$((count += 1)).yaml"
+        count=$((count + 1))
+        printf '%s%b\nbiomes: {land: {ground: stone}}\n' "$base" "${line#|}" >"wrong$count.yaml"
         expect_refusal 1 "wrong$count.yaml:" recipe check "wrong$count.yaml"
     done <<'END'
 |  slab: {shape: flat}
