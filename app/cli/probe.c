@@ -1,8 +1,9 @@
-// terrane probe: what is at one column.
+// terrane probe: what is at one column, and at one block of it.
 #include "cli/frame/command.h"
 
 static const struct command_option options[] = {
-    {"at", "X,Z", VALUE_INTEGERS, "the column (default: the spawn)", WITHIN_THE_WORLD},
+    {"at", "X,Y,Z|X,Z", VALUE_INTEGERS, "the block or the column (default: the spawn's column)",
+     WITHIN_THE_WORLD},
     {"fields", .help = "also give the value of each of the recipe's fields, at the ground"},
     {0},
 };
@@ -42,13 +43,27 @@ static bool add_fields(trn_world *world, trn_position at, json_t *result, trn_er
     return true;
 }
 
+static bool add_block(trn_world *world, trn_position at, json_t *result, trn_error *error) {
+    trn_block block;
+    trn_light light;
+    if (!trn_world_get(world, at, &block, error) || !trn_world_light(world, at, &light, error)) {
+        return false;
+    }
+    json_object_set_new(result, "block", json_from_text(trn_world_block_info(world, block)->name));
+    json_object_set_new(result, "sky_light", json_integer(light.sky));
+    json_object_set_new(result, "block_light", json_integer(light.block));
+    return true;
+}
+
 static int run(struct call *call) {
     trn_world *world = call_world(call);
     if (!world) {
         return EXIT_FAILED;
     }
     const struct value *place = call_value(call, "at");
-    trn_position at = {.x = place->integers[0], .z = place->integers[1]};
+    bool has_y = place->count == 3;
+    const trn_position block = {place->integers[0], place->integers[1], place->integers[1 + has_y]};
+    trn_position at = {.x = block.x, .z = block.z};
     trn_column column = {.size = sizeof column};
     trn_error error;
     if ((!place->given && !trn_world_spawn(world, &at, &error)) ||
@@ -57,7 +72,8 @@ static int run(struct call *call) {
     }
     at.y = column.y < TRN_VERTICAL_LIMIT ? column.y : TRN_VERTICAL_LIMIT - 1;
     json_t *result = describe_column(world, at, &column);
-    if (call_value(call, "fields")->given && !add_fields(world, at, result, &error)) {
+    if ((has_y && !add_block(world, block, result, &error)) ||
+        (call_value(call, "fields")->given && !add_fields(world, at, result, &error))) {
         json_decref(result);
         return call_fail(call, &error);
     }
@@ -74,7 +90,8 @@ const struct command probe_commands[] = {
         .name = "probe",
         .summary = "describe one column: its ground, biome, climate and water",
         .details = "y is one above the highest ground block, ignoring water, trees and structures. "
-                   "water is one above the highest water block, if there is any.",
+                   "water is one above the highest water block, if there is any. With X,Y,Z it "
+                   "also gives that block, and its sky_light and block_light from 0 to 15.",
         .example = "--at -1200,340 --json",
         .options = options,
         .takes_world = true,

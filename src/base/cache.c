@@ -102,6 +102,17 @@ void cache_clear(struct cache *cache) {
     mutex_unlock(&cache->mutex);
 }
 
+void cache_forget(struct cache *cache, trn_position key) {
+    mutex_lock(&cache->mutex);
+    struct cache_entry *entry = find_entry(cache, key);
+    if (entry && entry->holders == 0) {
+        cache->used_bytes -= entry_bytes(entry);
+        leave_ring(entry);
+        discard(cache, entry);
+    }
+    mutex_unlock(&cache->mutex);
+}
+
 void cache_destroy(struct cache *cache) {
     if (cache) {
         cache_clear(cache);

@@ -23,6 +23,8 @@ struct cache *cache_create(const trn_allocator *allocator, size_t budget_bytes, 
 void cache_destroy(struct cache *cache);
 // Drops every value that is not held.
 void cache_clear(struct cache *cache);
+// Drops one value, unless it is held or being made.
+void cache_forget(struct cache *cache, trn_position key);
 
 // Finds the value, waits for the thread that is making it, or makes it. NULL when out of memory, or
 // when the budget of the scratch's meter has stopped. A value that is asked for from outside all

@@ -4,6 +4,7 @@
 #include "base/platform.h"
 #include "base/scalar.h"
 #include "world/edits/edits.h"
+#include "world/lighting/lighting.h"
 #include "world/query/fields.h"
 #include "world/seeds.h"
 
@@ -82,7 +83,8 @@ static bool start(struct handle *handle, const trn_world_options *options, trn_e
         return error_out_of_memory(error);
     }
     world->edits = edits_create(world, options->edit_store, error);
-    return world->edits;
+    return world->edits &&
+           ((world->lighting = lighting_create(world)) || error_out_of_memory(error));
 }
 
 // NULL when out of memory.
@@ -172,6 +174,7 @@ void trn_world_destroy(trn_world *world) {
     }
     jobs_destroy(last.edit_jobs);
     jobs_destroy(owner->jobs);
+    lighting_destroy(last.lighting);
     edits_destroy(last.edits);
     field_programs_destroy(last.field_programs);
     generator_destroy(&last.generator);

@@ -13,6 +13,7 @@ struct trn_world {
     struct generator generator;
     size_t cache_bytes;
     struct edits *edits;
+    struct lighting *lighting;
     struct jobs *edit_jobs; // one more worker, so that remeshing never waits behind generation
     struct field_programs *field_programs;
 };

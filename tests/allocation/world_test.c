@@ -113,11 +113,27 @@ static void edit(struct trial *trial) {
     trn_world_destroy(world);
 }
 
+static void light(struct trial *trial) {
+    trn_error *error = &trial->error;
+    trn_world *world = subject_create(trial);
+    trn_light lights[8];
+    trn_block blocks[8];
+    SURVIVE(trial, trn_world_light(world, (trn_position){0, 0, 0}, lights, error));
+    NOTE(trial, lights[0]);
+    trn_box box = {40, -1, 0, 2, 2, 2};
+    trn_light_options options = {sizeof options, blocks, &(trn_box){36, -3, 1, 9, 9, 9}};
+    SURVIVE(trial, trn_world_read_light(world, &box, lights, &options, error));
+    NOTE(trial, lights);
+    NOTE(trial, blocks);
+    trn_world_destroy(world);
+}
+
 TEST(a_plain_world_survives_the_failure_of_each_request) {
     struct subject subject = plain_subject();
     fail_each_request(create, &subject);
     fail_each_request(query, &subject);
     fail_each_request(edit, &subject);
+    fail_each_caller(light, &subject);
 }
 
 TEST(every_stage_passes_a_failure_on_and_keeps_nothing_half_made) {

@@ -157,8 +157,12 @@ bool world_stack_span(trn_world *world, int64_t tile_x, int64_t tile_z, struct s
 
 void edits_watch(struct edits *edits, struct edit_watcher *watcher) {
     mutex_lock(&edits->watching);
-    watcher->next = edits->watchers;
-    edits->watchers = watcher;
+    struct edit_watcher **end = &edits->watchers;
+    while (*end) {
+        end = &(*end)->next;
+    }
+    watcher->next = NULL;
+    *end = watcher; // watchers hear in the order in which they came, and light must be first
     mutex_unlock(&edits->watching);
 }
 
