@@ -51,10 +51,12 @@ typedef enum trn_status {
     TRN_BEYOND_LIMIT, // the message names the limit
     TRN_OUT_OF_MEMORY,
     TRN_FILE_ERROR, // the system refused a read or a write
-    TRN_DAMAGED,    // a world file or a stored chunk
+    TRN_DAMAGED,    // a world file, a stored chunk or a peer's bytes
     TRN_BUSY,       // another writer has the file
     TRN_NOT_FOUND,
-    TRN_CANCELLED, // by a callback of the caller's, or by trn_budget_cancel
+    TRN_CANCELLED,  // by a callback of the caller's, or by trn_budget_cancel
+    TRN_NOT_LOADED, // a handle that never waits would have had to
+    TRN_MISMATCH,   // a peer's world is not the same as this one
 } trn_status;
 
 #ifdef __cplusplus

@@ -14,13 +14,24 @@ struct entry {
     bool is_edited, may_be_undone, is_unsaved;
     bool is_reserved;            // a fill is about to replace it
     struct entry *older, *newer; // in one of the table's rings, while it has blocks
+
+    int pin_count;
+    struct packed_chunk *generated; // its blocks before any edit; kept only while it is pinned
+    struct chunk_light *light;      // likewise
+    double lit_at;                  // when the work on `light` began
+
+    uint64_t changed_at;           // by the table's clock; 0 if it has never been edited
+    struct entry *earlier, *later; // in the ring of changes, unless `changed_at` is 0
 };
 
 struct chunk_table {
     const trn_allocator *allocator;
     struct mutex mutex;
     struct hash_table entries;
-    struct entry unsaved, droppable; // the rings' heads: `newer` is the least recently used
+    struct entry unsaved, pinned, droppable; // the rings' heads: `newer` is the least recently used
+    struct entry changes;                    // this ring's head: `later` was changed longest ago
+    const struct entry *last_polled;         // saves a search when the next poll goes on from it
+    uint64_t clock;                          // counts changes
     size_t unsaved_count;
     bool has_edits;
     size_t droppable_bytes, budget_bytes;
@@ -35,6 +46,8 @@ struct chunk_table *table_create(const trn_allocator *allocator, size_t budget_b
     table->budget_bytes = budget_bytes;
     table->unsaved.older = table->unsaved.newer = &table->unsaved;
     table->droppable.older = table->droppable.newer = &table->droppable;
+    table->pinned.older = table->pinned.newer = &table->pinned;
+    table->last_polled = table->changes.earlier = table->changes.later = &table->changes;
     mutex_init(&table->mutex);
     return table;
 }
@@ -43,6 +56,8 @@ static void release_entry(void *context, void *item) {
     const struct chunk_table *table = context;
     struct entry *entry = item;
     packed_release(entry->packed);
+    packed_release(entry->generated);
+    memory_release(table->allocator, entry->light);
     memory_release(table->allocator, entry);
 }
 
@@ -82,7 +97,8 @@ static struct entry *find_or_add(struct chunk_table *table, trn_position positio
 // An entry with no blocks and no edits says nothing.
 static void remove_if_empty(struct chunk_table *table, trn_position position) {
     struct entry *entry = find_entry(table, position);
-    if (entry && !entry->packed && entry->revision == 0 && !entry->is_reserved) {
+    if (entry && !entry->packed && entry->changed_at == 0 && !entry->is_reserved &&
+        entry->pin_count == 0) {
         hash_table_remove(&table->entries, &entry->link);
         memory_release(table->allocator, entry);
     }
@@ -97,20 +113,22 @@ static void leave_ring(struct chunk_table *table, struct entry *entry) {
     entry->newer->older = entry->older;
     if (entry->is_unsaved) {
         table->unsaved_count--;
-    } else {
+    } else if (entry->pin_count == 0) {
         table->droppable_bytes -= entry_bytes(entry);
     }
 }
 
 static void join_ring(struct chunk_table *table, struct entry *entry, bool is_unsaved) {
-    struct entry *head = is_unsaved ? &table->unsaved : &table->droppable;
+    struct entry *head = is_unsaved             ? &table->unsaved
+                         : entry->pin_count > 0 ? &table->pinned
+                                                : &table->droppable;
     entry->is_unsaved = is_unsaved;
     entry->newer = head;
     entry->older = head->older;
     entry->older->newer = head->older = entry;
     if (is_unsaved) {
         table->unsaved_count++;
-    } else {
+    } else if (entry->pin_count == 0) {
         table->droppable_bytes += entry_bytes(entry);
     }
 }
@@ -127,7 +145,19 @@ static void keep_budget(struct chunk_table *table) {
     }
 }
 
+static void note_change(struct chunk_table *table, struct entry *entry) {
+    if (entry->changed_at > 0) {
+        entry->earlier->later = entry->later;
+        entry->later->earlier = entry->earlier;
+    }
+    entry->changed_at = ++table->clock;
+    entry->later = &table->changes;
+    entry->earlier = table->changes.earlier;
+    entry->earlier->later = table->changes.earlier = entry;
+}
+
 static void note_edit(struct chunk_table *table, struct entry *entry) {
+    note_change(table, entry);
     entry->revision++;
     entry->may_be_undone = entry->is_edited;
     entry->is_edited = true;
@@ -287,4 +317,156 @@ void table_widen_span(struct chunk_table *table, int64_t tile_x, int64_t tile_z,
         }
     }
     mutex_unlock(&table->mutex);
+}
+
+// The count of pins decides which ring a saved chunk belongs in.
+static void add_pins(struct chunk_table *table, struct entry *entry, int count) {
+    if (entry->packed) {
+        leave_ring(table, entry);
+    }
+    entry->pin_count += count;
+    assert(entry->pin_count >= 0);
+    if (entry->packed) {
+        join_ring(table, entry, entry->is_unsaved);
+    }
+}
+
+bool table_pin(struct chunk_table *table, trn_position position) {
+    mutex_lock(&table->mutex);
+    struct entry *entry = find_or_add(table, position);
+    if (entry) {
+        add_pins(table, entry, 1);
+    }
+    mutex_unlock(&table->mutex);
+    return entry != NULL;
+}
+
+void table_unpin(struct chunk_table *table, trn_position position) {
+    mutex_lock(&table->mutex);
+    struct entry *entry = find_entry(table, position);
+    assert(entry);
+    add_pins(table, entry, -1);
+    if (entry->pin_count == 0) {
+        packed_release(entry->generated);
+        memory_release(table->allocator, entry->light);
+        entry->generated = NULL;
+        entry->light = NULL;
+        remove_if_empty(table, position);
+        keep_budget(table);
+    }
+    mutex_unlock(&table->mutex);
+}
+
+struct packed_chunk *table_find_generated(struct chunk_table *table, trn_position position) {
+    mutex_lock(&table->mutex);
+    const struct entry *entry = find_entry(table, position);
+    struct packed_chunk *found = entry ? entry->generated : NULL;
+    if (entry && !found && !entry->is_edited) {
+        found = entry->packed;
+    }
+    if (found) {
+        packed_hold(found);
+    }
+    mutex_unlock(&table->mutex);
+    return found;
+}
+
+void table_offer_generated(struct chunk_table *table, trn_position position,
+                           struct packed_chunk *packed) {
+    mutex_lock(&table->mutex);
+    struct entry *entry = find_entry(table, position);
+    if (entry && entry->pin_count > 0 && !entry->generated) {
+        entry->generated = packed_hold(packed);
+    }
+    mutex_unlock(&table->mutex);
+}
+
+void table_offer_light(struct chunk_table *table, trn_position position, struct chunk_light *light,
+                       double begun_at) {
+    mutex_lock(&table->mutex);
+    struct entry *entry = find_entry(table, position);
+    struct chunk_light *unwanted = light;
+    if (entry && entry->pin_count > 0 && begun_at >= entry->lit_at) {
+        unwanted = entry->light;
+        entry->light = light;
+        entry->lit_at = begun_at;
+    }
+    mutex_unlock(&table->mutex);
+    memory_release(table->allocator, unwanted);
+}
+
+bool table_visit_light(struct chunk_table *table, trn_position position, light_visitor *visit,
+                       void *context) {
+    mutex_lock(&table->mutex);
+    const struct entry *entry = find_entry(table, position);
+    bool is_lit = entry && entry->light;
+    if (is_lit) {
+        visit(context, entry->light);
+    }
+    mutex_unlock(&table->mutex);
+    return is_lit;
+}
+
+size_t table_poll_changes(struct chunk_table *table, uint64_t *since, trn_position *chunks,
+                          size_t capacity) {
+    mutex_lock(&table->mutex);
+    const struct entry *entry = table->last_polled;
+    if (entry->changed_at != *since) {
+        // The ring's head has the time 0, so it ends this walk.
+        for (entry = table->changes.earlier; entry->changed_at > *since;) {
+            entry = entry->earlier;
+        }
+    }
+    size_t count = 0;
+    while (count < capacity && entry->later != &table->changes) {
+        table->last_polled = entry = entry->later;
+        chunks[count++] = entry->position;
+        *since = entry->changed_at;
+    }
+    mutex_unlock(&table->mutex);
+    return count;
+}
+
+struct listing {
+    trn_box box;
+    trn_position *chunks;
+    size_t capacity, count;
+};
+
+static void list_if_within(struct listing *listing, const struct entry *entry) {
+    trn_position at = entry->position;
+    if (entry->changed_at > 0 &&
+        !box_is_empty(box_overlap(listing->box, (trn_box){at.x, at.y, at.z, 1, 1, 1}))) {
+        if (listing->count < listing->capacity) {
+            listing->chunks[listing->count] = at;
+        }
+        listing->count++;
+    }
+}
+
+static void list_stack(struct chunk_table *table, int64_t x, int64_t z, struct listing *listing) {
+    const struct entry *entry = hash_table_first(&table->entries, hash_cell2(0, x, z));
+    for (; entry; entry = hash_table_next(&entry->link)) {
+        if (entry->position.x == x && entry->position.z == z) {
+            list_if_within(listing, entry);
+        }
+    }
+}
+
+size_t table_list_changed(struct chunk_table *table, trn_box box, trn_position *chunks,
+                          size_t capacity) {
+    struct listing listing = {box, chunks, capacity, 0};
+    mutex_lock(&table->mutex);
+    // Goes through the box's stacks or through all changes, whichever is likely to be less.
+    if (box.width <= (int64_t)table->entries.count / box.depth) {
+        for (int64_t i = 0; i < box.width * box.depth; i++) {
+            list_stack(table, box.x + i % box.width, box.z + i / box.width, &listing);
+        }
+    } else {
+        for (const struct entry *at = table->changes.later; at->changed_at > 0; at = at->later) {
+            list_if_within(&listing, at);
+        }
+    }
+    mutex_unlock(&table->mutex);
+    return listing.count;
 }

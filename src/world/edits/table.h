@@ -1,12 +1,14 @@
 // The chunks that a world knows of: every edited one, and the ones that were used lately.
 //
-// Unsaved chunks stay in memory. The others can be loaded or generated again, so the least recently
-// used are dropped to keep within a budget. Each call takes the table's lock for a moment.
+// Unsaved and pinned chunks stay in memory. The others can be loaded or generated again, so the
+// least recently used are dropped to keep within a budget. Each call takes the table's lock for a
+// moment.
 #ifndef TERRANE_WORLD_EDITS_TABLE_H
 #define TERRANE_WORLD_EDITS_TABLE_H
 
 #include "world/edits/packed.h"
 
+struct chunk_light;
 struct chunk_table;
 
 // A chunk's blocks at one moment.
@@ -62,5 +64,34 @@ bool table_has_edits(struct chunk_table *table);
 // Widens a span to hold a tile's edited chunks.
 void table_widen_span(struct chunk_table *table, int64_t tile_x, int64_t tile_z,
                       struct stack_span *span);
+
+// Keeps a chunk's blocks, once they have been offered, until it has been unpinned as often. False
+// when out of memory.
+bool table_pin(struct chunk_table *table, trn_position position);
+void table_unpin(struct chunk_table *table, trn_position position);
+
+// A chunk's blocks as they were generated, held for the caller. NULL if they are not in memory.
+struct packed_chunk *table_find_generated(struct chunk_table *table, trn_position position);
+// Keeps such blocks if their chunk is pinned.
+void table_offer_generated(struct chunk_table *table, trn_position position,
+                           struct packed_chunk *packed);
+
+// Takes over a chunk's light, which is from the table's allocator. Keeps it if the chunk is pinned
+// and has none that was begun later, by platform_seconds.
+void table_offer_light(struct chunk_table *table, trn_position position, struct chunk_light *light,
+                       double begun_at);
+// Shows such light to `visit`, with the table's lock held. False if there is none.
+typedef void light_visitor(void *context, const struct chunk_light *light);
+bool table_visit_light(struct chunk_table *table, trn_position position, light_visitor *visit,
+                       void *context);
+
+// Writes up to `capacity` chunks that have changed after `*since`, oldest change first. Returns how
+// many, and moves `*since` past them.
+size_t table_poll_changes(struct chunk_table *table, uint64_t *since, trn_position *chunks,
+                          size_t capacity);
+// Lists the chunks that have ever been edited, up to `capacity`, and returns how many there are.
+// The box counts chunks.
+size_t table_list_changed(struct chunk_table *table, trn_box box, trn_position *chunks,
+                          size_t capacity);
 
 #endif
