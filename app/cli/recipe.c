@@ -47,8 +47,10 @@ static json_t *describe(const trn_world *world, json_t *notices) {
         json_array_append_new(biomes, json_from_text(trn_world_biome_info(world, i)->name));
     }
     for (size_t i = 0; i < info->block_count; i++) {
-        json_array_append_new(blocks,
-                              json_from_text(trn_world_block_info(world, (trn_block)i)->name));
+        const trn_block_info *block = trn_world_block_info(world, (trn_block)i);
+        if (block->default_state == i) {
+            json_array_append_new(blocks, json_from_text(block->name));
+        }
     }
     return json_pack("{sb so so so so sO}", "valid", true, "params", json_from_parameters(world),
                      "fields", fields, "biomes", biomes, "blocks", blocks, "notices", notices);
@@ -114,9 +116,12 @@ static int check(struct call *call) {
         status = call_print_json(call, describe(world, findings.notices));
     } else {
         const trn_world_info *info = trn_world_describe(world);
+        size_t block_count = 0;
+        for (size_t i = 0; i < info->block_count; i++) {
+            block_count += trn_world_block_info(world, (trn_block)i)->default_state == i;
+        }
         call_print(call, "%s is valid (parameters: %zu, fields: %zu, biomes: %zu, blocks: %zu)\n",
-                   name, info->setting_count, info->field_count, info->biome_count,
-                   info->block_count);
+                   name, info->setting_count, info->field_count, info->biome_count, block_count);
     }
     json_decref(findings.mistakes);
     json_decref(findings.notices);

@@ -36,11 +36,16 @@ static bool read_block(const struct builder *builder, trn_position position, trn
 void builder_start(struct builder *builder, trn_world *world) {
     *builder = (struct builder){.world = world, .aim.size = sizeof(trn_hit)};
     size_t block_count = trn_world_describe(world)->block_count;
+    for (size_t block = 1; block < block_count && builder->choice_count < CHOICE_LIMIT; block++) {
+        if (info_of(builder, (trn_block)block)->default_state == block) {
+            builder->choices[builder->choice_count++] = (trn_block)block;
+        }
+    }
     int filled = 0;
     for (trn_block_class wanted = TRN_CLASS_SOLID; wanted <= TRN_CLASS_LIQUID; wanted++) {
-        for (size_t block = 1; block < block_count && filled < BAR_SLOTS; block++) {
-            if (info_of(builder, (trn_block)block)->block_class == wanted) {
-                builder->bar[filled++] = (trn_block)block;
+        for (int i = 0; i < builder->choice_count && filled < BAR_SLOTS; i++) {
+            if (info_of(builder, builder->choices[i])->block_class == wanted) {
+                builder->bar[filled++] = builder->choices[i];
             }
         }
     }
@@ -179,13 +184,13 @@ void builder_pick(struct builder *builder) {
     if (!builder->aim.is_found) {
         return;
     }
-    for (int slot = 0; slot < BAR_SLOTS && builder->bar[builder->slot] != builder->aim.block;
-         slot++) {
-        if (builder->bar[slot] == builder->aim.block) {
+    trn_block block = info_of(builder, builder->aim.block)->default_state;
+    for (int slot = 0; slot < BAR_SLOTS && builder->bar[builder->slot] != block; slot++) {
+        if (builder->bar[slot] == block) {
             builder->slot = slot;
         }
     }
-    builder->bar[builder->slot] = builder->aim.block;
+    builder->bar[builder->slot] = block;
 }
 
 void builder_scroll(struct builder *builder, int slots) {
@@ -193,8 +198,15 @@ void builder_scroll(struct builder *builder, int slots) {
 }
 
 void builder_cycle(struct builder *builder, int places) {
-    // Air is left out, and every recipe has some other block for its ground.
-    int count = (int)trn_world_describe(builder->world)->block_count - 1;
-    int index = builder->bar[builder->slot] - 1 + places;
-    builder->bar[builder->slot] = (trn_block)((index % count + count) % count + 1);
+    int count = builder->choice_count, index = builder_choice(builder) + places;
+    builder->bar[builder->slot] = builder->choices[(index % count + count) % count];
+}
+
+int builder_choice(const struct builder *builder) {
+    for (int i = 0; i < builder->choice_count; i++) {
+        if (builder->choices[i] == builder->bar[builder->slot]) {
+            return i;
+        }
+    }
+    return -1;
 }

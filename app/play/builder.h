@@ -5,7 +5,7 @@
 
 #include "play/player.h"
 
-enum { BAR_SLOTS = 9, UNDO_LIMIT = 1024, STALK_LIMIT = 64 };
+enum { BAR_SLOTS = 9, UNDO_LIMIT = 1024, STALK_LIMIT = 64, CHOICE_LIMIT = 4096 };
 #define ARM_REACH 7.0
 
 // The plants in a row from a block, nearest first.
@@ -26,6 +26,8 @@ struct builder {
     trn_hit aim;
     trn_block bar[BAR_SLOTS]; // air in a slot for which the recipe has no block
     int slot;
+    trn_block choices[CHOICE_LIMIT]; // each block but air, in its default state
+    int choice_count;
     struct deed deeds[UNDO_LIMIT]; // a ring, whose newest is before `next_deed`
     int next_deed, deed_count;
 };
@@ -48,5 +50,7 @@ void builder_pick(struct builder *builder);
 void builder_scroll(struct builder *builder, int slots);
 // Changes the current slot's block for the one so many places on in the recipe, around its ends.
 void builder_cycle(struct builder *builder, int places);
+// The index among the choices of the current slot's block, or -1 for air.
+int builder_choice(const struct builder *builder);
 
 #endif

@@ -242,8 +242,8 @@ struct block_page {
 static struct block_page lay_out_blocks(const struct screen *screen, const struct game *game) {
     float pitch = floorf(SDL_clamp((screen->width - 16) / BLOCKS_PER_ROW, 4, 26));
     int capacity = SDL_max((int)((screen->height - 100) / pitch), 1) * BLOCKS_PER_ROW;
-    int first = SDL_max(game->builder.bar[game->builder.slot] - 1, 0) / capacity * capacity + 1;
-    int count = SDL_min((int)trn_world_describe(game->world)->block_count - first, capacity);
+    int first = SDL_max(builder_choice(&game->builder), 0) / capacity * capacity;
+    int count = SDL_min(game->builder.choice_count - first, capacity);
     float width = pitch * BLOCKS_PER_ROW, height = pitch * ceilf((float)count / BLOCKS_PER_ROW);
     struct rectangle where = {floorf((screen->width - width) / 2),
                               floorf((screen->height - height) / 2) - 24, width, height};
@@ -266,7 +266,7 @@ trn_block hud_block_at(const struct game *game, int x, int y) {
     int row = (int)floorf(((float)y * dots_per_unit - page.where.y) / page.pitch);
     int index = row * BLOCKS_PER_ROW + column;
     bool is_on_page = column >= 0 && column < BLOCKS_PER_ROW && row >= 0 && index < page.count;
-    return (trn_block)(is_on_page ? page.first + index : 0);
+    return is_on_page ? game->builder.choices[page.first + index] : 0;
 }
 
 static void draw_blocks(const struct screen *screen, const struct game *game) {
@@ -276,7 +276,7 @@ static void draw_blocks(const struct screen *screen, const struct game *game) {
     SDL_GetMouseState(&x, &y);
     trn_block pointed = hud_block_at(game, x, y);
     for (int i = 0; i < page.count; i++) {
-        trn_block block = (trn_block)(page.first + i);
+        trn_block block = game->builder.choices[page.first + i];
         int row = i / BLOCKS_PER_ROW;
         struct rectangle cell = {page.where.x + (float)(i % BLOCKS_PER_ROW) * page.pitch,
                                  page.where.y + (float)row * page.pitch, page.pitch, page.pitch};
@@ -285,7 +285,7 @@ static void draw_blocks(const struct screen *screen, const struct game *game) {
             frame(screen, cell, block == pointed ? WHITE : GOLD);
         }
     }
-    bool has_more = (size_t)page.count + 1 < trn_world_describe(game->world)->block_count;
+    bool has_more = page.count < game->builder.choice_count;
     print(screen, page.where.x, page.where.y + page.where.height + 4, GREY,
           pointed    ? trn_world_block_info(game->world, pointed)->name
           : has_more ? "Click a block; the wheel shows more"

@@ -15,6 +15,7 @@
 #include "profile.h"
 #include "recipe.h"
 #include "rivers.h"
+#include "shapes.h"
 #include "stream.h"
 #include "terrain.h"
 #include "world.h"

@@ -86,7 +86,7 @@ typedef struct trn_world_info {
     size_t file_count;
     const trn_setting *settings; // every parameter, with the value in force
     size_t setting_count;
-    size_t block_count;
+    size_t block_count; // of ids, so each state counts
     size_t biome_count;
     const char *const *field_names;
     size_t field_count;
@@ -114,6 +114,25 @@ typedef enum trn_block_class {
 // Which of a column's colours multiplies a block's own.
 typedef enum trn_tint { TRN_TINT_NONE, TRN_TINT_FOLIAGE, TRN_TINT_WATER } trn_tint;
 
+// One way in which a block's states differ, such as `facing`, and this state's value of it.
+typedef struct trn_property {
+    const char *name, *value;
+    const char *const *values; // all that it may have; the first is the default
+    uint32_t value_count;
+    uint32_t choice; // the index of `value`
+} trn_property;
+
+// Shapes are measured in this many steps along a block's edge.
+#define TRN_SHAPE_STEPS 16
+
+// A box within a block, in steps from the block's lowest corner along x, y and z.
+typedef struct trn_shape_box {
+    uint8_t low[3], high[3];
+} trn_shape_box;
+
+// The `level` of a liquid that pours down from the block above.
+#define TRN_LEVEL_FALLING 8
+
 // What the recipe says of a block. The library's own.
 typedef struct trn_block_info {
     const char *name;
@@ -125,12 +144,29 @@ typedef struct trn_block_info {
     trn_block liquid; // what fills the rest of its space: itself for a liquid, the water around an
                       // underwater plant, otherwise air
     const char *minecraft_name, *luanti_name; // for exports; NULL where the recipe gives none
+
+    // Every state of the block, with the default one first. NULL and 0 if it has no properties.
+    const trn_block *states;
+    const trn_property *properties;
+    uint32_t state_count, property_count;
+    trn_block default_state; // the recipe's own entry, which may be this block
+    // Of a liquid: 0 for a source, from 1, the fullest, to 7 as it spreads, or TRN_LEVEL_FALLING.
+    // It is also the index into `states`. A liquid has no states if the recipe has no ids to spare.
+    uint8_t level;
+
+    uint8_t closed_faces; // 1 << trn_face for each side of its space that it covers opaquely
+    bool is_cube;         // it is solid or clear, and fills its space
+    bool collides;
+    // The space that a solid or clear block fills, as boxes that do not overlap.
+    const trn_shape_box *boxes;
+    uint32_t box_count;
 } trn_block_info;
 
 // NULL for an id that the recipe does not have.
 TRN_API const trn_block_info *trn_world_block_info(const trn_world *world, trn_block block);
 
-// Finds a block by name. Fails with TRN_NOT_FOUND, and suggests the nearest name.
+// Finds a block by name, or one of its states by a name such as "oak_stairs[facing=east]", where a
+// property that is left out has its default. Fails with TRN_NOT_FOUND, and suggests the nearest.
 TRN_API bool trn_world_block_named(const trn_world *world, const char *name, trn_block *block,
                                    trn_error *error);
 

@@ -3,6 +3,16 @@
 
 #include "base/scalar.h"
 
+// Until a shape says otherwise, a solid or clear block is a cube.
+static void fill_space(trn_block_info *info) {
+    static const trn_shape_box cube = {.high = {TRN_SHAPE_STEPS, TRN_SHAPE_STEPS, TRN_SHAPE_STEPS}};
+    bool is_solid = info->block_class == TRN_CLASS_SOLID;
+    info->is_cube = info->collides = is_solid || info->block_class == TRN_CLASS_CLEAR;
+    info->closed_faces = is_solid ? ALL_FACES : 0;
+    info->boxes = info->is_cube ? &cube : NULL;
+    info->box_count = info->is_cube;
+}
+
 trn_block blocks_add(struct entry cause, trn_block_info info) {
     struct recipe *recipe = cause.reader->recipe;
     int known = name_table_find(&cause.reader->block_names, info.name);
@@ -18,6 +28,8 @@ trn_block blocks_add(struct entry cause, trn_block_info info) {
         entry_note(cause, error_out_of_memory(cause.reader->error));
         return AIR;
     }
+    info.default_state = (trn_block)recipe->block_count;
+    fill_space(&info);
     recipe->blocks[recipe->block_count].info = info;
     return (trn_block)recipe->block_count++;
 }
@@ -37,6 +49,7 @@ static void read_block(struct entry entry, trn_block id) {
     if (info->is_falling && info->block_class != TRN_CLASS_LIQUID) {
         entry_fail_at_key(entry_key(entry, "falling"), "only a liquid can be falling");
     }
+    fill_space(info);
     material_read(entry, block);
 }
 

@@ -7,6 +7,7 @@
 #include "recipe/migrate.h"
 #include "recipe/rewrite.h"
 #include "recipe/sections.h"
+#include "recipe/states.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -52,6 +53,9 @@ static void read_sections(struct entry root, const trn_world_options *options) {
     }
     root.reader->recipe->tramples_plants = entry_flag(entry_key(root, "trample_plants"));
     image_decode_textures(root.reader);
+    if (entry_goes_on(root)) {
+        states_add_levels(root);
+    }
 }
 
 // Finds the recipe and parses it as the newest version. `source` gets the file as it was saved.
@@ -104,6 +108,7 @@ const struct recipe *recipe_load(struct arena *arena, const trn_world_options *o
     recipe->info.file_count = reader.files->used_count;
     recipe->info.source_paths = reader.files->paths;
     recipe->info.source_path_count = reader.files->path_count;
+    recipe->block_names = reader.block_names;
     recipe->info.block_count = (size_t)recipe->block_count;
     recipe->info.biome_count = (size_t)recipe->biome_count;
     return reader.mistake_count ? NULL : recipe;

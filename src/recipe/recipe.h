@@ -3,12 +3,14 @@
 #define TERRANE_RECIPE_RECIPE_H
 
 #include "field/field.h"
+#include "recipe/name_table.h"
 
 #include <terrane/recipe.h>
 
 enum {
     AIR = 0,
-    BLOCK_LIMIT = 4096,
+    BLOCK_LIMIT = 4096, // with all their states
+    ALL_FACES = 0x3f,
     BIOME_LIMIT = 128,
     GROUND_LIMIT = 1024,
     LAYER_LIMIT = 8, // in one ground, above its rock
@@ -107,6 +109,7 @@ struct recipe {
 
     struct block *blocks; // with room for BLOCK_LIMIT
     int block_count;
+    struct name_table block_names;
     struct biome *biomes;
     int biome_count;
     struct climate climate;

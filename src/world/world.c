@@ -192,19 +192,6 @@ const trn_block_info *trn_world_block_info(const trn_world *world, trn_block blo
     return block < recipe->block_count ? &recipe->blocks[block].info : NULL;
 }
 
-bool trn_world_block_named(const trn_world *world, const char *name, trn_block *block,
-                           trn_error *error) {
-    const struct recipe *recipe = world->generator.recipe;
-    struct suggestion suggestion;
-    int index = text_find_name(name, recipe->blocks, recipe->block_count, sizeof(struct block),
-                               &suggestion);
-    if (index < 0) {
-        return error_set(error, TRN_NOT_FOUND, "unknown block \"%s\"%s", name, suggestion.hint);
-    }
-    *block = (trn_block)index;
-    return true;
-}
-
 const trn_biome_info *trn_world_biome_info(const trn_world *world, uint32_t biome) {
     const struct recipe *recipe = world->generator.recipe;
     return biome < (uint32_t)recipe->biome_count ? &recipe->biomes[biome].info : NULL;

@@ -123,6 +123,9 @@ static inline void digest_world(uint64_t *digest, trn_world *world) {
     const trn_world_info *info = trn_world_describe(world);
     for (size_t i = 0; i < info->block_count; i++) {
         const trn_block_info *block = trn_world_block_info(world, (trn_block)i);
+        if (block->level > 0) {
+            continue; // nothing generates these, and a world file knows them by name
+        }
         digest_add(digest, block->name, strlen(block->name) + 1);
         DIGEST_ADD(digest, block->block_class, block->is_falling, block->liquid);
     }

@@ -214,7 +214,8 @@ TEST(a_refused_or_cancelled_edit_changes_nothing) {
     trn_error error;
     assert_false(trn_world_set(world, (trn_position){0, 32768, 0}, STONE, &error));
     expect_text(error.message, "32767");
-    assert_false(trn_world_set(world, (trn_position){0}, SANDBOX_BLOCK_COUNT, &error));
+    trn_block unknown = (trn_block)trn_world_describe(world)->block_count;
+    assert_false(trn_world_set(world, (trn_position){0}, unknown, &error));
     assert_int_equal(error.status, TRN_BAD_ARGUMENT);
     trn_box huge = {0, 0, 0, TRN_HORIZONTAL_LIMIT, 32768, TRN_HORIZONTAL_LIMIT};
     assert_false(trn_world_fill(world, &huge, STONE, NULL, &error));

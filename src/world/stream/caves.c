@@ -9,7 +9,7 @@
 
 // In chunks. Within the nearer reach all is meshed, since the viewer may dig there.
 enum { DIGGING_REACH = 1, SIGHT_REACH = 6, FORGETTING_REACH = SIGHT_REACH + 1 };
-enum { ACROSS = 2 * SIGHT_REACH + 1, ALL_FACES = (1 << TRN_FACE_COUNT) - 1 };
+enum { ACROSS = 2 * SIGHT_REACH + 1 };
 
 struct sight_search {
     struct tree *tree;
