@@ -103,13 +103,13 @@ blocks:
   water: {class: liquid, color: e0e0e0, tint: water, minecraft: water, luanti: "default:water_source"}
   waterfall: {class: liquid, color: ffffff, tint: water, falling: true, minecraft: water, luanti: "default:water_source"}
 
-  oak_log: {color: 6b5236, texture: bark, top: rings, minecraft: oak_log, luanti: "default:tree"}
-  birch_log: {color: dedacd, texture: dashes, top: rings, minecraft: birch_log, luanti: "default:aspen_tree"}
-  spruce_log: {color: 54402e, texture: bark, top: rings, minecraft: spruce_log, luanti: "default:pine_tree"}
-  pine_log: {color: 8a5b3a, texture: bark, top: rings, minecraft: spruce_log, luanti: "default:pine_tree"}
-  jungle_log: {color: 857254, texture: bark, top: rings, minecraft: jungle_log, luanti: "default:jungletree"}
-  acacia_log: {color: 73655a, texture: bark, top: rings, minecraft: acacia_log, luanti: "default:acacia_tree"}
-  palm_log: {color: 9c8560, texture: layers, top: rings, minecraft: jungle_log, luanti: "default:jungletree"}
+  oak_log: {color: 6b5236, shape: log, texture: bark, top: rings, minecraft: oak_log, luanti: "default:tree"}
+  birch_log: {color: dedacd, shape: log, texture: dashes, top: rings, minecraft: birch_log, luanti: "default:aspen_tree"}
+  spruce_log: {color: 54402e, shape: log, texture: bark, top: rings, minecraft: spruce_log, luanti: "default:pine_tree"}
+  pine_log: {color: 8a5b3a, shape: log, texture: bark, top: rings, minecraft: spruce_log, luanti: "default:pine_tree"}
+  jungle_log: {color: 857254, shape: log, texture: bark, top: rings, minecraft: jungle_log, luanti: "default:jungletree"}
+  acacia_log: {color: 73655a, shape: log, texture: bark, top: rings, minecraft: acacia_log, luanti: "default:acacia_tree"}
+  palm_log: {color: 9c8560, shape: log, texture: layers, top: rings, minecraft: jungle_log, luanti: "default:jungletree"}
   cactus: {color: 5a8a48, texture: ribs, minecraft: moss_block, luanti: "default:cactus"}
   oak_leaves: {class: clear, color: c4d0c0, tint: foliage, minecraft: oak_leaves, luanti: "default:leaves"}
   dark_leaves: {class: clear, color: a4bcb0, tint: foliage, minecraft: dark_oak_leaves, luanti: "default:leaves"}
@@ -149,6 +149,17 @@ blocks:
   planks: {color: a67f4e, texture: planks, minecraft: oak_planks, luanti: "default:wood"}
   shingles: {color: 7a4030, texture: {pattern: bricks, accent: 4e281e}, minecraft: bricks, luanti: "default:brick"}
   glass: {class: clear, color: cfe6ee, texture: pane, minecraft: glass, luanti: "default:glass"}
+  plank_slab: {shape: slab, color: a67f4e, texture: planks, minecraft: oak_slab, luanti: "stairs:slab_wood"}
+  plank_stairs: {shape: stairs, color: a67f4e, texture: planks, minecraft: oak_stairs, luanti: "stairs:stair_wood"}
+  cobblestone_slab: {shape: slab, color: 7d7b76, texture: cobbles, minecraft: cobblestone_slab, luanti: "stairs:slab_cobble"}
+  cobblestone_stairs: {shape: stairs, color: 7d7b76, texture: cobbles, minecraft: cobblestone_stairs, luanti: "stairs:stair_cobble"}
+  shingle_slab: {shape: slab, color: 7a4030, texture: {pattern: bricks, accent: 4e281e}, minecraft: brick_slab, luanti: "stairs:slab_brick"}
+  shingle_stairs: {shape: stairs, color: 7a4030, texture: {pattern: bricks, accent: 4e281e}, minecraft: brick_stairs, luanti: "stairs:stair_brick"}
+  fence: {shape: fence, color: 8f6c40, texture: bark, minecraft: oak_fence, luanti: "default:fence_wood"}
+  pane: {shape: pane, class: clear, color: cfe6ee, texture: pane, minecraft: glass_pane, luanti: "xpanes:pane"}
+  door: {shape: door, color: 7c5632, texture: bark, minecraft: spruce_door}
+  trapdoor: {shape: trapdoor, color: 7c5632, texture: planks, minecraft: spruce_trapdoor}
+  torch: {shape: torch, color: ffb850, glow: 0.9, minecraft: torch, luanti: "default:torch", cases: {unless: facing=up, luanti: "default:torch_wall"}}
 
   slate: {color: 55575e, texture: layers, minecraft: deepslate, luanti: "default:stone"}
   granite: {color: 9a7f73, texture: grain, minecraft: granite, luanti: "default:desert_stone"}
@@ -401,8 +412,19 @@ plants:
 # Each has one try in every square of its spacing. The built-in models share their colours' numbers.
 structures:
   cabin:
-    model: builtin:cabin
-    colors: &built {1: stone, 2: cobblestone, 3: mossy_cobblestone, 4: masonry, 5: oak_log, 6: planks, 7: shingles, 8: glass, 9: oak_leaves, 10: lantern}
+    model: builtin:cottage
+    colors:
+      <<: &built {1: stone, 2: cobblestone, 3: mossy_cobblestone, 4: masonry, 5: oak_log, 6: planks, 7: shingles, 8: glass, 9: oak_leaves, 10: lantern}
+      11: door[facing=south]
+      12: door[facing=south,part=upper]
+      13: pane
+      14: shingle_stairs[facing=east]
+      15: shingle_stairs[facing=west]
+      16: shingle_slab
+      17: oak_log[axis=x]
+      18: oak_log[axis=z]
+      19: fence
+      20: torch[facing=north]
     spacing: 260
     biomes: [plains, forest, taiga, tundra, alpine_meadow]
     water_distance: [8, 70]
@@ -426,7 +448,7 @@ structures:
     biomes: [plains, forest, taiga, tundra, alpine_meadow]
     steepest_slope: 0.6
     sink: 1
-  fallen_log: {model: builtin:fallen_log, colors: *built, spacing: 72, chance: 0.5, biomes: [forest, dense_forest, taiga], steepest_slope: 0.1}
+  fallen_log: {model: builtin:fallen_log, colors: {5: "oak_log[axis=z]", 9: oak_leaves}, spacing: 72, chance: 0.5, biomes: [forest, dense_forest, taiga], steepest_slope: 0.1}
 
 # Each stratum replaces the blocks that it is `in`. Its own repeat upward, gently folded.
 strata:

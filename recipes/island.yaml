@@ -66,11 +66,17 @@ blocks:
   snow: {color: f2f5fa, texture: sand, minecraft: snow_block, luanti: "default:snowblock"}
   water: {class: liquid, color: e0e0e0, tint: water, minecraft: water, luanti: "default:water_source"}
   waterfall: {class: liquid, color: ffffff, tint: water, falling: true, minecraft: water, luanti: "default:water_source"}
-  log: {color: 6b5236, texture: bark, top: rings, minecraft: oak_log, luanti: "default:tree"}
+  log: {color: 6b5236, shape: log, texture: bark, top: rings, minecraft: oak_log, luanti: "default:tree"}
   leaves: {class: clear, color: c4d0c0, tint: foliage, minecraft: oak_leaves, luanti: "default:leaves"}
   needles: {class: clear, color: 35603f, texture: needles, minecraft: spruce_leaves, luanti: "default:pine_needles"}
   tall_grass: {class: plant, color: f0f0e0, tint: foliage, height: 0.8, minecraft: short_grass, luanti: "default:grass_4"}
   fern: {class: plant, color: d8e8d8, tint: foliage, texture: fronds, minecraft: fern, luanti: "default:fern_2"}
+  planks: {color: a67f4e, texture: planks, minecraft: oak_planks, luanti: "default:wood"}
+  slab: {shape: slab, color: a67f4e, texture: planks, minecraft: oak_slab, luanti: "stairs:slab_wood"}
+  stairs: {shape: stairs, color: a67f4e, texture: planks, minecraft: oak_stairs, luanti: "stairs:stair_wood"}
+  fence: {shape: fence, color: 8f6c40, texture: bark, minecraft: oak_fence, luanti: "default:fence_wood"}
+  door: {shape: door, color: 7c5632, texture: bark, minecraft: spruce_door}
+  torch: {shape: torch, color: ffb850, glow: 0.9, minecraft: torch, luanti: "default:torch", cases: {unless: facing=up, luanti: "default:torch_wall"}}
 
 biomes:
   sea: {where: elevation < -1, color: 2a6fa8, water: 1888b0, ground: [{sand: 3}, stone]}

@@ -22,7 +22,7 @@ blocks:
   sand: {color: e0d29c, texture: sand, minecraft: sand, luanti: "default:sand"}
   grass: {color: e0e0e0, tint: foliage, top: turf, side: {pattern: fringe, color: 80593a}, minecraft: grass_block, luanti: "default:dirt_with_grass"}
   water: {class: liquid, color: e0e0e0, tint: water, minecraft: water, luanti: "default:water_source"}
-  log: {color: 6b5236, texture: bark, top: rings, minecraft: oak_log, luanti: "default:tree"}
+  log: {color: 6b5236, shape: log, texture: bark, top: rings, minecraft: oak_log, luanti: "default:tree"}
   leaves: {class: clear, color: c4d0c0, tint: foliage, minecraft: oak_leaves, luanti: "default:leaves"}
 
 trees:

@@ -34,11 +34,17 @@ blocks:
   sand: {color: e0d29c, texture: sand, minecraft: sand, luanti: "default:sand"}
   water: {class: liquid, color: e0e0e0, tint: water, minecraft: water, luanti: "default:water_source"}
   skystone: {color: 8fe0f0, texture: cracks, glow: 0.7, minecraft: sea_lantern, luanti: "default:meselamp"}
-  log: {color: 6b5236, texture: bark, top: rings, minecraft: oak_log, luanti: "default:tree"}
+  log: {color: 6b5236, shape: log, texture: bark, top: rings, minecraft: oak_log, luanti: "default:tree"}
   leaves: {class: clear, color: c4d0c0, tint: foliage, minecraft: oak_leaves, luanti: "default:leaves"}
   blossom: {class: clear, color: eab8c8, texture: leaves, minecraft: cherry_leaves, luanti: "default:aspen_leaves"}
   tall_grass: {class: plant, color: f0f0e0, tint: foliage, minecraft: short_grass, luanti: "default:grass_4"}
   daisy: {class: plant, color: f4f2e6, texture: blossoms, minecraft: oxeye_daisy, luanti: "flowers:dandelion_white"}
+  planks: {color: a67f4e, texture: planks, minecraft: oak_planks, luanti: "default:wood"}
+  slab: {shape: slab, color: a67f4e, texture: planks, minecraft: oak_slab, luanti: "stairs:slab_wood"}
+  stairs: {shape: stairs, color: a67f4e, texture: planks, minecraft: oak_stairs, luanti: "stairs:stair_wood"}
+  fence: {shape: fence, color: 8f6c40, texture: bark, minecraft: oak_fence, luanti: "default:fence_wood"}
+  door: {shape: door, color: 7c5632, texture: bark, minecraft: spruce_door}
+  torch: {shape: torch, color: ffb850, glow: 0.9, minecraft: torch, luanti: "default:torch", cases: {unless: facing=up, luanti: "default:torch_wall"}}
 
 biomes:
   meadows:

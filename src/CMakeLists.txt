@@ -39,6 +39,8 @@ list(REMOVE_DUPLICATES presets)
 terrane_embed(terrane embedded_presets TEXT ${presets})
 file(GLOB models CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/recipes/models/*.vox)
 terrane_embed(terrane embedded_models ${models})
+file(GLOB shapes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/recipes/shapes/*.yaml)
+terrane_embed(terrane embedded_shapes ${shapes})
 
 terrane_seal(terrane terrane)
 target_link_libraries(terrane_static PRIVATE PkgConfig::TERRANE_CORE_NEEDS Threads::Threads m)

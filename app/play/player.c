@@ -10,6 +10,7 @@
 // Blocks.
 #define BODY_WIDTH 0.6
 #define BODY_HEIGHT 1.8
+#define BODY_STEP_HEIGHT 0.6
 #define EYE_HEIGHT 1.62
 #define CHEST_HEIGHT 1.15
 
@@ -38,6 +39,7 @@ struct player player_from_saved(const trn_player *saved) {
                                      .feet = saved->feet,
                                      .width = BODY_WIDTH,
                                      .height = BODY_HEIGHT,
+                                     .step_height = BODY_STEP_HEIGHT,
                                      .eye_height = EYE_HEIGHT},
                             .is_flying = saved->is_flying,
                             .last_feet = saved->feet};

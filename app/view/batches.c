@@ -96,6 +96,8 @@ void batches_draw_quads(struct batches *batches, const struct store *store,
             }
         }
         add_quads(batches, run);
+        trn_span panels = visible->mesh->panel_spans[pass];
+        add_quads(batches, (trn_span){visible->mesh->first_panel + panels.first, panels.count});
     }
     flush(batches, GL_UNSIGNED_SHORT);
 }

@@ -22,6 +22,12 @@ struct texture_stack {
     uint8_t *masks[FACING_COUNT];
 };
 
+// Most states share those of the block's default state.
+static bool has_own_textures(const trn_world *world, trn_block block) {
+    trn_block usual = trn_world_block_info(world, block)->default_state;
+    return block == usual || trn_world_material(world, block) != trn_world_material(world, usual);
+}
+
 static int choose_size(const trn_world *world, int layer_count) {
     int wanted = 1;
     for (trn_block block = 0; trn_world_material(world, block); block++) {
@@ -67,7 +73,8 @@ static float add_layer(struct texture_stack *stack, trn_block block, int facing,
     return (float)stack->layer_count++;
 }
 
-static struct block_row paint_block(struct texture_stack *stack, trn_block block) {
+static struct block_row paint_block(struct texture_stack *stack, trn_block block,
+                                    const struct block_row *earlier) {
     const trn_block_info *info = trn_world_block_info(stack->world, block);
     const trn_material *material = trn_world_material(stack->world, block);
     struct block_row row = {
@@ -82,7 +89,9 @@ static struct block_row paint_block(struct texture_stack *stack, trn_block block
         .is_submerged = info->liquid ? 1 : 0,
     };
     for (int facing = 0; facing < FACING_COUNT; facing++) {
-        row.layers[facing] = add_layer(stack, block, facing, row.layers);
+        row.layers[facing] = has_own_textures(stack->world, block)
+                                 ? add_layer(stack, block, facing, row.layers)
+                                 : earlier[info->default_state].layers[facing];
     }
     return row;
 }
@@ -100,7 +109,7 @@ static void paint_all(struct block_textures *textures, struct texture_stack *sta
     textures->plain = create_array(UNIT_PLAIN_TEXELS, stack);
     textures->tinted = create_array(UNIT_TINTED_TEXELS, stack);
     for (int block = 0; block < block_count; block++) {
-        rows[block] = paint_block(stack, (trn_block)block);
+        rows[block] = paint_block(stack, (trn_block)block, rows);
     }
     for (int unit = UNIT_PLAIN_TEXELS; unit <= UNIT_TINTED_TEXELS; unit++) {
         glActiveTexture(GL_TEXTURE0 + unit);
@@ -116,9 +125,11 @@ bool block_textures_create(struct block_textures *textures, const trn_world *wor
     int block_count = (int)trn_world_describe(world)->block_count;
     struct texture_stack stack = {.world = world};
     glGetIntegerv(GL_MAX_ARRAY_TEXTURE_LAYERS, &stack.layer_limit);
-    if (stack.layer_limit > FACING_COUNT * block_count) {
-        stack.layer_limit = FACING_COUNT * block_count;
+    int wanted = 0;
+    for (int block = 0; block < block_count; block++) {
+        wanted += FACING_COUNT * has_own_textures(world, (trn_block)block);
     }
+    stack.layer_limit = wanted < stack.layer_limit ? wanted : stack.layer_limit;
     stack.size = choose_size(world, stack.layer_limit);
 
     size_t count = (size_t)stack.size * (size_t)stack.size;

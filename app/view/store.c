@@ -1,6 +1,8 @@
 // Copies meshes into the pools, and finds them again by key.
 #include "view/store.h"
 
+#include "view/panels.h"
+
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
@@ -119,7 +121,7 @@ static bool sees_daylight(const trn_mesh *mesh) {
             }
         }
     }
-    return false;
+    return mesh->panel_count > 0;
 }
 
 static struct owner owner_of(const trn_mesh *mesh, uint32_t detail) {
@@ -130,7 +132,8 @@ static struct owner owner_of(const trn_mesh *mesh, uint32_t detail) {
 static bool upload_chunk(struct store *store, struct held_mesh *held, const trn_mesh *mesh,
                          trn_error *error) {
     held->tint_slot = upload_tints(store, mesh);
-    if (!pool_take(&store->quads, mesh->quad_count + mesh->plant_count,
+    if (!pool_take(&store->quads,
+                   mesh->quad_count + mesh->plant_count + ITEMS_PER_PANEL * mesh->panel_count,
                    owner_of(mesh, held->tint_slot), &held->quad_piece, error)) {
         return false;
     }
@@ -146,7 +149,9 @@ static bool upload_chunk(struct store *store, struct held_mesh *held, const trn_
     }
     held->sees_daylight = sees_daylight(mesh);
     held->glows = glows_of_chunk(store->world, mesh);
-    return true;
+    held->first_panel = held->first_plant + mesh->plant_count;
+    memcpy(held->panel_spans, mesh->panel_spans, sizeof held->panel_spans);
+    return panels_upload(&store->quads, held->first_panel, mesh, error);
 }
 
 static bool upload_tile(struct store *store, struct held_mesh *held, const trn_mesh *mesh,

@@ -14,10 +14,11 @@ struct held_mesh {
     trn_position origin;
     trn_box bounds;
 
-    // A chunk: its quads and then its plants. Spans count from the start of the piece.
+    // A chunk: its quads, its plants and its panels. Spans count from the start of the piece.
     trn_span quad_piece;
     trn_span quad_spans[TRN_PASS_COUNT][TRN_FACE_COUNT];
-    uint32_t first_plant;
+    uint32_t first_plant, first_panel;
+    trn_span panel_spans[TRN_PASS_COUNT];
     uint16_t plants_within[PLANT_BANDS];
     uint32_t tint_slot;
     uint8_t sight[TRN_FACE_COUNT];

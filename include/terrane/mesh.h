@@ -1,8 +1,9 @@
 // Meshes of chunks and of distant terrain. Most hosts get them from stream.h.
 //
-// A chunk's mesh is packed quads, which a shader can draw as they are, and plant instances. A
-// distant tile's is coloured triangles. trn_geometry_create turns either into the plain arrays that
-// an engine wants. Neither changes once it is made, and every call here is safe on any thread.
+// A chunk's mesh is packed quads, which a shader can draw as they are, plant instances, and panels
+// for blocks that are not plain cubes. A distant tile's is coloured triangles. trn_geometry_create
+// turns either into the plain arrays that an engine wants. Neither changes once it is made, and
+// every call here is safe on any thread.
 #ifndef TERRANE_MESH_H
 #define TERRANE_MESH_H
 
@@ -44,6 +45,20 @@ typedef struct trn_plant {
     uint8_t turn;  // about y, in 256ths; the same for a whole stalk
     uint8_t reach; // leave it out beyond this many blocks, and plants thin evenly with distance
 } trn_plant;
+
+// A rectangle of the surface of a block that is not a plain cube, such as a stair or a log on its
+// side. Its corners are numbered as a quad's, and its texture lies as a quad's would.
+typedef struct trn_panel {
+    uint8_t x, y, z;   // its block within the chunk
+    uint8_t face;      // a trn_face
+    trn_shape_box box; // flat along the face's axis
+    trn_block block;   // the first of the block's states that has the same textures and glow
+    uint8_t facing;    // a trn_facing
+    bool is_turned;    // the texture's u and v change places
+    uint8_t occlusion; // 2 bits for each corner, as in a quad
+    uint8_t daylight;  // from 0 to 15
+    trn_color paint;   // unless its alpha is 0, a plain colour in place of texture, tint and glow
+} trn_panel;
 
 // A corner of distant terrain.
 typedef struct trn_vertex {
@@ -91,6 +106,11 @@ typedef struct trn_mesh {
     const uint32_t *indices;
     uint32_t index_count;
     trn_span index_spans[TRN_PASS_COUNT];
+
+    // A chunk's blocks that are not plain cubes, by pass. None is in TRN_PASS_LIQUID.
+    const trn_panel *panels;
+    uint32_t panel_count;
+    trn_span panel_spans[TRN_PASS_COUNT];
 } trn_mesh;
 
 // How many of a mesh's plants, from the first, to draw at a distance in blocks.
@@ -129,7 +149,7 @@ typedef enum trn_facing { TRN_FACING_UP, TRN_FACING_SIDEWAYS, TRN_FACING_DOWN } 
 // Triangles that share a material. Collide with all but those in TRN_PASS_LIQUID.
 typedef struct trn_section {
     trn_pass pass;
-    trn_block block; // air unless the geometry is textured, and in a distant tile
+    trn_block block; // air for triangles that have no texture, but only `colors`
     trn_facing facing;
     uint32_t vertex_count, index_count;
     const float *positions; // 3 a vertex, from the geometry's origin

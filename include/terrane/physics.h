@@ -1,7 +1,7 @@
-// Raycasts and collision against a world's blocks, edits included. Solid and clear blocks collide;
-// plants and liquids do not. These calls generate the chunks that they need and keep recent ones,
-// so a game that stays on loaded ground seldom waits for them. They are safe on any thread, and
-// those that take a world fail as trn_world_get does.
+// Raycasts and collision against a world's blocks, edits included. Solid and clear blocks collide
+// with their boxes, unless the recipe says not; plants and liquids do not. These calls generate the
+// chunks that they need and keep recent ones, so a game that stays on loaded ground seldom waits
+// for them. They are safe on any thread, and those that take a world fail as trn_world_get does.
 #ifndef TERRANE_PHYSICS_H
 #define TERRANE_PHYSICS_H
 
@@ -27,8 +27,9 @@ typedef struct trn_hit {
     double distance; // blocks
 } trn_hit;
 
-// Finds the first block along a ray. It visits every block that the ray crosses, and is as exact
-// far from the origin as near it. Set `hit->size` first. A miss is no failure.
+// Finds the first block along a ray, passing through the gaps in a shape. It visits every block
+// that the ray crosses, and is as exact far from the origin as near it. Set `hit->size` first. A
+// miss is no failure.
 TRN_API bool trn_world_raycast(trn_world *world, const trn_ray *ray, trn_hit *hit,
                                trn_error *error);
 
@@ -46,6 +47,10 @@ typedef struct trn_body {
     bool is_on_ground;                             // it rests on a block
     bool is_stuck; // it overlaps a block, as after an edit; it can move out
     bool has_feet_in_liquid, has_eyes_in_liquid; // the water around an underwater plant counts
+
+    // Yours to set: a body on the ground walks up a ledge this high, from 0 to 64 blocks. 0.6 takes
+    // it up slabs and stairs.
+    double step_height;
 } trn_body;
 
 // Moves a body by up to `motion`, sliding along what it meets. No speed takes it through a block or
@@ -62,9 +67,19 @@ TRN_API bool trn_body_overlaps(const trn_body *body, trn_position position);
 TRN_API bool trn_world_trample(trn_world *world, const trn_body *body, trn_error *error);
 
 // For a host's own physics: boxes that do not overlap and together cover just the colliding blocks
-// of a region. Writes up to `capacity` of them, and sets `count` to how many there are. `boxes` may
-// be NULL if the capacity is 0. Fails with TRN_BEYOND_LIMIT for a region of more than 4,096 chunks.
+// of a region, each as a whole cube. Writes up to `capacity` of them, and sets `count` to how many
+// there are. `boxes` may be NULL if the capacity is 0. Fails with TRN_BEYOND_LIMIT for a region of
+// more than 4,096 chunks.
 TRN_API bool trn_world_collision_boxes(trn_world *world, const trn_box *region, trn_box *boxes,
                                        size_t capacity, size_t *count, trn_error *error);
+
+// A box by its corners, in blocks.
+typedef struct trn_bounds {
+    trn_vector low, high;
+} trn_bounds;
+
+// As trn_world_collision_boxes, but a block that is no cube gives the boxes of its shape.
+TRN_API bool trn_world_collision_bounds(trn_world *world, const trn_box *region, trn_bounds *bounds,
+                                        size_t capacity, size_t *count, trn_error *error);
 
 #endif

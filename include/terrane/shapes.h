@@ -18,4 +18,9 @@ TRN_API bool trn_world_block_with(const trn_world *world, trn_block block, const
 TRN_API trn_block trn_world_block_turned(const trn_world *world, trn_block block,
                                          int32_t quarter_turns, bool is_mirrored);
 
+// As trn_world_get, but gives the state in which the block is drawn and collides there: a fence or
+// a pane has an arm toward each neighbour that it joins, whatever state was set.
+TRN_API bool trn_world_get_joined(trn_world *world, trn_position position, trn_block *block,
+                                  trn_error *error);
+
 #endif

@@ -28,16 +28,12 @@ static bool dims_sky(const struct block *block) {
            (info->block_class == TRN_CLASS_CLEAR && (sways || info->tint == TRN_TINT_FOLIAGE));
 }
 
-static uint8_t closed_faces(const struct block *block) {
-    return block->info.block_class == TRN_CLASS_SOLID ? EVERY_FACE : 0;
-}
-
 void light_rules_init(struct light_rules *rules, const struct recipe *recipe, enum simd_set simd) {
     memset(rules, 0, sizeof *rules);
     rules->simd = simd;
     for (int id = 0; id < recipe->block_count; id++) {
         const struct block *block = &recipe->blocks[id];
-        struct block_optics optics = {closed_faces(block), dims_sky(block),
+        struct block_optics optics = {block->info.closed_faces, dims_sky(block),
                                       lamp_color(&block->info)};
         rules->of_block[id] = optics;
         if (id < LIGHT_QUICK_LIMIT && optics.closed_faces == EVERY_FACE && !optics.color) {

@@ -149,6 +149,22 @@ static bool add_plants(const struct chunk_scene *scene, const struct masks *mask
     return true;
 }
 
+static bool add_panels(const struct mesher *mesher, const struct chunk_scene *scene,
+                       trn_mesh *draft, struct mesh_extent *extent, struct arena *scratch) {
+    if (!panels_add(mesher->kinds.blocks, scene->blocks, scene->around, scene->has_occlusion, draft,
+                    scratch)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < draft->panel_count; i++) {
+        trn_panel *panel = (trn_panel *)&draft->panels[i];
+        extent_add(extent, (int[]){panel->x, panel->y, panel->z},
+                   (int[]){panel->x + 1, panel->y + 1, panel->z + 1});
+        panel->daylight = (uint8_t)column_shading_daylight(
+            scene->shading, panel->x, (int)draft->origin.y + panel->y, panel->z);
+    }
+    return true;
+}
+
 bool chunk_mesh_draft(const struct mesher *mesher, const struct chunk_scene *scene, trn_mesh *draft,
                       struct arena *scratch) {
     trn_box box = chunk_box(scene->position);
@@ -164,10 +180,12 @@ bool chunk_mesh_draft(const struct mesher *mesher, const struct chunk_scene *sce
     masks_find_sight(masks, draft->sight);
     struct mesh_extent extent = {.low = {CHUNK_SIZE, CHUNK_SIZE, CHUNK_SIZE}};
     if (!add_quads(mesher, scene, masks, draft, &extent, scratch) ||
-        (masks->present >> KIND_PLANT & 1 && !add_plants(scene, masks, draft, &extent, scratch))) {
+        (masks->present >> KIND_PLANT & 1 && !add_plants(scene, masks, draft, &extent, scratch)) ||
+        (masks->present >> KIND_SHAPED & 1 &&
+         !add_panels(mesher, scene, draft, &extent, scratch))) {
         return false;
     }
-    if (draft->quad_count > 0 || draft->plant_count > 0) {
+    if (draft->quad_count > 0 || draft->plant_count > 0 || draft->panel_count > 0) {
         const int *low = extent.low, *high = extent.high;
         draft->bounds = (trn_box){box.x + low[0],   box.y + low[1],   box.z + low[2],
                                   high[0] - low[0], high[1] - low[1], high[2] - low[2]};

@@ -4,6 +4,7 @@
 
 #include "mesh/column_shading.h"
 #include "mesh/masks.h"
+#include "mesh/panels.h"
 
 struct mesher {
     struct block_kinds kinds;
@@ -20,6 +21,7 @@ struct chunk_scene {
     const trn_block *blocks;
     const struct rim *rims[NEIGHBOURHOOD]; // the middle one is not read
     const struct column_shading *shading;
+    struct surroundings around; // read only beside blocks that are not plain cubes
     bool has_occlusion;
 };
 

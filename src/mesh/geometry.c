@@ -2,7 +2,7 @@
 
 #include "base/coordinates.h"
 #include "mesh/color.h"
-#include "mesh/quad.h"
+#include "mesh/panels.h"
 
 #include <string.h>
 
@@ -41,7 +41,8 @@ struct section_writer {
 // A vertex in Terrane's own convention.
 struct quad_corner {
     trn_vector position, normal, flow;
-    int face; // the one whose texture axes it takes
+    int face;       // the one whose texture axes it takes
+    bool is_turned; // those axes change places
     struct light light;
     float depth;
 };
@@ -105,7 +106,8 @@ static void write_corner(const struct expansion *expansion, const struct section
     write_vector(writer->normals + 3 * index, host_axes(convention, corner->normal, 1));
     write_color(writer->colors + 4 * index, corner->light);
 
-    trn_vector right = face_axes[corner->face][1], down = face_axes[corner->face][2];
+    trn_vector right = face_axes[corner->face][1 + corner->is_turned];
+    trn_vector down = face_axes[corner->face][2 - corner->is_turned];
     double v_sign =
         convention == TRN_CONVENTION_UNITY ? -1 : 1; // Unity's textures begin at the bottom
     writer->uvs[2 * index] = (float)dot(corner->position, right);
@@ -149,6 +151,11 @@ static struct light tint_at(const struct expansion *expansion, trn_tint tint, fl
     return light_mix(rows[0], rows[1], z - (float)row);
 }
 
+static float brightness(int daylight, float glow) {
+    float share = (float)daylight / FULL_DAYLIGHT;
+    return mix_float(cave_light, 1, max_float(share * share, glow));
+}
+
 static struct light block_light(const struct expansion *expansion, trn_block block, float x,
                                 float z, int daylight) {
     const trn_block_info *info = &expansion->recipe->blocks[block].info;
@@ -156,8 +163,19 @@ static struct light block_light(const struct expansion *expansion, trn_block blo
     if (!expansion->options.use_textures) {
         light = light_times(light, light_of(&expansion->lights, info->color));
     }
-    float share = (float)daylight / FULL_DAYLIGHT;
-    return light_scaled(light, mix_float(cave_light, 1, max_float(share * share, info->glow)));
+    return light_scaled(light, brightness(daylight, info->glow));
+}
+
+// Makes two triangles of the last four vertices.
+static void join_corners(const struct expansion *expansion, const struct section_writer *writer,
+                         int face, const int occlusion[4]) {
+    uint32_t first = writer->section->vertex_count - 4;
+    bool is_direct = face_is_counter_clockwise(face);
+    uint32_t ring[4] = {first, first + (is_direct ? 1 : 2), first + 3, first + (is_direct ? 2 : 1)};
+    // Cutting along the lighter diagonal keeps a dark corner from streaking across the quad.
+    int start = occlusion[0] + occlusion[3] > occlusion[1] + occlusion[2];
+    write_triangle(expansion, writer, ring[start], ring[start + 1], ring[start + 2]);
+    write_triangle(expansion, writer, ring[start], ring[start + 2], ring[(start + 3) % 4]);
 }
 
 static void write_quad(const struct expansion *expansion, const struct section_writer *writer,
@@ -165,7 +183,6 @@ static void write_quad(const struct expansion *expansion, const struct section_w
     trn_pass pass = writer->section->pass;
     struct face_rectangle rectangle = quad_rectangle(quad);
     struct water_look look = quad_water_look(quad);
-    uint32_t first = writer->section->vertex_count;
     int occlusion[4];
     for (int i = 0; i < 4; i++) {
         int at[3];
@@ -182,12 +199,29 @@ static void write_quad(const struct expansion *expansion, const struct section_w
                                            .light = light_scaled(light, unoccluded[occlusion[i]]),
                                            .depth = (float)look.depth});
     }
-    bool is_direct = face_is_counter_clockwise(rectangle.face);
-    uint32_t ring[4] = {first, first + (is_direct ? 1 : 2), first + 3, first + (is_direct ? 2 : 1)};
-    // Cutting along the lighter diagonal keeps a dark corner from streaking across the quad.
-    int start = occlusion[0] + occlusion[3] > occlusion[1] + occlusion[2];
-    write_triangle(expansion, writer, ring[start], ring[start + 1], ring[start + 2]);
-    write_triangle(expansion, writer, ring[start], ring[start + 2], ring[(start + 3) % 4]);
+    join_corners(expansion, writer, rectangle.face, occlusion);
+}
+
+static void write_panel(const struct expansion *expansion, const struct section_writer *writer,
+                        const trn_panel *panel) {
+    int occlusion[4];
+    for (int i = 0; i < 4; i++) {
+        float at[3];
+        panel_corner(panel, i, at);
+        occlusion[i] = panel->occlusion >> 2 * i & 3;
+        struct light light = block_light(expansion, panel->block, at[0], at[2], panel->daylight);
+        if (panel->paint.alpha) {
+            light = light_scaled(light_of(&expansion->lights, panel->paint),
+                                 brightness(panel->daylight, 0));
+        }
+        write_corner(expansion, writer,
+                     &(struct quad_corner){.position = {at[0], at[1], at[2]},
+                                           .normal = face_axes[panel->face][0],
+                                           .face = panel->face,
+                                           .is_turned = panel->is_turned,
+                                           .light = light_scaled(light, unoccluded[occlusion[i]])});
+    }
+    join_corners(expansion, writer, panel->face, occlusion);
 }
 
 // Numbers the materials that a quad of some pass may have.
@@ -197,6 +231,12 @@ static int material_of(const struct expansion *expansion, trn_quad quad) {
                         : rectangle.face == TRN_FACE_NEGATIVE_Y ? TRN_FACING_DOWN
                                                                 : TRN_FACING_SIDEWAYS;
     return expansion->options.use_textures ? rectangle.block * FACING_COUNT + (int)facing : 0;
+}
+
+// Those in plain colours share the first, which is air's.
+static int material_of_panel(const struct expansion *expansion, const trn_panel *panel) {
+    bool is_textured = expansion->options.use_textures && !panel->paint.alpha;
+    return is_textured ? panel->block * FACING_COUNT + panel->facing : 0;
 }
 
 struct material_tally {
@@ -212,6 +252,10 @@ static bool expand_pass(const struct expansion *expansion, trn_pass pass, trn_se
     memset(tallies, 0, tally_count * sizeof *tallies);
     for (uint32_t i = spans[0].first; i < end; i++) {
         tallies[material_of(expansion, mesh->quads[i])].quad_count++;
+    }
+    trn_span panels = mesh->panel_spans[pass];
+    for (uint32_t i = panels.first; i < panels.first + panels.count; i++) {
+        tallies[material_of_panel(expansion, &mesh->panels[i])].quad_count++;
     }
     for (int material = 0; material < tally_count; material++) {
         size_t count = tallies[material].quad_count;
@@ -233,6 +277,13 @@ static bool expand_pass(const struct expansion *expansion, trn_pass pass, trn_se
             write_quad(expansion, writer, mesh->quads[i]);
         }
     }
+    for (uint32_t i = panels.first; i < panels.first + panels.count; i++) {
+        const struct section_writer *writer =
+            &tallies[material_of_panel(expansion, &mesh->panels[i])].writer;
+        if (writer->section) {
+            write_panel(expansion, writer, &mesh->panels[i]);
+        }
+    }
     return true;
 }
 
@@ -240,9 +291,8 @@ static bool expand_quads(const struct expansion *expansion, trn_geometry *geomet
     const trn_allocator *allocator = expansion->arena->allocator;
     int tally_count =
         expansion->options.use_textures ? expansion->recipe->block_count * FACING_COUNT : 1;
-    // A block has faces in one pass only.
-    trn_section *sections =
-        ARENA_TAKE(expansion->arena, trn_section, max_int(tally_count, TRN_PASS_COUNT));
+    // A block has faces in one pass only, and each pass may have some in plain colours.
+    trn_section *sections = ARENA_TAKE(expansion->arena, trn_section, tally_count + TRN_PASS_COUNT);
     struct material_tally *tallies = MEMORY_NEW(allocator, struct material_tally, tally_count);
     bool succeeded = sections && tallies;
     for (int pass = 0; pass < TRN_PASS_COUNT && succeeded; pass++) {

@@ -6,7 +6,7 @@
 static void fill_quick_table(struct block_kinds *kinds) {
     for (int block = 0; block < QUICK_BLOCK_LIMIT; block++) {
         kinds->quick_opaque[block % 16] |=
-            (uint8_t)((kinds->bits[block] >> TRN_PASS_OPAQUE & 1) << block / 16);
+            (uint8_t)((kinds->bits[block] == 1 << TRN_PASS_OPAQUE) << block / 16);
     }
 }
 
@@ -22,9 +22,10 @@ void block_kinds_init(struct block_kinds *kinds, const struct block *blocks, int
         const trn_block_info *info = &blocks[block].info;
         bool is_plant = info->block_class == TRN_CLASS_PLANT;
         bool is_wet = info->block_class == TRN_CLASS_LIQUID || (is_plant && info->liquid != AIR);
-        kinds->bits[block] = (uint8_t)((info->block_class == TRN_CLASS_SOLID) << TRN_PASS_OPAQUE |
-                                       (info->block_class == TRN_CLASS_CLEAR) << TRN_PASS_CUTOUT |
-                                       is_wet << TRN_PASS_LIQUID | is_plant << KIND_PLANT);
+        int cube_pass = info->block_class == TRN_CLASS_SOLID ? TRN_PASS_OPAQUE : TRN_PASS_CUTOUT;
+        kinds->bits[block] =
+            (uint8_t)(info->is_cube << cube_pass | (blocks[block].shape != NULL) << KIND_SHAPED |
+                      is_wet << TRN_PASS_LIQUID | is_plant << KIND_PLANT);
     }
     fill_quick_table(kinds);
 }

@@ -23,7 +23,8 @@ trn_mesh *mesh_store(const trn_allocator *allocator, const trn_mesh *draft) {
     size_t vertex_bytes = draft->vertex_count * sizeof *draft->vertices;
     size_t index_bytes = draft->index_count * sizeof *draft->indices;
     size_t plant_bytes = draft->plant_count * sizeof *draft->plants;
-    size_t bytes = quad_bytes + vertex_bytes + index_bytes + plant_bytes;
+    size_t panel_bytes = draft->panel_count * sizeof *draft->panels;
+    size_t bytes = quad_bytes + vertex_bytes + index_bytes + plant_bytes + panel_bytes;
     struct stored_mesh *stored = memory_allocate(allocator, 1, sizeof *stored + bytes);
     if (!stored) {
         return NULL;
@@ -37,6 +38,7 @@ trn_mesh *mesh_store(const trn_allocator *allocator, const trn_mesh *draft) {
     mesh->vertices = append(&end, draft->vertices, vertex_bytes);
     mesh->indices = append(&end, draft->indices, index_bytes);
     mesh->plants = append(&end, draft->plants, plant_bytes);
+    mesh->panels = append(&end, draft->panels, panel_bytes);
     return mesh;
 }
 

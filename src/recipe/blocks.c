@@ -3,13 +3,14 @@
 
 #include "base/scalar.h"
 
+const trn_shape_box whole_block = {.high = {TRN_SHAPE_STEPS, TRN_SHAPE_STEPS, TRN_SHAPE_STEPS}};
+
 // Until a shape says otherwise, a solid or clear block is a cube.
 static void fill_space(trn_block_info *info) {
-    static const trn_shape_box cube = {.high = {TRN_SHAPE_STEPS, TRN_SHAPE_STEPS, TRN_SHAPE_STEPS}};
     bool is_solid = info->block_class == TRN_CLASS_SOLID;
     info->is_cube = info->collides = is_solid || info->block_class == TRN_CLASS_CLEAR;
     info->closed_faces = is_solid ? ALL_FACES : 0;
-    info->boxes = info->is_cube ? &cube : NULL;
+    info->boxes = info->is_cube ? &whole_block : NULL;
     info->box_count = info->is_cube;
 }
 
@@ -80,10 +81,13 @@ void blocks_read(struct entry root) {
             read_block(entry, id);
         }
     }
-    // A second pass, since a plant may name a liquid that is listed after it.
+    // A second pass, since a plant may name a liquid that is listed after it, and states take their
+    // ids after all that are listed.
     for (int i = 0; i < count && entry_goes_on(section); i++) {
         struct entry entry = entry_member(section, i), liquid = entry_key(entry, "liquid");
-        trn_block_info *info = &recipe->blocks[entry_block(entry_name_entry(entry), AIR)].info;
+        trn_block id = entry_block(entry_name_entry(entry), AIR);
+        trn_block_info *info = &recipe->blocks[id].info;
+        shapes_read(entry, id);
         if (entry_exists(liquid) && info->block_class != TRN_CLASS_PLANT) {
             entry_fail_at_key(liquid, "only a plant can stand in a liquid");
         } else if (entry_exists(liquid)) {

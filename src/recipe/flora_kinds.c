@@ -6,14 +6,14 @@ static const trn_block_info *info_of(struct entry entry, trn_block block) {
     return &entry.reader->recipe->blocks[block].info;
 }
 
-// When absent, every solid block.
+// When absent, every solid cube.
 static void read_soil(struct entry list, struct block_set *soil) {
     for (int i = 0; i < entry_list(list); i++) {
         trn_block block = entry_block(entry_item(list, i), AIR);
         soil->bits[block / 64] |= UINT64_C(1) << (block % 64);
     }
     for (int block = 0; !entry_exists(list) && block < list.reader->recipe->block_count; block++) {
-        bool is_solid = info_of(list, (trn_block)block)->block_class == TRN_CLASS_SOLID;
+        bool is_solid = info_of(list, (trn_block)block)->closed_faces == ALL_FACES;
         soil->bits[block / 64] |= (uint64_t)is_solid << (block % 64);
     }
 }

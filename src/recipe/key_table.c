@@ -3,6 +3,7 @@
 #include "recipe/flora.h"
 #include "recipe/material.h"
 #include "recipe/sections.h"
+#include "recipe/states.h"
 #include "recipe/underground.h"
 #include "recipe/underground_keys.h"
 #include "recipe/water.h"
@@ -96,6 +97,25 @@ static const trn_key *const texture_keys[] = {
     NULL};
 #define TEXTURE .type = TRN_KEY_MAPPING, .keys = texture_keys, .otherwise = &pattern_or_file
 
+#define BOXES LIST(256, ITEM(TUPLE(6, ITEM(INTEGER(0, TRN_SHAPE_STEPS)), "each box as six numbers in its own brackets, such as [[0, 0, 0, 16, 8, 16]]")))
+#define SHAPE_MODEL \
+    KEY("model", FILE_NAME, OPTIONAL, "A small `.vox` file, which stands on the middle of the block's floor in its own colours."), \
+    WITH("model", KEY("voxel_size", INTEGER(1, TRN_SHAPE_STEPS), USUAL(1), "The edge of one of the model's voxels.", .unit = "sixteenths of a block"))
+
+static const trn_key shape_case = {MAPPING(
+    KEY("when", TEXT, OPTIONAL, "The states that it is for, such as `open=true`. By default, all."),
+    KEY("unless", TEXT, OPTIONAL, "The states that it is not for."),
+    KEY("boxes", BOXES, OPTIONAL, "More boxes."),
+    WITH("boxes", KEY("paint", COLOR, OPTIONAL, "A plain colour for these boxes, in place of the block's textures.")),
+    SHAPE_MODEL,
+    KEY("glow", NUMBER(0, 1), OPTIONAL, "In place of the block's."),
+    KEY("texture", TEXTURE, OPTIONAL, "In place of the block's, on every side."),
+    KEY("top", TEXTURE, OPTIONAL, "In place of the block's."),
+    KEY("side", TEXTURE, OPTIONAL, "In place of the block's."),
+    KEY("bottom", TEXTURE, OPTIONAL, "In place of the block's."),
+    KEY("minecraft", TEXT, OPTIONAL, "In place of the block's, which `{name}` stands for."),
+    KEY("luanti", TEXT, OPTIONAL, "In place of the block's."))};
+
 static const trn_key block = {MAPPING(
     KEY("class", WORD("solid", "clear", "plant", "liquid"), USUAL(solid), "A `clear` block collides, but is seen through."),
     KEY("color", COLOR, USUAL(c8c8c8), "Its colour from above and afar."),
@@ -113,7 +133,17 @@ static const trn_key block = {MAPPING(
         KEY("shape", WORD("upright", "hanging", "flat"), OPTIONAL, "By default `flat` with the pattern `pad`, and otherwise `upright`."),
         KEY("width", NUMBER(0.1, 2), USUAL(1), "How wide it is drawn.", IN_BLOCKS),
         KEY("height", NUMBER(0.1, 2), USUAL(1), "How tall it is drawn. Keep 1 for stalks that stack.", IN_BLOCKS))),
-    KEY("minecraft", TEXT, OPTIONAL, "Its name in Minecraft, for exports."),
+    ITEM(.when = "class", .when_words = WORDS("solid", "clear"), .version_1_ignored = true, GROUP(
+        KEY("shape", WORD("slab", "stairs", "fence", "pane", "door", "trapdoor", "torch", "log"), OPTIONAL,
+            "A built-in set of the keys below, which the block may add to.", .version_1_ignored = true),
+        KEY("states", NAMED(PROPERTY_LIMIT, ITEM(LIST(PROPERTY_VALUE_LIMIT, ITEM(TEXT)), AT_LEAST(1, "at least one value"))), OPTIONAL,
+            "The values of each of its properties, with the default first."),
+        KEY("boxes", BOXES, OPTIONAL, "What it fills, each as two corners in sixteenths of a block. By default, all."),
+        SHAPE_MODEL,
+        KEY("arm", BOXES, OPTIONAL, "Boxes that reach north, and are turned toward each neighbour that it joins."),
+        KEY("cases", LIST(SHAPE_CASE_LIMIT, &shape_case), OPTIONAL, "What only some of its states have."),
+        KEY("collides", FLAG, OPTIONAL, "Whether it stops bodies. By default it does, unless it is a `torch`."))),
+    KEY("minecraft", TEXT, OPTIONAL, "Its name in Minecraft, for exports. `{facing}` stands for the value of that state."),
     KEY("luanti", TEXT, OPTIONAL, "Its name in Luanti, for exports."))};
 
 // ---- Biomes.

@@ -144,7 +144,31 @@ void material_read(struct entry entry, struct block *block) {
     int usual_shape = wall->pattern == PATTERN_pad ? TRN_SHAPE_FLAT : TRN_SHAPE_UPRIGHT;
     look->resolution = resolution_of(material);
     look->sway = (float)entry_double_or(entry_key(entry, "sway"), usual_sway(wall));
-    look->shape = (trn_plant_shape)entry_choice_or(entry_key(entry, "shape"), usual_shape);
+    look->shape = (trn_plant_shape)(info->block_class == TRN_CLASS_PLANT
+                                        ? entry_choice_or(entry_key(entry, "shape"), usual_shape)
+                                        : usual_shape);
     look->width = entry_number(entry_key(entry, "width"));
     look->height = entry_number(entry_key(entry, "height"));
+}
+
+const struct material *material_read_variant(struct entry entry, const struct block *block) {
+    static const char *const names[] = {
+        [TRN_FACING_UP] = "top", [TRN_FACING_SIDEWAYS] = "side", [TRN_FACING_DOWN] = "bottom"};
+    struct entry all = entry_key(entry, "texture");
+    bool has_any = entry_exists(all);
+    for (size_t side = 0; side < COUNT_OF(names); side++) {
+        has_any |= entry_exists(entry_key(entry, names[side]));
+    }
+    struct material *material = has_any ? ENTRY_NEW(entry, struct material, 1) : NULL;
+    if (!material) {
+        return NULL;
+    }
+    *material = *block->material;
+    struct texture common = read_texture(all, &material->sides[TRN_FACING_UP], &block->info);
+    for (size_t side = 0; side < COUNT_OF(names); side++) {
+        const struct texture *fallback = entry_exists(all) ? &common : &material->sides[side];
+        material->sides[side] = read_texture(entry_key(entry, names[side]), fallback, &block->info);
+    }
+    material->info.resolution = resolution_of(material);
+    return material;
 }

@@ -71,13 +71,25 @@ static void drop_tag(struct entry entry) {
     }
 }
 
+// Version 1 took a plant's `shape` on any block, where that key has other words.
+static bool has_word_of_namesake(struct entry mapping, struct entry member) {
+    if (!member.key || !member.key->version_1_ignored || member.node->kind != NODE_TEXT) {
+        return false;
+    }
+    const char *const *words = key_find(mapping.key, NULL, member.key->name)->words;
+    while (*words && strcmp(*words, member.node->source.text) != 0) {
+        words++;
+    }
+    return *words;
+}
+
 static void drop_ignored_keys(struct entry mapping) {
     struct node *node = mapping.node;
     for (int i = 0; i < node->child_count; i++) {
         struct entry member = entry_child(mapping, i);
         const trn_key *group =
             member.key ? NULL : key_obstacle(mapping.key, node, entry_name(member));
-        if (group && group->version_1_ignored) {
+        if ((group && group->version_1_ignored) || has_word_of_namesake(mapping, member)) {
             notify(entry_name_entry(member), "\"%s\" has no effect here, and is ignored",
                    entry_name(member));
             node_remove(node, i--);

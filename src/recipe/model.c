@@ -3,7 +3,7 @@
 
 #include "recipe/material.h"
 #include "recipe/sections.h"
-#include "recipe/vox.h"
+#include "recipe/states.h"
 
 #include <assert.h>
 #include <stdio.h>
@@ -254,8 +254,8 @@ static void check_scene(struct entry name, const char *path, const struct vox_sc
     }
 }
 
-static const struct vox_scene *read_scene(struct entry name, struct vox_options options,
-                                          struct arena *scratch) {
+const struct vox_scene *model_read_scene(struct entry name, struct vox_options options,
+                                         struct arena *scratch) {
     const trn_file *file = entry_file(name, embedded_models);
     if (!file) {
         return NULL;
@@ -270,9 +270,26 @@ static const struct vox_scene *read_scene(struct entry name, struct vox_options 
     return entry_ok(name) ? scene : NULL;
 }
 
+// NULL if no turn changes any of the model's blocks.
+static const trn_block *list_turned_blocks(struct entry cause, const struct model *model) {
+    const struct recipe *recipe = cause.reader->recipe;
+    bool changes = false;
+    for (int i = 0; i < model->block_count * TURN_COUNT; i++) {
+        trn_block block = model->blocks[i / TURN_COUNT];
+        changes |= state_turned(recipe, block, i % TURN_COUNT) != block;
+    }
+    trn_block *turned =
+        changes ? ENTRY_NEW(cause, trn_block, recipe->block_count * TURN_COUNT) : NULL;
+    for (int i = 0; turned && i < model->block_count * TURN_COUNT; i++) {
+        trn_block block = model->blocks[i / TURN_COUNT];
+        turned[block * TURN_COUNT + i % TURN_COUNT] = state_turned(recipe, block, i % TURN_COUNT);
+    }
+    return turned;
+}
+
 static void read_shape(struct entry mapping, struct model *model, struct arena *scratch) {
     struct entry name = entry_key(mapping, "model");
-    const struct vox_scene *scene = read_scene(name, read_options(mapping), scratch);
+    const struct vox_scene *scene = model_read_scene(name, read_options(mapping), scratch);
     if (!scene) {
         return;
     }
@@ -286,8 +303,9 @@ static void read_shape(struct entry mapping, struct model *model, struct arena *
     const trn_model_info *info = &scene->info;
     struct voxel anchor = find_anchor(scene);
     colored.layer = ARENA_TAKE(scratch, uint16_t, info->width * info->depth);
-    struct shape_source source = {info->width, info->height, info->depth, anchor.x,
-                                  anchor.z,    layer_cells,  &colored};
+    struct shape_source source = {
+        info->width, info->height, info->depth, anchor.x,
+        anchor.z,    layer_cells,  &colored,    list_turned_blocks(name, model)};
     model->shape = colored.layer ? shape_build(source, name.reader->arena) : NULL;
     entry_note(name, model->shape || error_out_of_memory(name.reader->error));
 }

@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "recipe/entry.h"
 #include "recipe/model_shape.h"
+#include "recipe/vox.h"
 
 struct model {
     const struct shape *shape; // clear and plant blocks are its foliage
@@ -17,6 +18,10 @@ struct model {
 // Reads `model`, `colors` and the other keys of a mapping that concern a model. NULL after a
 // mistake.
 const struct model *model_read(struct entry mapping);
+
+// Reads the file that an entry names, into `scratch`. NULL after a mistake.
+const struct vox_scene *model_read_scene(struct entry name, struct vox_options options,
+                                         struct arena *scratch);
 
 static inline int model_random_turn(const struct model *model, struct random *random) {
     return model->turns[random_below(random, model->turn_count)];

@@ -149,6 +149,7 @@ const struct shape *shape_build(struct shape_source source, struct arena *arena)
     struct shape *shape = ok ? ARENA_TAKE(arena, struct shape, 1) : NULL;
     if (shape) {
         *shape = builder.shape;
+        shape->turned = source.turned;
         shape->radius = sqrtf((float)builder.radius_squared);
     }
     for (int i = 0; i < 2 * SHAPE_PART_COUNT; i++) {
@@ -220,7 +221,9 @@ void shape_stamp(const struct shape *shape, enum shape_part part, struct pose po
         }
         for (; strip < list.end && strip->across < first_row + CHUNK_SIZE; strip++) {
             struct tile_row row = strip_in_tile(*strip, pose.turn, anchor_x, anchor_z);
-            trn_block block = strip->block == rule.swap_from ? rule.swap_to : strip->block;
+            trn_block block = strip->block == rule.swap_from
+                                  ? rule.swap_to
+                                  : shape_block_turned(shape, strip->block, pose.turn);
             // Air that may not carve the ground must not leave a hole in water either.
             if (row.columns && (block || rule.replaces_all)) {
                 blend_row(layer + tile_index(0, row.z), row.columns, block, wide);

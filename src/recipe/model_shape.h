@@ -31,6 +31,7 @@ struct shape {
     int height;
     float radius;                              // from the anchor's column to the farthest column
     struct strips strips[SHAPE_PART_COUNT][2]; // along x, then along z
+    const trn_block *turned; // [block][turn]: its state after the turn; NULL if none changes
 };
 
 // From the anchor to the farthest side.
@@ -47,6 +48,7 @@ struct shape_source {
     int anchor_x, anchor_z;
     const uint16_t *(*layer)(void *context, int y); // cells, [z][x]; valid until the next call
     void *context;
+    const trn_block *turned; // for the shape to keep
 };
 
 // The shape lives in `arena`. NULL when out of memory.
@@ -59,6 +61,10 @@ struct pose {
     trn_position anchor; // in blocks
     int turn;
 };
+
+static inline trn_block shape_block_turned(const struct shape *shape, trn_block block, int turn) {
+    return shape->turned ? shape->turned[block * TURN_COUNT + turn] : block;
+}
 
 // The blocks that a posed shape may change.
 trn_box shape_box(const struct shape *shape, struct pose pose);

@@ -45,7 +45,10 @@ static inline void biome_set_add(struct biome_set *set, int biome) {
 struct block {
     trn_block_info info;
     const struct material *material; // NULL for a plain colour
+    struct block_shape *shape; // NULL for all but solid and clear blocks that are no plain cube
 };
+
+extern const trn_shape_box whole_block;
 
 struct layer {
     trn_block block;

@@ -27,6 +27,10 @@ void paintings_read(struct entry section);
 
 // Reads the keys of one block that say how it looks, once its class and colour are known.
 void material_read(struct entry entry, struct block *block);
+// The block's look with the textures of one of its `cases`. NULL if that has none.
+const struct material *material_read_variant(struct entry entry, const struct block *block);
+// Reads the keys of one block that give its shape, and adds its states.
+void shapes_read(struct entry entry, trn_block block);
 
 // Adds a block that the recipe does not list, such as a model's own colour, unless one of that name
 // is there already. The name must live with the recipe.

@@ -5,7 +5,12 @@
 
 #include "recipe/entry.h"
 
-enum { PROPERTY_LIMIT = 8, PROPERTY_VALUE_LIMIT = 64 };
+enum {
+    PROPERTY_LIMIT = 8,
+    PROPERTY_VALUE_LIMIT = 64,
+    STATE_WORD_LIMIT = 32,
+    SHAPE_CASE_LIMIT = 64
+};
 
 // Gives a block all the states of these properties, as copies of it under new ids. Their `value`
 // is not read, and their text must live with the recipe. False after a mistake.

@@ -11,6 +11,8 @@ static const struct {
     [TOTAL_TEXTURE_PIXELS] = {1 << 24, "textures", "pixels"},
     [TOTAL_VOXELS] = {1 << 22, "models", "voxels"},
     [TOTAL_MODEL_CELLS] = {1 << 28, "models' boxes", "cells"},
+    [TOTAL_SHAPE_CELLS] = {1 << 27, "blocks' boxes", "cells"},
+    [TOTAL_SHAPE_PANELS] = {1 << 20, "blocks' surfaces", "rectangles"},
 };
 
 size_t reader_room_in_total(const struct reader *reader, enum total total) {

@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "base/scalar.h"
+#include "recipe/states.h"
 
 #include <assert.h>
 #include <float.h>
@@ -315,6 +316,14 @@ trn_block entry_block(struct entry entry, trn_block fallback) {
     const struct name_table *table = &entry.reader->block_names;
     const char *name = expect_text(entry, "a name");
     int index = name ? name_table_find(table, name) : -1;
+    if (name && index < 0 && strchr(name, '[')) {
+        trn_block state = fallback;
+        trn_error error;
+        if (!state_named(entry.reader->recipe, table, name, &state, &error)) {
+            entry_reject(entry, "%s", error.message);
+        }
+        return state;
+    }
     if (name && index < 0) { // for the message
         entry_lookup(entry, "block", table->names, (int)table->count, sizeof *table->names);
     }

@@ -2,8 +2,9 @@
 #include "recipe/states.h"
 
 #include "recipe/model_shape.h"
-#include "world/world.h"
+#include "world/physics/joining.h"
 
+#include <terrane/blocks.h>
 #include <terrane/shapes.h>
 
 bool trn_world_block_named(const trn_world *world, const char *name, trn_block *block,
@@ -32,4 +33,14 @@ trn_block trn_world_block_turned(const trn_world *world, trn_block block, int32_
     }
     block = is_mirrored ? state_turned(recipe, block, TURN_FLIP_X) : block;
     return state_turned(recipe, block, turns[(uint32_t)quarter_turns % 4]);
+}
+
+bool trn_world_get_joined(trn_world *world, trn_position position, trn_block *block,
+                          trn_error *error) {
+    if (!trn_world_get(world, position, block, error)) {
+        return false;
+    }
+    struct cursor cursor = {.world = world, .error = error};
+    *block = cursor_join(&cursor, position, *block);
+    return cursor_close(&cursor);
 }

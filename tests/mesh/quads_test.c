@@ -29,6 +29,10 @@ static int set_up(void **state) {
         (trn_block_info){.block_class = TRN_CLASS_LIQUID, .liquid = WATER};
     fixture->blocks[GRASS].info.block_class = TRN_CLASS_PLANT;
     fixture->blocks[KELP].info = (trn_block_info){.block_class = TRN_CLASS_PLANT, .liquid = WATER};
+    for (int block = 1; block < BLOCK_COUNT; block++) {
+        trn_block_info *info = &fixture->blocks[block].info;
+        info->is_cube = info->block_class <= TRN_CLASS_CLEAR;
+    }
     memset(fixture->shading.water_joins_x, 0xff, sizeof fixture->shading.water_joins_x);
     memset(fixture->shading.water_joins_z, 0xff, sizeof fixture->shading.water_joins_z);
     fixture->scratch = arena_make(&memory_default, 1 << 20);

@@ -131,7 +131,7 @@ TEST(a_number_beyond_a_fields_range_is_refused) {
 
 TEST(a_key_that_does_nothing_is_refused) {
     const char *start = "fields: {height: 4}\n" LAND "blocks: {stone: {glow: 1";
-    expect_silence_ended(start, ", shape: flat", "", "}}\n", "4:27", "notice 4:27");
+    expect_silence_ended(start, ", shape: flat", "", "}}\n", "4:34", "notice 4:27");
     expect_silence_ended(start, ", sway: 1", "", "}}\n", "4:27", "notice 4:27");
     expect_silence_ended(start, ", top: {tinted: all}", ", top: {}", "}}\n", "4:33", "notice 4:33");
 }

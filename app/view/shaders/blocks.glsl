@@ -2,6 +2,7 @@
 #include "frame.glsl"
 #include "materials.glsl"
 #include "quads.glsl"
+#include "panels.glsl"
 #include "surface.glsl"
 
 #if CUTOUT || !SHADOW
@@ -21,6 +22,9 @@ void main() {
     Owner owner = owner_of(gl_VertexID >> 2);
     Corner corner = quad_corner(quad, owner);
     Block block = read_block(int(field(quad.x, 20, 12)));
+    if (is_panel(quad)) {
+        read_panel(quad, owner, corner, block);
+    }
 #if CUTOUT && FINE_DETAIL && !SHADOW
     corner.position.xz += 0.06 * block.sway * wind(corner.position);
 #endif
@@ -40,7 +44,7 @@ void main() {
 #elif SHADOW
 void main() {
 #if CUTOUT
-    if (texture(plain_texels, vec3(uv, paint.x)).a < 0.7) {
+    if (texture(plain_texels, vec3(uv, paint.x)).a < 0.7 && paint.x >= 0.0) {
         discard;
     }
 #endif

@@ -53,6 +53,33 @@ void make_cabin(struct clay *clay) {
     BOX(3, 1, -2, 3, 1, -1, LOG);  // a table
 }
 
+// The same cabin for recipes that have shapes, with a door, panes, a stepped roof and a railing.
+void make_cottage(struct clay *clay) {
+    make_cabin(clay);
+    clay_weather(clay, GLASS, PANE, 2);
+    BOX(0, 1, -3, 0, 1, -3, DOOR_LOWER);
+    BOX(0, 2, -3, 0, 2, -3, DOOR_UPPER);
+    BOX(-3, 4, -6, 3, 4, -6, LOG_X);
+    BOX(-3, 4, -3, 3, 4, -3, LOG_X);
+    BOX(-3, 4, 6, 3, 4, 6, LOG_X);
+    BOX(-5, 0, 0, -5, 1, 2, LOG_Z);
+    BOX(2, 3, -6, 2, 3, -6, EMPTY);
+    for (int side = -1; side <= 1; side += 2) {
+        for (int x = 1; x <= 5; x++) {
+            BOX(x * side, 8 - x, -7, x * side, 8 - x, -7, EMPTY);
+            BOX(x * side, 8 - x, 7, x * side, 8 - x, 7, EMPTY);
+            BOX(x * side, 9 - x, -7, x * side, 9 - x, 7, side < 0 ? ROOF_EAST : ROOF_WEST);
+        }
+        BOX(4 * side, 1, -5, 4 * side, 1, -4, FENCE);
+        BOX(2 * side, 1, -6, 2 * side, 1, -6, FENCE);
+        BOX(3 * side, 1, -6, 3 * side, 1, -6, FENCE);
+        BOX(side, 3, -4, side, 3, -4, TORCH_NORTH);
+    }
+    BOX(0, 8, -7, 0, 8, 7, LOG_Z);
+    BOX(0, 9, -7, 0, 9, 7, ROOF_RIDGE);
+    BOX(4, 4, 3, 5, 10, 4, RUBBLE); // the chimney, which the roof has cut
+}
+
 // ---- What is left of an abbey: one gable with its window, and arcades that fall away from it.
 
 // Whether a cell is in a pointed arch whose straight sides are `springing` high.

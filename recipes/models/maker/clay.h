@@ -11,7 +11,32 @@
 enum { CLAY_REACH = 48, CLAY_SIDE = 2 * CLAY_REACH, CLAY_HEIGHT = 80 };
 
 // All of the models share these colours, so one `colors` mapping in a recipe serves them all.
-enum paint { EMPTY, ROCK, RUBBLE, MOSS, MASONRY, LOG, PLANK, ROOF, GLASS, LEAF, LAMP, PAINT_COUNT };
+enum paint {
+    EMPTY,
+    ROCK,
+    RUBBLE,
+    MOSS,
+    MASONRY,
+    LOG,
+    PLANK,
+    ROOF,
+    GLASS,
+    LEAF,
+    LAMP,
+    // These stand for blocks with shapes. Stairs rise, and a torch leans, toward the side in the
+    // name.
+    DOOR_LOWER,
+    DOOR_UPPER,
+    PANE,
+    ROOF_EAST,
+    ROOF_WEST,
+    ROOF_RIDGE,
+    LOG_X,
+    LOG_Z,
+    FENCE,
+    TORCH_NORTH,
+    PAINT_COUNT
+};
 
 struct clay {
     uint8_t cells[CLAY_HEIGHT][CLAY_SIDE][CLAY_SIDE];
@@ -47,6 +72,7 @@ float clay_between(struct clay *clay, float low, float high);
 
 // The designs.
 void make_cabin(struct clay *clay);
+void make_cottage(struct clay *clay);
 void make_ruin(struct clay *clay);
 void make_tower(struct clay *clay);
 void make_temple(struct clay *clay);

@@ -11,6 +11,7 @@ static const struct design {
 } designs[] = {
     {"boulder", make_boulder},
     {"cabin", make_cabin},
+    {"cottage", make_cottage},
     {"fallen_log", make_fallen_log},
     {"great_tree", make_great_tree},
     {"rocks", make_rocks},
@@ -26,9 +27,11 @@ static const struct design {
 };
 
 static const uint32_t palette[PAINT_COUNT] = {
-    [ROCK] = 0x8b8a86, [RUBBLE] = 0x74726d, [MOSS] = 0x66784f, [MASONRY] = 0xa39d8f,
-    [LOG] = 0x5e452c,  [PLANK] = 0xa67f4e,  [ROOF] = 0x6e3b2c, [GLASS] = 0xbfe0ea,
-    [LEAF] = 0x4c8434, [LAMP] = 0xffd27a,
+    [ROCK] = 0x8b8a86,  [RUBBLE] = 0x74726d,    [MOSS] = 0x66784f,       [MASONRY] = 0xa39d8f,
+    [LOG] = 0x5e452c,   [PLANK] = 0xa67f4e,     [ROOF] = 0x6e3b2c,       [GLASS] = 0xbfe0ea,
+    [LEAF] = 0x4c8434,  [LAMP] = 0xffd27a,      [DOOR_LOWER] = 0x7c5632, [DOOR_UPPER] = 0x8c6642,
+    [PANE] = 0xcfe6ee,  [ROOF_EAST] = 0x7a4030, [ROOF_WEST] = 0x743c2e,  [ROOF_RIDGE] = 0x5e3226,
+    [LOG_X] = 0x6b5236, [LOG_Z] = 0x654c30,     [FENCE] = 0x8f6c40,      [TORCH_NORTH] = 0xffb850,
 };
 
 struct file {
@@ -63,11 +66,13 @@ static void encode(const struct clay *clay, struct file *file) {
     struct cell low = {CLAY_SIDE, CLAY_SIDE, 0};
     struct cell high = {0};
     uint32_t count = 0;
+    int last_paint = LAMP; // a model that needs no more has just the common colours
     for (int i = 0; i < (int)sizeof clay->cells; i++) {
         if (cells[i]) {
             struct cell at = as_stored(i);
             low = (struct cell){min_int(low.x, at.x), min_int(low.y, at.y), 0};
             high = (struct cell){max_int(high.x, at.x), max_int(high.y, at.y), at.z};
+            last_paint = max_int(last_paint, cells[i]);
             count++;
         }
     }
@@ -89,7 +94,7 @@ static void encode(const struct clay *clay, struct file *file) {
     }
     put_header(file, "RGBA", 1024, 0);
     for (int color = 1; color <= 256; color++) {
-        uint32_t rgb = color < PAINT_COUNT ? palette[color] : 0;
+        uint32_t rgb = color <= last_paint ? palette[color] : 0;
         put_word(file, rgb >> 16 | (rgb & 0xff00) | (rgb & 0xff) << 16 | 0xff000000);
     }
 }

@@ -91,10 +91,15 @@ static json_t *describe_material(const trn_block_info *block, trn_facing facing,
     return entry;
 }
 
-// NULL on failure.
+// Air stands for the parts of shapes that have plain colours. NULL on failure.
 static const struct side_material *find_material(struct group *group, trn_block block,
                                                  trn_facing facing) {
     struct side_material *material = &group->materials[block][facing];
+    if (!material->is_made && block == 0) {
+        json_t *plain =
+            json_pack("{ss s{si}}", "name", "paint", "pbrMetallicRoughness", "metallicFactor", 0);
+        *material = (struct side_material){true, gltf_add(group->gltf, GLTF_MATERIALS, plain)};
+    }
     struct png_texture png;
     if (!material->is_made &&
         png_texture_make(group->export, block, facing, group->middle, true, &png)) {
@@ -229,7 +234,7 @@ static bool add_primitive(struct group *group, trn_block block, trn_facing facin
            primitive.index_count == counted.index_count);
     json_t *entry = gltf_primitive(group->gltf, primitive.vertices, (int)primitive.vertex_count,
                                    primitive.indices, (int)primitive.index_count,
-                                   primitive.material->index, true);
+                                   primitive.material->index, block != 0);
     return json_array_append_new(primitives, entry) == 0 ||
            error_out_of_memory(group->export->error);
 }

@@ -41,7 +41,8 @@ static void stamp_footing(const struct stamping *stamping, const struct placemen
             for (int y = max_int(top, floor); y < high && pose.anchor.y - top <= depth; y++) {
                 trn_block *cell = &chunk_blocks(stamping->chunk)[chunk_index(x, y - floor, row.z)];
                 if (*cell == AIR || *cell == stamping->still || *cell == stamping->falling) {
-                    *cell = block ? block : strip->block;
+                    *cell = block ? block
+                                  : shape_block_turned(placement->shape, strip->block, pose.turn);
                 }
             }
         }

@@ -35,7 +35,7 @@ static bool compare_chunk(trn_world *world, struct chunk *generated, struct tile
         if (now != before[i]) {
             int32_t top = (int32_t)generated->position.y * CHUNK_SIZE + i / CHUNK_AREA + 1;
             changes->changed_top[i % CHUNK_AREA] = top;
-            if (is_of_classes(world, now, COLLIDING_CLASSES)) {
+            if (info_of(world, now)->collides) {
                 changes->placed_top[i % CHUNK_AREA] = top;
             }
         }
@@ -76,7 +76,7 @@ static void revise_column(struct cursor *cursor, int64_t x, int64_t z,
     trn_block block = AIR;
     for (; top > -TRN_VERTICAL_LIMIT && !cursor->has_failed; top--) {
         block = cursor_read(cursor, (trn_position){x, top - 1, z});
-        if (top <= ground_limit && is_of_classes(cursor->world, block, COLLIDING_CLASSES)) {
+        if (top <= ground_limit && info_of(cursor->world, block)->collides) {
             break;
         }
         if (water_top == NO_CHANGE && info_of(cursor->world, block)->liquid != AIR) {

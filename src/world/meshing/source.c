@@ -5,7 +5,7 @@
 #include "base/hash.h"
 #include "mesh/chunk_mesh.h"
 #include "mesh/storage.h"
-#include "world/edits/edits.h"
+#include "world/edits/cursor.h"
 #include "world/meshing/pits.h"
 
 #include <stdatomic.h>
@@ -226,17 +226,33 @@ static bool copy_shading(struct request request, struct cache_hold *hold,
                                 request.error);
 }
 
+struct neighbour_reader {
+    struct cursor cursor;
+    trn_box chunk, clip;
+};
+
+static trn_block read_neighbour(void *context, int x, int y, int z) {
+    struct neighbour_reader *reader = context;
+    trn_position at = {reader->chunk.x + x, reader->chunk.y + y, reader->chunk.z + z};
+    bool is_clipped = box_is_empty(box_overlap(box_of_block(at), reader->clip));
+    return is_clipped ? AIR : cursor_read(&reader->cursor, at);
+}
+
 static bool draft_chunk(struct request request, struct chunk_scene scene, trn_mesh *draft) {
     struct cache_hold rims[NEIGHBOURHOOD] = {0}, shading_hold = {0};
     struct column_shading shading;
     bool succeeded = hold_rims(request, rims) && copy_shading(request, &shading_hold, &shading);
     scene.shading = &shading;
+    struct neighbour_reader neighbours = {
+        {request.source->world, request.error}, chunk_box(request.position), request.source->clip};
+    scene.around = (struct surroundings){read_neighbour, &neighbours};
     for (int i = 0; i < NEIGHBOURHOOD; i++) {
         scene.rims[i] = rims[i].value;
     }
     succeeded =
         succeeded && (chunk_mesh_draft(&request.source->mesher, &scene, draft, request.scratch) ||
                       error_out_of_memory(request.error));
+    succeeded &= cursor_close(&neighbours.cursor);
     cache_release(shading_hold);
     for (int i = 0; i < NEIGHBOURHOOD; i++) {
         cache_release(rims[i]);

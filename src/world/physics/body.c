@@ -1,19 +1,24 @@
 // Moves a box through the blocks, in whole numbers of grid units so that touching is exact and
 // needs no margin.
 //
-// A move is cut into short strides, and a stride goes along one axis at a time. Before the box's
-// leading face enters a layer of blocks, every block that it would meet there is read.
+// A move is cut into strides of at most one step of a shape, and a stride goes along one axis at a
+// time. Before the box's leading face enters a layer of steps, it looks for what begins there.
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/sized.h"
 #include "world/edits/change.h"
-#include "world/edits/cursor.h"
+#include "world/physics/joining.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <terrane/physics.h>
 
 enum { X, Y, Z, AXIS_COUNT };
-enum { UNIT_BITS = 12, UNITS_PER_BLOCK = 1 << UNIT_BITS, STRIDE_UNITS = UNITS_PER_BLOCK / 16 };
+enum {
+    UNIT_BITS = 12,
+    UNITS_PER_BLOCK = 1 << UNIT_BITS,
+    STEP_UNITS = UNITS_PER_BLOCK / SHAPE_STEPS
+};
 
 // In units, from `low` up to but not including `high`.
 struct body_extent {
@@ -56,11 +61,6 @@ static struct cell_range one_layer(struct cell_range cells, int axis, int64_t la
 
 typedef bool block_test(struct cursor *cursor, trn_position position);
 
-static bool collides(struct cursor *cursor, trn_position position) {
-    return !position_is_in_world(position) ||
-           is_of_classes(cursor->world, cursor_read(cursor, position), COLLIDING_CLASSES);
-}
-
 static bool is_wet(struct cursor *cursor, trn_position position) {
     return info_of(cursor->world, cursor_read(cursor, position))->liquid != AIR;
 }
@@ -78,42 +78,142 @@ static bool any_cell(struct cursor *cursor, struct cell_range cells, block_test 
     return false;
 }
 
-// Goes less than a block along one axis, and returns how far it got.
-static int64_t stride(struct cursor *cursor, struct body_extent *extent, int axis, int64_t units) {
-    struct cell_range cells = cells_of(extent);
-    int64_t layer = units > 0 ? cells.last[axis] + 1 : cells.first[axis] - 1;
-    int64_t room = units > 0 ? layer * UNITS_PER_BLOCK - extent->high[axis]
-                             : (layer + 1) * UNITS_PER_BLOCK - extent->low[axis];
-    if (llabs(units) > llabs(room) && any_cell(cursor, one_layer(cells, axis, layer), collides)) {
-        units = room;
+struct mover {
+    struct cursor cursor;
+    // Until it meets a block that is no cube, only the sides of blocks can stop it.
+    bool has_met_shape;
+};
+
+// Which boxes count: all that overlap a space, or only those with a given face at a given level.
+struct probe {
+    struct body_extent space;
+    int axis; // AXIS_COUNT for all
+    bool is_low_face;
+    int64_t level;
+};
+
+static bool box_meets(const struct probe *probe, const int64_t cell[AXIS_COUNT],
+                      trn_shape_box box) {
+    for (int axis = 0; axis < AXIS_COUNT; axis++) {
+        int64_t low = cell[axis] * UNITS_PER_BLOCK + box.low[axis] * STEP_UNITS;
+        int64_t high = cell[axis] * UNITS_PER_BLOCK + box.high[axis] * STEP_UNITS;
+        if (low >= probe->space.high[axis] || high <= probe->space.low[axis] ||
+            (axis == probe->axis && (probe->is_low_face ? low : high) != probe->level)) {
+            return false;
+        }
     }
-    extent->low[axis] += units;
-    extent->high[axis] += units;
-    return units;
+    return true;
 }
 
-static void sweep(struct cursor *cursor, struct body_extent *extent, const int64_t *motion,
-                  bool *is_blocked) {
+static bool cell_meets(struct mover *mover, const struct probe *probe,
+                       const int64_t cell[AXIS_COUNT]) {
+    struct cursor *cursor = &mover->cursor;
+    trn_position position = {cell[X], cell[Y], cell[Z]};
+    if (!position_is_in_world(position)) {
+        return box_meets(probe, cell, whole_block);
+    }
+    trn_block block = cursor_read(cursor, position);
+    if (!info_of(cursor->world, block)->collides) {
+        return false;
+    }
+    const trn_block_info *info = info_of(cursor->world, cursor_join(cursor, position, block));
+    mover->has_met_shape |= !info->is_cube;
+    for (uint32_t i = 0; i < info->box_count; i++) {
+        if (box_meets(probe, cell, info->boxes[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Reads every cell, even after one has been met, so that no shape among them is missed.
+static bool meets_any(struct mover *mover, struct probe probe) {
+    struct cell_range cells = cells_of(&probe.space);
+    bool meets = false;
+    for (int64_t y = cells.first[Y]; y <= cells.last[Y]; y++) {
+        for (int64_t z = cells.first[Z]; z <= cells.last[Z]; z++) {
+            for (int64_t x = cells.first[X]; x <= cells.last[X]; x++) {
+                meets |= cell_meets(mover, &probe, (int64_t[]){x, y, z});
+            }
+        }
+    }
+    return meets;
+}
+
+// Whether the body would be stopped with its leading face at `level`.
+static bool is_barred(struct mover *mover, const struct body_extent *extent, int axis,
+                      bool is_forward, int64_t level) {
+    if (level % (mover->has_met_shape ? STEP_UNITS : UNITS_PER_BLOCK) != 0) {
+        return false;
+    }
+    struct probe probe = {*extent, axis, is_forward, level};
+    probe.space.low[axis] = level - !is_forward;
+    probe.space.high[axis] = level + is_forward;
+    return meets_any(mover, probe);
+}
+
+static bool is_supported(struct mover *mover, const struct body_extent *extent) {
+    return is_barred(mover, extent, Y, false, extent->low[Y]);
+}
+
+// Goes at most a step along one axis. False if it was stopped short.
+static bool stride(struct mover *mover, struct body_extent *extent, int axis, int64_t units) {
+    assert(llabs(units) <= STEP_UNITS);
+    int64_t face = units > 0 ? extent->high[axis] : extent->low[axis];
+    int64_t level = (face + (units > 0 ? STEP_UNITS - 1 : 0)) & -(int64_t)STEP_UNITS;
+    bool is_stopped =
+        llabs(units) > llabs(level - face) && is_barred(mover, extent, axis, units > 0, level);
+    extent->low[axis] += is_stopped ? level - face : units;
+    extent->high[axis] += is_stopped ? level - face : units;
+    return !is_stopped;
+}
+
+// Takes a level stride from the least height that lets it through, which is that of a ledge.
+static bool step_up(struct mover *mover, struct body_extent *extent, int axis, int64_t units,
+                    int64_t step_height) {
+    struct body_extent raised = *extent;
+    for (int64_t rise = STEP_UNITS; rise <= step_height; rise += STEP_UNITS) {
+        if (!stride(mover, &raised, Y, STEP_UNITS)) {
+            break;
+        }
+        struct body_extent moved = raised;
+        if (stride(mover, &moved, axis, units)) {
+            *extent = moved;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void sweep(struct mover *mover, struct body_extent *extent, const int64_t *motion,
+                  int64_t step_height, bool *is_blocked) {
     int64_t longest = max_int64(llabs(motion[X]), max_int64(llabs(motion[Y]), llabs(motion[Z])));
-    int64_t stride_count = longest / STRIDE_UNITS + 1;
+    int64_t stride_count = longest / STEP_UNITS + 1;
     // Falling comes first, so that a body lands on a ledge before it moves along it.
     const int order[AXIS_COUNT] = {Y, X, Z};
-    for (int64_t i = 0; i < stride_count && !cursor->has_failed; i++) {
+    for (int64_t i = 0; i < stride_count && !mover->cursor.has_failed; i++) {
         for (int turn = 0; turn < AXIS_COUNT; turn++) {
             int axis = order[turn];
             int64_t units = motion[axis] * (i + 1) / stride_count - motion[axis] * i / stride_count;
-            if (!is_blocked[axis] && stride(cursor, extent, axis, units) != units) {
-                is_blocked[axis] = true;
+            int64_t goal = extent->low[axis] + units;
+            if (is_blocked[axis] || stride(mover, extent, axis, units)) {
+                continue;
             }
+            bool may_step = axis != Y && step_height > 0 && is_supported(mover, extent);
+            is_blocked[axis] =
+                !may_step || !step_up(mover, extent, axis, goal - extent->low[axis], step_height);
         }
     }
 }
 
-static void sense(struct cursor *cursor, const struct body_extent *extent, trn_body *body) {
+static bool is_stuck(struct mover *mover, const struct body_extent *extent) {
+    return meets_any(mover, (struct probe){*extent, AXIS_COUNT});
+}
+
+static void sense(struct mover *mover, const struct body_extent *extent, trn_body *body) {
+    struct cursor *cursor = &mover->cursor;
     struct cell_range cells = cells_of(extent);
-    body->is_stuck = any_cell(cursor, cells, collides);
-    body->is_on_ground = extent->low[Y] % UNITS_PER_BLOCK == 0 &&
-                         any_cell(cursor, one_layer(cells, Y, cells.first[Y] - 1), collides);
+    body->is_on_ground = is_supported(mover, extent);
     body->has_feet_in_liquid = any_cell(cursor, one_layer(cells, Y, cells.first[Y]), is_wet);
     trn_position eyes = {to_units(body->feet.x) >> UNIT_BITS,
                          (extent->low[Y] + to_units(body->eye_height)) >> UNIT_BITS,
@@ -135,10 +235,10 @@ static bool read_body(trn_body *ours, const trn_body *theirs, trn_error *error) 
         return false;
     }
     if (!is_within(ours->width, 0.01, 64) || !is_within(ours->height, 0.01, 64) ||
-        !is_within(ours->eye_height, 0, 64)) {
+        !is_within(ours->eye_height, 0, 64) || !is_within(ours->step_height, 0, 64)) {
         return error_set(error, TRN_BAD_ARGUMENT,
                          "a body's width and height must be from 0.01 to 64 blocks, and its eye "
-                         "height from 0 to 64");
+                         "height and step height from 0 to 64");
     }
     if (!is_no_longer_than(ours->feet, (double)TRN_HORIZONTAL_LIMIT, TRN_VERTICAL_LIMIT)) {
         return error_set(error, TRN_BEYOND_LIMIT,
@@ -162,9 +262,12 @@ bool trn_world_move(trn_world *world, trn_body *body, trn_vector motion, trn_err
                                  motion.z + ours.carry.z};
     int64_t units[AXIS_COUNT] = {to_units(wanted[X]), to_units(wanted[Y]), to_units(wanted[Z])};
     bool is_blocked[AXIS_COUNT] = {false};
-    struct cursor cursor = {.world = world, .error = error};
+    struct mover mover = {.cursor = {.world = world, .error = error}};
     struct body_extent extent = extent_of(&ours);
-    sweep(&cursor, &extent, units, is_blocked);
+    // This also finds the shapes that it begins among. No move takes a free body into a block.
+    bool was_stuck = is_stuck(&mover, &extent);
+    sweep(&mover, &extent, units, to_units(ours.step_height), is_blocked);
+    ours.is_stuck = was_stuck && is_stuck(&mover, &extent);
 
     ours.feet =
         (trn_vector){to_blocks((extent.low[X] + extent.high[X]) / 2), to_blocks(extent.low[Y]),
@@ -175,8 +278,8 @@ bool trn_world_move(trn_world *world, trn_body *body, trn_vector motion, trn_err
     ours.is_blocked_x = is_blocked[X];
     ours.is_blocked_y = is_blocked[Y];
     ours.is_blocked_z = is_blocked[Z];
-    sense(&cursor, &extent, &ours);
-    if (!cursor_close(&cursor)) {
+    sense(&mover, &extent, &ours);
+    if (!cursor_close(&mover.cursor)) {
         return false;
     }
     sized_return(body, &ours, sizeof ours);

@@ -2,26 +2,55 @@
 // and a box grows from a run of its bits, first along z and then along y.
 #include "base/error.h"
 #include "base/limits.h"
-#include "world/edits/cursor.h"
+#include "world/physics/joining.h"
 
 #include <terrane/physics.h>
 
 struct box_list {
+    bool follows_shapes; // and so fills `bounds`, and otherwise `boxes`
     trn_box *boxes;
+    trn_bounds *bounds;
     size_t capacity, count;
 };
+
+// `part` is what it takes of the first block along each axis, and of the last.
+static void add_box(struct box_list *list, trn_box box, trn_shape_box part) {
+    size_t index = list->count++;
+    if (index < list->capacity && list->follows_shapes) {
+        const double step = 1.0 / SHAPE_STEPS;
+        list->bounds[index] =
+            (trn_bounds){{(double)box.x + part.low[0] * step, (double)box.y + part.low[1] * step,
+                          (double)box.z + part.low[2] * step},
+                         {(double)(box.x + box.width - 1) + part.high[0] * step,
+                          (double)(box.y + box.height - 1) + part.high[1] * step,
+                          (double)(box.z + box.depth - 1) + part.high[2] * step}};
+    } else if (index < list->capacity) {
+        list->boxes[index] = box;
+    }
+}
 
 struct solid_rows {
     uint32_t bits[CHUNK_SIZE][CHUNK_SIZE]; // [y][z], and bit x
 };
 
-static void find_colliding(const trn_world *world, const struct packed_chunk *packed, trn_box part,
-                           struct solid_rows *rows) {
-    for (int y = within_chunk(part.y); y < within_chunk(part.y) + part.height; y++) {
-        for (int z = within_chunk(part.z); z < within_chunk(part.z) + part.depth; z++) {
-            for (int x = within_chunk(part.x); x < within_chunk(part.x) + part.width; x++) {
-                trn_block block = packed_get(packed, chunk_index(x, y, z));
-                rows->bits[y][z] |= (uint32_t)is_of_classes(world, block, COLLIDING_CLASSES) << x;
+// Marks the blocks that are to be merged, and adds the boxes of the others.
+static void find_colliding(struct cursor *cursor, const struct packed_chunk *packed, trn_box part,
+                           struct solid_rows *rows, struct box_list *list) {
+    for (int64_t y = part.y; y < part.y + part.height; y++) {
+        for (int64_t z = part.z; z < part.z + part.depth; z++) {
+            uint32_t *row = &rows->bits[within_chunk(y)][within_chunk(z)];
+            for (int64_t x = part.x; x < part.x + part.width; x++) {
+                trn_position position = {x, y, z};
+                trn_block block = packed_get(packed, index_within_chunk(position));
+                const trn_block_info *info = info_of(cursor->world, block);
+                if (!info->collides || info->is_cube || !list->follows_shapes) {
+                    *row |= (uint32_t)info->collides << within_chunk(x);
+                    continue;
+                }
+                info = info_of(cursor->world, cursor_join(cursor, position, block));
+                for (uint32_t i = 0; i < info->box_count; i++) {
+                    add_box(list, box_of_block(position), info->boxes[i]);
+                }
             }
         }
     }
@@ -63,27 +92,26 @@ static bool cover_chunk(trn_world *world, trn_position chunk, trn_box region, st
     }
     trn_box whole = chunk_box(chunk);
     struct solid_rows rows = {0};
-    find_colliding(world, packed, box_overlap(region, whole), &rows);
+    struct cursor cursor = {.world = world, .error = error};
+    find_colliding(&cursor, packed, box_overlap(region, whole), &rows, list);
     packed_release(packed);
 
     for (int y = 0; y < CHUNK_SIZE; y++) {
         for (int z = 0; z < CHUNK_SIZE; z++) {
-            for (; rows.bits[y][z]; list->count++) {
+            while (rows.bits[y][z]) {
                 trn_box box = take_box(&rows, y, z);
                 box.x += whole.x;
                 box.y += whole.y;
                 box.z += whole.z;
-                if (list->count < list->capacity) {
-                    list->boxes[list->count] = box;
-                }
+                add_box(list, box, whole_block);
             }
         }
     }
-    return true;
+    return cursor_close(&cursor);
 }
 
-bool trn_world_collision_boxes(trn_world *world, const trn_box *region, trn_box *boxes,
-                               size_t capacity, size_t *count, trn_error *error) {
+static bool cover_region(trn_world *world, const trn_box *region, struct box_list list,
+                         size_t *count, trn_error *error) {
     *count = 0;
     if (!trn_box_check(region, error)) {
         return false;
@@ -94,7 +122,6 @@ bool trn_world_collision_boxes(trn_world *world, const trn_box *region, trn_box 
                          "collision boxes are limited to a region of %d chunks at a time",
                          COLLISION_CHUNK_LIMIT);
     }
-    struct box_list list = {.boxes = boxes, .capacity = capacity};
     for (int64_t z = chunks.z; z < chunks.z + chunks.depth; z++) {
         for (int64_t x = chunks.x; x < chunks.x + chunks.width; x++) {
             for (int64_t y = chunks.y; y < chunks.y + chunks.height; y++) {
@@ -106,4 +133,16 @@ bool trn_world_collision_boxes(trn_world *world, const trn_box *region, trn_box 
     }
     *count = list.count;
     return true;
+}
+
+bool trn_world_collision_boxes(trn_world *world, const trn_box *region, trn_box *boxes,
+                               size_t capacity, size_t *count, trn_error *error) {
+    return cover_region(world, region, (struct box_list){.boxes = boxes, .capacity = capacity},
+                        count, error);
+}
+
+bool trn_world_collision_bounds(trn_world *world, const trn_box *region, trn_bounds *bounds,
+                                size_t capacity, size_t *count, trn_error *error) {
+    struct box_list list = {.follows_shapes = true, .bounds = bounds, .capacity = capacity};
+    return cover_region(world, region, list, count, error);
 }

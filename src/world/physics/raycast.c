@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/sized.h"
-#include "world/edits/cursor.h"
+#include "world/physics/joining.h"
 
 #include <terrane/physics.h>
 
@@ -40,6 +40,47 @@ static trn_vector unit_vector(trn_vector vector) {
     return (trn_vector){scaled.x / length, scaled.y / length, scaled.z / length};
 }
 
+// Clips the ray to the box's extent along each axis in turn: the slab method. `origin` counts from
+// the block's corner. Keeps the hit if it is nearer than the one so far.
+static void try_box(const double origin[3], const double direction[3], trn_shape_box box,
+                    trn_hit *hit) {
+    double enters = 0, leaves = INFINITY;
+    int entry_axis = -1;
+    for (int axis = 0; axis < 3; axis++) {
+        double low = (double)box.low[axis] / SHAPE_STEPS - origin[axis];
+        double high = (double)box.high[axis] / SHAPE_STEPS - origin[axis];
+        if (direction[axis] == 0) {
+            leaves = low <= 0 && high > 0 ? leaves : -1;
+            continue;
+        }
+        double first = (direction[axis] > 0 ? low : high) / direction[axis];
+        entry_axis = first >= enters ? axis : entry_axis;
+        enters = fmax(enters, first);
+        leaves = fmin(leaves, (direction[axis] > 0 ? high : low) / direction[axis]);
+    }
+    if (enters <= leaves && leaves > 0 && enters <= hit->distance) {
+        int sign = entry_axis >= 0 && direction[entry_axis] > 0 ? -1 : 1;
+        hit->is_found = true;
+        hit->distance = enters;
+        hit->normal = (trn_position){sign * (entry_axis == 0), sign * (entry_axis == 1),
+                                     sign * (entry_axis == 2)};
+    }
+}
+
+static trn_hit try_shape(struct cursor *cursor, const trn_ray *ray, trn_position position,
+                         trn_block block) {
+    const trn_block_info *info = info_of(cursor->world, cursor_join(cursor, position, block));
+    const double origin[3] = {ray->origin.x - (double)position.x,
+                              ray->origin.y - (double)position.y,
+                              ray->origin.z - (double)position.z};
+    const double direction[3] = {ray->direction.x, ray->direction.y, ray->direction.z};
+    trn_hit hit = {.block = block, .position = position, .distance = ray->reach};
+    for (uint32_t i = 0; i < info->box_count; i++) {
+        try_box(origin, direction, info->boxes[i], &hit);
+    }
+    return hit;
+}
+
 static trn_hit walk(struct cursor *cursor, const trn_ray *ray) {
     struct ray_axis axes[3] = {start_axis(ray->origin.x, ray->direction.x),
                                start_axis(ray->origin.y, ray->direction.y),
@@ -48,7 +89,14 @@ static trn_hit walk(struct cursor *cursor, const trn_ray *ray) {
     for (double distance = 0; distance <= ray->reach && !cursor->has_failed;) {
         trn_position position = {axes[0].block, axes[1].block, axes[2].block};
         trn_block block = cursor_read(cursor, position);
-        if (is_of_classes(cursor->world, block, ray->classes)) {
+        const trn_block_info *info = info_of(cursor->world, block);
+        bool stops = ray->classes ? ray->classes >> info->block_class & 1 : info->collides;
+        if (stops && info->boxes && !info->is_cube) {
+            trn_hit hit = try_shape(cursor, ray, position, block);
+            if (hit.is_found) {
+                return hit;
+            }
+        } else if (stops) {
             trn_position face = {crossed == &axes[0] ? -crossed->step : 0,
                                  crossed == &axes[1] ? -crossed->step : 0,
                                  crossed == &axes[2] ? -crossed->step : 0};
@@ -94,7 +142,6 @@ bool trn_world_raycast(trn_world *world, const trn_ray *ray, trn_hit *hit, trn_e
         return false;
     }
     ours.direction = unit_vector(ours.direction);
-    ours.classes = ours.classes ? ours.classes : COLLIDING_CLASSES;
     if (!check_ray(&ours, error)) {
         return false;
     }

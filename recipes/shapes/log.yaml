@@ -1,0 +1,3 @@
+states: {axis: [y, x, z]}
+cases:
+  - {minecraft: "{name}[axis={axis}]"}

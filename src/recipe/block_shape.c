@@ -1,0 +1,295 @@
+// A shape is gathered on a grid of 16^3 cells, so that boxes may overlap and a voxel model is just
+// more boxes. Its volume and each direction's exposed faces are then covered greedily.
+#include "recipe/block_shape.h"
+
+#include "base/scalar.h"
+#include "recipe/material.h"
+#include "recipe/states.h"
+
+#include <assert.h>
+#include <string.h>
+
+enum { X, Y, Z, NO_AXIS, FULL_ROW = 0xffff };
+
+typedef uint16_t cell_rows[SHAPE_STEPS][SHAPE_STEPS];
+
+const struct arm_side arm_sides[ARM_COUNT] = {{"north", TRN_FACE_NEGATIVE_Z, 0, -1},
+                                              {"east", TRN_FACE_POSITIVE_X, 1, 0},
+                                              {"south", TRN_FACE_POSITIVE_Z, 0, 1},
+                                              {"west", TRN_FACE_NEGATIVE_X, -1, 0}};
+
+// ---- Posing.
+
+static bool state_is(const trn_block_info *state, const char *property, const char *value) {
+    const char *own = state_value(state, property);
+    return own && strcmp(own, value) == 0;
+}
+
+struct shape_pose shape_pose_of(const trn_block_info *state) {
+    struct shape_pose pose = {.mirrors_x = state_is(state, "hinge", "right"),
+                              .mirrors_y = state_is(state, "half", "top"),
+                              .axis = state_is(state, "axis", "x")   ? X
+                                      : state_is(state, "axis", "z") ? Z
+                                                                     : Y};
+    for (int side = 0; side < ARM_COUNT; side++) {
+        pose.quarter_turns += state_is(state, "facing", arm_sides[side].name) ? side : 0;
+    }
+    return pose;
+}
+
+static trn_shape_box mirrored(trn_shape_box box, int axis) {
+    uint8_t low = box.low[axis];
+    box.low[axis] = (uint8_t)(SHAPE_STEPS - box.high[axis]);
+    box.high[axis] = (uint8_t)(SHAPE_STEPS - low);
+    return box;
+}
+
+// The quarter turn that takes one axis to another.
+static trn_shape_box turned(trn_shape_box box, int from, int to) {
+    trn_shape_box result = box;
+    result.low[to] = box.low[from];
+    result.high[to] = box.high[from];
+    result.low[from] = box.low[to];
+    result.high[from] = box.high[to];
+    return mirrored(result, from);
+}
+
+trn_shape_box shape_box_posed(trn_shape_box box, struct shape_pose pose) {
+    box = pose.mirrors_x ? mirrored(box, X) : box;
+    box = pose.mirrors_y ? mirrored(box, Y) : box;
+    box = pose.axis != Y ? turned(box, Y, pose.axis) : box;
+    for (int i = 0; i < pose.quarter_turns; i++) {
+        box = turned(box, X, Z);
+    }
+    return box;
+}
+
+// ---- Gathering cells.
+
+static uint16_t run_of(int low, int high) {
+    assert(0 <= low && low < high && high <= SHAPE_STEPS);
+    return (uint16_t)((1u << high) - (1u << low));
+}
+
+void shape_cells_clear(struct shape_cells *cells) {
+    memset(cells, 0, cells->has_paint ? sizeof *cells : sizeof cells->rows);
+}
+
+void shape_cells_fill(struct shape_cells *cells, struct painted_box painted) {
+    trn_shape_box box = painted.box;
+    uint32_t paint;
+    memcpy(&paint, &painted.paint, sizeof paint);
+    cells->has_paint |= paint != 0;
+    for (int y = box.low[Y]; y < box.high[Y]; y++) {
+        for (int z = box.low[Z]; z < box.high[Z]; z++) {
+            cells->rows[y][z] |= run_of(box.low[X], box.high[X]);
+            for (int x = box.low[X]; cells->has_paint && x < box.high[X]; x++) {
+                cells->paints[y][z][x] = paint;
+            }
+        }
+    }
+}
+
+// ---- Covering cells with boxes.
+
+struct covering {
+    cell_rows left;
+    const struct shape_cells *painted; // NULL if a box may hold several paints
+    int flat_axis;                     // along which boxes stay one cell thick
+};
+
+static bool is_all_left(const struct covering *covering, trn_shape_box box, uint32_t paint) {
+    uint16_t run = run_of(box.low[X], box.high[X]);
+    for (int y = box.low[Y]; y < box.high[Y]; y++) {
+        for (int z = box.low[Z]; z < box.high[Z]; z++) {
+            if ((covering->left[y][z] & run) != run) {
+                return false;
+            }
+            for (int x = box.low[X]; covering->painted && x < box.high[X]; x++) {
+                if (covering->painted->paints[y][z][x] != paint) {
+                    return false;
+                }
+            }
+        }
+    }
+    return true;
+}
+
+// Takes out the box that begins at a row's first cell, grown along x, then z, then y.
+static struct painted_box take_box(struct covering *covering, uint8_t y, uint8_t z) {
+    static const int order[] = {X, Z, Y};
+    uint8_t x = (uint8_t)__builtin_ctz(covering->left[y][z]);
+    uint32_t paint = covering->painted ? covering->painted->paints[y][z][x] : 0;
+    trn_shape_box box = {{x, y, z}, {(uint8_t)(x + 1), (uint8_t)(y + 1), (uint8_t)(z + 1)}};
+    for (size_t i = 0; i < COUNT_OF(order); i++) {
+        for (int axis = order[i]; axis != covering->flat_axis && box.high[axis] < SHAPE_STEPS;) {
+            trn_shape_box layer = box;
+            layer.low[axis] = layer.high[axis]++;
+            if (!is_all_left(covering, layer, paint)) {
+                break;
+            }
+            box.high[axis]++;
+        }
+    }
+    for (int layer = box.low[Y]; layer < box.high[Y]; layer++) {
+        for (int row = box.low[Z]; row < box.high[Z]; row++) {
+            covering->left[layer][row] &= (uint16_t)~run_of(box.low[X], box.high[X]);
+        }
+    }
+    struct painted_box result = {box};
+    memcpy(&result.paint, &paint, sizeof paint);
+    return result;
+}
+
+// Returns how many boxes it took, of which it writes those that there is room for.
+static int cover(struct covering *covering, struct painted_box *boxes, int capacity) {
+    int count = 0;
+    for (uint8_t y = 0; y < SHAPE_STEPS; y++) {
+        for (uint8_t z = 0; z < SHAPE_STEPS; z++) {
+            for (; covering->left[y][z]; count++) {
+                struct painted_box box = take_box(covering, y, z);
+                if (count < capacity) {
+                    boxes[count] = box;
+                }
+            }
+        }
+    }
+    return count;
+}
+
+static void find_exposed(const struct shape_cells *cells, int face, cell_rows exposed) {
+    int step = face & 1 ? 1 : -1;
+    for (int y = 0; y < SHAPE_STEPS; y++) {
+        for (int z = 0; z < SHAPE_STEPS; z++) {
+            unsigned row = cells->rows[y][z];
+            unsigned next_y = y + (face / 2 == Y ? step : 0),
+                     next_z = z + (face / 2 == Z ? step : 0);
+            unsigned in_front = face / 2 == X ? (step > 0 ? row >> 1 : row << 1)
+                                : next_y < SHAPE_STEPS && next_z < SHAPE_STEPS
+                                    ? cells->rows[next_y][next_z]
+                                    : 0;
+            exposed[y][z] = (uint16_t)(row & ~in_front);
+        }
+    }
+}
+
+// ---- A state's shape.
+
+// A block's top texture lies at the ends of its axis, and the grain of its sides runs along it.
+static trn_panel panel_of(struct painted_box cells, int face, int axis, trn_block look) {
+    trn_shape_box box = cells.box;
+    box.low[face / 2] = box.high[face / 2] = (face & 1 ? box.high : box.low)[face / 2];
+    bool is_end = face / 2 == axis;
+    return (trn_panel){.face = (uint8_t)face,
+                       .box = box,
+                       .block = look,
+                       .facing = !is_end    ? TRN_FACING_SIDEWAYS
+                                 : face & 1 ? TRN_FACING_UP
+                                            : TRN_FACING_DOWN,
+                       .is_turned = !is_end && axis != (face / 2 == Y ? Z : Y),
+                       .paint = cells.paint};
+}
+
+static void find_covers(const struct shape_cells *cells, struct block_shape *shape) {
+    enum { LAST = SHAPE_STEPS - 1 };
+    for (int v = 0; v < SHAPE_STEPS; v++) {
+        for (int side = 0; side < 2; side++) {
+            for (int z = 0; z < SHAPE_STEPS; z++) {
+                shape->covers[2 * X + side][v] |=
+                    (uint16_t)((cells->rows[v][z] >> side * LAST & 1) << z);
+            }
+            shape->covers[2 * Y + side][v] = cells->rows[side * LAST][v];
+            shape->covers[2 * Z + side][v] = cells->rows[v][side * LAST];
+        }
+    }
+}
+
+static bool covers_side(const struct block_shape *shape, int face) {
+    uint16_t all = FULL_ROW;
+    for (int v = 0; v < SHAPE_STEPS; v++) {
+        all &= shape->covers[face][v];
+    }
+    return all == FULL_ROW;
+}
+
+static void find_boxes(struct entry cause, const struct shape_cells *cells, trn_block_info *info) {
+    struct painted_box found[SHAPE_PANEL_LIMIT];
+    struct covering covering = {.flat_axis = NO_AXIS};
+    memcpy(covering.left, cells->rows, sizeof covering.left);
+    int count = cover(&covering, found, SHAPE_PANEL_LIMIT);
+    assert(count <= SHAPE_PANEL_LIMIT); // a chequerboard has the most, at half of the cells
+    trn_shape_box *boxes = ENTRY_NEW(cause, trn_shape_box, count);
+    for (int i = 0; boxes && i < count; i++) {
+        boxes[i] = found[i].box;
+    }
+    info->is_cube = count == 1 && memcmp(&found[0].box, &whole_block, sizeof whole_block) == 0;
+    info->boxes = boxes;
+    info->box_count = boxes ? (uint32_t)count : 0;
+}
+
+static void find_panels(struct entry cause, const struct shape_cells *cells, int axis,
+                        trn_block look, struct block_shape *shape) {
+    struct painted_box found[SHAPE_PANEL_LIMIT];
+    int starts[TRN_FACE_COUNT + 1] = {0};
+    for (int face = 0; face < TRN_FACE_COUNT; face++) {
+        struct covering covering = {.painted = cells->has_paint ? cells : NULL, face / 2};
+        find_exposed(cells, face, covering.left);
+        int used = min_int(starts[face], SHAPE_PANEL_LIMIT);
+        starts[face + 1] = starts[face] + cover(&covering, found + used, SHAPE_PANEL_LIMIT - used);
+    }
+    int count = starts[TRN_FACE_COUNT];
+    if (count > SHAPE_PANEL_LIMIT) {
+        entry_fail_at_key(cause, "the surface of %s takes %d rectangles, and the limit is %d",
+                          entry_name(cause), count, SHAPE_PANEL_LIMIT);
+        return;
+    }
+    trn_panel *panels = entry_add_to_total(cause, TOTAL_SHAPE_PANELS, (size_t)count)
+                            ? ENTRY_NEW(cause, trn_panel, count)
+                            : NULL;
+    for (int face = 0; panels && face < TRN_FACE_COUNT; face++) {
+        for (int i = starts[face]; i < starts[face + 1]; i++) {
+            panels[shape->panel_count++] = panel_of(found[i], face, axis, look);
+        }
+    }
+    shape->panels = panels;
+}
+
+void block_shape_build(struct entry cause, trn_block state, trn_block look,
+                       const struct shape_cells *cells) {
+    struct block *block = &cause.reader->recipe->blocks[state];
+    find_boxes(cause, cells, &block->info);
+    int axis = shape_pose_of(&block->info).axis;
+    if (block->info.is_cube && axis == Y && !cells->has_paint) {
+        return; // the mesher of cubes can draw it
+    }
+    struct block_shape *shape = block->shape = ENTRY_NEW(cause, struct block_shape, 1);
+    if (!shape) {
+        return;
+    }
+    find_panels(cause, cells, axis, look, shape);
+    find_covers(cells, shape);
+    for (int face = 0; face < TRN_FACE_COUNT; face++) {
+        block->info.closed_faces &= (uint8_t) ~(!covers_side(shape, face) << face);
+    }
+}
+
+// ---- Joining.
+
+// Leaves are cubes too, but nothing is fixed to what sways.
+bool block_takes_arm(const struct block *neighbour, trn_face face) {
+    if (neighbour->shape) {
+        return block_has_arms(neighbour) || covers_side(neighbour->shape, face);
+    }
+    return neighbour->info.is_cube && !(neighbour->info.block_class == TRN_CLASS_CLEAR &&
+                                        neighbour->material && neighbour->material->info.sway > 0);
+}
+
+trn_block block_joined(const struct block *blocks, trn_block block,
+                       const trn_block neighbours[ARM_COUNT]) {
+    for (int side = 0; side < ARM_COUNT && block_has_arms(&blocks[block]); side++) {
+        if (block_takes_arm(&blocks[neighbours[side]], arm_sides[side].face ^ 1)) {
+            block = blocks[block].shape->with_arm[side];
+        }
+    }
+    return block;
+}
