@@ -68,6 +68,8 @@ TRN_API bool trn_stream_poll(trn_stream *stream, trn_event *event);
 TRN_API bool trn_stream_wait(trn_stream *stream);
 
 // Whether the host has polled the chunks at and around a place, so that a player may stand there.
+// Where the viewer is, the blocks within 16 of it are then in memory too, so that reads, physics
+// and edits there do not wait. For other places, use anchors.h.
 TRN_API bool trn_stream_has_ground(trn_stream *stream, trn_vector position);
 
 typedef struct trn_stream_statistics {

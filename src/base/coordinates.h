@@ -37,6 +37,12 @@ static inline bool position_is_in_world(trn_position at) {
            (uint64_t)at.y + TRN_VERTICAL_LIMIT < 2 * TRN_VERTICAL_LIMIT;
 }
 
+static inline bool chunk_is_in_world(trn_position chunk) {
+    const int64_t across = TRN_HORIZONTAL_LIMIT / CHUNK_SIZE, up = TRN_VERTICAL_LIMIT / CHUNK_SIZE;
+    return chunk.x >= -across && chunk.x < across && chunk.z >= -across && chunk.z < across &&
+           chunk.y >= -up && chunk.y < up;
+}
+
 static inline trn_box chunk_box(trn_position chunk) {
     return (trn_box){chunk.x * CHUNK_SIZE, chunk.y * CHUNK_SIZE, chunk.z * CHUNK_SIZE,
                      CHUNK_SIZE,           CHUNK_SIZE,           CHUNK_SIZE};

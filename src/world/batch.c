@@ -152,3 +152,22 @@ bool trn_world_generate(trn_world *world, const trn_batch *batch, trn_error *err
     }
     return sweep_box(world, (struct sweep_plan){ours.box, hand_over, &ours, ours.progress}, error);
 }
+
+// Cuts a span to the part from -limit up to limit. The length is positive, and no sum overflows.
+static void clip_span(int64_t *start, int64_t *length, int64_t limit) {
+    int64_t end = *start > limit - *length ? limit : *start + *length;
+    *start = max_int64(*start, -limit);
+    *length = end > *start ? end - *start : 0;
+}
+
+bool world_chunks_touched(const trn_box *box, trn_box *chunks, trn_error *error) {
+    if (box_is_empty(*box)) {
+        return trn_box_check(box, error);
+    }
+    trn_box within = *box;
+    clip_span(&within.x, &within.width, TRN_HORIZONTAL_LIMIT);
+    clip_span(&within.y, &within.height, TRN_VERTICAL_LIMIT);
+    clip_span(&within.z, &within.depth, TRN_HORIZONTAL_LIMIT);
+    *chunks = box_is_empty(within) ? (trn_box){0} : box_chunks(within);
+    return true;
+}

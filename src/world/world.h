@@ -4,8 +4,8 @@
 
 #include "terrain/generator.h"
 
-// One handle on a world. All of a world's handles are copies of the first but for their budget, so
-// whatever can change lies behind a pointer.
+// One handle on a world. All of a world's handles are copies of the first but for their budget and
+// `never_waits`, so whatever can change lies behind a pointer.
 struct trn_world {
     struct world_owner *owner;
     const trn_allocator *allocator;
@@ -16,6 +16,7 @@ struct trn_world {
     struct lighting *lighting;
     struct jobs *edit_jobs; // one more worker, so that remeshing never waits behind generation
     struct field_programs *field_programs;
+    bool never_waits; // what is not in memory fails with TRN_NOT_LOADED
 };
 
 // For tasks that may still run when the host destroys the handle. The world itself needs no hold,
@@ -28,5 +29,9 @@ static inline trn_box world_box(void) {
     const int64_t far = TRN_HORIZONTAL_LIMIT, up = TRN_VERTICAL_LIMIT;
     return (trn_box){-far, -up, -far, 2 * far, 2 * up, 2 * far};
 }
+
+// The chunks of the world that a box of blocks touches, which may be none. The box may reach beyond
+// the world's limits. Fails if it has no size.
+bool world_chunks_touched(const trn_box *box, trn_box *chunks, trn_error *error);
 
 #endif

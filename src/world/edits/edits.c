@@ -8,12 +8,6 @@
 // About a thousand chunks of the surface, for reads, raycasts and collision.
 enum { RECENT_BYTES = 16 << 20 };
 
-static bool is_chunk_in_world(trn_position chunk) {
-    const int64_t across = TRN_HORIZONTAL_LIMIT / CHUNK_SIZE, up = TRN_VERTICAL_LIMIT / CHUNK_SIZE;
-    return chunk.x >= -across && chunk.x < across && chunk.z >= -across && chunk.z < across &&
-           chunk.y >= -up && chunk.y < up;
-}
-
 static bool list_stored(struct edits *edits, trn_error *error) {
     if (!edits->store.list || !edits->store.load) {
         return error_set(error, TRN_BAD_ARGUMENT, "an edit store needs both `list` and `load`");
@@ -25,7 +19,7 @@ static bool list_stored(struct edits *edits, trn_error *error) {
         return pass_on(error, &cause);
     }
     for (size_t i = 0; i < count; i++) {
-        if (!is_chunk_in_world(chunks[i])) {
+        if (!chunk_is_in_world(chunks[i])) {
             return error_set(error, TRN_DAMAGED,
                              "the stored chunk %" PRId64 ",%" PRId64 ",%" PRId64
                              " lies beyond the world's limits",
@@ -87,6 +81,12 @@ static bool load_stored(trn_world *world, struct chunk *chunk, trn_error *error)
     return true;
 }
 
+bool world_not_loaded(trn_position chunk, trn_error *error) {
+    return error_set(error, TRN_NOT_LOADED,
+                     "the chunk %" PRId64 ",%" PRId64 ",%" PRId64 " is not loaded", chunk.x,
+                     chunk.y, chunk.z);
+}
+
 // Loads a chunk that has been edited, and generates any other.
 static struct packed_chunk *fetch(trn_world *world, trn_position position, bool is_edited,
                                   trn_error *error) {
@@ -117,6 +117,10 @@ struct packed_chunk *world_hold_chunk(trn_world *world, trn_position position, t
         if (answer.packed) {
             return answer.packed;
         }
+        if (world->never_waits) {
+            world_not_loaded(position, error);
+            return NULL;
+        }
         struct held_chunk chunk = {.position = position,
                                    .packed = fetch(world, position, answer.is_edited, error)};
         if (chunk.packed && table_offer(table, chunk, answer.revision)) {
@@ -130,9 +134,23 @@ struct packed_chunk *world_hold_chunk(trn_world *world, trn_position position, t
     }
 }
 
+struct packed_chunk *world_hold_generated(trn_world *world, trn_position position,
+                                          trn_error *error) {
+    struct packed_chunk *packed = table_find_generated(world->edits->table, position);
+    if (!packed && world->never_waits) {
+        world_not_loaded(position, error);
+    } else if (!packed) {
+        packed = fetch(world, position, false, error);
+    }
+    if (packed) {
+        table_offer_generated(world->edits->table, position, packed);
+    }
+    return packed;
+}
+
 bool world_chunk(trn_world *world, struct chunk *chunk, struct arena *scratch, trn_error *error) {
     struct table_answer answer = table_find(world->edits->table, chunk->position);
-    if (!answer.packed && !answer.is_edited) {
+    if (!answer.packed && !answer.is_edited && !world->never_waits) {
         return chunk_generate(&world->generator, chunk, scratch) ||
                generator_failure(&world->generator, error);
     }

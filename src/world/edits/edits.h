@@ -42,6 +42,13 @@ bool world_chunk(trn_world *world, struct chunk *chunk, struct arena *scratch, t
 // The same, packed and held for the caller, and kept for a while for the next one. NULL on failure.
 struct packed_chunk *world_hold_chunk(trn_world *world, trn_position position, trn_error *error);
 
+// The same, but as it was generated. It is kept for the next caller only if the chunk is pinned.
+struct packed_chunk *world_hold_generated(trn_world *world, trn_position position,
+                                          trn_error *error);
+
+// The failure of a handle that never waits, at a chunk that is not in memory. Returns false.
+bool world_not_loaded(trn_position chunk, trn_error *error);
+
 // As chunk_stack_span, widened to hold the tile's edited chunks.
 bool world_stack_span(trn_world *world, int64_t tile_x, int64_t tile_z, struct stack_span *span,
                       struct arena *scratch, trn_error *error);

@@ -122,6 +122,14 @@ bool trn_world_read_light(trn_world *world, const trn_box *box, trn_light *light
     if ((double)box->width * (double)box->height * (double)box->depth > 0x1p48) {
         return error_set(error, TRN_BEYOND_LIMIT, "one array of light is limited to 2^48 blocks");
     }
+    if (world->never_waits && reading.options.clip) {
+        return error_set(error, TRN_BAD_ARGUMENT, "a handle that never waits has no clipped light");
+    }
+    if (world->never_waits) {
+        return lighting_read_kept(world, *box, lights, error) &&
+               (!reading.options.blocks ||
+                trn_world_read(world, box, reading.options.blocks, error));
+    }
     reading.box = *box;
     trn_box chunks = reading.chunks = box_chunks(*box);
     int64_t area = chunks.width * chunks.depth, slabs = (chunks.height - 1) / SLAB_CHUNKS + 1;

@@ -70,11 +70,6 @@ static struct lighting *lighting_of(const struct task *task) {
     return task->request.world->lighting;
 }
 
-static bool is_chunk_in_world(trn_position chunk) {
-    trn_box box = chunk_box(chunk);
-    return position_is_in_world((trn_position){box.x, box.y, box.z});
-}
-
 // ---- Optics.
 
 static const void *make_optics(void *context, trn_position key, struct arena *storage) {
@@ -101,7 +96,7 @@ static struct cache_hold get_optics(struct task task, trn_position chunk, bool w
     if (chunk.y >= CHUNK_Y_LIMIT || box_is_empty(inside)) {
         return (struct cache_hold){&lighting->rules.air};
     }
-    if (!is_chunk_in_world(chunk)) {
+    if (!chunk_is_in_world(chunk)) {
         return (struct cache_hold){&lighting->rules.rock};
     }
     task.position = chunk;
@@ -166,7 +161,7 @@ static struct cache_hold get_stack(struct task task, trn_position chunk, bool wa
                 ? &all_air
                 : create_stack(&task, (int)chunk.y - 1, task.request.scratch)};
     }
-    if (!is_chunk_in_world(task.position)) {
+    if (!chunk_is_in_world(task.position)) {
         return (struct cache_hold){&all_rock};
     }
     return (waits ? cache_get : cache_get_unless_busy)(
@@ -237,19 +232,6 @@ const struct light_field *lighting_field(const struct light_request *request,
     return field;
 }
 
-struct chunk_light *lighting_copy_chunk(const struct light_request *request, trn_position position,
-                                        const trn_allocator *allocator) {
-    struct arena_mark mark = arena_mark(request->scratch);
-    const struct light_field *field = lighting_field(request, position);
-    void *memory = field ? memory_allocate(allocator, 1, chunk_light_bytes(field)) : NULL;
-    struct chunk_light *light = memory ? chunk_light_pack(field, memory) : NULL;
-    if (field && !light) {
-        error_out_of_memory(request->error);
-    }
-    arena_rewind(request->scratch, mark);
-    return light;
-}
-
 static const void *make_light(void *context, trn_position key, struct arena *storage) {
     (void)key;
     const struct light_field *field = create_field(context);
@@ -260,6 +242,10 @@ static const void *make_light(void *context, trn_position key, struct arena *sto
 bool trn_world_light(trn_world *world, trn_position position, trn_light *light, trn_error *error) {
     if (!trn_box_check(&(trn_box){position.x, position.y, position.z, 1, 1, 1}, error)) {
         return false;
+    }
+    if (world->never_waits) {
+        return lighting_read_kept(world, (trn_box){position.x, position.y, position.z, 1, 1, 1},
+                                  light, error);
     }
     struct lighting *lighting = world->lighting;
     trn_position chunk = {chunk_of(position.x), chunk_of(position.y), chunk_of(position.z)};

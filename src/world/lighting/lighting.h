@@ -29,8 +29,10 @@ struct light_request {
 const struct light_field *lighting_field(const struct light_request *request,
                                          trn_position position);
 
-// A chunk's light for the caller to keep, and to free with memory_release. NULL on failure.
-struct chunk_light *lighting_copy_chunk(const struct light_request *request, trn_position position,
-                                        const trn_allocator *allocator);
+// Lights a pinned chunk, and leaves its light in the table of chunks for handles that never wait.
+bool lighting_keep_chunk(trn_world *world, trn_position position, trn_error *error);
+
+// Reads such light into an array over a box. Fails with TRN_NOT_LOADED if a chunk has none.
+bool lighting_read_kept(trn_world *world, trn_box box, trn_light *lights, trn_error *error);
 
 #endif

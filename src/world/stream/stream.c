@@ -3,6 +3,7 @@
 // by never being made again.
 #include "base/error.h"
 #include "base/sized.h"
+#include "world/anchors/loader.h"
 #include "world/stream/counting_allocator.h"
 #include "world/stream/inbox.h"
 #include "world/stream/options.h"
@@ -17,6 +18,7 @@ enum {
     CACHE_SHARE = 32,       // of the memory, for rims and column shading
     LEAST_MOVE = 2,         // in blocks; less is not worth a new plan
     GROUND_MARGIN = 4,
+    REACH_MARGIN = 16, // blocks this near a place with ground are in memory, for physics and edits
 };
 
 static const double least_scale = 0.1, scale_step = 0.9;
@@ -29,6 +31,8 @@ struct trn_stream {
     struct stream_work *work;
     struct inbox inbox;
     struct tree tree;
+    struct loader *loader; // keeps the blocks of the chunks in `anchored`, around the viewer
+    trn_box anchored;
 
     bool has_viewer;
     struct viewpoint viewer;
@@ -81,7 +85,8 @@ trn_stream *trn_stream_create(trn_world *world, const trn_stream_options *option
     stream->work = stream->source
                        ? work_create((struct task_context){world, stream->source, allocator})
                        : NULL;
-    if (!stream->work) {
+    stream->loader = loader_create(world, SIZE_MAX, false);
+    if (!stream->work || !stream->loader) {
         trn_stream_destroy(stream);
         error_out_of_memory(error);
         return NULL;
@@ -95,6 +100,7 @@ void trn_stream_destroy(trn_stream *stream) {
         return;
     }
     inbox_close(&stream->inbox);
+    loader_destroy(stream->loader);
     work_destroy(stream->work);
     tree_destroy(&stream->tree);
     for (int i = 0; i < TASK_LIMIT; i++) {
@@ -280,7 +286,34 @@ static void replan(trn_stream *stream) {
     }
 }
 
+static trn_box chunks_around(trn_vector place, int margin) {
+    trn_box box = {(int64_t)floor(place.x) - margin,
+                   (int64_t)floor(place.y) - margin,
+                   (int64_t)floor(place.z) - margin,
+                   2 * margin + 1,
+                   2 * margin + 1,
+                   2 * margin + 1};
+    return box_chunks(box_overlap(box, world_box()));
+}
+
+// This only saves the host from waiting, so a failure is left for the call that needs the blocks.
+static void anchor_viewer(trn_stream *stream) {
+    trn_box wanted = chunks_around(stream->viewer.position, CHUNK_SIZE);
+    if (memcmp(&wanted, &stream->anchored, sizeof wanted) != 0 &&
+        loader_move(stream->loader, stream->anchored, wanted, NULL)) {
+        stream->anchored = wanted;
+    }
+    loader_update(stream->loader, 0);
+}
+
+static bool awaits_blocks(trn_stream *stream, trn_box chunks) {
+    return loader_blocks_in(stream->loader, chunks) == BLOCKS_ARE_COMING;
+}
+
 static void update(trn_stream *stream) {
+    if (stream->has_viewer) {
+        anchor_viewer(stream);
+    }
     take_results(stream);
     stream->needs_plan |= inbox_deliver(&stream->inbox, &stream->tree);
     if (stream->has_viewer && stream->needs_plan) {
@@ -332,6 +365,9 @@ bool trn_stream_wait(trn_stream *stream) {
         }
         update(stream);
     }
+    if (awaits_blocks(stream, stream->anchored)) {
+        loader_finish(stream->loader);
+    }
     stream->may_update = false;
     return tree_event_count(&stream->tree) > 0;
 }
@@ -360,14 +396,14 @@ bool trn_stream_has_ground(trn_stream *stream, trn_vector position) {
             return false;
         }
     }
-    return true;
+    return !awaits_blocks(stream, chunks_around(position, REACH_MARGIN));
 }
 
 void trn_stream_measure(trn_stream *stream, trn_stream_statistics *statistics) {
     const struct tree *tree = &stream->tree;
     trn_stream_statistics ours = {
         .is_loaded = stream->has_viewer && !has_work(stream) && tree_event_count(tree) == 0 &&
-                     inbox_is_empty(&stream->inbox),
+                     inbox_is_empty(&stream->inbox) && !awaits_blocks(stream, stream->anchored),
         .range = (int32_t)range_in_force(stream),
         .queued_chunks = stream->plan.waiting_stacks,
         .queued_tiles = stream->plan.waiting_tiles,
