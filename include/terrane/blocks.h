@@ -72,6 +72,12 @@ typedef struct trn_block_change {
 // Does nothing in a world with no store. trn_world_destroy does not flush.
 TRN_API bool trn_world_flush(trn_world *world, trn_error *error);
 
+// A value in an edit store, such as all the records of one chunk.
+typedef struct trn_stored_record {
+    const char *key; // UTF-8, of at most 261 bytes
+    size_t byte_count;
+} trn_stored_record;
+
 // Where a host keeps edited chunks. Positions count chunks, and `blocks` is a whole chunk indexed
 // [y][z][x]. A function that fails fills in `error`, which is never NULL. None may edit or flush
 // the world. Chunks that the store holds are dropped from memory when they have not been used.
@@ -100,6 +106,18 @@ struct trn_edit_store {
     // Lets a fill whose chunks pass 32 MiB flush as it goes, on its caller's thread, and commit at
     // its end. Until then `load` must give what was last committed.
     bool takes_large_fills;
+
+    // Records (see records.h) and pending flow are values of up to 4 MiB under text keys, which a
+    // store need not understand. Without these three it keeps neither. `list_records` and
+    // `load_record` are called as `list` and `load` are, and a load must fail unless the value has
+    // exactly `byte_count` bytes. `save_record` is called as `save` is, before the same `commit`;
+    // a `byte_count` of 0 removes the key, which the store may not hold.
+    bool (*list_records)(void *context, const trn_stored_record **records, size_t *count,
+                         trn_error *error);
+    bool (*load_record)(void *context, const char *key, void *bytes, size_t byte_count,
+                        trn_error *error);
+    bool (*save_record)(void *context, const char *key, const void *bytes, size_t byte_count,
+                        trn_error *error);
 };
 
 #endif

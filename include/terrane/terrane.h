@@ -14,6 +14,7 @@
 #include "physics.h"
 #include "profile.h"
 #include "recipe.h"
+#include "records.h"
 #include "rivers.h"
 #include "shapes.h"
 #include "stream.h"

@@ -9,6 +9,7 @@
 #include "world/edits/drafts.h"
 #include "world/edits/edit.h"
 #include "world/edits/plants.h"
+#include "world/edits/records.h"
 #include "world/sweep.h"
 
 #include <assert.h>
@@ -217,8 +218,11 @@ static bool set_block(trn_world *world, trn_position position, trn_block block, 
     if (old == block) {
         return true;
     }
-    if (!fells_plant && table_try_set(world->edits->table, chunk_holding(position),
-                                      index_within_chunk(position), block)) {
+    bool may_lose_record =
+        !is_same_kind(world, old, block) && world_has_bundle(world, chunk_holding(position));
+    if (!fells_plant && !may_lose_record &&
+        table_try_set(world->edits->table, chunk_holding(position), index_within_chunk(position),
+                      block)) {
         edits_announce(world->edits, box_of_block(position));
         return true;
     }

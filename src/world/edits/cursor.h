@@ -30,6 +30,11 @@ static inline const trn_block_info *info_of(const trn_world *world, trn_block bl
     return &world->generator.recipe->blocks[block].info;
 }
 
+// Whether two blocks differ at most in their state.
+static inline bool is_same_kind(const trn_world *world, trn_block a, trn_block b) {
+    return info_of(world, a)->default_state == info_of(world, b)->default_state;
+}
+
 enum { COLLIDING_CLASSES = 1 << TRN_CLASS_SOLID | 1 << TRN_CLASS_CLEAR };
 
 static inline bool is_of_classes(const trn_world *world, trn_block block, uint32_t classes) {

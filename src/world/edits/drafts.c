@@ -1,6 +1,7 @@
 #include "world/edits/drafts.h"
 
 #include "base/error.h"
+#include "world/edits/records.h"
 
 #include <assert.h>
 
@@ -20,6 +21,10 @@ bool drafts_add(struct drafts *drafts, const struct chunk *chunk, trn_error *err
 bool drafts_take(struct drafts *drafts, trn_position position, struct packed_chunk *packed,
                  trn_error *error) {
     trn_world *world = drafts->saving.world;
+    if (!records_draft_replaced(world, position, packed, error)) {
+        packed_release(packed);
+        return false;
+    }
     struct table_answer before = table_find(world->edits->table, position);
     packed_release(before.packed);
     struct held_chunk draft = {
@@ -73,19 +78,32 @@ bool drafts_keep_budget(struct drafts *drafts, trn_error *error) {
     return spill(drafts, error);
 }
 
+static bool spill_records(struct drafts *drafts, trn_error *error) {
+    struct record_list list;
+    bool is_saved = record_table_list_drafts(drafts->saving.world->edits->records, &list)
+                        ? saving_add_records(&drafts->saving, &list, error)
+                        : error_out_of_memory(error);
+    record_list_release(&list);
+    return is_saved;
+}
+
 bool drafts_end(struct drafts *drafts, bool is_complete, trn_error *error) {
     trn_world *world = drafts->saving.world;
     struct chunk_table *table = world->edits->table;
     // The table's room is taken before the commit, after which nothing may fail.
     is_complete =
-        is_complete && (!drafts->is_spilling || spill(drafts, error)) &&
+        is_complete &&
+        (!drafts->is_spilling || (spill(drafts, error) && spill_records(drafts, error))) &&
         (table_reserve(table, drafts->chunks, drafts->count) || error_out_of_memory(error));
     bool is_published = saving_end(&drafts->saving, is_complete, error);
+    mutex_lock(&world->edits->publishing);
     if (is_published) {
         table_replace(table, drafts->chunks, drafts->count);
     } else {
         table_cancel(table, drafts->chunks, drafts->count);
     }
+    record_table_end_drafts(world->edits->records, is_published);
+    mutex_unlock(&world->edits->publishing);
     if (drafts->is_spilling) {
         mutex_unlock(&world->edits->flushing);
     }

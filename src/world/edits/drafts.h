@@ -25,7 +25,8 @@ bool drafts_take(struct drafts *drafts, trn_position position, struct packed_chu
                  trn_error *error);
 // Moves the drafts to the store if they are large and it takes large fills.
 bool drafts_keep_budget(struct drafts *drafts, trn_error *error);
-// Publishes all of the drafts if `is_complete`, and frees them. False if none was published.
+// Publishes all of the drafts, those of records too, if `is_complete`, and frees them. False if
+// none was published.
 bool drafts_end(struct drafts *drafts, bool is_complete, trn_error *error);
 
 #endif

@@ -6,6 +6,7 @@
 #include "base/hash_table.h"
 #include "world/edits/drafts.h"
 #include "world/edits/plants.h"
+#include "world/edits/records.h"
 
 #include <assert.h>
 #include <string.h>
@@ -41,7 +42,7 @@ static struct working_chunk *find_chunk(struct workspace *work, trn_position pos
     if (work->latest && is_at(work->latest, position)) {
         return work->latest;
     }
-    uint64_t hash = hash_cell2((uint64_t)position.y, position.x, position.z);
+    uint64_t hash = hash_cell3(0, position.x, position.y, position.z);
     struct working_chunk *chunk = hash_table_first(&work->by_position, hash);
     while (chunk && !is_at(chunk, position)) {
         chunk = hash_table_next(&chunk->link);
@@ -311,9 +312,13 @@ bool world_edit_locked(trn_world *world, const struct edit *edit, trn_error *err
     struct workspace work = {.world = world, .error = error, .keeps_plants = edit->keeps_plants};
     struct drafts drafts;
     drafts_start(&drafts, world);
-    bool is_done = drafts_end(&drafts, draft_blocks(&work, edit, &drafts), error);
+    bool is_drafted = draft_blocks(&work, edit, &drafts) && records_draft(world, edit, error);
+    bool is_done = drafts_end(&drafts, is_drafted, error);
     if (is_done && drafts.count > 0) {
         announce_blocks(&work, drafts.count);
+    }
+    if (is_done) {
+        records_announce(world, edit);
     }
     hash_table_destroy(&work.by_position, release_chunk, world, world->allocator);
     memory_release(world->allocator, work.expanded);
@@ -333,4 +338,20 @@ bool trn_world_write(trn_world *world, const trn_box *box, const trn_block *bloc
         return error_set(error, TRN_BAD_ARGUMENT, "there are no blocks to write");
     }
     return world_edit(world, &(struct edit){.box = *box, .box_blocks = blocks}, error);
+}
+
+bool trn_world_edit(trn_world *world, const trn_edit *edit, trn_error *error) {
+    trn_edit own;
+    if (!memory_copy_sized(&own, sizeof own, edit, "trn_edit", error)) {
+        return false;
+    }
+    if ((own.block_count > 0 && !own.blocks) || (own.record_count > 0 && !own.records)) {
+        return error_set(error, TRN_BAD_ARGUMENT,
+                         "the edit counts blocks or records that it lacks");
+    }
+    struct edit whole = {.blocks = own.blocks,
+                         .block_count = own.block_count,
+                         .records = own.records,
+                         .record_count = own.record_count};
+    return world_edit(world, &whole, error);
 }

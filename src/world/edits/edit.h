@@ -5,6 +5,14 @@
 
 #include "world/edits/edits.h"
 
+// All that one chunk has of one kind of record, which is not RECORD_NAMED.
+struct chunk_record {
+    enum record_kind kind;
+    trn_position chunk;
+    const void *bytes; // a bundle is checked, so it may come from a peer
+    size_t byte_count; // 0 removes it
+};
+
 // Its parts are made in this order. Leave those that you do not need at zero.
 struct edit {
     trn_box box;
@@ -13,6 +21,12 @@ struct edit {
     // Made in turn. They are quickest when those of one chunk are together.
     const trn_block_change *blocks;
     size_t block_count;
+
+    const struct chunk_record *chunk_records;
+    size_t chunk_record_count;
+
+    const trn_record *records;
+    size_t record_count;
 
     bool keeps_plants; // even those that lose their support, so that only the given blocks change
 };

@@ -2,11 +2,13 @@
 #include "world/edits/edits.h"
 
 #include "base/error.h"
+#include "world/edits/records.h"
 
 #include <inttypes.h>
 
 // About a thousand chunks of the surface, for reads, raycasts and collision.
 enum { RECENT_BYTES = 16 << 20 };
+enum { RECENT_RECORD_BYTES = 16 << 20 };
 
 static bool list_stored(struct edits *edits, trn_error *error) {
     if (!edits->store.list || !edits->store.load) {
@@ -32,6 +34,15 @@ static bool list_stored(struct edits *edits, trn_error *error) {
     return true;
 }
 
+static bool create_tables(struct edits *edits, trn_error *error) {
+    // A read-only store counts as saving records, so that a flush fails and does not drop them.
+    const trn_edit_store *store = &edits->store;
+    bool saves_records = store->save_record || (store->load && !store->save);
+    edits->table = table_create(edits->allocator, RECENT_BYTES);
+    edits->records = record_table_create(edits->allocator, RECENT_RECORD_BYTES, saves_records);
+    return (edits->table && edits->records) || error_out_of_memory(error);
+}
+
 struct edits *edits_create(trn_world *world, const trn_edit_store *store, trn_error *error) {
     struct edits *edits = MEMORY_NEW(world->allocator, struct edits, 1);
     if (!edits) {
@@ -41,11 +52,11 @@ struct edits *edits_create(trn_world *world, const trn_edit_store *store, trn_er
     edits->allocator = world->allocator;
     mutex_init(&edits->editing);
     mutex_init(&edits->flushing);
+    mutex_init(&edits->publishing);
     mutex_init(&edits->watching);
-    edits->table = table_create(edits->allocator, RECENT_BYTES);
-    if ((edits->table || error_out_of_memory(error)) &&
-        memory_copy_sized(&edits->store, sizeof edits->store, store, "trn_edit_store", error) &&
-        (!store || list_stored(edits, error))) {
+    if (memory_copy_sized(&edits->store, sizeof edits->store, store, "trn_edit_store", error) &&
+        create_tables(edits, error) &&
+        (!store || (list_stored(edits, error) && records_list_stored(edits, error)))) {
         return edits;
     }
     edits_destroy(edits);
@@ -55,8 +66,10 @@ struct edits *edits_create(trn_world *world, const trn_edit_store *store, trn_er
 void edits_destroy(struct edits *edits) {
     if (edits) {
         table_destroy(edits->table);
+        record_table_destroy(edits->records);
         mutex_destroy(&edits->editing);
         mutex_destroy(&edits->flushing);
+        mutex_destroy(&edits->publishing);
         mutex_destroy(&edits->watching);
         memory_release(edits->allocator, edits);
     }
@@ -199,6 +212,16 @@ void edits_announce(struct edits *edits, trn_box box) {
     mutex_lock(&edits->watching);
     for (struct edit_watcher *watcher = edits->watchers; watcher; watcher = watcher->next) {
         watcher->changed(watcher->context, box);
+    }
+    mutex_unlock(&edits->watching);
+}
+
+void edits_announce_records(struct edits *edits, trn_box box) {
+    mutex_lock(&edits->watching);
+    for (struct edit_watcher *watcher = edits->watchers; watcher; watcher = watcher->next) {
+        if (watcher->records_changed) {
+            watcher->records_changed(watcher->context, box);
+        }
     }
     mutex_unlock(&edits->watching);
 }

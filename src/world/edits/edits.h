@@ -3,6 +3,7 @@
 #define TERRANE_WORLD_EDITS_H
 
 #include "base/platform.h"
+#include "world/edits/record_table.h"
 #include "world/edits/table.h"
 #include "world/world.h"
 
@@ -12,9 +13,11 @@ struct edits {
     const trn_allocator *allocator;
     trn_edit_store store; // all zero where there is none
     struct chunk_table *table;
+    struct record_table *records;
     struct mutex editing;  // held through an edit, from reading the old blocks to telling watchers
     struct mutex flushing; // held through a flush
-    struct mutex watching; // guards `watchers`
+    struct mutex publishing; // held while both tables change, or a flush takes what they hold
+    struct mutex watching;   // guards `watchers`
     struct edit_watcher *watchers;
 };
 
@@ -59,6 +62,9 @@ struct edit_watcher {
     void (*changed)(void *context, trn_box box);
     void *context;
     struct edit_watcher *next;
+    // The same for blocks whose records an edit has set or removed. May be NULL. A record that goes
+    // with its block is told of only by `changed`.
+    void (*records_changed)(void *context, trn_box box);
 };
 
 void edits_watch(struct edits *edits, struct edit_watcher *watcher);
@@ -66,5 +72,6 @@ void edits_watch(struct edits *edits, struct edit_watcher *watcher);
 void edits_unwatch(struct edits *edits, struct edit_watcher *watcher);
 // Tells every watcher.
 void edits_announce(struct edits *edits, trn_box box);
+void edits_announce_records(struct edits *edits, trn_box box);
 
 #endif

@@ -28,11 +28,15 @@ static bool compare_with_generated(void *context, size_t index, struct arena *sc
     return true;
 }
 
+static bool fail_as_read_only(trn_error *error) {
+    return error_set(error, TRN_FILE_ERROR, "the world is read-only, so edits are not saved");
+}
+
 bool saving_add(struct saving *saving, struct held_chunk *chunks, size_t count, trn_error *error) {
     trn_world *world = saving->world;
     const trn_edit_store *store = &world->edits->store;
     if (!store->save) {
-        return error_set(error, TRN_FILE_ERROR, "the world is read-only, so edits are not saved");
+        return fail_as_read_only(error);
     }
     // Saving never depends on generating: a chunk that cannot be compared is saved as it is.
     if (store->remove) {
@@ -60,6 +64,24 @@ bool saving_add(struct saving *saving, struct held_chunk *chunks, size_t count, 
     return is_saved || pass_on(error, &cause);
 }
 
+bool saving_add_records(struct saving *saving, const struct record_list *list, trn_error *error) {
+    const trn_edit_store *store = &saving->world->edits->store;
+    if (list->count > 0 && !store->save_record) {
+        return fail_as_read_only(error);
+    }
+    trn_error cause = STORE_GAVE_NO_REASON;
+    for (size_t i = 0; i < list->count; i++) {
+        const struct record_value *value = list->items[i].value;
+        saving->has_begun = true;
+        if (!store->save_record(store->context, record_key_format(list->items[i].key).text,
+                                value ? value->bytes : NULL, value ? value->byte_count : 0,
+                                &cause)) {
+            return pass_on(error, &cause);
+        }
+    }
+    return true;
+}
+
 bool saving_end(struct saving *saving, bool is_complete, trn_error *error) {
     const trn_edit_store *store = &saving->world->edits->store;
     if (!saving->has_begun) {
@@ -75,15 +97,25 @@ bool saving_end(struct saving *saving, bool is_complete, trn_error *error) {
 }
 
 bool saving_flush(trn_world *world, trn_error *error) {
+    struct edits *edits = world->edits;
     struct held_chunk *chunks;
     size_t count;
-    if (!table_hold_unsaved(world->edits->table, &chunks, &count)) {
-        return error_out_of_memory(error);
-    }
+    struct record_list records;
+    mutex_lock(&edits->publishing);
+    bool has_chunks = table_hold_unsaved(edits->table, &chunks, &count);
+    bool has_records = record_table_list_unsaved(edits->records, &records);
+    mutex_unlock(&edits->publishing);
+
     struct saving saving = {.world = world};
-    bool is_saved =
-        count == 0 || saving_end(&saving, saving_add(&saving, chunks, count, error), error);
-    for (size_t i = 0; i < count; i++) {
+    bool is_complete = ((has_chunks && has_records) || error_out_of_memory(error)) &&
+                       (count == 0 || saving_add(&saving, chunks, count, error)) &&
+                       saving_add_records(&saving, &records, error);
+    bool is_saved = saving_end(&saving, is_complete, error);
+    if (is_saved) {
+        record_table_mark_saved(edits->records, &records);
+    }
+    record_list_release(&records);
+    for (size_t i = 0; has_chunks && i < count; i++) {
         if (is_saved) {
             table_mark_saved(world->edits->table, chunks[i]);
         }
