@@ -7,7 +7,7 @@
 #include <terrane/export.h>
 
 // What the help says of a format: its extensions, its summary and the options that it takes.
-static bool format_at(int index, struct choice *choice) {
+static bool format_at(int index, struct option_word *choice) {
     const trn_format_info *format = trn_format_describe((trn_format)index);
     if (!format) {
         return false;

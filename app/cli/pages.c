@@ -36,7 +36,7 @@ static void print_roff_option(const struct command_option *option) {
         putchar(')');
     }
     puts(option->required ? " (required)" : "");
-    struct choice choice;
+    struct option_word choice;
     for (int i = 0; option->choice_at && option->choice_at(i, &choice); i++) {
         printf(".br\n\\fB%s\\fR: ", choice.word);
         print_roff(choice.meaning);

@@ -30,7 +30,7 @@ static const struct command_option options[] = {
     {0},
 };
 
-struct session {
+struct play_session {
     struct call *call;
     const char *path;
     struct save_place place; // if no file was named
@@ -40,7 +40,7 @@ struct session {
     struct window *window;
 };
 
-static bool fail(const struct session *session, const trn_error *error) {
+static bool fail(const struct play_session *session, const trn_error *error) {
     call_fail(session->call, error);
     return false;
 }
@@ -52,7 +52,7 @@ static bool exists(const char *path) {
 
 // A world in the data folder keeps the recipe that it began with, though the preset of that name
 // may have changed since, so the options are not held against it.
-static bool open_file(struct session *session) {
+static bool open_file(struct play_session *session) {
     if (session->path != session->place.path) {
         session->file = call_open_world_file(session->call, session->path, TRN_ACCESS_WRITE);
         return session->file != NULL;
@@ -71,7 +71,7 @@ static bool open_file(struct session *session) {
     return true;
 }
 
-static bool draft_world(struct session *session) {
+static bool draft_world(struct play_session *session) {
     trn_world_options world_options = call_world_options(session->call);
     trn_error error;
     session->draft = trn_world_create(&world_options, &error);
@@ -81,7 +81,7 @@ static bool draft_world(struct session *session) {
     return session->draft;
 }
 
-static bool open_window(struct session *session) {
+static bool open_window(struct play_session *session) {
     const int64_t *size = call_value(session->call, "size")->integers;
     trn_error error;
     session->window = window_open(
@@ -95,7 +95,7 @@ static void pass_on_notice(void *call, const char *text) {
 }
 
 // A wrong file or recipe is reported before a window appears, and nothing is made without one.
-static bool open_session(struct session *session) {
+static bool open_session(struct play_session *session) {
     if (session->path && (exists(session->path) || call_value(session->call, "world")->given)) {
         return open_file(session) && open_window(session);
     }
@@ -121,7 +121,8 @@ static bool open_session(struct session *session) {
 }
 
 // Facing the best view from there.
-static bool start_at_spawn(const struct session *session, trn_player *start, trn_error *error) {
+static bool start_at_spawn(const struct play_session *session, trn_player *start,
+                           trn_error *error) {
     trn_world *world = trn_world_file_world(session->file);
     trn_position spawn;
     if (!trn_world_spawn(world, &spawn, error)) {
@@ -139,7 +140,7 @@ static bool start_at_spawn(const struct session *session, trn_player *start, trn
     return true;
 }
 
-static bool choose_start(const struct session *session, trn_player *start, trn_error *error) {
+static bool choose_start(const struct play_session *session, trn_player *start, trn_error *error) {
     const struct value *at = call_value(session->call, "at");
     const struct value *look = call_value(session->call, "look");
     *start = (trn_player){.size = sizeof *start};
@@ -162,7 +163,7 @@ static int integer_or(const struct call *call, const char *name, int fallback) {
     return value->given ? (int)value->integers[0] : fallback;
 }
 
-static bool play_session(const struct session *session) {
+static bool play_session(const struct play_session *session) {
     const struct call *call = session->call;
     bool is_software = window_is_software(session->window);
     const struct value *quality = call_value(call, "quality");
@@ -200,7 +201,7 @@ static int run(struct call *call) {
         return call_misuse(call, "--at %s is outside the world, where x and z reach %lld and y %d",
                            at->text, (long long)TRN_HORIZONTAL_LIMIT - 1, TRN_VERTICAL_LIMIT - 2);
     }
-    struct session session = {.call = call, .path = world->given ? world->text : operand};
+    struct play_session session = {.call = call, .path = world->given ? world->text : operand};
     bool is_open = open_session(&session);
     trn_world_destroy(session.draft);
     bool is_played = is_open && play_session(&session);

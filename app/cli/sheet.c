@@ -37,7 +37,7 @@ static const struct command_option options[] = {
 };
 
 struct sheet {
-    struct axes axes;
+    struct sheet_axes axes;
     int map_count, columns;
     int cell_width, cell_height;
     trn_map_options map;

@@ -70,7 +70,7 @@ static void show_frame(struct editor *editor) {
 
 // ---- Between frames
 
-static enum command command_of(const SDL_Event *event) {
+static enum editor_command command_of(const SDL_Event *event) {
     if (event->type != SDL_KEYDOWN || !(event->key.keysym.mod & KMOD_CTRL)) {
         return event->type == SDL_QUIT ? CLOSE : NO_COMMAND;
     }

@@ -5,7 +5,7 @@
 
 enum { SIDE_WIDTH = 288, INSPECTOR_WIDTH = 304, STATUS_HEIGHT = 28 };
 
-static void show_command(struct editor *editor, const char *label, enum command command,
+static void show_command(struct editor *editor, const char *label, enum editor_command command,
                          bool is_possible, const char *keys) {
     ui_same_line(4);
     ui_begin_disabled(!is_possible);

@@ -4,14 +4,14 @@
 
 #include "editor/panels/panels.h"
 
-enum command { NO_COMMAND, SAVE, SAVE_AS, OPEN, UNDO, REDO, CLOSE };
+enum editor_command { NO_COMMAND, SAVE, SAVE_AS, OPEN, UNDO, REDO, CLOSE };
 
 struct editor {
     struct session session;
     struct window *window;
     struct screen *screen;
     int frames_owed;
-    enum command command; // to be obeyed once the frame's edits are in the document
+    enum editor_command command; // to be obeyed once the frame's edits are in the document
     char title[200];
     int opened_count;
 

@@ -25,7 +25,7 @@ struct notice {
 
 #define KEY(name) SDL_SCANCODE_##name
 
-struct input {
+struct game_input {
     bool has_mouse;
     // Keys that went down since the last step of physics, so that a quick tap is never lost.
     bool tapped[SDL_NUM_SCANCODES];
@@ -34,7 +34,7 @@ struct input {
 };
 
 // What covers the middle of the view.
-enum panel { PANEL_NONE, PANEL_HELP, PANEL_MAP, PANEL_BLOCKS };
+enum game_panel { PANEL_NONE, PANEL_HELP, PANEL_MAP, PANEL_BLOCKS };
 
 enum { BLOCKS_PER_ROW = 16 };
 
@@ -50,14 +50,14 @@ struct game {
 
     struct player player;
     struct builder builder;
-    struct input input;
+    struct game_input input;
     trn_column column; // the last one that the player stood in on loaded ground
     bool has_ground;
 
     double seconds;       // since the game began
     double frame_seconds; // smoothed
     struct notice notice;
-    enum panel panel;
+    enum game_panel panel;
     bool shows_read_out, has_lamp;
     int map_blocks_per_pixel;
     bool wants_screenshot;

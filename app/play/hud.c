@@ -13,13 +13,13 @@ static const trn_color SLATE = {12, 16, 22, 215};
 static const trn_color ALARM = {140, 22, 18, 230};
 
 // Everything is laid out in dots, each a whole number of pixels.
-struct screen {
+struct hud_canvas {
     struct overlay *overlay;
     float width, height; // dots
     float dot;
 };
 
-static struct rectangle in_pixels(const struct screen *screen, struct rectangle where) {
+static struct rectangle in_pixels(const struct hud_canvas *screen, struct rectangle where) {
     float dot = screen->dot;
     return (struct rectangle){floorf(where.x) * dot, floorf(where.y) * dot,
                               floorf(where.width) * dot, floorf(where.height) * dot};
@@ -30,24 +30,24 @@ static struct rectangle grown(struct rectangle where, float by) {
                               where.height + 2 * by};
 }
 
-static void fill(const struct screen *screen, struct rectangle where, trn_color color) {
+static void fill(const struct hud_canvas *screen, struct rectangle where, trn_color color) {
     overlay_rectangle(screen->overlay, in_pixels(screen, where), color);
 }
 
-static void frame(const struct screen *screen, struct rectangle where, trn_color color) {
+static void frame(const struct hud_canvas *screen, struct rectangle where, trn_color color) {
     fill(screen, (struct rectangle){where.x, where.y, where.width, 1}, color);
     fill(screen, (struct rectangle){where.x, where.y + where.height - 1, where.width, 1}, color);
     fill(screen, (struct rectangle){where.x, where.y, 1, where.height}, color);
     fill(screen, (struct rectangle){where.x + where.width - 1, where.y, 1, where.height}, color);
 }
 
-static void print(const struct screen *screen, float x, float y, trn_color color,
+static void print(const struct hud_canvas *screen, float x, float y, trn_color color,
                   const char *text) {
     overlay_text(screen->overlay, floorf(x) * screen->dot, floorf(y) * screen->dot, screen->dot,
                  color, text);
 }
 
-static void label(const struct screen *screen, float x, float y, trn_color backing,
+static void label(const struct hud_canvas *screen, float x, float y, trn_color backing,
                   const char *text) {
     float width = overlay_text_width(1, text);
     fill(screen, (struct rectangle){x - 3, y - 1, width + 6, OVERLAY_LINE_HEIGHT}, backing);
@@ -55,7 +55,7 @@ static void label(const struct screen *screen, float x, float y, trn_color backi
 }
 
 // Centred, and broken into as many lines as it needs. Returns the y below them.
-static float banner(const struct screen *screen, float y, trn_color backing, const char *text) {
+static float banner(const struct hud_canvas *screen, float y, trn_color backing, const char *text) {
     while (*text) {
         char line[160];
         size_t length = SDL_utf8strlcpy(line, text, sizeof line);
@@ -71,7 +71,7 @@ static float banner(const struct screen *screen, float y, trn_color backing, con
     return y;
 }
 
-static void draw_crosshair(const struct screen *screen) {
+static void draw_crosshair(const struct hud_canvas *screen) {
     float x = screen->width / 2, y = screen->height / 2;
     struct rectangle across = {x - 4, y, 9, 1}, down = {x, y - 4, 1, 9};
     fill(screen, grown(across, 1), SHADE);
@@ -80,7 +80,7 @@ static void draw_crosshair(const struct screen *screen) {
     fill(screen, down, WHITE);
 }
 
-static void draw_bar(const struct screen *screen, const struct game *game) {
+static void draw_bar(const struct hud_canvas *screen, const struct game *game) {
     const float pitch = 26;
     const struct builder *builder = &game->builder;
     float left = floorf((screen->width - BAR_SLOTS * pitch) / 2), top = screen->height - pitch - 4;
@@ -105,7 +105,7 @@ static const char *compass_point(double yaw) {
     return points[(int)(yaw / 45 + 0.5) % 8];
 }
 
-static void draw_read_out(const struct screen *screen, const struct game *game) {
+static void draw_read_out(const struct hud_canvas *screen, const struct game *game) {
     const struct player *player = &game->player;
     const trn_biome_info *biome = trn_world_biome_info(game->world, game->column.biome);
     const trn_hit *aim = &game->builder.aim;
@@ -172,7 +172,7 @@ static const char *help_row(int row, char *keys, size_t capacity) {
     return help_rows[row].effect;
 }
 
-static void draw_help(const struct screen *screen) {
+static void draw_help(const struct hud_canvas *screen) {
     char keys[64];
     const char *effect;
     float key_width = 0, effect_width = 0;
@@ -192,14 +192,14 @@ static void draw_help(const struct screen *screen) {
 }
 
 // Behind a picture, with room for a caption below it.
-static void draw_panel(const struct screen *screen, struct rectangle picture) {
+static void draw_panel(const struct hud_canvas *screen, struct rectangle picture) {
     struct rectangle panel = grown(picture, 4);
     panel.height += OVERLAY_LINE_HEIGHT + 2;
     fill(screen, panel, SLATE);
 }
 
 // A dot where the player is, and a line the way that they face.
-static void draw_marker(const struct screen *screen, float x, float y, double yaw) {
+static void draw_marker(const struct hud_canvas *screen, float x, float y, double yaw) {
     float along_x = (float)sin(yaw * M_PI / 180), along_y = (float)-cos(yaw * M_PI / 180);
     for (int edge = 1; edge >= 0; edge--) {
         for (int i = 0; i < 13; i++) {
@@ -210,7 +210,7 @@ static void draw_marker(const struct screen *screen, float x, float y, double ya
     }
 }
 
-static void draw_map(const struct screen *screen, const struct game *game) {
+static void draw_map(const struct hud_canvas *screen, const struct game *game) {
     float side = floorf(fmaxf(fminf(screen->width, screen->height) - 56, 32));
     struct rectangle sheet = {floorf((screen->width - side) / 2),
                               floorf((screen->height - side) / 2) - 6, side, side};
@@ -239,7 +239,7 @@ struct block_page {
     float pitch;
 };
 
-static struct block_page lay_out_blocks(const struct screen *screen, const struct game *game) {
+static struct block_page lay_out_blocks(const struct hud_canvas *screen, const struct game *game) {
     float pitch = floorf(SDL_clamp((screen->width - 16) / BLOCKS_PER_ROW, 4, 26));
     int capacity = SDL_max((int)((screen->height - 100) / pitch), 1) * BLOCKS_PER_ROW;
     int first = SDL_max(builder_choice(&game->builder), 0) / capacity * capacity;
@@ -251,15 +251,15 @@ static struct block_page lay_out_blocks(const struct screen *screen, const struc
 }
 
 // As large as the display's scale asks and the window's height suggests, if the help still fits.
-static struct screen measure_screen(const struct game *game, struct viewport viewport) {
+static struct hud_canvas measure_screen(const struct game *game, struct viewport viewport) {
     float wanted = fmaxf(window_scale(game->window), (float)viewport.height / 440);
     float dot = fmaxf(1, fminf(roundf(wanted), floorf((float)viewport.height / 250)));
-    return (struct screen){game->overlay, (float)viewport.width / dot, (float)viewport.height / dot,
-                           dot};
+    return (struct hud_canvas){game->overlay, (float)viewport.width / dot,
+                               (float)viewport.height / dot, dot};
 }
 
 trn_block hud_block_at(const struct game *game, int x, int y) {
-    struct screen screen = measure_screen(game, window_viewport(game->window));
+    struct hud_canvas screen = measure_screen(game, window_viewport(game->window));
     struct block_page page = lay_out_blocks(&screen, game);
     float dots_per_unit = window_scale(game->window) / screen.dot;
     int column = (int)floorf(((float)x * dots_per_unit - page.where.x) / page.pitch);
@@ -269,7 +269,7 @@ trn_block hud_block_at(const struct game *game, int x, int y) {
     return is_on_page ? game->builder.choices[page.first + index] : 0;
 }
 
-static void draw_blocks(const struct screen *screen, const struct game *game) {
+static void draw_blocks(const struct hud_canvas *screen, const struct game *game) {
     struct block_page page = lay_out_blocks(screen, game);
     draw_panel(screen, page.where);
     int x, y;
@@ -292,7 +292,7 @@ static void draw_blocks(const struct screen *screen, const struct game *game) {
                      : "Click a block");
 }
 
-static void draw_messages(const struct screen *screen, const struct game *game) {
+static void draw_messages(const struct hud_canvas *screen, const struct game *game) {
     float y = game->panel == PANEL_NONE ? screen->height * 0.62f : 4;
     trn_error failure;
     if (!trn_world_file_can_save(game->file, &failure)) {
@@ -310,7 +310,7 @@ static void draw_messages(const struct screen *screen, const struct game *game) 
 }
 
 void hud_draw(const struct game *game, struct viewport viewport) {
-    struct screen screen = measure_screen(game, viewport);
+    struct hud_canvas screen = measure_screen(game, viewport);
     overlay_begin(game->overlay, viewport);
     switch (game->panel) {
     case PANEL_HELP:

@@ -65,7 +65,7 @@ static void toggle_full_screen(const struct game *game) {
 }
 
 // The panel of blocks needs the pointer.
-static void toggle_panel(struct game *game, enum panel panel) {
+static void toggle_panel(struct game *game, enum game_panel panel) {
     bool had_blocks = game->panel == PANEL_BLOCKS;
     game->panel = game->panel == panel ? PANEL_NONE : panel;
     if (had_blocks || panel == PANEL_BLOCKS) {
@@ -159,13 +159,13 @@ static void handle_key(struct game *game, const SDL_KeyboardEvent *event) {
     repeat_key(game, event->keysym.scancode);
 }
 
-static bool ends_hold(const struct input *input, const SDL_Event *event) {
+static bool ends_hold(const struct game_input *input, const SDL_Event *event) {
     return (event->type == SDL_MOUSEBUTTONUP && event->button.button == input->held_button) ||
            (event->type == SDL_WINDOWEVENT && event->window.event == SDL_WINDOWEVENT_FOCUS_LOST);
 }
 
 static void handle_event(struct game *game, const SDL_Event *event) {
-    struct input *input = &game->input;
+    struct game_input *input = &game->input;
     if (event->type == SDL_QUIT) {
         game_quit(game);
     } else if (event->type == SDL_KEYDOWN) {

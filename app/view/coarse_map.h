@@ -7,12 +7,12 @@
 // Blocks between cells.
 enum { COARSE_MAP_STEP = 32 };
 
-enum cover { COVER_BARE, COVER_GROWTH, COVER_RIVER, COVER_STILL_WATER, COVER_COUNT };
+enum map_cover { COVER_BARE, COVER_GROWTH, COVER_RIVER, COVER_STILL_WATER, COVER_COUNT };
 
 struct map_cell {
     float height;
     float sunlight; // from 0, in shadow, to 1, facing the sun
-    enum cover cover;
+    enum map_cover cover;
 };
 
 struct coarse_map {

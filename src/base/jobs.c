@@ -7,11 +7,11 @@
 
 enum { SCRATCH_PAGE_BYTES = 1 << 20 };
 
-struct task {
-    struct pool *pool;
+struct queued_task {
+    struct worker_pool *pool;
     void (*run)(void *argument);
     void *argument;
-    struct task *next;
+    struct queued_task *next;
 };
 
 struct scratch {
@@ -22,14 +22,14 @@ struct scratch {
 };
 
 // The workers and their scratch arenas.
-struct pool {
+struct worker_pool {
     const trn_allocator *allocator;
     trn_job_system host;
     int worker_count;
 
     struct mutex mutex;
     struct condition task_queued, work_ended;
-    struct task *first_task, *last_task;
+    struct queued_task *first_task, *last_task;
     int unfinished_tasks;
     bool stopping;
     struct scratch *idle_scratch;
@@ -40,7 +40,7 @@ struct pool {
 };
 
 struct jobs *jobs_create(const trn_allocator *allocator, int threads, const trn_job_system *host) {
-    struct pool *pool = MEMORY_NEW(allocator, struct pool, 1);
+    struct worker_pool *pool = MEMORY_NEW(allocator, struct worker_pool, 1);
     if (!pool) {
         return NULL;
     }
@@ -58,7 +58,7 @@ void jobs_destroy(struct jobs *jobs) {
     if (!jobs) {
         return;
     }
-    struct pool *pool = jobs->pool;
+    struct worker_pool *pool = jobs->pool;
     mutex_lock(&pool->mutex);
     while (pool->unfinished_tasks > 0) {
         condition_wait(&pool->work_ended, &pool->mutex);
@@ -87,7 +87,7 @@ int jobs_worker_count(const struct jobs *jobs) {
 }
 
 static void run_task(void *argument) {
-    struct task task = *(struct task *)argument;
+    struct queued_task task = *(struct queued_task *)argument;
     memory_release(task.pool->allocator, argument);
     task.run(task.argument);
     mutex_lock(&task.pool->mutex);
@@ -98,10 +98,10 @@ static void run_task(void *argument) {
 }
 
 static void serve(void *argument) {
-    struct pool *pool = argument;
+    struct worker_pool *pool = argument;
     mutex_lock(&pool->mutex);
     while (!pool->stopping) {
-        struct task *task = pool->first_task;
+        struct queued_task *task = pool->first_task;
         if (!task) {
             condition_wait(&pool->task_queued, &pool->mutex);
             continue;
@@ -115,7 +115,7 @@ static void serve(void *argument) {
 }
 
 // Called with the lock held. Fails only if not one thread can be started.
-static bool queue_task(struct pool *pool, struct task *task) {
+static bool queue_task(struct worker_pool *pool, struct queued_task *task) {
     if (pool->thread_count < min_int(pool->worker_count, pool->unfinished_tasks + 1) &&
         thread_start(&pool->threads[pool->thread_count], serve, pool)) {
         pool->thread_count++;
@@ -129,12 +129,13 @@ static bool queue_task(struct pool *pool, struct task *task) {
     return true;
 }
 
-static bool submit(struct pool *pool, void (*task)(void *argument), void *argument) {
-    struct task *queued = pool->worker_count ? MEMORY_NEW(pool->allocator, struct task, 1) : NULL;
+static bool submit(struct worker_pool *pool, void (*task)(void *argument), void *argument) {
+    struct queued_task *queued =
+        pool->worker_count ? MEMORY_NEW(pool->allocator, struct queued_task, 1) : NULL;
     if (!queued) {
         return false;
     }
-    *queued = (struct task){.pool = pool, .run = task, .argument = argument};
+    *queued = (struct queued_task){.pool = pool, .run = task, .argument = argument};
     trn_job_system host = pool->host;
     mutex_lock(&pool->mutex);
     bool accepted = host.submit || queue_task(pool, queued);
@@ -153,7 +154,7 @@ bool jobs_submit(struct jobs *jobs, void (*task)(void *argument), void *argument
 }
 
 static struct arena *enter(const struct jobs *jobs, struct meter *whole) {
-    struct pool *pool = jobs->pool;
+    struct worker_pool *pool = jobs->pool;
     mutex_lock(&pool->mutex);
     struct scratch *scratch = pool->idle_scratch;
     if (scratch) {
@@ -180,7 +181,7 @@ struct arena *jobs_enter(struct jobs *jobs) {
 }
 
 void jobs_leave(struct jobs *jobs, struct arena *scratch) {
-    struct pool *pool = jobs->pool;
+    struct worker_pool *pool = jobs->pool;
     struct scratch *whole = (struct scratch *)scratch;
     bool was_stopped = !meter_is_running(scratch->meter);
     if (scratch->meter) {
@@ -236,7 +237,7 @@ static void let_go(struct loop *loop) {
 
 static void help_loop(void *argument) {
     struct loop *loop = argument;
-    struct pool *pool = loop->jobs.pool;
+    struct worker_pool *pool = loop->jobs.pool;
     mutex_lock(&pool->mutex);
     loop->running_helpers++;
     mutex_unlock(&pool->mutex);
@@ -252,7 +253,7 @@ static void help_loop(void *argument) {
 
 static bool run_loop(struct jobs jobs, struct meter *whole, size_t count, jobs_step *step,
                      void *context) {
-    struct pool *pool = jobs.pool;
+    struct worker_pool *pool = jobs.pool;
     struct loop *loop = MEMORY_NEW(pool->allocator, struct loop, 1);
     if (!loop) {
         return false;

@@ -11,7 +11,7 @@ enum { JOBS_THREAD_LIMIT = 256 };
 
 // A copy with other metering runs its work on the same pool.
 struct jobs {
-    struct pool *pool;
+    struct worker_pool *pool;
     struct metering metering; // for the scratch arenas; none if its budget is NULL
 };
 

@@ -12,7 +12,7 @@
 
 struct call_parser {
     struct parser *parser;
-    struct call call;
+    struct function_call call;
     struct token name;
     int positional_count;
     bool has_named;
@@ -128,7 +128,7 @@ SELDOM static bool parse_word(struct parser *parser, const trn_argument *paramet
 }
 
 // A name that stands alone is a word, whatever else it may name.
-static bool parse_salt(struct parser *parser, struct call *call) {
+static bool parse_salt(struct parser *parser, struct function_call *call) {
     struct token token = parser->token;
     enum token_kind next = parser_peek(parser).kind;
     call->salt = hash_mix(parser->graph->seed);
@@ -140,7 +140,7 @@ static bool parse_salt(struct parser *parser, struct call *call) {
         parser_advance(parser);
         return true;
     }
-    struct value value;
+    struct operand value;
     if (!parse_expression(parser, &value)) {
         return false;
     }
@@ -169,7 +169,7 @@ SELDOM static bool fail_range(const struct call_parser *reading, const trn_argum
 static bool check_range(const struct call_parser *reading, const trn_argument *parameter,
                         struct argument *argument) {
     struct field_graph *graph = reading->call.graph;
-    struct value *value = &argument->value;
+    struct operand *value = &argument->value;
     bool is_constant = node_is_constant(graph, value->node);
     if (parameter->kind == TRN_ARGUMENT_NUMBER && !is_constant) {
         return parser_fail(reading->parser, argument->offset,
@@ -241,8 +241,8 @@ static bool parse_argument(struct call_parser *reading) {
 }
 
 static bool parse_joined_argument(struct call_parser *reading) {
-    struct call *call = &reading->call;
-    struct value value;
+    struct function_call *call = &reading->call;
+    struct operand value;
     if (!parse_expression(reading->parser, &value)) {
         return false;
     }
@@ -264,7 +264,7 @@ static void note_comma(struct call_parser *reading) {
 
 // Whether the call would be whole with one argument fewer, as perlin(1,500) would be as
 // perlin(1500).
-static bool could_lose_one(const struct call *call) {
+static bool could_lose_one(const struct function_call *call) {
     int spare = call->count > 1;
     for (int i = 0; call->function->parameters[i]; i++) {
         spare += call->arguments[i].is_given - !call->function->parameters[i]->is_optional;
@@ -301,7 +301,7 @@ static bool parse_arguments(struct call_parser *reading) {
 }
 
 static bool fill_defaults(struct call_parser *reading) {
-    struct call *call = &reading->call;
+    struct function_call *call = &reading->call;
     for (int i = 0; call->function->parameters[i]; i++) {
         const trn_argument *parameter = call->function->parameters[i];
         if (call->arguments[i].is_given) {
@@ -310,16 +310,16 @@ static bool fill_defaults(struct call_parser *reading) {
         if (!parameter->is_optional) {
             return fail_missing_argument(reading, parameter->name);
         }
-        call->arguments[i].value =
-            (struct value){graph_constant(call->graph, (float)parameter->usual), parameter->usual};
+        call->arguments[i].value = (struct operand){
+            graph_constant(call->graph, (float)parameter->usual), parameter->usual};
     }
     return true;
 }
 
-bool parse_call(struct parser *parser, struct value *value) {
+bool parse_call(struct parser *parser, struct operand *value) {
     struct call_parser reading = {
         .parser = parser, .call.graph = parser->graph, .name = parser->token};
-    struct call *call = &reading.call;
+    struct function_call *call = &reading.call;
     call->defined = definition_find(parser->graph, parser->source.text + parser->token.offset,
                                     parser->token.length);
     call->function = call->defined && definition_function(call->defined)

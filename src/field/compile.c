@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool fail_cycle(const struct definition *last, struct need need, trn_error *error) {
+static bool fail_cycle(const struct definition *last, struct needed_field need, trn_error *error) {
     char path[600] = "";
     for (const struct definition *field = need.field; field; field = field->awaited) {
         size_t used = strlen(path);
@@ -24,8 +24,8 @@ static bool compile_field(struct field_graph *graph, struct definition *first, t
     first->waiting = NULL;
     bool is_sound = true;
     while (field && is_sound) {
-        struct value value;
-        struct need need = {0};
+        struct operand value;
+        struct needed_field need = {0};
         field->awaited = NULL;
         size_t first_node = graph->node_count;
         bool is_parsed = parse_source(graph, field->name, field->expression, &value, &need, error);

@@ -60,7 +60,7 @@ const struct curve *curve_create(struct arena *arena, const struct curve_point *
     return curve;
 }
 
-field_id build_curve(struct call *call) {
+field_id build_curve(struct function_call *call) {
     bool is_smooth = call->arguments[1].value.number > 0;
     uint64_t number = (uint64_t)(call->defined - call->graph->definitions);
     return graph_add(call->graph, (struct field_node){.operation = OP_CURVE,

@@ -12,25 +12,25 @@
 // Whole powers up to this are multiplied out, which is faster and more exact.
 enum { WHOLE_POWER_LIMIT = 1024 };
 
-static field_id argument(const struct call *call, int index) {
+static field_id argument(const struct function_call *call, int index) {
     return call->arguments[index].value.node;
 }
 
-field_id build_operation(struct call *call) {
+field_id build_operation(struct function_call *call) {
     return graph_op3(call->graph, call->function->operation, argument(call, 0), argument(call, 1),
                      argument(call, 2));
 }
 
-field_id build_joined(struct call *call) {
+field_id build_joined(struct function_call *call) {
     return argument(call, 0);
 }
 
-field_id build_average(struct call *call) {
+field_id build_average(struct function_call *call) {
     return graph_op_by(call->graph, OP_DIVIDE, argument(call, 0), (float)call->count);
 }
 
 // Adds a parabola that meets both lines with their own slopes. The variant is its sign.
-field_id build_smooth_extreme(struct call *call) {
+field_id build_smooth_extreme(struct function_call *call) {
     struct field_graph *graph = call->graph;
     field_id a = argument(call, 0), b = argument(call, 1), width = argument(call, 2);
     int sign = call->function->variant;
@@ -43,7 +43,7 @@ field_id build_smooth_extreme(struct call *call) {
     return graph_op3(graph, OP_MULTIPLY_ADD, square, most, extreme);
 }
 
-field_id build_round(struct call *call) {
+field_id build_round(struct function_call *call) {
     struct field_graph *graph = call->graph;
     field_id whole = graph_op1(graph, OP_FLOOR, argument(call, 0));
     field_id fraction = graph_op2(graph, OP_SUBTRACT, argument(call, 0), whole);
@@ -51,13 +51,13 @@ field_id build_round(struct call *call) {
     return graph_op2(graph, OP_ADD, whole, goes_up);
 }
 
-field_id build_ceil(struct call *call) {
+field_id build_ceil(struct function_call *call) {
     struct field_graph *graph = call->graph;
     field_id negated = graph_op2(graph, OP_SUBTRACT, NODE_ZERO, argument(call, 0));
     return graph_op2(graph, OP_SUBTRACT, NODE_ZERO, graph_op1(graph, OP_FLOOR, negated));
 }
 
-field_id build_sign(struct call *call) {
+field_id build_sign(struct function_call *call) {
     field_id is_positive = graph_op2(call->graph, OP_LESS, NODE_ZERO, argument(call, 0));
     field_id is_negative = graph_op2(call->graph, OP_LESS, argument(call, 0), NODE_ZERO);
     return graph_op2(call->graph, OP_SUBTRACT, is_positive, is_negative);
@@ -99,22 +99,22 @@ field_id graph_power(struct field_graph *graph, field_id base, field_id exponent
     return graph_op3(graph, OP_SELECT, base, size, power_below_zero(graph, base, exponent, size));
 }
 
-field_id build_power(struct call *call) {
+field_id build_power(struct function_call *call) {
     return graph_power(call->graph, argument(call, 0), argument(call, 1));
 }
 
-field_id build_exp(struct call *call) {
+field_id build_exp(struct function_call *call) {
     field_id exponent = graph_op_by(call->graph, OP_MULTIPLY, argument(call, 0), 1 / LN_2);
     return graph_op1(call->graph, OP_EXP2, exponent);
 }
 
-field_id build_log(struct call *call) {
+field_id build_log(struct function_call *call) {
     field_id logarithm = graph_op1(call->graph, OP_LOG2, argument(call, 0));
     return graph_op_by(call->graph, OP_MULTIPLY, logarithm, LN_2);
 }
 
 // The variant counts quarter turns.
-field_id build_sine(struct call *call) {
+field_id build_sine(struct function_call *call) {
     field_id turns = graph_op_by(call->graph, OP_MULTIPLY, argument(call, 0), 1 / (2 * PI));
     turns = graph_op_by(call->graph, OP_ADD, turns, 0.25f * (float)call->function->variant);
     return graph_op1(call->graph, OP_SINE, turns);
@@ -128,12 +128,12 @@ static field_id length_of(struct field_graph *graph, const field_id *parts, int 
     return graph_op1(graph, OP_SQRT, sum);
 }
 
-field_id build_length(struct call *call) {
+field_id build_length(struct function_call *call) {
     const field_id parts[] = {argument(call, 0), argument(call, 1), argument(call, 2)};
     return length_of(call->graph, parts, 3);
 }
 
-field_id build_remap(struct call *call) {
+field_id build_remap(struct function_call *call) {
     struct field_graph *graph = call->graph;
     field_id past = graph_op2(graph, OP_SUBTRACT, argument(call, 0), argument(call, 1));
     field_id from_span = graph_op2(graph, OP_SUBTRACT, argument(call, 2), argument(call, 1));
@@ -142,7 +142,7 @@ field_id build_remap(struct call *call) {
     return graph_op3(graph, OP_MULTIPLY_ADD, share, to_span, argument(call, 3));
 }
 
-field_id build_terrace(struct call *call) {
+field_id build_terrace(struct function_call *call) {
     struct field_graph *graph = call->graph;
     field_id step = argument(call, 1), sharpness = argument(call, 2);
     field_id steps = graph_op2(graph, OP_DIVIDE, argument(call, 0), step);
@@ -154,18 +154,18 @@ field_id build_terrace(struct call *call) {
     return graph_op2(graph, OP_MULTIPLY, graph_op2(graph, OP_ADD, ledge, climbed), step);
 }
 
-field_id build_random(struct call *call) {
+field_id build_random(struct function_call *call) {
     field_id share = graph_constant(call->graph, hash_unit(hash_mix(call->salt)));
     return graph_op3(call->graph, OP_MIX, argument(call, 0), argument(call, 1), share);
 }
 
-field_id build_warp(struct call *call) {
+field_id build_warp(struct function_call *call) {
     const field_id shifts[AXIS_COUNT] = {
         [AXIS_X] = argument(call, 1), [AXIS_Z] = argument(call, 2), [AXIS_Y] = argument(call, 3)};
     return graph_move(call->graph, argument(call, 0), shifts);
 }
 
-field_id build_slope(struct call *call) {
+field_id build_slope(struct function_call *call) {
     struct field_graph *graph = call->graph;
     field_id value = argument(call, 0), run = argument(call, 1);
     field_id rises[2];
@@ -185,11 +185,11 @@ static field_id distance_from(struct field_graph *graph, const struct argument c
     return length_of(graph, parts, 2);
 }
 
-field_id build_distance(struct call *call) {
+field_id build_distance(struct function_call *call) {
     return distance_from(call->graph, call->arguments);
 }
 
-field_id build_radial(struct call *call) {
+field_id build_radial(struct function_call *call) {
     struct field_graph *graph = call->graph;
     field_id distance = distance_from(graph, call->arguments + 1);
     field_id share = graph_op2(graph, OP_DIVIDE, distance, argument(call, 0));

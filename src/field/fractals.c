@@ -189,13 +189,13 @@ static field_id joined_sum(const struct fractal_plan *plan, enum fractal fractal
     return graph_op2(graph, OP_MULTIPLY, sum, plan->amplitude);
 }
 
-static double number_or(const struct call *call, const char *name, double otherwise) {
+static double number_or(const struct function_call *call, const char *name, double otherwise) {
     const struct argument *argument = call_argument(call, name);
     return argument && argument->is_given ? argument->value.number : otherwise;
 }
 
 // Plans the first octave.
-static struct fractal_plan plan_noise(const struct call *call, int variant) {
+static struct fractal_plan plan_noise(const struct function_call *call, int variant) {
     struct field_graph *graph = call->graph;
     const struct argument *returns = call_argument(call, "returns");
     field_id one = graph_constant(graph, 1);
@@ -217,7 +217,7 @@ static struct fractal_plan plan_noise(const struct call *call, int variant) {
     };
 }
 
-static void plan_later_octaves(struct fractal_plan *plan, const struct call *call) {
+static void plan_later_octaves(struct fractal_plan *plan, const struct function_call *call) {
     struct field_graph *graph = plan->graph;
     field_id octaves = call_field(call, "octaves"), strength = plan->weights[0];
     for (int i = 1; i < OCTAVE_LIMIT; i++) {
@@ -235,7 +235,7 @@ static void plan_later_octaves(struct fractal_plan *plan, const struct call *cal
     }
 }
 
-static void refuse_if_given(struct call *call, const char *name, const char *mistake) {
+static void refuse_if_given(struct function_call *call, const char *name, const char *mistake) {
     const struct argument *argument = call_argument(call, name);
     if (argument && argument->is_given) {
         call->mistake = mistake;
@@ -243,12 +243,12 @@ static void refuse_if_given(struct call *call, const char *name, const char *mis
     }
 }
 
-field_id build_noise(struct call *call) {
+field_id build_noise(struct function_call *call) {
     struct fractal_plan plan = plan_noise(call, call->function->variant);
     return is_fixed(&plan) ? fused_sum(&plan) : joined_sum(&plan, FRACTAL_FBM, NODE_ZERO);
 }
 
-field_id build_fractal(struct call *call) {
+field_id build_fractal(struct function_call *call) {
     struct fractal_plan plan = plan_noise(call, call->arguments[0].word);
     if (plan.shape.dimensions == 2) {
         refuse_if_given(call, "stretch", "stretch is for 3D noises, such as perlin3");
@@ -266,7 +266,7 @@ field_id build_fractal(struct call *call) {
 }
 
 // The variant is the number of dimensions.
-field_id build_scatter(struct call *call) {
+field_id build_scatter(struct function_call *call) {
     struct fractal_plan plan = {
         .graph = call->graph,
         .shape = {.kind = NOISE_WHITE, .dimensions = call->function->variant, .stretch = 1},

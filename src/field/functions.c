@@ -220,7 +220,7 @@ const struct function field_image_function = FUNCTION(
     OPTIONAL("outside", 0, ANY), OPTIONAL("low", 0, ANY), OPTIONAL("high", 1, ANY),
     OPTIONAL("smooth", 1, .kind = TRN_ARGUMENT_NUMBER, .high = 1));
 
-const struct argument *call_argument(const struct call *call, const char *name) {
+const struct argument *call_argument(const struct function_call *call, const char *name) {
     for (int i = 0; call->function->parameters[i]; i++) {
         if (strcmp(call->function->parameters[i]->name, name) == 0) {
             return &call->arguments[i];
@@ -229,7 +229,7 @@ const struct argument *call_argument(const struct call *call, const char *name) 
     return NULL;
 }
 
-field_id call_field(const struct call *call, const char *name) {
+field_id call_field(const struct function_call *call, const char *name) {
     const struct argument *argument = call_argument(call, name);
     return argument ? argument->value.node : NODE_ZERO;
 }

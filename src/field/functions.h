@@ -12,19 +12,19 @@
 enum { PARAMETER_LIMIT = 14, OCTAVE_LIMIT = 24 };
 
 // What an expression comes to.
-struct value {
+struct operand {
     field_id node;
     double number; // of a constant: with more digits than its node has, for far centres
 };
 
 struct argument {
-    struct value value;
+    struct operand value;
     int word;      // its place in the parameter's words
     bool is_given; // otherwise it holds the default
     size_t offset; // in the expression's text
 };
 
-struct call {
+struct function_call {
     struct field_graph *graph;
     const struct function *function;
     struct argument arguments[PARAMETER_LIMIT]; // in the order of the parameters
@@ -42,7 +42,7 @@ struct function {
     const char *group; // its heading in the reference
     const char *help;
     const trn_argument *parameters[PARAMETER_LIMIT + 1]; // NULL ends them
-    field_id (*build)(struct call *call);
+    field_id (*build)(struct function_call *call);
     enum operation operation; // for builders that serve several functions
     int variant;              // likewise
     // Takes any number of values. The parser joins them into the first argument with `operation`.
@@ -57,38 +57,38 @@ extern const struct function field_curve_function;
 extern const struct function field_image_function;
 
 // The argument for the parameter of that name. NULL if the function has none.
-const struct argument *call_argument(const struct call *call, const char *name);
+const struct argument *call_argument(const struct function_call *call, const char *name);
 // The same, for a parameter that the function has.
-field_id call_field(const struct call *call, const char *name);
+field_id call_field(const struct function_call *call, const char *name);
 
 // In the order of the fractals' `noise` words: each kind in 2D, then each in 3D.
 enum { VARIANT_3D = NOISE_WHITE };
 enum fractal { FRACTAL_FBM, FRACTAL_RIDGED, FRACTAL_BILLOW };
 
-field_id build_noise(struct call *call);
-field_id build_fractal(struct call *call);
-field_id build_scatter(struct call *call);
-field_id build_random(struct call *call);
-field_id build_curve(struct call *call);
-field_id build_image(struct call *call);
-field_id build_operation(struct call *call);
-field_id build_joined(struct call *call);
-field_id build_average(struct call *call);
-field_id build_smooth_extreme(struct call *call);
-field_id build_round(struct call *call);
-field_id build_ceil(struct call *call);
-field_id build_sign(struct call *call);
-field_id build_power(struct call *call);
-field_id build_exp(struct call *call);
-field_id build_log(struct call *call);
-field_id build_sine(struct call *call);
-field_id build_length(struct call *call);
-field_id build_remap(struct call *call);
-field_id build_terrace(struct call *call);
-field_id build_warp(struct call *call);
-field_id build_slope(struct call *call);
-field_id build_distance(struct call *call);
-field_id build_radial(struct call *call);
+field_id build_noise(struct function_call *call);
+field_id build_fractal(struct function_call *call);
+field_id build_scatter(struct function_call *call);
+field_id build_random(struct function_call *call);
+field_id build_curve(struct function_call *call);
+field_id build_image(struct function_call *call);
+field_id build_operation(struct function_call *call);
+field_id build_joined(struct function_call *call);
+field_id build_average(struct function_call *call);
+field_id build_smooth_extreme(struct function_call *call);
+field_id build_round(struct function_call *call);
+field_id build_ceil(struct function_call *call);
+field_id build_sign(struct function_call *call);
+field_id build_power(struct function_call *call);
+field_id build_exp(struct function_call *call);
+field_id build_log(struct function_call *call);
+field_id build_sine(struct function_call *call);
+field_id build_length(struct function_call *call);
+field_id build_remap(struct function_call *call);
+field_id build_terrace(struct function_call *call);
+field_id build_warp(struct function_call *call);
+field_id build_slope(struct function_call *call);
+field_id build_distance(struct function_call *call);
+field_id build_radial(struct function_call *call);
 
 field_id graph_power(struct field_graph *graph, field_id base, field_id exponent);
 

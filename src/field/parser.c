@@ -11,7 +11,7 @@ enum { DEPTH_LIMIT = 200 };
 
 enum precedence { NO_OPERATOR, EITHER, BOTH, NEGATION, COMPARISON, SUM, PRODUCT, SIGN, POWER };
 
-static bool parse_above(struct parser *parser, enum precedence floor, struct value *value);
+static bool parse_above(struct parser *parser, enum precedence floor, struct operand *value);
 
 struct excerpt parser_excerpt(const struct parser *parser, struct token token) {
     return excerpt_of(parser->source.text + token.offset, token.length);
@@ -111,7 +111,7 @@ __attribute__((noinline)) static bool fail_unknown_name(const struct parser *par
                        suggestion.hint);
 }
 
-static bool parse_name(struct parser *parser, struct value *value) {
+static bool parse_name(struct parser *parser, struct operand *value) {
     static const char axis_names[] = {[AXIS_X] = 'x', [AXIS_Z] = 'z', [AXIS_Y] = 'y'};
     struct field_graph *graph = parser->graph;
     const char *name = parser->source.text + parser->token.offset;
@@ -122,7 +122,7 @@ static bool parse_name(struct parser *parser, struct value *value) {
         *value = value_of(graph, graph_constant(graph, 1));
     } else if (definition && !definition_function(definition)) {
         if (definition->value.node == FIELD_NONE) {
-            *parser->needed = (struct need){definition, parser->token.offset};
+            *parser->needed = (struct needed_field){definition, parser->token.offset};
             return false;
         }
         *value = definition->value;
@@ -185,14 +185,14 @@ static field_id recentred(struct field_graph *graph, field_id coordinate, double
     return applies ? graph_coordinate(graph, centre->axis, moved) : FIELD_NONE;
 }
 
-static struct value apply(struct field_graph *graph, enum token_kind kind, struct value a,
-                          struct value b) {
+static struct operand apply(struct field_graph *graph, enum token_kind kind, struct operand a,
+                            struct operand b) {
     bool is_sum = kind == TOKEN_PLUS || kind == TOKEN_MINUS;
     double added = kind == TOKEN_MINUS ? -b.number : b.number;
     field_id node =
         is_sum && node_is_constant(graph, b.node) ? recentred(graph, a.node, added) : FIELD_NONE;
     node = node == FIELD_NONE ? operator_node(graph, kind, a.node, b.node) : node;
-    struct value value = value_of(graph, node);
+    struct operand value = value_of(graph, node);
     if ((is_sum || kind == TOKEN_TIMES) && node_is_constant(graph, a.node) &&
         node_is_constant(graph, b.node)) {
         double number = is_sum ? a.number + added : a.number * b.number;
@@ -201,28 +201,28 @@ static struct value apply(struct field_graph *graph, enum token_kind kind, struc
     return value;
 }
 
-static bool parse_number(struct parser *parser, struct value *value) {
+static bool parse_number(struct parser *parser, struct operand *value) {
     struct token token = parser->token;
     if (!(token.number <= FIELD_VALUE_LIMIT)) {
         return parser_fail(parser, token.offset, "this number is beyond the limit of 1e30");
     }
-    *value = (struct value){graph_constant(parser->graph, (float)token.number), token.number};
+    *value = (struct operand){graph_constant(parser->graph, (float)token.number), token.number};
     parser_advance(parser);
     return true;
 }
 
-static bool parse_prefixed(struct parser *parser, struct value *value) {
+static bool parse_prefixed(struct parser *parser, struct operand *value) {
     enum token_kind kind = parser->token.kind;
     parser_advance(parser);
     if (!parse_above(parser, kind == TOKEN_NOT ? NEGATION : SIGN, value)) {
         return false;
     }
     *value = kind == TOKEN_NOT ? value_of(parser->graph, falsehood(parser->graph, value->node))
-                               : apply(parser->graph, kind, (struct value){NODE_ZERO, 0}, *value);
+                               : apply(parser->graph, kind, (struct operand){NODE_ZERO, 0}, *value);
     return true;
 }
 
-static bool parse_operand(struct parser *parser, struct value *value) {
+static bool parse_operand(struct parser *parser, struct operand *value) {
     struct token token = parser->token;
     switch (token.kind) {
     case TOKEN_NUMBER:
@@ -256,29 +256,29 @@ static enum precedence precedence_of(enum token_kind kind) {
 }
 
 // Reads on through every operator that binds more tightly than `floor`.
-static bool parse_operators(struct parser *parser, enum precedence floor, struct value *value) {
-    struct value compared = {FIELD_NONE, 0}; // the right side of a comparison just made
+static bool parse_operators(struct parser *parser, enum precedence floor, struct operand *value) {
+    struct operand compared = {FIELD_NONE, 0}; // the right side of a comparison just made
     while (precedence_of(parser->token.kind) > floor) {
         enum token_kind kind = parser->token.kind;
         enum precedence precedence = precedence_of(kind);
         parser_advance(parser);
-        struct value right = {0};
+        struct operand right = {0};
         if (!parse_above(parser, precedence == POWER ? SIGN : precedence, &right)) {
             return false;
         }
         if (precedence == COMPARISON && compared.node != FIELD_NONE) {
             // a < b < c means a < b and b < c.
-            struct value next = apply(parser->graph, kind, compared, right);
+            struct operand next = apply(parser->graph, kind, compared, right);
             *value = apply(parser->graph, TOKEN_TIMES, *value, next);
         } else {
             *value = apply(parser->graph, kind, *value, right);
         }
-        compared = precedence == COMPARISON ? right : (struct value){FIELD_NONE, 0};
+        compared = precedence == COMPARISON ? right : (struct operand){FIELD_NONE, 0};
     }
     return true;
 }
 
-static bool parse_above(struct parser *parser, enum precedence floor, struct value *value) {
+static bool parse_above(struct parser *parser, enum precedence floor, struct operand *value) {
     size_t start = parser->token.offset;
     if (parser->depth == DEPTH_LIMIT) {
         return parser_fail(parser, start,
@@ -294,12 +294,12 @@ static bool parse_above(struct parser *parser, enum precedence floor, struct val
     return parsed;
 }
 
-bool parse_expression(struct parser *parser, struct value *value) {
+bool parse_expression(struct parser *parser, struct operand *value) {
     return parse_above(parser, NO_OPERATOR, value);
 }
 
 bool parse_source(struct field_graph *graph, const char *label, struct source_text source,
-                  struct value *value, struct need *needed, trn_error *error) {
+                  struct operand *value, struct needed_field *needed, trn_error *error) {
     struct parser parser = {.graph = graph,
                             .source = source,
                             .token = token_at(source.text, 0),

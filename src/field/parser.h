@@ -6,7 +6,7 @@
 #include "field/tokens.h"
 
 // A field that an expression names and that has yet to be compiled.
-struct need {
+struct needed_field {
     struct definition *field;
     size_t offset;
 };
@@ -17,7 +17,7 @@ struct parser {
     struct token previous;
     struct token token; // the next to be used
     trn_error *error;
-    struct need *needed;
+    struct needed_field *needed;
 
     uint64_t salt;        // from the seed and the field's name
     uint64_t salts_drawn; // by the noises so far
@@ -40,19 +40,19 @@ bool parser_fail_decimal_comma(const struct parser *parser, size_t offset);
 
 // Parses all of `source`. It fails with an error, or else with a field in `needed`.
 bool parse_source(struct field_graph *graph, const char *label, struct source_text source,
-                  struct value *value, struct need *needed, trn_error *error);
+                  struct operand *value, struct needed_field *needed, trn_error *error);
 
 // Takes the ")" that matches `open`.
 bool parse_close(struct parser *parser, struct token open);
-bool parse_expression(struct parser *parser, struct value *value);
+bool parse_expression(struct parser *parser, struct operand *value);
 // From a function's or a curve's name on.
-bool parse_call(struct parser *parser, struct value *value);
+bool parse_call(struct parser *parser, struct operand *value);
 
 // NULL if there is none.
 const struct function *parser_find_function(const struct parser *parser, struct token name);
 
-static inline struct value value_of(const struct field_graph *graph, field_id node) {
-    return (struct value){node, node_value(graph, node)};
+static inline struct operand value_of(const struct field_graph *graph, field_id node) {
+    return (struct operand){node, node_value(graph, node)};
 }
 
 #endif

@@ -87,7 +87,7 @@ static struct field_node with_product_fused(const struct program_builder *builde
     return node;
 }
 
-static struct slot take_register(struct program_builder *builder, enum bank bank) {
+static struct slot take_register(struct program_builder *builder, enum register_bank bank) {
     if (builder->free_count[bank] > 0) {
         return (struct slot){bank, builder->free_registers[bank][--builder->free_count[bank]]};
     }
@@ -134,7 +134,8 @@ static struct slot add_constant(struct program_builder *builder, float value) {
 }
 
 // Where an instruction that works in `bank` finds a node's values.
-static struct slot operand_slot(struct program_builder *builder, field_id id, enum bank bank) {
+static struct slot operand_slot(struct program_builder *builder, field_id id,
+                                enum register_bank bank) {
     struct node_usage *usage = &builder->usages[id];
     if (bank == BANK_FLAT || usage->slot.bank != BANK_FLAT) {
         return usage->slot;
@@ -167,7 +168,7 @@ static struct slot add_computed(struct program_builder *builder, const struct fi
     struct instruction instruction = {.operation = node->operation,
                                       .uses_grid_kernel = uses_grid_kernel(node),
                                       .detail = node->detail};
-    enum bank bank = BANK_FLAT;
+    enum register_bank bank = BANK_FLAT;
     for (int i = 0; i < OPERAND_LIMIT; i++) {
         bank = builder->usages[node->operands[i]].slot.bank == BANK_TALL ? BANK_TALL : bank;
     }

@@ -7,12 +7,12 @@
 
 // Registers come in three banks. A flat register holds what does not vary with y, and so has a
 // value for each column of a batch. A tall one has a value for each sample.
-enum bank { BANK_FLAT, BANK_TALL, BANK_CONSTANT, BANK_COUNT };
+enum register_bank { BANK_FLAT, BANK_TALL, BANK_CONSTANT, BANK_COUNT };
 
 // One register. The first AXIS_COUNT of the flat and tall banks hold the samples' offsets from
 // their anchor (see noise/noise.h).
 struct slot {
-    enum bank bank;
+    enum register_bank bank;
     int index;
 };
 

@@ -79,8 +79,8 @@ static field_id edge_share(struct field_graph *graph, const struct painting *pai
 }
 
 // `which` tells one of the picture's four rasters from the others.
-static field_id read_raster(struct call *call, const struct raster *raster, int which, field_id x,
-                            field_id z) {
+static field_id read_raster(struct function_call *call, const struct raster *raster, int which,
+                            field_id x, field_id z) {
     struct field_graph *graph = call->graph;
     uint64_t number = (uint64_t)(call->defined - graph->definitions);
     return graph_add(graph, (struct field_node){.operation = OP_RASTER,
@@ -94,7 +94,7 @@ struct value_scale {
     field_id low, span;
 };
 
-static struct value_scale value_scale_of(struct call *call) {
+static struct value_scale value_scale_of(struct function_call *call) {
     struct field_graph *graph = call->graph;
     const struct painting *painting = call->defined->painting;
     const struct argument *low = call_argument(call, "low"), *high = call_argument(call, "high");
@@ -115,7 +115,7 @@ static field_id nearest_pixel(struct field_graph *graph, field_id place) {
     return graph_op1(graph, OP_FLOOR, graph_op_by(graph, OP_ADD, place, 0.5f));
 }
 
-field_id build_image(struct call *call) {
+field_id build_image(struct function_call *call) {
     struct field_graph *graph = call->graph;
     const struct painting *painting = call->defined->painting;
     field_id x = pixel_place(graph, painting, AXIS_X);

@@ -51,7 +51,7 @@ static int column_count(const struct batch *batch) {
     return batch->grid.count[AXIS_X] * batch->grid.count[AXIS_Z];
 }
 
-static int layer_count(const struct batch *batch, enum bank bank) {
+static int layer_count(const struct batch *batch, enum register_bank bank) {
     return bank == BANK_TALL ? batch->grid.count[AXIS_Y] : 1;
 }
 
@@ -270,7 +270,7 @@ static void fill_layer_offsets(const struct batch *batch, float *values, int axi
 }
 
 static void fill_grid_offsets(const struct batch *batch) {
-    for (enum bank bank = BANK_FLAT; bank <= BANK_TALL; bank++) {
+    for (enum register_bank bank = BANK_FLAT; bank <= BANK_TALL; bank++) {
         for (int axis = 0; axis < AXIS_COUNT; axis++) {
             if (!(batch->program->grid_offsets[bank] >> axis & 1)) {
                 continue;

@@ -18,7 +18,7 @@ enum {
     ANCHOR_LIMIT = 1024,
 };
 
-struct parser {
+struct document_parser {
     struct events events;
     struct arena *arena;
     struct arena scratch; // for the keys of the mappings that are open
@@ -37,7 +37,7 @@ static bool is_space(char character) {
 }
 
 // libyaml's marks take in an anchor, a tag, and the blank lines that end a folded text.
-static void find_span(const struct parser *parser, struct node *node) {
+static void find_span(const struct document_parser *parser, struct node *node) {
     const yaml_event_t *event = &parser->events.current;
     const char *text = parser->text;
     node->lead = node->start = parser->origins[event->start_mark.index];
@@ -52,7 +52,7 @@ static void find_span(const struct parser *parser, struct node *node) {
     }
 }
 
-static struct node *new_node(struct parser *parser, int depth) {
+static struct node *new_node(struct document_parser *parser, int depth) {
     struct place place = events_place(&parser->events);
     struct node *node = NULL;
     if (++parser->node_count > NODE_LIMIT) {
@@ -71,7 +71,7 @@ static struct node *new_node(struct parser *parser, int depth) {
     return node;
 }
 
-static bool count_text(struct parser *parser, const struct node *node) {
+static bool count_text(struct document_parser *parser, const struct node *node) {
     parser->text_bytes += node ? strlen(node->source.text) : 0;
     return parser->text_bytes <= TEXT_BYTE_LIMIT ||
            error_at(parser->error, events_place(&parser->events),
@@ -100,11 +100,12 @@ void node_remove(struct node *parent, int index) {
     }
 }
 
-static bool adopt(struct parser *parser, struct node *parent, struct node *child) {
+static bool adopt(struct document_parser *parser, struct node *parent, struct node *child) {
     return node_adopt(parser->arena, parent, child) || error_out_of_memory(parser->error);
 }
 
-static struct node *copy_node(struct parser *parser, const struct node *original, int depth) {
+static struct node *copy_node(struct document_parser *parser, const struct node *original,
+                              int depth) {
     struct node *copy = new_node(parser, depth);
     if (!copy || !count_text(parser, original) || !count_text(parser, original->key)) {
         return NULL;
@@ -127,7 +128,7 @@ static struct node *copy_node(struct parser *parser, const struct node *original
     return copy;
 }
 
-static struct node *parse_alias(struct parser *parser, int depth) {
+static struct node *parse_alias(struct document_parser *parser, int depth) {
     const char *name = (const char *)parser->events.current.data.alias.anchor;
     const struct name_table *table = &parser->anchor_names;
     int anchor = name_table_find(table, name);
@@ -148,7 +149,7 @@ static struct node *parse_alias(struct parser *parser, int depth) {
     return NULL;
 }
 
-static bool parse_scalar(struct parser *parser, struct node *node) {
+static bool parse_scalar(struct document_parser *parser, struct node *node) {
     const yaml_event_t *event = &parser->events.current;
     const char *value = (const char *)event->data.scalar.value;
     size_t length = event->data.scalar.length;
@@ -185,7 +186,7 @@ struct node *node_find(const struct node *mapping, const char *key) {
 
 // Within {} or [], YAML ends a value at any comma: one between a function's arguments, or a decimal
 // one. What is left is valid YAML with a baffling meaning.
-static bool check_commas(struct parser *parser, const struct node *parent,
+static bool check_commas(struct document_parser *parser, const struct node *parent,
                          const struct node *node) {
     const char *text = node->source.text;
     int open = 0;
@@ -207,8 +208,8 @@ static bool check_commas(struct parser *parser, const struct node *parent,
     return true;
 }
 
-static bool add_key(struct parser *parser, const struct node *mapping, struct name_table *keys,
-                    const struct node *key) {
+static bool add_key(struct document_parser *parser, const struct node *mapping,
+                    struct name_table *keys, const struct node *key) {
     const char *name = key->source.text;
     struct place place = key->source.place;
     if (key->kind != NODE_TEXT || strpbrk(name, "\t\n")) {
@@ -226,7 +227,7 @@ static bool add_key(struct parser *parser, const struct node *mapping, struct na
 }
 
 // Replaces `<<: *other` with those of the other mappings' members that this one lacks.
-static bool merge(struct parser *parser, struct node *mapping, struct name_table *keys) {
+static bool merge(struct document_parser *parser, struct node *mapping, struct name_table *keys) {
     struct node *merged = node_find(mapping, "<<");
     if (!merged) {
         return true;
@@ -251,9 +252,9 @@ static bool merge(struct parser *parser, struct node *mapping, struct name_table
     return true;
 }
 
-static struct node *parse_node(struct parser *parser, int depth);
+static struct node *parse_node(struct document_parser *parser, int depth);
 
-static bool parse_children(struct parser *parser, struct node *parent, int depth) {
+static bool parse_children(struct document_parser *parser, struct node *parent, int depth) {
     const yaml_event_t *event = &parser->events.current;
     struct arena_mark mark = arena_mark(&parser->scratch);
     struct name_table keys = {0};
@@ -289,7 +290,7 @@ static bool parse_children(struct parser *parser, struct node *parent, int depth
 }
 
 // A later anchor of the same name takes the place of the earlier.
-static bool add_anchor(struct parser *parser, const char *name, struct node *node) {
+static bool add_anchor(struct document_parser *parser, const char *name, struct node *node) {
     int known = name_table_find(&parser->anchor_names, name);
     size_t anchor = known < 0 ? parser->anchor_names.count : (size_t)known;
     if (anchor == ANCHOR_LIMIT) {
@@ -316,7 +317,7 @@ static bool has_foreign_tag(const yaml_event_t *event) {
 }
 
 // Parses the value that the current event begins, and stops on its last event.
-static struct node *parse_node(struct parser *parser, int depth) {
+static struct node *parse_node(struct document_parser *parser, int depth) {
     const yaml_event_t *event = &parser->events.current;
     if (event->type == YAML_ALIAS_EVENT) {
         return parse_alias(parser, depth);
@@ -341,7 +342,7 @@ static struct node *parse_node(struct parser *parser, int depth) {
 }
 
 // Moves to the first event of the next document's value, or to the end of the stream.
-static bool find_document(struct parser *parser) {
+static bool find_document(struct document_parser *parser) {
     const yaml_event_t *event = &parser->events.current;
     while (events_advance(&parser->events)) {
         yaml_event_type_t type = event->type;
@@ -354,7 +355,7 @@ static bool find_document(struct parser *parser) {
     return false;
 }
 
-static struct node *parse_stream(struct parser *parser) {
+static struct node *parse_stream(struct document_parser *parser) {
     if (!find_document(parser)) {
         return NULL;
     }
@@ -382,7 +383,7 @@ static bool check_size(const trn_file *file, trn_error *error) {
                      file->name, DOCUMENT_BYTE_LIMIT >> 20);
 }
 
-static struct node *parse_text(struct parser *parser, trn_file *file) {
+static struct node *parse_text(struct document_parser *parser, trn_file *file) {
     size_t length = strlen(parser->text);
     char *plain = ARENA_TAKE(parser->arena, char, length + 1);
     parser->origins = ARENA_TAKE(&parser->scratch, uint32_t, length + 1);
@@ -401,7 +402,7 @@ static struct node *parse_text(struct parser *parser, trn_file *file) {
 }
 
 struct node *document_parse(struct arena *arena, trn_file *file, trn_error *error) {
-    struct parser parser = {
+    struct document_parser parser = {
         .arena = arena, .scratch = arena_make(arena->allocator, 16 << 10), .error = error};
     parser.text = check_size(file, error) ? unicode_read(&parser.scratch, file, error) : NULL;
     struct node *root = parser.text ? parse_text(&parser, file) : NULL;

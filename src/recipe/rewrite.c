@@ -14,7 +14,7 @@
 enum { ROUND_LIMIT = 32 };
 
 // Replaces bytes of the text with bytes of the round's `written`.
-struct edit {
+struct text_edit {
     size_t start, end;
     size_t written_start, written_end;
 };
@@ -30,7 +30,7 @@ struct round {
     bool is_first, unfolds_aliases;
     bool differs, is_out_of_memory;
     struct buffer written;
-    struct edit *edits;
+    struct text_edit *edits;
     size_t edit_count, edit_capacity;
 };
 
@@ -54,12 +54,12 @@ static void put(struct round *round, const char *text) {
 }
 
 static void begin_edit(struct round *round, size_t start, size_t end) {
-    struct edit *edits = arena_reserve(round->arena, round->edits, &round->edit_capacity,
-                                       round->edit_count + 1, sizeof *edits);
+    struct text_edit *edits = arena_reserve(round->arena, round->edits, &round->edit_capacity,
+                                            round->edit_count + 1, sizeof *edits);
     round->is_out_of_memory |= !edits;
     if (edits) {
         round->edits = edits;
-        edits[round->edit_count++] = (struct edit){start, end, round->written.count};
+        edits[round->edit_count++] = (struct text_edit){start, end, round->written.count};
         put(round, "");
     }
 }
@@ -298,7 +298,7 @@ static void unfold_orphans(struct round *round, const struct node *root) {
 }
 
 static int by_place(const void *a, const void *b) {
-    const struct edit *first = a, *second = b;
+    const struct text_edit *first = a, *second = b;
     // Of two additions at one place, the one to the inner mapping was made first.
     return first->start != second->start ? (first->start > second->start ? 1 : -1)
                                          : (first->written_start > second->written_start) -
@@ -310,7 +310,8 @@ static struct buffer apply_edits(struct round *round) {
     qsort(round->edits, round->edit_count, sizeof *round->edits, by_place);
     struct buffer result = {0};
     size_t done = 0;
-    for (const struct edit *edit = round->edits; edit < round->edits + round->edit_count; edit++) {
+    for (const struct text_edit *edit = round->edits; edit < round->edits + round->edit_count;
+         edit++) {
         if (edit->start >= done) {
             append(round, &result, round->text + done, edit->start - done);
             append(round, &result, round->written.bytes + edit->written_start,

@@ -32,7 +32,7 @@ static void prefetch_row(const trn_block *row, int64_t length) {
 }
 
 // An array over a box.
-struct reading {
+struct block_reading {
     trn_box box;
     trn_block *blocks;
 };
@@ -54,7 +54,7 @@ static void open_source(const struct sweep_step *step, struct source *source) {
 }
 
 // One chunk's row is a single cache line, or parts of two. Memory takes a rank's at a higher rate.
-static void copy_rank(const struct sweep_step *rank, struct reading reading) {
+static void copy_rank(const struct sweep_step *rank, struct block_reading reading) {
     struct source sources[RANK_LIMIT], *end = sources;
     int64_t width = 0;
     for (const struct sweep_step *step = rank; step; step = step->next) {
@@ -84,7 +84,7 @@ static void copy_rank(const struct sweep_step *rank, struct reading reading) {
 
 static bool read_rank(void *context, struct sweep_step *rank, trn_error *error) {
     (void)error;
-    copy_rank(rank, *(const struct reading *)context);
+    copy_rank(rank, *(const struct block_reading *)context);
     return true;
 }
 
@@ -93,7 +93,7 @@ bool trn_world_read(trn_world *world, const trn_box *box, trn_block *blocks, trn
         return false;
     }
     double volume = (double)box->width * (double)box->height * (double)box->depth;
-    struct reading reading = {*box, blocks};
+    struct block_reading reading = {*box, blocks};
     struct sweep_plan plan = {*box, read_rank, &reading,
                               .rank_width = volume > LARGE_VOLUME ? RANK_LIMIT : 1};
     return sweep_box(world, plan, error);
@@ -121,7 +121,7 @@ static const trn_block *piece_blocks(struct sweep_step *step) {
         spare->is_filled[0] = spare->is_filled[1] = false;
     }
     if (!step->chunk.is_uniform) {
-        copy_rank(step, (struct reading){part, spare->cut});
+        copy_rank(step, (struct block_reading){part, spare->cut});
         return spare->cut;
     }
     int which = step->chunk.fill != AIR;

@@ -43,20 +43,20 @@ static const char *tidy(const char *text, int32_t room[CHARACTER_LIMIT + 1], trn
 }
 
 // A number as it is written: `digits` times ten to the power `exponent`.
-struct numeral {
+struct written_number {
     uint64_t digits;
     int exponent;
     int waiting_zeros; // read after `digits`, and kept out of it so that 5.000... cannot overflow
     bool overflows;
 };
 
-static void append_digit(struct numeral *numeral, unsigned base, unsigned digit) {
+static void append_digit(struct written_number *numeral, unsigned base, unsigned digit) {
     numeral->overflows |= __builtin_mul_overflow(numeral->digits, base, &numeral->digits) ||
                           __builtin_add_overflow(numeral->digits, digit, &numeral->digits);
 }
 
 // Returns how many digits there were, and moves `text` past them.
-static int read_digits(const char **text, struct numeral *numeral) {
+static int read_digits(const char **text, struct written_number *numeral) {
     int count = (int)strspn(*text, DIGITS);
     for (int i = 0; i < count; i++, ++*text) {
         if (**text == '0') {
@@ -72,7 +72,7 @@ static int read_digits(const char **text, struct numeral *numeral) {
 }
 
 // Reads groups of three digits that all follow one kind of mark, and returns how many there were.
-static int read_thousands(const char **text, struct numeral *numeral) {
+static int read_thousands(const char **text, struct written_number *numeral) {
     char mark = **text;
     int groups = 0;
     for (; mark && strchr(",. _'", mark) && **text == mark && strspn(*text + 1, DIGITS) == 3;
@@ -97,9 +97,9 @@ static int read_exponent(const char **text) {
     return sign * size;
 }
 
-enum reading { IS_WORD, IS_NUMBER, HAS_UNCLEAR_POINT, IS_ROUNDED };
+enum seed_form { IS_WORD, IS_NUMBER, HAS_UNCLEAR_POINT, IS_ROUNDED };
 
-static enum reading read_decimal(const char *text, struct numeral *numeral) {
+static enum seed_form read_decimal(const char *text, struct written_number *numeral) {
     bool starts_with_zero = *text == '0';
     int count = read_digits(&text, numeral), decimals = 0;
     bool may_be_grouped = count >= 1 && count <= 3 && !starts_with_zero;
@@ -128,7 +128,7 @@ static enum reading read_decimal(const char *text, struct numeral *numeral) {
     return IS_NUMBER;
 }
 
-static enum reading read_hexadecimal(const char *text, struct numeral *numeral) {
+static enum seed_form read_hexadecimal(const char *text, struct written_number *numeral) {
     size_t count = strspn(text, "0123456789abcdefABCDEF");
     for (size_t i = 0; i < count; i++) {
         int digit = text[i] <= '9' ? text[i] - '0' : (text[i] | 0x20) - 'a' + 10;
@@ -138,13 +138,13 @@ static enum reading read_hexadecimal(const char *text, struct numeral *numeral) 
 }
 
 // A number that is not whole, or that does not fit in 64 bits, counts as a word.
-static enum reading read_number(const char *text, uint64_t *number) {
+static enum seed_form read_number(const char *text, uint64_t *number) {
     bool is_negative = *text == '-';
     text += is_negative || *text == '+';
-    struct numeral numeral = {0};
-    enum reading reading = text[0] == '0' && (text[1] == 'x' || text[1] == 'X')
-                               ? read_hexadecimal(text + 2, &numeral)
-                               : read_decimal(text, &numeral);
+    struct written_number numeral = {0};
+    enum seed_form reading = text[0] == '0' && (text[1] == 'x' || text[1] == 'X')
+                                 ? read_hexadecimal(text + 2, &numeral)
+                                 : read_decimal(text, &numeral);
     *number = is_negative ? 0 - numeral.digits : numeral.digits;
     bool fits = !numeral.overflows && (!is_negative || numeral.digits <= UINT64_C(1) << 63);
     return reading == IS_NUMBER && !fits ? IS_WORD : reading;

@@ -57,7 +57,7 @@ static void print_option(const struct command_option *option) {
         print_wrapped(stdout, column, OPTION_INDENT, note);
     }
     putchar('\n');
-    struct choice choice;
+    struct option_word choice;
     for (int i = 0; option->choice_at && option->choice_at(i, &choice); i++) {
         print_wrapped(stdout, printf("      %s", choice.word), OPTION_INDENT, choice.meaning);
         putchar('\n');

@@ -156,7 +156,7 @@ static bool read_box(const struct command_option *option, struct value *value, t
 
 void option_list_words(const struct command_option *option, char words[CHOICE_WORDS_BYTES]) {
     snprintf(words, CHOICE_WORDS_BYTES, "%s", option->choice_at ? "" : option->shape);
-    struct choice choice;
+    struct option_word choice;
     for (int i = 0; option->choice_at && option->choice_at(i, &choice); i++) {
         size_t used = strlen(words);
         snprintf(words + used, CHOICE_WORDS_BYTES - used, "%s%s", i ? "|" : "", choice.word);

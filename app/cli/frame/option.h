@@ -16,7 +16,7 @@ enum value_type {
 };
 
 // A word that an option accepts, with what the help says of it.
-struct choice {
+struct option_word {
     const char *word;
     char meaning[256];
 };
@@ -31,7 +31,7 @@ struct command_option {
     bool required;
     int letter; // its short form, or 0
     // Gives the words of a VALUE_CHOICE in place of `shape`, in turn from 0 until it returns false.
-    bool (*choice_at)(int index, struct choice *choice);
+    bool (*choice_at)(int index, struct option_word *choice);
 };
 
 enum { VALUE_PART_LIMIT = 6 };

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum ground {
+enum planet_ground {
     DEEP,
     SHALLOW,
     ICE,
@@ -52,8 +52,8 @@ static float sea_level(const struct planet *planet) {
            (planet->temperature >= 100 ? 9.0f : 0.0f);
 }
 
-static enum ground choose_scorched_ground(const struct planet *planet,
-                                          const struct surface_sample *sample) {
+static enum planet_ground choose_scorched_ground(const struct planet *planet,
+                                                 const struct surface_sample *sample) {
     float melt = share_between(250, 1400, planet->temperature);
     if (melt > 0 &&
         (sample->land < -0.55f + 0.75f * melt || fabsf(sample->veins) < 0.02f + 0.04f * melt)) {
@@ -65,8 +65,8 @@ static enum ground choose_scorched_ground(const struct planet *planet,
     return sample->land > 0.33f ? ROCK : sample->land + sample->damp / 2 > 0 ? DUST : SAND;
 }
 
-static enum ground choose_ground(const struct planet *planet, const struct surface_sample *sample,
-                                 float latitude) {
+static enum planet_ground choose_ground(const struct planet *planet,
+                                        const struct surface_sample *sample, float latitude) {
     float above_sea = sample->land - sea_level(planet);
     float warmth = planet->temperature + 16 - 42 * latitude * latitude + 9 * sample->veins -
                    24 * fmaxf(sample->land - 0.2f, 0);
@@ -101,7 +101,7 @@ static float clear_sky(const struct planet *planet) {
 
 // People crowd the coasts and shun the ice. Above 0 where there are lights.
 static float town_glow(const struct planet *planet, const struct surface_sample *sample,
-                       enum ground ground) {
+                       enum planet_ground ground) {
     if (planet->population <= 0 || ground == DEEP || ground == SHALLOW || ground == LAVA) {
         return 0;
     }
@@ -117,7 +117,7 @@ trn_color planet_paint(const struct planet *planet, const struct surface_sample 
         tone -= tone > DUSK && sample->shading_cloud > sample->cloud + 0.05f;
         return color_of(ramps[planet->temperature > 70 ? SMOG : CLOUD][tone], 255);
     }
-    enum ground ground = choose_ground(planet, sample, light.latitude);
+    enum planet_ground ground = choose_ground(planet, sample, light.latitude);
     if (ground == LAVA) {
         float heat =
             fabsf(sample->veins) < 0.02f ? 0.7f : sample->towns + 0.4f - light.rim * light.rim / 4;

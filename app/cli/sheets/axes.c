@@ -13,7 +13,8 @@ static bool read_number_until(const char **text, const char *end, double *number
     return true;
 }
 
-static bool is_set_already(const struct call *call, const struct axes *axes, const char *name) {
+static bool is_set_already(const struct call *call, const struct sheet_axes *axes,
+                           const char *name) {
     trn_world_options world = call_world_options(call);
     for (size_t i = 0; i < world.setting_count; i++) {
         if (strcmp(world.settings[i].name, name) == 0) {
@@ -23,7 +24,7 @@ static bool is_set_already(const struct call *call, const struct axes *axes, con
     return axes->count == 2 && strcmp(axes->items[0].parameter, name) == 0;
 }
 
-static int add_sweep(struct call *call, const char *option, struct axes *axes) {
+static int add_sweep(struct call *call, const char *option, struct sheet_axes *axes) {
     const char *text = call_value(call, option)->text;
     struct axis *axis = &axes->items[axes->count++];
     size_t name_length = strcspn(text, "=");
@@ -49,7 +50,7 @@ static int add_sweep(struct call *call, const char *option, struct axes *axes) {
     return EXIT_DONE;
 }
 
-static int add_seeds(struct call *call, struct axes *axes) {
+static int add_seeds(struct call *call, struct sheet_axes *axes) {
     const int64_t *seeds = call_value(call, "seeds")->integers;
     if (seeds[0] > seeds[1]) {
         return call_misuse(call, "--seeds needs the lower seed first");
@@ -60,7 +61,7 @@ static int add_seeds(struct call *call, struct axes *axes) {
     return EXIT_DONE;
 }
 
-int axes_read(struct call *call, struct axes *axes) {
+int axes_read(struct call *call, struct sheet_axes *axes) {
     bool seeds = call_value(call, "seeds")->given;
     bool sweep = call_value(call, "sweep")->given;
     bool against = call_value(call, "against")->given;

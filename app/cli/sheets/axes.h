@@ -14,12 +14,12 @@ struct axis {
     int count;
 };
 
-struct axes {
+struct sheet_axes {
     struct axis items[2]; // the first varies the fastest
     int count;
 };
 
 // Reads --seeds, --sweep and --against. Returns an exit status.
-int axes_read(struct call *call, struct axes *axes);
+int axes_read(struct call *call, struct sheet_axes *axes);
 
 #endif

@@ -61,7 +61,7 @@ struct survey {
 struct survey *survey_of_view(trn_world *world, const struct map_view *view, trn_progress progress);
 
 // The places that the editor asks about.
-enum place { PLACE_CURSOR, PLACE_TARGET, PLACE_EYE, PLACE_COUNT };
+enum probed_place { PLACE_CURSOR, PLACE_TARGET, PLACE_EYE, PLACE_COUNT };
 
 struct probe_request {
     bool wanted[PLACE_COUNT];

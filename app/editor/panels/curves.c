@@ -6,14 +6,14 @@
 
 enum { PLOT_HEIGHT = 132, POINT_LIMIT = 256, REACH = 10 };
 
-struct curve {
+struct plotted_curve {
     const trn_part *part;
     double values[POINT_LIMIT][2];
     int count;
 };
 
 // False unless each point is two numbers.
-static bool read_curve(struct session *session, const trn_part *part, struct curve *curve) {
+static bool read_curve(struct session *session, const trn_part *part, struct plotted_curve *curve) {
     curve->part = part;
     curve->count = part->count;
     if (part->kind != TRN_PART_LIST || part->count < 1 || part->count > POINT_LIMIT) {
@@ -33,7 +33,7 @@ static bool read_curve(struct session *session, const trn_part *part, struct cur
     return true;
 }
 
-static void fit_axes(struct axes *axes, const struct curve *curve) {
+static void fit_axes(struct axes *axes, const struct plotted_curve *curve) {
     for (int axis = 0; axis < 2; axis++) {
         double low = INFINITY, high = -INFINITY;
         for (int i = 0; i < curve->count; i++) {
@@ -46,11 +46,13 @@ static void fit_axes(struct axes *axes, const struct curve *curve) {
     }
 }
 
-static struct point point_at(const struct axes *axes, const struct curve *curve, int index) {
+static struct point point_at(const struct axes *axes, const struct plotted_curve *curve,
+                             int index) {
     return axes_point(axes, curve->values[index][0], curve->values[index][1]);
 }
 
-static int point_near(const struct axes *axes, const struct curve *curve, struct point mouse) {
+static int point_near(const struct axes *axes, const struct plotted_curve *curve,
+                      struct point mouse) {
     int nearest = -1;
     float least = REACH;
     for (int i = 0; i < curve->count; i++) {
@@ -62,8 +64,8 @@ static int point_near(const struct axes *axes, const struct curve *curve, struct
 }
 
 // Inputs must keep rising, and a coordinate that is an expression stays as it is.
-static void move_point(struct session *session, const struct curve *curve, int index, int axis,
-                       struct numeral number) {
+static void move_point(struct session *session, const struct plotted_curve *curve, int index,
+                       int axis, struct numeral number) {
     const trn_part *part = &curve->part->children[index].children[axis];
     float value = strtof(number.text, NULL);
     bool passes =
@@ -75,7 +77,7 @@ static void move_point(struct session *session, const struct curve *curve, int i
 }
 
 static void add_point(struct curves_panel *panel, struct session *session,
-                      const struct curve *curve, struct point mouse) {
+                      const struct plotted_curve *curve, struct point mouse) {
     const struct axes *axes = &panel->axes;
     struct numeral input = numeral_of(axes_value(axes, 0, mouse), axes_resolution(axes, 0));
     struct numeral output = numeral_of(axes_value(axes, 1, mouse), axes_resolution(axes, 1));
@@ -94,7 +96,7 @@ static void add_point(struct curves_panel *panel, struct session *session,
 }
 
 static void follow_mouse(struct curves_panel *panel, struct session *session,
-                         const struct curve *curve, struct grip grip, int hovered) {
+                         const struct plotted_curve *curve, struct grip grip, int hovered) {
     const struct axes *axes = &panel->axes;
     if (grip.was_pressed && hovered >= 0) {
         struct point at = point_at(axes, curve, hovered);
@@ -117,7 +119,8 @@ static void follow_mouse(struct curves_panel *panel, struct session *session,
     }
 }
 
-static void draw_curve(const struct curves_panel *panel, const struct curve *curve, int hovered) {
+static void draw_curve(const struct curves_panel *panel, const struct plotted_curve *curve,
+                       int hovered) {
     struct rect rect = panel->axes.rect;
     struct point zero = axes_point(&panel->axes, 0, 0), path[POINT_LIMIT + 2];
     draw_box(rect, COLOR_WELL, 4);
@@ -141,7 +144,7 @@ static void draw_curve(const struct curves_panel *panel, const struct curve *cur
 }
 
 static void show_numbers(const struct curves_panel *panel, struct session *session,
-                         const struct curve *curve) {
+                         const struct plotted_curve *curve) {
     for (int axis = 0; axis < 2; axis++) {
         struct numeral number;
         ui_same_line(4);
@@ -158,7 +161,7 @@ static void show_numbers(const struct curves_panel *panel, struct session *sessi
 }
 
 static void show_curve(struct curves_panel *panel, struct session *session, const trn_part *part) {
-    struct curve curve;
+    struct plotted_curve curve;
     if (!read_curve(session, part, &curve)) {
         ui_paragraph(COLOR_MISTAKE, 0, "Each point must be two numbers, as in [0, 40].");
         return;

@@ -6,7 +6,7 @@
 #include <string.h>
 
 // What was picked from a menu of functions. `function` is TRN_FUNCTION_UNKNOWN while nothing is.
-struct choice {
+struct function_choice {
     int function;
     const char *name;
 };
@@ -23,17 +23,17 @@ static void explain_function(const char *name, const trn_function *info) {
     tip(text);
 }
 
-static void offer(int function, const char *name, struct choice *choice) {
+static void offer(int function, const char *name, struct function_choice *choice) {
     trn_function info;
     trn_function_describe(function, &info);
     if (ui_item(name, NULL, false)) {
-        *choice = (struct choice){function, name};
+        *choice = (struct function_choice){function, name};
     }
     explain_function(name, &info);
 }
 
 static void offer_section(const trn_part *section, const char *label, int function,
-                          struct choice *choice) {
+                          struct function_choice *choice) {
     if (section && section->kind == TRN_PART_MAPPING && ui_begin_submenu(label)) {
         for (int i = 0; i < section->count; i++) {
             offer(function, section->children[i].key, choice);
@@ -42,8 +42,8 @@ static void offer_section(const trn_part *section, const char *label, int functi
     }
 }
 
-static struct choice choose_function(const struct session *session) {
-    struct choice choice = {TRN_FUNCTION_UNKNOWN};
+static struct function_choice choose_function(const struct session *session) {
+    struct function_choice choice = {TRN_FUNCTION_UNKNOWN};
     trn_function info;
     for (int first = 0, end = 0; trn_function_describe(first, &info); first = end) {
         const char *group = info.group;
@@ -65,7 +65,7 @@ static struct choice choose_function(const struct session *session) {
 }
 
 // A field that shares its function's name would be legal, but hard to read.
-static bool add_field(struct session *session, struct choice choice, const char *input,
+static bool add_field(struct session *session, struct function_choice choice, const char *input,
                       struct name *name) {
     char stem[120];
     snprintf(stem, sizeof stem, "%.40s_%.40s", input ? input : "new", choice.name);
@@ -78,7 +78,7 @@ static bool add_field(struct session *session, struct choice choice, const char 
 
 void menu_add_field(struct session *session, const char *input) {
     ui_label(COLOR_DIM, input ? "A new field from %s" : "A new field%s", input ? input : "");
-    struct choice choice = choose_function(session);
+    struct function_choice choice = choose_function(session);
     struct name name;
     if (choice.function != TRN_FUNCTION_UNKNOWN && add_field(session, choice, input, &name)) {
         session->selected = name;
@@ -197,7 +197,7 @@ static void offer_sources(struct session *session, const struct layout *layout,
         }
         ui_separator();
         ui_label(COLOR_DIM, "A new field");
-        struct choice choice = choose_function(session);
+        struct function_choice choice = choose_function(session);
         if (choice.function != TRN_FUNCTION_UNKNOWN && add_field(session, choice, NULL, &added)) {
             source = added.text;
         }

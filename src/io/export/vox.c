@@ -13,7 +13,7 @@ enum { SIDE_LIMIT = 2000, HEIGHT_LIMIT = 1000 };
 // A file's length is a signed 32-bit number, and a voxel takes four bytes.
 static const double BLOCK_LIMIT = 500000000;
 
-struct scene {
+struct exported_scene {
     struct export *export;
     struct output *output;
     trn_box box;
@@ -39,20 +39,20 @@ static bool prepare(struct export *export) {
            export_describe(export, "plants", json_boolean(!export->options.no_plants));
 }
 
-static bool write_chunk_header(struct scene *scene, const char *name, size_t bytes) {
+static bool write_chunk_header(struct exported_scene *scene, const char *name, size_t bytes) {
     uint8_t header[CHUNK_HEADER_BYTES];
     put_little_32(put_little_32(put_bytes(header, name, 4), (uint32_t)bytes), 0);
     return output_write(scene->output, header, sizeof header);
 }
 
-static bool write_chunk(struct scene *scene, const char *name, const uint8_t *start,
+static bool write_chunk(struct exported_scene *scene, const char *name, const uint8_t *start,
                         const uint8_t *end) {
     return write_chunk_header(scene, name, (size_t)(end - start)) &&
            output_write(scene->output, start, (size_t)(end - start));
 }
 
 // Leaves are clear too, but they are the ones that sway.
-static bool is_glass(const struct scene *scene, trn_block block) {
+static bool is_glass(const struct exported_scene *scene, trn_block block) {
     const trn_world *world = scene->export->world;
     trn_block_class block_class = trn_world_block_info(world, block)->block_class;
     return block_class == TRN_CLASS_LIQUID ||
@@ -60,7 +60,7 @@ static bool is_glass(const struct scene *scene, trn_block block) {
 }
 
 // Any difference in material counts for more than the greatest in colour.
-static int look_distance(const struct scene *scene, trn_block a, trn_block b) {
+static int look_distance(const struct exported_scene *scene, trn_block a, trn_block b) {
     const trn_world *world = scene->export->world;
     bool differs = is_glass(scene, a) != is_glass(scene, b) ||
                    trn_world_block_info(world, a)->glow != trn_world_block_info(world, b)->glow;
@@ -68,7 +68,7 @@ static int look_distance(const struct scene *scene, trn_block a, trn_block b) {
 }
 
 // Blocks get colours as they are met. Any beyond the palette's end take the nearest.
-static int choose_color(struct scene *scene, trn_block block) {
+static int choose_color(struct exported_scene *scene, trn_block block) {
     const trn_block_info *info = trn_world_block_info(scene->export->world, block);
     if (info->block_class == TRN_CLASS_AIR) {
         return 0;
@@ -95,7 +95,7 @@ static int choose_color(struct scene *scene, trn_block block) {
 }
 
 // On the way, gives a colour to each kind of block that has none yet.
-static uint32_t count_voxels(struct scene *scene, trn_box model) {
+static uint32_t count_voxels(struct exported_scene *scene, trn_box model) {
     uint32_t count = 0;
     for (int64_t i = 0; i < model.width * model.height * model.depth; i++) {
         trn_block block = scene->blocks[i];
@@ -107,7 +107,7 @@ static uint32_t count_voxels(struct scene *scene, trn_box model) {
     return count;
 }
 
-static bool write_model(struct scene *scene, trn_box model, uint32_t voxel_count) {
+static bool write_model(struct exported_scene *scene, trn_box model, uint32_t voxel_count) {
     assert(model.width <= MODEL_SIZE && model.height <= MODEL_SIZE && model.depth <= MODEL_SIZE);
     scene->models[scene->model_count++] = model;
     uint8_t size[12], count[4];
@@ -137,7 +137,7 @@ static int64_t models_along(int64_t blocks) {
     return (blocks + MODEL_SIZE - 1) / MODEL_SIZE;
 }
 
-static bool write_models(struct scene *scene, int64_t count) {
+static bool write_models(struct exported_scene *scene, int64_t count) {
     trn_box box = scene->box, model = box;
     int64_t across = models_along(box.width), high = models_along(box.height);
     for (int64_t i = 0; i < count; i++) {
@@ -168,7 +168,7 @@ static uint8_t *put_node(uint8_t *at, int id) {
 }
 
 // The node's one child is the next. `shift` is NULL for the root.
-static bool write_transform(struct scene *scene, int id, const char *shift) {
+static bool write_transform(struct exported_scene *scene, int id, const char *shift) {
     uint8_t node[NODE_BYTES];
     uint8_t *at = put_little_32(put_node(node, id), (uint32_t)id + 1);
     at = put_little_32(put_little_32(at, UINT32_MAX), shift ? 0 : UINT32_MAX); // reserved, layer
@@ -178,7 +178,7 @@ static bool write_transform(struct scene *scene, int id, const char *shift) {
 }
 
 // The scene stands on the floor, about the origin. A model is placed by its middle.
-static bool write_placement(struct scene *scene, int index) {
+static bool write_placement(struct exported_scene *scene, int index) {
     trn_box box = scene->box, model = scene->models[index];
     char shift[64];
     snprintf(shift, sizeof shift, "%d %d %d",
@@ -190,7 +190,7 @@ static bool write_placement(struct scene *scene, int index) {
     return write_transform(scene, 2 + 2 * index, shift) && write_chunk(scene, "nSHP", node, end);
 }
 
-static bool write_graph(struct scene *scene) {
+static bool write_graph(struct exported_scene *scene) {
     uint8_t *group = EXPORT_NEW(scene->export, uint8_t, 12 + 4 * scene->model_count);
     if (!group) {
         return false;
@@ -208,7 +208,7 @@ static bool write_graph(struct scene *scene) {
            write_chunk(scene, "LAYR", layer, put_little_32(put_node(layer, 0), UINT32_MAX));
 }
 
-static bool write_material(struct scene *scene, int color) {
+static bool write_material(struct exported_scene *scene, int color) {
     const trn_block_info *block = trn_world_block_info(scene->export->world, scene->palette[color]);
     if (block->glow == 0 && !is_glass(scene, scene->palette[color])) {
         return true;
@@ -224,7 +224,7 @@ static bool write_material(struct scene *scene, int color) {
     return write_chunk(scene, "MATL", material, at);
 }
 
-static bool write_palette(struct scene *scene) {
+static bool write_palette(struct exported_scene *scene) {
     if (scene->borrowed_count > 0) {
         export_notice(scene->export,
                       "a .vox file has %d colours, so %d more kinds of block took the nearest",
@@ -242,7 +242,7 @@ static bool write_palette(struct scene *scene) {
     return written;
 }
 
-static bool write_scene(struct scene *scene, int64_t model_count) {
+static bool write_scene(struct exported_scene *scene, int64_t model_count) {
     uint8_t start[8], length[4];
     put_little_32(put_bytes(start, "VOX ", 4), 150);
     if (!output_write(scene->output, start, sizeof start) ||
@@ -260,7 +260,7 @@ static bool write_vox(struct export *export, trn_box box, const char *path) {
     int64_t count = models_along(box.width) * models_along(box.height) * models_along(box.depth);
     trn_box largest =
         box_overlap(box, (trn_box){box.x, box.y, box.z, MODEL_SIZE, MODEL_SIZE, MODEL_SIZE});
-    struct scene scene = {.export = export, .box = box};
+    struct exported_scene scene = {.export = export, .box = box};
     scene.block_colors = export_block_colors(export);
     scene.color_of = EXPORT_NEW(export, int16_t, block_count);
     scene.models = EXPORT_NEW(export, trn_box, count);
