@@ -60,6 +60,12 @@ TRN_API const trn_key *trn_recipe_keys(void);
 
 // ---- Checking and upgrading.
 
+// Writes a recipe's file as UTF-8, with a zero after it, to `text`, which has room for twice the
+// file's bytes and one more. The file is UTF-8, or UTF-16 with a byte-order mark. Other bytes could
+// stand for many things, and fail with TRN_BAD_RECIPE at their place under the file's name, which
+// must not be NULL. Any thread.
+TRN_API bool trn_recipe_decode(const trn_file *file, char *text, trn_error *error);
+
 // Hears what a call finds in a recipe, on the calling thread. Either function may be NULL, and what
 // it is given lasts only until it returns.
 typedef struct trn_recipe_listener {

@@ -2,7 +2,6 @@
 
 #include "recipe/events.h"
 #include "recipe/name_table.h"
-#include "recipe/typography.h"
 #include "recipe/unicode.h"
 
 #include <string.h>

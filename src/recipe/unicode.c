@@ -2,8 +2,8 @@
 
 #include "base/utf8.h"
 
-#include <iconv.h>
 #include <string.h>
+#include <terrane/recipe.h>
 #include <utf8proc.h>
 
 // Putting the marks on one letter in order takes quadratic time. No language needs this many.
@@ -64,29 +64,112 @@ struct place unicode_place(const char *file, const char *text, size_t offset) {
     return place;
 }
 
-const char *unicode_read(struct arena *arena, const trn_file *file, trn_error *error) {
-    char *input = (char *)file->bytes;
-    size_t left = file->byte_count, room = 2 * left;
-    bool is_wide = left >= 2 && (!memcmp(input, "\xff\xfe", 2) || !memcmp(input, "\xfe\xff", 2));
-    char *text = ARENA_TAKE(arena, char, room + 1), *end = text;
-    iconv_t converter = text ? iconv_open("UTF-8", is_wide ? "UTF-16" : "UTF-8") : NULL;
-    if (!text || (intptr_t)converter == -1) {
-        error_out_of_memory(error);
-        return NULL;
+// libyaml reads UTF-16 too, but does not give out the text, which a world file keeps. Stops at half
+// of a surrogate pair, and returns the bytes that it has used.
+static size_t from_utf16(const uint8_t *bytes, size_t count, char **end) {
+    int high = bytes[0] == 0xff; // which byte of a unit is its high one
+    size_t used = 2;
+    while (used + 2 <= count) {
+        const uint8_t *at = bytes + used;
+        int32_t code = at[high] << 8 | at[!high];
+        if (at[high] >> 2 == 0xd8 >> 2 && used + 4 <= count && at[2 + high] >> 2 == 0xdc >> 2) {
+            code = 0x10000 + ((code & 0x3ff) << 10 | (at[2 + high] & 3) << 8 | at[2 + !high]);
+        } else if (!utf8proc_codepoint_valid(code)) {
+            break;
+        }
+        *end += utf8proc_encode_char(code, (uint8_t *)*end);
+        used += code > 0xffff ? 4 : 2;
     }
-    iconv(converter, &input, &left, &end, &room);
-    iconv_close(converter);
+    return used;
+}
+
+bool trn_recipe_decode(const trn_file *file, char *text, trn_error *error) {
+    size_t used = file->byte_count;
+    char *end = text;
+    if (used >= 2 && (!memcmp(file->bytes, "\xff\xfe", 2) || !memcmp(file->bytes, "\xfe\xff", 2))) {
+        used = from_utf16(file->bytes, used, &end);
+    } else if (used > 0) {
+        memcpy(text, file->bytes, used);
+        end += used;
+    }
     *end = '\0';
-    // iconv lets zeros through, and codes beyond the end of Unicode.
-    const uint8_t *valid = (const uint8_t *)text;
+    const char *valid = text;
     int32_t code;
-    for (utf8proc_ssize_t used; *valid && (used = utf8proc_iterate(valid, -1, &code)) > 0;) {
-        valid += used;
+    for (utf8proc_ssize_t length;
+         *valid && (length = utf8proc_iterate((const uint8_t *)valid, -1, &code)) > 0;) {
+        valid += length;
     }
-    if (left > 0 || (const char *)valid < end) {
-        error_write_at(error, unicode_place(file->name, text, (size_t)((const char *)valid - text)),
-                       "this is not UTF-8 text; open the file in an editor and save as UTF-8");
-        return NULL;
+    return (used == file->byte_count && valid == end) ||
+           error_at(error, unicode_place(file->name, text, (size_t)(valid - text)),
+                    "this is not UTF-8 text; open the file in an editor and save as UTF-8");
+}
+
+const char *unicode_read(struct arena *arena, const trn_file *file, trn_error *error) {
+    char *text = ARENA_TAKE(arena, char, 2 * file->byte_count + 1);
+    return (text ? trn_recipe_decode(file, text, error) : error_out_of_memory(error)) ? text : NULL;
+}
+
+// ---- What a word processor or a web page does to pasted YAML.
+
+enum { BYTE_ORDER_MARK = 0xfeff, NO_BREAK_SPACE = 0xa0 };
+
+// The straight quote for a curly one of any language, or 0.
+static char straight_quote(int32_t code) {
+    return code >= 0x2018 && code <= 0x201b ? '\'' : code >= 0x201c && code <= 0x201f ? '"' : 0;
+}
+
+// What has come before on the line.
+struct quoting {
+    int32_t last; // but for spaces; 0 at the start
+    bool after_space;
+    char open; // the quote that is not closed yet, or 0
+    bool is_curly;
+};
+
+// Only a pair of quotes around a whole key or value is straightened, so Bob’s house.vox is kept.
+static int32_t straighten(struct quoting *quoting, int32_t code, int32_t next) {
+    char straight = straight_quote(code);
+    if (code == '\n' || code == '\r') {
+        *quoting = (struct quoting){0};
+        return code;
     }
-    return text;
+    if (!quoting->open) {
+        bool begins_value =
+            quoting->last < 0x80 && strchr(quoting->after_space ? ",[{:-" : ",[{", quoting->last);
+        if (begins_value && (straight || code == '"' || code == '\'')) {
+            quoting->is_curly = straight;
+            code = straight ? straight : code;
+            quoting->open = (char)code;
+        }
+    } else if (code == quoting->open || (quoting->is_curly && straight == quoting->open &&
+                                         next < 0x80 && strchr(" \t\r\n:,]}", next))) {
+        code = (unsigned char)quoting->open;
+        quoting->open = 0;
+    }
+    quoting->after_space = code == ' ' || code == '\t';
+    quoting->last = quoting->after_space ? quoting->last : code;
+    return code;
+}
+
+static int32_t take_character(const char **text) {
+    int32_t code;
+    *text += utf8proc_iterate((const uint8_t *)*text, -1, &code);
+    return code == NO_BREAK_SPACE ? ' ' : code;
+}
+
+void typography_undo(const char *text, char *plain, uint32_t *origins) {
+    struct quoting quoting = {0};
+    const char *at = text;
+    while (*at) {
+        *origins = (uint32_t)(at - text);
+        int32_t code = take_character(&at);
+        const char *ahead = at;
+        if (code != BYTE_ORDER_MARK) {
+            code = straighten(&quoting, code, take_character(&ahead));
+            plain += utf8proc_encode_char(code, (uint8_t *)plain);
+            origins++;
+        }
+    }
+    *origins = (uint32_t)(at - text);
+    *plain = '\0';
 }

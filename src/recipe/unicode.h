@@ -1,10 +1,12 @@
-// Text that looks the same is the same: one system saves ö as one character, and another as two.
+// A recipe means the same however its text was saved: in which encoding, with ö as one character or
+// as two, and with straight quotes or curly ones.
 #ifndef TERRANE_RECIPE_UNICODE_H
 #define TERRANE_RECIPE_UNICODE_H
 
 #include "base/error.h"
 #include "base/memory.h"
 
+#include <stdint.h>
 #include <terrane/world.h>
 
 // What is wrong with a piece of UTF-8, to follow the words "text cannot hold", or NULL. Text that
@@ -15,11 +17,15 @@ const char *unicode_fault(const char *text, size_t length);
 // memory.
 char *unicode_compose(struct arena *arena, const char *text);
 
-// A file of UTF-8, or of UTF-16 with a byte-order mark, as UTF-8 with a zero after it. Any other
-// bytes could stand for many things, and are refused with their place.
+// As trn_recipe_decode, into the arena. NULL on failure.
 const char *unicode_read(struct arena *arena, const trn_file *file, trn_error *error);
 
 // The place of text[offset] in a file of UTF-8.
 struct place unicode_place(const char *file, const char *text, size_t offset);
+
+// Copies valid UTF-8 to `plain`, which has as much room, with straight quotes for curly ones around
+// a key or a value, spaces for no-break spaces, and no byte-order marks. `origins` gets the byte of
+// `text` at which each character of the copy begins, and then the length of `text`.
+void typography_undo(const char *text, char *plain, uint32_t *origins);
 
 #endif

@@ -6,18 +6,18 @@
 #include "view/errors.h"
 
 #include <errno.h>
-#include <iconv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <terrane/output.h>
+#include <utf8proc.h>
 
 // The encodings that a recipe may have, each known by the bytes that it begins with.
 static const struct encoding {
-    const char *mark, *name;
-} encodings[] = {
-    {"\xff\xfe", "UTF-16LE"}, {"\xfe\xff", "UTF-16BE"}, {"\xef\xbb\xbf", "UTF-8"}, {"", "UTF-8"}};
+    const char *mark;
+    bool is_utf16, is_big_endian;
+} encodings[] = {{"\xff\xfe", true}, {"\xfe\xff", true, true}, {"\xef\xbb\xbf"}, {""}};
 static const struct encoding *const PLAIN_UTF8 = &encodings[3];
 
 struct document {
@@ -49,49 +49,49 @@ uint64_t file_stamp(const char *path) {
     return stamp | 1;
 }
 
-// Converts as far as it can, and puts `mark` before the result. `count` becomes what is left over.
-// NULL when out of memory.
-static char *convert(const char *from, const char *to, const char *mark, const char *bytes,
-                     size_t *count, size_t *written) {
-    size_t room = 2 * *count;
-    char *result = calloc(strlen(mark) + room + 1, 1), *input = (char *)bytes;
-    iconv_t converter = result ? iconv_open(to, from) : NULL;
-    if (!result || (intptr_t)converter == -1) {
-        free(result);
-        return NULL;
-    }
-    char *end = stpcpy(result, mark);
-    iconv(converter, &input, count, &end, &room);
-    iconv_close(converter);
-    *written = (size_t)(end - result);
-    return result;
-}
-
 static char *decode(const char *path, const char *bytes, size_t count,
                     const struct encoding **format, trn_error *error) {
     const struct encoding *encoding = encodings;
-    size_t skipped, length;
-    while ((skipped = strlen(encoding->mark)) > count ||
-           memcmp(bytes, encoding->mark, skipped) != 0) {
+    while (strlen(encoding->mark) > count ||
+           memcmp(bytes, encoding->mark, strlen(encoding->mark)) != 0) {
         encoding++;
     }
     *format = encoding;
-    count -= skipped;
-    char *text = convert(encoding->name, "UTF-8", "", bytes + skipped, &count, &length);
-    if (!text) {
-        view_out_of_memory(error);
-    } else if (count > 0 || strlen(text) < length) {
-        int line = 1;
-        for (const char *at = text; *at; at++) {
-            line += *at == '\n' || (*at == '\r' && at[1] != '\n');
-        }
-        view_fail(error, TRN_BAD_RECIPE,
-                  "%s:%d: this is not UTF-8 text; open the file in an editor and save as UTF-8",
-                  path, line);
+    size_t skipped = encoding->is_utf16 ? 0 : strlen(encoding->mark);
+    trn_file file = {path, bytes + skipped, count - skipped};
+    char *text = malloc(2 * count + 1);
+    if (!(text ? trn_recipe_decode(&file, text, error) : view_out_of_memory(error))) {
         free(text);
-        text = NULL;
+        return NULL;
     }
     return text;
+}
+
+static char *put_utf16(char *end, int32_t unit, const struct encoding *encoding) {
+    end[encoding->is_big_endian] = (char)unit;
+    end[!encoding->is_big_endian] = (char)(unit >> 8);
+    return end + 2;
+}
+
+// `end` has room for the mark and twice the text. Returns the end of what has been written, or NULL
+// if the text is not UTF-8.
+static char *encode(const char *text, const struct encoding *encoding, char *end) {
+    end = stpcpy(end, encoding->mark);
+    for (utf8proc_ssize_t length; *text; text += length) {
+        int32_t code;
+        if ((length = utf8proc_iterate((const uint8_t *)text, -1, &code)) < 0) {
+            return NULL;
+        }
+        if (!encoding->is_utf16) {
+            end += utf8proc_encode_char(code, (uint8_t *)end);
+        } else if (code <= 0xffff) {
+            end = put_utf16(end, code, encoding);
+        } else { // a surrogate pair
+            end = put_utf16(end, 0xd800 + ((code - 0x10000) >> 10), encoding);
+            end = put_utf16(end, 0xdc00 + (code & 0x3ff), encoding);
+        }
+    }
+    return end;
 }
 
 // Fails with TRN_NOT_FOUND where there is no file.
@@ -335,15 +335,14 @@ bool document_save(struct document *document, const char *path, bool overwrite, 
     if (!overwrite && !check_unseen(document, path, error)) {
         return false;
     }
-    size_t left = strlen(document_text(document)), count = 0;
-    char *bytes = convert("UTF-8", document->format->name, document->format->mark,
-                          document_text(document), &left, &count);
-    if (bytes && left > 0) {
+    char *bytes = malloc(2 * strlen(document_text(document)) + 4);
+    char *end = bytes ? encode(document_text(document), document->format, bytes) : NULL;
+    if (bytes && !end) {
         free(bytes);
         return view_fail(error, TRN_BAD_RECIPE, "the text holds bytes that are not UTF-8");
     }
     char *text = strdup(document_text(document)), *own_path = strdup(path);
-    bool saved = bytes && text && own_path ? write_file(path, bytes, count, error)
+    bool saved = bytes && text && own_path ? write_file(path, bytes, (size_t)(end - bytes), error)
                                            : view_out_of_memory(error);
     free(bytes);
     if (!saved || !text || !own_path) {
