@@ -1,6 +1,6 @@
 // terrane manual and terrane completion: the manual page and bash's completion, made from the
 // commands' tables.
-#include "cli/frame/commands.h"
+#include "cli/frame/call.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -16,7 +16,7 @@ static const struct command_option options[] = {
     {"distance", "AU", VALUE_NUMBERS, "from a sun like ours, in place of a temperature; 1 gives 15",
      .least = 0.005, .most = 1000},
     {"size", "PIXELS", VALUE_INTEGERS, "across the planet and its air", .fallback = "96",
-     .least = 8, .most = 1024},
+     .least = 8, .most = PLANET_SIZE_LIMIT},
     {"population", "BILLIONS", VALUE_NUMBERS, "lights its night side", .fallback = "2", .least = 0,
      .most = 1000},
     {"frames", "N", VALUE_INTEGERS, "a sheet of this many, eight to a row, over one turn",
@@ -29,21 +29,19 @@ static const struct command_option options[] = {
 
 struct frames {
     int size, count, columns, rows, zoom;
+    const struct planet *planet;
+    trn_world *world;
+    trn_color *pixels;
 };
 
-static bool draw_frames(const struct planet *planet, struct frames frames, trn_progress progress,
-                        const trn_picture *picture, trn_error *error) {
-    trn_world *world = planet_create_world(planet, error);
-    bool drawn = world;
-    for (int i = 0; drawn && i < frames.count; i++) {
-        size_t corner =
-            ((size_t)(i / frames.columns) * picture->width + i % frames.columns) * frames.size;
-        drawn = progress_report(progress, (double)i / frames.count, error) &&
-                planet_draw(planet, world, frames.size, (float)i / (float)frames.count,
-                            picture->pixels + corner, (size_t)picture->width, error);
-    }
-    trn_world_destroy(world);
-    return drawn;
+// The rows of all the frames are counted in turn.
+static bool draw_row(void *context, uint64_t index, trn_error *error) {
+    const struct frames *frames = context;
+    int size = frames->size, frame = (int)index / size, y = (int)index % size;
+    size_t row = (size_t)(frame / frames->columns) * size + y;
+    trn_color *pixels = frames->pixels + (row * frames->columns + frame % frames->columns) * size;
+    float turn = (float)frame / (float)frames->count;
+    return planet_draw_row(frames->planet, frames->world, size, turn, y, pixels, error);
 }
 
 // Enlarges the picture in place, from its last pixel back, so that none is overwritten unread.
@@ -66,8 +64,12 @@ static int write_planet(struct call *call, const struct planet *planet, struct f
     }
     picture.pixels = calloc((size_t)pixel_count, sizeof(trn_color));
     trn_error error = {TRN_OUT_OF_MEMORY, .message = "out of memory"};
-    bool saved = picture.pixels &&
-                 draw_frames(planet, frames, call_progress(call, "Drawing"), &picture, &error);
+    frames.planet = planet;
+    frames.pixels = picture.pixels;
+    frames.world = picture.pixels ? planet_create_world(planet, &error) : NULL;
+    uint64_t rows = (uint64_t)frames.count * frames.size;
+    bool saved = frames.world && call_in_parallel(call, "Drawing", rows, draw_row, &frames, &error);
+    trn_world_destroy(frames.world);
     if (saved) {
         enlarge(&picture, frames.zoom);
         saved = trn_picture_save(path, &picture, NULL, &error);

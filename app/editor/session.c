@@ -74,7 +74,7 @@ bool session_open(struct session *session, const char *path, const trn_preset *c
     session->known_revision = 0;
     snprintf(session->name, sizeof session->name, copy ? "%s (a copy)" : "%s",
              copy ? copy->name : "untitled");
-    snprintf(session->selected.text, sizeof session->selected.text, "height");
+    session->selected = name_from("height");
     return true;
 }
 

@@ -140,7 +140,7 @@ static bool parse_salt(struct parser *parser, struct function_call *call) {
         parser_advance(parser);
         return true;
     }
-    struct operand value;
+    struct compiled_value value;
     if (!parse_expression(parser, &value)) {
         return false;
     }
@@ -169,7 +169,7 @@ SELDOM static bool fail_range(const struct call_parser *reading, const trn_argum
 static bool check_range(const struct call_parser *reading, const trn_argument *parameter,
                         struct argument *argument) {
     struct field_graph *graph = reading->call.graph;
-    struct operand *value = &argument->value;
+    struct compiled_value *value = &argument->value;
     bool is_constant = node_is_constant(graph, value->node);
     if (parameter->kind == TRN_ARGUMENT_NUMBER && !is_constant) {
         return parser_fail(reading->parser, argument->offset,
@@ -242,7 +242,7 @@ static bool parse_argument(struct call_parser *reading) {
 
 static bool parse_joined_argument(struct call_parser *reading) {
     struct function_call *call = &reading->call;
-    struct operand value;
+    struct compiled_value value;
     if (!parse_expression(reading->parser, &value)) {
         return false;
     }
@@ -310,13 +310,13 @@ static bool fill_defaults(struct call_parser *reading) {
         if (!parameter->is_optional) {
             return fail_missing_argument(reading, parameter->name);
         }
-        call->arguments[i].value = (struct operand){
+        call->arguments[i].value = (struct compiled_value){
             graph_constant(call->graph, (float)parameter->usual), parameter->usual};
     }
     return true;
 }
 
-bool parse_call(struct parser *parser, struct operand *value) {
+bool parse_call(struct parser *parser, struct compiled_value *value) {
     struct call_parser reading = {
         .parser = parser, .call.graph = parser->graph, .name = parser->token};
     struct function_call *call = &reading.call;

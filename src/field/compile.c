@@ -24,7 +24,7 @@ static bool compile_field(struct field_graph *graph, struct definition *first, t
     first->waiting = NULL;
     bool is_sound = true;
     while (field && is_sound) {
-        struct operand value;
+        struct compiled_value value;
         struct needed_field need = {0};
         field->awaited = NULL;
         size_t first_node = graph->node_count;

@@ -12,13 +12,13 @@
 enum { PARAMETER_LIMIT = 14, OCTAVE_LIMIT = 24 };
 
 // What an expression comes to.
-struct operand {
+struct compiled_value {
     field_id node;
     double number; // of a constant: with more digits than its node has, for far centres
 };
 
 struct argument {
-    struct operand value;
+    struct compiled_value value;
     int word;      // its place in the parameter's words
     bool is_given; // otherwise it holds the default
     size_t offset; // in the expression's text

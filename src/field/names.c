@@ -126,7 +126,7 @@ bool field_define_constant(struct field_graph *graph, const char *name, struct p
         return error_at(error, place, "the value must lie between -1e30 and 1e30");
     }
     struct definition definition = {.name = name, .place = place, .kind = DEFINED_CONSTANT};
-    definition.value = (struct operand){graph_constant(graph, (float)value), value};
+    definition.value = (struct compiled_value){graph_constant(graph, (float)value), value};
     return define(graph, definition, error);
 }
 

@@ -16,8 +16,8 @@ struct definition {
     const char *name;
     struct place place;
     enum definition_kind kind;
-    struct operand value; // its node is FIELD_NONE until a field has been compiled
-    bool is_broken;       // its mistake has been reported
+    struct compiled_value value; // its node is FIELD_NONE until a field has been compiled
+    bool is_broken;              // its mistake has been reported
     struct source_text expression;
     const struct curve *curves[2]; // straight and smooth
     const struct painting *painting;

@@ -11,7 +11,7 @@ enum { DEPTH_LIMIT = 200 };
 
 enum precedence { NO_OPERATOR, EITHER, BOTH, NEGATION, COMPARISON, SUM, PRODUCT, SIGN, POWER };
 
-static bool parse_above(struct parser *parser, enum precedence floor, struct operand *value);
+static bool parse_above(struct parser *parser, enum precedence floor, struct compiled_value *value);
 
 struct excerpt parser_excerpt(const struct parser *parser, struct token token) {
     return excerpt_of(parser->source.text + token.offset, token.length);
@@ -111,7 +111,7 @@ __attribute__((noinline)) static bool fail_unknown_name(const struct parser *par
                        suggestion.hint);
 }
 
-static bool parse_name(struct parser *parser, struct operand *value) {
+static bool parse_name(struct parser *parser, struct compiled_value *value) {
     static const char axis_names[] = {[AXIS_X] = 'x', [AXIS_Z] = 'z', [AXIS_Y] = 'y'};
     struct field_graph *graph = parser->graph;
     const char *name = parser->source.text + parser->token.offset;
@@ -185,14 +185,14 @@ static field_id recentred(struct field_graph *graph, field_id coordinate, double
     return applies ? graph_coordinate(graph, centre->axis, moved) : FIELD_NONE;
 }
 
-static struct operand apply(struct field_graph *graph, enum token_kind kind, struct operand a,
-                            struct operand b) {
+static struct compiled_value apply(struct field_graph *graph, enum token_kind kind,
+                                   struct compiled_value a, struct compiled_value b) {
     bool is_sum = kind == TOKEN_PLUS || kind == TOKEN_MINUS;
     double added = kind == TOKEN_MINUS ? -b.number : b.number;
     field_id node =
         is_sum && node_is_constant(graph, b.node) ? recentred(graph, a.node, added) : FIELD_NONE;
     node = node == FIELD_NONE ? operator_node(graph, kind, a.node, b.node) : node;
-    struct operand value = value_of(graph, node);
+    struct compiled_value value = value_of(graph, node);
     if ((is_sum || kind == TOKEN_TIMES) && node_is_constant(graph, a.node) &&
         node_is_constant(graph, b.node)) {
         double number = is_sum ? a.number + added : a.number * b.number;
@@ -201,28 +201,30 @@ static struct operand apply(struct field_graph *graph, enum token_kind kind, str
     return value;
 }
 
-static bool parse_number(struct parser *parser, struct operand *value) {
+static bool parse_number(struct parser *parser, struct compiled_value *value) {
     struct token token = parser->token;
     if (!(token.number <= FIELD_VALUE_LIMIT)) {
         return parser_fail(parser, token.offset, "this number is beyond the limit of 1e30");
     }
-    *value = (struct operand){graph_constant(parser->graph, (float)token.number), token.number};
+    *value =
+        (struct compiled_value){graph_constant(parser->graph, (float)token.number), token.number};
     parser_advance(parser);
     return true;
 }
 
-static bool parse_prefixed(struct parser *parser, struct operand *value) {
+static bool parse_prefixed(struct parser *parser, struct compiled_value *value) {
     enum token_kind kind = parser->token.kind;
     parser_advance(parser);
     if (!parse_above(parser, kind == TOKEN_NOT ? NEGATION : SIGN, value)) {
         return false;
     }
-    *value = kind == TOKEN_NOT ? value_of(parser->graph, falsehood(parser->graph, value->node))
-                               : apply(parser->graph, kind, (struct operand){NODE_ZERO, 0}, *value);
+    *value = kind == TOKEN_NOT
+                 ? value_of(parser->graph, falsehood(parser->graph, value->node))
+                 : apply(parser->graph, kind, (struct compiled_value){NODE_ZERO, 0}, *value);
     return true;
 }
 
-static bool parse_operand(struct parser *parser, struct operand *value) {
+static bool parse_operand(struct parser *parser, struct compiled_value *value) {
     struct token token = parser->token;
     switch (token.kind) {
     case TOKEN_NUMBER:
@@ -256,29 +258,31 @@ static enum precedence precedence_of(enum token_kind kind) {
 }
 
 // Reads on through every operator that binds more tightly than `floor`.
-static bool parse_operators(struct parser *parser, enum precedence floor, struct operand *value) {
-    struct operand compared = {FIELD_NONE, 0}; // the right side of a comparison just made
+static bool parse_operators(struct parser *parser, enum precedence floor,
+                            struct compiled_value *value) {
+    struct compiled_value compared = {FIELD_NONE, 0}; // the right side of a comparison just made
     while (precedence_of(parser->token.kind) > floor) {
         enum token_kind kind = parser->token.kind;
         enum precedence precedence = precedence_of(kind);
         parser_advance(parser);
-        struct operand right = {0};
+        struct compiled_value right = {0};
         if (!parse_above(parser, precedence == POWER ? SIGN : precedence, &right)) {
             return false;
         }
         if (precedence == COMPARISON && compared.node != FIELD_NONE) {
             // a < b < c means a < b and b < c.
-            struct operand next = apply(parser->graph, kind, compared, right);
+            struct compiled_value next = apply(parser->graph, kind, compared, right);
             *value = apply(parser->graph, TOKEN_TIMES, *value, next);
         } else {
             *value = apply(parser->graph, kind, *value, right);
         }
-        compared = precedence == COMPARISON ? right : (struct operand){FIELD_NONE, 0};
+        compared = precedence == COMPARISON ? right : (struct compiled_value){FIELD_NONE, 0};
     }
     return true;
 }
 
-static bool parse_above(struct parser *parser, enum precedence floor, struct operand *value) {
+static bool parse_above(struct parser *parser, enum precedence floor,
+                        struct compiled_value *value) {
     size_t start = parser->token.offset;
     if (parser->depth == DEPTH_LIMIT) {
         return parser_fail(parser, start,
@@ -294,12 +298,12 @@ static bool parse_above(struct parser *parser, enum precedence floor, struct ope
     return parsed;
 }
 
-bool parse_expression(struct parser *parser, struct operand *value) {
+bool parse_expression(struct parser *parser, struct compiled_value *value) {
     return parse_above(parser, NO_OPERATOR, value);
 }
 
 bool parse_source(struct field_graph *graph, const char *label, struct source_text source,
-                  struct operand *value, struct needed_field *needed, trn_error *error) {
+                  struct compiled_value *value, struct needed_field *needed, trn_error *error) {
     struct parser parser = {.graph = graph,
                             .source = source,
                             .token = token_at(source.text, 0),

@@ -40,19 +40,19 @@ bool parser_fail_decimal_comma(const struct parser *parser, size_t offset);
 
 // Parses all of `source`. It fails with an error, or else with a field in `needed`.
 bool parse_source(struct field_graph *graph, const char *label, struct source_text source,
-                  struct operand *value, struct needed_field *needed, trn_error *error);
+                  struct compiled_value *value, struct needed_field *needed, trn_error *error);
 
 // Takes the ")" that matches `open`.
 bool parse_close(struct parser *parser, struct token open);
-bool parse_expression(struct parser *parser, struct operand *value);
+bool parse_expression(struct parser *parser, struct compiled_value *value);
 // From a function's or a curve's name on.
-bool parse_call(struct parser *parser, struct operand *value);
+bool parse_call(struct parser *parser, struct compiled_value *value);
 
 // NULL if there is none.
 const struct function *parser_find_function(const struct parser *parser, struct token name);
 
-static inline struct operand value_of(const struct field_graph *graph, field_id node) {
-    return (struct operand){node, node_value(graph, node)};
+static inline struct compiled_value value_of(const struct field_graph *graph, field_id node) {
+    return (struct compiled_value){node, node_value(graph, node)};
 }
 
 #endif

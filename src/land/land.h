@@ -18,4 +18,9 @@ const struct land *land_create(const struct recipe *recipe, const field_id *fiel
 bool land_sample(const struct land *land, struct samples samples, float *height,
                  float *const *values, struct arena *scratch);
 
+// Estimates the share of a box's footprint that stands above the sea before water shapes it. A
+// recipe's `require` passes over seeds by this figure, so no bit of it may ever change. False when
+// out of memory. The caller rewinds the scratch.
+bool land_share(const struct recipe *recipe, trn_box box, float *share, struct arena *scratch);
+
 #endif

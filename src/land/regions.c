@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 #include "land/climate.h"
-#include "land/dry.h"
+#include "land/samples.h"
 
 #include <assert.h>
 #include <string.h>

@@ -1,4 +1,5 @@
 #include "land/samples.h"
+#include "base/scalar.h"
 
 float **samples_arrays(struct arena *arena, int array_count, size_t count) {
     float **arrays = ARENA_TAKE(arena, float *, array_count);
@@ -9,4 +10,28 @@ float **samples_arrays(struct arena *arena, int array_count, size_t count) {
         }
     }
     return arrays;
+}
+
+const float *const *dry_inputs(const struct recipe *recipe, const float *height, size_t count,
+                               struct arena *scratch) {
+    const float **inputs = ARENA_TAKE(scratch, const float *, INPUT_COUNT);
+    float *zero = ARENA_NEW(scratch, float, count);
+    float *distance = ARENA_TAKE(scratch, float, count);
+    float *depth = ARENA_TAKE(scratch, float, count);
+    float *above = ARENA_TAKE(scratch, float, count);
+    if (!inputs || !zero || !distance || !depth || !above) {
+        return NULL;
+    }
+    float sea_level = (float)recipe->info.sea_level;
+    for (size_t i = 0; i < count; i++) {
+        distance[i] = WATER_DISTANCE_LIMIT;
+        above[i] = height[i] - sea_level;
+        depth[i] = max_float(sea_level - height[i], 0);
+    }
+    inputs[INPUT_ELEVATION] = height;
+    inputs[INPUT_SLOPE] = inputs[INPUT_EROSION] = inputs[INPUT_DISCHARGE] = zero;
+    inputs[INPUT_WATER_DISTANCE] = distance;
+    inputs[INPUT_WATER_DEPTH] = recipe->info.has_sea ? depth : zero;
+    inputs[INPUT_ABOVE_WATER] = above;
+    return inputs;
 }

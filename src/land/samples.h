@@ -39,4 +39,9 @@ static inline bool samples_run(struct samples samples, const struct field_progra
 // `array_count` arrays of `count` floats, not cleared. NULL when out of memory.
 float **samples_arrays(struct arena *arena, int array_count, size_t count);
 
+// What inputs such as `slope` and `erosion` are before the water stage has run: those of flat,
+// uneroded land of these heights, with no rivers. An array for each, or NULL when out of memory.
+const float *const *dry_inputs(const struct recipe *recipe, const float *height, size_t count,
+                               struct arena *scratch);
+
 #endif

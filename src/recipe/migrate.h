@@ -11,4 +11,9 @@ enum { RECIPE_VERSION = 2 };
 // place in the file, and its path, from which salts are made.
 void recipe_migrate(struct entry root);
 
+// The file's text, edited in as few places as will make it parse as `wanted`. Comments, styles,
+// anchors and line ends stay. The result is UTF-8, in the arena.
+const char *document_rewrite(struct arena *arena, const trn_file *file, const struct node *wanted,
+                             trn_error *error);
+
 #endif

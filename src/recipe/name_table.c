@@ -4,18 +4,18 @@
 
 #include <string.h>
 
-struct name_search {
+struct name_lookup {
     const struct name_table *table;
     const char *name;
 };
 
 static bool has_name(const void *context, int32_t item) {
-    const struct name_search *search = context;
+    const struct name_lookup *search = context;
     return strcmp(search->table->names[item], search->name) == 0;
 }
 
 int name_table_find(const struct name_table *table, const char *name) {
-    struct name_search search = {table, name};
+    struct name_lookup search = {table, name};
     return hash_index_find(&table->index, hash_text(0, name), has_name, &search);
 }
 

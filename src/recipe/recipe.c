@@ -5,12 +5,24 @@
 #include "recipe/files.h"
 #include "recipe/image.h"
 #include "recipe/migrate.h"
-#include "recipe/rewrite.h"
+#include "recipe/places.h"
 #include "recipe/sections.h"
 #include "recipe/states.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+// The recipes in recipes/, compiled into the library.
+extern const trn_preset embedded_presets[];
+
+const trn_preset *trn_preset_at(size_t index) {
+    for (const trn_preset *preset = embedded_presets; preset->name; preset++) {
+        if (index-- == 0) {
+            return preset;
+        }
+    }
+    return NULL;
+}
 
 static bool find_preset(const char *name, trn_file *file, trn_error *error) {
     struct suggestion suggestion = suggestion_for(name ? name : "");
@@ -114,12 +126,19 @@ const struct recipe *recipe_load(struct arena *arena, const trn_world_options *o
     return reader.mistake_count ? NULL : recipe;
 }
 
+struct blame recipe_blame(const struct recipe *recipe, struct recipe_part part) {
+    const struct node *node = node_find(recipe->document, part.section);
+    if (!node) {
+        node = recipe->document;
+    } else if (part.member != WHOLE_SECTION && part.member < node->child_count) {
+        node = node->children[part.member];
+    }
+    return (struct blame){(node->key ? node->key : node)->source.place, part.activity};
+}
+
 // ---- Checking and upgrading.
 
 enum { MISTAKE_LIMIT = 50 };
-
-typedef void recipe_tool(struct entry root, const trn_world_options *options,
-                         const trn_file *source);
 
 // One with no place, such as a want of memory, comes first.
 static int by_place(const void *a, const void *b) {
@@ -139,17 +158,24 @@ static bool report_mistakes(const struct reader *reader, trn_error *error) {
     return reader->mistake_count == 0;
 }
 
+static void upgrade(struct entry root, const trn_file *source) {
+    struct reader *reader = root.reader;
+    const char *text = document_rewrite(reader->arena, source, root.node, reader->error);
+    if (entry_note(root, text) && reader->listener.text) {
+        reader->listener.text(reader->listener.context, text);
+    }
+}
+
+enum recipe_tool { CHECK, UPGRADE };
+
 // Sets up what a world would have, for a call that makes none.
-static bool run_tool(recipe_tool *tool, const trn_world_options *options,
+static bool run_tool(enum recipe_tool tool, const trn_world_options *options,
                      const trn_recipe_listener *listener, trn_error *error) {
     trn_world_options own;
     enum simd_set simd;
     if (!memory_copy_sized(&own, sizeof own, options, "trn_world_options", error) ||
-        !simd_choose(&simd, error)) {
+        !simd_choose(&simd, error) || !memory_check_allocator(own.allocator, error)) {
         return false;
-    }
-    if (own.allocator && !(own.allocator->allocate && own.allocator->release)) {
-        return error_set(error, TRN_BAD_ARGUMENT, "an allocator needs both of its functions");
     }
     struct arena arena = arena_make(own.allocator ? own.allocator : &memory_default, 64 << 10);
     struct reader reader = {.arena = &arena,
@@ -164,8 +190,10 @@ static bool run_tool(recipe_tool *tool, const trn_world_options *options,
     uint64_t float_mode = platform_float_enter();
     trn_file source;
     struct entry root = open_recipe(&reader, &own, simd, &source);
-    if (entry_goes_on(root)) {
-        tool(root, &own, &source);
+    if (entry_goes_on(root) && tool == UPGRADE) {
+        upgrade(root, &source);
+    } else if (entry_goes_on(root)) {
+        read_sections(root, &own);
     }
     platform_float_leave(float_mode);
     bool is_sound = report_mistakes(&reader, error);
@@ -173,26 +201,12 @@ static bool run_tool(recipe_tool *tool, const trn_world_options *options,
     return is_sound;
 }
 
-static void check(struct entry root, const trn_world_options *options, const trn_file *source) {
-    (void)source;
-    read_sections(root, options);
-}
-
 bool trn_recipe_check(const trn_world_options *options, const trn_recipe_listener *listener,
                       trn_error *error) {
-    return run_tool(check, options, listener, error);
-}
-
-static void upgrade(struct entry root, const trn_world_options *options, const trn_file *source) {
-    (void)options;
-    struct reader *reader = root.reader;
-    const char *text = document_rewrite(reader->arena, source, root.node, reader->error);
-    if (entry_note(root, text) && reader->listener.text) {
-        reader->listener.text(reader->listener.context, text);
-    }
+    return run_tool(CHECK, options, listener, error);
 }
 
 bool trn_recipe_upgrade(const trn_world_options *options, const trn_recipe_listener *listener,
                         trn_error *error) {
-    return run_tool(upgrade, options, listener, error);
+    return run_tool(UPGRADE, options, listener, error);
 }

@@ -1,8 +1,10 @@
+// Writes a changed document back into the text that it came from.
+//
 // The text is parsed, compared with the wanted document, and edited where the two differ, over and
 // over until they agree. So the result is right by test, whatever an edit does to the aliases of
 // what it changes. An alias or a `<<` is written out only once all other differences are gone,
 // since an edit at its anchor most often mends it too.
-#include "recipe/rewrite.h"
+#include "recipe/migrate.h"
 
 #include "recipe/unicode.h"
 

@@ -2,7 +2,7 @@
 // watersheds are held at once, and a reach belongs to the piece in which it first touches the box.
 #include "water/network.h"
 
-#include "water/watershed_set.h"
+#include "water/watershed.h"
 
 enum { PIECE_SIZE = 8192 };
 

@@ -2,7 +2,7 @@
 // watershed that touches the square, erodes the hillsides between them on finer lattices, and keeps
 // what columns will interpolate.
 #include "water/hillsides.h"
-#include "water/watershed_set.h"
+#include "water/watershed.h"
 
 #include <assert.h>
 

@@ -1,4 +1,5 @@
 // Whether two worlds have the same recipe, however differently it is written.
+#include "recipe/files.h"
 #include "recipe/keys.h"
 #include "world/world.h"
 
@@ -34,20 +35,15 @@ static bool is_same_expression(const char *a, const char *b) {
     }
 }
 
-static bool holds_expressions(const trn_key *key) {
-    return key && (key->type == TRN_KEY_NUMBER || key->type == TRN_KEY_INTEGER ||
-                   key->type == TRN_KEY_RANGE || key->type == TRN_KEY_FIELD);
-}
-
 // `key` describes both nodes, and may be NULL.
 static bool is_same_node(const trn_key *key, const struct node *a, const struct node *b) {
     if (key && key->type == TRN_KEY_LIST && a->kind != NODE_LIST) {
         key = key_as_written(key->item, a); // one item alone stands for a list
     }
     if (a->kind == NODE_TEXT || b->kind == NODE_TEXT) {
-        return a->kind == b->kind &&
-               (holds_expressions(key) ? is_same_expression(a->source.text, b->source.text)
-                                       : strcmp(a->source.text, b->source.text) == 0);
+        return a->kind == b->kind && (key && key_takes_expression(key, a)
+                                          ? is_same_expression(a->source.text, b->source.text)
+                                          : strcmp(a->source.text, b->source.text) == 0);
     }
     if (a->child_count != b->child_count || (a->child_count > 0 && a->kind != b->kind)) {
         return false;
@@ -72,7 +68,7 @@ static bool is_same_node(const trn_key *key, const struct node *a, const struct 
 static bool has_files_of(const trn_world_info *info, const trn_world_info *other) {
     for (size_t i = 0; i < other->file_count; i++) {
         const trn_file *wanted = &other->files[i];
-        bool is_found = strncmp(wanted->name, "builtin:", strlen("builtin:")) == 0;
+        bool is_found = strncmp(wanted->name, BUILTIN_PREFIX, strlen(BUILTIN_PREFIX)) == 0;
         for (size_t j = 0; j < info->file_count && !is_found; j++) {
             const trn_file *file = &info->files[j];
             is_found = strcmp(file->name, wanted->name) == 0 &&

@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 #include "base/scalar.h"
-#include "land/share.h"
+#include "land/land.h"
 #include "world/world.h"
 
 #include <terrane/blocks.h>

@@ -84,6 +84,10 @@ test_frames_of_a_planet_turn() {
     expect_equal "$(convert many.png -format %wx%h info:)" 256x64
     expect_equal "$(pixels many.png 32x32+0+0)" "$(pixels one.png)"
     [[ $(pixels many.png 32x32+32+32) != "$(pixels one.png)" ]] || fail "it does not turn"
+    for threads in 1 5; do
+        terrane planet --size 32 --frames 10 --threads $threads -o again.png
+        cmp many.png again.png
+    done
 }
 
 test_a_profile_lists_every_stage_and_counts_each_fields_noises() {

@@ -44,6 +44,8 @@ test_wrong_usage_has_status_2() {
     expect_refusal 2 'writes only PNG' map -o a.jpg
     expect_refusal 2 'names no format' export --box 0,0,0,1,1,1 -o a.obj
     expect_refusal 2 'only for .png' export --box 0,0,0,1,1,1 -o a.npy --for unreal
+    expect_refusal 2 'counts weight maps' export --box 0,0,0,1,1,1 -o a.png --layers 8 --weights none
+    expect_refusal 2 'only for .schem' export --box 0,0,0,1,1,1 -o a.npy --minecraft-height 512
     expect_refusal 2 'no shard 4 of 4' export --box 0,0,0,1,1,1 -o a.npy --shard 4/4
     expect_no_files
 }

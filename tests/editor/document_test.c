@@ -188,7 +188,10 @@ TEST(what_is_not_a_text_file_is_refused) {
     trn_error error;
     write_bytes("a.yaml", BYTES("\x89PNG\0\0\0"));
     assert_null(document_open("a.yaml", "", &error));
-    expect_text(error.message, "a.yaml:1: this is not UTF-8 text");
+    expect_text(error.message, "a.yaml:1:1: this is not UTF-8 text");
+    write_bytes("a.yaml", BYTES("\xff\xfes\0\n\0\x3c\xd8s\0")); // half of a surrogate pair
+    assert_null(document_open("a.yaml", "", &error));
+    expect_text(error.message, "a.yaml:2:1: this is not UTF-8 text");
     assert_null(document_open(".", "", &error));
     expect_text(error.message, "not an ordinary file");
 }

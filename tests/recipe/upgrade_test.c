@@ -2,7 +2,7 @@
 #include "frozen/samples.h"
 
 #include "fuzz/recipe_writer.h"
-#include "recipe/rewrite.h"
+#include "recipe/migrate.h"
 
 #include <glob.h>
 

@@ -1,4 +1,5 @@
-#include "cli/frame/arguments.h"
+// Sorts the words of the command line into a command's name, its options and its operands.
+#include "cli/frame/call.h"
 
 #include <getopt.h>
 #include <stdio.h>

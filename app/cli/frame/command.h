@@ -6,9 +6,9 @@
 #define TERRANE_CLI_COMMAND_H
 
 #include "cli/frame/json.h"
+#include "cli/frame/names.h"
 #include "cli/frame/option.h"
 #include "cli/frame/progress_line.h"
-#include "cli/frame/recipe_name.h"
 
 #include <terrane/terrane.h>
 #include <terrane/world_file.h>
@@ -96,5 +96,11 @@ trn_world_file *call_world_file(const struct call *call);
 // Shows `activity`, such as "Drawing", with the time left, when standard error is a terminal and
 // the work is long. From now on Ctrl-C cancels the work through this, and does not end the program.
 trn_progress call_progress(struct call *call, const char *activity);
+
+// For work that a command does itself: runs steps 0 to count - 1 on as many threads as --threads
+// says, with progress shown as above, until one fails.
+typedef bool call_step(void *context, uint64_t index, trn_error *error);
+bool call_in_parallel(struct call *call, const char *activity, uint64_t count, call_step *step,
+                      void *context, trn_error *error);
 
 #endif

@@ -1,4 +1,5 @@
-#include "cli/frame/commands.h"
+// The list of commands, and the options that they have in common.
+#include "cli/frame/call.h"
 
 #include <assert.h>
 #include <string.h>
@@ -25,7 +26,7 @@ static const struct command_option world_options[] = {
 
 static const struct command_option general_options[] = {
     {"threads", "N", VALUE_INTEGERS, "how many work at once (default: every core)", .least = 1,
-     .most = 256},
+     .most = THREAD_LIMIT},
     {"json", .help = "print one JSON value on standard output"},
     {"help", .help = "explain the command", .letter = 'h'},
     {0},

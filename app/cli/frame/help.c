@@ -1,4 +1,5 @@
-#include "cli/frame/help.h"
+// The help that the program prints, made from the commands' tables.
+#include "cli/frame/call.h"
 
 #include <string.h>
 

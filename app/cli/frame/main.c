@@ -1,7 +1,5 @@
 // Finds the command that the arguments name, and runs it.
-#include "cli/frame/arguments.h"
-#include "cli/frame/help.h"
-#include "cli/frame/world.h"
+#include "cli/frame/call.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,6 +1,6 @@
 #include "cli/frame/option.h"
 
-#include "cli/frame/hint.h"
+#include "cli/frame/names.h"
 
 #include <math.h>
 #include <stdarg.h>

@@ -1,4 +1,5 @@
-#include "cli/frame/world.h"
+// The world that the common options name.
+#include "cli/frame/call.h"
 
 #include <inttypes.h>
 #include <limits.h>

@@ -4,6 +4,8 @@
 
 #include <terrane/terrane.h>
 
+enum { PLANET_SIZE_LIMIT = 1024 }; // pixels
+
 struct planet {
     uint64_t seed;
     float temperature; // its mean, in degrees Celsius
@@ -25,13 +27,13 @@ struct sunlight {
     bool is_odd;    // on a chequerboard, for dithering
 };
 
-// The noise that `planet_draw` samples.
+// The noise that `planet_draw_row` samples.
 trn_world *planet_create_world(const struct planet *planet, trn_error *error);
 
-// Draws size x size pixels, on a clear ground, into rows that are `stride` apart. `turn` runs from
-// 0 to 1 over a day.
-bool planet_draw(const struct planet *planet, trn_world *world, int size, float turn,
-                 trn_color *pixels, size_t stride, trn_error *error);
+// Draws one row of a picture of size x size pixels, on a clear ground. `turn` runs from 0 to 1 over
+// a day. Any thread.
+bool planet_draw_row(const struct planet *planet, trn_world *world, int size, float turn, int y,
+                     trn_color *pixels, trn_error *error);
 
 trn_color planet_paint(const struct planet *planet, const struct surface_sample *sample,
                        struct sunlight light);

@@ -56,49 +56,66 @@ static trn_vector toward_sun(trn_vector normal, double distance) {
                         normal.z + distance * (sun.z - along * normal.z)};
 }
 
-static bool sample_surface(trn_world *world, trn_vector normal, float turn, double pixel,
-                           struct surface_sample *sample, trn_error *error) {
-    trn_position here = place_on_planet(normal, turn);
-    trn_position next = place_on_planet(toward_sun(normal, 0.03), turn);
-    trn_position shade = place_on_planet(toward_sun(normal, fmax(2 * pixel, 0.03)), turn);
-    bool sampled = trn_world_field_at(world, "land", &here, 1, &sample->land, error) &&
-                   trn_world_field_at(world, "land", &next, 1, &sample->rise, error) &&
-                   trn_world_field_at(world, "damp", &here, 1, &sample->damp, error) &&
-                   trn_world_field_at(world, "veins", &here, 1, &sample->veins, error) &&
-                   trn_world_field_at(world, "towns", &here, 1, &sample->towns, error) &&
-                   trn_world_field_at(world, "cloud", &here, 1, &sample->cloud, error) &&
-                   trn_world_field_at(world, "cloud", &shade, 1, &sample->shading_cloud, error);
-    sample->rise -= sample->land;
-    return sampled;
+// The places under the pixels of a row that lie on the disc, and the noise there.
+struct disc_row {
+    size_t count;
+    int x[PLANET_SIZE_LIMIT];
+    trn_vector normals[PLANET_SIZE_LIMIT];
+    trn_position here[PLANET_SIZE_LIMIT], sunward[PLANET_SIZE_LIMIT], shade[PLANET_SIZE_LIMIT];
+    float land[PLANET_SIZE_LIMIT], sunward_land[PLANET_SIZE_LIMIT], damp[PLANET_SIZE_LIMIT];
+    float veins[PLANET_SIZE_LIMIT], towns[PLANET_SIZE_LIMIT];
+    float cloud[PLANET_SIZE_LIMIT], shading_cloud[PLANET_SIZE_LIMIT];
+};
+
+static bool sample_row(trn_world *world, struct disc_row *row, trn_error *error) {
+    size_t count = row->count;
+    return trn_world_field_at(world, "land", row->here, count, row->land, error) &&
+           trn_world_field_at(world, "land", row->sunward, count, row->sunward_land, error) &&
+           trn_world_field_at(world, "damp", row->here, count, row->damp, error) &&
+           trn_world_field_at(world, "veins", row->here, count, row->veins, error) &&
+           trn_world_field_at(world, "towns", row->here, count, row->towns, error) &&
+           trn_world_field_at(world, "cloud", row->here, count, row->cloud, error) &&
+           trn_world_field_at(world, "cloud", row->shade, count, row->shading_cloud, error);
 }
 
-bool planet_draw(const struct planet *planet, trn_world *world, int size, float turn,
-                 trn_color *pixels, size_t stride, trn_error *error) {
+bool planet_draw_row(const struct planet *planet, trn_world *world, int size, float turn, int y,
+                     trn_color *pixels, trn_error *error) {
     double air = fmax(1, size / 64.0);
     double pixel = 1 / (size / 2.0 - air); // in radii
-    for (int y = 0; y < size; y++, pixels += stride) {
-        for (int x = 0; x < size; x++) {
-            trn_vector normal = {(x + 0.5 - size / 2.0) * pixel, (size / 2.0 - y - 0.5) * pixel, 0};
-            double reach = hypot(normal.x, normal.y);
-            if (reach > 1) {
-                bool is_air = reach <= 1 + air * pixel;
-                pixels[x] = is_air ? planet_paint_air(planet, dot(normal, sun)) : (trn_color){0};
-                continue;
-            }
-            normal.z = sqrt(1 - reach * reach);
-            struct surface_sample sample = {0};
-            if (!sample_surface(world, normal, turn, pixel, &sample, error)) {
-                return false;
-            }
-            struct sunlight light = {
-                .latitude = (float)place_on_planet(normal, 0).y / RADIUS,
-                .lit = dot(normal, sun),
-                .glint = dot(normal, mirror),
-                .rim = (float)reach,
-                .is_odd = (x + y) % 2,
-            };
-            pixels[x] = planet_paint(planet, &sample, light);
+    struct disc_row row = {0};
+    for (int x = 0; x < size; x++) {
+        trn_vector normal = {(x + 0.5 - size / 2.0) * pixel, (size / 2.0 - y - 0.5) * pixel, 0};
+        double reach = hypot(normal.x, normal.y);
+        if (reach > 1) {
+            bool is_air = reach <= 1 + air * pixel;
+            pixels[x] = is_air ? planet_paint_air(planet, dot(normal, sun)) : (trn_color){0};
+            continue;
         }
+        normal.z = sqrt(1 - reach * reach);
+        size_t i = row.count++;
+        row.x[i] = x;
+        row.normals[i] = normal;
+        row.here[i] = place_on_planet(normal, turn);
+        row.sunward[i] = place_on_planet(toward_sun(normal, 0.03), turn);
+        row.shade[i] = place_on_planet(toward_sun(normal, fmax(2 * pixel, 0.03)), turn);
+    }
+    if (row.count > 0 && !sample_row(world, &row, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < row.count; i++) {
+        trn_vector normal = row.normals[i];
+        struct surface_sample sample = {row.land[i],         row.sunward_land[i] - row.land[i],
+                                        row.damp[i],         row.veins[i],
+                                        row.towns[i],        row.cloud[i],
+                                        row.shading_cloud[i]};
+        struct sunlight light = {
+            .latitude = (float)place_on_planet(normal, 0).y / RADIUS,
+            .lit = dot(normal, sun),
+            .glint = dot(normal, mirror),
+            .rim = (float)hypot(normal.x, normal.y),
+            .is_odd = (row.x[i] + y) % 2,
+        };
+        pixels[row.x[i]] = planet_paint(planet, &sample, light);
     }
     return true;
 }

@@ -181,7 +181,7 @@ bool draft_insert_item(struct draft *draft, int list, int index, const char *wri
 static bool start_section(struct draft *draft, const char *name, const char *member) {
     const trn_part *root = outline_part(draft->outline, 0);
     const trn_part *section = part_member(root, name);
-    if (root->kind != TRN_PART_MAPPING || root->count == 0) {
+    if (part_member_count(root) == 0) {
         return false;
     }
     const char *text = text_of(draft);

@@ -220,7 +220,7 @@ static void arrange(struct layout *layout, int row_limit) {
 bool layout_create(struct layout *layout, const trn_outline *outline, int row_limit) {
     *layout = (struct layout){0};
     const trn_part *fields = outline_section(outline, "fields");
-    if (!fields || fields->kind != TRN_PART_MAPPING || fields->count == 0) {
+    if (part_member_count(fields) == 0) {
         return true;
     }
     int count = fields->count < NODE_LIMIT ? fields->count : NODE_LIMIT;

@@ -10,8 +10,13 @@ static inline const trn_part *outline_part(const trn_outline *outline, int id) {
     return outline && id >= 0 && id < outline->part_count ? outline->parts[id] : NULL;
 }
 
+// Anything but a mapping has none.
+static inline int part_member_count(const trn_part *mapping) {
+    return mapping && mapping->kind == TRN_PART_MAPPING ? mapping->count : 0;
+}
+
 static inline const trn_part *part_member(const trn_part *mapping, const char *key) {
-    for (int i = 0; mapping && mapping->kind == TRN_PART_MAPPING && i < mapping->count; i++) {
+    for (int i = 0; i < part_member_count(mapping); i++) {
         if (strcmp(mapping->children[i].key, key) == 0) {
             return &mapping->children[i];
         }
@@ -22,6 +27,10 @@ static inline const trn_part *part_member(const trn_part *mapping, const char *k
 // A member of the root.
 static inline const trn_part *outline_section(const trn_outline *outline, const char *key) {
     return part_member(outline_part(outline, 0), key);
+}
+
+static inline const trn_part *outline_field(const trn_outline *outline, const char *name) {
+    return part_member(outline_section(outline, "fields"), name);
 }
 
 // Whether it is a plain number, with no arithmetic.

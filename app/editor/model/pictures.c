@@ -121,7 +121,7 @@ static bool draw_thumbnail(trn_world *world, size_t field, struct cells cells,
     const char *name = trn_world_describe(world)->field_names[field];
     char layer[sizeof thumbnail->field + 8];
     snprintf(layer, sizeof layer, "field:%s", name);
-    snprintf(thumbnail->field.text, sizeof thumbnail->field.text, "%s", name);
+    thumbnail->field = name_from(name);
     return measure_field(world, name, cells, thumbnail) &&
            draw_cells(world, cells, layer, thumbnail->low, thumbnail->high, thumbnail->pixels) &&
            trn_world_profile_field(world, field, &thumbnail->cost, NULL);
@@ -154,10 +154,8 @@ struct survey *survey_of_view(trn_world *world, const struct map_view *view,
 static void describe_cursor(trn_world *world, struct probe *probe) {
     const struct probe_request *request = &probe->request;
     const trn_column *column = &probe->columns[PLACE_CURSOR];
-    snprintf(probe->biome.text, sizeof probe->biome.text, "%s",
-             trn_world_biome_info(world, column->biome)->name);
-    snprintf(probe->ground.text, sizeof probe->ground.text, "%s",
-             trn_world_block_info(world, column->ground)->name);
+    probe->biome = name_from(trn_world_biome_info(world, column->biome)->name);
+    probe->ground = name_from(trn_world_block_info(world, column->ground)->name);
     trn_position at = {request->x[PLACE_CURSOR], 0, request->z[PLACE_CURSOR]};
     probe->has_value = request->field.text[0] &&
                        trn_world_field_at(world, request->field.text, &at, 1, &probe->value, NULL);

@@ -8,8 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const trn_part *find_field(const struct draft *draft, const char *name) {
-    return part_member(outline_section(draft->outline, "fields"), name);
+struct name name_from(const char *text) {
+    struct name name;
+    snprintf(name.text, sizeof name.text, "%s", text);
+    return name;
 }
 
 // Frees `inserted`.
@@ -99,7 +101,7 @@ static trn_text_span whole_expression(const char *text) {
 }
 
 bool wiring_plug(struct draft *draft, struct socket socket, enum plug plug, const char *source) {
-    const trn_part *part = find_field(draft, socket.field);
+    const trn_part *part = outline_field(draft->outline, socket.field);
     trn_term terms[TERM_LIMIT];
     int count = part ? trn_expression_terms(draft->outline, part->text, terms, TERM_LIMIT) : 0;
     if (!part || !source || socket.term >= count) {
@@ -139,7 +141,7 @@ static bool replace_in(struct draft *draft, int id, const char *used, const char
 
 bool wiring_replace(struct draft *draft, const char *field, const char *used,
                     const char *replacement) {
-    const trn_part *part = find_field(draft, field);
+    const trn_part *part = outline_field(draft->outline, field);
     return part && replace_in(draft, part->id, used, replacement);
 }
 
@@ -218,7 +220,7 @@ struct name wiring_free_name(const trn_outline *outline, const char *stem) {
 
 bool wiring_make_parameter(struct draft *draft, struct socket socket, const char *name,
                            double value) {
-    const trn_part *part = find_field(draft, socket.field);
+    const trn_part *part = outline_field(draft->outline, socket.field);
     trn_term terms[TERM_LIMIT];
     int count = part ? trn_expression_terms(draft->outline, part->text, terms, TERM_LIMIT) : 0;
     if (socket.term < 0 || socket.term >= count) {
@@ -256,13 +258,14 @@ static bool replace_everywhere(struct draft *draft, const char *field, const cha
 }
 
 bool wiring_remove(struct draft *draft, const char *field, const char *replacement) {
-    return find_field(draft, field) && draft_remove(draft, find_field(draft, field)->id) &&
+    return outline_field(draft->outline, field) &&
+           draft_remove(draft, outline_field(draft->outline, field)->id) &&
            replace_everywhere(draft, field, replacement);
 }
 
 bool wiring_rename(struct draft *draft, const char *field, const char *name) {
-    if (!find_field(draft, field) || !wiring_name_is_free(draft->outline, name) ||
-        !draft_rename(draft, find_field(draft, field)->id, name)) {
+    if (!outline_field(draft->outline, field) || !wiring_name_is_free(draft->outline, name) ||
+        !draft_rename(draft, outline_field(draft->outline, field)->id, name)) {
         return false;
     }
     for (int id = 0; outline_part(draft->outline, id); id++) {

@@ -12,6 +12,9 @@ struct name {
     char text[104];
 };
 
+// Cut short if it is longer than any name in a recipe.
+struct name name_from(const char *text);
+
 // A place in a field's expression: a term, or with `argument` one that the call `term` has left to
 // its default. A `term` of -1 is the whole expression.
 struct socket {

@@ -56,8 +56,7 @@ static bool read_home(struct session *session, const trn_part *biome, struct hom
 static void read_chart(struct session *session, struct chart *chart) {
     const trn_part *biomes = outline_section(session->outline, "biomes");
     chart->count = 0;
-    for (int i = 0;
-         biomes && biomes->kind == TRN_PART_MAPPING && i < biomes->count && i < BIOME_LIMIT; i++) {
+    for (int i = 0; i < part_member_count(biomes) && i < BIOME_LIMIT; i++) {
         chart->count += read_home(session, &biomes->children[i], &chart->homes[chart->count]);
     }
 }

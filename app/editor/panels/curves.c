@@ -186,7 +186,7 @@ void curves_show(struct curves_panel *panel, struct session *session) {
         return;
     }
     const trn_part *section = outline_section(session->outline, "curves");
-    int count = section && section->kind == TRN_PART_MAPPING ? section->count : 0;
+    int count = part_member_count(section);
     panel->curve = panel->curve < count ? panel->curve : 0;
     int shown = panel->curve;
     ui_begin_disabled(!session->outline_is_current);

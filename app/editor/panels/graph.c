@@ -113,12 +113,6 @@ static struct hit hit_at(const struct graph_panel *panel, struct rect rect, stru
 
 // ---- The mouse
 
-static struct name name_from(const char *text) {
-    struct name name;
-    snprintf(name.text, sizeof name.text, "%s", text);
-    return name;
-}
-
 static void press(struct graph_panel *panel, struct session *session, struct hit hit) {
     panel->drag = hit.input >= 0 ? DRAG_INPUT : hit.output >= 0 ? DRAG_OUTPUT : DRAG_VIEW;
     if (hit.input >= 0) {

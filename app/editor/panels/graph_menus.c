@@ -138,7 +138,7 @@ static void offer_arguments(struct session *session, const trn_part *field, cons
 }
 
 void menu_plug_into(struct session *session, const char *source, const char *user) {
-    const trn_part *field = part_member(outline_section(session->outline, "fields"), user);
+    const trn_part *field = outline_field(session->outline, user);
     if (!field) {
         return;
     }
@@ -255,7 +255,7 @@ void remove_field(struct session *session, const char *field) {
     struct numeral number = stand_in_for(session, field);
     if (strcmp(field, "height") == 0) {
         session_notify(session, "Every recipe needs its height");
-    } else if (part_member(outline_section(session->outline, "fields"), field) &&
+    } else if (outline_field(session->outline, field) &&
                session_check(session, wiring_remove(session_draft(session), field, number.text))) {
         session_notify(session, "Removed %s. Whatever used it now has %s in its place.", field,
                        number.text);

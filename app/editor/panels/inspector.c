@@ -39,8 +39,7 @@ static int fold(const char *text, char *folded, size_t capacity, int columns) {
 }
 
 static void apply_expression(struct inspector *inspector, struct session *session) {
-    const trn_part *field =
-        part_member(outline_section(session->outline, "fields"), inspector->field.text);
+    const trn_part *field = outline_field(session->outline, inspector->field.text);
     if (!field || strcmp(inspector->expression, inspector->first_expression) == 0) {
         return;
     }
@@ -318,8 +317,7 @@ void inspector_show(struct inspector *inspector, struct session *session,
     if (!inspector->is_typing && !inspector->is_naming) {
         inspector->field = session->selected;
     }
-    const trn_part *field =
-        part_member(outline_section(session->outline, "fields"), inspector->field.text);
+    const trn_part *field = outline_field(session->outline, inspector->field.text);
     ui_begin_disabled(!session->outline_is_current);
     if (field) {
         show_field(inspector, session, layout, field);

@@ -148,8 +148,7 @@ void map_panel_ask(const struct map_panel *panel, struct probe_request *request)
     request->wanted[PLACE_CURSOR] = panel->has_cursor;
     request->x[PLACE_CURSOR] = panel->cursor_x;
     request->z[PLACE_CURSOR] = panel->cursor_z;
-    snprintf(request->field.text, sizeof request->field.text, "%.100s",
-             field_shown(panel) ? field_shown(panel) : "");
+    request->field = name_from(field_shown(panel) ? field_shown(panel) : "");
 }
 
 static void show_value(const char *name, struct numeral value) {

@@ -103,7 +103,7 @@ void parameters_show(struct session *session) {
         return;
     }
     const trn_part *section = outline_section(session->outline, "params");
-    int count = section && section->kind == TRN_PART_MAPPING ? section->count : 0;
+    int count = part_member_count(section);
     ui_begin_disabled(!session->outline_is_current);
     for (int i = 0; i < count; i++) {
         ui_push_id(i);

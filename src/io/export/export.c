@@ -137,6 +137,7 @@ static bool refuse_idle_options(struct export *export) {
         {"--water", options->add_water_map},
         {"--no-plants", options->no_plants},
         {"--schem-version", options->schematic_version != 2},
+        {"--minecraft-height", options->minecraft_height != 0},
         {"--tile", options->tile_size != 0 || options->check_only},
     };
     for (size_t i = 0; i < COUNT_OF(uses); i++) {

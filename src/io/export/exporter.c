@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <unistd.h>
 
 bool export_report(struct export *export, double done) {
     const trn_progress *progress = &export->options.progress;
@@ -112,6 +113,11 @@ bool export_write_json(struct output *output, const json_t *value) {
 
 struct output *export_open(struct export *export, const char *path) {
     return output_open(path, export->guard, export->error);
+}
+
+bool export_remove_file(struct export *export, const char *path) {
+    return unlink(path) == 0 || errno == ENOENT ||
+           error_set(export->error, TRN_FILE_ERROR, "%s: cannot remove: %s", path, strerror(errno));
 }
 
 bool export_save_json(struct export *export, const char *path, const json_t *value) {

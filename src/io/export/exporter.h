@@ -98,6 +98,8 @@ json_t *json_with_item(json_t *array, json_t *value);
 json_t *json_triple(int64_t x, int64_t y, int64_t z);
 // Begins a file, if the job's guard allows it.
 struct output *export_open(struct export *export, const char *path);
+// A file that is not there counts as removed.
+bool export_remove_file(struct export *export, const char *path);
 
 // tiles.c: writes or checks a tiled job.
 bool export_tiles(struct export *export);

@@ -4,10 +4,8 @@
 #include "io/export/bytes.h"
 #include "io/picture/picture.h"
 
-#include <errno.h>
 #include <fnmatch.h>
 #include <inttypes.h>
-#include <unistd.h>
 
 struct heightmap {
     struct export *export;
@@ -171,10 +169,7 @@ static bool remove_if_stale(struct export *export, const json_t *entry, const ch
     }
     const char *path = export_path(export, export->options.path, ending, false);
     // A file that the guard spares has since become an input, such as a recipe's image.
-    return path &&
-           (!output_check(path, export->guard, NULL) || unlink(path) == 0 || errno == ENOENT ||
-            error_set(export->error, TRN_FILE_ERROR, "%s: cannot remove: %s", path,
-                      strerror(errno)));
+    return path && (!output_check(path, export->guard, NULL) || export_remove_file(export, path));
 }
 
 // What an earlier export of this name left beside it would pass for part of this one.

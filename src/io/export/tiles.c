@@ -95,11 +95,6 @@ static bool may_replace(struct export *export, const char *path) {
     return output_check(path, export->guard, export->error);
 }
 
-static bool remove_file(struct export *export, const char *path) {
-    return unlink(path) == 0 || errno == ENOENT ||
-           error_set(export->error, TRN_FILE_ERROR, "%s: cannot remove: %s", path, strerror(errno));
-}
-
 static bool describe_tiles(struct export *export) {
     trn_box box = export->options.box;
     int64_t across = tiles_along(export, box.width), down = tiles_along(export, box.depth);
@@ -152,8 +147,8 @@ static bool remove_tiles(struct export *export, const struct tile_set *set) {
     const char *name = export_description_path(export, export->options.path);
     return name && may_replace(export, name) && for_each_file(export, &earlier, may_replace) &&
            for_each_file(export, set, may_replace) &&
-           for_each_file(export, &earlier, remove_file) &&
-           for_each_file(export, set, remove_file) && remove_file(export, name);
+           for_each_file(export, &earlier, export_remove_file) &&
+           for_each_file(export, set, export_remove_file) && export_remove_file(export, name);
 }
 
 bool export_remove_earlier_tiles(struct export *export) {
