@@ -105,7 +105,7 @@ TEST(other_encodings_are_refused_with_their_line) {
     write_text("a.yaml", "s: 1\r\n# \xe9");
     trn_error error;
     assert_null(document_open("a.yaml", "", &error));
-    expect_text(error.message, "a.yaml:2: ");
+    expect_text(error.message, "a.yaml:2:3: ");
     expect_text(error.message, "save as UTF-8");
 }
 

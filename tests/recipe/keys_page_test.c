@@ -122,23 +122,11 @@ static void write_usual(FILE *stream, const trn_key *key) {
     }
 }
 
-static void write_condition(FILE *stream, const struct row *row, const struct row *end) {
-    const trn_key *condition = row->condition;
-    fprintf(stream, "%s `%s`%s", condition->when_absent ? "Without" : "With", condition->when,
-            condition->when_words ? " " : "");
-    for (const struct row *other = row; other < end && condition->when_words; other++) {
-        if (is_like(row->key, other->key)) {
-            fprintf(stream, other == row ? "" : "; ");
-            write_words(stream, other->condition->when_words);
-        }
-    }
-}
-
 // Rows that differ only in their default are written as one, with the defaults in turn.
 static void write_row(struct page *page, const struct row *row, const struct row *end,
                       const char *owner) {
     FILE *stream = page->stream;
-    const trn_key *key = row->key;
+    const trn_key *key = row->key, *condition = row->condition;
     bool is_group = key->type == TRN_KEY_GROUP;
     fprintf(stream, "| `%s`%s | ", key->name, is_group ? " and more" : "");
     write_value(page, key, is_group ? "" : owner, key->name);
@@ -150,53 +138,37 @@ static void write_row(struct page *page, const struct row *row, const struct row
         }
     }
     fprintf(stream, " | ");
-    fprintf(stream, "%s |\n", is_group ? "They stand in this mapping." : key->help);
-}
-
-static bool repeats_earlier(const struct row *rows, int index) {
-    int first = 0;
-    while (first < index && !is_like(rows[first].key, rows[index].key)) {
-        first++;
-    }
-    return first < index;
-}
-
-// The keys that always apply come first. Each condition then stands once, above all of its keys.
-static void write_table(struct page *page, const trn_key *mapping, const char *owner) {
-    struct row rows[ROW_LIMIT];
-    char conditions[ROW_LIMIT][200] = {""};
-    bool is_done[ROW_LIMIT];
-    int count = list_rows(mapping, NULL, rows, 0);
-    for (int i = 0; i < count; i++) {
-        is_done[i] = repeats_earlier(rows, i) || !rows[i].condition;
-        if (!is_done[i]) {
-            FILE *text = fmemopen(conditions[i], sizeof conditions[i], "w");
-            write_condition(text, &rows[i], rows + count);
-            fclose(text);
-        } else if (!repeats_earlier(rows, i)) {
-            write_row(page, &rows[i], rows + count, owner);
-        }
-    }
-    for (int i = 0; i < count; i++) {
-        if (!is_done[i]) {
-            fprintf(page->stream, "| **%s** |\n", conditions[i]);
-        }
-        for (int j = i; j < count; j++) {
-            if (!is_done[j] && strcmp(conditions[i], conditions[j]) == 0) {
-                write_row(page, &rows[j], rows + count, owner);
-                is_done[j] = true;
+    if (condition) {
+        fprintf(stream, "%s `%s`%s", condition->when_absent ? "Without" : "With", condition->when,
+                condition->when_words ? " " : "");
+        for (const struct row *other = row; other < end && condition->when_words; other++) {
+            if (is_like(key, other->key)) {
+                fprintf(stream, other == row ? "" : "; ");
+                write_words(stream, other->condition->when_words);
             }
         }
+        fprintf(stream, ". ");
     }
+    fprintf(stream, "%s |\n", is_group ? "They stand in this mapping." : key->help);
 }
 
 static void write_reference(FILE *stream) {
     static struct page page;
     page = (struct page){stream, {trn_recipe_keys()}, {"The recipe"}, 1};
     for (int i = 0; i < page.count; i++) {
+        struct row rows[ROW_LIMIT];
+        int count = list_rows(page.sections[i], NULL, rows, 0);
         fprintf(stream, "\n## %s\n\n| key | value | default | meaning |\n|---|---|---|---|\n",
                 page.titles[i]);
-        write_table(&page, page.sections[i], i ? page.titles[i] : "");
+        for (int j = 0; j < count; j++) {
+            int first = 0;
+            while (first < j && !is_like(rows[first].key, rows[j].key)) {
+                first++;
+            }
+            if (first == j) {
+                write_row(&page, &rows[j], rows + count, i ? page.titles[i] : "");
+            }
+        }
     }
 }
 
