@@ -85,14 +85,14 @@ struct mover {
 };
 
 // Which boxes count: all that overlap a space, or only those with a given face at a given level.
-struct probe {
+struct body_probe {
     struct body_extent space;
     int axis; // AXIS_COUNT for all
     bool is_low_face;
     int64_t level;
 };
 
-static bool box_meets(const struct probe *probe, const int64_t cell[AXIS_COUNT],
+static bool box_meets(const struct body_probe *probe, const int64_t cell[AXIS_COUNT],
                       trn_shape_box box) {
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
         int64_t low = cell[axis] * UNITS_PER_BLOCK + box.low[axis] * STEP_UNITS;
@@ -105,7 +105,7 @@ static bool box_meets(const struct probe *probe, const int64_t cell[AXIS_COUNT],
     return true;
 }
 
-static bool cell_meets(struct mover *mover, const struct probe *probe,
+static bool cell_meets(struct mover *mover, const struct body_probe *probe,
                        const int64_t cell[AXIS_COUNT]) {
     struct cursor *cursor = &mover->cursor;
     trn_position position = {cell[X], cell[Y], cell[Z]};
@@ -127,7 +127,7 @@ static bool cell_meets(struct mover *mover, const struct probe *probe,
 }
 
 // Reads every cell, even after one has been met, so that no shape among them is missed.
-static bool meets_any(struct mover *mover, struct probe probe) {
+static bool meets_any(struct mover *mover, struct body_probe probe) {
     struct cell_range cells = cells_of(&probe.space);
     bool meets = false;
     for (int64_t y = cells.first[Y]; y <= cells.last[Y]; y++) {
@@ -146,7 +146,7 @@ static bool is_barred(struct mover *mover, const struct body_extent *extent, int
     if (level % (mover->has_met_shape ? STEP_UNITS : UNITS_PER_BLOCK) != 0) {
         return false;
     }
-    struct probe probe = {*extent, axis, is_forward, level};
+    struct body_probe probe = {*extent, axis, is_forward, level};
     probe.space.low[axis] = level - !is_forward;
     probe.space.high[axis] = level + is_forward;
     return meets_any(mover, probe);
@@ -207,7 +207,7 @@ static void sweep(struct mover *mover, struct body_extent *extent, const int64_t
 }
 
 static bool is_stuck(struct mover *mover, const struct body_extent *extent) {
-    return meets_any(mover, (struct probe){*extent, AXIS_COUNT});
+    return meets_any(mover, (struct body_probe){*extent, AXIS_COUNT});
 }
 
 static void sense(struct mover *mover, const struct body_extent *extent, trn_body *body) {

@@ -6,7 +6,7 @@
 
 #include <terrane/physics.h>
 
-struct box_list {
+struct collision_box_list {
     bool follows_shapes; // and so fills `bounds`, and otherwise `boxes`
     trn_box *boxes;
     trn_bounds *bounds;
@@ -14,7 +14,7 @@ struct box_list {
 };
 
 // `part` is what it takes of the first block along each axis, and of the last.
-static void add_box(struct box_list *list, trn_box box, trn_shape_box part) {
+static void add_box(struct collision_box_list *list, trn_box box, trn_shape_box part) {
     size_t index = list->count++;
     if (index < list->capacity && list->follows_shapes) {
         const double step = 1.0 / SHAPE_STEPS;
@@ -35,7 +35,7 @@ struct solid_rows {
 
 // Marks the blocks that are to be merged, and adds the boxes of the others.
 static void find_colliding(struct cursor *cursor, const struct packed_chunk *packed, trn_box part,
-                           struct solid_rows *rows, struct box_list *list) {
+                           struct solid_rows *rows, struct collision_box_list *list) {
     for (int64_t y = part.y; y < part.y + part.height; y++) {
         for (int64_t z = part.z; z < part.z + part.depth; z++) {
             uint32_t *row = &rows->bits[within_chunk(y)][within_chunk(z)];
@@ -84,8 +84,8 @@ static trn_box take_box(struct solid_rows *rows, int y, int z) {
     return (trn_box){x, y, z, width, height, depth};
 }
 
-static bool cover_chunk(trn_world *world, trn_position chunk, trn_box region, struct box_list *list,
-                        trn_error *error) {
+static bool cover_chunk(trn_world *world, trn_position chunk, trn_box region,
+                        struct collision_box_list *list, trn_error *error) {
     struct packed_chunk *packed = world_hold_chunk(world, chunk, error);
     if (!packed) {
         return false;
@@ -110,7 +110,7 @@ static bool cover_chunk(trn_world *world, trn_position chunk, trn_box region, st
     return cursor_close(&cursor);
 }
 
-static bool cover_region(trn_world *world, const trn_box *region, struct box_list list,
+static bool cover_region(trn_world *world, const trn_box *region, struct collision_box_list list,
                          size_t *count, trn_error *error) {
     *count = 0;
     if (!trn_box_check(region, error)) {
@@ -137,12 +137,14 @@ static bool cover_region(trn_world *world, const trn_box *region, struct box_lis
 
 bool trn_world_collision_boxes(trn_world *world, const trn_box *region, trn_box *boxes,
                                size_t capacity, size_t *count, trn_error *error) {
-    return cover_region(world, region, (struct box_list){.boxes = boxes, .capacity = capacity},
-                        count, error);
+    return cover_region(world, region,
+                        (struct collision_box_list){.boxes = boxes, .capacity = capacity}, count,
+                        error);
 }
 
 bool trn_world_collision_bounds(trn_world *world, const trn_box *region, trn_bounds *bounds,
                                 size_t capacity, size_t *count, trn_error *error) {
-    struct box_list list = {.follows_shapes = true, .bounds = bounds, .capacity = capacity};
+    struct collision_box_list list = {
+        .follows_shapes = true, .bounds = bounds, .capacity = capacity};
     return cover_region(world, region, list, count, error);
 }

@@ -6,7 +6,7 @@
 
 // A run leaves `skip` blocks as they were generated and then paints `length` with `block`, and does
 // so `times` over. That makes a wall or a floor a few bytes.
-struct run {
+struct coded_run {
     uint32_t skip, length, block, times;
 };
 
@@ -86,18 +86,18 @@ static int next_difference(const trn_block *a, const trn_block *b, int from) {
 
 // The run that follows index `from`, which has no length if there is none. It passes through blocks
 // that were generated as it paints them, and ends at one that was not.
-static struct run next_run(const trn_block *generated, const trn_block *edited, int from) {
+static struct coded_run next_run(const trn_block *generated, const trn_block *edited, int from) {
     int first = next_difference(generated, edited, from), end = first;
     if (first == CHUNK_VOLUME) {
-        return (struct run){0};
+        return (struct coded_run){0};
     }
     for (int i = first; i < CHUNK_VOLUME && edited[i] == edited[first]; i++) {
         end = edited[i] != generated[i] ? i + 1 : end;
     }
-    return (struct run){(uint32_t)(first - from), (uint32_t)(end - first), edited[first], 1};
+    return (struct coded_run){(uint32_t)(first - from), (uint32_t)(end - first), edited[first], 1};
 }
 
-static void write_run(struct wire_writer *writer, struct run run, uint32_t block_before) {
+static void write_run(struct wire_writer *writer, struct coded_run run, uint32_t block_before) {
     uint32_t head =
         run.skip << FLAG_BITS | (run.length > 1 ? HAS_LENGTH : 0) | (run.times > 1 ? HAS_TIMES : 0);
     head |= run.block != block_before || head == 0 ? HAS_BLOCK : 0;
@@ -116,9 +116,9 @@ static void write_run(struct wire_writer *writer, struct run run, uint32_t block
 void wire_write_runs(struct wire_writer *writer, const trn_block *generated,
                      const trn_block *edited) {
     uint32_t block_before = 0;
-    struct run run = next_run(generated, edited, 0);
+    struct coded_run run = next_run(generated, edited, 0);
     for (int end = (int)(run.skip + run.length); run.length > 0;) {
-        struct run next = next_run(generated, edited, end);
+        struct coded_run next = next_run(generated, edited, end);
         end += (int)(next.skip + next.length);
         if (next.skip == run.skip && next.length == run.length && next.block == run.block) {
             run.times++;
@@ -131,7 +131,8 @@ void wire_write_runs(struct wire_writer *writer, const trn_block *generated,
     wire_write_number(writer, 0);
 }
 
-static bool check_run(struct wire_reader *reader, struct run run, uint32_t room, int block_count) {
+static bool check_run(struct wire_reader *reader, struct coded_run run, uint32_t room,
+                      int block_count) {
     if (run.length == 0 || run.times == 0) {
         return wire_refuse(reader, "a run is empty");
     }
@@ -143,7 +144,7 @@ static bool check_run(struct wire_reader *reader, struct run run, uint32_t room,
 }
 
 void wire_read_runs(struct wire_reader *reader, int block_count, trn_block *blocks) {
-    struct run run = {0};
+    struct coded_run run = {0};
     uint32_t index = 0;
     for (uint32_t head; (head = wire_read_number(reader)) != 0;) {
         run.skip = head >> FLAG_BITS;

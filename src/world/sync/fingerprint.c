@@ -7,7 +7,7 @@
 #include <string.h>
 #include <terrane/sync.h>
 
-enum part { GENERATOR, RECIPE, FILES, PARAMETERS, SEED, PART_COUNT };
+enum fingerprint_part { GENERATOR, RECIPE, FILES, PARAMETERS, SEED, PART_COUNT };
 _Static_assert(PART_COUNT * sizeof(uint64_t) == TRN_FINGERPRINT_BYTES, "one hash for each part");
 
 // The parsed document has no comments, quotes or indentation left. The order of the format's own
