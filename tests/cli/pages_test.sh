@@ -21,7 +21,7 @@ test_completion_offers_commands_options_and_values() {
     # shellcheck disable=SC1090
     source <(terrane completion)
     expect_equal "$(offers_for rec)" recipe
-    expect_equal "$(offers_for recipe '')" 'check list show upgrade'
+    expect_equal "$(offers_for recipe '')" 'check list schema show upgrade'
     expect_equal "$(offers_for map --seed 3 --sl)" --slice
     expect_equal "$(offers_for export --for un)" 'unity unreal'
     expect_equal "$(offers_for find river --recipe me)" meadow

@@ -36,7 +36,9 @@ static int count_changes_in(const char *name) {
     int changes = count_changes(name, world, has_block);
     const trn_block_info *block;
     for (trn_block id = 0; (block = trn_world_block_info(world, id)); id++) {
-        expect(has_block[id] || strcmp(name, "stages") != 0, "no sample holds %s", block->name);
+        bool is_state = strchr(block->name, '['); // such as flowing water, which only edits make
+        expect(has_block[id] || is_state || strcmp(name, "stages") != 0, "no sample holds %s",
+               block->name);
     }
     trn_world_destroy(world);
     return changes;
