@@ -88,7 +88,7 @@ bool game_start(struct game *game, trn_error *error) {
     game->player = player_from_saved(&game->options.start);
     builder_start(&game->builder, game->world);
     game->column.size = sizeof game->column;
-    game->shows_read_out = game->has_lamp = true;
+    game->shows_read_out = true;
     game->map_blocks_per_pixel = 4;
     game_notify(game, "F1 shows the keys");
     game->notice.until = FAILURE_SECONDS;

@@ -5,16 +5,15 @@
 #include "view/culling.h"
 #include "view/renderer.h"
 
-enum { CASCADE_LIMIT = 4, GLOW_LIMIT = 32 };
+enum { CASCADE_LIMIT = 4 };
 
 // Laid out as the block `Frame` in shaders/frame.glsl, which says what each member means.
 struct frame {
     mat4 camera_matrix;
     mat4 shadow_matrices[CASCADE_LIMIT];
     float shadow_texels[CASCADE_LIMIT];
-    vec4 glow_places[GLOW_LIMIT], glow_colors[GLOW_LIMIT];
     uint32_t camera_block[3];
-    int32_t glow_count;
+    float buried;
     vec3 camera_fraction;
     float seconds;
     vec3 camera_right;
@@ -43,14 +42,12 @@ struct frame {
     float padding_after_ambient;
     vec3 water_color;
     float padding_after_water;
-    vec3 cave_color;
-    float buried;
 };
 
 // The sun crosses the southern sky. At night a full moon, opposite to it, gives the light.
 void sun_direction(double hour, vec3 toward_sun);
 
-// Fills in all but the shadows, the glows, `buried` and `plant_reach`, for a picture of that many
+// Fills in all but the shadows, `buried` and `plant_reach`, for a picture of that many
 // pixels.
 void frame_describe(struct frame *frame, const struct scene *scene, const trn_world *world,
                     int width, int height);

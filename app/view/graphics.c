@@ -18,6 +18,7 @@ static const char *const sampler_names[UNIT_COUNT] = {
     [UNIT_SHADOWS] = "shadows",
     [UNIT_ALBEDO] = "albedo_buffer",
     [UNIT_SURFACE] = "surface_buffer",
+    [UNIT_BLOCK_LIGHT] = "block_light_buffer",
     [UNIT_DEPTH] = "depth_buffer",
     [UNIT_PICTURE] = "picture",
     [UNIT_GLYPHS] = "glyphs",

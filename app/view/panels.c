@@ -27,8 +27,7 @@ bool panels_upload(const struct pool *pool, uint32_t first, const trn_mesh *mesh
         trn_panel panel = mesh->panels[i];
         trn_color paint = panel.paint;
         uint32_t details = count + 2 * i;
-        items[i] = (trn_quad){first + details, PANEL_MARK << 5 | (uint32_t)panel.occlusion << 8 |
-                                                   panel.daylight * 0x11110000u};
+        items[i] = (trn_quad){first + details, PANEL_MARK << 5 | (uint32_t)panel.occlusion << 8};
         items[details] = (trn_quad){
             (uint32_t)(panel.x | panel.y << 5 | panel.z << 10) | (uint32_t)panel.block << 20,
             (uint32_t)(panel.facing | panel.is_turned << 2 | panel.face << 5)};

@@ -156,10 +156,14 @@ void pool_give_back(struct pool *pool, trn_span piece) {
     }
 }
 
-void pool_write(const struct pool *pool, uint32_t first, uint32_t count, const void *items) {
-    if (count) {
+void pool_write_bytes(const struct pool *pool, uint32_t first, size_t bytes, const void *data) {
+    if (bytes) {
         glBindBuffer(GL_COPY_WRITE_BUFFER, pool->items);
         glBufferSubData(GL_COPY_WRITE_BUFFER, (GLintptr)(first * pool->item_bytes),
-                        (GLsizeiptr)(count * pool->item_bytes), items);
+                        (GLsizeiptr)bytes, data);
     }
+}
+
+void pool_write(const struct pool *pool, uint32_t first, uint32_t count, const void *items) {
+    pool_write_bytes(pool, first, count * pool->item_bytes, items);
 }

@@ -13,7 +13,7 @@ enum { PAGE_ITEMS = 64 };
 
 struct owner {
     uint32_t x, y, z; // the low bits of the mesh's origin: enough for a difference from the camera
-    uint32_t detail;  // a chunk's place among the tints, or a tile's level
+    uint32_t detail;  // the first item of a chunk's light, or a tile's level
 };
 
 struct pool {
@@ -34,5 +34,7 @@ bool pool_take(struct pool *pool, uint32_t count, struct owner owner, trn_span *
 void pool_give_back(struct pool *pool, trn_span piece);
 
 void pool_write(const struct pool *pool, uint32_t first, uint32_t count, const void *items);
+// The same for data that may end within an item.
+void pool_write_bytes(const struct pool *pool, uint32_t first, size_t bytes, const void *data);
 
 #endif

@@ -172,6 +172,7 @@ static void draw_light_and_sky(struct renderer *renderer) {
     const struct targets *targets = &renderer->targets;
     texture_bind(UNIT_ALBEDO, GL_TEXTURE_2D, targets->textures[TEXTURE_ALBEDO]);
     texture_bind(UNIT_SURFACE, GL_TEXTURE_2D, targets->textures[TEXTURE_SURFACE]);
+    texture_bind(UNIT_BLOCK_LIGHT, GL_TEXTURE_2D, targets->textures[TEXTURE_BLOCK_LIGHT]);
     texture_bind(UNIT_DEPTH, GL_TEXTURE_2D, targets->textures[TEXTURE_DEPTH]);
     targets_bind(targets, TARGET_LIGHT);
     use(renderer, PROGRAM_LIGHT);
@@ -278,7 +279,6 @@ bool renderer_draw(struct renderer *renderer, const struct scene *scene, struct 
     trn_vector eye = scene->camera.position;
     frame_describe(frame, scene, renderer->world, renderer->targets.width,
                    renderer->targets.height);
-    glows_choose(frame, store, eye);
     frame->plant_reach = renderer->settings->plant_reach;
     if (!select_for_camera(&renderer->seen, store, eye, frame->camera_matrix)) {
         return view_out_of_memory(error);

@@ -109,32 +109,41 @@ static uint32_t upload_tints(struct store *store, const trn_mesh *mesh) {
     return slot;
 }
 
-static bool sees_daylight(const trn_mesh *mesh) {
-    for (int pass = 0; pass < TRN_PASS_COUNT; pass++) {
-        int first_bit = pass == TRN_PASS_LIQUID ? 28 : 16;
-        for (int face = 0; face < TRN_FACE_COUNT; face++) {
-            trn_span span = mesh->quad_spans[pass][face];
-            for (uint32_t i = span.first; i < span.first + span.count; i++) {
-                if (mesh->quads[i].high >> first_bit != 0) {
-                    return true;
-                }
-            }
-        }
-    }
-    return mesh->panel_count > 0;
-}
-
 static struct owner owner_of(const trn_mesh *mesh, uint32_t detail) {
     trn_position origin = mesh->origin;
     return (struct owner){(uint32_t)origin.x, (uint32_t)origin.y, (uint32_t)origin.z, detail};
 }
 
+static uint32_t items_for(size_t bytes) {
+    return (uint32_t)((bytes + sizeof(trn_quad) - 1) / sizeof(trn_quad));
+}
+
+static bool upload_light(struct store *store, struct held_mesh *held, const trn_mesh *mesh,
+                         trn_error *error) {
+    const size_t area = (size_t)TRN_LIGHT_SAMPLES * TRN_LIGHT_SAMPLES;
+    trn_span sky = mesh->sky_layers, block = mesh->block_layers;
+    size_t sky_bytes = sky.count * area / 2, block_bytes = block.count * area * sizeof(uint16_t);
+    if (!pool_take(&store->quads, 1 + items_for(sky_bytes) + items_for(block_bytes),
+                   (struct owner){0}, &held->light_piece, error)) {
+        return false;
+    }
+    uint32_t first = held->light_piece.first;
+    const uint32_t head[2] = {held->tint_slot,
+                              sky.first | sky.count << 8 | block.first << 16 | block.count << 24};
+    pool_write(&store->quads, first, 1, head);
+    pool_write_bytes(&store->quads, first + 1, sky_bytes, mesh->sky_light);
+    pool_write_bytes(&store->quads, first + 1 + items_for(sky_bytes), block_bytes,
+                     mesh->block_light);
+    return true;
+}
+
 static bool upload_chunk(struct store *store, struct held_mesh *held, const trn_mesh *mesh,
                          trn_error *error) {
     held->tint_slot = upload_tints(store, mesh);
-    if (!pool_take(&store->quads,
+    if (!upload_light(store, held, mesh, error) ||
+        !pool_take(&store->quads,
                    mesh->quad_count + mesh->plant_count + ITEMS_PER_PANEL * mesh->panel_count,
-                   owner_of(mesh, held->tint_slot), &held->quad_piece, error)) {
+                   owner_of(mesh, held->light_piece.first), &held->quad_piece, error)) {
         return false;
     }
     uint32_t first = held->quad_piece.first;
@@ -147,8 +156,7 @@ static bool upload_chunk(struct store *store, struct held_mesh *held, const trn_
         held->plants_within[band] =
             (uint16_t)trn_mesh_plants_within(mesh, band * PLANT_BAND_BLOCKS);
     }
-    held->sees_daylight = sees_daylight(mesh);
-    held->glows = glows_of_chunk(store->world, mesh);
+    held->sees_daylight = mesh->sky_light != NULL;
     held->first_panel = held->first_plant + mesh->plant_count;
     memcpy(held->panel_spans, mesh->panel_spans, sizeof held->panel_spans);
     return panels_upload(&store->quads, held->first_panel, mesh, error);
@@ -170,12 +178,12 @@ static bool upload_tile(struct store *store, struct held_mesh *held, const trn_m
 
 static void release(struct store *store, struct held_mesh *held) {
     pool_give_back(&store->quads, held->quad_piece);
+    pool_give_back(&store->quads, held->light_piece);
     pool_give_back(&store->vertices, held->vertex_piece);
     pool_give_back(&store->indices, held->index_piece);
     if (held->level == 0 && held->tint_slot != SLOT_LIMIT - 1) {
         store->free_slots[store->free_slot_count++] = held->tint_slot;
     }
-    free(held->glows);
 }
 
 bool store_add(struct store *store, uint64_t key, const trn_mesh *mesh, trn_error *error) {

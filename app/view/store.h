@@ -2,7 +2,6 @@
 #ifndef TERRANE_VIEW_STORE_H
 #define TERRANE_VIEW_STORE_H
 
-#include "view/glows.h"
 #include "view/pool.h"
 
 // Plants are counted at this many distances, so that their list need not be kept.
@@ -23,7 +22,7 @@ struct held_mesh {
     uint32_t tint_slot;
     uint8_t sight[TRN_FACE_COUNT];
     bool sees_daylight;
-    struct glow *glows; // GLOWS_PER_CHUNK of them, or NULL
+    trn_span light_piece; // among the quads, as shaders/volume.glsl reads it
 
     // A distant tile.
     trn_span vertex_piece, index_piece;

@@ -15,6 +15,7 @@ static void create_textures(struct targets *targets) {
     } kinds[TEXTURE_COUNT] = {
         [TEXTURE_ALBEDO] = {GL_RGBA8, GL_RGBA, GL_NEAREST},
         [TEXTURE_SURFACE] = {GL_RGBA8, GL_RGBA, GL_NEAREST},
+        [TEXTURE_BLOCK_LIGHT] = {GL_RGBA8, GL_RGBA, GL_NEAREST},
         [TEXTURE_DEPTH] = {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_NEAREST},
         [TEXTURE_LIT] = {GL_RGBA16F, GL_RGBA, GL_NEAREST},
         [TEXTURE_WITH_WATER] = {GL_RGBA16F, GL_RGBA, GL_LINEAR},
@@ -45,8 +46,9 @@ bool targets_resize(struct targets *targets, int width, int height, trn_error *e
     glGenFramebuffers(TARGET_COUNT, targets->framebuffers);
     attach(targets, TARGET_SURFACES, GL_COLOR_ATTACHMENT0, TEXTURE_ALBEDO);
     attach(targets, TARGET_SURFACES, GL_COLOR_ATTACHMENT1, TEXTURE_SURFACE);
+    attach(targets, TARGET_SURFACES, GL_COLOR_ATTACHMENT2, TEXTURE_BLOCK_LIGHT);
     attach(targets, TARGET_SURFACES, GL_DEPTH_ATTACHMENT, TEXTURE_DEPTH);
-    glDrawBuffers(2, (GLenum[]){GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1});
+    glDrawBuffers(3, (GLenum[]){GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1, GL_COLOR_ATTACHMENT2});
     attach(targets, TARGET_LIGHT, GL_COLOR_ATTACHMENT0, TEXTURE_LIT);
     attach(targets, TARGET_SKY, GL_COLOR_ATTACHMENT0, TEXTURE_LIT);
     attach(targets, TARGET_SKY, GL_DEPTH_ATTACHMENT, TEXTURE_DEPTH);

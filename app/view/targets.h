@@ -7,6 +7,7 @@
 enum target_texture {
     TEXTURE_ALBEDO, // with TEXTURE_SURFACE, what shaders/surface.glsl packs
     TEXTURE_SURFACE,
+    TEXTURE_BLOCK_LIGHT, // its levels of red, green and blue
     TEXTURE_DEPTH,
     TEXTURE_LIT,        // the lit scene without water; alpha is the distance ahead
     TEXTURE_WITH_WATER, // the same with water

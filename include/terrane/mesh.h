@@ -7,7 +7,7 @@
 #ifndef TERRANE_MESH_H
 #define TERRANE_MESH_H
 
-#include "world.h"
+#include "light.h"
 
 // face / 2 is the axis, and face ^ 1 the opposite face.
 typedef enum trn_face {
@@ -32,15 +32,16 @@ typedef enum trn_pass { TRN_PASS_OPAQUE, TRN_PASS_CUTOUT, TRN_PASS_LIQUID } trn_
 //   high   height-1:5  face:3  occlusion:2 for each corner  daylight:4 for each corner
 //   high   height-1:5  face:3  depth:8  flow_x:6  flow_z:6  daylight:4      (in TRN_PASS_LIQUID)
 //
-// Occlusion runs from 0, in the open, to 3, in a corner. Daylight runs from 0, deep in a cave, to
-// 15, under the sky or a tree. Depth is in blocks. Flow is signed, in quarter blocks a second.
+// Occlusion runs from 0, in the open, to 3, in a corner. Daylight is the sky light there, from 0
+// to 15; for light that changes within a quad, see trn_mesh's own. Depth is in blocks. Flow is
+// signed, in quarter blocks a second.
 typedef struct trn_quad {
     uint32_t low, high;
 } trn_quad;
 
 typedef struct trn_plant {
     uint8_t x, y, z;  // its block within the chunk
-    uint8_t daylight; // from 0 to 15
+    uint8_t daylight; // its sky light, from 0 to 15
     trn_block block;
     uint8_t turn;  // about y, in 256ths; the same for a whole stalk
     uint8_t reach; // leave it out beyond this many blocks, and plants thin evenly with distance
@@ -56,7 +57,7 @@ typedef struct trn_panel {
     uint8_t facing;    // a trn_facing
     bool is_turned;    // the texture's u and v change places
     uint8_t occlusion; // 2 bits for each corner, as in a quad
-    uint8_t daylight;  // from 0 to 15
+    uint8_t daylight;  // the sky light in front of it, from 0 to 15
     trn_color paint;   // unless its alpha is 0, a plain colour in place of texture, tint and glow
 } trn_panel;
 
@@ -78,6 +79,9 @@ typedef struct trn_span {
 
 // A mesh's tints are sampled this many times along x and z, from edge to edge: every 8 blocks.
 #define TRN_TINT_SAMPLES 5
+
+// A chunk's light is given for this many blocks along each axis: its own, and one on either side.
+#define TRN_LIGHT_SAMPLES 34
 
 // A chunk or a distant tile. The library's own.
 typedef struct trn_mesh {
@@ -111,7 +115,17 @@ typedef struct trn_mesh {
     const trn_panel *panels;
     uint32_t panel_count;
     trn_span panel_spans[TRN_PASS_COUNT];
+
+    // A chunk's light, in layers of TRN_LIGHT_SAMPLES^2 blocks, indexed [layer][z + 1][x + 1].
+    // Layer 0 lies at y = -1 in the chunk. Only the layers of a span are there, and in the others
+    // there is no light or nothing to draw. A solid cube has 0.
+    trn_span sky_layers, block_layers;
+    const uint8_t *sky_light;    // two blocks a byte, the first in the low bits; may be NULL
+    const uint16_t *block_light; // each as trn_light's `color`; may be NULL
 } trn_mesh;
+
+// Reads those arrays at a block, counted from the mesh's origin. Gives no light beyond them.
+TRN_API trn_light trn_mesh_light(const trn_mesh *mesh, int32_t x, int32_t y, int32_t z);
 
 // How many of a mesh's plants, from the first, to draw at a distance in blocks.
 TRN_API uint32_t trn_mesh_plants_within(const trn_mesh *mesh, double distance);
@@ -155,7 +169,7 @@ typedef struct trn_section {
     const float *positions; // 3 a vertex, from the geometry's origin
     const float *normals;   // 3 a vertex
     const float *uvs;       // 2 a vertex; they repeat each block, upright on a wall
-    const float *colors;    // 4 a vertex: linear RGBA, with tint, occlusion and daylight
+    const float *colors;    // 4 a vertex: linear RGBA, with tint, occlusion and light
     const float *water; // 3 a vertex in TRN_PASS_LIQUID, or NULL: flow along u and v, then depth
     const uint32_t *indices;
 } trn_section;

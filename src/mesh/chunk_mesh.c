@@ -27,54 +27,28 @@ static inline void extent_add(struct mesh_extent *extent, const int low[3], cons
     }
 }
 
-// Inlined for each axis, which leaves only a few additions of `rectangle_corner`.
-static inline __attribute__((always_inline)) void light_quads(const struct column_shading *shading,
-                                                              int bottom, int face, trn_quad *quads,
-                                                              trn_span span,
-                                                              struct mesh_extent *extent) {
-    for (trn_quad *quad = quads + span.first; quad < quads + span.first + span.count; quad++) {
-        struct face_rectangle rectangle = quad_rectangle(*quad);
-        rectangle.face = face;
-        int corners[4][3];
-        for (int corner = 0; corner < 4; corner++) {
-            int *at = corners[corner];
-            rectangle_corner(&rectangle, corner, at);
-            uint32_t daylight =
-                (uint32_t)column_shading_daylight(shading, at[0], bottom + at[1], at[2]);
-            quad->high |= daylight << (QUAD_DAYLIGHT + 4 * corner);
-        }
-        extent_add(extent, corners[0], corners[3]);
-    }
-}
-
-static void light_pass(const struct column_shading *shading, int bottom, trn_quad *quads,
-                       const trn_span spans[TRN_FACE_COUNT], struct mesh_extent *extent) {
-    for (int side = 0; side < 2; side++) {
-        light_quads(shading, bottom, TRN_FACE_NEGATIVE_X | side, quads, spans[side], extent);
-        light_quads(shading, bottom, TRN_FACE_NEGATIVE_Y | side, quads, spans[2 + side], extent);
-        light_quads(shading, bottom, TRN_FACE_NEGATIVE_Z | side, quads, spans[4 + side], extent);
-    }
-}
-
-// A quad of water names the liquid, even where a plant stands in it.
-static void finish_water(const struct mesher *mesher, const struct column_shading *shading,
-                         int bottom, trn_quad *quad, struct mesh_extent *extent) {
-    struct face_rectangle rectangle = quad_rectangle(*quad);
-    const trn_block_info *info = &mesher->kinds.blocks[rectangle.block].info;
-    rectangle.block = info->block_class == TRN_CLASS_PLANT ? info->liquid : rectangle.block;
+static void measure_quad(trn_quad quad, struct mesh_extent *extent) {
+    struct face_rectangle rectangle = quad_rectangle(quad);
     int low[3], high[3];
     rectangle_corner(&rectangle, 0, low);
     rectangle_corner(&rectangle, 3, high);
     extent_add(extent, low, high);
+}
 
-    uint32_t daylight = (uint32_t)column_shading_daylight(shading, (low[0] + high[0]) / 2,
-                                                          bottom + high[1], (low[2] + high[2]) / 2);
+// A quad of water names the liquid, even where a plant stands in it.
+static void finish_water(const struct mesher *mesher, const struct column_shading *shading,
+                         int bottom, trn_quad *quad) {
+    struct face_rectangle rectangle = quad_rectangle(*quad);
+    const trn_block_info *info = &mesher->kinds.blocks[rectangle.block].info;
+    rectangle.block = info->block_class == TRN_CLASS_PLANT ? info->liquid : rectangle.block;
+    int column = tile_index(rectangle.at[0], rectangle.at[2]), far_corner[3];
+    rectangle_corner(&rectangle, 3, far_corner);
     // The columns know nothing of the pools in caves.
-    uint32_t look = shading->water_looks && daylight == FULL_DAYLIGHT
-                        ? shading->water_looks[tile_index(rectangle.at[0], rectangle.at[2])]
+    uint32_t look = shading->water_looks && bottom + far_corner[1] >= shading->beds[column]
+                        ? shading->water_looks[column]
                         : water_look_pack((struct water_look){.depth = 1});
     *quad = quad_make(rectangle, 0);
-    quad->high |= look << QUAD_WATER | daylight << QUAD_WATER_DAYLIGHT;
+    quad->high |= look << QUAD_WATER;
 }
 
 static bool add_quads(const struct mesher *mesher, const struct chunk_scene *scene,
@@ -91,10 +65,11 @@ static bool add_quads(const struct mesher *mesher, const struct chunk_scene *sce
         return false;
     }
     int bottom = (int)draft->origin.y;
-    light_pass(scene->shading, bottom, job.quads, job.spans[TRN_PASS_OPAQUE], extent);
-    light_pass(scene->shading, bottom, job.quads, job.spans[TRN_PASS_CUTOUT], extent);
+    for (uint32_t i = 0; i < job.quad_count; i++) {
+        measure_quad(job.quads[i], extent);
+    }
     for (uint32_t i = job.spans[TRN_PASS_LIQUID][0].first; i < job.quad_count; i++) {
-        finish_water(mesher, scene->shading, bottom, &job.quads[i], extent);
+        finish_water(mesher, scene->shading, bottom, &job.quads[i]);
     }
     draft->quads = job.quads;
     draft->quad_count = job.quad_count;
@@ -107,14 +82,12 @@ static trn_plant make_plant(const struct chunk_scene *scene, trn_position origin
     int x = index % CHUNK_SIZE, y = index / CHUNK_AREA, z = index / CHUNK_SIZE % CHUNK_SIZE;
     uint64_t hash = hash_cell2(0, origin.x + x, origin.z + z);
     float reach = PLANT_FULL_REACH / sqrtf(1 - hash_unit(hash));
-    return (trn_plant){
-        .x = (uint8_t)x,
-        .y = (uint8_t)y,
-        .z = (uint8_t)z,
-        .daylight = (uint8_t)column_shading_daylight(scene->shading, x, (int)origin.y + y, z),
-        .block = scene->blocks[index],
-        .turn = (uint8_t)hash,
-        .reach = (uint8_t)min_float(reach, UINT8_MAX)};
+    return (trn_plant){.x = (uint8_t)x,
+                       .y = (uint8_t)y,
+                       .z = (uint8_t)z,
+                       .block = scene->blocks[index],
+                       .turn = (uint8_t)hash,
+                       .reach = (uint8_t)min_float(reach, UINT8_MAX)};
 }
 
 static bool add_plants(const struct chunk_scene *scene, const struct masks *masks, trn_mesh *draft,
@@ -156,11 +129,9 @@ static bool add_panels(const struct mesher *mesher, const struct chunk_scene *sc
         return false;
     }
     for (uint32_t i = 0; i < draft->panel_count; i++) {
-        trn_panel *panel = (trn_panel *)&draft->panels[i];
+        const trn_panel *panel = &draft->panels[i];
         extent_add(extent, (int[]){panel->x, panel->y, panel->z},
                    (int[]){panel->x + 1, panel->y + 1, panel->z + 1});
-        panel->daylight = (uint8_t)column_shading_daylight(
-            scene->shading, panel->x, (int)draft->origin.y + panel->y, panel->z);
     }
     return true;
 }

@@ -1,4 +1,4 @@
-// A chunk's whole mesh: its quads with their daylight, its plants, its tints and its bounds.
+// A chunk's whole mesh: its quads, its plants, its tints and its bounds. Light is added later.
 #ifndef TERRANE_MESH_CHUNK_MESH_H
 #define TERRANE_MESH_CHUNK_MESH_H
 

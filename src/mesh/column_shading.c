@@ -1,49 +1,7 @@
 #include "mesh/column_shading.h"
 
 #include "terrain/colors.h"
-#include "terrain/surface.h"
-
-enum { WINDOW = CHUNK_SIZE + 2 * DAYLIGHT_REACH };
-
-// Copies the part of one tile that lies in the window around the middle one.
-static void copy_floors(const struct tile *tile, int offset_x, int offset_z,
-                        int32_t floors[WINDOW][WINDOW]) {
-    int left = offset_x * CHUNK_SIZE + DAYLIGHT_REACH,
-        near = offset_z * CHUNK_SIZE + DAYLIGHT_REACH;
-    for (int z = max_int(near, 0); z < min_int(near + CHUNK_SIZE, WINDOW); z++) {
-        for (int x = max_int(left, 0); x < min_int(left + CHUNK_SIZE, WINDOW); x++) {
-            int index = tile_index(x - left, z - near);
-            floors[z][x] = min_int(tile->columns->top[index], tile->surface.top[index]);
-        }
-    }
-}
-
-static void find_daylight_floor(int32_t floors[WINDOW][WINDOW], struct column_shading *shading) {
-    int32_t along_x[WINDOW][CORNERS_ACROSS];
-    for (int z = 0; z < WINDOW; z++) {
-        for (int x = 0; x < CORNERS_ACROSS; x++) {
-            int lowest = INT16_MAX;
-            for (int i = 0; i < 2 * DAYLIGHT_REACH; i++) {
-                lowest = min_int(lowest, floors[z][x + i]);
-            }
-            along_x[z][x] = lowest;
-        }
-    }
-    shading->lowest_floor = INT16_MAX;
-    shading->highest_floor = INT16_MIN;
-    for (int z = 0; z < CORNERS_ACROSS; z++) {
-        for (int x = 0; x < CORNERS_ACROSS; x++) {
-            int lowest = INT16_MAX;
-            for (int i = 0; i < 2 * DAYLIGHT_REACH; i++) {
-                lowest = min_int(lowest, along_x[z + i][x]);
-            }
-            lowest = max_int(lowest, INT16_MIN);
-            shading->daylight_floor[z][x] = (int16_t)lowest;
-            shading->lowest_floor = min_int(shading->lowest_floor, lowest);
-            shading->highest_floor = max_int(shading->highest_floor, lowest);
-        }
-    }
-}
+#include "terrain/columns.h"
 
 int water_depth_rounded(int depth) {
     depth = clamp_int(depth, 1, UINT8_MAX);
@@ -65,12 +23,14 @@ static bool describe_water(const struct columns *columns, struct column_shading 
         return true;
     }
     uint32_t *looks = ARENA_TAKE(storage, uint32_t, CHUNK_AREA);
-    if (!looks) {
+    int32_t *beds = ARENA_TAKE(storage, int32_t, CHUNK_AREA);
+    if (!looks || !beds) {
         return false;
     }
     for (int index = 0; index < CHUNK_AREA; index++) {
         int x = index % CHUNK_SIZE, z = index / CHUNK_SIZE;
         bool is_wet = columns->water_top[index] != NO_WATER;
+        beds[index] = columns->top[index];
         looks[index] = water_look_pack((struct water_look){
             water_depth_rounded(is_wet ? columns->water_top[index] - columns->top[index] : 1),
             flow_steps(is_wet ? columns->flow_x[index] : 0),
@@ -83,6 +43,7 @@ static bool describe_water(const struct columns *columns, struct column_shading 
         }
     }
     shading->water_looks = looks;
+    shading->beds = beds;
     return true;
 }
 
@@ -114,21 +75,11 @@ const struct column_shading *column_shading_create(const struct generator *gener
                                                    int64_t tile_x, int64_t tile_z,
                                                    struct arena *storage, struct arena *scratch) {
     struct column_shading *shading = ARENA_NEW(storage, struct column_shading, 1);
-    bool succeeded = shading && sample_tints(generator, tile_x, tile_z, shading, scratch);
-    int32_t floors[WINDOW][WINDOW];
-    for (int i = 0; i < 9 && succeeded; i++) {
-        int offset_x = i % 3 - 1, offset_z = i / 3 - 1;
-        struct tile tile;
-        succeeded = tile_get(generator, tile_x + offset_x, tile_z + offset_z, &tile, scratch) &&
-                    (offset_x || offset_z || describe_water(tile.columns, shading, storage));
-        if (succeeded) {
-            copy_floors(&tile, offset_x, offset_z, floors);
-        }
-        tile_release(&tile);
-    }
-    if (!succeeded) {
+    if (!shading || !sample_tints(generator, tile_x, tile_z, shading, scratch)) {
         return NULL;
     }
-    find_daylight_floor(floors, shading);
-    return shading;
+    struct cache_hold columns = columns_of_tile(generator, tile_x, tile_z, scratch);
+    bool succeeded = columns.value && describe_water(columns.value, shading, storage);
+    cache_release(columns);
+    return succeeded ? shading : NULL;
 }

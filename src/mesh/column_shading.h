@@ -1,5 +1,5 @@
-// What a stack's meshes take from its columns rather than its blocks: daylight, tints, and the
-// depth and flow of water. Reads the surface up to DAYLIGHT_REACH blocks into the tiles around.
+// What a stack's meshes take from its columns rather than its blocks: tints, and the depth and flow
+// of water.
 #ifndef TERRANE_MESH_COLUMN_SHADING_H
 #define TERRANE_MESH_COLUMN_SHADING_H
 
@@ -7,15 +7,9 @@
 #include "mesh/quad.h"
 #include "terrain/generator.h"
 
-enum { DAYLIGHT_REACH = 3, CORNERS_ACROSS = CHUNK_SIZE + 1 };
-
 struct column_shading {
-    // For each corner between columns, [z][x]: from this y up there is full daylight. It follows
-    // the lowest ground nearby, so cliffs are lit, and so is the land under a tree or an island.
-    int16_t daylight_floor[CORNERS_ACROSS][CORNERS_ACROSS];
-    int lowest_floor, highest_floor;
-
     const uint32_t *water_looks; // packed, for each column; NULL where the tile is dry
+    const int32_t *beds;         // with them: water below this y lies in a cave
     uint32_t water_joins_x[CHUNK_SIZE], water_joins_z[CHUNK_SIZE]; // see struct quad_job
 
     trn_color foliage_colors[TRN_TINT_SAMPLES][TRN_TINT_SAMPLES];
@@ -27,12 +21,6 @@ struct column_shading {
 const struct column_shading *column_shading_create(const struct generator *generator,
                                                    int64_t tile_x, int64_t tile_z,
                                                    struct arena *storage, struct arena *scratch);
-
-// It fades by a step for each block below the floor.
-static inline int column_shading_daylight(const struct column_shading *shading, int x, int y,
-                                          int z) {
-    return clamp_int(FULL_DAYLIGHT + y - shading->daylight_floor[z][x], 0, FULL_DAYLIGHT);
-}
 
 // Whole blocks in the shallows, and coarser steps further down, where nobody can tell.
 int water_depth_rounded(int depth);

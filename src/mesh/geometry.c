@@ -2,13 +2,14 @@
 
 #include "base/coordinates.h"
 #include "mesh/color.h"
+#include "mesh/mesh_light.h"
 #include "mesh/panels.h"
 
 #include <string.h>
 
 enum { CENTIMETRES = 100, FACING_COUNT = 3, PAGE_BYTES = 16 << 10 };
 
-// The share of the light that is left at each degree of occlusion, and with no daylight.
+// The share of the light that is left at each degree of occlusion, and in the dark.
 static const float unoccluded[4] = {1, 0.72f, 0.52f, 0.36f};
 static const float cave_light = 0.1f;
 
@@ -151,77 +152,102 @@ static struct light tint_at(const struct expansion *expansion, trn_tint tint, fl
     return light_mix(rows[0], rows[1], z - (float)row);
 }
 
-static float brightness(int daylight, float glow) {
-    float share = (float)daylight / FULL_DAYLIGHT;
-    return mix_float(cave_light, 1, max_float(share * share, glow));
+static struct light brightness(struct smooth_light lit, float glow) {
+    float shares[3];
+    for (int i = 0; i < 3; i++) {
+        float level = max_float(lit.levels[0], lit.levels[1 + i]) / TRN_FULL_LIGHT;
+        shares[i] = mix_float(cave_light, 1, max_float(level * level, glow));
+    }
+    return (struct light){shares[0], shares[1], shares[2]};
 }
 
 static struct light block_light(const struct expansion *expansion, trn_block block, float x,
-                                float z, int daylight) {
+                                float z, struct smooth_light lit) {
     const trn_block_info *info = &expansion->recipe->blocks[block].info;
     struct light light = tint_at(expansion, info->tint, x, z);
     if (!expansion->options.use_textures) {
         light = light_times(light, light_of(&expansion->lights, info->color));
     }
-    return light_scaled(light, brightness(daylight, info->glow));
+    return light_times(light, brightness(lit, info->glow));
 }
 
 // Makes two triangles of the last four vertices.
 static void join_corners(const struct expansion *expansion, const struct section_writer *writer,
-                         int face, const int occlusion[4]) {
+                         int face, const float openness[4]) {
     uint32_t first = writer->section->vertex_count - 4;
     bool is_direct = face_is_counter_clockwise(face);
     uint32_t ring[4] = {first, first + (is_direct ? 1 : 2), first + 3, first + (is_direct ? 2 : 1)};
     // Cutting along the lighter diagonal keeps a dark corner from streaking across the quad.
-    int start = occlusion[0] + occlusion[3] > occlusion[1] + occlusion[2];
+    int start = openness[0] + openness[3] < openness[1] + openness[2];
     write_triangle(expansion, writer, ring[start], ring[start + 1], ring[start + 2]);
     write_triangle(expansion, writer, ring[start], ring[start + 2], ring[(start + 3) % 4]);
 }
 
-static void write_quad(const struct expansion *expansion, const struct section_writer *writer,
-                       trn_quad quad) {
-    trn_pass pass = writer->section->pass;
-    struct face_rectangle rectangle = quad_rectangle(quad);
+// `at` is a point of the quad.
+static float quad_openness(trn_quad quad, const int at[3]) {
+    struct face_rectangle whole = quad_rectangle(quad);
+    int u_axis = face_u_axis(whole.face), v_axis = face_v_axis(whole.face);
+    float across = (float)(at[u_axis] - whole.at[u_axis]) / (float)whole.width, edges[2];
+    for (int i = 0; i < 2; i++) {
+        edges[i] = mix_float(unoccluded[quad_occlusion(quad, 2 * i)],
+                             unoccluded[quad_occlusion(quad, 2 * i + 1)], across);
+    }
+    return mix_float(edges[0], edges[1],
+                     (float)(at[v_axis] - whole.at[v_axis]) / (float)whole.height);
+}
+
+static void write_piece(const struct expansion *expansion, const struct section_writer *writer,
+                        trn_quad quad, const struct face_rectangle *piece) {
     struct water_look look = quad_water_look(quad);
-    int occlusion[4];
+    float openness[4];
     for (int i = 0; i < 4; i++) {
         int at[3];
-        rectangle_corner(&rectangle, i, at);
-        occlusion[i] = pass == TRN_PASS_LIQUID ? 0 : quad_occlusion(quad, i);
-        struct light light = block_light(expansion, rectangle.block, (float)at[0], (float)at[2],
-                                         quad_daylight(quad, pass, i));
+        rectangle_corner(piece, i, at);
+        openness[i] = writer->section->pass == TRN_PASS_LIQUID ? 1 : quad_openness(quad, at);
+        struct light light = block_light(expansion, piece->block, (float)at[0], (float)at[2],
+                                         mesh_light_at_corner(expansion->mesh, piece, i));
         write_corner(expansion, writer,
                      &(struct quad_corner){.position = {at[0], at[1], at[2]},
-                                           .normal = face_axes[rectangle.face][0],
+                                           .normal = face_axes[piece->face][0],
                                            .flow = {.x = (double)look.flow_x / FLOW_STEPS_A_BLOCK,
                                                     .z = (double)look.flow_z / FLOW_STEPS_A_BLOCK},
-                                           .face = rectangle.face,
-                                           .light = light_scaled(light, unoccluded[occlusion[i]]),
+                                           .face = piece->face,
+                                           .light = light_scaled(light, openness[i]),
                                            .depth = (float)look.depth});
     }
-    join_corners(expansion, writer, rectangle.face, occlusion);
+    join_corners(expansion, writer, piece->face, openness);
+}
+
+// Vertices can carry light only at corners, so a quad is cut where its light is uneven.
+static void write_quad(const struct expansion *expansion, const struct section_writer *writer,
+                       trn_quad quad) {
+    struct even_pieces pieces;
+    even_pieces_begin(&pieces, quad);
+    for (struct face_rectangle piece; even_pieces_next(&pieces, expansion->mesh, &piece);) {
+        write_piece(expansion, writer, quad, &piece);
+    }
 }
 
 static void write_panel(const struct expansion *expansion, const struct section_writer *writer,
                         const trn_panel *panel) {
-    int occlusion[4];
+    struct smooth_light lit = mesh_light_on_panel(expansion->mesh, panel);
+    float openness[4];
     for (int i = 0; i < 4; i++) {
         float at[3];
         panel_corner(panel, i, at);
-        occlusion[i] = panel->occlusion >> 2 * i & 3;
-        struct light light = block_light(expansion, panel->block, at[0], at[2], panel->daylight);
+        openness[i] = unoccluded[panel->occlusion >> 2 * i & 3];
+        struct light light = block_light(expansion, panel->block, at[0], at[2], lit);
         if (panel->paint.alpha) {
-            light = light_scaled(light_of(&expansion->lights, panel->paint),
-                                 brightness(panel->daylight, 0));
+            light = light_times(light_of(&expansion->lights, panel->paint), brightness(lit, 0));
         }
         write_corner(expansion, writer,
                      &(struct quad_corner){.position = {at[0], at[1], at[2]},
                                            .normal = face_axes[panel->face][0],
                                            .face = panel->face,
                                            .is_turned = panel->is_turned,
-                                           .light = light_scaled(light, unoccluded[occlusion[i]])});
+                                           .light = light_scaled(light, openness[i])});
     }
-    join_corners(expansion, writer, panel->face, occlusion);
+    join_corners(expansion, writer, panel->face, openness);
 }
 
 // Numbers the materials that a quad of some pass may have.
@@ -251,7 +277,11 @@ static bool expand_pass(const struct expansion *expansion, trn_pass pass, trn_se
     uint32_t end = spans[TRN_FACE_COUNT - 1].first + spans[TRN_FACE_COUNT - 1].count;
     memset(tallies, 0, tally_count * sizeof *tallies);
     for (uint32_t i = spans[0].first; i < end; i++) {
-        tallies[material_of(expansion, mesh->quads[i])].quad_count++;
+        struct even_pieces pieces;
+        even_pieces_begin(&pieces, mesh->quads[i]);
+        for (struct face_rectangle piece; even_pieces_next(&pieces, mesh, &piece);) {
+            tallies[material_of(expansion, mesh->quads[i])].quad_count++;
+        }
     }
     trn_span panels = mesh->panel_spans[pass];
     for (uint32_t i = panels.first; i < panels.first + panels.count; i++) {
@@ -327,8 +357,9 @@ static bool expand_plants(const struct expansion *expansion, trn_geometry *geome
             .reach = (float)trn_vector_to_host(convention, (trn_vector){.x = plant.reach}).x,
             .block = plant.block};
         write_vector(instance->position, trn_vector_to_host(convention, foot));
-        write_color(instance->color, block_light(expansion, plant.block, (float)foot.x,
-                                                 (float)foot.z, plant.daylight));
+        write_color(instance->color,
+                    block_light(expansion, plant.block, (float)foot.x, (float)foot.z,
+                                mesh_light_in_block(mesh, plant.x, plant.y, plant.z)));
     }
     geometry->plants = instances;
     geometry->plant_count = mesh->plant_count;

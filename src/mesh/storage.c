@@ -1,6 +1,7 @@
 #include "mesh/storage.h"
 
 #include "base/memory.h"
+#include "mesh/mesh_light.h"
 
 #include <string.h>
 
@@ -24,7 +25,10 @@ trn_mesh *mesh_store(const trn_allocator *allocator, const trn_mesh *draft) {
     size_t index_bytes = draft->index_count * sizeof *draft->indices;
     size_t plant_bytes = draft->plant_count * sizeof *draft->plants;
     size_t panel_bytes = draft->panel_count * sizeof *draft->panels;
-    size_t bytes = quad_bytes + vertex_bytes + index_bytes + plant_bytes + panel_bytes;
+    size_t block_light_bytes = draft->block_layers.count * sizeof(uint16_t[MESH_LIGHT_AREA]);
+    size_t sky_light_bytes = draft->sky_layers.count * sizeof(uint8_t[MESH_LIGHT_AREA / 2]);
+    size_t bytes = block_light_bytes + sky_light_bytes + quad_bytes + vertex_bytes + index_bytes +
+                   plant_bytes + panel_bytes;
     struct stored_mesh *stored = memory_allocate(allocator, 1, sizeof *stored + bytes);
     if (!stored) {
         return NULL;
@@ -39,6 +43,8 @@ trn_mesh *mesh_store(const trn_allocator *allocator, const trn_mesh *draft) {
     mesh->indices = append(&end, draft->indices, index_bytes);
     mesh->plants = append(&end, draft->plants, plant_bytes);
     mesh->panels = append(&end, draft->panels, panel_bytes);
+    mesh->block_light = append(&end, draft->block_light, block_light_bytes);
+    mesh->sky_light = append(&end, draft->sky_light, sky_light_bytes);
     return mesh;
 }
 

@@ -78,7 +78,7 @@ local function check()
     assert(light(0, 1, 0) == "15/0", "the open air")
     assert(light(0, 60, 0):match("^15/"), "the generated sky")
     assert(light(24, 13, -26) == "10/0", "five blocks in under the roof")
-    assert(light(-20, -3, 0) == "12/0", "three blocks under water")
+    assert(light(-20, -3, 0) == "13/0", "three blocks under water")
     assert(light(14, -11, 11) == "10/10", "four from the lamp")
 end
 

@@ -52,6 +52,19 @@ TEST(sky_light_falls_down_a_shaft_of_any_depth) {
     trn_world_destroy(world);
 }
 
+TEST(light_passes_the_open_faces_of_a_block_that_is_no_cube) {
+    trn_world *world = create_world((trn_world_options){0});
+    trn_box room = {0, 0, 0, 5, 3, 5};
+    build_house(world, room);
+    fill(world, (trn_box){1, 3, 1, 3, 1, 3}, "slab");
+    put(world, 2, 0, -1, "door[facing=north]");
+    assert_int_equal(light_at(world, 2, 3, 2).sky, 15);
+    assert_int_equal(brightest_sky(world, room), 0);
+    put(world, 2, 0, -1, "door[facing=north,open=true]");
+    assert_int_equal(light_at(world, 2, 0, 0).sky, 13);
+    trn_world_destroy(world);
+}
+
 TEST(leaves_and_water_take_a_level_for_every_two_blocks) {
     trn_world *world = create_world((trn_world_options){0});
     fill(world, (trn_box){-20, 10, -20, 40, 3, 40}, "leaves");
@@ -136,19 +149,24 @@ TEST(the_land_under_an_island_is_in_shade_but_rooms_are_dark) {
 
 struct kind {
     const char *name;
-    unsigned closed; // 1 << trn_face
     bool dims;
     int color[3];
 };
 
 static const struct kind kinds[] = {
     {"air"},
-    {"stone", 63},
+    {"stone"},
+    {"slab"},
+    {"slab[half=top]"},
+    {"door[facing=east]"},
+    {"door[facing=north]"},
+    {"stairs[facing=east]"},
+    {"stairs[facing=north,half=top]"},
     {"glass"},
     {"leaves", .dims = true},
     {"water", .dims = true},
-    {"lamp", 63, .color = {15, 15, 15}},
-    {"red_lamp", 63, .color = {15, 0, 0}},
+    {"lamp", .color = {15, 15, 15}},
+    {"red_lamp", .color = {15, 0, 0}},
     {"blue_moss", .color = {0, 0, 6}},
 };
 enum { KIND_COUNT = sizeof kinds / sizeof *kinds };
@@ -160,7 +178,7 @@ static const trn_box region = {-SIDE / 2, -SIDE / 2, -SIDE / 2, SIDE, SIDE, SIDE
 
 struct reference {
     trn_block blocks[CELLS];
-    uint8_t kinds[CELLS];
+    uint8_t kinds[CELLS], closed[CELLS];
     uint8_t levels[4][CELLS]; // sky, red, green and blue
 };
 
@@ -180,38 +198,42 @@ static void let_sky_fall(struct reference *reference) {
         int halves = 30;
         for (int cell = CELLS - SIDE * SIDE + column; cell >= 0; cell -= SIDE * SIDE) {
             const struct kind *kind = &kinds[reference->kinds[cell]];
-            halves = kind->closed >> TRN_FACE_POSITIVE_Y & 1 ? 0 : halves - (kind->dims && halves);
+            halves = reference->closed[cell] >> TRN_FACE_POSITIVE_Y & 1
+                         ? 0
+                         : halves - (kind->dims && halves);
             reference->levels[0][cell] = (uint8_t)(halves / 2);
-            halves = kind->closed >> TRN_FACE_NEGATIVE_Y & 1 ? 0 : halves;
+            halves = reference->closed[cell] >> TRN_FACE_NEGATIVE_Y & 1 ? 0 : halves;
         }
     }
 }
 
 static void spread_from(const struct reference *reference, uint8_t *levels, int cell) {
     static const int strides[3] = {1, SIDE * SIDE, SIDE};
-    unsigned closed = kinds[reference->kinds[cell]].closed;
+    unsigned closed = reference->closed[cell];
     for (int face = 0; face < TRN_FACE_COUNT; face++) {
         int stride = strides[face / 2], next = face & 1 ? cell + stride : cell - stride;
         if (next >= 0 && next < CELLS && levels[next] < levels[cell] - 1 &&
             cell / stride % SIDE != (face & 1 ? SIDE - 1 : 0) &&
             (closed == 63 || !(closed >> face & 1)) &&
-            !(kinds[reference->kinds[next]].closed >> (face ^ 1) & 1)) {
+            !(reference->closed[next] >> (face ^ 1) & 1)) {
             levels[next] = levels[cell] - 1;
         }
     }
 }
 
 static void work_out(trn_world *world, const trn_box *clip, struct reference *reference) {
-    uint8_t kind_of[4096] = {0};
+    uint8_t kind_of[4096] = {0}, closed_faces[KIND_COUNT];
     for (int i = 0; i < KIND_COUNT; i++) {
         trn_block block;
         assert_true(trn_world_block_named(world, kinds[i].name, &block, NULL));
         kind_of[block] = (uint8_t)i;
+        closed_faces[i] = trn_world_block_info(world, block)->closed_faces;
     }
     assert_true(trn_world_read(world, &region, reference->blocks, NULL));
     for (int cell = 0; cell < CELLS; cell++) {
         bool is_cut = clip && !holds(*clip, cell_position(region, cell));
         reference->kinds[cell] = is_cut ? 0 : kind_of[reference->blocks[cell]];
+        reference->closed[cell] = closed_faces[reference->kinds[cell]];
         for (int i = 0; i < 3; i++) {
             reference->levels[1 + i][cell] = (uint8_t)kinds[reference->kinds[cell]].color[i];
         }
@@ -288,6 +310,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sealed_house_is_dark_until_its_roof_is_opened),
         cmocka_unit_test(sky_light_falls_down_a_shaft_of_any_depth),
+        cmocka_unit_test(light_passes_the_open_faces_of_a_block_that_is_no_cube),
         cmocka_unit_test(leaves_and_water_take_a_level_for_every_two_blocks),
         cmocka_unit_test(lamps_have_colours_that_mix),
         cmocka_unit_test(light_is_right_at_the_corners_of_the_world),

@@ -127,8 +127,9 @@ TEST(colours_are_linear_and_tinted_and_caves_are_dark) {
         trn_geometry *geometry =
             expand(world, (trn_mesh_options){.at = places[i]}, (trn_geometry_options){0});
         for (uint32_t j = 0; j < 4 * geometry->sections[0].vertex_count; j++) {
+            bool is_shaded = i == 2 || geometry->sections[0].normals[j / 4 * 3 + 1] < 0;
             expect_near(geometry->sections[0].colors[j], j % 4 == 3 ? 1 : colors[i][j % 4],
-                        i == 2 ? 0.01 : 0.001);
+                        is_shaded ? 0.01 : 0.001);
         }
         trn_geometry_destroy(geometry);
     }
@@ -146,10 +147,10 @@ static unsigned daylight_at(trn_world *world, trn_position at) {
     return daylight;
 }
 
-TEST(daylight_fades_under_the_ground_but_reaches_the_bottom_of_a_pit) {
+TEST(daylight_is_shut_out_of_a_cellar_but_reaches_the_bottom_of_a_pit) {
     trn_world *world = test_world(shore, 1);
     assert_true(trn_world_fill(world, &(trn_box){70, -3, 4, 9, 3, 9}, 0, NULL, NULL));
-    assert_int_equal(daylight_at(world, (trn_position){70, -4, 4}), 15 - 7);
+    assert_int_equal(daylight_at(world, (trn_position){70, -4, 4}), 0);
     assert_true(trn_world_fill(world, &(trn_box){134, -70, 4, 9, 73, 9}, 0, NULL, NULL));
     assert_int_equal(daylight_at(world, (trn_position){134, -71, 4}), 0);
     assert_true(trn_world_fill(world, &(trn_box){134, 3, 4, 9, 1, 9}, 0, NULL, NULL));
@@ -171,7 +172,9 @@ TEST(textured_geometry_has_a_section_for_each_material_with_water_apart) {
         assert_int_equal(section->block, test_block(world, blocks[i]));
         assert_int_equal(section->facing, facings[i]);
         assert_int_equal(section->pass, i < 4 ? TRN_PASS_OPAQUE : TRN_PASS_LIQUID);
-        assert_int_equal(section->vertex_count, facings[i] == TRN_FACING_SIDEWAYS ? 16 : 4);
+        // The bed and the underside darken toward the middle, and so are cut in four.
+        bool has_four = i == 1 || i == 2 || facings[i] == TRN_FACING_SIDEWAYS;
+        assert_int_equal(section->vertex_count, has_four ? 16 : 4);
     }
     expect_near(geometry->sections[4].water[2], 6, 0);
     trn_geometry_destroy(geometry);
@@ -213,7 +216,7 @@ int main(void) {
         cmocka_unit_test(a_block_lies_where_each_engine_expects_it_and_faces_outward),
         cmocka_unit_test(shaded_quads_and_distant_tiles_are_wound_the_same_way),
         cmocka_unit_test(colours_are_linear_and_tinted_and_caves_are_dark),
-        cmocka_unit_test(daylight_fades_under_the_ground_but_reaches_the_bottom_of_a_pit),
+        cmocka_unit_test(daylight_is_shut_out_of_a_cellar_but_reaches_the_bottom_of_a_pit),
         cmocka_unit_test(textured_geometry_has_a_section_for_each_material_with_water_apart),
         cmocka_unit_test(plants_are_instances_grouped_by_block),
         cmocka_unit_test(a_place_or_a_level_beyond_the_limits_is_refused),

@@ -130,10 +130,13 @@ static inline void host_expect_current(const struct host *host, trn_position blo
         host->world, &(trn_mesh_options){sizeof(trn_mesh_options), .at = block}, NULL);
     const trn_mesh *held = host_chunk_at(host, block);
     assert_int_equal(held ? held->quad_count : 0, fresh->quad_count);
-    // Daylight is left out: a chunk far below an edit keeps its own until it is next meshed.
     for (uint32_t i = 0; held && i < fresh->quad_count; i++) {
         assert_int_equal(held->quads[i].low, fresh->quads[i].low);
-        assert_int_equal(held->quads[i].high & 0xffff, fresh->quads[i].high & 0xffff);
+        assert_int_equal(held->quads[i].high, fresh->quads[i].high);
+    }
+    for (int i = 0; held && i < 34 * 34 * 34 && (held->block_light || fresh->block_light); i++) {
+        int x = i % 34 - 1, y = i / 34 / 34 - 1, z = i / 34 % 34 - 1;
+        assert_true(trn_mesh_light(held, x, y, z).color == trn_mesh_light(fresh, x, y, z).color);
     }
     trn_mesh_destroy(fresh);
 }

@@ -50,7 +50,7 @@ vec3 murk(vec3 direction) {
 }
 
 vec3 cave_haze() {
-    return 0.6 * cave_color;
+    return 0.6 * GLOOM;
 }
 
 // A colour as it looks from the camera. Air scatters blue first; mist lies low and is grey.
@@ -142,16 +142,12 @@ float sunshine(vec3 position, vec3 normal, float daylight) {
 #endif
 
 // The player's lamp and the blocks that glow. They show only where the day does not outshine them.
-vec3 local_light(vec3 position, vec3 normal, float daylight) {
+vec3 local_light(vec3 position, vec3 normal, float daylight, vec3 block_light) {
     float distance = length(position);
     float facing = 0.35 + 0.65 * saturate(-dot(normal, position) / distance);
     vec3 sum = lamp * vec3(1.0, 0.74, 0.46) * facing * 1.5 / (1.0 + distance * distance / 45.0);
-    sum = (sum + 2.0 * cave_color) / exposure;
-    for (int i = 0; i < glow_count; i++) {
-        vec3 toward = glow_places[i].xyz - position;
-        float gap = length(toward) + 0.01, left = saturate(1.0 - gap / glow_places[i].w);
-        sum += glow_colors[i].rgb * left * left * saturate(0.4 + 0.6 * dot(normal, toward) / gap);
-    }
+    vec3 squared = block_light * block_light;
+    sum = (sum + 2.0 * GLOOM + squared * (0.7 + 1.3 * squared)) / exposure;
     return sum * (1.0 - daylight * daylight * (1.0 - night));
 }
 #endif

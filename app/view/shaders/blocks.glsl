@@ -3,6 +3,7 @@
 #include "materials.glsl"
 #include "quads.glsl"
 #include "panels.glsl"
+#include "volume.glsl"
 #include "surface.glsl"
 
 #if CUTOUT || !SHADOW
@@ -11,8 +12,10 @@ flat varies vec4 paint;
 #endif
 #if !SHADOW
 varies vec3 position;
+varies vec3 local;
+flat varies uvec2 volume;
 varies vec4 share_and_tint;
-flat varies uvec2 lighting_and_glow;
+flat varies uvec2 occlusion_and_glow;
 flat varies vec4 normal_and_thinness;
 #endif
 
@@ -35,8 +38,10 @@ void main() {
 #endif
 #if !SHADOW
     position = corner.position;
+    local = corner.inset;
+    volume = light_volume(owner.detail);
     share_and_tint = vec4(corner.share, tint_place(owner, corner.local, block.tint));
-    lighting_and_glow = uvec2(quad.y, 255.0 * block.glow);
+    occlusion_and_glow = uvec2(quad.y, 255.0 * block.glow);
     bool is_foliage = CUTOUT == 1 && block.sway > 0.0;
     normal_and_thinness = vec4(corner.normal, is_foliage ? LEAF_THINNESS : 0.0);
 #endif
@@ -52,12 +57,11 @@ void main() {
 #else
 layout(location = 0) out vec4 first_output;
 layout(location = 1) out vec4 second_output;
+layout(location = 2) out vec4 block_light_output;
 
 // Blending all four corners here avoids the crease along a quad's diagonal.
-float blend_corners(int first_bit, int bits) {
-    uint mask = (1u << bits) - 1u;
-    uvec4 shifts = uvec4(first_bit + bits * ivec4(0, 1, 2, 3));
-    vec4 corners = vec4((uvec4(lighting_and_glow.x) >> shifts) & mask) / float(mask);
+float blend_occlusion() {
+    vec4 corners = vec4((uvec4(occlusion_and_glow.x) >> uvec4(8, 10, 12, 14)) & 3u) / 3.0;
     vec2 edges = mix(corners.xz, corners.yw, share_and_tint.x);
     return mix(edges.x, edges.y, share_and_tint.y);
 }
@@ -70,13 +74,15 @@ void main() {
     }
 #endif
     // Distant tiles have no occlusion in their corners, so it fades toward them.
-    float openness = 1.0 - blend_corners(8, 2) * mix(0.7, 0.2, saturate(length(position) / 250.0));
+    float openness = 1.0 - blend_occlusion() * mix(0.7, 0.2, saturate(length(position) / 250.0));
     vec3 normal = normal_and_thinness.xyz;
     vec3 lit_as = CUTOUT == 1 ? normal : softened(normal, position);
+    vec4 light = light_on_face(volume, local, normal);
     Surface surface = Surface(mottle(texel.rgb, position, normal), lit_as,
-                              openness, blend_corners(16, 4), float(lighting_and_glow.y) / 255.0,
+                              openness, light.x, float(occlusion_and_glow.y) / 255.0,
                               normal_and_thinness.w);
     pack_surface(surface, first_output, second_output);
+    block_light_output = vec4(light.yzw, 0.0);
     write_depth();
 }
 #endif

@@ -8,15 +8,15 @@ const float CLOSE_PERIOD = 256.0;
 // The dry picture keeps the distance ahead in a half float, in units of this many blocks.
 const float DISTANCE_UNIT = 16.0;
 const float SKY_DISTANCE = 60000.0 * DISTANCE_UNIT;
+// What is left where no light reaches, so that shapes can just be made out.
+const vec3 GLOOM = vec3(0.01, 0.014, 0.023);
 
 layout(std140) uniform Frame {
     mat4 camera_matrix;
     mat4 shadow_matrices[4];
     vec4 shadow_texels;    // blocks across a texel of each cascade
-    vec4 glow_places[32];  // with the radius that each lights
-    vec4 glow_colors[32];
     uvec3 camera_block;    // its low 32 bits
-    int glow_count;
+    float buried;          // from 0 in the open to 1 deep in a cave
     vec3 camera_fraction;  // where it is within that block
     float seconds;         // wraps after 1024
     vec3 camera_right;     // to the picture's edge, one block ahead
@@ -43,8 +43,6 @@ layout(std140) uniform Frame {
     float picture_height;
     vec3 ambient_color;
     vec3 water_color;      // around the camera
-    vec3 cave_color;       // the dim light that fills a cave
-    float buried;          // from 0 in the open to 1 deep in a cave
 };
 
 uniform sampler2D noise;

@@ -12,6 +12,7 @@ void main() {
 #else
 uniform sampler2D albedo_buffer;
 uniform sampler2D surface_buffer;
+uniform sampler2D block_light_buffer;
 uniform sampler2D depth_buffer;
 
 out vec4 result;
@@ -91,7 +92,8 @@ void main() {
     float openness = surface.openness * screen_openness(position, surface.normal, ahead);
 
     vec3 light = ambient_light(surface.normal) * surface.daylight * surface.daylight;
-    light += local_light(position, surface.normal, surface.daylight);
+    light += local_light(position, surface.normal, surface.daylight,
+                         texelFetch(block_light_buffer, pixel, 0).rgb);
     light = light * openness + direct_light(surface, position) * mix(openness, 1.0, 0.65);
     light *= mix(vec3(1.0), 1.3 * water_clarity(water_color, 2.0), underwater);
 

@@ -15,6 +15,7 @@ void read_panel(uvec2 quad, Owner owner, out Corner corner, out Block block) {
     vec3 high = vec3(field(look.x, 15, 5), field(look.x, 20, 5), field(look.x, 25, 5)) / 16.0;
     vec3 within = mix(low, high, corner.local - cell);
     corner.position += cell + within - corner.local;
+    corner.inset = cell + mix(low, high, corner.inset - cell);
     corner.local = cell + within;
 
     vec3 normal = corner.normal;

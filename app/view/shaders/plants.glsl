@@ -2,12 +2,14 @@
 #include "frame.glsl"
 #include "materials.glsl"
 #include "quads.glsl"
+#include "volume.glsl"
 #include "surface.glsl"
 
 varies vec2 uv;
 flat varies vec3 ground; // where it stands
 flat varies vec4 paint;
 flat varies vec4 tint_and_light; // the place of its tint, then daylight and glow
+flat varies vec3 block_light;
 
 #ifdef VERTEX
 void main() {
@@ -43,6 +45,7 @@ void main() {
     }
     project(position);
     ground = foot;
+    block_light = levels_in(light_volume(owner.detail), ivec3(local)).yzw / 15.0;
     uv = vec2(share.x, 1.0 - share.y) * 0.98 + 0.01;
     paint = vec4(block.layers[FACING_SIDEWAYS], to_linear(block.color));
     tint_and_light = vec4(tint_place(owner, local, block.tint),
@@ -51,6 +54,7 @@ void main() {
 #else
 layout(location = 0) out vec4 first_output;
 layout(location = 1) out vec4 second_output;
+layout(location = 2) out vec4 block_light_output;
 
 void main() {
     vec4 texel = block_texel(paint, uv, tint_at(tint_and_light.xy));
@@ -63,6 +67,7 @@ void main() {
     Surface surface = Surface(mottle(texel.rgb, ground, up), up, 1.0 - 0.25 * uv.y,
                               tint_and_light.z, tint_and_light.w, 1.0);
     pack_surface(surface, first_output, second_output);
+    block_light_output = vec4(block_light, 0.0);
     write_depth();
 }
 #endif

@@ -1,9 +1,9 @@
 // Reading meshes out of the pools. terrane/mesh.h gives the layout of a quad and a plant.
 
 uniform sampler2D tints;
+uniform usamplerBuffer quads;
 
 #ifdef VERTEX
-uniform usamplerBuffer quads;
 uniform usamplerBuffer owners;
 
 const int PAGE_ITEMS = 64;
@@ -30,12 +30,14 @@ uint field(uint word, int first, int count) {
 
 // Where a place in a chunk has its foliage or water colour in `tints`.
 vec2 tint_place(Owner owner, vec3 local, int tint) {
-    vec2 slot = vec2(owner.detail % 204u, owner.detail / 204u) * vec2(10.0, 5.0);
+    uint number = texelFetch(quads, int(owner.detail)).x;
+    vec2 slot = vec2(number % 204u, number / 204u) * vec2(10.0, 5.0);
     return (slot + vec2(tint == TINT_WATER ? 5.5 : 0.5, 0.5) + local.xz / 8.0) / 2048.0;
 }
 
 struct Corner {
     vec3 local; // within the chunk
+    vec3 inset; // the same, drawn a little into the quad, for reading its light
     vec3 position;
     vec3 normal;
     vec2 uv;    // for textures
@@ -57,6 +59,8 @@ Corner quad_corner(uvec2 quad, Owner owner) {
     vec2 extent = corner.share * (vec2(field(quad.x, 15, 5), field(quad.y, 0, 5)) + 1.0);
     corner.local = vec3(field(quad.x, 0, 5), field(quad.x, 5, 5), field(quad.x, 10, 5)) +
                    positive * outward + extent.x * across + extent.y * along;
+    vec2 inward = 0.004 * (0.5 - corner.share);
+    corner.inset = corner.local + inward.x * across + inward.y * along;
     corner.normal = (2.0 * positive - 1.0) * outward;
     corner.facing = axis != 1 ? FACING_SIDEWAYS : face == 3 ? FACING_UP : FACING_DOWN;
     corner.uv = axis == 1 ? extent : vec2(is_mirrored ? -extent.x : extent.x, -extent.y);

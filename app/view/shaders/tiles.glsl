@@ -36,6 +36,7 @@ void main() {}
 #else
 layout(location = 0) out vec4 first_output;
 layout(location = 1) out vec4 second_output;
+layout(location = 2) out vec4 block_light_output;
 
 // Turns the blur between two colours into a border. A blend of A and B with share s lies
 // s |B - A| from A, and its mean squared distance from A is s |B - A|^2. So one corner's colour and
@@ -122,6 +123,7 @@ void main() {
     Surface surface = Surface(mottle(to_linear(color), position, face), normal, ambient, 1.0, 0.0,
                               LEAF_THINNESS * foliage);
     pack_surface(surface, first_output, second_output);
+    block_light_output = vec4(0.0);
     write_depth();
 }
 #endif

@@ -3,13 +3,16 @@
 #include "frame.glsl"
 #include "materials.glsl"
 #include "quads.glsl"
+#include "volume.glsl"
 #include "air.glsl"
 
 varies vec3 position;
 varies vec4 color_and_depth;
-flat varies vec4 normal_and_daylight;
+flat varies vec3 outward;
 flat varies vec4 flow_and_glow; // along x and z; its glow; 1 if it has a tint
 #if !TILE
+varies vec3 local;
+flat varies uvec2 volume;
 varies vec4 uv_and_tint;
 flat varies vec4 paint;
 #endif
@@ -26,7 +29,7 @@ void main() {
     position = from_camera(owner_of(gl_VertexID), vertex_position) - vec3(0.0, SINKING, 0.0);
     project(position);
     color_and_depth = vec4(to_linear(vertex_color.rgb), 255.0 * vertex_depth);
-    normal_and_daylight = vec4(0.0, 1.0, 0.0, 1.0);
+    outward = vec3(0.0, 1.0, 0.0);
     flow_and_glow = vec4(0.0);
 }
 #elif defined(VERTEX)
@@ -39,7 +42,9 @@ void main() {
     project(position);
     ivec2 quarters = ivec2(quad.y << 10, quad.y << 4) >> 26;
     color_and_depth = vec4(to_linear(block.color), field(quad.y, 8, 8));
-    normal_and_daylight = vec4(corner.normal, float(field(quad.y, 28, 4)) / 15.0);
+    outward = corner.normal;
+    local = corner.inset;
+    volume = light_volume(owner.detail);
     flow_and_glow = vec4(vec2(quarters) / 4.0, block.glow, block.tint != TINT_NONE);
     uv_and_tint = vec4(corner.uv, tint_place(owner, corner.local, block.tint));
     paint = vec4(block.layers[corner.facing], color_and_depth.rgb);
@@ -134,7 +139,8 @@ vec3 from_below(vec3 normal, vec3 view, float daylight) {
     return through_air(color, position, daylight);
 }
 
-vec3 from_above(vec3 color, vec3 face, Ripples surface, vec3 view, float daylight) {
+vec3 from_above(vec3 color, vec3 face, Ripples surface, vec3 view, vec4 light) {
+    float daylight = light.x;
     float ahead = dot(position, camera_forward);
     vec2 at = gl_FragCoord.xy / vec2(picture_width, picture_height);
     vec4 straight = texture(picture, at);
@@ -150,7 +156,7 @@ vec3 from_above(vec3 color, vec3 face, Ripples surface, vec3 view, float dayligh
     vec3 clarity = water_clarity(color, 2.6 * depth + 2.0);
 
     float sun = sunshine(position, face, daylight);
-    vec3 nearby = local_light(position, face, daylight);
+    vec3 nearby = local_light(position, face, daylight, light.yzw);
     vec3 body = water_glow(color) * (0.6 + 0.4 * sun) * daylight * daylight + 0.3 * color * nearby;
     vec3 seen = mix(through_air(body, position, daylight), bed, clarity);
 
@@ -170,14 +176,19 @@ vec3 from_above(vec3 color, vec3 face, Ripples surface, vec3 view, float dayligh
 
 void main() {
     vec3 view = normalize(position), color = color_and_depth.rgb;
-    vec3 face = faceforward(normal_and_daylight.xyz, view, normal_and_daylight.xyz);
-    float daylight = normal_and_daylight.w;
+    vec3 face = faceforward(outward, view, outward);
+#if TILE
+    vec4 light = vec4(1.0, 0.0, 0.0, 0.0);
+#else
+    vec4 light = light_on_face(volume, local, outward);
+#endif
+    float daylight = light.x;
     Ripples surface = ripples(face);
 #if !TILE
     color *= mix(vec3(1.0), tint_at(uv_and_tint.zw), flow_and_glow.w);
 #endif
     vec3 seen = underwater > 0.0 ? from_below(surface.normal, view, daylight)
-                                 : from_above(color, face, surface, view, daylight);
+                                 : from_above(color, face, surface, view, light);
 #if !TILE
     vec2 creep = vec2(1.0, 2.0) * seconds / 32.0;
     vec3 molten = block_texel(paint, uv_and_tint.xy + creep, vec3(1.0)).rgb;

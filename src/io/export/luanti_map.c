@@ -4,10 +4,10 @@
 // block, caves and all. So every cube that the box touches is written whole, with air around it.
 #include "io/export/bytes.h"
 #include "io/export/luanti.h"
-#include "io/export/luanti_light.h"
 
 #include <assert.h>
 #include <sqlite3.h>
+#include <terrane/light.h>
 #include <zstd.h>
 
 enum {
@@ -21,6 +21,7 @@ enum {
     BRICK_VOLUME = BRICK_AREA * BRICK_SIZE,
     IS_UNDERGROUND = 1,
     DAY_DIFFERS_FROM_NIGHT = 2,
+    LIGHTING_COMPLETE = 0xffff, // across every face, by night and by day
     COMPRESSION_LEVEL = 2,
     NEVER_DECAYS = 1,     // the param2 of leaves that a player has placed, in Minetest Game
     LEVELS_PER_NODE = 16, // a rooted node's param2 is its plant's height in these
@@ -46,16 +47,16 @@ struct luanti_map {
     sqlite3_stmt *insert;
     ZSTD_CCtx *compressor;
 
-    struct block_role *roles;   // by block
-    struct node_optics *optics; // by node id
+    struct block_role *roles; // by block
 
-    trn_box nodes;     // the brick in hand, in Luanti's coordinates
-    trn_block *read;   // its blocks within the box, as the world gave them
+    trn_box nodes;   // the brick in hand, in Luanti's coordinates
+    trn_block *read; // its blocks within the box, as the world gave them
+    trn_light *read_light;
     trn_block *blocks; // its node ids, in Luanti's direction of z
     uint8_t *param2;
     struct stem *stems; // [z][x]
-    struct lit_brick brick;
-    uint16_t *id_of; // by node id: its id in the map block in hand, plus one
+    uint8_t *light;     // the day's in the low four bits, and the night's in the high
+    uint16_t *id_of;    // by node id: its id in the map block in hand, plus one
     uint8_t *plain, *packed;
     size_t buffer_bytes;
 };
@@ -90,7 +91,6 @@ static bool root_plant(struct luanti_map *map, trn_block *ground, trn_block plan
     }
     world->rooted[i] = (struct rooted_node){*ground, plant};
     world->rooted_count += i == world->rooted_count;
-    map->optics[world->block_count + i] = map->optics[*ground];
     *ground = (trn_block)(world->block_count + i);
     return true;
 }
@@ -124,6 +124,36 @@ static bool blocks_to_nodes(struct luanti_map *map) {
     return true;
 }
 
+// Luanti keeps 15 for the sun, so its lamps are a level dimmer than ours.
+static uint8_t node_light(trn_light light) {
+    int lamps = max_int(light.block - 1, 0);
+    return (uint8_t)(max_int(light.sky, lamps) | lamps << 4);
+}
+
+// There is only air beyond the box, and the light is worked out accordingly.
+static bool read_light(struct luanti_map *map, trn_box whole) {
+    trn_light_options options = {sizeof options, .clip = &map->export->options.box};
+    trn_box part = box_overlap(whole, (trn_box){-TRN_HORIZONTAL_LIMIT, -TRN_VERTICAL_LIMIT,
+                                                -TRN_HORIZONTAL_LIMIT, 2 * TRN_HORIZONTAL_LIMIT,
+                                                2 * TRN_VERTICAL_LIMIT, 2 * TRN_HORIZONTAL_LIMIT});
+    if (!trn_world_read_light(map->export->world, &part, map->read_light, &options,
+                              map->export->error)) {
+        return false;
+    }
+    memset(map->light, TRN_FULL_LIGHT, (size_t)box_volume(whole));
+    const trn_light *light = map->read_light;
+    for (int64_t y = part.y - whole.y; y < part.y - whole.y + part.height; y++) {
+        for (int64_t z = part.z - whole.z; z < part.z - whole.z + part.depth; z++) {
+            uint8_t *row =
+                map->light + ((y + 1) * whole.depth - 1 - z) * whole.width + part.x - whole.x;
+            for (int64_t x = 0; x < part.width; x++) {
+                row[x] = node_light(*light++);
+            }
+        }
+    }
+    return true;
+}
+
 static bool read_brick(struct luanti_map *map) {
     trn_box nodes = map->nodes;
     assert(box_volume(nodes) <= BRICK_VOLUME);
@@ -142,14 +172,7 @@ static bool read_brick(struct luanti_map *map) {
                    map->read + (y * part.depth + z) * part.width, part.width * sizeof *map->read);
         }
     }
-    if (!blocks_to_nodes(map)) {
-        return false;
-    }
-    map->brick.width = (int)nodes.width;
-    map->brick.height = (int)nodes.height;
-    map->brick.depth = (int)nodes.depth;
-    brick_light(&map->brick);
-    return true;
+    return blocks_to_nodes(map) && read_light(map, whole);
 }
 
 // One map block's nodes, in its own order.
@@ -180,12 +203,12 @@ static void gather(struct luanti_map *map, trn_position corner, struct map_block
             last = blocks[x];
             put_big_16(&result->ids[2 * (row * MAP_BLOCK_SIZE + x)], id);
         }
-        memcpy(&result->light[row * MAP_BLOCK_SIZE], map->brick.light + place, MAP_BLOCK_SIZE);
+        memcpy(&result->light[row * MAP_BLOCK_SIZE], map->light + place, MAP_BLOCK_SIZE);
         memcpy(&result->param2[row * MAP_BLOCK_SIZE], map->param2 + place, MAP_BLOCK_SIZE);
     }
     uint8_t differences = 0;
     for (int i = 0; i < MAP_BLOCK_VOLUME; i++) {
-        differences |= (uint8_t)((result->light[i] & SUNLIGHT) ^ result->light[i] >> 4);
+        differences |= (uint8_t)((result->light[i] & TRN_FULL_LIGHT) ^ result->light[i] >> 4);
     }
     result->flags = differences ? DAY_DIFFERS_FROM_NIGHT : IS_UNDERGROUND;
     for (int i = 0; i < result->palette_count; i++) {
@@ -193,21 +216,10 @@ static void gather(struct luanti_map *map, trn_position corner, struct map_block
     }
 }
 
-// Luanti's `lighting_complete`: a bit for each face, by night and by day. Light was not spread
-// across the brick's own sides, so those bits are cleared, and the engine does it on loading.
-static unsigned lighting_complete(const struct luanti_map *map, trn_position corner) {
-    trn_box nodes = map->nodes;
-    unsigned open = (corner.x + MAP_BLOCK_SIZE == nodes.width) |
-                    (corner.y + MAP_BLOCK_SIZE == nodes.height) << 1 |
-                    (corner.z + MAP_BLOCK_SIZE == nodes.depth) << 2 | (corner.z == 0) << 3 |
-                    (corner.y == 0) << 4 | (corner.x == 0) << 5;
-    return 0xffff & ~(open | open << 6);
-}
-
 static size_t serialize(struct luanti_map *map, trn_position corner) {
     struct map_block block;
     gather(map, corner, &block);
-    uint8_t *at = put_big_16(put_8(map->plain, block.flags), lighting_complete(map, corner));
+    uint8_t *at = put_big_16(put_8(map->plain, block.flags), LIGHTING_COMPLETE);
     at = put_big_32(at, UINT32_MAX); // no timestamp
     at = put_big_16(put_8(at, 0), (unsigned)block.palette_count);
     for (int i = 0; i < block.palette_count; i++) {
@@ -267,7 +279,7 @@ static trn_box grown(trn_box box, int64_t size) {
     return box;
 }
 
-// Each stack of bricks is written from the top down, as the sun falls.
+// Each stack of bricks is written from the top down, as water plants are measured.
 static bool write_bricks(struct luanti_map *map) {
     trn_position shift = map->world->shift;
     trn_box nodes = flipped(map->export->options.box, shift.x, shift.y, shift.z);
@@ -275,7 +287,6 @@ static bool write_bricks(struct luanti_map *map) {
     double done = 0;
     for (int64_t z = bricks.z; z < bricks.z + bricks.depth; z += BRICK_SIZE) {
         for (int64_t x = bricks.x; x < bricks.x + bricks.width; x += BRICK_SIZE) {
-            memset(map->brick.is_sunlit, true, BRICK_AREA);
             memset(map->stems, 0, sizeof *map->stems * BRICK_AREA);
             for (int64_t y = bricks.y + bricks.height - BRICK_SIZE; y >= bricks.y;
                  y -= BRICK_SIZE) {
@@ -295,30 +306,27 @@ static bool take_memory(struct luanti_map *map) {
     struct export *export = map->export;
     int block_count = map->world->block_count, node_count = block_count + ROOTED_LIMIT;
     map->roles = EXPORT_NEW(export, struct block_role, block_count);
-    map->brick.optics = map->optics = EXPORT_NEW(export, struct node_optics, node_count);
-    for (int i = 0; map->roles && map->optics && i < block_count; i++) {
+    for (int i = 0; map->roles && i < block_count; i++) {
         const trn_block_info *block = trn_world_block_info(export->world, (trn_block)i);
         map->roles[i] = (struct block_role){
             .liquid_around = block->block_class == TRN_CLASS_PLANT ? block->liquid : 0,
             .param2 = block->block_class == TRN_CLASS_CLEAR ? NEVER_DECAYS : 0,
             .is_solid = block->block_class == TRN_CLASS_SOLID};
-        map->optics[i] = node_optics_of(block);
     }
     map->param2 = EXPORT_NEW(export, uint8_t, BRICK_VOLUME);
     map->stems = EXPORT_NEW(export, struct stem, BRICK_AREA);
-    map->brick.blocks = map->blocks = EXPORT_NEW(export, trn_block, BRICK_VOLUME);
+    map->blocks = EXPORT_NEW(export, trn_block, BRICK_VOLUME);
     map->read = EXPORT_NEW(export, trn_block, BRICK_VOLUME);
-    map->brick.is_sunlit = EXPORT_NEW(export, bool, BRICK_AREA);
-    map->brick.light = EXPORT_NEW(export, uint8_t, BRICK_VOLUME);
-    map->brick.queue = EXPORT_NEW(export, int, BRICK_VOLUME);
+    map->read_light = EXPORT_NEW(export, trn_light, BRICK_VOLUME);
+    map->light = EXPORT_NEW(export, uint8_t, BRICK_VOLUME);
     map->id_of = EXPORT_NEW(export, uint16_t, node_count);
     map->buffer_bytes = ZSTD_compressBound((size_t)MAP_BLOCK_VOLUME * (5 + 4 + NODE_NAME_BYTES));
     map->plain = EXPORT_NEW(export, uint8_t, map->buffer_bytes);
     map->packed = EXPORT_NEW(export, uint8_t, map->buffer_bytes);
     map->compressor = ZSTD_createCCtx();
-    return (map->roles && map->optics && map->param2 && map->stems && map->blocks && map->read &&
-            map->brick.is_sunlit && map->brick.light && map->brick.queue && map->id_of &&
-            map->plain && map->packed && map->compressor) ||
+    return (map->roles && map->param2 && map->stems && map->blocks && map->read &&
+            map->read_light && map->light && map->id_of && map->plain && map->packed &&
+            map->compressor) ||
            error_out_of_memory(export->error);
 }
 

@@ -1,11 +1,11 @@
 // The mod that an exported world carries, so that it needs no particular game. Its script is
 // luanti_mod.lua, which never varies: the recipe's words reach it only as data, in world.json.
 #include "io/export/luanti.h"
-#include "io/export/luanti_light.h"
 #include "io/export/textures.h"
 
 #include <assert.h>
 #include <stdio.h>
+#include <terrane/light.h>
 
 #define LOWER_CASE "abcdefghijklmnopqrstuvwxyz"
 #define MOD_NAME_CHARACTERS LOWER_CASE "0123456789_"
@@ -94,6 +94,11 @@ static json_t *describe_start(const struct luanti_world *world) {
     return triple;
 }
 
+// Luanti keeps 15 for the sun, so its lamps are a level dimmer than ours.
+static int light_source(const trn_block_info *block) {
+    return max_int((int)(block->glow * TRN_FULL_LIGHT + 0.5f) - 1, 0);
+}
+
 static json_t *describe_block(const struct luanti_world *world, trn_block id, trn_color color) {
     static const char *const classes[] = {"air", "solid", "clear", "plant", "liquid"};
     static const char *const shapes[] = {"upright", "hanging", "flat"};
@@ -102,10 +107,10 @@ static json_t *describe_block(const struct luanti_world *world, trn_block id, tr
     char node[NODE_NAME_BYTES], hex[8];
     luanti_node_name(world, id, node);
     snprintf(hex, sizeof hex, "#%02x%02x%02x", color.red, color.green, color.blue);
-    json_t *entry = json_pack("{ss ss ss ss si ss sf sb}", "node", node, "name", block->name,
-                              "class", classes[block->block_class], "color", hex, "glow",
-                              node_optics_of(block).glow, "shape", shapes[material->shape],
-                              "height", material->height, "sways", material->sway > 0);
+    json_t *entry =
+        json_pack("{ss ss ss ss si ss sf sb}", "node", node, "name", block->name, "class",
+                  classes[block->block_class], "color", hex, "glow", light_source(block), "shape",
+                  shapes[material->shape], "height", material->height, "sways", material->sway > 0);
     return block->luanti_name ? json_with_member(entry, "luanti", json_string(block->luanti_name))
                               : entry;
 }

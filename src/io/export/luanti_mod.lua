@@ -18,6 +18,7 @@ local classes = {}
 function classes.solid() end
 
 function classes.clear(node, block)
+    node.sunlight_propagates = not block.sways
     node.paramtype = "light"
     node.drawtype = block.sways and "allfaces" or "glasslike"
     node.tiles = {texture(block, "side")}

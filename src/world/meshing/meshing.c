@@ -7,9 +7,12 @@
 
 #include <terrane/blocks.h>
 
+enum { CACHE_BYTES = 256 << 10 }; // for the rims that are cut while one chunk is lit
+
 static trn_mesh *create(trn_world *world, const trn_mesh_options *options, struct arena *scratch,
                         trn_error *error) {
-    struct mesh_source *source = mesh_source_create(world, world->allocator, 0, options->clip);
+    struct mesh_source *source =
+        mesh_source_create(world, world->allocator, CACHE_BYTES, options->clip);
     if (!source) {
         error_out_of_memory(error);
         return NULL;
@@ -18,9 +21,9 @@ static trn_mesh *create(trn_world *world, const trn_mesh_options *options, struc
                           chunk_of(options->at.z)};
     struct tile_place place = {options->level, chunk.x >> options->level,
                                chunk.z >> options->level};
-    trn_mesh *mesh = options->level > 0
-                         ? mesh_source_tile(source, place, scratch, error)
-                         : mesh_source_chunk(source, chunk, !options->no_occlusion, scratch, error);
+    trn_mesh *mesh = options->level > 0 ? mesh_source_tile(source, place, scratch, error)
+                                        : mesh_source_chunk(source, chunk, !options->no_occlusion,
+                                                            NULL, scratch, error);
     mesh_source_destroy(source);
     return mesh;
 }

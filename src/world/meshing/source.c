@@ -3,10 +3,11 @@
 #include "base/cache.h"
 #include "base/error.h"
 #include "base/hash.h"
+#include "light/volume.h"
 #include "mesh/chunk_mesh.h"
 #include "mesh/storage.h"
 #include "world/edits/cursor.h"
-#include "world/meshing/pits.h"
+#include "world/lighting/lighting.h"
 
 #include <stdatomic.h>
 #include <string.h>
@@ -21,6 +22,7 @@ struct mesh_source {
     trn_world *world;
     const trn_allocator *allocator;
     trn_box clip;
+    bool is_clipped;
     struct mesher mesher;
     struct far_palette palette;
     struct cache *rims, *shadings;
@@ -35,10 +37,16 @@ struct request {
     trn_position position;
     struct arena *scratch;
     trn_error *error;
+    const struct chunk *known; // its blocks, if they have been read already
 };
 
 static atomic_uint *version_of(struct mesh_source *source, trn_position chunk) {
     return &source->versions[hash_cell3(0, chunk.x, chunk.y, chunk.z) % VERSION_COUNT];
+}
+
+static trn_position rim_key(struct mesh_source *source, trn_position chunk) {
+    return (trn_position){chunk.x, chunk.y + (int64_t)*version_of(source, chunk) * VERSION_STRIDE,
+                          chunk.z};
 }
 
 static void clip_chunk(struct chunk *chunk, trn_box inside) {
@@ -88,26 +96,26 @@ static bool read_chunk(const struct request *request, bool keeps, struct chunk *
     return true;
 }
 
-static bool find_whether_surface(const struct request *request, bool *is_surface) {
+// A chunk at the surface is sure to be meshed soon, and so is kept. Most others are wanted only by
+// their neighbours, and would crowd those out of the world's cache.
+static bool read_nearby_chunk(const struct request *request, bool is_edited, struct chunk *chunk) {
     trn_position at = request->position;
-    struct stack_span span;
-    if (!chunk_stack_span(&request->source->world->generator, at.x, at.z, &span,
-                          request->scratch)) {
+    struct stack_span span = {0};
+    if (!is_edited && !chunk_stack_span(&request->source->world->generator, at.x, at.z, &span,
+                                        request->scratch)) {
         return error_out_of_memory(request->error);
     }
-    *is_surface = at.y >= chunk_of(span.low - 1) && at.y <= chunk_of(span.high - 1);
-    return true;
+    bool is_surface = at.y >= chunk_of(span.low - 1) && at.y <= chunk_of(span.high - 1);
+    return read_chunk(request, is_edited || is_surface, chunk);
 }
 
-// A chunk at the surface is sure to be meshed soon. Most others are wanted only for their rims, and
-// would crowd those out of the world's cache.
 static const struct rim *cut_rim(const struct request *request, bool is_edited,
                                  struct arena *storage) {
     const struct mesher *mesher = &request->source->mesher;
     struct chunk chunk;
-    bool keeps = is_edited;
-    if ((!is_edited && !find_whether_surface(request, &keeps)) ||
-        !read_chunk(request, keeps, &chunk)) {
+    if (request->known) {
+        chunk = *request->known;
+    } else if (!read_nearby_chunk(request, is_edited, &chunk)) {
         return NULL;
     }
     if (chunk.is_uniform) {
@@ -146,6 +154,7 @@ struct mesh_source *mesh_source_create(trn_world *world, const trn_allocator *al
     }
     source->world = world;
     source->allocator = allocator;
+    source->is_clipped = clip;
     source->clip = clip ? *clip : world_box();
     const struct recipe *recipe = world->generator.recipe;
     mesher_init(&source->mesher, recipe->blocks, recipe->block_count, world->generator.simd);
@@ -198,8 +207,7 @@ static bool hold_rims(struct request middle, struct cache_hold holds[NEIGHBOURHO
         request.position.x += i % 3 - 1;
         request.position.y += i / 9 - 1;
         request.position.z += i / 3 % 3 - 1;
-        trn_position key = request.position;
-        key.y += (int64_t)*version_of(middle.source, request.position) * VERSION_STRIDE;
+        trn_position key = rim_key(middle.source, request.position);
         if (turn < NEIGHBOURHOOD) {
             holds[i] = cache_get_unless_busy(middle.source->rims, key, &request, request.scratch);
         } else {
@@ -212,18 +220,24 @@ static bool hold_rims(struct request middle, struct cache_hold holds[NEIGHBOURHO
     return true;
 }
 
-// The copy may be used for as long as the hold lasts.
-static bool copy_shading(struct request request, struct cache_hold *hold,
-                         struct column_shading *copy) {
-    struct mesh_source *source = request.source;
-    trn_position tile = {.x = request.position.x, .z = request.position.z};
-    *hold = cache_get(source->shadings, tile, &request, request.scratch);
-    if (!hold->value) {
-        return error_out_of_memory(request.error);
+// Light and rims want the same neighbours, so a chunk that is generated for one serves the other.
+static bool read_for_light(const struct light_request *light, struct chunk *chunk) {
+    struct request request = {light->context, chunk->position, light->scratch, light->error};
+    trn_position key = rim_key(request.source, chunk->position);
+    if (!read_nearby_chunk(&request, key.y != chunk->position.y, chunk)) {
+        return false;
     }
-    *copy = *(const struct column_shading *)hold->value;
-    return pits_let_daylight_in(source->world, &source->mesher.kinds, request.position, copy,
-                                request.error);
+    request.known = chunk;
+    cache_release(cache_get_unless_busy(request.source->rims, key, &request, request.scratch));
+    return true;
+}
+
+static const struct light_field *light_chunk(struct request request) {
+    struct mesh_source *source = request.source;
+    struct light_request light = {source->world, request.scratch, request.error, .context = source};
+    light.clip = source->is_clipped ? &source->clip : NULL;
+    light.read = source->is_clipped ? NULL : read_for_light;
+    return lighting_field(&light, request.position);
 }
 
 struct neighbour_reader {
@@ -239,29 +253,59 @@ static trn_block read_neighbour(void *context, int x, int y, int z) {
 }
 
 static bool draft_chunk(struct request request, struct chunk_scene scene, trn_mesh *draft) {
-    struct cache_hold rims[NEIGHBOURHOOD] = {0}, shading_hold = {0};
-    struct column_shading shading;
-    bool succeeded = hold_rims(request, rims) && copy_shading(request, &shading_hold, &shading);
-    scene.shading = &shading;
+    struct cache_hold rims[NEIGHBOURHOOD] = {0}, shading = {0};
     struct neighbour_reader neighbours = {
         {request.source->world, request.error}, chunk_box(request.position), request.source->clip};
     scene.around = (struct surroundings){read_neighbour, &neighbours};
-    for (int i = 0; i < NEIGHBOURHOOD; i++) {
-        scene.rims[i] = rims[i].value;
+    bool succeeded = hold_rims(request, rims);
+    if (succeeded) {
+        trn_position tile = {.x = request.position.x, .z = request.position.z};
+        shading = cache_get(request.source->shadings, tile, &request, request.scratch);
+        scene.shading = shading.value;
+        for (int i = 0; i < NEIGHBOURHOOD; i++) {
+            scene.rims[i] = rims[i].value;
+        }
+        succeeded = (shading.value &&
+                     chunk_mesh_draft(&request.source->mesher, &scene, draft, request.scratch)) ||
+                    error_out_of_memory(request.error);
     }
-    succeeded =
-        succeeded && (chunk_mesh_draft(&request.source->mesher, &scene, draft, request.scratch) ||
-                      error_out_of_memory(request.error));
     succeeded &= cursor_close(&neighbours.cursor);
-    cache_release(shading_hold);
+    cache_release(shading);
     for (int i = 0; i < NEIGHBOURHOOD; i++) {
         cache_release(rims[i]);
     }
     return succeeded;
 }
 
+static bool draft_lit_chunk(struct request request, struct chunk_scene scene, trn_mesh *draft,
+                            uint64_t *light_hash) {
+    const struct light_field *field = light_chunk(request);
+    if (!field || !draft_chunk(request, scene, draft)) {
+        return false;
+    }
+    bool is_empty = draft->bounds.width + draft->bounds.height + draft->bounds.depth == 0;
+    if (light_hash && !is_empty) {
+        *light_hash = volume_hash(field);
+    }
+    return is_empty || volume_attach(field, draft, request.scratch) ||
+           error_out_of_memory(request.error);
+}
+
+uint64_t mesh_source_light_hash(struct mesh_source *source, trn_position position,
+                                struct arena *scratch, trn_error *error) {
+    struct arena_mark mark = arena_mark(scratch);
+    const struct light_field *field =
+        light_chunk((struct request){source, position, scratch, error});
+    uint64_t hash = field ? volume_hash(field) : 0;
+    arena_rewind(scratch, mark);
+    return hash;
+}
+
 trn_mesh *mesh_source_chunk(struct mesh_source *source, trn_position position, bool has_occlusion,
-                            struct arena *scratch, trn_error *error) {
+                            uint64_t *light_hash, struct arena *scratch, trn_error *error) {
+    if (light_hash) {
+        *light_hash = 0;
+    }
     struct request request = {source, position, scratch, error};
     struct arena_mark mark = arena_mark(scratch);
     trn_box box = chunk_box(position);
@@ -273,7 +317,7 @@ trn_mesh *mesh_source_chunk(struct mesh_source *source, trn_position position, b
     if (succeeded && !(chunk.is_uniform && chunk.fill == AIR)) {
         struct chunk_scene scene = {
             .position = position, .blocks = chunk_blocks(&chunk), .has_occlusion = has_occlusion};
-        succeeded = draft_chunk(request, scene, &draft);
+        succeeded = draft_lit_chunk(request, scene, &draft, light_hash);
     }
     trn_mesh *mesh = succeeded ? mesh_store(source->allocator, &draft) : NULL;
     if (!mesh && (succeeded || !meter_is_running(scratch->meter))) {

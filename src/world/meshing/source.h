@@ -19,9 +19,13 @@ void mesh_source_destroy(struct mesh_source *source);
 // Notes that blocks have changed.
 void mesh_source_forget(struct mesh_source *source, trn_box box);
 
-// `position` is in chunks. NULL on failure.
+// `position` is in chunks. NULL on failure. Unless it is NULL, `light_hash` gets the hash of the
+// mesh's light, or 0 for an empty mesh.
 trn_mesh *mesh_source_chunk(struct mesh_source *source, trn_position position, bool has_occlusion,
-                            struct arena *scratch, trn_error *error);
+                            uint64_t *light_hash, struct arena *scratch, trn_error *error);
+// The hash of the light that a chunk's mesh would get now, or 0 on failure.
+uint64_t mesh_source_light_hash(struct mesh_source *source, trn_position position,
+                                struct arena *scratch, trn_error *error);
 trn_mesh *mesh_source_tile(struct mesh_source *source, struct tile_place place,
                            struct arena *scratch, trn_error *error);
 

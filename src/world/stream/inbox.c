@@ -1,5 +1,7 @@
 #include "world/stream/inbox.h"
 
+#include "light/field.h"
+
 #include <string.h>
 
 static trn_box box_around_both(trn_box a, trn_box b) {
@@ -11,21 +13,21 @@ static trn_box box_around_both(trn_box a, trn_box b) {
 }
 
 // A full list has the box merged into the one that grows least by it.
-static void add_box(struct inbox *inbox, trn_box chunks) {
+static void add_box(struct box_list *list, trn_box chunks) {
     int best = 0;
     int64_t least_growth = INT64_MAX;
-    for (int i = inbox->count - 1; i >= 0 && least_growth > 0; i--) {
-        trn_box old = inbox->boxes[i], both = box_around_both(old, chunks);
+    for (int i = list->count - 1; i >= 0 && least_growth > 0; i--) {
+        trn_box old = list->boxes[i], both = box_around_both(old, chunks);
         int64_t growth = both.width - old.width + both.height - old.height + both.depth - old.depth;
         if (growth < least_growth) {
             least_growth = growth;
             best = i;
         }
     }
-    if (least_growth > 0 && inbox->count < INBOX_LIMIT) {
-        inbox->boxes[inbox->count++] = chunks;
+    if (least_growth > 0 && list->count < INBOX_LIMIT) {
+        list->boxes[list->count++] = chunks;
     } else {
-        inbox->boxes[best] = box_around_both(inbox->boxes[best], chunks);
+        list->boxes[best] = box_around_both(list->boxes[best], chunks);
     }
 }
 
@@ -36,7 +38,8 @@ static void hear_edit(void *context, trn_box box) {
     trn_box touched = {box.x - 1,     box.y - 1,      box.z - 1,
                        box.width + 2, box.height + 2, box.depth + 2};
     mutex_lock(&inbox->mutex);
-    add_box(inbox, box_chunks(touched));
+    add_box(&inbox->changed, box_chunks(touched));
+    add_box(&inbox->relit, box_chunks(light_reach(touched)));
     mutex_unlock(&inbox->mutex);
 }
 
@@ -57,20 +60,28 @@ void inbox_close(struct inbox *inbox) {
 
 bool inbox_is_empty(struct inbox *inbox) {
     mutex_lock(&inbox->mutex);
-    bool is_empty = inbox->count == 0;
+    bool is_empty = inbox->changed.count == 0;
     mutex_unlock(&inbox->mutex);
     return is_empty;
 }
 
+static void take_boxes(struct box_list *from, struct box_list *to) {
+    to->count = from->count;
+    memcpy(to->boxes, from->boxes, from->count * sizeof *from->boxes);
+    from->count = 0;
+}
+
 bool inbox_deliver(struct inbox *inbox, struct tree *tree) {
-    trn_box boxes[INBOX_LIMIT];
+    struct box_list changed, relit;
     mutex_lock(&inbox->mutex);
-    int count = inbox->count;
-    memcpy(boxes, inbox->boxes, count * sizeof *boxes);
-    inbox->count = 0;
+    take_boxes(&inbox->changed, &changed);
+    take_boxes(&inbox->relit, &relit);
     mutex_unlock(&inbox->mutex);
-    for (int i = 0; i < count; i++) {
-        tree_invalidate(tree, boxes[i]);
+    for (int i = 0; i < changed.count; i++) {
+        tree_invalidate(tree, changed.boxes[i]);
     }
-    return count > 0;
+    for (int i = 0; i < relit.count; i++) {
+        tree_doubt_light(tree, relit.boxes[i]);
+    }
+    return changed.count > 0;
 }

@@ -1,4 +1,4 @@
-// Edits on their way from any thread to a stream's, as a short list of boxes of chunks.
+// Edits on their way from any thread to a stream's, as short lists of boxes of chunks.
 #ifndef TERRANE_WORLD_STREAM_INBOX_H
 #define TERRANE_WORLD_STREAM_INBOX_H
 
@@ -8,13 +8,18 @@
 
 enum { INBOX_LIMIT = 256 };
 
+struct box_list {
+    trn_box boxes[INBOX_LIMIT];
+    int count;
+};
+
 struct inbox {
     trn_world *world;
     struct mesh_source *source;
     struct edit_watcher watcher;
     struct mutex mutex;
-    trn_box boxes[INBOX_LIMIT];
-    int count;
+    struct box_list changed,
+        relit; // the chunks whose meshes have changed, and whose light may have
 };
 
 // The inbox must stay where it is until it is closed.

@@ -171,7 +171,9 @@ static void take_results(trn_stream *stream) {
     while (task) {
         struct stream_task *next = task->next;
         stream->has_new_chunks |= task->level == 0;
-        stream->meshes_built += (uint64_t)task->part_count;
+        for (int i = 0; i < task->part_count; i++) {
+            stream->meshes_built += !task->parts[i].is_unchanged;
+        }
         if (task->node && !task->parts) {
             task->node->has_failed = true;
         } else if (task->node && !tree_accept(tree, task->node, task)) {
@@ -201,9 +203,13 @@ static struct stream_task *make_task(trn_stream *stream, struct stream_node *nod
                                  .wants_surface = is_stale(node->freshness),
                                  .surface = node->surface};
     for (size_t i = 0; i < node->part_count && task->chunk_count < TASK_CHUNK_LIMIT; i++) {
-        struct freshness freshness = node->parts[i].freshness;
+        const struct part *part = &node->parts[i];
+        struct freshness freshness = part->freshness;
         if (is_stale(freshness) && (freshness.made_at > 0 || !is_urgent)) {
-            task->chunks[task->chunk_count++] = node->parts[i].y;
+            bool has_same_blocks =
+                part->blocks_changed_at <= freshness.made_at && !part->has_failed;
+            task->light_hashes[task->chunk_count] = has_same_blocks ? part->light_hash : 0;
+            task->chunks[task->chunk_count++] = part->y;
         }
     }
     return task;

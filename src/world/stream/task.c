@@ -81,13 +81,28 @@ static bool find_surface(trn_world *world, struct stream_task *task, struct aren
 static bool mesh_chunk(const struct task_context *context, struct stream_task *task, int y,
                        struct arena *scratch, trn_error *error) {
     trn_error cause; // may be written even where a second try succeeds
+    uint64_t light_hash;
     trn_mesh *mesh = mesh_source_chunk(context->source, (trn_position){task->x, y, task->z},
-                                       task->has_occlusion, scratch, &cause);
+                                       task->has_occlusion, &light_hash, scratch, &cause);
     if (!mesh) {
         *error = cause;
     }
     add_part(task, y, mesh);
+    task->parts[task->part_count - 1].light_hash = light_hash;
     return mesh != NULL;
+}
+
+// A failure to find the light leaves it to meshing, which reports its own.
+static bool remesh_chunk(const struct task_context *context, struct stream_task *task, int index,
+                         struct arena *scratch, trn_error *error) {
+    trn_position position = {task->x, task->chunks[index], task->z};
+    uint64_t known = task->light_hashes[index];
+    if (known && known == mesh_source_light_hash(context->source, position, scratch, NULL)) {
+        task->parts[task->part_count++] =
+            (struct built_part){task->chunks[index], .is_unchanged = true};
+        return true;
+    }
+    return mesh_chunk(context, task, task->chunks[index], scratch, error);
 }
 
 static bool build_stack(const struct task_context *context, struct stream_task *task,
@@ -105,7 +120,7 @@ static bool build_stack(const struct task_context *context, struct stream_task *
     }
     bool is_whole = true;
     for (int i = 0; i < task->chunk_count; i++) {
-        is_whole &= mesh_chunk(context, task, task->chunks[i], scratch, error);
+        is_whole &= remesh_chunk(context, task, i, scratch, error);
     }
     for (int y = surface.high - 1; y >= surface.low; y--) {
         if (!chunk_span_has(known, y)) {

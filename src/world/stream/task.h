@@ -18,7 +18,9 @@ static inline bool chunk_span_has(struct chunk_span span, int y) {
 struct built_part {
     int y;
     bool has_failed;
-    trn_mesh *mesh; // NULL if there is nothing to draw
+    bool is_unchanged;   // an edit might have relit it, and did not; the rest is not filled in
+    uint64_t light_hash; // 0 if there is nothing to draw
+    trn_mesh *mesh;      // NULL if there is nothing to draw
     uint8_t sight[TRN_FACE_COUNT];
 };
 
@@ -36,6 +38,8 @@ struct stream_task {
     struct chunk_span surface; // the chunks that may be seen from the sky
     int chunk_count;           // to mesh besides
     int chunks[TASK_CHUNK_LIMIT];
+    // For each of those, unless 0: mesh it only if its light has another hash than this.
+    uint64_t light_hashes[TASK_CHUNK_LIMIT];
 
     struct built_part *parts; // NULL if the task failed as a whole
     int part_count;

@@ -166,7 +166,8 @@ static struct part *append_part(struct tree *tree, struct stream_node *node, int
                                 uint64_t changed_at) {
     assert(node->part_count < node->part_capacity);
     tree->part_count++;
-    node->parts[node->part_count] = (struct part){.y = y, .freshness.changed_at = changed_at};
+    node->parts[node->part_count] =
+        (struct part){.y = y, .freshness.changed_at = changed_at, .blocks_changed_at = changed_at};
     return &node->parts[node->part_count++];
 }
 
@@ -186,9 +187,10 @@ static void accept_part(struct tree *tree, struct stream_node *node, struct buil
     bool is_first = part->freshness.made_at == 0;
     part->freshness.made_at = clock;
     part->has_failed = built->has_failed;
-    if (built->has_failed) {
+    if (built->has_failed || built->is_unchanged) {
         return;
     }
+    part->light_hash = built->light_hash;
     memcpy(part->sight, built->sight, sizeof part->sight);
     if (node->is_shown) {
         send(tree, node, part, built->mesh);
@@ -236,8 +238,41 @@ static void invalidate_below(struct stream_node *node, trn_box chunks, uint64_t 
     }
     for (size_t i = 0; i < node->part_count; i++) {
         if (chunk_span_has(changed, node->parts[i].y)) {
-            node->parts[i].freshness.changed_at = clock;
+            node->parts[i].freshness.changed_at = node->parts[i].blocks_changed_at = clock;
         }
+    }
+}
+
+static void doubt_light_below(struct stream_node *node, trn_box chunks, uint64_t clock) {
+    int64_t across = INT64_C(1) << node->level;
+    trn_box own = {node->x * across, chunks.y, node->z * across, across, chunks.height, across};
+    if (box_is_empty(box_overlap(own, chunks))) {
+        return;
+    }
+    node->is_quiet = false;
+    for (int i = 0; i < 4; i++) {
+        if (node->children[i]) {
+            doubt_light_below(node->children[i], chunks, clock);
+        }
+    }
+    if (node->level > 0) {
+        return;
+    }
+    node->edited_at = clock;
+    for (size_t i = 0; i < node->part_count; i++) {
+        struct part *part = &node->parts[i];
+        // A part with nothing to draw has no light, but a stale one may be getting both just now.
+        if (part->y >= chunks.y && part->y < chunks.y + chunks.height &&
+            (part->light_hash || is_stale(part->freshness))) {
+            part->freshness.changed_at = clock;
+        }
+    }
+}
+
+void tree_doubt_light(struct tree *tree, trn_box chunks) {
+    tree->clock++;
+    for (struct stream_node *root = tree->roots; root; root = root->next) {
+        doubt_light_below(root, chunks, tree->clock);
     }
 }
 

@@ -22,6 +22,8 @@ static inline bool is_stale(struct freshness freshness) {
 struct part {
     int y;
     struct freshness freshness;
+    uint64_t blocks_changed_at; // any later change can only have been to its light
+    uint64_t light_hash;        // of its mesh; 0 if it has none
     bool has_failed;
     uint8_t sight[TRN_FACE_COUNT];
     trn_mesh *waiting;   // until the node is shown
@@ -108,6 +110,8 @@ bool tree_accept(struct tree *tree, struct stream_node *node, struct stream_task
 
 // Notes that the meshes of a box of chunks are out of date.
 void tree_invalidate(struct tree *tree, trn_box chunks);
+// Notes that their light may be.
+void tree_doubt_light(struct tree *tree, trn_box chunks);
 
 // The events since the last such call belong in one frame.
 void tree_end_group(struct tree *tree);
