@@ -4,7 +4,7 @@
 #define TERRANE_WATER_HILLSIDES_H
 
 #include "water/erosion.h"
-#include "water/relief.h"
+#include "water/square.h"
 
 // The square is solved with this much around it, so that its own edges hardly matter.
 enum { WINDOW_MARGIN = 3 * NODE_SPACING, WINDOW_SIZE = SQUARE_SIZE + 2 * WINDOW_MARGIN };

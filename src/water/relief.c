@@ -1,8 +1,8 @@
 // Makes the eroded ground of one 2 km square. It gathers the coarse heights and the rivers of every
 // watershed that touches the square, erodes the hillsides between them on finer lattices, and keeps
 // what columns will interpolate.
+#include "water/relief.h"
 #include "water/hillsides.h"
-#include "water/watershed.h"
 
 #include <assert.h>
 

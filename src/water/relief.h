@@ -2,16 +2,7 @@
 #ifndef TERRANE_WATER_RELIEF_H
 #define TERRANE_WATER_RELIEF_H
 
-#include "water/watershed.h"
-
-enum {
-    SQUARE_SIZE = 2048,
-    SQUARE_SHIFT = SQUARE_SIZE / 2, // puts the origin, where most worlds are entered, in a middle
-    SQUARE_BLEND = 48,              // a square fades into the next over this much of each
-    FINEST_SPACING = 16,
-    STRETCHES_PER_BUNDLE = 16,
-    FAR_FROM_WATER = WATER_DISTANCE_LIMIT + FINEST_SPACING,
-};
+#include "water/square.h"
 
 // What is known at a node. All of it may be interpolated.
 enum {
@@ -30,20 +21,6 @@ struct relief_node {
     float values[RELIEF_ROOM];
 };
 
-// A straight piece of a course, from its upper end to its lower, in blocks from a square's corner.
-struct stretch {
-    float x, z, level;
-    float to_x, to_z, to_level;
-    float slope, half_width, discharge, floor_radius;
-    uint8_t kind;  // an enum course_kind
-    uint8_t count; // rises along a course, for picking every nth stretch
-};
-
-// The bounds of consecutive stretches and their banks.
-struct bundle {
-    float left, top, right, bottom;
-};
-
 struct relief {
     int spacing;
     int border, size;                // nodes before the square's corner, and along a side in all
@@ -56,29 +33,5 @@ struct relief {
 
 // A key is a square's x and z, with the spacing of its nodes as y.
 cache_maker relief_make;
-
-// How far from a river's edge its bank reaches.
-static inline float bank_width(float half_width) {
-    return 14 + 0.5f * half_width;
-}
-
-static inline struct bundle stretch_bounds(const struct stretch *stretch) {
-    float reach = stretch->half_width + bank_width(stretch->half_width);
-    return (struct bundle){
-        min_float(stretch->x, stretch->to_x) - reach, min_float(stretch->z, stretch->to_z) - reach,
-        max_float(stretch->x, stretch->to_x) + reach, max_float(stretch->z, stretch->to_z) + reach};
-}
-
-// How far along a stretch, from 0 to 1, it comes nearest to a place, and how near.
-static inline float stretch_nearest(const struct stretch *stretch, float x, float z,
-                                    float *distance) {
-    float run_x = stretch->to_x - stretch->x, run_z = stretch->to_z - stretch->z;
-    x -= stretch->x;
-    z -= stretch->z;
-    float along = (x * run_x + z * run_z) * (1 / (run_x * run_x + run_z * run_z + 1e-6f));
-    along = clamp_float(along, 0, 1);
-    *distance = length_of(x - along * run_x, z - along * run_z);
-    return along;
-}
 
 #endif

@@ -35,7 +35,7 @@ test_wrong_usage_has_status_2() {
     expect_refusal 2 'needs a value' probe --at
     expect_refusal 2 'does not expect "earth"' probe earth
     expect_refusal 2 'takes no value' probe --json=yes
-    for place in 1 1,2,3 '1,' a,b 0.5,1 nan,0 0x10,0 ''; do
+    for place in 1 1,2,3,4 '1,' a,b 0.5,1 nan,0 0x10,0 ''; do
         expect_refusal 2 'takes X,Y,Z|X,Z' probe --at "$place"
     done
     for setting in base base= =1 base=high base=inf; do
