@@ -1,7 +1,9 @@
-// terrane world: making, filling, describing and checking world files.
+// terrane world: making, filling, describing, checking and upgrading world files.
 #include "cli/frame/command.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
 
 // NULL after a message, with the exit status in `status`.
 static trn_world_file *open_operand(struct call *call, trn_file_access access, int *status) {
@@ -93,6 +95,11 @@ static int run_info(struct call *call) {
     json_object_set_new(record, "format_version", json_integer(info.format_version));
     json_object_set_new(record, "chunks", json_integer((json_int_t)info.chunk_count));
     json_object_set_new(record, "chunk_bytes", json_integer((json_int_t)info.chunk_bytes));
+    json_object_set_new(record, "record_chunks", json_integer((json_int_t)info.record_chunk_count));
+    json_object_set_new(record, "named_records", json_integer((json_int_t)info.named_record_count));
+    json_object_set_new(record, "flowing_chunks",
+                        json_integer((json_int_t)info.flowing_chunk_count));
+    json_object_set_new(record, "record_bytes", json_integer((json_int_t)info.record_bytes));
     json_object_set_new(record, "bounds",
                         info.chunk_count ? json_from_box(info.bounds) : json_null());
     json_object_set_new(record, "player", describe_player(file));
@@ -141,6 +148,101 @@ static int run_check(struct call *call) {
     return is_sound ? status : call_fail(call, &error);
 }
 
+// Ends `text` at the first `mark` that is not within a state's brackets. Returns the rest, or NULL.
+static char *split_at(char *text, char mark) {
+    for (int depth = 0; *text; text++) {
+        depth += (*text == '[') - (*text == ']');
+        if (*text == mark && depth == 0) {
+            *text = '\0';
+            return text + 1;
+        }
+    }
+    return NULL;
+}
+
+// Cuts OLD=NEW,OLD=NEW up in place. False after a message.
+static bool read_mappings(struct call *call, char *text, trn_block_mapping *mappings,
+                          size_t *count) {
+    for (char *rest; text && *text_trim(text); text = rest) {
+        rest = split_at(text, ',');
+        char *to = split_at(text, '=');
+        if (!to) {
+            call_misuse(call, "--map takes OLD=NEW, as in --map marble=stone,torch=air, not \"%s\"",
+                        text);
+            return false;
+        }
+        mappings[(*count)++] = (trn_block_mapping){text_trim(text), text_trim(to)};
+    }
+    return true;
+}
+
+static int upgrade_file(struct call *call, const trn_upgrade *upgrade) {
+    const char *path = call_operand(call, 0), *recipe = call_value(call, "recipe")->text;
+    trn_upgrade_result result = {.size = sizeof result};
+    trn_error error;
+    bool is_done = trn_world_file_upgrade(path, upgrade, &result, &error);
+    if (result.notice[0]) {
+        call_notice(call, "%s", result.notice);
+    }
+    if (!is_done) {
+        int status = call_fail(call, &error);
+        if (result.lacks_blocks) {
+            call_notice(call, "say what such a block becomes with --map OLD=NEW, or --map OLD=air");
+        }
+        if (result.changes_land && !upgrade->allows_new_land) {
+            call_notice(call, "--allow-new-land goes ahead: your edits stay where they are, and "
+                              "the land changes around them");
+        }
+        return status;
+    }
+    if (!call_wants_json(call)) {
+        call_notice(call, "upgraded %s to %s; %s", path, recipe,
+                    result.changes_land ? "the land has changed"
+                                        : "no change to the land was found");
+        return EXIT_DONE;
+    }
+    return call_print_json(call,
+                           json_pack("{so so sb sI}", "file", json_from_text(path), "recipe",
+                                     json_from_text(recipe), "land_changed", result.changes_land,
+                                     "rewritten_chunks", (json_int_t)result.rewritten_chunk_count));
+}
+
+static int run_upgrade(struct call *call) {
+    if (call_value(call, "world")->given || call_value(call, "seed")->given) {
+        return call_misuse(call,
+                           "the world is FILE and keeps its seed, so leave out --world and --seed");
+    }
+    if (!call_value(call, "recipe")->given) {
+        return call_misuse(call, "name the new recipe with --recipe");
+    }
+    trn_world_options options = call_world_options(call);
+    struct name_hint hint;
+    if (options.preset && !preset_named(options.preset, &hint)) {
+        return call_fail_on_preset(call, options.preset);
+    }
+    const struct value *map = call_value(call, "map");
+    char *text = strdup(map->given ? map->text : "");
+    trn_block_mapping *mappings = text ? calloc(strlen(text) + 1, sizeof *mappings) : NULL;
+    trn_upgrade upgrade = {.size = sizeof upgrade,
+                           .options = &options,
+                           .mappings = mappings,
+                           .allows_new_land = call_value(call, "allow-new-land")->given,
+                           .progress = call_progress(call, "Upgrading")};
+    int status = !mappings ? call_fail_with(call, "out of memory")
+                 : read_mappings(call, text, mappings, &upgrade.mapping_count)
+                     ? upgrade_file(call, &upgrade)
+                     : EXIT_USAGE;
+    free(mappings);
+    free(text);
+    return status;
+}
+
+static const struct command_option upgrade_options[] = {
+    {"map", "OLD=NEW,...", VALUE_TEXT, "what blocks of the old recipe become"},
+    {"allow-new-land", NULL, VALUE_NONE, "go ahead though the land changes around the edits"},
+    {0},
+};
+
 static const struct command_option fill_options[] = {OPTION_BOX, {0}};
 
 const struct command world_commands[] = {
@@ -170,7 +272,7 @@ const struct command world_commands[] = {
     {
         .name = "world info",
         .operands = "FILE",
-        .summary = "describe a world file: its recipe, seed, edits and player",
+        .summary = "describe a world file: its recipe, seed, edits, records and player",
         .example = "home.terrane --json",
         .takes_world = true,
         .run = run_info,
@@ -182,6 +284,19 @@ const struct command world_commands[] = {
         .example = "home.terrane",
         .takes_world = true,
         .run = run_check,
+    },
+    {
+        .name = "world upgrade",
+        .operands = "FILE",
+        .summary = "move a world file to a new recipe, with its edits",
+        .details =
+            "Blocks are matched by name and state, and parameters keep their values unless "
+            "--set gives others. It is all or nothing. It refuses if an edited block has no "
+            "counterpart, or if the land changes in an edited chunk or in a sample of the rest.",
+        .example = "home.terrane --recipe game.yaml --map marble=stone",
+        .options = upgrade_options,
+        .takes_world = true,
+        .run = run_upgrade,
     },
     {0},
 };

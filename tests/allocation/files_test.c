@@ -24,6 +24,25 @@ static bool set_and_close(struct trial *trial, trn_position position) {
     return trn_world_file_close(file, &trial->error);
 }
 
+static bool note_record(void *trial, const trn_record *record) {
+    trial_note(trial, record->bytes, record->byte_count);
+    return true;
+}
+
+static void upgrade(struct trial *trial) {
+    static const char text[] =
+        "{terrane: 2, fields: {height: 3}, biomes: {bare: {ground: [stone]}},"
+        " blocks: {ice: {}, stone: {}}}";
+    create_with_glass();
+    trn_world_options options = {sizeof options,
+                                 .recipe = &(trn_file){"new.yaml", text, strlen(text)},
+                                 .threads = TRN_NO_THREADS, .allocator = trial->allocator};
+    trn_upgrade request = {sizeof request, &options, &(trn_block_mapping){"glass", "ice"}, 1, true};
+    SURVIVE(trial, trn_world_file_upgrade(PATH, &request, NULL, &trial->error));
+    assert_int_equal(saved_block(-1, -33, 40), 1);
+    NOTE(trial, (int){remove_files()});
+}
+
 static void save_and_reopen(struct trial *trial) {
     trn_error *error = &trial->error;
     trn_box box = subject_box(trial);
@@ -34,6 +53,12 @@ static void save_and_reopen(struct trial *trial) {
     trn_world_file *file = survive_opening(trial, TRN_ACCESS_WRITE);
     trn_position corner = {box.x, box.y, box.z};
     SURVIVE(trial, trn_world_set(trn_world_file_world(file), corner, GLASS, error));
+    trn_block_change change = {{box.x, box.y + 1, box.z}, GLASS};
+    trn_record records[] = {{NULL, corner, "gold", 4}, {"ann", {0}, "axe", 3}};
+    trn_edit edit = {sizeof edit, &change, 1, records, COUNT_OF(records)};
+    SURVIVE(trial, trn_world_edit(trn_world_file_world(file), &edit, error));
+    trn_box beside = {box.x, box.y, box.z + 1, 1, 1, 1};
+    SURVIVE(trial, trn_world_write(trn_world_file_world(file), &beside, &change.block, error));
     trn_player player = {.size = sizeof player, .feet = {1, 2, 3}};
     trn_world_file_set_player(file, &player);
     SURVIVE(trial, trn_world_file_flush(file, error));
@@ -43,6 +68,12 @@ static void save_and_reopen(struct trial *trial) {
 
     file = survive_opening(trial, TRN_ACCESS_READ);
     note_blocks(trial, trn_world_file_world(file), box);
+    size_t count;
+    SURVIVE(trial,
+            trn_world_list_records(trn_world_file_world(file), NULL, note_record, trial, error));
+    SURVIVE(trial, trn_world_block_record(trn_world_file_world(file), records[0].position, NULL, 0,
+                                          &count, error));
+    assert_int_equal(count, 4);
     player.feet = (trn_vector){0};
     assert_true(trn_world_file_player(file, &player));
     NOTE(trial, player.feet);
@@ -143,6 +174,10 @@ TEST(a_world_file_loses_nothing_and_is_never_called_damaged) {
     fail_on_both_worlds(save_and_reopen);
 }
 
+TEST(an_upgrade_is_whole_or_absent) {
+    fail_each_caller(upgrade, NULL);
+}
+
 TEST(a_map_is_whole_or_absent) {
     fail_on_both_worlds(draw_maps);
 }
@@ -155,6 +190,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(a_world_file_loses_nothing_and_is_never_called_damaged,
                                         enter_folder, leave_folder),
+        IN_FOLDER(an_upgrade_is_whole_or_absent),
         cmocka_unit_test_setup_teardown(a_map_is_whole_or_absent, enter_folder, leave_folder),
         cmocka_unit_test_setup_teardown(an_export_is_whole_or_absent, enter_folder, leave_folder),
     };

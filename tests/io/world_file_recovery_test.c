@@ -9,6 +9,8 @@
 #include <sys/wait.h>
 
 // The world under test is a few strips in the sky, each of one kind of block and many chunks long.
+// A strip that is not air has two records, on its first block and under a name, which hold its
+// block.
 enum { STRIP_COUNT = 4, MOST_FILLS = 3 };
 
 struct strips {
@@ -17,6 +19,29 @@ struct strips {
 
 static trn_box strip_box(int strip) {
     return (trn_box){-33, 64, 32 * strip, 32 * (2 + 20 * strip), 1, 1};
+}
+
+static const char *const strip_names[STRIP_COUNT] = {"a", "b", "c", "d"};
+
+static bool fill_strip(trn_world *world, int strip, trn_block block) {
+    trn_box box = strip_box(strip);
+    size_t count = block == NOTHING ? 0 : sizeof block;
+    trn_record records[] = {{NULL, {box.x, box.y, box.z}, &block, count},
+                            {strip_names[strip], {0}, &block, count}};
+    return trn_world_fill(world, &box, block, NULL, NULL) &&
+           trn_world_edit(
+               world, &(trn_edit){sizeof(trn_edit), .records = records, .record_count = 2}, NULL);
+}
+
+static void expect_records(trn_world *world, int strip, trn_block block) {
+    trn_box box = strip_box(strip);
+    trn_block attached = NOTHING, named = NOTHING;
+    size_t count;
+    assert_true(
+        trn_world_block_record(world, (trn_position){box.x, box.y, box.z}, &attached,
+                               sizeof attached, &count, NULL) &&
+        trn_world_named_record(world, strip_names[strip], &named, sizeof named, &count, NULL));
+    assert_true(attached == block && named == block);
 }
 
 static void copy_file(const char *from, const char *to) {
@@ -42,6 +67,7 @@ static struct strips read_strips(const char *path, trn_file_access access, bool 
         for (int64_t x = box.x; x < box.x + box.width; x += 32) {
             assert_int_equal(sandbox_get(world, x + 31, box.y, box.z), strips.blocks[strip]);
         }
+        expect_records(world, strip, strips.blocks[strip]);
         chunk_count += strips.blocks[strip] == NOTHING ? 0 : (uint64_t)box.width / 32 + 1;
     }
     trn_world_file_info info = {.size = sizeof info};
@@ -80,10 +106,9 @@ static void write_strips(struct session *session) {
     trn_world_file *file = try_open(PATH, TRN_ACCESS_WRITE, NULL);
     for (int i = 0; file && i < session->fill_count; i++) {
         int strip = (int)random_below(&random, STRIP_COUNT);
-        trn_box box = strip_box(strip);
         strips.blocks[strip] =
             (trn_block)((strips.blocks[strip] + 1 + random_below(&random, 2)) % 3);
-        if (!trn_world_fill(trn_world_file_world(file), &box, strips.blocks[strip], NULL, NULL)) {
+        if (!fill_strip(trn_world_file_world(file), strip, strips.blocks[strip])) {
             _exit(1);
         }
         session->attempted[session->attempt_count++] = strips;
@@ -258,7 +283,8 @@ static void kill_unstamped_writer(const char *source, bool folds_log) {
         sqlite3 *database;
         sqlite3_open(PATH, &database);
         char *sql = sqlite3_mprintf("PRAGMA wal_autocheckpoint = %d; ATTACH %Q AS source; BEGIN;"
-                                    "REPLACE INTO chunks SELECT * FROM source.chunks; COMMIT",
+                                    "REPLACE INTO chunks SELECT * FROM source.chunks;"
+                                    "REPLACE INTO records SELECT * FROM source.records; COMMIT",
                                     folds_log, source);
         _exit(sqlite3_exec(database, sql, NULL, NULL, NULL));
     }
@@ -269,7 +295,7 @@ static void create_with_strips(const char *path, struct strips strips) {
     create_file(path);
     trn_world_file *file = try_open(path, TRN_ACCESS_WRITE, NULL);
     for (int strip = 0; strip < STRIP_COUNT; strip++) {
-        sandbox_fill(trn_world_file_world(file), strip_box(strip), strips.blocks[strip]);
+        assert_true(fill_strip(trn_world_file_world(file), strip, strips.blocks[strip]));
     }
     close_file(file);
 }
@@ -293,9 +319,28 @@ TEST(a_log_with_no_stamps_is_recovered_unless_a_backup_was_restored) {
             read_strips(PATH, i & 4 ? TRN_ACCESS_READ : TRN_ACCESS_WRITE, &had_notice);
         assert_true(is_same(found, is_restored ? (struct strips){0}
                                                : (struct strips){{STONE, STONE, STONE, STONE}}));
-        assert_int_equal(had_notice, is_restored);
+        assert_int_equal(had_notice, is_restored || !folds_log);
         assert_int_equal(unlink(PATH), 0);
     }
+}
+
+TEST(a_backup_is_kept_when_a_log_with_no_stamps_fits_it) {
+    create_with_strips("dirt", (struct strips){{DIRT}});
+    create_with_strips(PATH, (struct strips){{STONE}});
+    run_sql("DROP TABLE sqlite_stat1; VACUUM");
+    assert_int_equal(chmod(PATH, 0600), 0);
+    copy_file(PATH, "backup");
+    kill_unstamped_writer("dirt", false);
+    copy_file("backup", PATH);
+    trn_world_file *file = open_file(TRN_ACCESS_READ);
+    assert_non_null(trn_world_file_notice(file));
+    expect_text(trn_world_file_notice(file), PATH "-before_log_1");
+    close_file(file);
+    assert_true(is_same(read_strips(PATH, TRN_ACCESS_READ, NULL), (struct strips){{DIRT}}));
+    assert_true(is_same(read_strips(PATH "-before_log_1", TRN_ACCESS_READ, NULL),
+                        (struct strips){{STONE}}));
+    struct stat status;
+    assert_true(stat(PATH "-before_log_1", &status) == 0 && (status.st_mode & 0777) == 0600);
 }
 
 TEST(a_check_passes_only_when_the_one_file_is_the_world) {
@@ -342,6 +387,7 @@ int main(void) {
         IN_FOLDER(a_log_still_belongs_when_both_files_are_copied_elsewhere),
         IN_FOLDER(a_backup_that_is_copied_over_an_open_world_is_not_written_to),
         IN_FOLDER(a_log_with_no_stamps_is_recovered_unless_a_backup_was_restored),
+        IN_FOLDER(a_backup_is_kept_when_a_log_with_no_stamps_fits_it),
         IN_FOLDER(a_check_passes_only_when_the_one_file_is_the_world),
         IN_FOLDER(a_full_disk_never_leaves_an_acknowledged_edit_outside_the_one_file),
     };

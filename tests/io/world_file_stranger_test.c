@@ -106,7 +106,7 @@ static void expect_damaged_chunk(const void *data, size_t count, const char *rea
 }
 
 TEST(a_chunk_that_is_huge_or_would_become_so_is_damaged) {
-    enum { HUGE_BYTES = 1 << 20 };
+    enum { HUGE_BYTES = 5 << 20 };
     uint8_t *zeros = calloc(HUGE_BYTES, 1), bomb[1000];
     expect_damaged_chunk(zeros, HUGE_BYTES,
                          "-1,-2,1 (the blocks from -32,-64,32) is damaged: its row");

@@ -82,7 +82,7 @@ static inline void run_sql(const char *sql) {
 
 struct contents {
     size_t count;
-    uint8_t bytes[1 << 16];
+    uint8_t bytes[1 << 17];
 };
 
 static inline void read_contents(struct contents *contents) {

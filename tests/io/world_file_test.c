@@ -435,6 +435,11 @@ static bool notices_damage(void) {
     bool is_read = file && trn_world_get(trn_world_file_world(file), (trn_position){-1, -33, 40},
                                          &block, NULL);
     assert_true(!is_read || block == GLASS);
+    char bytes[4] = "";
+    size_t count;
+    is_read = is_read && trn_world_named_record(trn_world_file_world(file), "ann", bytes,
+                                                sizeof bytes, &count, NULL);
+    assert_true(!is_read || strcmp(bytes, "axe") == 0);
     bool is_sound = file && trn_world_file_check(file, NULL, NULL, NULL);
     assert_true(is_read || !is_sound);
     trn_world_file_close(file, NULL);
@@ -443,13 +448,19 @@ static bool notices_damage(void) {
 
 TEST(no_flipped_bit_or_lost_tail_quietly_undoes_an_edit) {
     create_with_glass();
+    trn_world_file *file = open_file(TRN_ACCESS_WRITE);
+    trn_edit edit = {sizeof edit, .records = &(trn_record){"ann", {0}, "axe", 3},
+                     .record_count = 1};
+    assert_true(trn_world_edit(trn_world_file_world(file), &edit, NULL));
+    close_file(file);
     static struct contents sound;
     read_contents(&sound);
     assert_int_equal(chmod(PATH, 0644), 0);
     struct random random = {9};
     int noticed = 0;
-    // The last two pages are the chunks and their index, and hold bytes only at their ends.
-    for (size_t at = sound.count - 8192; at < sound.count; at++) {
+    // The last four pages are the chunks, the records and their indexes, and hold bytes only at
+    // their ends.
+    for (size_t at = sound.count - 16384; at < sound.count; at++) {
         if (sound.bytes[at] != 0) {
             uint8_t bit = (uint8_t)(1 << random_below(&random, 8));
             sound.bytes[at] ^= bit;
@@ -473,7 +484,7 @@ TEST(foreign_newer_and_altered_files_are_refused_and_untouched) {
     run_sql("CREATE TABLE world (seed)");
     expect_refusal("not a Terrane world");
     create_file(PATH);
-    run_sql("PRAGMA user_version = 2");
+    run_sql("PRAGMA user_version = 3");
     expect_refusal("newer");
     create_file(PATH);
     run_sql("UPDATE world SET seed = seed + 1");

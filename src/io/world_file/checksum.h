@@ -1,12 +1,18 @@
-// The CRC-32 of a world's sources and of its chunks.
+// The CRC-32 of a world's sources, chunks and records.
 #ifndef TERRANE_IO_WORLD_FILE_CHECKSUM_H
 #define TERRANE_IO_WORLD_FILE_CHECKSUM_H
 
+#include <string.h>
 #include <terrane/base.h>
 #include <zlib.h>
 
 static inline uint32_t checksum_bytes(uint32_t checksum, const void *bytes, size_t count) {
     return count ? (uint32_t)crc32_z(checksum, bytes, count) : checksum;
+}
+
+// With the zero that ends it.
+static inline uint32_t checksum_name(uint32_t checksum, const char *name) {
+    return checksum_bytes(checksum, name, strlen(name) + 1);
 }
 
 // As eight bytes, least significant first.

@@ -3,6 +3,7 @@
 #include "base/coordinates.h"
 #include "io/world_file/checksum.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <zstd.h>
 
@@ -11,12 +12,40 @@ enum { COMPRESSION_LEVEL = 1, COUNT_BYTES = 2, SHORT_PALETTE = 256 };
 struct codec {
     const trn_world *world;
     size_t block_count;
+    const char **names;
     ZSTD_CCtx *compressor;
     ZSTD_DCtx *decompressor;
     uint16_t *palette; // one for each block: ids to indices in encoding, and back in decoding
     uint8_t *plain, *compressed;
     size_t plain_capacity, compressed_capacity;
 };
+
+const char *codec_saved_name(const trn_world *world, trn_block block, struct arena *arena) {
+    const trn_block_info *info = trn_world_block_info(world, block);
+    // A liquid's bare name is its source for good, as it is in files of format 1.
+    if (info->default_state != block || info->property_count == 0 ||
+        info->block_class == TRN_CLASS_LIQUID) {
+        return info->name;
+    }
+    size_t bytes = strlen(info->name) + sizeof "]";
+    for (uint32_t i = 0; i < info->property_count; i++) {
+        bytes +=
+            strlen(info->properties[i].name) + strlen(info->properties[i].value) + strlen(",=");
+    }
+    char *name = ARENA_NEW(arena, char, bytes);
+    if (!name) {
+        return NULL;
+    }
+    size_t used = (size_t)snprintf(name, bytes, "%s", info->name);
+    for (uint32_t i = 0; i < info->property_count; i++) {
+        used += (size_t)snprintf(name + used, bytes - used, "%c%s=%s", i ? ',' : '[',
+                                 info->properties[i].name, info->properties[i].value);
+    }
+    name[used] = ']';
+    // A recipe may have given that very name to another block.
+    trn_block found;
+    return trn_world_block_named(world, name, &found, NULL) && found == block ? name : info->name;
+}
 
 struct codec *codec_create(const trn_world *world, struct arena *arena) {
     struct codec *codec = ARENA_NEW(arena, struct codec, 1);
@@ -26,8 +55,13 @@ struct codec *codec_create(const trn_world *world, struct arena *arena) {
     codec->world = world;
     codec->block_count = trn_world_describe(world)->block_count;
     codec->plain_capacity = COUNT_BYTES + 2 * CHUNK_VOLUME;
+    codec->names = ARENA_TAKE(arena, const char *, codec->block_count);
     for (size_t block = 0; block < codec->block_count; block++) {
-        codec->plain_capacity += strlen(trn_world_block_info(world, (trn_block)block)->name) + 1;
+        if (!codec->names ||
+            !(codec->names[block] = codec_saved_name(world, (trn_block)block, arena))) {
+            return NULL;
+        }
+        codec->plain_capacity += strlen(codec->names[block]) + 1;
     }
     codec->compressed_capacity = ZSTD_compressBound(codec->plain_capacity);
     codec->palette = ARENA_TAKE(arena, uint16_t, codec->block_count);
@@ -65,7 +99,7 @@ bool codec_encode(struct codec *codec, const trn_block *blocks, struct stored_ch
     for (size_t block = 0; block < codec->block_count; block++) {
         if (index_of[block]) {
             index_of[block] = (uint16_t)count++;
-            const char *name = trn_world_block_info(codec->world, (trn_block)block)->name;
+            const char *name = codec->names[block];
             at = (uint8_t *)stpcpy((char *)at, name) + 1;
         }
     }

@@ -16,6 +16,10 @@ struct stored_chunk {
     size_t byte_count;
 };
 
+// The name under which a file holds a block. It spells out even a default state, so that it means
+// the same whatever a later release makes the default. NULL when the arena is out of memory.
+const char *codec_saved_name(const trn_world *world, trn_block block, struct arena *arena);
+
 // Its buffers are in the arena. NULL when out of memory.
 struct codec *codec_create(const trn_world *world, struct arena *arena);
 // Accepts NULL.

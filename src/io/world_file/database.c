@@ -99,27 +99,50 @@ bool database_each(const struct database *database, const char *sql, row_visitor
     return is_done;
 }
 
-static const char *const tables[] = {
-    "CREATE TABLE world (seed INTEGER NOT NULL, recipe_name TEXT NOT NULL, recipe TEXT NOT NULL,"
-    " checksum INTEGER NOT NULL)",
-    "CREATE TABLE files (id INTEGER PRIMARY KEY, name TEXT NOT NULL, bytes BLOB NOT NULL)",
-    "CREATE TABLE settings (id INTEGER PRIMARY KEY, name TEXT NOT NULL, value NOT NULL)",
-    "CREATE TABLE player (id INTEGER PRIMARY KEY, x REAL NOT NULL, y REAL NOT NULL,"
-    " z REAL NOT NULL, yaw REAL NOT NULL, pitch REAL NOT NULL, flying INTEGER NOT NULL)",
-    "CREATE TABLE chunks (x INTEGER NOT NULL, y INTEGER NOT NULL, z INTEGER NOT NULL,"
-    " checksum INTEGER NOT NULL, data BLOB NOT NULL, PRIMARY KEY (x, z, y))",
+static const struct {
+    int32_t since; // the first version that has it
+    const char *sql;
+} tables[] = {
+    {1,
+     "CREATE TABLE world (seed INTEGER NOT NULL, recipe_name TEXT NOT NULL, recipe TEXT NOT NULL,"
+     " checksum INTEGER NOT NULL)"},
+    {1, "CREATE TABLE files (id INTEGER PRIMARY KEY, name TEXT NOT NULL, bytes BLOB NOT NULL)"},
+    {1, "CREATE TABLE settings (id INTEGER PRIMARY KEY, name TEXT NOT NULL, value NOT NULL)"},
+    {1, "CREATE TABLE player (id INTEGER PRIMARY KEY, x REAL NOT NULL, y REAL NOT NULL,"
+        " z REAL NOT NULL, yaw REAL NOT NULL, pitch REAL NOT NULL, flying INTEGER NOT NULL)"},
+    {1, "CREATE TABLE chunks (x INTEGER NOT NULL, y INTEGER NOT NULL, z INTEGER NOT NULL,"
+        " checksum INTEGER NOT NULL, data BLOB NOT NULL, PRIMARY KEY (x, z, y))"},
+    {FORMAT_WITH_RECORDS, "CREATE TABLE records (key TEXT NOT NULL PRIMARY KEY,"
+                          " checksum INTEGER NOT NULL, data BLOB NOT NULL)"},
 };
 
 // SQLite makes this one at ANALYZE. Writers keep their stamp in it; see log.h.
 static const char statistics[] = "CREATE TABLE sqlite_stat1(tbl,idx,stat)";
 
-bool database_create_tables(const struct database *database, trn_error *error) {
+static bool take_version(void *version, sqlite3_stmt *row, trn_error *error) {
+    (void)error;
+    *(int32_t *)version = sqlite3_column_int(row, 0);
+    return true;
+}
+
+bool database_version(const struct database *database, int32_t *version, trn_error *error) {
+    *version = 0;
+    return database_each(database, "PRAGMA user_version", take_version, version, error);
+}
+
+bool database_migrate(const struct database *database, trn_error *error) {
+    int32_t version;
+    if (!database_version(database, &version, error)) {
+        return false;
+    }
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
-        if (!database_run(database, tables[i], error)) {
+        if (tables[i].since > version && !database_run(database, tables[i].sql, error)) {
             return false;
         }
     }
-    return true;
+    char sql[64];
+    snprintf(sql, sizeof sql, "PRAGMA user_version = %d", FORMAT_VERSION);
+    return version >= FORMAT_VERSION || database_run(database, sql, error);
 }
 
 static bool is_same_but_for_spaces(const char *a, const char *b) {
@@ -141,7 +164,7 @@ static bool check_schema_row(void *context, sqlite3_stmt *row, trn_error *error)
     }
     bool is_known = is_same_but_for_spaces(sql, statistics);
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
-        is_known |= is_same_but_for_spaces(sql, tables[i]);
+        is_known |= is_same_but_for_spaces(sql, tables[i].sql);
     }
     return is_known || error_set(error, TRN_DAMAGED,
                                  "%s: the world is damaged: it has a table, index, view or trigger "

@@ -6,7 +6,8 @@
 
 enum {
     APPLICATION_ID = 0x54524e57, // "TRNW"
-    FORMAT_VERSION = 1,
+    FORMAT_VERSION = 2,
+    FORMAT_WITH_RECORDS = 2,
     SOURCE_ROW_LIMIT = 129 << 20, // bytes: the largest file that a recipe may name, and its name
 };
 
@@ -46,7 +47,10 @@ bool database_fail_as_repeating(const struct database *database, trn_error *erro
 int database_limit_rows(const struct database *database, int byte_limit);
 
 bool database_run(const struct database *database, const char *sql, trn_error *error);
-bool database_create_tables(const struct database *database, trn_error *error);
+// The format's version, as this connection sees the file now.
+bool database_version(const struct database *database, int32_t *version, trn_error *error);
+// Brings an empty or older database to FORMAT_VERSION, within the caller's transaction.
+bool database_migrate(const struct database *database, trn_error *error);
 // NULL on failure.
 sqlite3_stmt *database_prepare(const struct database *database, const char *sql, trn_error *error);
 // Runs a statement that gives no rows, and resets it.

@@ -183,7 +183,7 @@ bool trn_world_file_describe(trn_world_file *file, trn_world_file_info *info, tr
     if (!sized_check(info, "trn_world_file_info", error)) {
         return false;
     }
-    trn_world_file_info ours = {.format_version = FORMAT_VERSION};
+    trn_world_file_info ours = {0};
     bool is_read = store_describe(&file->store, &ours, error);
     sized_return(info, &ours, sizeof ours);
     return is_read;

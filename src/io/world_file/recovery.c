@@ -2,12 +2,13 @@
 
 #include "base/error.h"
 #include "io/world_file/checksum.h"
-#include "io/world_file/database.h"
+#include "io/world_file/records.h"
 
 #include <string.h>
 
 // Other processes that open the world, or that fold its log in, get in the way only for a moment.
 enum { PAUSE_MILLISECONDS = 2, FEW_TRIES = 10, MANY_TRIES = 500 };
+enum { COPY_PIECE_BYTES = 16 << 10 };
 
 static bool expect_ok(void *context, sqlite3_stmt *row, trn_error *error) {
     (void)context;
@@ -25,6 +26,11 @@ static bool expect_checksum(void *context, sqlite3_stmt *row, trn_error *error) 
            error_set(error, TRN_DAMAGED, "a checksum is wrong");
 }
 
+static bool stop_at_damage(void *context, const trn_position *chunk, const trn_error *damage) {
+    (void)context, (void)chunk, (void)damage;
+    return false;
+}
+
 // Reads the whole world, and changes nothing.
 static trn_status examine(const struct disk_path *path, enum database_use use) {
     struct database database;
@@ -34,7 +40,8 @@ static trn_status examine(const struct disk_path *path, enum database_use use) {
         database_limit_rows(&database, SOURCE_ROW_LIMIT);
         is_sound = database_each(&database, "PRAGMA integrity_check(1)", expect_ok, NULL, &error) &&
                    database_each(&database, "SELECT x, y, z, checksum, data FROM chunks",
-                                 expect_checksum, NULL, &error);
+                                 expect_checksum, NULL, &error) &&
+                   record_rows_check(&database, stop_at_damage, NULL, &error);
     }
     database_keep_log(&database);
     database_close(&database);
@@ -66,6 +73,89 @@ static bool set_aside(struct recovery *recovery, const struct disk_path *path, t
     return true;
 }
 
+// The first piece goes last, so that a copy that is cut short is not taken for a world.
+static bool copy_file(sqlite3_file *from, sqlite3_file *to) {
+    uint8_t piece[COPY_PIECE_BYTES];
+    sqlite3_int64 end = 0;
+    bool is_copied = from->pMethods->xFileSize(from, &end) == SQLITE_OK;
+    while (is_copied && end > 0) {
+        int64_t start = (end - 1) / COPY_PIECE_BYTES * COPY_PIECE_BYTES;
+        is_copied = from->pMethods->xRead(from, piece, (int)(end - start), start) == SQLITE_OK &&
+                    to->pMethods->xWrite(to, piece, (int)(end - start), start) == SQLITE_OK;
+        end = start;
+    }
+    return is_copied && to->pMethods->xSync(to, SQLITE_SYNC_NORMAL) == SQLITE_OK;
+}
+
+// SQLite gives a journal, whose name is the world's with one more dash, the world's own
+// permissions, and syncs its folder. So the copy is made as one.
+static int copy_as_journal(sqlite3_vfs *vfs, const struct disk_path *path, sqlite3_file *file,
+                           const char *name) {
+    enum {
+        FLAGS = SQLITE_OPEN_MAIN_JOURNAL | SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE |
+                SQLITE_OPEN_EXCLUSIVE
+    };
+    const char *names = sqlite3_create_filename(path->real, name, "", 0, NULL);
+    sqlite3_file *copy = names ? sqlite3_malloc(vfs->szOsFile) : NULL;
+    int result = SQLITE_NOMEM, granted = 0;
+    if (copy) {
+        copy->pMethods = NULL;
+        result = vfs->xOpen(vfs, sqlite3_filename_journal(names), copy, FLAGS, &granted);
+    }
+    if (result == SQLITE_OK && !(granted & SQLITE_OPEN_READWRITE && copy_file(file, copy))) {
+        result = SQLITE_IOERR;
+    }
+    if (copy && copy->pMethods) {
+        copy->pMethods->xClose(copy);
+    }
+    if (result == SQLITE_IOERR) {
+        vfs->xDelete(vfs, name, false);
+    }
+    sqlite3_free(copy);
+    sqlite3_free_filename((char *)names);
+    return result;
+}
+
+static bool copy_aside(struct recovery *recovery, const struct disk_path *path, sqlite3_file *file,
+                       trn_error *error) {
+    sqlite3_vfs *vfs = sqlite3_vfs_find(NULL);
+    struct disk_name name;
+    for (int number = 1, is_taken = true; is_taken; number++) {
+        struct disk_suffix suffix;
+        snprintf(suffix.text, sizeof suffix.text, "-before_log_%d", number);
+        name = disk_beside(path, suffix.text);
+        is_taken = false;
+        vfs->xAccess(vfs, name.text, SQLITE_ACCESS_EXISTS, &is_taken);
+    }
+    int result = copy_as_journal(vfs, path, file, name.text);
+    if (result != SQLITE_OK) {
+        return result == SQLITE_NOMEM
+                   ? error_out_of_memory(error)
+                   : error_set(error, TRN_FILE_ERROR,
+                               "%s: cannot write %s, to keep the world as it is before its log is "
+                               "replayed: the disk may be full",
+                               path->shown, name.text);
+    }
+    error_write(&recovery->notice, TRN_OK,
+                "%s: a log from an older Terrane or a database tool has been replayed. If you had "
+                "just restored a backup, that is kept as %s; otherwise you may remove that file",
+                path->shown, name.text);
+    return true;
+}
+
+// A log holds only new pages, and nothing of those that it replaces. So one with no stamps that
+// fits a sound file may equally have been written for it or for a later state of it. It is
+// replayed, for it may hold acknowledged edits, and the file is kept too, for it may be a restored
+// backup.
+static bool keep_both(struct recovery *recovery, const struct disk_path *path, sqlite3_file *file,
+                      trn_error *error) {
+    bool is_in_doubt = log_compare(path, file, UINT32_MAX) != LOG_MATCHES &&
+                       examine(path, DATABASE_WITHOUT_LOG) != TRN_DAMAGED;
+    bool is_kept = !is_in_doubt || !lock_alone(file) || copy_aside(recovery, path, file, error);
+    file->pMethods->xUnlock(file, SQLITE_LOCK_NONE);
+    return is_kept;
+}
+
 static bool settle_log(struct recovery *recovery, const struct disk_path *path, sqlite3_file *file,
                        trn_error *error) {
     bool is_writable = disk_check_writable(path, NULL), would_damage = false;
@@ -87,7 +177,7 @@ static bool settle_log(struct recovery *recovery, const struct disk_path *path, 
         if (!is_foreign && verdict == LOG_IS_UNSTAMPED && (is_alone || try >= FEW_TRIES)) {
             would_damage = log_would_damage(path);
             if (!would_damage) {
-                return true;
+                return !is_alone || keep_both(recovery, path, file, error);
             }
         }
         sqlite3_sleep(PAUSE_MILLISECONDS);

@@ -6,7 +6,7 @@
 #include "io/world_file/disk.h"
 
 struct recovery {
-    trn_error notice;   // its message is empty unless a foreign log was found
+    trn_error notice;   // its message is empty unless a log was, or may be, foreign
     bool must_skip_log; // the log is foreign, but the world is read-only, so it is still there
 };
 

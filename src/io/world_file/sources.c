@@ -9,10 +9,6 @@
 #include <string.h>
 #include <terrane/world_file.h>
 
-static uint32_t checksum_name(uint32_t checksum, const char *name) {
-    return checksum_bytes(checksum, name, strlen(name) + 1);
-}
-
 // A changed bit in any of these would quietly give another world around the same edits.
 static uint32_t checksum_sources(const trn_world_info *info) {
     uint32_t checksum = checksum_integer(0, info->seed);
@@ -59,16 +55,22 @@ static bool write_sources(const struct database *database, const trn_world_info 
     return is_written;
 }
 
+bool sources_replace(const struct database *database, const trn_world_info *info,
+                     trn_error *error) {
+    return database_run(database, "DELETE FROM world; DELETE FROM files; DELETE FROM settings",
+                        error) &&
+           write_sources(database, info, error);
+}
+
 static bool write_draft(const struct disk_path *path, const trn_world *world, trn_error *error) {
-    char begin[128];
-    snprintf(begin, sizeof begin, "BEGIN; PRAGMA application_id = %d; PRAGMA user_version = %d",
-             APPLICATION_ID, FORMAT_VERSION);
+    char begin[64];
+    snprintf(begin, sizeof begin, "BEGIN; PRAGMA application_id = %d", APPLICATION_ID);
     // The log is turned on last, so that all of the draft is in its main file.
     struct database database;
     bool is_written = database_open(&database, path, DATABASE_DRAFT, error) &&
                       database_run(&database, begin, error) &&
                       transaction_stamp_draft(&database, error) &&
-                      database_create_tables(&database, error) &&
+                      database_migrate(&database, error) &&
                       write_sources(&database, trn_world_describe(world), error) &&
                       database_run(&database, "COMMIT; PRAGMA journal_mode = WAL", error);
     database_close(&database);

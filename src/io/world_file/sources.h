@@ -11,4 +11,7 @@
 bool sources_read(const struct database *database, struct arena *arena, trn_world_options *options,
                   trn_error *error);
 
+// Puts another world's in their place, within a transaction.
+bool sources_replace(const struct database *database, const trn_world_info *info, trn_error *error);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/coordinates.h"
 #include "base/error.h"
+#include "io/world_file/records.h"
 
 #include <assert.h>
 #include <inttypes.h>
@@ -9,11 +10,13 @@
 
 // Room for what a chunk's row holds beside its data.
 enum { ROW_HEAD_BYTES = 64 };
+enum { LIST_PAGE_BYTES = 16 << 10 };
 
 bool store_open(struct file_store *store, const struct disk_path *path, trn_file_access access,
                 const trn_allocator *allocator, trn_error *error) {
     store->allocator = allocator;
     store->arena = arena_make(allocator, 0);
+    store->listed_records = arena_make(allocator, LIST_PAGE_BYTES);
     store->lock = -1;
     mutex_init(&store->reading.mutex);
     mutex_init(&store->writing.mutex);
@@ -48,6 +51,7 @@ void store_close(struct file_store *store) {
     close_channel(&store->writing);
     disk_unlock(store->path, store->lock);
     arena_destroy(&store->arena);
+    arena_destroy(&store->listed_records);
     memory_release(store->allocator, store->listed);
 }
 
@@ -168,6 +172,29 @@ static bool save_chunk(void *context, trn_position position, const trn_block *bl
     return database_write(&channel->database, channel->chunk_statement, error);
 }
 
+static bool list_records(void *context, const trn_stored_record **records, size_t *count,
+                         trn_error *error) {
+    struct file_store *store = context;
+    return record_rows_list(&store->reading.database, &store->listed_records, records, count,
+                            error);
+}
+
+static bool load_record(void *context, const char *key, void *bytes, size_t byte_count,
+                        trn_error *error) {
+    struct file_store *store = context;
+    mutex_lock(&store->reading.mutex);
+    bool is_loaded = record_rows_load(&store->reading.database, key, bytes, byte_count, error);
+    mutex_unlock(&store->reading.mutex);
+    return is_loaded;
+}
+
+static bool save_record(void *context, const char *key, const void *bytes, size_t byte_count,
+                        trn_error *error) {
+    struct file_store *store = context;
+    return begin_saving(store, error) &&
+           record_rows_save(&store->writing.database, key, bytes, byte_count, error);
+}
+
 static void end_saving(struct file_store *store) {
     assert(store->is_saving);
     store->is_saving = false;
@@ -198,18 +225,33 @@ trn_edit_store store_callbacks(struct file_store *store) {
                             .commit = commit_chunks,
                             .abandon = abandon_chunks,
                             .remove = remove_chunk,
-                            .takes_large_fills = true};
+                            .takes_large_fills = true,
+                            .list_records = list_records,
+                            .load_record = load_record,
+                            .save_record = store->lock >= 0 ? save_record : NULL};
+}
+
+static bool start_codec(struct file_store *store, struct channel *channel, const trn_world *world,
+                        trn_error *error) {
+    codec_destroy(channel->codec);
+    channel->codec = codec_create(world, &store->arena);
+    if (!channel->codec) {
+        return error_out_of_memory(error);
+    }
+    int chunk_row_limit = (int)codec_byte_limit(channel->codec) + ROW_HEAD_BYTES;
+    database_limit_rows(&channel->database, max_int(chunk_row_limit, RECORD_ROW_LIMIT));
+    return true;
 }
 
 static bool start_channel(struct file_store *store, struct channel *channel, const trn_world *world,
                           const char *sql, trn_error *error) {
     channel->chunk_statement = database_prepare(&channel->database, sql, error);
-    channel->codec = codec_create(world, &store->arena);
-    if (!channel->codec) {
-        return error_out_of_memory(error);
-    }
-    database_limit_rows(&channel->database, (int)codec_byte_limit(channel->codec) + ROW_HEAD_BYTES);
-    return channel->chunk_statement != NULL;
+    return channel->chunk_statement && start_codec(store, channel, world, error);
+}
+
+bool store_begin_saving_as(struct file_store *store, const trn_world *world, trn_error *error) {
+    assert(!store->is_saving);
+    return begin_saving(store, error) && start_codec(store, &store->writing, world, error);
 }
 
 bool store_start(struct file_store *store, const trn_world *world, trn_error *error) {
@@ -220,6 +262,7 @@ bool store_start(struct file_store *store, const trn_world *world, trn_error *er
         " ON CONFLICT (x, z, y) DO UPDATE SET checksum = ?4, data = ?5";
     memory_release(store->allocator, store->listed);
     store->listed = NULL;
+    arena_destroy(&store->listed_records);
     if (store->lock >= 0) {
         store->removal = database_prepare(&store->writing.database, removal, error);
         if (!store->removal || !start_channel(store, &store->writing, world, save, error)) {
@@ -298,7 +341,9 @@ bool store_describe(struct file_store *store, trn_world_file_info *info, trn_err
                       "SELECT min(x), min(y), min(z), max(x) - min(x) + 1, max(y) - min(y) + 1,"
                       " max(z) - min(z) + 1, count(*), sum(length(data)),"
                       " sum(checksum & 0xffffffff) FROM chunks",
-                      describe_row, info, error);
+                      describe_row, info, error) &&
+        record_rows_describe(&store->reading.database, info, error) &&
+        database_version(&store->reading.database, &info->format_version, error);
     mutex_unlock(&store->reading.mutex);
     return is_read;
 }
@@ -312,7 +357,8 @@ struct checker {
 };
 
 // Damage is noted, and checking goes on. Any other failure ends it.
-static bool note_fault(struct checker *checker, const trn_position *chunk, const trn_error *fault) {
+static bool note_fault(void *context, const trn_position *chunk, const trn_error *fault) {
+    struct checker *checker = context;
     if (fault->status != TRN_DAMAGED) {
         return false;
     }
@@ -348,6 +394,12 @@ static bool check_rows(struct checker *checker, const char *sql, row_visitor *vi
            note_fault(checker, NULL, &cause) || error_set(error, cause.status, "%s", cause.message);
 }
 
+static bool check_records(struct checker *checker, trn_error *error) {
+    trn_error cause;
+    return record_rows_check(&checker->store->reading.database, note_fault, checker, &cause) ||
+           note_fault(checker, NULL, &cause) || error_set(error, cause.status, "%s", cause.message);
+}
+
 bool store_check(struct file_store *store, trn_fault_listener *listener, void *context,
                  trn_error *error) {
     struct checker checker = {store, listener, context,
@@ -364,8 +416,10 @@ bool store_check(struct file_store *store, trn_fault_listener *listener, void *c
     int usual_limit = database_limit_rows(&store->reading.database, SOURCE_ROW_LIMIT);
     bool is_read = check_rows(&checker, "PRAGMA integrity_check", check_integrity_row, error);
     database_limit_rows(&store->reading.database, usual_limit);
-    is_read = is_read && check_rows(&checker, "SELECT x, y, z FROM chunks ORDER BY x, z, y",
-                                    check_chunk_row, error);
+    is_read = is_read &&
+              check_rows(&checker, "SELECT x, y, z FROM chunks ORDER BY x, z, y", check_chunk_row,
+                         error) &&
+              check_records(&checker, error);
     mutex_unlock(&store->reading.mutex);
     memory_release(store->allocator, checker.blocks);
     if (is_read && checker.fault_count > 0) {

@@ -1,4 +1,4 @@
-// The tables that change while a world is open: its edited chunks and its player.
+// The tables that change while a world is open: its edited chunks, its records and its player.
 #ifndef TERRANE_IO_WORLD_FILE_STORE_H
 #define TERRANE_IO_WORLD_FILE_STORE_H
 
@@ -29,7 +29,9 @@ struct file_store {
     sqlite3_stmt *removal;
     bool is_saving; // `writing` is locked, and has begun a transaction
 
-    trn_position *listed; // kept only while the world is being made
+    // The lists of chunks and records, which are kept only while the world is being made.
+    struct arena listed_records;
+    trn_position *listed;
     size_t listed_count, listed_capacity;
 };
 
@@ -38,10 +40,14 @@ bool store_open(struct file_store *store, const struct disk_path *path, trn_file
                 const trn_allocator *allocator, trn_error *error);
 void store_close(struct file_store *store);
 
-// The callbacks through which a world loads and saves chunks.
+// The callbacks through which a world loads and saves chunks and records.
 trn_edit_store store_callbacks(struct file_store *store);
 // Readies them, once that world exists.
 bool store_start(struct file_store *store, const trn_world *world, trn_error *error);
+
+// Begins a transaction whose chunks are those of another recipe. End it through the callbacks'
+// `commit` or `abandon`, even if this fails.
+bool store_begin_saving_as(struct file_store *store, const trn_world *world, trn_error *error);
 
 // Leaves `player` as it is if the file has none.
 bool store_load_player(struct file_store *store, trn_player *player, trn_error *error);

@@ -104,9 +104,11 @@ bool transaction_stamp_draft(const struct database *database, trn_error *error) 
     return write_stamp(&(struct transactions){.database = database}, error);
 }
 
+// A file of an older format is migrated by the first transaction, so all or nothing.
 static bool begin(struct transactions *transactions, trn_error *error) {
     return database_run(transactions->database, "BEGIN IMMEDIATE", error) &&
-           check_in_place(transactions, error) && write_stamp(transactions, error);
+           check_in_place(transactions, error) && write_stamp(transactions, error) &&
+           database_migrate(transactions->database, error);
 }
 
 // The main file gets a new stamp before the first edit goes to the log. Otherwise a backup of the

@@ -65,6 +65,13 @@ static inline bool record_key_parse(const char *text, struct record_key *key) {
     return false;
 }
 
+// The block that has an index in a chunk.
+static inline trn_position position_in_chunk(trn_position chunk, int index) {
+    return (trn_position){chunk.x * CHUNK_SIZE + index % CHUNK_SIZE,
+                          chunk.y * CHUNK_SIZE + index / CHUNK_AREA,
+                          chunk.z * CHUNK_SIZE + index / CHUNK_SIZE % CHUNK_SIZE};
+}
+
 // In a bundle each record follows its block's index, in two bytes, and its size, in four.
 enum { BUNDLE_HEAD_BYTES = 6 };
 

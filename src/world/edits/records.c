@@ -375,11 +375,8 @@ bool trn_world_named_record(trn_world *world, const char *name, void *bytes, siz
 
 static bool visit_bundle(trn_position chunk, const struct record_value *bundle, trn_box box,
                          trn_record_visitor *visit, void *context) {
-    trn_box corner = chunk_box(chunk);
     for (struct bundle_reader reader = read_bundle(bundle); bundle_next(&reader);) {
-        trn_position at = {corner.x + reader.index % CHUNK_SIZE,
-                           corner.y + reader.index / CHUNK_AREA,
-                           corner.z + reader.index / CHUNK_SIZE % CHUNK_SIZE};
+        trn_position at = position_in_chunk(chunk, reader.index);
         if (!box_is_empty(box_overlap(box, box_of_block(at))) &&
             !visit(context, &(trn_record){NULL, at, reader.bytes, reader.byte_count})) {
             return false;
