@@ -42,7 +42,7 @@ const char *trn_built_in_name_at(size_t index) {
                                                     : NULL;
 }
 
-struct scan {
+struct term_scan {
     const trn_part *curves, *images;
     const char *text;
     struct token token; // the next to be used
@@ -55,26 +55,26 @@ static trn_text_span span_of(struct token token) {
     return (trn_text_span){token.offset, token.offset + token.length};
 }
 
-static struct token peek(const struct scan *scan) {
+static struct token peek(const struct term_scan *scan) {
     return token_at(scan->text, span_of(scan->token).end);
 }
 
-static void advance(struct scan *scan) {
+static void advance(struct term_scan *scan) {
     scan->used_end = span_of(scan->token).end;
     scan->token = peek(scan);
 }
 
-static bool is_done(const struct scan *scan) {
+static bool is_done(const struct term_scan *scan) {
     return scan->token.kind == TOKEN_END || scan->count == scan->capacity;
 }
 
-static int add(struct scan *scan, trn_term_kind kind, int parent) {
+static int add(struct term_scan *scan, trn_term_kind kind, int parent) {
     scan->terms[scan->count] = (trn_term){kind, span_of(scan->token), .parent = parent,
                                           .function = TRN_FUNCTION_UNKNOWN, .argument = -1};
     return scan->count++;
 }
 
-static bool names_member(const struct scan *scan, const trn_part *section) {
+static bool names_member(const struct term_scan *scan, const trn_part *section) {
     for (int i = 0; section && section->kind == TRN_PART_MAPPING && i < section->count; i++) {
         if (token_is(scan->text, scan->token, section->children[i].key)) {
             return true;
@@ -83,7 +83,7 @@ static bool names_member(const struct scan *scan, const trn_part *section) {
     return false;
 }
 
-static int find_function(const struct scan *scan) {
+static int find_function(const struct term_scan *scan) {
     if (names_member(scan, scan->curves)) {
         return TRN_FUNCTION_CURVE;
     }
@@ -98,9 +98,9 @@ static int find_function(const struct scan *scan) {
     return TRN_FUNCTION_UNKNOWN;
 }
 
-static void scan_operands(struct scan *scan, int parent, int depth);
+static void scan_operands(struct term_scan *scan, int parent, int depth);
 
-static void scan_argument(struct scan *scan, int call, int position, int depth) {
+static void scan_argument(struct term_scan *scan, int call, int position, int depth) {
     const struct function *function = function_at(scan->terms[call].function);
     int index = add(scan, TRN_TERM_ARGUMENT, call);
     trn_term *term = &scan->terms[index];
@@ -130,7 +130,7 @@ static void scan_argument(struct scan *scan, int call, int position, int depth) 
     term->span.end = scan->used_end > term->span.start ? scan->used_end : term->span.start;
 }
 
-static void scan_call(struct scan *scan, int parent, int depth) {
+static void scan_call(struct term_scan *scan, int parent, int depth) {
     int call = add(scan, TRN_TERM_CALL, parent);
     scan->terms[call].name = span_of(scan->token);
     scan->terms[call].function = find_function(scan);
@@ -147,7 +147,7 @@ static void scan_call(struct scan *scan, int parent, int depth) {
 }
 
 // A minus that follows no operand belongs to its number.
-static void scan_number(struct scan *scan, int parent) {
+static void scan_number(struct term_scan *scan, int parent) {
     trn_term *term = &scan->terms[add(scan, TRN_TERM_NUMBER, parent)];
     bool is_negative = scan->token.kind == TOKEN_MINUS;
     if (is_negative) {
@@ -159,7 +159,7 @@ static void scan_number(struct scan *scan, int parent) {
 }
 
 // Within an argument it stops at the comma or the bracket that ends it.
-static void scan_operands(struct scan *scan, int parent, int depth) {
+static void scan_operands(struct term_scan *scan, int parent, int depth) {
     bool follows_operand = false;
     for (int open = 0; !is_done(scan);) {
         enum token_kind kind = scan->token.kind, next = peek(scan).kind;
@@ -195,12 +195,12 @@ static const trn_part *find_section(const trn_outline *outline, const char *name
 
 int32_t trn_expression_terms(const trn_outline *outline, const char *expression, trn_term *terms,
                              int32_t capacity) {
-    struct scan scan = {find_section(outline, "curves"),
-                        find_section(outline, "images"),
-                        expression,
-                        token_at(expression, 0),
-                        .terms = terms,
-                        .capacity = capacity};
+    struct term_scan scan = {find_section(outline, "curves"),
+                             find_section(outline, "images"),
+                             expression,
+                             token_at(expression, 0),
+                             .terms = terms,
+                             .capacity = capacity};
     scan_operands(&scan, -1, 0);
     return scan.count;
 }
