@@ -1,8 +1,9 @@
 // Whole worlds on one thread, beside Luanti's valleys generator. Both sides are timed by the clock
 // on the wall, so run this on a quiet machine.
 //
-// Luanti's time is that of its generator alone, with caves, ores and trees but no lighting, as its
-// own profiler reports it for a box of 800 x 160 x 800. Its server listens on 127.0.0.1 only.
+// Luanti's time is that of its generator alone, with caves, ores and trees, with and without
+// lighting, as its own profiler reports it for a box of 800 x 160 x 800. Its server listens on
+// 127.0.0.1 only.
 //
 // A shared machine's speed changes from second to second, and Luanti takes many seconds. So our
 // side runs several times before and after each of its runs, and both figures are means.
@@ -33,7 +34,6 @@ static const char SETTINGS[] = "bind_address = 127.0.0.1\n"
                                "enable_ipv6 = false\n"
                                "server_announce = false\n"
                                "mg_name = valleys\n"
-                               "mg_flags = caves, dungeons, nolight, decorations, biomes, ores\n"
                                "num_emerge_threads = 1\n"
                                "profiler_print_interval = 1\n"
                                "debug_log_level = info\n";
@@ -124,7 +124,7 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
     return remove(path);
 }
 
-static double luanti_seconds(int seed) {
+static double luanti_seconds(int seed, bool has_light) {
     const char *temporary = getenv("TMPDIR");
     struct path made = path_in(temporary ? temporary : "/tmp", "terrane-luanti-XXXXXX");
     const char *folder = mkdtemp(made.text);
@@ -133,9 +133,11 @@ static double luanti_seconds(int seed) {
     for (int i = 0; i < 3; i++) {
         check(mkdir(path_in(folder, folders[i]).text, 0700) == 0, "cannot make a temporary folder");
     }
-    char settings[sizeof SETTINGS + 64], home[PATH_BYTES + 8];
-    snprintf(settings, sizeof settings, "%sport = %d\nfixed_map_seed = %d\n", SETTINGS, free_port(),
-             seed);
+    char settings[sizeof SETTINGS + 160], home[PATH_BYTES + 8];
+    snprintf(settings, sizeof settings,
+             "%sport = %d\nfixed_map_seed = %d\n"
+             "mg_flags = caves, dungeons, %s, decorations, biomes, ores\n",
+             SETTINGS, free_port(), seed, has_light ? "light" : "nolight");
     snprintf(home, sizeof home, "HOME=%s", folder);
     write_file(folder, "server.conf", settings);
     write_file(folder, "world/world.mt", "gameid = minetest\nbackend = dummy\n");
@@ -197,14 +199,18 @@ static trn_box forested_box(uint64_t seed) {
     return box;
 }
 
-// Only the watersheds are warm: a grid with a step leaves no tile in the caches.
-static double warm_seconds(uint64_t seed, trn_box box, trn_block *blocks) {
+// Only the watersheds are warm: a grid with a step leaves no tile in the caches. `lights` may be
+// NULL.
+static double warm_seconds(uint64_t seed, trn_box box, trn_block *blocks, trn_light *lights) {
     enum { MARGIN = 96, STEP = 4 };
     trn_world *world = one_thread_world(NULL, seed);
     free(read_square(world, box.x - MARGIN, box.z - MARGIN, (SIDE + 2 * MARGIN) / STEP, STEP));
     trn_error error;
     double start = wall_seconds();
-    require(trn_world_read(world, &box, blocks, &error), &error);
+    trn_light_options options = {sizeof options, blocks};
+    require(lights ? trn_world_read_light(world, &box, lights, &options, &error)
+                   : trn_world_read(world, &box, blocks, &error),
+            &error);
     double seconds = wall_seconds() - start;
     trn_world_destroy(world);
     return seconds;
@@ -239,14 +245,15 @@ static void report_seconds(const char *work, double ours, double theirs, const c
 }
 
 struct seconds {
-    double warm, cold, underground;
+    double warm, lit, cold, underground;
 };
 
 static void time_ours(const char *program, uint64_t seed, trn_box box, trn_block *blocks,
-                      struct seconds *means) {
+                      trn_light *lights, struct seconds *means) {
     const int runs = 2 * REPEATS * SEEDS;
     for (int i = 0; i < REPEATS; i++) {
-        means->warm += warm_seconds(seed, box, blocks) / runs;
+        means->warm += warm_seconds(seed, box, blocks, NULL) / runs;
+        means->lit += warm_seconds(seed, box, blocks, lights) / runs;
         means->cold += cold_seconds(program, seed, box) / runs;
         means->underground += underground_seconds(seed, box) / runs;
     }
@@ -261,18 +268,23 @@ int main(int count, char **arguments) {
 
     trn_block *blocks = allocate((size_t)VOLUME, sizeof *blocks);
     memset(blocks, 1, (size_t)VOLUME * sizeof *blocks); // so that its pages exist
+    trn_light *lights = allocate((size_t)VOLUME, sizeof *lights);
+    memset(lights, 1, (size_t)VOLUME * sizeof *lights);
     struct seconds ours = {0};
-    double luanti = 0;
+    double luanti = 0, lit_luanti = 0;
     for (int seed = 1; seed <= SEEDS; seed++) {
         trn_box box = forested_box(seed);
-        time_ours(program.text, seed, box, blocks, &ours);
-        luanti += luanti_seconds(seed) / SEEDS;
-        time_ours(program.text, seed, box, blocks, &ours);
+        time_ours(program.text, seed, box, blocks, lights, &ours);
+        luanti += luanti_seconds(seed, false) / SEEDS;
+        lit_luanti += luanti_seconds(seed, true) / SEEDS;
+        time_ours(program.text, seed, box, blocks, lights, &ours);
     }
+    free(lights);
     free(blocks);
     report_seconds("earth, forested 800 x 160 x 800, watersheds warm", ours.warm, luanti, "25x");
-    report_seconds("the same from a cold start, as a `terrane hash` process", ours.cold, luanti,
-                   "8x");
+    report_seconds("the same with light on both sides", ours.lit, lit_luanti, "20x");
+    report_seconds("the same with no light, from a cold start, as a `terrane hash` process",
+                   ours.cold, luanti, "8x");
     report_seconds("earth under the ground, with caves and ores", ours.underground, luanti, "20x");
     return 0;
 }

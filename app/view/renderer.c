@@ -41,8 +41,7 @@ struct renderer *renderer_create(trn_world *world, enum quality quality, trn_err
     // sky.glsl reads a pixel's own neighbours through derivatives.
     glHint(GL_FRAGMENT_SHADER_DERIVATIVE_HINT, GL_NICEST);
     glGenBuffers(1, &renderer->frame_buffer);
-    if (!store_create(&renderer->store, world, error) ||
-        !batches_create(&renderer->batches, error) ||
+    if (!store_create(&renderer->store, error) || !batches_create(&renderer->batches, error) ||
         !noise_textures_create(&renderer->noise, error) ||
         !block_textures_create(&renderer->block_textures, world, error) ||
         !renderer_set_quality(renderer, quality, error)) {
@@ -71,7 +70,7 @@ void renderer_destroy(struct renderer *renderer) {
 
 bool renderer_set_world(struct renderer *renderer, trn_world *world, trn_error *error) {
     store_clear(&renderer->store);
-    renderer->world = renderer->store.world = world;
+    renderer->world = world;
     block_textures_destroy(&renderer->block_textures);
     renderer->block_textures = (struct block_textures){0};
     return block_textures_create(&renderer->block_textures, world, error);

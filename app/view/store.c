@@ -17,13 +17,12 @@ enum {
 
 _Static_assert(sizeof(trn_plant) == sizeof(trn_quad), "plants share the quads' pool");
 
-bool store_create(struct store *store, const trn_world *world, trn_error *error) {
+bool store_create(struct store *store, trn_error *error) {
     // Shaders read each quad, and each page's owner, as one texel of a buffer texture. Beyond the
     // driver's limit they would read zeros, and terrain would be missing.
     GLint texel_limit = 0;
     glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &texel_limit);
     *store = (struct store){
-        .world = world,
         .quads = {.item_bytes = sizeof(trn_quad),
                   .has_owners = true,
                   .page_limit = texel_limit / PAGE_ITEMS},

@@ -30,7 +30,6 @@ struct held_mesh {
 };
 
 struct store {
-    const trn_world *world;
     struct held_mesh *meshes; // in no order
     size_t count, capacity;
     void *listings;    // a tree for tsearch, from a key to its mesh's index
@@ -41,7 +40,7 @@ struct store {
     uint32_t *free_slots, free_slot_count, slot_count;
 };
 
-bool store_create(struct store *store, const trn_world *world, trn_error *error);
+bool store_create(struct store *store, trn_error *error);
 void store_destroy(struct store *store);
 
 // Takes the place of any mesh with the same key.

@@ -383,6 +383,10 @@ void SIMD_NAME(light_read)(const struct light_field *field, trn_box part, trn_li
             uint32_t row[CHUNK_SIZE];
             read_row(field, first_y + y, first_z + z, row);
             trn_light *to = lights + y * layer_stride + z * row_stride;
+            // The processor cannot foresee rows that lie so far apart.
+            for (int x = 0; y + 1 < part.height && x < part.width; x += CHUNK_SIZE / 2) {
+                __builtin_prefetch(to + layer_stride + x, 1);
+            }
             if (part.width == CHUNK_SIZE) {
                 memcpy(to, row, sizeof row); // a known size is copied without a call
             } else {

@@ -9,29 +9,31 @@
 // In levels. Rounding and the steps at the ends of a slope stay within this.
 static const float even_tolerance = 1.25f;
 
-// The index of a block in an array that holds `layers`, or -1.
-static inline int index_in(trn_span layers, const int at[3]) {
-    uint32_t layer = (uint32_t)(at[1] + 1) - layers.first;
-    return layer < layers.count
-               ? (int)layer * MESH_LIGHT_AREA + (at[2] + 1) * TRN_LIGHT_SAMPLES + at[0] + 1
-               : -1;
+// By axis: the step to the next block in the arrays.
+static const int strides[3] = {1, MESH_LIGHT_AREA, TRN_LIGHT_SAMPLES};
+
+// Where a block would be in an array that had every layer.
+static inline int place_of(const int at[3]) {
+    return (at[0] + 1) * strides[0] + (at[1] + 1) * strides[1] + (at[2] + 1) * strides[2];
 }
 
-static inline int sky_at(const trn_mesh *mesh, const int at[3]) {
-    int index = index_in(mesh->sky_layers, at);
-    return index < 0 ? 0 : mesh->sky_light[index / 2] >> index % 2 * 4 & TRN_FULL_LIGHT;
+static inline int sky_at(const trn_mesh *mesh, int place) {
+    uint32_t index = (uint32_t)place - mesh->sky_layers.first * MESH_LIGHT_AREA;
+    return index < mesh->sky_layers.count * MESH_LIGHT_AREA
+               ? mesh->sky_light[index / 2] >> index % 2 * 4 & TRN_FULL_LIGHT
+               : 0;
 }
 
-static inline int color_at(const trn_mesh *mesh, const int at[3]) {
-    int index = index_in(mesh->block_layers, at);
-    return index < 0 ? 0 : mesh->block_light[index];
+static inline int color_at(const trn_mesh *mesh, int place) {
+    uint32_t index = (uint32_t)place - mesh->block_layers.first * MESH_LIGHT_AREA;
+    return index < mesh->block_layers.count * MESH_LIGHT_AREA ? mesh->block_light[index] : 0;
 }
 
 trn_light trn_mesh_light(const trn_mesh *mesh, int32_t x, int32_t y, int32_t z) {
     if (min_int(min_int(x, y), z) < -1 || max_int(max_int(x, y), z) > TRN_CHUNK_SIZE) {
         return (trn_light){0};
     }
-    const int at[3] = {x, y, z}, color = color_at(mesh, at);
+    const int at = place_of((int[]){x, y, z}), color = color_at(mesh, at);
     int brightest = max_int(max_int(color >> 8, color >> 4 & 15), color & 15);
     return (trn_light){(uint8_t)sky_at(mesh, at), (uint8_t)brightest, (uint16_t)color};
 }
@@ -50,30 +52,30 @@ struct smooth_light mesh_light_on_panel(const trn_mesh *mesh, const trn_panel *p
     return mesh_light_in_block(mesh, at[0], at[1], at[2]);
 }
 
-// The four blocks in front of a point: one that faces the rectangle, two beside it, and the last.
-static inline void find_blocks(const struct face_rectangle *rectangle, int u, int v, int at[4][3]) {
-    int face = rectangle->face;
-    int step_u = u == rectangle->width ? 1 : -1, step_v = v == rectangle->height ? 1 : -1;
-    for (int i = 0; i < 4; i++) {
-        for (int axis = 0; axis < 3; axis++) {
-            at[i][axis] = rectangle->at[axis];
-        }
-        at[i][face / 2] += face & 1 ? 1 : -1;
-        at[i][face_u_axis(face)] += u - (step_u > 0) + (i & 1) * step_u;
-        at[i][face_v_axis(face)] += v - (step_v > 0) + (i >> 1) * step_v;
-    }
+// The places of the four blocks in front of a point of a rectangle: one that faces the rectangle,
+// two beside that one, and the last.
+static inline void find_blocks(const struct face_rectangle *rectangle, int u, int v, int at[4]) {
+    int face = rectangle->face, across = strides[face_u_axis(face)],
+        along = strides[face_v_axis(face)];
+    bool ends_u = u == rectangle->width, ends_v = v == rectangle->height;
+    at[0] = place_of(rectangle->at) + (face & 1 ? 1 : -1) * strides[face / 2] +
+            (u - ends_u) * across + (v - ends_v) * along;
+    at[1] = at[0] + (ends_u ? across : -across);
+    at[2] = at[0] + (ends_v ? along : -along);
+    at[3] = at[1] + at[2] - at[0];
 }
 
 // Blocks that light passes between differ by at most 1. Any other is a wall, or lies behind one.
 static inline float mean_of_joined(const int levels[4]) {
-    bool first = abs(levels[1] - levels[0]) <= 1, second = abs(levels[2] - levels[0]) <= 1;
-    bool last =
-        (first && abs(levels[3] - levels[1]) <= 1) || (second && abs(levels[3] - levels[2]) <= 1);
-    return (float)(levels[0] + first * levels[1] + second * levels[2] + last * levels[3]) /
-           (float)(1 + first + second + last);
+    static const float shares[] = {1, 1 / 2.0f, 1 / 3.0f, 1 / 4.0f};
+    int first = abs(levels[1] - levels[0]) <= 1, second = abs(levels[2] - levels[0]) <= 1;
+    int last =
+        (first & (abs(levels[3] - levels[1]) <= 1)) | (second & (abs(levels[3] - levels[2]) <= 1));
+    return (float)(levels[0] + first * levels[1] + second * levels[2] + last * levels[3]) *
+           shares[first + second + last];
 }
 
-static inline float smooth_sky(const trn_mesh *mesh, int at[4][3]) {
+static inline float smooth_sky(const trn_mesh *mesh, const int at[4]) {
     return mean_of_joined((int[]){sky_at(mesh, at[0]), sky_at(mesh, at[1]), sky_at(mesh, at[2]),
                                   sky_at(mesh, at[3])});
 }
@@ -81,7 +83,7 @@ static inline float smooth_sky(const trn_mesh *mesh, int at[4][3]) {
 // At the point `u`, `v` blocks along a rectangle's sides.
 static struct smooth_light light_at_point(const trn_mesh *mesh,
                                           const struct face_rectangle *rectangle, int u, int v) {
-    int at[4][3];
+    int at[4];
     find_blocks(rectangle, u, v, at);
     struct smooth_light light = {{smooth_sky(mesh, at)}};
     for (int part = 1; part < 4 && mesh->block_light; part++) {
@@ -153,9 +155,9 @@ bool even_pieces_next(struct even_pieces *pieces, const trn_mesh *mesh,
     return true;
 }
 
-static uint32_t daylight_at(const trn_mesh *mesh, const struct face_rectangle *rectangle, int u,
-                            int v) {
-    int at[4][3];
+static inline uint32_t daylight_at(const trn_mesh *mesh, const struct face_rectangle *rectangle,
+                                   int u, int v) {
+    int at[4];
     find_blocks(rectangle, u, v, at);
     return (uint32_t)(smooth_sky(mesh, at) + 0.5f);
 }
@@ -183,6 +185,7 @@ void mesh_light_write_daylight(trn_mesh *draft) {
         panels[i].daylight = (uint8_t)mesh_light_on_panel(draft, &panels[i]).levels[0];
     }
     for (uint32_t i = 0; i < draft->plant_count; i++) {
-        plants[i].daylight = (uint8_t)sky_at(draft, (int[]){plants[i].x, plants[i].y, plants[i].z});
+        plants[i].daylight =
+            (uint8_t)sky_at(draft, place_of((int[]){plants[i].x, plants[i].y, plants[i].z}));
     }
 }

@@ -4,7 +4,7 @@
 
 #include <terrane/mesh.h>
 
-enum { FULL_DAYLIGHT = 15, FLOW_STEPS_A_BLOCK = 4, FLOW_STEP_LIMIT = 31 };
+enum { FLOW_STEPS_A_BLOCK = 4, FLOW_STEP_LIMIT = 31 };
 
 // Where the fields of `high` begin.
 enum { QUAD_OCCLUSION = 8, QUAD_DAYLIGHT = 16, QUAD_WATER = 8, QUAD_WATER_DAYLIGHT = 28 };
@@ -60,11 +60,6 @@ static inline void rectangle_corner(const struct face_rectangle *rectangle, int 
 
 static inline int quad_occlusion(trn_quad quad, int corner) {
     return (int)(quad.high >> (QUAD_OCCLUSION + 2 * corner) & 3);
-}
-
-static inline int quad_daylight(trn_quad quad, trn_pass pass, int corner) {
-    int shift = pass == TRN_PASS_LIQUID ? QUAD_WATER_DAYLIGHT : QUAD_DAYLIGHT + 4 * corner;
-    return (int)(quad.high >> shift & 15);
 }
 
 // The bits at QUAD_WATER.

@@ -94,7 +94,7 @@ TEST(a_stream_remeshes_just_what_an_edit_relights_down_a_whole_shaft) {
         in_shaft += origin.x == 0 && origin.z == 0;
     }
     assert_true(in_shaft > 5);
-    // The light dies out in the gallery two blocks before the next chunk.
+    // The light dies out in the gallery just short of the next chunk's border.
     assert_int_equal(events_after(host, (trn_position){16, -1, 16}, "air"), in_shaft);
     assert_int_equal(
         trn_mesh_light(host_chunk_at(host, (trn_position){0, -272, 0}), 20, 16, 16).sky, 11);

@@ -84,7 +84,7 @@ TEST(the_store_holds_the_last_mesh_of_each_key_that_was_not_discarded) {
     enum { KEYS = 900 };
     trn_world *world = test_world(recipe, 1);
     struct store store;
-    assert_true(store_create(&store, world, NULL));
+    assert_true(store_create(&store, NULL));
     int latest[KEYS] = {0};
     struct random random = {2};
     for (int round = 1; round < 6000; round++) {
@@ -108,10 +108,10 @@ TEST(the_store_holds_the_last_mesh_of_each_key_that_was_not_discarded) {
 }
 
 // Looks east from the middle of chunk (-1, -1, -1). Returns the faces to draw of a key's mesh.
-static unsigned faces_seen(const struct store *store, uint64_t key) {
+static unsigned faces_seen(const trn_world *world, const struct store *store, uint64_t key) {
     struct scene scene = {.camera = {{-16, -16, -16}, 90, 0, 60}};
     struct frame frame;
-    frame_describe(&frame, &scene, store->world, WIDTH, HEIGHT);
+    frame_describe(&frame, &scene, world, WIDTH, HEIGHT);
     struct selection selection = {0};
     assert_true(select_for_camera(&selection, store, scene.camera.position, frame.camera_matrix));
     unsigned faces = 0;
@@ -126,20 +126,20 @@ TEST(chunks_behind_the_camera_or_behind_rock_and_faces_turned_away_are_culled) {
     enum { AHEAD = 1, BEHIND, ABOVE, WALL, OPEN = 63 };
     trn_world *world = test_world(recipe, 1);
     struct store store;
-    assert_true(store_create(&store, world, NULL));
+    assert_true(store_create(&store, NULL));
     add_chunk(&store, AHEAD, (trn_position){5, -1, -1}, OPEN);
     add_chunk(&store, BEHIND, (trn_position){-5, -1, -1}, OPEN);
     add_chunk(&store, ABOVE, (trn_position){1, 6, -1}, OPEN);
-    assert_int_equal(faces_seen(&store, AHEAD), OPEN & ~(1 << TRN_FACE_POSITIVE_X));
-    assert_int_equal(faces_seen(&store, BEHIND), 0);
-    assert_int_equal(faces_seen(&store, ABOVE), 0);
+    assert_int_equal(faces_seen(world, &store, AHEAD), OPEN & ~(1 << TRN_FACE_POSITIVE_X));
+    assert_int_equal(faces_seen(world, &store, BEHIND), 0);
+    assert_int_equal(faces_seen(world, &store, ABOVE), 0);
 
     add_chunk(&store, WALL, (trn_position){2, -1, -1}, 0);
-    assert_int_not_equal(faces_seen(&store, WALL), 0);
-    assert_int_equal(faces_seen(&store, AHEAD), 0);
+    assert_int_not_equal(faces_seen(world, &store, WALL), 0);
+    assert_int_equal(faces_seen(world, &store, AHEAD), 0);
     add_chunk(&store, WALL, (trn_position){2, -1, -1},
               1 << TRN_FACE_POSITIVE_X | 1 << TRN_FACE_NEGATIVE_X);
-    assert_int_not_equal(faces_seen(&store, AHEAD), 0);
+    assert_int_not_equal(faces_seen(world, &store, AHEAD), 0);
     store_destroy(&store);
     trn_world_destroy(world);
 }

@@ -147,7 +147,7 @@ vec3 local_light(vec3 position, vec3 normal, float daylight, vec3 block_light) {
     float facing = 0.35 + 0.65 * saturate(-dot(normal, position) / distance);
     vec3 sum = lamp * vec3(1.0, 0.74, 0.46) * facing * 1.5 / (1.0 + distance * distance / 45.0);
     vec3 squared = block_light * block_light;
-    sum = (sum + 2.0 * GLOOM + squared * (0.7 + 1.3 * squared)) / exposure;
+    sum = (sum + 2.0 * GLOOM + squared * (1.0 + 1.8 * squared)) / exposure;
     return sum * (1.0 - daylight * daylight * (1.0 - night));
 }
 #endif
