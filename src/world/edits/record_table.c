@@ -100,7 +100,7 @@ static int compare_keys(const struct record_key *a, const struct record_key *b) 
     order = order ? order : compare_integers(a->chunk.x, b->chunk.x);
     order = order ? order : compare_integers(a->chunk.z, b->chunk.z);
     order = order ? order : compare_integers(a->chunk.y, b->chunk.y);
-    return order || !a->name ? order : strcmp(a->name, b->name);
+    return order || !a->name || !b->name ? order : strcmp(a->name, b->name);
 }
 
 static uint64_t hash_key(struct record_key key) {
