@@ -16,3 +16,11 @@ if(TARGET terrane::io)
     add_executable(edits edits.c)
     target_link_libraries(edits PRIVATE terrane::io)
 endif()
+
+# These two use POSIX sockets.
+if(TARGET terrane::io AND UNIX)
+    foreach(name server client)
+        add_executable(${name} ${name}.c)
+        target_link_libraries(${name} PRIVATE terrane::io)
+    endforeach()
+endif()

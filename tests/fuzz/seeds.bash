@@ -38,6 +38,13 @@ seeds_image() {
     printf '\11\4\7\1any pixels' >described
 }
 
+# The four bytes after the first stand for the check, which the target puts in.
+seeds_edits() {
+    printf '\2----\0' >untouched
+    printf '\2----\32\4\213\100\2\2\365\1\2\377\4\0' >wall
+    printf '\3----\2\1\0\21\0\0\4\0\0\0gold\377\177\1\0\0\0!' >chests
+}
+
 seeds_world() {
     terrane world new whole.terrane --recipe "$root/tests/support/ramp.yaml"
     terrane world fill whole.terrane --box -2,3,30,4,1,4 air

@@ -4,6 +4,7 @@
 #include "world/stream_host.h"
 
 #include <stdatomic.h>
+#include <stdio.h>
 #include <terrane/anchors.h>
 #include <terrane/sync.h>
 
@@ -293,18 +294,85 @@ TEST(a_chunk_that_fails_is_reported_and_tried_again_and_then_needs_no_disk) {
     stop(server);
 }
 
+static bool save_nothing(void *context, trn_position chunk, const trn_block *blocks,
+                         trn_error *error) {
+    (void)context, (void)chunk, (void)blocks, (void)error;
+    return true;
+}
+
+TEST(chunks_that_a_large_fill_left_in_the_store_are_loaded_again) {
+    trn_edit_store store = {sizeof store, &(struct one_chunk_store){0}, list_one, load_one,
+                            save_nothing, .takes_large_fills = true};
+    struct server server = start((trn_world_options){.threads = 2, .edit_store = &store},
+                                 (trn_anchors_options){.no_light = true});
+    place(server, 7, home);
+    finish(server);
+    sandbox_fill(server.world, (trn_box){0, -1, -32 * 66, 32 * 66, 1, 32 * 66}, GLASS);
+    assert_false(trn_anchors_has_ground(server.anchors, 7));
+    finish(server);
+    assert_int_equal(sandbox_get(server.loaded, 1, -1, -1), GLASS);
+    stop(server);
+}
+
+// Twenty chunks in a row along x, with a record of 1 MiB each, which is more than a world keeps.
+enum { BUNDLE_COUNT = 20, BUNDLE_BYTES = 6 + (1 << 20) };
+
+static bool list_bundles(void *context, const trn_stored_record **records, size_t *count,
+                         trn_error *error) {
+    (void)context, (void)error;
+    static char keys[BUNDLE_COUNT][32];
+    static trn_stored_record list[BUNDLE_COUNT];
+    for (int i = 0; i < BUNDLE_COUNT; i++) {
+        snprintf(keys[i], sizeof keys[i], "blocks/%d,0,0", i);
+        list[i] = (trn_stored_record){keys[i], BUNDLE_BYTES};
+    }
+    *records = list;
+    *count = BUNDLE_COUNT;
+    return true;
+}
+
+static bool load_bundle(void *context, const char *key, void *bytes, size_t byte_count,
+                        trn_error *error) {
+    (void)context, (void)key, (void)error;
+    memset(bytes, 0, byte_count);
+    ((uint8_t *)bytes)[4] = 0x10; // the first block's record has 0x100000 bytes
+    return true;
+}
+
+TEST(an_anchor_keeps_its_blocks_records_in_memory) {
+    trn_edit_store store = {sizeof store, &(struct one_chunk_store){0}, list_one,
+                            load_one,     .list_records = list_bundles, .load_record = load_bundle};
+    struct server server =
+        start((trn_world_options){.threads = 2, .edit_store = &store}, (trn_anchors_options){0});
+    size_t count;
+    trn_error error;
+    const trn_position chest = {32, 0, 0};
+    expect_not_loaded(trn_world_block_record(server.loaded, chest, NULL, 0, &count, &error));
+    for (int is_anchored = 1; is_anchored >= 0; is_anchored--) {
+        place(server, 7, (trn_box){is_anchored ? 32 : -32, 0, 0, 1, 1, 1});
+        finish(server);
+        for (trn_position at = {64, 0, 0}; at.x < 32 * BUNDLE_COUNT; at.x += 32) {
+            assert_true(trn_world_block_record(server.world, at, NULL, 0, &count, NULL));
+        }
+        assert_int_equal(trn_world_block_record(server.loaded, chest, NULL, 0, &count, NULL),
+                         is_anchored);
+    }
+    stop(server);
+}
+
 TEST(where_a_stream_has_ground_its_viewers_blocks_are_in_memory) {
     for (int threads = TRN_NO_THREADS; threads <= 2; threads += 3) {
         trn_world *world = sandbox_create_with((trn_world_options){.threads = threads}, "");
         trn_world *loaded = trn_world_without_waiting(world, NULL);
         struct host *host =
             host_create(world, (trn_stream_options){.range = 32, .horizon = TRN_NO_HORIZON});
-        for (trn_vector viewer = {0}; viewer.x < 200; viewer.x += 90) {
+        for (int x = 0; x < 200; x += 90) {
+            trn_vector viewer = {x, 0, 0};
             do {
                 trn_stream_move(host->stream, viewer, (trn_vector){0});
                 host_poll(host);
             } while (!trn_stream_has_ground(host->stream, viewer));
-            trn_box near = {(int64_t)viewer.x - 16, -16, -16, 33, 33, 33};
+            trn_box near = {x - 16, -16, -16, 33, 33, 33};
             free(test_read(loaded, near));
             sandbox_set(loaded, near.x, -1, 16, NOTHING);
         }
@@ -324,6 +392,8 @@ int main(void) {
         cmocka_unit_test(an_anchor_at_the_worlds_corner_holds_what_lies_within),
         cmocka_unit_test(light_follows_edits_across_chunks_and_from_beyond_the_anchor),
         cmocka_unit_test(a_chunk_that_fails_is_reported_and_tried_again_and_then_needs_no_disk),
+        cmocka_unit_test(chunks_that_a_large_fill_left_in_the_store_are_loaded_again),
+        cmocka_unit_test(an_anchor_keeps_its_blocks_records_in_memory),
         cmocka_unit_test(where_a_stream_has_ground_its_viewers_blocks_are_in_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

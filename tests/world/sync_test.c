@@ -14,19 +14,19 @@ struct message {
 
 static const trn_position ground = {0, -1, 0}; // the chunk under the origin
 
-static void encode(trn_world *world, trn_position chunk, bool with_attached,
+static void encode(trn_world *world, trn_position chunk, bool with_records,
                    struct message *message) {
     trn_error error;
-    expect(trn_world_encode_edits(world, chunk, with_attached, message->bytes,
-                                  sizeof message->bytes, &message->count, &error),
+    expect(trn_world_encode_edits(world, chunk, with_records, message->bytes, sizeof message->bytes,
+                                  &message->count, &error),
            "%s", error.message);
     assert_true(message->count <= sizeof message->bytes);
 }
 
 // Returns how many bytes crossed.
-static size_t carry(trn_world *from, trn_world *to, trn_position chunk, bool with_attached) {
+static size_t carry(trn_world *from, trn_world *to, trn_position chunk, bool with_records) {
     static struct message message;
-    encode(from, chunk, with_attached, &message);
+    encode(from, chunk, with_records, &message);
     trn_error error;
     expect(trn_world_apply_edits(to, chunk, message.bytes, message.count, &error), "%s",
            error.message);
@@ -99,7 +99,9 @@ TEST(a_block_or_a_wall_is_a_few_bytes_laid_out_as_the_manual_says) {
 
     size_t count;
     uint8_t few[8] = {0};
-    assert_true(trn_world_encode_edits(world, ground, false, few, 7, &count, NULL));
+    trn_error error;
+    assert_false(trn_world_encode_edits(world, ground, false, few, 7, &count, &error));
+    assert_int_equal(error.status, TRN_BEYOND_LIMIT);
     assert_true(count == message.count && few[7] == 0);
     trn_world_destroy(world);
 }
@@ -119,6 +121,47 @@ TEST(applying_replaces_the_receivers_own_edits_and_a_second_time_does_nothing) {
     sandbox_set(server, 1, -1, 1, GRASS);
     assert_int_equal(carry(server, client, ground, false), 6);
     assert_int_equal(sandbox_get(client, 1, -1, 1), GRASS);
+    trn_world_destroy(server);
+    trn_world_destroy(client);
+}
+
+static void set_record(trn_world *world, int64_t x, const char *text) {
+    trn_record record = {NULL, {x, -1, 1}, text, strlen(text)};
+    trn_edit edit = {sizeof edit, .records = &record, .record_count = 1};
+    assert_true(trn_world_edit(world, &edit, NULL));
+}
+
+static void expect_record(trn_world *world, int64_t x, const char *text) {
+    char found[16] = "";
+    size_t count;
+    assert_true(trn_world_block_record(world, (trn_position){x, -1, 1}, found, 15, &count, NULL));
+    assert_string_equal(found, text);
+}
+
+TEST(records_cross_only_if_the_host_says_so) {
+    trn_world *server = sandbox_create(), *client = sandbox_create();
+    uint64_t on_client = 0;
+    set_record(server, 1, "gold");
+    set_record(client, 2, "mine");
+    assert_int_equal(carry(server, client, ground, false), 6);
+    expect_record(client, 1, "");
+    expect_record(client, 2, "mine");
+    carry(server, client, ground, true);
+    expect_record(client, 1, "gold");
+    expect_record(client, 2, "");
+
+    // The same bytes on another kind of block must not go with the old block.
+    sandbox_set(server, 1, -1, 1, GLASS);
+    set_record(server, 1, "gold");
+    carry(server, client, ground, true);
+    expect_record(client, 1, "gold");
+    count_changes(client, &on_client);
+    carry(server, client, ground, true);
+    assert_int_equal(count_changes(client, &on_client), 0);
+
+    set_record(server, 1, "");
+    carry(server, client, ground, true);
+    expect_record(client, 1, "");
     trn_world_destroy(server);
     trn_world_destroy(client);
 }
@@ -168,6 +211,7 @@ TEST(bad_bytes_are_refused_with_the_cause_and_change_nothing) {
         {{13, 1, 0x80, 0x80, 0x80, 0x80, 8}, "leaves the chunk"}, // 2 blocks, 2^31 times
         {{5, 0, 0xff, 0xff, 0x7f}, "is empty"},
         {{0xff, 0xff, 0xff, 0xff, 0x7f}, "32 bits"},
+        {{0, 6, 0, 0, 9}, "records are malformed"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         memcpy(good.bytes + 5, cases[i].runs, sizeof cases[i].runs);
@@ -294,6 +338,7 @@ int main(void) {
         cmocka_unit_test(a_chunk_of_noise_crosses_whole),
         cmocka_unit_test(a_block_or_a_wall_is_a_few_bytes_laid_out_as_the_manual_says),
         cmocka_unit_test(applying_replaces_the_receivers_own_edits_and_a_second_time_does_nothing),
+        cmocka_unit_test(records_cross_only_if_the_host_says_so),
         cmocka_unit_test(chunks_may_come_in_any_order_without_felling_plants),
         cmocka_unit_test(bad_bytes_are_refused_with_the_cause_and_change_nothing),
         cmocka_unit_test(edits_for_other_land_are_refused),

@@ -15,7 +15,8 @@ struct entry {
     struct record_value *value; // NULL while only the store has it
     uint64_t revision;
     bool is_unsaved, is_drafted;
-    struct entry *older, *newer; // in one of the table's rings, while it is unsaved or has a value
+    int pin_count;
+    struct entry *older, *newer; // in one of the table's rings, while it is unsaved or droppable
     struct record_value *draft;
     struct entry *next_drafted;
 };
@@ -134,7 +135,8 @@ static struct entry *find_or_add(struct record_table *table, struct record_key k
 }
 
 static void remove_if_empty(struct record_table *table, struct entry *entry) {
-    if (entry->byte_count == 0 && !entry->is_unsaved && !entry->is_drafted) {
+    if (entry->byte_count == 0 && !entry->is_unsaved && !entry->is_drafted &&
+        entry->pin_count == 0) {
         assert(!entry->newer);
         hash_table_remove(&table->entries, &entry->link);
         memory_release(table->allocator, entry);
@@ -163,7 +165,9 @@ static void join_ring(struct record_table *table, struct entry *entry, bool is_u
 // Marks a value that the store has as the latest to be used, and drops the oldest ones.
 static void touch(struct record_table *table, struct entry *entry) {
     leave_ring(table, entry);
-    join_ring(table, entry, false);
+    if (entry->pin_count == 0) {
+        join_ring(table, entry, false);
+    }
     while (table->droppable_bytes > table->budget_bytes) {
         struct entry *oldest = table->droppable.newer;
         leave_ring(table, oldest);
@@ -181,6 +185,34 @@ bool record_table_add_stored(struct record_table *table, struct record_key key, 
     }
     mutex_unlock(&table->mutex);
     return entry != NULL;
+}
+
+static void add_pins(struct record_table *table, struct entry *entry, int count) {
+    entry->pin_count += count;
+    assert(entry->pin_count >= 0);
+    if (table->is_saved && entry->value && !entry->is_unsaved) {
+        touch(table, entry);
+    }
+    remove_if_empty(table, entry);
+}
+
+bool record_table_pin(struct record_table *table, struct record_key key) {
+    mutex_lock(&table->mutex);
+    struct entry *entry = find_or_add(table, key);
+    bool is_pinned = entry != NULL;
+    if (is_pinned) {
+        add_pins(table, entry, 1);
+    }
+    mutex_unlock(&table->mutex);
+    return is_pinned;
+}
+
+void record_table_unpin(struct record_table *table, struct record_key key) {
+    mutex_lock(&table->mutex);
+    struct entry *entry = find_entry(table, key);
+    assert(entry);
+    add_pins(table, entry, -1);
+    mutex_unlock(&table->mutex);
 }
 
 struct record_answer record_table_find(struct record_table *table, struct record_key key,

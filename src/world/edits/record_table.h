@@ -33,6 +33,11 @@ void record_table_destroy(struct record_table *table);
 // Notes a record that only the store has. False when out of memory.
 bool record_table_add_stored(struct record_table *table, struct record_key key, size_t byte_count);
 
+// Keeps a record's value, whenever it has one, until it has been unpinned as often. False when out
+// of memory.
+bool record_table_pin(struct record_table *table, struct record_key key);
+void record_table_unpin(struct record_table *table, struct record_key key);
+
 struct record_answer {
     size_t byte_count;          // 0 if there is no such record
     struct record_value *value; // held for the caller; NULL if it is not in memory

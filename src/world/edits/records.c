@@ -74,6 +74,9 @@ static bool hold_record(trn_world *world, struct record_key key, bool sees_draft
         if (answer.value || answer.byte_count == 0) {
             return true;
         }
+        if (world->never_waits && key.kind == RECORD_BLOCKS) {
+            return world_not_loaded(key.chunk, error);
+        }
         // A load also fails if the record has just been changed and saved.
         trn_error cause;
         *value = load(world, key, answer.byte_count, &cause);
