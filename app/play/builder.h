@@ -5,7 +5,13 @@
 
 #include "play/player.h"
 
-enum { BAR_SLOTS = 9, UNDO_LIMIT = 1024, STALK_LIMIT = 64, CHOICE_LIMIT = 4096 };
+enum {
+    BAR_SLOTS = 9,
+    UNDO_LIMIT = 1024,
+    STALK_LIMIT = 64,
+    CHOICE_LIMIT = 4096,
+    COMPANION_LIMIT = 6
+};
 #define ARM_REACH 7.0
 
 // The plants in a row from a block, nearest first.
@@ -14,11 +20,19 @@ struct stalk {
     trn_block blocks[STALK_LIMIT];
 };
 
+// A neighbour that changes with a block, such as the other part of a door.
+struct companion {
+    trn_position position;
+    trn_block before, after;
+};
+
 // What one action replaced: a block, and the plants that may have gone with it.
 struct deed {
     trn_position position;
-    trn_block before;
+    trn_block before, after;
     struct stalk above, below;
+    struct companion companions[COMPANION_LIMIT];
+    int companion_count;
 };
 
 struct builder {
@@ -43,6 +57,10 @@ bool builder_aim(struct builder *builder, const struct player *player, trn_error
 bool builder_remove(struct builder *builder, trn_error *error);
 bool builder_place(struct builder *builder, const struct player *player, trn_error *error);
 bool builder_undo(struct builder *builder, const struct player *player, trn_error *error);
+
+// Whether the aimed block can be opened and shut, which the second call then does.
+bool builder_aims_at_door(const struct builder *builder);
+bool builder_swing(struct builder *builder, const struct player *player, trn_error *error);
 
 // Selects the aimed block, putting it in the current slot if the bar lacks it.
 void builder_pick(struct builder *builder);

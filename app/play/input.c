@@ -15,11 +15,14 @@ void input_grab_mouse(struct game *game, bool has_mouse) {
 }
 
 // The aim is taken afresh, since the mouse or an earlier click may have changed it in this frame.
-static void use_button(struct game *game, uint8_t button) {
+static void use_button(struct game *game, uint8_t button, bool is_repeat) {
     trn_error error;
     bool is_done = !game->has_ground || builder_aim(&game->builder, &game->player, &error);
     if (is_done && button == SDL_BUTTON_LEFT) {
         is_done = builder_remove(&game->builder, &error);
+    } else if (is_done && button == SDL_BUTTON_RIGHT && builder_aims_at_door(&game->builder)) {
+        game->input.held_button = 0; // or it would go on to build in the doorway
+        is_done = is_repeat || builder_swing(&game->builder, &game->player, &error);
     } else if (is_done && button == SDL_BUTTON_RIGHT) {
         is_done = builder_place(&game->builder, &game->player, &error);
     } else if (is_done && button == SDL_BUTTON_MIDDLE) {
@@ -84,7 +87,7 @@ static void press_button(struct game *game, const SDL_MouseButtonEvent *event) {
         input_grab_mouse(game, true);
     } else if (game->panel != PANEL_MAP) {
         game->input.held_button = event->button;
-        use_button(game, event->button);
+        use_button(game, event->button, false);
     }
 }
 
@@ -196,7 +199,7 @@ struct controls input_read(struct game *game, double frame_seconds) {
         handle_event(game, &event);
     }
     if (game->input.held_button && game->seconds >= game->input.repeat_at) {
-        use_button(game, game->input.held_button);
+        use_button(game, game->input.held_button, true);
     }
     double turn = DEGREES_PER_KEY_SECOND * fmin(frame_seconds, 0.1);
     player_turn(&game->player, axis(game, KEY(RIGHT), KEY(LEFT)) * turn,

@@ -157,6 +157,7 @@ typedef struct trn_block_info {
     uint8_t closed_faces; // 1 << trn_face for each side of its space that it covers opaquely
     bool is_cube;         // it is solid or clear, and fills its space
     bool collides;
+    bool joins; // it reaches out to its neighbours, as a fence does: see trn_world_get_joined
     // The space that a solid or clear block fills, as boxes that do not overlap.
     const trn_shape_box *boxes;
     uint32_t box_count;

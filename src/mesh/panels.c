@@ -41,8 +41,7 @@ static void join(const struct block *kinds, struct block_cluster *cluster) {
         trn_block *other =
             &cluster->blocks[1][1 + arm_sides[side].step_z][1 + arm_sides[side].step_x];
         beside[side] = *other;
-        if (block_has_arms(&kinds[*other]) &&
-            block_takes_arm(&kinds[*middle], arm_sides[side].face)) {
+        if (kinds[*other].info.joins && block_takes_arm(&kinds[*middle], arm_sides[side].face)) {
             *other = kinds[*other].shape->with_arm[(side + 2) % ARM_COUNT];
         }
     }

@@ -278,7 +278,7 @@ void block_shape_build(struct entry cause, trn_block state, trn_block look,
 // Leaves are cubes too, but nothing is fixed to what sways.
 bool block_takes_arm(const struct block *neighbour, trn_face face) {
     if (neighbour->shape) {
-        return block_has_arms(neighbour) || covers_side(neighbour->shape, face);
+        return neighbour->info.joins || covers_side(neighbour->shape, face);
     }
     return neighbour->info.is_cube && !(neighbour->info.block_class == TRN_CLASS_CLEAR &&
                                         neighbour->material && neighbour->material->info.sway > 0);
@@ -286,7 +286,7 @@ bool block_takes_arm(const struct block *neighbour, trn_face face) {
 
 trn_block block_joined(const struct block *blocks, trn_block block,
                        const trn_block neighbours[ARM_COUNT]) {
-    for (int side = 0; side < ARM_COUNT && block_has_arms(&blocks[block]); side++) {
+    for (int side = 0; side < ARM_COUNT && blocks[block].info.joins; side++) {
         if (block_takes_arm(&blocks[neighbours[side]], arm_sides[side].face ^ 1)) {
             block = blocks[block].shape->with_arm[side];
         }

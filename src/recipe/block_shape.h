@@ -57,10 +57,6 @@ trn_shape_box shape_box_posed(trn_shape_box box, struct shape_pose pose);
 void block_shape_build(struct entry cause, trn_block state, trn_block look,
                        const struct shape_cells *cells);
 
-static inline bool block_has_arms(const struct block *block) {
-    return block->shape && block->shape->with_arm[0] != AIR;
-}
-
 // Whether an arm reaches out to a neighbour, given the neighbour's face that it would touch.
 bool block_takes_arm(const struct block *neighbour, trn_face face);
 

@@ -341,7 +341,8 @@ static void make_state(const struct description *description, trn_block id,
         shape_cells_fill(cells, (struct painted_box){whole_block});
     }
     block_shape_build(entry, id, first_alike(recipe->blocks, id), cells);
-    for (int side = 0; description->has_arms && state->shape && side < ARM_COUNT; side++) {
+    state->info.joins = description->has_arms && state->shape;
+    for (int side = 0; state->info.joins && side < ARM_COUNT; side++) {
         state->shape->with_arm[side] = state_with(recipe, id, arm_sides[side].name, "true");
     }
 }

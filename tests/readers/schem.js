@@ -161,6 +161,29 @@ test('every name and state in the presets is Minecraft\'s', () => {
   }
 });
 
+test('states are saved by name, and become all of Minecraft\'s own', () => {
+  const facings = ['north', 'east', 'south', 'west'];
+  const cases = [
+    ['plank_slab[half=top]', 'oak_slab[type=top]'], ['plank_slab[half=both]', 'oak_slab[type=double]'],
+    ['shingle_stairs[half=top]', 'brick_stairs[facing=north,half=top]'], ['birch_log[axis=z]', 'birch_log[axis=z]'],
+    ['door[part=upper,open=true,hinge=right]', 'spruce_door[facing=north,half=upper,hinge=right,open=true]'],
+    ['trapdoor[facing=west]', 'spruce_trapdoor[facing=west,half=bottom,open=false]'],
+    ['torch', 'torch'], ...facings.map((facing) => [`torch[facing=${facing}]`, `wall_torch[facing=${facing}]`]),
+    ['fence', 'oak_fence[east=true,north=false,south=false,west=false]'], ['stone', 'stone'],
+    ['pane', 'glass_pane[east=false,north=false,south=false,west=true]']];
+  terrane('world', 'new', 'states.world');
+  cases.forEach(([name], x) => terrane('world', 'fill', 'states.world', '--box', [x, 2000, 0, 1, 1, 1], name));
+  terrane('export', '--world', 'states.world', '--box', [0, 2000, 0, cases.length, 1, 1], '-o', 'states.schem');
+  const { Palette, BlockData } = readNbt('states.schem');
+  assert.deepEqual(decode(Palette, BlockData), cases.map(([, name]) => `minecraft:${name}`));
+  for (const [, id, states] of cases.map(([, name]) => name.match(/(\w+)(?:\[(.*)\])?/))) {
+    for (const [key, value] of states?.split(',').map((state) => state.split('=')) ?? []) {
+      const state = minecraft.blocksByName[id].states.find(({ name }) => name === key);
+      assert.ok((state?.type === 'bool' ? ['true', 'false'] : state?.values)?.includes(value), `${id} ${key}`);
+    }
+  }
+});
+
 test('a biome with the name of one of Minecraft\'s on land or at sea becomes that one', () => {
   const names = minecraft.biomesArray.filter(({ name, dimension }) => dimension === 'overworld' && !/caves|deep_dark|void/.test(name)).map(({ name }) => name);
   fs.writeFileSync('named.yaml', [

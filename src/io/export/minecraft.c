@@ -153,12 +153,16 @@ static const char *copy_text(struct export *export, const char *text) {
 }
 
 // The state that a block needs in order to stay as it is, unless the recipe sets it. May be "".
-static const char *needed_state(const char *id, const char *states, bool is_falling) {
+static const char *needed_state(const char *id, const char *states, const trn_block_info *block) {
+    static const char *const levels[] = {"level=8", "level=1", "level=2", "level=3", "level=4",
+                                         "level=5", "level=6", "level=7", "level=8"};
     if (is_among(id, "*_leaves ") && !strstr(states, "persistent=")) {
         return "persistent=true";
     }
     // As a source, each block of a waterfall would spread to all sides.
-    return is_falling && is_among(id, "water lava ") && !strstr(states, "level=") ? "level=8" : "";
+    return block->is_falling && is_among(id, "water lava ") && !strstr(states, "level=")
+               ? levels[block->level]
+               : "";
 }
 
 static bool read_name(struct export *export, const trn_block_info *owner, const char *name,
@@ -181,7 +185,7 @@ static bool read_name(struct export *export, const trn_block_info *owner, const 
         id = strcmp(id, tall_plants[i].tall) == 0 ? tall_plants[i].single : id;
     }
     states = states ? states : "";
-    const char *needed = needed_state(id, states, owner->is_falling);
+    const char *needed = needed_state(id, states, owner);
     bool has_states = *states || *needed, is_modded = strchr(id, ':');
     snprintf(whole, sizeof whole, "%s%s%s%s%s%s%s", is_modded ? "" : NAMESPACE, id,
              has_states ? "[" : "", states, *states && *needed ? "," : "", needed,
@@ -192,6 +196,7 @@ static bool read_name(struct export *export, const trn_block_info *owner, const 
             block->support_step = block->rule->hangs ? 1 : -1;
         }
     }
+    block->joins = owner->joins;
     block->id = copy_text(export, id);
     block->state = copy_text(export, whole);
     return block->id && block->state;
@@ -203,8 +208,15 @@ static const char *borrow_name(const trn_world *world, const trn_color *colors, 
     int least = INT_MAX;
     for (trn_block i = 0; (other = trn_world_block_info(world, i)); i++) {
         int distance = color_distance(colors[id], colors[i]);
+        bool has_same_boxes =
+            other->box_count == block->box_count &&
+            (!block->box_count ||
+             memcmp(other->boxes, block->boxes, block->box_count * sizeof *block->boxes) == 0);
+        // Any block of the same shape is better than a cube, and no other shape will do.
+        distance += has_same_boxes ? 0 : INT_MAX / 2;
         if (other->minecraft_name && other->block_class == block->block_class &&
-            (other->liquid != 0) == (block->liquid != 0) && distance < least) {
+            (has_same_boxes || other->is_cube) && (other->liquid != 0) == (block->liquid != 0) &&
+            distance < least) {
             best = other->minecraft_name;
             least = distance;
         }
@@ -278,7 +290,8 @@ trn_block minecraft_plant_on(const trn_world *world, struct minecraft_names *nam
     const struct plant_rule *rule = names->blocks[plant].rule;
     const char *id = names->blocks[support].id;
     const trn_block_info *info = trn_world_block_info(world, support); // NULL for the dead bush
-    bool is_solid = info && info->block_class == TRN_CLASS_SOLID;
+    bool is_solid =
+        info && info->closed_faces >> (rule->hangs ? TRN_FACE_NEGATIVE_Y : TRN_FACE_POSITIVE_Y) & 1;
     // Nothing is known of a mod's blocks, so they are given the benefit of the doubt.
     if (is_among(id, rule->supports) || (is_solid && rule->takes_any_solid) || strchr(id, ':')) {
         return plant;

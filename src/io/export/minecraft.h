@@ -13,6 +13,7 @@ struct minecraft_block {
     // For a plant that needs support, the step in y to what supports it. Otherwise 0.
     int support_step;
     const struct plant_rule *rule;
+    bool joins;   // its state depends on its neighbours
     bool is_used; // the exporter sets this
 };
 

@@ -9,6 +9,7 @@
 #include <assert.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <terrane/shapes.h>
 #include <zlib.h>
 
 enum { TAG_END, TAG_SHORT = 2, TAG_INT, TAG_BYTE_ARRAY = 7, TAG_COMPOUND = 10, TAG_INT_ARRAY };
@@ -213,6 +214,23 @@ static bool settle_plants(struct schematic *schematic, trn_box slab, trn_block *
     return true;
 }
 
+// Minecraft stores the arms of a fence or a pane in its state.
+static bool join_arms(struct schematic *schematic, trn_box slab, trn_block *blocks) {
+    int64_t area = slab.width * slab.depth;
+    for (int64_t i = 0; i < area * slab.height; i++) {
+        if (!schematic->names->blocks[blocks[i]].joins) {
+            continue;
+        }
+        trn_position at = {slab.x + i % slab.width, slab.y + i / area,
+                           slab.z + i % area / slab.width};
+        if (!trn_world_get_joined(schematic->export->world, at, &blocks[i],
+                                  schematic->export->error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool write_blocks(struct schematic *schematic) {
     struct export *export = schematic->export;
     trn_box box = schematic->box, slab = box;
@@ -229,7 +247,7 @@ static bool write_blocks(struct schematic *schematic) {
             slab.depth = min_int64(rows, box.z + box.depth - slab.z);
             done += box_volume(slab);
             if (!trn_world_read(export->world, &slab, blocks, export->error) ||
-                !settle_plants(schematic, slab, blocks) ||
+                !settle_plants(schematic, slab, blocks) || !join_arms(schematic, slab, blocks) ||
                 !write_indices(schematic, blocks, (int64_t)box_volume(slab)) ||
                 !export_report(export, done / box_volume(box))) {
                 return false;

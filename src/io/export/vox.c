@@ -73,11 +73,16 @@ static int choose_color(struct exported_scene *scene, trn_block block) {
     if (info->block_class == TRN_CLASS_AIR) {
         return 0;
     }
-    if (info->block_class == TRN_CLASS_PLANT && scene->export->options.no_plants) {
-        if (scene->color_of[info->liquid] < 0) {
-            scene->color_of[info->liquid] = (int16_t)choose_color(scene, info->liquid);
+    // A voxel has no shape, so the states of a block share a colour unless they differ in glow.
+    bool is_left_out = info->block_class == TRN_CLASS_PLANT && scene->export->options.no_plants;
+    bool is_as_default =
+        info->glow == trn_world_block_info(scene->export->world, info->default_state)->glow;
+    trn_block shown = is_left_out ? info->liquid : is_as_default ? info->default_state : block;
+    if (shown != block) {
+        if (scene->color_of[shown] < 0) {
+            scene->color_of[shown] = (int16_t)choose_color(scene, shown);
         }
-        return scene->color_of[info->liquid];
+        return scene->color_of[shown];
     }
     if (scene->color_count < COLOR_LIMIT) {
         scene->palette[++scene->color_count] = block;

@@ -72,7 +72,7 @@ static bool paint_blocks(struct map *map, const struct map_patch *patch) {
         const trn_block_info *info = trn_world_block_info(map->world, block);
         struct shade shade = shade_of_block(info, column);
         if (info->block_class != TRN_CLASS_AIR) {
-            map->tallies[block]++;
+            map->tallies[info->default_state]++;
         } else if (patch->grid.y + level * patch->grid.step < column->y) {
             shade = CAVE;
         } else {

@@ -8,7 +8,7 @@
 // `block` is the one at `position`. A fence gets its arms.
 static inline trn_block cursor_join(struct cursor *cursor, trn_position position, trn_block block) {
     const struct block *blocks = cursor->world->generator.recipe->blocks;
-    if (!block_has_arms(&blocks[block])) {
+    if (!blocks[block].info.joins) {
         return block;
     }
     trn_block neighbours[ARM_COUNT];
