@@ -70,17 +70,23 @@ TEST(the_other_instruction_sets_generate_the_same_from_every_function_and_stage)
     setenv("TERRANE_SIMD", simd_name(usual), true);
 }
 
-TEST(every_built_in_model_is_frozen) {
-    trn_world *world = frozen_world("ponds");
+static bool uses_model(const trn_world *world, const char *name) {
     const trn_world_info *info = trn_world_describe(world);
-    for (const trn_file *model = embedded_models; model->name; model++) {
-        bool is_used = false;
-        for (size_t i = 0; i < info->file_count; i++) {
-            is_used |= strcmp(info->files[i].name + strlen("builtin:"), model->name) == 0;
-        }
-        expect(is_used, "no frozen recipe uses builtin:%s", model->name);
+    bool is_used = false;
+    for (size_t i = 0; i < info->file_count; i++) {
+        is_used |= strcmp(info->files[i].name + strlen("builtin:"), name) == 0;
     }
-    trn_world_destroy(world);
+    return is_used;
+}
+
+TEST(every_built_in_model_is_frozen) {
+    trn_world *ponds = frozen_world("ponds"), *shapes = frozen_world("shapes");
+    for (const trn_file *model = embedded_models; model->name; model++) {
+        expect(uses_model(ponds, model->name) || uses_model(shapes, model->name),
+               "no frozen recipe uses builtin:%s", model->name);
+    }
+    trn_world_destroy(ponds);
+    trn_world_destroy(shapes);
 }
 
 TEST(a_frozen_recipe_passes_over_a_dud_seed) {
