@@ -13,7 +13,7 @@ static trn_box box_around_both(trn_box a, trn_box b) {
 }
 
 // A full list has the box merged into the one that grows least by it.
-static void add_box(struct box_list *list, trn_box chunks) {
+static void add_box(struct inbox_list *list, trn_box chunks) {
     int best = 0;
     int64_t least_growth = INT64_MAX;
     for (int i = list->count - 1; i >= 0 && least_growth > 0; i--) {
@@ -65,14 +65,14 @@ bool inbox_is_empty(struct inbox *inbox) {
     return is_empty;
 }
 
-static void take_boxes(struct box_list *from, struct box_list *to) {
+static void take_boxes(struct inbox_list *from, struct inbox_list *to) {
     to->count = from->count;
     memcpy(to->boxes, from->boxes, from->count * sizeof *from->boxes);
     from->count = 0;
 }
 
 bool inbox_deliver(struct inbox *inbox, struct tree *tree) {
-    struct box_list changed, relit;
+    struct inbox_list changed, relit;
     mutex_lock(&inbox->mutex);
     take_boxes(&inbox->changed, &changed);
     take_boxes(&inbox->relit, &relit);

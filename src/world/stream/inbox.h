@@ -8,7 +8,7 @@
 
 enum { INBOX_LIMIT = 256 };
 
-struct box_list {
+struct inbox_list {
     trn_box boxes[INBOX_LIMIT];
     int count;
 };
@@ -18,7 +18,7 @@ struct inbox {
     struct mesh_source *source;
     struct edit_watcher watcher;
     struct mutex mutex;
-    struct box_list changed,
+    struct inbox_list changed,
         relit; // the chunks whose meshes have changed, and whose light may have
 };
 
