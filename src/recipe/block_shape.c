@@ -144,10 +144,10 @@ static struct painted_box take_box(struct covering *covering, uint8_t y, uint8_t
 // Returns how many boxes it took, of which it writes those that there is room for.
 static int cover(struct covering *covering, struct painted_box *boxes, int capacity) {
     int count = 0;
-    for (uint8_t y = 0; y < SHAPE_STEPS; y++) {
-        for (uint8_t z = 0; z < SHAPE_STEPS; z++) {
+    for (int y = 0; y < SHAPE_STEPS; y++) {
+        for (int z = 0; z < SHAPE_STEPS; z++) {
             for (; covering->left[y][z]; count++) {
-                struct painted_box box = take_box(covering, y, z);
+                struct painted_box box = take_box(covering, (uint8_t)y, (uint8_t)z);
                 if (count < capacity) {
                     boxes[count] = box;
                 }

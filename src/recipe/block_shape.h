@@ -39,7 +39,7 @@ struct shape_cells {
 };
 
 void shape_cells_clear(struct shape_cells *cells);
-void shape_cells_fill(struct shape_cells *cells, struct painted_box box);
+void shape_cells_fill(struct shape_cells *cells, struct painted_box painted);
 
 // Boxes are written for a block that faces north, in the bottom half, with its hinge on the left
 // and its axis along y. This says how another state differs.

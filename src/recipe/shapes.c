@@ -113,7 +113,7 @@ static struct box_list read_boxes(struct description *description, struct entry 
                                   trn_color paint) {
     int count = entry_list(list);
     struct box_list result = {take_scratch(description, (size_t)count, sizeof *result.boxes)};
-    for (; result.count < count && entry_ok(list); result.count++) {
+    for (; result.boxes && result.count < count && entry_ok(list); result.count++) {
         struct entry item = entry_item(list, result.count);
         trn_shape_box box = {0};
         for (int axis = 0; axis < 3 && entry_list(item) > 0; axis++) {
