@@ -15,6 +15,12 @@ test_packages=(
 lint_packages=(git jq clang-format clang-tidy shellcheck glslang-tools flake8 mypy)
 sanitizer_packages=(clang libclang-rt-dev llvm lld)
 bench_packages=(libstb-dev minetest-server jq)
+dependency_packages=(gcc libc6-dev cmake make ninja-build dpkg-dev xz-utils bzip2 tcl python3)
+windows_packages=(gcc-mingw-w64-x86-64-posix g++-mingw-w64-x86-64-posix llvm fonts-dejavu-core)
+wine_packages=(wine wine64)
+
+# For what is built once and serves every checkout.
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/terrane
 
 as_root() {
     if ((EUID == 0)); then
