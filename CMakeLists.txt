@@ -16,10 +16,11 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 
-find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 include(cmake/compiler.cmake)
 include(cmake/embed.cmake)
+include(cmake/needs.cmake)
+include(cmake/platform.cmake)
 include(cmake/seal.cmake)
 
 add_subdirectory(src)

@@ -3,6 +3,12 @@
 file(GLOB commands CONFIGURE_DEPENDS cli/*.c)
 file(GLOB shared CONFIGURE_DEPENDS cli/*/*.c)
 
+file(GLOB platform CONFIGURE_DEPENDS platform/*.c)
+terrane_choose_platform(platform)
+add_library(terrane_app_platform STATIC ${platform})
+target_include_directories(terrane_app_platform PUBLIC .)
+target_link_libraries(terrane_app_platform PUBLIC terrane_io PRIVATE ${CMAKE_DL_LIBS})
+
 if(TERRANE_VIEWER)
     enable_language(CXX) # for Dear ImGui
     add_subdirectory(view)
@@ -24,4 +30,8 @@ set_target_properties(terrane_program PROPERTIES
 target_include_directories(terrane_program PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(terrane_program PRIVATE
                       $<TARGET_NAME_IF_EXISTS:terrane_editor>
-                      terrane_io PkgConfig::TERRANE_IO_NEEDS Threads::Threads m)
+                      terrane_app_platform terrane::io_needs m)
+if(WIN32)
+    enable_language(RC)
+    target_sources(terrane_program PRIVATE platform/windows.rc)
+endif()

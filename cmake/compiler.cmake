@@ -1,4 +1,9 @@
 # The language and warnings for everything that the project compiles.
+if(MSVC)
+    message(FATAL_ERROR "Terrane's kernels need gcc or clang. A Visual Studio project links the DLLs "
+                        "that those build: see docs/platforms.md.")
+endif()
+
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
@@ -15,7 +20,14 @@ add_compile_options(
 # The same bits everywhere: no fused multiply-add and no fast-math, whatever a parent project set.
 add_compile_options(-fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math)
 
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+# A Mac builds for either processor, but for one at a time, since each has its own kernels.
+set(processor ${CMAKE_SYSTEM_PROCESSOR})
+if(APPLE AND CMAKE_OSX_ARCHITECTURES MATCHES ";")
+    message(FATAL_ERROR "Build Terrane for one architecture at a time, and join the results with lipo")
+elseif(APPLE AND CMAKE_OSX_ARCHITECTURES)
+    set(processor ${CMAKE_OSX_ARCHITECTURES})
+endif()
+if(processor MATCHES "x86_64|AMD64")
     set(TERRANE_SIMD_SETS avx2 sse2 generic avx512)
 else()
     set(TERRANE_SIMD_SETS neon generic)

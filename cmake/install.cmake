@@ -6,26 +6,43 @@ include(GNUInstallDirs)
 set(soname_number 0)
 
 file(CONFIGURE OUTPUT exported.map CONTENT "{ global: trn_*; local: *; };\n")
-file(CONFIGURE OUTPUT shared.c CONTENT "#include <terrane/base.h>\n")
+
+# NAME.dll and NAME.lib, as Visual Studio expects. Its linker can drop the imports of a library that
+# GNU ld wrote, so LLVM writes that again in Microsoft's own format, which MinGW reads too.
+function(terrane_name_for_windows target name)
+    set_target_properties(${target} PROPERTIES PREFIX "" IMPORT_PREFIX "" IMPORT_SUFFIX .lib)
+    find_program(TERRANE_DLLTOOL llvm-dlltool)
+    if(TERRANE_DLLTOOL)
+        target_link_options(${target} PRIVATE LINKER:--output-def,${PROJECT_BINARY_DIR}/${name}.def)
+        add_custom_command(TARGET ${target} POST_BUILD
+                           COMMAND ${TERRANE_DLLTOOL} -m i386:x86-64 -D ${name}.dll -d ${name}.def
+                                   -l $<TARGET_LINKER_FILE:${target}>)
+    endif()
+endfunction()
 
 # Links the objects of a static library again, as a shared one, so that nothing compiles twice.
 function(terrane_install_library static file_name export_name)
-    add_library(${static}_shared SHARED ${PROJECT_BINARY_DIR}/shared.c)
-    target_link_libraries(${static}_shared PRIVATE
-                          -Wl,--whole-archive $<TARGET_FILE:${static}> -Wl,--no-whole-archive
-                          ${ARGN} Threads::Threads m)
-    add_dependencies(${static}_shared ${static})
-    set_property(TARGET ${static}_shared PROPERTY LINK_DEPENDS $<TARGET_FILE:${static}>)
-    target_link_options(${static}_shared PRIVATE
-                        -Wl,--as-needed,--version-script=${PROJECT_BINARY_DIR}/exported.map)
+    get_target_property(kernels ${static} SOURCES)
+    list(FILTER kernels INCLUDE REGEX TARGET_OBJECTS)
+    add_library(${static}_shared SHARED $<TARGET_OBJECTS:${static}> ${kernels})
+    target_link_libraries(${static}_shared PRIVATE ${ARGN} Threads::Threads m)
     target_include_directories(${static}_shared PUBLIC
                                $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
     set_target_properties(${static}_shared PROPERTIES
                           OUTPUT_NAME ${file_name} EXPORT_NAME ${export_name}
-                          VERSION ${PROJECT_VERSION} SOVERSION ${soname_number} INSTALL_RPATH $ORIGIN)
-    set_target_properties(${static}_static PROPERTIES EXPORT_NAME ${export_name}_static)
-    install(TARGETS ${static}_static ${static}_shared EXPORT terrane
-            INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+                          LINKER_LANGUAGE C VERSION ${PROJECT_VERSION} SOVERSION ${soname_number})
+    if(WIN32)
+        terrane_name_for_windows(${static}_shared ${file_name})
+    elseif(APPLE)
+        set_target_properties(${static}_shared PROPERTIES INSTALL_RPATH @loader_path)
+    else()
+        set_target_properties(${static}_shared PROPERTIES INSTALL_RPATH $ORIGIN)
+        target_link_options(${static}_shared PRIVATE
+                            -Wl,--as-needed,--version-script=${PROJECT_BINARY_DIR}/exported.map)
+        set_target_properties(${static}_static PROPERTIES EXPORT_NAME ${export_name}_static)
+        install(TARGETS ${static}_static EXPORT terrane INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+    endif()
+    install(TARGETS ${static}_shared EXPORT terrane INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 endfunction()
 
 # The file finds the prefix from its own place, so an installed tree can be moved.
@@ -38,7 +55,7 @@ function(terrane_install_pkg_config name description requires private_libraries)
     install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endfunction()
 
-terrane_install_library(terrane terrane terrane PkgConfig::TERRANE_CORE_NEEDS)
+terrane_install_library(terrane terrane terrane terrane::core_needs)
 terrane_install_pkg_config(terrane "${PROJECT_DESCRIPTION}" "" "-lyaml -lspng -lutf8proc -lz -pthread")
 install(DIRECTORY include/terrane TYPE INCLUDE)
 install(DIRECTORY docs/ examples TYPE DOC)
@@ -46,8 +63,7 @@ install(FILES LICENSE TYPE DOC RENAME copyright)
 
 if(TERRANE_PROGRAM)
     terrane_install_library(terrane_io terrane-io io
-                            terrane_shared terrane_helpers PkgConfig::TERRANE_IO_NEEDS)
-    target_link_options(terrane_io_shared PRIVATE -Wl,--exclude-libs=$<TARGET_FILE_NAME:terrane_helpers>)
+                            terrane_shared terrane_helpers terrane::io_needs)
     target_link_libraries(terrane_io_shared INTERFACE terrane_shared)
     terrane_install_pkg_config(terrane-io "World files, maps and exports for Terrane" terrane
                                "-lsqlite3 -lzstd -ljansson")
@@ -78,7 +94,8 @@ endforeach()
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/terrane)
 install(EXPORT terrane NAMESPACE terrane:: FILE terrane-targets.cmake DESTINATION ${package_folder})
 write_basic_package_version_file(terrane-config-version.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/terrane-config.cmake ${PROJECT_BINARY_DIR}/terrane-config-version.cmake
+install(FILES cmake/terrane-config.cmake cmake/needs.cmake
+              ${PROJECT_BINARY_DIR}/terrane-config-version.cmake
         DESTINATION ${package_folder})
 
 set(CPACK_GENERATOR DEB)

@@ -1,8 +1,16 @@
 # terrane_seal(TARGET FILE_NAME [LENDER]) makes TARGET_static, the static library that hosts link.
 # It holds TARGET's objects, and what they borrow from the library LENDER, joined into one in which
 # only TARGET's own trn_ names are global. So no internal name can clash with a host's.
+#
+# That takes the linker and objcopy of Linux. Elsewhere TARGET_static is TARGET as it is.
 if(NOT CMAKE_SCRIPT_MODE_FILE)
     function(terrane_seal target file_name)
+        set_target_properties(${target} PROPERTIES OUTPUT_NAME ${file_name}-internal)
+        if(NOT "linux" IN_LIST TERRANE_PLATFORM)
+            add_library(${target}_static INTERFACE)
+            target_link_libraries(${target}_static INTERFACE ${target})
+            return()
+        endif()
         set(object ${CMAKE_CURRENT_BINARY_DIR}/${target}_sealed.o)
         list(TRANSFORM ARGN REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE lender)
         add_custom_command(
@@ -14,7 +22,6 @@ if(NOT CMAKE_SCRIPT_MODE_FILE)
             VERBATIM)
         add_library(${target}_static STATIC ${object})
         set_target_properties(${target}_static PROPERTIES OUTPUT_NAME ${file_name} LINKER_LANGUAGE C)
-        set_target_properties(${target} PROPERTIES OUTPUT_NAME ${file_name}-internal)
         target_include_directories(${target}_static INTERFACE
                                    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
     endfunction()

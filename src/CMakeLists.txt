@@ -1,8 +1,9 @@
 # libterrane: everything under src/ but io/.
-pkg_check_modules(TERRANE_CORE_NEEDS REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1 spng libutf8proc)
+terrane_find_needs(core ${TERRANE_CORE_NEEDS})
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/src/io/[^.]*\\.c$")
+terrane_choose_platform(sources)
 set(simd_sources ${sources})
 list(FILTER simd_sources INCLUDE REGEX "_simd\\.c$")
 list(FILTER sources EXCLUDE REGEX "_simd\\.c$")
@@ -11,7 +12,8 @@ set(wide_sources noise/points_simd.c noise/grid_simd.c field/arithmetic_simd.c)
 
 add_library(terrane STATIC ${sources})
 target_include_directories(terrane PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE .)
-target_link_libraries(terrane PRIVATE PkgConfig::TERRANE_CORE_NEEDS Threads::Threads m)
+target_compile_definitions(terrane PRIVATE ${TERRANE_EXPORT})
+target_link_libraries(terrane PRIVATE terrane::core_needs Threads::Threads m)
 
 foreach(set IN LISTS TERRANE_SIMD_SETS)
     string(TOUPPER ${set} upper_set)
@@ -43,5 +45,5 @@ file(GLOB shapes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/recipes/shapes/*.yaml)
 terrane_embed(terrane embedded_shapes ${shapes})
 
 terrane_seal(terrane terrane)
-target_link_libraries(terrane_static PRIVATE PkgConfig::TERRANE_CORE_NEEDS Threads::Threads m)
+target_link_libraries(terrane_static INTERFACE "$<LINK_ONLY:terrane::core_needs>" Threads::Threads m)
 add_library(terrane::terrane ALIAS terrane_static)

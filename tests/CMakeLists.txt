@@ -1,19 +1,19 @@
 # tests/FOLDER/NAME_test.c becomes the program FOLDER_NAME_test and the test FOLDER/NAME.
 # tests/FOLDER/NAME_test.sh becomes a test that gets the terrane program as its argument.
 # A test that exits with 77 counts as skipped.
-pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+terrane_find_needs(test cmocka)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(test_support PUBLIC SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
-target_link_libraries(test_support PUBLIC terrane PkgConfig::CMOCKA Threads::Threads m)
+target_link_libraries(test_support PUBLIC terrane terrane::test_needs Threads::Threads m)
 
 # Not under ThreadSanitizer, which allocates before the code that it checks may run.
 if(TARGET terrane_io AND NOT TERRANE_SANITIZE MATCHES thread)
     add_library(test_failures OBJECT allocation/failures.c)
-    target_link_libraries(test_failures PUBLIC terrane_io test_support PkgConfig::TERRANE_IO_NEEDS)
-    foreach(function arena_take arena_take_zeroed arena_copy_text arena_reserve json_load_file)
+    target_link_libraries(test_failures PUBLIC terrane_io test_support terrane::io_needs)
+    foreach(function arena_take arena_take_zeroed arena_copy_text arena_reserve json_loadf)
         target_link_options(test_failures INTERFACE LINKER:--wrap=${function})
     endforeach()
 endif()

@@ -1,10 +1,10 @@
 // terrane edit: the live editor.
 #include "cli/frame/command.h"
 #include "editor/editor.h"
+#include "platform.h"
 
 #include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
 
 // The operand and --recipe each name a file or a preset. Together they are a new file and what it
 // starts from.
@@ -16,8 +16,7 @@ static int choose_recipe(struct call *call, struct editor_options *options) {
     world_options_name_recipe(&named, name);
     options->path = named.recipe_path;
 
-    struct stat status;
-    if (operand && recipe->given && (!options->path || stat(operand, &status) == 0)) {
+    if (operand && recipe->given && (!options->path || platform_exists(operand))) {
         return call_misuse(call, "%s already exists, so leave out --recipe", operand);
     }
     const char *preset = operand && recipe->given ? recipe->text : named.preset;

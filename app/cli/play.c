@@ -6,7 +6,6 @@
 
 #include <math.h>
 #include <string.h>
-#include <sys/stat.h>
 
 // For a processor that has to do the drawing too.
 enum { SOFTWARE_RANGE = 128, SOFTWARE_HORIZON = 4096 };
@@ -46,8 +45,8 @@ static bool fail(const struct play_session *session, const trn_error *error) {
 }
 
 static bool exists(const char *path) {
-    struct stat status;
-    return lstat(path, &status) == 0;
+    struct file_status status;
+    return platform_name_status(path, &status);
 }
 
 // A world in the data folder keeps the recipe that it began with, though the preset of that name

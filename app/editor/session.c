@@ -1,5 +1,7 @@
 #include "editor/session.h"
 
+#include "platform.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -46,8 +48,7 @@ static void refresh(struct session *session) {
         session->outline = outline;
     }
     if (path) {
-        snprintf(session->name, sizeof session->name, "%s",
-                 strrchr(path, '/') ? strrchr(path, '/') + 1 : path);
+        snprintf(session->name, sizeof session->name, "%s", platform_last_part(path));
     }
     session->known_revision = document_revision(session->document);
     session->edition++;

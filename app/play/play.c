@@ -1,6 +1,7 @@
 // The game's loop: input, physics, streaming, drawing.
 #include "play/play.h"
 
+#include "platform.h"
 #include "play/hud.h"
 #include "play/input.h"
 #include "view/errors.h"
@@ -11,7 +12,6 @@
 #include <string.h>
 #include <terrane/output.h>
 #include <time.h>
-#include <unistd.h>
 
 #define FIELD_OF_VIEW 70.0
 // Where the display does not pace the frames, or the window is hidden.
@@ -24,7 +24,7 @@ static void name_screenshot(char *name, size_t capacity) {
     struct tm local;
     strftime(stamp, sizeof stamp, "%Y-%m-%d-%H%M%S", localtime_r(&now, &local));
     snprintf(name, capacity, "terrane-%s.png", stamp);
-    for (int copy = 2; access(name, F_OK) == 0; copy++) {
+    for (int copy = 2; platform_exists(name); copy++) {
         snprintf(name, capacity, "terrane-%s-%d.png", stamp, copy);
     }
 }

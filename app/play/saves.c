@@ -5,16 +5,14 @@
 
 #include "view/errors.h"
 
-#include <SDL.h>
 #include <ctype.h>
-#include <dirent.h>
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <terrane/recipe.h>
 #include <terrane/world_file.h>
-#include <unistd.h>
 
 enum { STEM_LIMIT = 48 };
 
@@ -29,7 +27,7 @@ struct save_search {
 
 // A saved world of the right seed.
 struct candidate {
-    char path[PATH_MAX];
+    char path[PATH_BYTES];
     trn_error error; // its status is TRN_OK if the world could be read
     bool has_name, matches, has_same_text;
     uint64_t chunk_count;
@@ -38,8 +36,7 @@ struct candidate {
 // The recipe's name with no folder, no extension and nothing that a shell would mind.
 static void write_name(struct save_search *search) {
     const trn_world_info *info = trn_world_describe(search->world);
-    const char *slash = strrchr(info->recipe.name, '/');
-    const char *start = slash ? slash + 1 : info->recipe.name;
+    const char *start = platform_last_part(info->recipe.name);
     size_t length = 0;
     for (; start[length] && start[length] != '.' && length < STEM_LIMIT; length++) {
         search->name[length] = isalnum((unsigned char)start[length]) ? start[length] : '_';
@@ -147,7 +144,7 @@ static bool choose(const struct save_search *search, const struct candidate *can
                              other->error.message);
         }
         if (other->chunk_count > 0 && (place->is_new ? other->has_name : other->matches)) {
-            char text[PATH_MAX + 128];
+            char text[PATH_BYTES + 128];
             snprintf(text, sizeof text,
                      "what you built with %s is in %s; name that file to play it",
                      other->matches ? "another copy of this recipe" : "another recipe or settings",
@@ -163,56 +160,69 @@ static bool choose(const struct save_search *search, const struct candidate *can
     do {
         snprintf(place->path, sizeof place->path, "%s%s-%d.terrane", search->folder, search->name,
                  ++number);
-    } while (access(place->path, F_OK) == 0);
+    } while (platform_exists(place->path));
+    return true;
+}
+
+struct candidate_list {
+    const struct save_search *search;
+    struct candidate *items;
+    int count;
+};
+
+// False when out of memory.
+static bool add_if_variant(void *context, const char *file_name) {
+    struct candidate_list *list = context;
+    bool has_name;
+    if (!is_variant(list->search, file_name, &has_name)) {
+        return true;
+    }
+    struct candidate *items = realloc(list->items, ((size_t)list->count + 1) * sizeof *items);
+    if (!items) {
+        return false;
+    }
+    list->items = items;
+    struct candidate *added = &items[list->count++];
+    *added = (struct candidate){.has_name = has_name};
+    snprintf(added->path, sizeof added->path, "%s%s", list->search->folder, file_name);
     return true;
 }
 
 static bool find_variant(const struct save_search *search, struct save_place *place,
                          trn_error *error) {
-    struct dirent **entries;
-    int entry_count = scandir(search->folder, &entries, NULL, NULL), count = 0;
-    if (entry_count < 0) {
-        return view_fail(error, TRN_FILE_ERROR, "%s: cannot list the saved worlds", search->folder);
+    struct candidate_list list = {search};
+    if (!platform_list(search->folder, add_if_variant, &list)) {
+        bool lacks_memory = errno == 0;
+        free(list.items);
+        return lacks_memory ? view_out_of_memory(error)
+                            : view_fail(error, TRN_FILE_ERROR, "%s: cannot list the saved worlds",
+                                        search->folder);
     }
-    struct candidate *candidates = calloc((size_t)entry_count + 1, sizeof *candidates);
-    for (int i = 0; i < entry_count; i++) {
-        if (candidates && is_variant(search, entries[i]->d_name, &candidates[count].has_name)) {
-            snprintf(candidates[count].path, PATH_MAX, "%s%s", search->folder, entries[i]->d_name);
-            examine(search, &candidates[count++]);
-        }
-        free(entries[i]);
+    for (int i = 0; i < list.count; i++) {
+        examine(search, &list.items[i]);
     }
-    free((void *)entries);
-    if (!candidates) {
-        return view_out_of_memory(error);
+    if (list.count > 0) {
+        qsort(list.items, (size_t)list.count, sizeof *list.items, best_first);
     }
-    qsort(candidates, (size_t)count, sizeof *candidates, best_first);
-    bool is_chosen = choose(search, candidates, count, place, error);
-    free(candidates);
+    bool is_chosen = choose(search, list.items, list.count, place, error);
+    free(list.items);
     return is_chosen;
 }
 
 bool saves_find(const trn_world *world, const trn_world_options *options,
                 struct save_listener listener, struct save_place *place, trn_error *error) {
-    // The XDG specification has an empty or relative path ignored, which SDL does not do.
-    const char *data = getenv("XDG_DATA_HOME");
-    if (data && data[0] != '/') {
-        unsetenv("XDG_DATA_HOME");
-    }
-    char *folder = SDL_GetPrefPath(NULL, "terrane");
-    if (!folder) {
-        return view_fail(error, TRN_FILE_ERROR, "cannot keep a world: %s; name a file instead",
-                         SDL_GetError());
+    char folder[PATH_BYTES];
+    if (!platform_saves_folder(folder)) {
+        return view_fail(error, TRN_FILE_ERROR,
+                         "cannot keep a world in %s: %s; name a file instead", folder,
+                         strerror(errno));
     }
     struct save_search search = {world, options, listener, folder};
     write_name(&search);
-    bool is_found = true;
     if (options->recipe_path || options->recipe || options->setting_count > 0) {
-        is_found = find_variant(&search, place, error);
-    } else {
-        snprintf(place->path, sizeof place->path, "%s%s.terrane", folder, search.name);
-        place->is_new = access(place->path, F_OK) != 0;
+        return find_variant(&search, place, error);
     }
-    SDL_free(folder);
-    return is_found;
+    snprintf(place->path, sizeof place->path, "%s%s.terrane", search.folder, search.name);
+    place->is_new = !platform_exists(place->path);
+    return true;
 }

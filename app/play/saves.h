@@ -2,11 +2,12 @@
 #ifndef TERRANE_PLAY_SAVES_H
 #define TERRANE_PLAY_SAVES_H
 
-#include <limits.h>
+#include "platform.h"
+
 #include <terrane/world.h>
 
 struct save_place {
-    char path[PATH_MAX];
+    char path[PATH_BYTES];
     bool is_new; // the file has yet to be made
 };
 

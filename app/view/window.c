@@ -1,6 +1,7 @@
 // Opens an OpenGL context through SDL: in a window, or through EGL where there is no display.
 #include "view/window.h"
 
+#include "platform.h"
 #include "view/graphics.h"
 
 #include <SDL.h>
@@ -13,34 +14,9 @@ struct window {
     GLuint offscreen_pixels;
 };
 
-#if defined(__SANITIZE_ADDRESS__)
-#define CHECKS_FOR_LEAKS
-#elif defined(__has_feature)
-#if __has_feature(address_sanitizer)
-#define CHECKS_FOR_LEAKS
-#endif
-#endif
-
-#ifdef CHECKS_FOR_LEAKS
-#include <dlfcn.h>
-#include <link.h>
-
-// Once a driver is unloaded, all that its globals pointed to looks like a leak.
-static void keep_driver_loaded(void) {
-    struct link_map *library = NULL;
-    dlinfo(dlopen(NULL, RTLD_LAZY), RTLD_DI_LINKMAP, &library);
-    for (; library; library = library->l_next) {
-        dlopen(library->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
-    }
-}
-#else
-static void keep_driver_loaded(void) {
-}
-#endif
-
 static void close_context(struct window *window) {
     if (window->context) {
-        keep_driver_loaded();
+        platform_keep_graphics_driver();
         SDL_GL_DeleteContext(window->context);
     }
     if (window->handle) {
@@ -59,15 +35,10 @@ static bool shows_nothing(void) {
            (strcmp(driver, "offscreen") == 0 || strcmp(driver, "dummy") == 0);
 }
 
-// NULL leaves the choice to SDL. Wayland's library prints a complaint of its own if SDL tries it
-// outside a user's session.
-static const char *display_drivers(void) {
-    bool may_have_wayland = SDL_getenv("XDG_RUNTIME_DIR") || SDL_getenv("WAYLAND_DISPLAY");
-    return may_have_wayland || SDL_getenv("SDL_VIDEODRIVER") ? NULL : "x11,kmsdrm";
-}
-
 static bool open_context(struct window *window, const struct window_options *options,
                          const char *drivers, trn_error *error) {
+    // Windows would otherwise stretch a small picture over a screen of high density.
+    SDL_SetHint("SDL_WINDOWS_DPI_SCALING", "1");
     window->video_started = SDL_VideoInit(drivers) == 0;
     if (!window->video_started || (!options->offscreen && shows_nothing())) {
         return view_fail(error, TRN_NOT_FOUND,
@@ -76,6 +47,8 @@ static bool open_context(struct window *window, const struct window_options *opt
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
+    // macOS has nothing newer than OpenGL 2.1 for a program that wants the deprecated calls too.
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_FLAGS, SDL_GL_CONTEXT_FORWARD_COMPATIBLE_FLAG);
     SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
     const char *title = options->title ? options->title : "Terrane";
     int middle = SDL_WINDOWPOS_CENTERED;
@@ -86,10 +59,8 @@ static bool open_context(struct window *window, const struct window_options *opt
                                SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
     window->context = window->handle ? SDL_GL_CreateContext(window->handle) : NULL;
     if (!window->context) {
-        return view_fail(error, TRN_NOT_FOUND,
-                         "cannot start OpenGL 3.3: %s (on Debian, the packages libegl1, libgl1 and "
-                         "libgl1-mesa-dri draw without a graphics card)",
-                         SDL_GetError());
+        return view_fail(error, TRN_NOT_FOUND, "cannot start OpenGL 3.3: %s (%s)", SDL_GetError(),
+                         platform_graphics_advice());
     }
     return true;
 }
@@ -101,7 +72,7 @@ static bool open_hidden_context(struct window *window, const struct window_optio
     bool opened = open_context(window, options, "offscreen", error);
     if (!opened) {
         close_context(window);
-        opened = open_context(window, options, display_drivers(), NULL);
+        opened = open_context(window, options, platform_video_drivers(), NULL);
     }
     return opened;
 }
@@ -134,7 +105,7 @@ struct window *window_open(const struct window_options *options, trn_error *erro
     bool opened = options->offscreen
                       ? open_hidden_context(window, options, error) &&
                             create_offscreen_pixels(window, options->width, options->height, error)
-                      : open_context(window, options, display_drivers(), error);
+                      : open_context(window, options, platform_video_drivers(), error);
     if (!opened) {
         window_close(window);
         return NULL;

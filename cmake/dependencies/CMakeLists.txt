@@ -67,6 +67,7 @@ macro(build_jansson)
         set(json_have_${feature} 1)
     endforeach()
     configure_file(${source}/src/jansson_config.h.in ${generated}/jansson_config.h @ONLY)
+    file(TOUCH ${generated}/jansson_private_config.h)
     install(FILES ${generated}/jansson_config.h DESTINATION include)
     library(jansson FILES src/*.c HEADERS src/jansson.h INCLUDE src
             DEFINE HAVE_STDINT_H HAVE_UNISTD_H HAVE_FCNTL_H HAVE_SYS_TYPES_H HAVE_SYS_STAT_H

@@ -30,11 +30,11 @@
 #else
 #define TRN_LINKAGE extern
 #endif
-#ifdef __GNUC__
-#define TRN_API TRN_LINKAGE __attribute__((visibility("default")))
-#else
-#define TRN_API TRN_LINKAGE
+// Only the build of the libraries defines this. A host needs no mark on what it calls.
+#ifndef TRN_EXPORT
+#define TRN_EXPORT
 #endif
+#define TRN_API TRN_LINKAGE TRN_EXPORT
 
 // Blocks lie at -limit <= coordinate < limit.
 #define TRN_HORIZONTAL_LIMIT (INT64_C(1) << 40)

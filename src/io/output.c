@@ -3,31 +3,27 @@
 
 #include "io/output.h"
 #include "base/error.h"
+#include "io/platform.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <sys/statvfs.h>
-#include <unistd.h>
 
 enum { BUFFER_BYTES = 1 << 16, NAME_TRIES = 1000 };
 
 struct output {
-    int descriptor;
-    bool direct;        // a pipe or a device
-    bool yields;        // to a file that another process has put in its place meanwhile
-    atomic_int failure; // the first errno
-    uint64_t length;
-    size_t buffered;
-    char path[PATH_MAX];      // as it was given
-    char target[PATH_MAX];    // with links followed
-    char folder[PATH_MAX];    // of the target
-    char temporary[PATH_MAX]; // empty while the file has no name
+    int file;
+    bool direct;                // a pipe or a device
+    bool yields;                // to a file that another process has put in its place meanwhile
+    atomic_int failure;         // the first errno
+    uint64_t length;            // of all that was appended
+    size_t buffered;            // the end of that, which has yet to be written
+    char path[PATH_BYTES];      // as it was given
+    char target[PATH_BYTES];    // with links followed
+    char folder[PATH_BYTES];    // of the target
+    char temporary[PATH_BYTES]; // empty while the file has no name
     unsigned char buffer[BUFFER_BYTES];
 };
 
@@ -38,22 +34,20 @@ bool output_fail(struct output *output, int cause) {
 }
 
 static bool create_named(struct output *output) {
-    output->descriptor = open(output->temporary, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    return output->descriptor >= 0;
+    output->file = platform_create(output->temporary);
+    return output->file >= 0;
 }
 
-static bool link_unnamed(struct output *output) {
-    char own_path[64];
-    snprintf(own_path, sizeof own_path, "/proc/self/fd/%d", output->descriptor);
-    return linkat(AT_FDCWD, own_path, AT_FDCWD, output->temporary, AT_SYMLINK_FOLLOW) == 0;
+static bool name_unnamed(struct output *output) {
+    return platform_give_name(output->file, output->temporary);
 }
 
 // Tries hidden names beside the target until `claim` gets one that no other file has.
 static bool claim_temporary_name(struct output *output, bool (*claim)(struct output *)) {
     errno = EEXIST;
     for (int i = 0; i < NAME_TRIES && errno == EEXIST; i++) {
-        if (snprintf(output->temporary, PATH_MAX, "%s.terrane-%ld-%d.partial", output->folder,
-                     (long)getpid(), i) >= PATH_MAX) {
+        if (snprintf(output->temporary, PATH_BYTES, "%s.terrane-%ld-%d.partial", output->folder,
+                     platform_process_number(), i) >= PATH_BYTES) {
             errno = ENAMETOOLONG;
         } else if (claim(output)) {
             return true;
@@ -64,39 +58,33 @@ static bool claim_temporary_name(struct output *output, bool (*claim)(struct out
 }
 
 static bool open_beside_target(struct output *output) {
-    if (!realpath(output->path, output->target)) {
-        memcpy(output->target, output->path, PATH_MAX);
+    if (!platform_real_path(output->path, output->target)) {
+        memcpy(output->target, output->path, PATH_BYTES);
     }
-    const char *slash = strrchr(output->target, '/');
-    memcpy(output->folder, slash ? output->target : "./",
-           slash ? (size_t)(slash + 1 - output->target) : 2);
-#ifdef O_TMPFILE
-    if (access("/proc/self/fd", X_OK) == 0) {
-        output->descriptor = open(output->folder, O_RDWR | O_TMPFILE | O_CLOEXEC, 0666);
-    }
-#endif
-    return output->descriptor >= 0 || claim_temporary_name(output, create_named);
+    size_t length = (size_t)(platform_last_part(output->target) - output->target);
+    memcpy(output->folder, length ? output->target : "./", length ? length : 2);
+    output->file = platform_create_unnamed(output->folder);
+    return output->file >= 0 || claim_temporary_name(output, create_named);
 }
 
 static bool open_file(struct output *output) {
-    struct stat old;
-    if (stat(output->path, &old) != 0) {
+    struct file_status old;
+    if (!platform_file_status(output->path, &old)) {
         return errno == ENOENT && output->path[0] ? open_beside_target(output)
                                                   : output_fail(output, errno);
     }
-    if (!S_ISREG(old.st_mode)) {
+    if (old.kind != FILE_KIND_ORDINARY) {
         output->direct = true;
-        output->descriptor = open(output->path, O_WRONLY | O_CLOEXEC);
-        return output->descriptor >= 0 || output_fail(output, errno);
+        output->file = platform_open_device(output->path);
+        return output->file >= 0 || output_fail(output, errno);
     }
-    if (access(output->path, W_OK) != 0) {
+    if (!platform_may_write(output->path)) {
         return output_fail(output, errno);
     }
     if (!open_beside_target(output)) {
         return false;
     }
-    // Some file systems have no modes to keep, which is no reason to fail.
-    (void)fchmod(output->descriptor, old.st_mode & 0777);
+    platform_copy_permissions(output->file, output->path);
     return true;
 }
 
@@ -104,27 +92,26 @@ static bool open_file(struct output *output) {
 static bool is_world(const char *path) {
     static const char signature[] = "SQLite format 3";
     char start[sizeof signature] = "";
-    struct stat status;
-    bool is_file = stat(path, &status) == 0 && S_ISREG(status.st_mode);
-    int descriptor = is_file ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-    if (descriptor >= 0) {
-        is_file = read(descriptor, start, sizeof start - 1) > 0;
-        close(descriptor);
+    struct file_status status;
+    bool is_file = platform_file_status(path, &status) && status.kind == FILE_KIND_ORDINARY;
+    int file = is_file ? platform_open(path) : -1;
+    if (file >= 0) {
+        is_file = platform_read(file, 0, start, sizeof start - 1) > 0;
+        platform_close(file);
     }
     return is_file && strcmp(start, signature) == 0;
 }
 
 // By whatever spelling or link.
 static bool is_same_file(const char *path, const char *other) {
-    struct stat first, second;
-    return stat(path, &first) == 0 && S_ISREG(first.st_mode) && stat(other, &second) == 0 &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+    struct file_status first, second;
+    return platform_file_status(path, &first) && first.kind == FILE_KIND_ORDINARY &&
+           platform_file_status(other, &second) && first.device == second.device &&
+           first.number == second.number;
 }
 
 static bool is_folder_above(const char *folder, const char *path) {
-    char outer[PATH_MAX], inner[PATH_MAX];
-    return realpath(folder, outer) && realpath(path, inner) &&
-           strncmp(inner, outer, strlen(outer)) == 0 && inner[strlen(outer)] == '/';
+    return platform_is_below(path, folder);
 }
 
 // The first of the guard's sources that `path` is related to, or NULL.
@@ -162,8 +149,8 @@ struct output *output_open(const char *path, struct output_guard guard, trn_erro
         error_out_of_memory(error);
         return NULL;
     }
-    output->descriptor = -1;
-    bool fits = snprintf(output->path, PATH_MAX, "%s", path) < PATH_MAX;
+    output->file = -1;
+    bool fits = snprintf(output->path, PATH_BYTES, "%s", path) < PATH_BYTES;
     if (fits ? open_file(output) : output_fail(output, ENAMETOOLONG)) {
         return output;
     }
@@ -171,13 +158,12 @@ struct output *output_open(const char *path, struct output_guard guard, trn_erro
     return NULL;
 }
 
-// A negative offset appends.
-static bool write_all(struct output *output, off_t offset, const unsigned char *bytes,
+// A negative offset writes in order, to a pipe or a device.
+static bool write_all(struct output *output, int64_t offset, const unsigned char *bytes,
                       size_t count) {
     for (size_t done = 0; done < count && !output->failure;) {
-        ssize_t written =
-            offset < 0 ? write(output->descriptor, bytes + done, count - done)
-                       : pwrite(output->descriptor, bytes + done, count - done, offset + done);
+        int64_t at = offset < 0 ? offset : offset + (int64_t)done;
+        int64_t written = platform_write(output->file, at, bytes + done, count - done);
         if (written > 0) {
             done += (size_t)written;
         } else if (written == 0 || errno != EINTR) {
@@ -187,17 +173,24 @@ static bool write_all(struct output *output, off_t offset, const unsigned char *
     return !output->failure;
 }
 
+// Writes the last `count` bytes of those that were appended.
+static bool write_end(struct output *output, const void *bytes, size_t count) {
+    return write_all(output, output->direct ? -1 : (int64_t)(output->length - count), bytes, count);
+}
+
 static bool flush(struct output *output) {
     size_t count = output->buffered;
     output->buffered = 0;
-    return write_all(output, -1, output->buffer, count);
+    return write_end(output, output->buffer, count);
 }
 
 bool output_write(struct output *output, const void *bytes, size_t count) {
-    output->length += count;
     if (count > BUFFER_BYTES - output->buffered) {
-        return flush(output) && write_all(output, -1, bytes, count);
+        flush(output);
+        output->length += count;
+        return write_end(output, bytes, count);
     }
+    output->length += count;
     if (count > 0) {
         memcpy(output->buffer + output->buffered, bytes, count);
         output->buffered += count;
@@ -224,19 +217,12 @@ bool output_write_at(struct output *output, uint64_t offset, const void *bytes, 
     if (offset < output->length && !flush(output)) {
         return false;
     }
-    return write_all(output, (off_t)offset, bytes, count);
+    return write_all(output, (int64_t)offset, bytes, count);
 }
 
 bool output_reserve(struct output *output, uint64_t bytes) {
-    struct statvfs disk;
-    if (output->direct) {
-        return true;
-    }
-    if (fstatvfs(output->descriptor, &disk) == 0 && disk.f_blocks > 0 &&
-        bytes / disk.f_frsize > disk.f_bavail) {
-        return output_fail(output, ENOSPC);
-    }
-    return ftruncate(output->descriptor, (off_t)bytes) == 0 || output_fail(output, errno);
+    return output->direct || platform_reserve(output->file, output->folder, bytes) ||
+           output_fail(output, errno);
 }
 
 uint64_t output_length(const struct output *output) {
@@ -246,7 +232,7 @@ uint64_t output_length(const struct output *output) {
 bool output_copy(struct output *output, struct output *source) {
     bool copied = flush(source);
     for (uint64_t done = 0; copied && done < source->length;) {
-        ssize_t count = pread(source->descriptor, source->buffer, BUFFER_BYTES, (off_t)done);
+        int64_t count = platform_read(source->file, (int64_t)done, source->buffer, BUFFER_BYTES);
         copied = count > 0 ? output_write(output, source->buffer, (size_t)count)
                            : output_fail(source, errno);
         done += (uint64_t)count;
@@ -258,25 +244,16 @@ void output_yield(struct output *output) {
     output->yields = true;
 }
 
-bool output_sync_folder(const char *folder) {
-    int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (descriptor < 0) {
-        return errno == EACCES; // a folder that may be written but not read cannot be synced
-    }
-    int cause = fsync(descriptor) == 0 ? 0 : errno;
-    close(descriptor);
-    errno = cause;
-    return cause == 0 || cause == EINVAL; // some file systems do not sync folders
-}
-
 static bool put_in_place(struct output *output) {
-    // Only a link refuses to replace. Where the file system has none, a rename must do.
-    if (output->yields && (link(output->temporary, output->target) == 0 || errno == EEXIST ||
-                           access(output->target, F_OK) == 0)) {
-        unlink(output->temporary);
+    // Where the file system cannot refuse to replace, a look beforehand must do.
+    if (output->yields && platform_move(output->temporary, output->target)) {
         return true;
     }
-    return rename(output->temporary, output->target) == 0 || output_fail(output, errno);
+    if (output->yields && (errno == EEXIST || platform_exists(output->target))) {
+        platform_remove(output->temporary);
+        return true;
+    }
+    return platform_replace(output->temporary, output->target) || output_fail(output, errno);
 }
 
 bool output_finish(struct output *output, bool succeeded, trn_error *error) {
@@ -285,19 +262,19 @@ bool output_finish(struct output *output, bool succeeded, trn_error *error) {
     }
     // The bytes reach the disk before the name does, or a crash could leave an empty file.
     succeeded = succeeded && flush(output) &&
-                (output->direct || fsync(output->descriptor) == 0 || output_fail(output, errno));
+                (output->direct || platform_sync(output->file) || output_fail(output, errno));
     if (succeeded && !output->direct && !output->temporary[0]) {
-        succeeded = claim_temporary_name(output, link_unnamed);
+        succeeded = claim_temporary_name(output, name_unnamed);
     }
-    if (output->descriptor >= 0 && close(output->descriptor) != 0 && succeeded) {
+    if (output->file >= 0 && !platform_close(output->file) && succeeded) {
         succeeded = output_fail(output, errno);
     }
     if (succeeded && !output->direct) {
         succeeded = put_in_place(output) &&
-                    (output_sync_folder(output->folder) || output_fail(output, errno));
+                    (platform_sync_folder(output->folder) || output_fail(output, errno));
     }
     if (!succeeded && output->temporary[0]) {
-        unlink(output->temporary);
+        platform_remove(output->temporary);
     }
     if (output->failure) {
         error_write(error, error_file_status(output->failure), "%s: cannot write: %s", output->path,

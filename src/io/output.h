@@ -43,9 +43,6 @@ bool output_copy(struct output *output, struct output *source);
 // Has output_finish leave alone a file that is there by then, and count that as success.
 void output_yield(struct output *output);
 
-// Waits until the names in a folder are on the disk. False with errno set.
-bool output_sync_folder(const char *folder);
-
 // Frees the output. If the work `succeeded` and so did every write, puts the file in its place,
 // waits until it and its name are on the disk, and returns true. A failed write fills in `error`,
 // which is otherwise left as it is. Accepts NULL.

@@ -64,10 +64,16 @@ static bool copy_from_host(struct entry entry, const trn_file *given, trn_file *
 
 // ---- The recipe's folder.
 
+// On any system, so that a recipe is judged alike on all of them.
+static bool is_absolute(const char *name) {
+    const char *root = name[0] && name[1] == ':' ? name + 2 : name;
+    return *root == '/' || *root == '\\';
+}
+
 // `name` is taken from the folder of the recipe's path. NULL when out of memory.
 static const char *path_of(struct entry entry, const char *name) {
-    const char *recipe = entry.reader->files->options->recipe_path, *slash = strrchr(recipe, '/');
-    int folder_length = slash && *name != '/' && *name != '\\' ? (int)(slash + 1 - recipe) : 0;
+    const char *recipe = entry.reader->files->options->recipe_path;
+    int folder_length = is_absolute(name) ? 0 : (int)(platform_last_part(recipe) - recipe);
     size_t room = (size_t)folder_length + strlen(name) + 1;
     char *path = ENTRY_NEW(entry, char, room);
     if (path) {
@@ -79,7 +85,7 @@ static const char *path_of(struct entry entry, const char *name) {
 
 // Judged by the name alone, so that a message cannot tell which files there are elsewhere.
 static bool leaves_folder(const char *name) {
-    bool leaves = name[0] == '/' || (name[0] && name[1] == ':' && name[2] == '/');
+    bool leaves = is_absolute(name);
     for (int depth = 0; *name && !leaves; name += strspn(name, "/")) {
         size_t length = strcspn(name, "/");
         bool is_dots = length <= 2 && strspn(name, ".") == length;

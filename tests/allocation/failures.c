@@ -114,11 +114,11 @@ void *__wrap_arena_reserve(struct arena *arena, void *items, size_t *capacity, s
 }
 
 // With no memory for a character, jansson's parser reads on without it.
-json_t *__real_json_load_file(const char *, size_t, json_error_t *);
-json_t *__wrap_json_load_file(const char *, size_t, json_error_t *);
-json_t *__wrap_json_load_file(const char *path, size_t flags, json_error_t *error) {
+json_t *__real_json_loadf(FILE *, size_t, json_error_t *);
+json_t *__wrap_json_loadf(FILE *, size_t, json_error_t *);
+json_t *__wrap_json_loadf(FILE *stream, size_t flags, json_error_t *error) {
     bool was_watching = failures_pause();
-    json_t *value = __real_json_load_file(path, flags, error);
+    json_t *value = __real_json_loadf(stream, flags, error);
     failures_resume(was_watching);
     return value;
 }

@@ -4,6 +4,7 @@
 
 #include "support/testing.h"
 
+#include "base/memory.h"
 #include "base/platform.h"
 
 #include <stdio.h>

@@ -1,8 +1,8 @@
 // Finds the command that the arguments name, and runs it.
 #include "cli/frame/call.h"
+#include "platform.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -87,8 +87,10 @@ static int run(struct call *call, struct arguments arguments) {
 }
 
 int main(int count, char **words) {
-    // A limit on file size should fail a write, which is reported and undone.
-    signal(SIGXFSZ, SIG_IGN);
+    if (!(words = platform_start(&count, words))) {
+        fputs("terrane: out of memory\n", stderr);
+        return EXIT_FAILED;
+    }
     // A script with Windows line ends, or a line that was read from a file, leaves them on a word.
     for (int i = 1; i < count; i++) {
         for (char *end = strchr(words[i], '\0'); end > words[i] && strchr("\r\n", end[-1]);) {

@@ -1,8 +1,9 @@
 #include "cli/frame/names.h"
 
+#include "platform.h"
+
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 struct name_hint name_hint_for(const char *wrong) {
     return (struct name_hint){.wrong = wrong};
@@ -29,8 +30,8 @@ const trn_preset *preset_named(const char *name, struct name_hint *hint) {
 // A preset's name wins over a file of that name, which "./" reaches.
 static bool names_file(const char *recipe) {
     struct name_hint hint;
-    struct stat status;
-    return !preset_named(recipe, &hint) && (strpbrk(recipe, "./") || stat(recipe, &status) == 0);
+    return !preset_named(recipe, &hint) &&
+           (strchr(recipe, '.') || platform_last_part(recipe) != recipe || platform_exists(recipe));
 }
 
 bool looks_like_recipe(const char *word) {

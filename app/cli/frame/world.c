@@ -1,18 +1,18 @@
 // The world that the common options name.
 #include "cli/frame/call.h"
 
+#include "platform.h"
+
 #include <inttypes.h>
-#include <limits.h>
 #include <string.h>
 #include <terrane/recipe.h>
-#include <unistd.h>
 
 int call_fail_on_preset(struct call *call, const char *name) {
     struct name_hint hint;
     preset_named(name, &hint);
-    char path[PATH_MAX];
+    char path[PATH_BYTES];
     snprintf(path, sizeof path, "%s.yaml", name);
-    return access(path, F_OK) == 0
+    return platform_exists(path)
                ? call_fail_with(call, "no preset is named \"%s\"; did you mean \"%s\"?", name, path)
                : call_fail_with(call, "no preset is named \"%s\"%s", name, hint.text);
 }

@@ -1,15 +1,15 @@
-// The file is watched by its name, with stat, which also sees a rename over it, a link's target and
-// a network folder.
+// The file is watched by its name and its status, which also sees a rename over it, a link's target
+// and a network folder.
 #include "editor/model/document.h"
 
 #include "editor/model/strings.h"
+#include "platform.h"
 #include "view/errors.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <terrane/output.h>
 #include <utf8proc.h>
 
@@ -34,13 +34,12 @@ struct document {
 };
 
 uint64_t file_stamp(const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0) {
+    struct file_status status;
+    uint64_t times[2];
+    if (!platform_file_status(path, &status) || !platform_change_times(path, times)) {
         return 0;
     }
-    const uint64_t facts[] = {status.st_ino,         status.st_size,
-                              status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
-                              status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
+    const uint64_t facts[] = {status.number, status.bytes, times[0], times[1]};
     uint64_t stamp = 0;
     for (size_t i = 0; i < sizeof facts / sizeof *facts; i++) {
         stamp = (stamp ^ facts[i]) * UINT64_C(0x9e3779b97f4a7c15);
@@ -96,12 +95,12 @@ static char *encode(const char *text, const struct encoding *encoding, char *end
 
 // Fails with TRN_NOT_FOUND where there is no file.
 static char *read_text(const char *path, const struct encoding **format, trn_error *error) {
-    struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+    struct file_status status;
+    if (platform_file_status(path, &status) && status.kind != FILE_KIND_ORDINARY) {
         view_fail(error, TRN_FILE_ERROR, "%s: not an ordinary file", path);
         return NULL;
     }
-    FILE *stream = fopen(path, "rb");
+    FILE *stream = platform_open_stream(path);
     if (!stream) {
         view_fail(error, errno == ENOENT ? TRN_NOT_FOUND : TRN_FILE_ERROR, "%s: %s", path,
                   strerror(errno));
@@ -305,11 +304,11 @@ bool document_has_conflict(const struct document *document) {
 
 // This reads the file, since a stamp can miss a write within one tick of the file system's clock.
 static bool check_unseen(const struct document *document, const char *path, trn_error *error) {
-    struct stat status;
-    if (stat(path, &status) != 0) {
+    struct file_status status;
+    if (!platform_file_status(path, &status)) {
         return true;
     }
-    if (!S_ISREG(status.st_mode)) {
+    if (status.kind != FILE_KIND_ORDINARY) {
         return view_fail(error, TRN_FILE_ERROR, "%s: not an ordinary file", path);
     }
     if (!document->path || strcmp(path, document->path) != 0) {

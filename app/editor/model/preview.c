@@ -2,7 +2,8 @@
 // draws without water, the second adds erosion and rivers, and the third reads single columns.
 #include "editor/model/preview.h"
 
-#include <pthread.h>
+#include "platform.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,7 +24,7 @@ struct job {
 struct lane {
     struct preview *preview;
     void (*work)(struct job *job);
-    pthread_t thread;
+    struct thread thread;
     bool is_started;
     _Atomic uint64_t asked; // grows with each request, which makes older ones stale
     uint64_t done;
@@ -37,8 +38,8 @@ struct preview {
     _Atomic uint64_t subject;
     uint64_t surveyed; // the last subject that the sketch lane has finished
 
-    pthread_mutex_t mutex; // for all that follows
-    pthread_cond_t asked;
+    struct mutex mutex; // for all that follows
+    struct condition asked;
     bool is_closing;
     struct build_source source; // its text is NULL once it has been taken to be compiled
     uint64_t serial;
@@ -50,17 +51,17 @@ struct preview {
 };
 
 static void lock(struct preview *preview) {
-    pthread_mutex_lock(&preview->mutex);
+    mutex_lock(&preview->mutex);
 }
 
 static void unlock(struct preview *preview) {
-    pthread_mutex_unlock(&preview->mutex);
+    mutex_unlock(&preview->mutex);
 }
 
 // With the mutex held.
 static void ask(struct preview *preview, enum lane_name lane) {
     preview->lanes[lane].asked++;
-    pthread_cond_broadcast(&preview->asked);
+    condition_wake_all(&preview->asked);
 }
 
 static void free_source(struct build_source source) {
@@ -212,14 +213,14 @@ static void note_refusal(struct preview *preview) {
     }
 }
 
-static void *run_lane(void *argument) {
+static void run_lane(void *argument) {
     struct lane *lane = argument;
     struct preview *preview = lane->preview;
     lock(preview);
     while (!preview->is_closing) {
         uint64_t asked = lane->asked;
         if (asked == lane->done) {
-            pthread_cond_wait(&preview->asked, &preview->mutex);
+            condition_wait(&preview->asked, &preview->mutex);
             continue;
         }
         struct job job = {lane,
@@ -240,7 +241,6 @@ static void *run_lane(void *argument) {
         lock(preview);
     }
     unlock(preview);
-    return NULL;
 }
 
 // ---- The caller's side
@@ -253,13 +253,13 @@ struct preview *preview_create(void (*wake)(void *context), void *context) {
     }
     preview->wake = wake;
     preview->context = context;
-    pthread_mutex_init(&preview->mutex, NULL);
-    pthread_cond_init(&preview->asked, NULL);
+    mutex_init(&preview->mutex);
+    condition_init(&preview->asked);
     for (int i = 0; i < LANE_COUNT; i++) {
         struct lane *lane = &preview->lanes[i];
         lane->preview = preview;
         lane->work = works[i];
-        lane->is_started = pthread_create(&lane->thread, NULL, run_lane, lane) == 0;
+        lane->is_started = thread_start(&lane->thread, run_lane, lane);
         if (!lane->is_started) {
             preview_destroy(preview);
             return NULL;
@@ -278,7 +278,7 @@ void preview_destroy(struct preview *preview) {
     ask(preview, LANE_SKETCH);
     unlock(preview);
     for (int i = 0; i < LANE_COUNT && preview->lanes[i].is_started; i++) {
-        pthread_join(preview->lanes[i].thread, NULL);
+        thread_join(&preview->lanes[i].thread);
     }
     build_release(preview->news.build);
     free(preview->news.map);
@@ -286,8 +286,8 @@ void preview_destroy(struct preview *preview) {
     free(preview->news.probe);
     build_release(preview->build);
     free_source(preview->source);
-    pthread_cond_destroy(&preview->asked);
-    pthread_mutex_destroy(&preview->mutex);
+    condition_destroy(&preview->asked);
+    mutex_destroy(&preview->mutex);
     free(preview);
 }
 

@@ -3,8 +3,8 @@
 
 #include "view/errors.h"
 
-#include <glob.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { DIALOG_WIDTH = 420, BUTTON_WIDTH = 104 };
@@ -175,7 +175,7 @@ static void show_cancel(struct files_panel *panel) {
 }
 
 static bool ask_path(const struct files_panel *panel, char *path, const char *verb) {
-    bool was_entered = ui_text_box("##path", path, PATH_MAX, (struct point){DIALOG_WIDTH, 0},
+    bool was_entered = ui_text_box("##path", path, PATH_BYTES, (struct point){DIALOG_WIDTH, 0},
                                    ui_has_appeared() ? TEXT_FOCUSED : 0)
                            .was_entered;
     show_problem(panel);
@@ -212,16 +212,36 @@ static void show_overwrite(struct files_panel *panel, struct session *session) {
     }
 }
 
+enum { MOST_LISTED = 16, NAME_BYTES = 1024 };
+
+// The recipes that come first by name. The spare row takes each new one before they are sorted.
+struct recipe_list {
+    char names[MOST_LISTED + 1][NAME_BYTES];
+    size_t count;
+};
+
+static int compare_names(const void *first, const void *second) {
+    return strcmp(first, second);
+}
+
+static bool add_if_recipe(void *context, const char *name) {
+    struct recipe_list *list = context;
+    const char *dot = strrchr(name, '.');
+    if (name[0] != '.' && dot && (strcasecmp(dot, ".yaml") == 0 || strcasecmp(dot, ".yml") == 0)) {
+        snprintf(list->names[list->count], NAME_BYTES, "%s", name);
+        qsort(list->names, list->count + 1, NAME_BYTES, compare_names);
+        list->count += list->count < MOST_LISTED;
+    }
+    return true;
+}
+
 static void show_open(struct files_panel *panel, struct session *session) {
-    enum { MOST_LISTED = 16 };
-    glob_t found;
-    if (glob("*.y*ml", 0, NULL, &found) == 0) {
-        for (size_t i = 0; i < found.gl_pathc && i < MOST_LISTED; i++) {
-            if (ui_button(found.gl_pathv[i], DIALOG_WIDTH, COLOR_CONTROL)) {
-                open_file(panel, session, found.gl_pathv[i]);
-            }
+    struct recipe_list list = {0};
+    platform_list(".", add_if_recipe, &list);
+    for (size_t i = 0; i < list.count; i++) {
+        if (ui_button(list.names[i], DIALOG_WIDTH, COLOR_CONTROL)) {
+            open_file(panel, session, list.names[i]);
         }
-        globfree(&found);
     }
     ui_label(COLOR_DIM, "Type a path, or drop a file on the window.");
     if (panel->was_dropped) {

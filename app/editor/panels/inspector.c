@@ -1,6 +1,7 @@
 // The selected field: its name, its expression, and a row for each thing in it that can be changed.
 #include "editor/panels/panels.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -5,10 +5,8 @@
 
 #include "editor/model/layout.h"
 #include "editor/panels/common.h"
+#include "platform.h"
 #include "view/renderer.h"
-
-#include <limits.h>
-#include <pthread.h>
 
 // ---- scene.c: the 3D view, from a camera that circles a place on the ground.
 
@@ -31,7 +29,7 @@ struct scene_panel {
 
     // A stream that is no longer wanted waits for its work to end, on a thread of its own.
     struct retirement {
-        pthread_t thread;
+        struct thread thread;
         trn_stream *stream;
         struct build *build;
         atomic_bool is_done;
@@ -169,7 +167,7 @@ struct files_panel {
     // What waits for unsaved work to be saved or dropped.
     enum departure { STAY, QUIT, OPEN_FILE, OPEN_COPY } departure;
     const trn_preset *copy;
-    char open_path[PATH_MAX], save_path[PATH_MAX];
+    char open_path[PATH_BYTES], save_path[PATH_BYTES];
     trn_error problem; // to show in the dialog
     bool was_dropped, has_quit;
 };

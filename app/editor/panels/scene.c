@@ -29,17 +29,16 @@ void scene_panel_start(struct scene_panel *panel, const struct session *session,
 
 // ---- Changing worlds
 
-static void *retire(void *argument) {
+static void retire(void *argument) {
     struct retirement *retirement = argument;
     trn_stream_destroy(retirement->stream);
     build_release(retirement->build);
     retirement->is_done = true;
-    return NULL;
 }
 
 static bool finish_retirement(struct retirement *retirement, bool waits) {
     if (retirement->build && (waits || retirement->is_done)) {
-        pthread_join(retirement->thread, NULL);
+        thread_join(&retirement->thread);
         retirement->build = NULL;
     }
     return !retirement->build;
@@ -50,7 +49,7 @@ static void retire_stream(struct scene_panel *panel) {
     retirement->stream = panel->stream;
     retirement->build = panel->build;
     retirement->is_done = false;
-    if (retirement->build && pthread_create(&retirement->thread, NULL, retire, retirement) != 0) {
+    if (retirement->build && !thread_start(&retirement->thread, retire, retirement)) {
         retire(retirement);
         retirement->build = NULL;
     }

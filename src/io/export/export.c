@@ -7,7 +7,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <sys/stat.h>
 
 enum { ARENA_PAGE_BYTES = 1 << 20, STEP_LIMIT = 65536, USUAL_LAYERS = 8, SMALLEST_TILE = 16 };
 
@@ -165,9 +164,9 @@ static bool read_options(struct export *export, const trn_export_options *theirs
         export->world, options->world_file ? options->world_file->path.real : NULL,
         .may_replace_world = options->overwrite};
     export->exporter = exporters[options->format];
-    struct stat old;
+    struct file_status old;
     export->is_streamed =
-        stat(options->path, &old) == 0 && !S_ISREG(old.st_mode) && !S_ISDIR(old.st_mode);
+        platform_file_status(options->path, &old) && old.kind == FILE_KIND_SPECIAL;
     return refuse_idle_options(export) && trn_box_check(&options->box, export->error);
 }
 

@@ -80,8 +80,8 @@ const trn_color *export_block_colors(struct export *export) {
 
 const char *export_path(struct export *export, const char *path, const char *insert,
                         bool keeps_extension) {
-    const char *dot = strrchr(path, '.');
-    const char *extension = dot && !strchr(dot, '/') ? dot : path + strlen(path);
+    const char *dot = strrchr(platform_last_part(path), '.');
+    const char *extension = dot ? dot : path + strlen(path);
     size_t bytes = strlen(path) + strlen(insert) + 1;
     char *joined = EXPORT_NEW(export, char, bytes);
     if (joined) {
@@ -130,9 +130,14 @@ bool export_save_json(struct export *export, const char *path, const json_t *val
 
 bool export_load_json(struct export *export, const char *path, json_t **value) {
     errno = 0;
-    *value = json_load_file(path, 0, NULL);
+    FILE *stream = platform_open_stream(path);
+    *value = stream ? json_loadf(stream, 0, NULL) : NULL;
     // Jansson reports some failed allocations as mistakes in the text.
-    return *value || errno != ENOMEM || error_out_of_memory(export->error);
+    bool lacked_memory = !*value && errno == ENOMEM;
+    if (stream) {
+        fclose(stream);
+    }
+    return !lacked_memory || error_out_of_memory(export->error);
 }
 
 bool export_describe(struct export *export, const char *name, json_t *value) {

@@ -9,6 +9,7 @@
 #include "io/export/formats.h"
 #include "io/output.h"
 #include "io/picture/shade.h"
+#include "io/platform.h"
 
 #include <jansson.h>
 #include <limits.h>

@@ -21,9 +21,15 @@ static const char *const list_names[GLTF_LIST_COUNT] = {
 bool gltf_begin(struct gltf *gltf, struct export *export, const char *path) {
     *gltf = (struct gltf){.export = export};
     gltf->output = export_open(export, path);
-    if (gltf->output) {
-        gltf->arrays = export_open(export, export->is_streamed ? P_tmpdir "/terrane-arrays" : path);
+    // The arrays wait in a file that never gets its name. A pipe has no folder to keep that in.
+    char folder[PATH_BYTES], spare[PATH_BYTES + 16];
+    if (export->is_streamed && platform_temporary_folder(folder)) {
+        snprintf(spare, sizeof spare, "%s/terrane-arrays", folder);
+        path = spare;
+    } else if (export->is_streamed) {
+        return error_set(export->error, TRN_FILE_ERROR, "there is no folder for temporary files");
     }
+    gltf->arrays = gltf->output ? export_open(export, path) : NULL;
     return gltf->arrays;
 }
 

@@ -4,7 +4,6 @@
 #include "io/export/bytes.h"
 #include "io/picture/picture.h"
 
-#include <fnmatch.h>
 #include <inttypes.h>
 
 struct heightmap {
@@ -157,10 +156,21 @@ static bool write_size_file(const struct heightmap *map, const char *path) {
     return written;
 }
 
+// Whether a file's ending fits a pattern, in which a * stands for any part of one name.
+static bool fits_pattern(const char *ending, const char *pattern) {
+    size_t head = strcspn(pattern, "*"), length = strlen(ending);
+    if (!pattern[head]) {
+        return strcmp(ending, pattern) == 0;
+    }
+    const char *tail = pattern + head + 1;
+    return platform_last_part(ending) == ending && length >= head + strlen(tail) &&
+           strncmp(ending, pattern, head) == 0 && strcmp(ending + length - strlen(tail), tail) == 0;
+}
+
 // Removes a file that the earlier description lists, unless this export has written it again.
 static bool remove_if_stale(struct export *export, const json_t *entry, const char *pattern) {
     const char *ending = json_string_value(json_object_get(entry, "file_ending"));
-    bool is_stale = ending && fnmatch(pattern, ending, FNM_PATHNAME) == 0;
+    bool is_stale = ending && fits_pattern(ending, pattern);
     for (int i = 0; is_stale && i < export->side_file_count; i++) {
         is_stale = strcmp(ending, export->side_files[i]) != 0;
     }

@@ -1,19 +1,15 @@
 // A Luanti world's folder. It is built under another name, and moved into place when complete.
 #include "io/export/luanti.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <ftw.h>
 #include <inttypes.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 // Luanti's world ends at 31,007. It generates cubes of 80 nodes, and the last whole one ends here.
 enum { EDGE = 30912, SIDE_LIMIT = 2 * EDGE - 2 * CHUNK_SIZE };
+
+enum { STAGING_BYTES = PATH_BYTES + 64 };
 
 #define MOD_FOLDER "worldmods/terrane"
 
@@ -77,8 +73,9 @@ static bool refuse(struct export *export) {
 static bool make_folder(struct export *export, const char *folder, const char *name) {
     const char *path = luanti_path(export, folder, name);
     const char *parent = path ? luanti_path(export, path, "..") : NULL;
-    return parent && (((mkdir(path, 0777) == 0 || errno == EEXIST) && output_sync_folder(parent)) ||
-                      refuse(export));
+    return parent &&
+           (((platform_make_folder(path) || errno == EEXIST) && platform_sync_folder(parent)) ||
+            refuse(export));
 }
 
 static bool make_mod_folders(struct export *export, const char *folder) {
@@ -115,31 +112,29 @@ static bool write_settings(struct export *export, const char *folder) {
            write_text(export, folder, "game/game.conf", "title = Terrane\n");
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status, (void)kind, (void)place;
-    return remove(path);
+// Removes a file, or a folder with all that is in it.
+static bool remove_entry(void *folder, const char *name) {
+    char path[PATH_BYTES];
+    struct file_status status;
+    if (snprintf(path, sizeof path, "%s/%s", (const char *)folder, name) >= PATH_BYTES ||
+        !platform_name_status(path, &status)) {
+        return true;
+    }
+    if (status.kind == FILE_KIND_FOLDER) {
+        platform_list(path, remove_entry, path);
+        platform_remove_folder(path);
+    } else {
+        platform_remove(path);
+    }
+    return true;
 }
 
 static bool holds(const char *folder, const char *name) {
-    char path[PATH_MAX];
-    return snprintf(path, sizeof path, "%s/%s", folder, name) < PATH_MAX && access(path, F_OK) == 0;
+    char path[PATH_BYTES];
+    return snprintf(path, sizeof path, "%s/%s", folder, name) < PATH_BYTES && platform_exists(path);
 }
 
-// An idle server holds no lock, but it does keep its databases open, and the kernel grants a write
-// lease only on a file that nobody else has open. Returns 0, or errno, which is then EAGAIN.
-static int try_lease(const char *path) {
-    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (descriptor < 0) {
-        return errno == ENOENT ? 0 : errno;
-    }
-    // Were the file opened during the lease, the usual SIGIO would end the host. SIGURG is ignored.
-    bool is_granted =
-        fcntl(descriptor, F_SETSIG, SIGURG) == 0 && fcntl(descriptor, F_SETLEASE, F_WRLCK) == 0;
-    int cause = is_granted ? 0 : errno;
-    close(descriptor);
-    return cause;
-}
-
+// An idle server holds no lock, but it does keep its databases open.
 static bool check_closed(struct export *export, const char *folder) {
     // The server opens the first when it starts, but the map only when it needs a block.
     static const char *const databases[] = {"mod_storage.sqlite", "map.sqlite"};
@@ -148,8 +143,8 @@ static bool check_closed(struct export *export, const char *folder) {
         if (!path) {
             return false;
         }
-        int cause = try_lease(path);
-        if (cause == EAGAIN) {
+        int cause = platform_check_unused(path) || errno == ENOENT ? 0 : errno;
+        if (cause == EBUSY) {
             return error_set(export->error, TRN_BUSY,
                              "%s is open in Luanti or another program; close that first", path);
         }
@@ -169,7 +164,7 @@ static bool check_closed(struct export *export, const char *folder) {
 // A world that was migrated to another kind of database would ignore the new map.sqlite.
 static bool check_backend(struct export *export, const char *folder) {
     const char *path = luanti_path(export, folder, "world.mt");
-    FILE *file = path ? fopen(path, "re") : NULL;
+    FILE *file = path ? platform_open_stream(path) : NULL;
     if (!file) {
         return path && refuse(export);
     }
@@ -182,6 +177,11 @@ static bool check_backend(struct export *export, const char *folder) {
            error_set(export->error, TRN_FILE_ERROR,
                      "%s keeps the map in %s, and only one in sqlite3 can be replaced", path,
                      backend);
+}
+
+static bool stop_at_first(void *context, const char *name) {
+    (void)context, (void)name;
+    return false;
 }
 
 // The export may take the place of an empty folder or, with `overwrite`, of an earlier export.
@@ -197,43 +197,45 @@ static bool check_target(struct export *export, const char *path, bool *holds_wo
                    : error_set(export->error, TRN_FILE_ERROR,
                                "%s is a world already, whose map only --overwrite replaces", path);
     }
-    DIR *folder = opendir(path);
-    if (!folder && errno == ENOMEM) {
+    bool is_free = platform_list(path, stop_at_first, NULL) || errno == ENOENT;
+    if (!is_free && errno == ENOMEM) {
         return refuse(export);
-    }
-    bool is_free = folder || errno == ENOENT;
-    for (const struct dirent *entry; is_free && folder && (entry = readdir(folder));) {
-        is_free = strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0;
-    }
-    if (folder) {
-        closedir(folder);
     }
     return is_free ||
            error_set(export->error, TRN_FILE_ERROR,
                      "%s exists and is neither an empty folder nor a Luanti world", path);
 }
 
+struct transfer {
+    struct export *export;
+    const char *from, *to;
+};
+
+static bool move_file(void *context, const char *name) {
+    const struct transfer *transfer = context;
+    struct export *export = transfer->export;
+    const char *from = luanti_path(export, transfer->from, name);
+    const char *to = luanti_path(export, transfer->to, name);
+    struct file_status status;
+    if (!from || !to || !platform_file_status(from, &status)) {
+        return from && to && refuse(export);
+    }
+    return status.kind != FILE_KIND_ORDINARY || (output_check(to, export->guard, export->error) &&
+                                                 (platform_replace(from, to) || refuse(export)));
+}
+
 // Moves the files that lie directly in one folder of `fresh` to the same place in `target`.
 static bool move_files(struct export *export, const char *fresh, const char *target,
                        const char *within) {
-    const char *from = luanti_path(export, fresh, within),
-               *to = luanti_path(export, target, within);
-    DIR *folder = from && to ? opendir(from) : NULL;
-    if (!folder) {
-        return from && to && refuse(export);
+    struct transfer transfer = {export, luanti_path(export, fresh, within),
+                                luanti_path(export, target, within)};
+    if (!transfer.from || !transfer.to) {
+        return false;
     }
-    bool moved = true;
-    for (const struct dirent *entry; moved && (entry = readdir(folder));) {
-        struct stat status;
-        const char *path = luanti_path(export, to, entry->d_name);
-        moved = path && (fstatat(dirfd(folder), entry->d_name, &status, 0) == 0 || refuse(export));
-        if (moved && S_ISREG(status.st_mode)) {
-            moved = output_check(path, export->guard, export->error) &&
-                    (renameat(dirfd(folder), entry->d_name, AT_FDCWD, path) == 0 || refuse(export));
-        }
+    if (!platform_list(transfer.from, move_file, &transfer)) {
+        return errno && refuse(export);
     }
-    closedir(folder);
-    return moved && (output_sync_folder(to) || refuse(export));
+    return platform_sync_folder(transfer.to) || refuse(export);
 }
 
 // Files are replaced one by one, so that whatever else the player keeps in the folders stays. The
@@ -255,31 +257,46 @@ static bool put_in_place(struct export *export, const char *staging, const char 
     }
     const char *parent = luanti_path(export, staging, "..");
     return parent && write_settings(export, fresh) &&
-           ((rename(fresh, target) == 0 && output_sync_folder(parent)) || refuse(export));
+           ((platform_replace(fresh, target) && platform_sync_folder(parent)) || refuse(export));
+}
+
+static bool make_staging_folder(const char *target, char staging[STAGING_BYTES]) {
+    // SQLite would take a relative path that begins with "file:" for a URI.
+    const char *start = strncmp(target, "file:", 5) == 0 ? "./" : "";
+    for (int number = 0;; number++) {
+        snprintf(staging, STAGING_BYTES, "%s%s.partial-%ld-%d", start, target,
+                 platform_process_number(), number);
+        if (platform_make_folder(staging)) {
+            return true;
+        }
+        if (errno != EEXIST) {
+            return false;
+        }
+    }
 }
 
 static bool write_world(struct export *export, trn_box box, const char *path) {
     (void)box;
-    char target[PATH_MAX], staging[PATH_MAX + 32];
-    if (!realpath(path, target) && snprintf(target, sizeof target, "%s", path) >= PATH_MAX) {
+    char target[PATH_BYTES], staging[STAGING_BYTES];
+    if (!platform_real_path(path, target) &&
+        snprintf(target, sizeof target, "%s", path) >= PATH_BYTES) {
         errno = ENAMETOOLONG;
         return refuse(export);
     }
-    for (size_t length = strlen(target); length > 1 && target[length - 1] == '/';) {
+    for (size_t length = strlen(target); length > 1 && !*platform_last_part(target);) {
         target[--length] = '\0';
     }
     bool holds_world;
     if (!check_target(export, path, &holds_world)) {
         return false;
     }
-    // SQLite would take a relative path that begins with "file:" for a URI.
-    snprintf(staging, sizeof staging, "%s%s.partial-XXXXXX", target[0] == '/' ? "" : "./", target);
-    if (!mkdtemp(staging)) {
+    if (!make_staging_folder(target, staging)) {
         return refuse(export);
     }
     bool written = put_in_place(export, staging, target, holds_world);
-    if (rmdir(staging) != 0) {
-        nftw(staging, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    if (!platform_remove_folder(staging)) {
+        platform_list(staging, remove_entry, staging);
+        platform_remove_folder(staging);
     }
     return written;
 }

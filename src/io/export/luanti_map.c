@@ -332,7 +332,7 @@ static bool take_memory(struct luanti_map *map) {
 
 bool luanti_write_map(struct luanti_world *world, const char *path) {
     // The folder is not in its place until it is complete, so the database needs no journal.
-    static const char begin[] = "PRAGMA journal_mode = OFF; BEGIN;"
+    static const char begin[] = "PRAGMA journal_mode = OFF; PRAGMA fullfsync = ON; BEGIN;"
                                 "CREATE TABLE blocks (pos INT PRIMARY KEY, data BLOB)";
     struct luanti_map map = {.export = world->export, .world = world};
     bool written =

@@ -9,7 +9,6 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <unistd.h>
 #include <zlib.h>
 
 enum { TILE_LIMIT = 1000000, FAULTS_NAMED = 10, READ_BYTES = 1 << 16 };
@@ -59,7 +58,7 @@ static bool list_files(struct export *export, const struct tile_set *set, int ti
     *files = (struct tile_files){{path}, 1, strlen(stem)};
     for (size_t i = 0; i < json_array_size(set->side_files) && i < SIDE_FILE_LIMIT; i++) {
         const char *ending = json_string_value(json_array_get(set->side_files, i));
-        if (ending && !strchr(ending, '/')) {
+        if (ending && platform_last_part(ending) == ending) {
             files->paths[files->count++] = export_path(export, path, ending, false);
         }
     }
@@ -85,10 +84,6 @@ static bool for_each_file(struct export *export, const struct tile_set *set,
         arena_rewind(&export->arena, mark);
     }
     return goes_on;
-}
-
-static bool exists(const char *path) {
-    return access(path, F_OK) == 0;
 }
 
 static bool may_replace(struct export *export, const char *path) {
@@ -157,12 +152,12 @@ bool export_remove_earlier_tiles(struct export *export) {
 
 // A tile with no description beside it could have come from anything.
 static bool refuse_stray(struct export *export, const char *path) {
-    if (!exists(path)) {
+    if (!platform_exists(path)) {
         return true;
     }
     // Another shard may have written the description, and then this tile, just now.
     const char *name = export_description_path(export, export->options.path);
-    return name && (exists(name) ||
+    return name && (platform_exists(name) ||
                     error_set(export->error, TRN_FILE_ERROR,
                               "%s is a tile of an unknown job, since %s is missing; choose another "
                               "name, or start again with --overwrite",
@@ -187,7 +182,7 @@ static bool claim_name(struct export *export, const struct tile_set *set) {
         (options->overwrite && !options->check_only && !remove_tiles(export, set))) {
         return false;
     }
-    if (!options->check_only && !exists(name) &&
+    if (!options->check_only && !platform_exists(name) &&
         !(for_each_file(export, set, refuse_stray) && write_description(export, name))) {
         return false;
     }
@@ -215,7 +210,7 @@ static trn_box box_of_tile(const struct export *export, const struct tile_set *s
 
 // A file's length and CRC-32, or JSON's null if it cannot be read.
 static json_t *measure_file(const char *path) {
-    FILE *file = fopen(path, "rbe");
+    FILE *file = platform_open_stream(path);
     if (!file) {
         return errno == ENOMEM ? NULL : json_null();
     }
@@ -277,7 +272,7 @@ static bool find_fault(struct export *export, trn_box box, const struct tile_fil
         return false;
     }
     if (!found) {
-        *fault = exists(files->paths[0]) ? "has no record beside it" : "is missing";
+        *fault = platform_exists(files->paths[0]) ? "has no record beside it" : "is missing";
         return true;
     }
     json_t *expected = make_record(export, box, files);

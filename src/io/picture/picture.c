@@ -27,7 +27,7 @@ static void *take_room(struct glyph_room *room, size_t bytes) {
 #define STBTT_free(memory, room) ((void)(memory), (void)(room))
 #define STBTT_STATIC
 #define STB_TRUETYPE_IMPLEMENTATION
-#include <stb/stb_truetype.h>
+#include <stb_truetype.h>
 
 extern const trn_file embedded_legend_font[];
 

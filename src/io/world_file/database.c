@@ -227,7 +227,8 @@ static bool open_handle(struct database *database, const char *name, int flags, 
     sqlite3_db_config(database->handle, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
     sqlite3_db_config(database->handle, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
     sqlite3_db_config(database->handle, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
-    return true;
+    // Without this, a sync on macOS stops at the drive's cache. It reads nothing of the file.
+    return database_run(database, "PRAGMA fullfsync = ON", error);
 }
 
 // Runs `setup`, and then the first query, which fixes a snapshot if `setup` began one.
@@ -250,12 +251,10 @@ static bool open_world(struct database *database, const char *name, int flags, c
 
 // Reads the main file alone, with no locks and no files beside it.
 static bool open_immutable(struct database *database, trn_error *error) {
-    char uri[3 * PATH_MAX + 32] = "file:";
+    char uri[3 * PATH_BYTES + 32] = "file:";
     size_t length = strlen(uri);
     for (const char *at = database->path->real; *at; at++) {
-        const unsigned char byte = (unsigned char)*at;
-        length += byte == '/' ? snprintf(uri + length, 4, "/")
-                              : snprintf(uri + length, 4, "%%%02x", byte);
+        length += snprintf(uri + length, 4, "%%%02x", (unsigned char)*at);
     }
     snprintf(uri + length, sizeof uri - length, "?immutable=1");
     return open_world(database, uri, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, "BEGIN", error);

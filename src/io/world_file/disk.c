@@ -4,13 +4,9 @@
 #include "base/memory.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static bool fail_with_errno(const char *name, const char *action, trn_error *error) {
     return error_set(error, errno == ENOENT ? TRN_NOT_FOUND : TRN_FILE_ERROR, "%s: cannot %s: %s",
@@ -30,23 +26,19 @@ struct disk_name disk_beside(const struct disk_path *path, const char *suffix) {
 
 static struct disk_name folder_of(const char *path) {
     struct disk_name folder = {"."};
-    const char *slash = strrchr(path, '/');
-    if (slash) {
-        snprintf(folder.text, sizeof folder.text, "%.*s/", (int)(slash - path), path);
+    int length = (int)(platform_last_part(path) - path);
+    if (length > 0) {
+        snprintf(folder.text, sizeof folder.text, "%.*s", length, path);
     }
     return folder;
 }
 
 static void sync_folder(const struct disk_path *path) {
-    int folder = open(folder_of(path->real).text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (folder >= 0) {
-        fsync(folder);
-        close(folder);
-    }
+    platform_sync_folder(folder_of(path->real).text);
 }
 
 FILE *disk_read_beside(const struct disk_path *path, const char *suffix) {
-    return fopen(disk_beside(path, suffix).text, "rbe");
+    return platform_open_stream(disk_beside(path, suffix).text);
 }
 
 // A journal that ends with this mark names another file, which SQLite would read and then remove.
@@ -67,8 +59,9 @@ static bool journal_names_another_file(const struct disk_path *path) {
 static bool check_beside(const struct disk_path *path, trn_error *error) {
     const char *const suffixes[] = {"-wal", "-shm", "-journal", "-lock"};
     for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
-        struct stat status;
-        if (lstat(disk_beside(path, suffixes[i]).text, &status) == 0 && !S_ISREG(status.st_mode)) {
+        struct file_status status;
+        if (platform_name_status(disk_beside(path, suffixes[i]).text, &status) &&
+            status.kind != FILE_KIND_ORDINARY) {
             return error_set(error, TRN_FILE_ERROR, "%s%s: is not an ordinary file; remove it",
                              path->real, suffixes[i]);
         }
@@ -80,31 +73,31 @@ static bool check_beside(const struct disk_path *path, trn_error *error) {
 
 bool disk_find(struct disk_path *path, const char *name, trn_error *error) {
     snprintf(path->shown, sizeof path->shown, "%s", name);
-    struct stat status;
-    if (!realpath(name, path->real) || stat(path->real, &status) != 0 ||
-        access(path->real, R_OK) != 0) {
+    struct file_status status;
+    if (!platform_real_path(name, path->real) || !platform_file_status(path->real, &status) ||
+        !platform_may_read(path->real)) {
         return fail_with_errno(name, "open the world", error);
     }
-    if (!S_ISREG(status.st_mode)) {
+    if (status.kind != FILE_KIND_ORDINARY) {
         return error_set(error, TRN_FILE_ERROR, "%s: is %s, not a Terrane world", name,
-                         S_ISDIR(status.st_mode) ? "a folder" : "a device or a pipe");
+                         status.kind == FILE_KIND_FOLDER ? "a folder" : "a device or a pipe");
     }
     return check_beside(path, error);
 }
 
 bool disk_find_new(struct disk_path *path, const char *name, trn_error *error) {
     snprintf(path->shown, sizeof path->shown, "%s", name);
-    struct stat status;
-    if (lstat(name, &status) == 0) {
+    struct file_status status;
+    if (platform_name_status(name, &status)) {
         return fail_as_existing(name, error);
     }
-    const char *slash = strrchr(name, '/');
-    const char *last_part = slash ? slash + 1 : name;
-    if (errno != ENOENT || !*last_part || !realpath(folder_of(name).text, path->real)) {
+    const char *last_part = platform_last_part(name);
+    if (errno != ENOENT || !*last_part || !platform_real_path(folder_of(name).text, path->real)) {
         return fail_with_errno(name, "make the world", error);
     }
     size_t length = strlen(path->real), room = sizeof path->real - length;
-    if ((size_t)snprintf(path->real + length, room, "/%s", last_part) >= room) {
+    const char *slash = path->real[length - 1] == '/' ? "" : "/";
+    if ((size_t)snprintf(path->real + length, room, "%s%s", slash, last_part) >= room) {
         errno = ENAMETOOLONG;
         return fail_with_errno(name, "make the world", error);
     }
@@ -113,13 +106,13 @@ bool disk_find_new(struct disk_path *path, const char *name, trn_error *error) {
 
 bool disk_check_writable(const struct disk_path *path, trn_error *error) {
     // The superuser may write anything, but a file that nobody may write is meant to be kept.
-    struct stat status;
-    if (access(path->real, W_OK) != 0 || stat(path->real, &status) != 0 ||
-        !(status.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH))) {
+    struct file_status status;
+    if (!platform_may_write(path->real) || !platform_file_status(path->real, &status) ||
+        status.is_read_only) {
         return error_set(error, TRN_FILE_ERROR, "%s: cannot write: the file is read-only",
                          path->shown);
     }
-    if (access(folder_of(path->real).text, W_OK) != 0) {
+    if (!platform_may_write(folder_of(path->real).text)) {
         return error_set(error, TRN_FILE_ERROR, "%s: cannot write: its folder is read-only",
                          path->shown);
     }
@@ -127,8 +120,8 @@ bool disk_check_writable(const struct disk_path *path, trn_error *error) {
 }
 
 bool disk_check_one_name(const struct disk_path *path, trn_error *error) {
-    struct stat status;
-    return stat(path->real, &status) != 0 || status.st_nlink <= 1 ||
+    struct file_status status;
+    return !platform_file_status(path->real, &status) || status.name_count <= 1 ||
            error_set(error, TRN_BUSY,
                      "%s: cannot write: the file has another name (a hard link), under which its "
                      "lock and its log would be missed; remove that name, or write to a copy",
@@ -136,8 +129,8 @@ bool disk_check_one_name(const struct disk_path *path, trn_error *error) {
 }
 
 static int64_t size_of(const char *name) {
-    struct stat status;
-    return stat(name, &status) == 0 ? status.st_size : 0;
+    struct file_status status;
+    return platform_file_status(name, &status) ? (int64_t)status.bytes : 0;
 }
 
 bool disk_has_log(const struct disk_path *path) {
@@ -150,15 +143,15 @@ int64_t disk_world_bytes(const struct disk_path *path) {
 
 bool disk_set_log_aside(const struct disk_path *path, struct disk_suffix *suffix,
                         trn_error *error) {
-    struct stat status;
+    struct file_status status;
     int number = 0;
     do {
         snprintf(suffix->text, sizeof suffix->text, "-wal-foreign-%d", ++number);
-    } while (lstat(disk_beside(path, suffix->text).text, &status) == 0);
-    if (rename(disk_beside(path, "-wal").text, disk_beside(path, suffix->text).text) != 0) {
+    } while (platform_name_status(disk_beside(path, suffix->text).text, &status));
+    if (!platform_replace(disk_beside(path, "-wal").text, disk_beside(path, suffix->text).text)) {
         return fail_with_errno(path->shown, "set aside the log of another world", error);
     }
-    unlink(disk_beside(path, "-shm").text);
+    platform_remove(disk_beside(path, "-shm").text);
     sync_folder(path);
     return true;
 }
@@ -166,41 +159,18 @@ bool disk_set_log_aside(const struct disk_path *path, struct disk_suffix *suffix
 // The lock is on a file of its own: closing any descriptor of the database would drop the POSIX
 // locks that SQLite holds on it in this process.
 int disk_lock(const struct disk_path *path, trn_error *error) {
-    struct disk_name name = disk_beside(path, "-lock");
-    for (;;) {
-        // NFS grants the lock only to a descriptor that may write. Local disks grant it to any,
-        // which matters when another user's writer was killed and left the file.
-        int lock = open(name.text, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
-        if (lock < 0 && errno == EACCES) {
-            lock = open(name.text, O_RDONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
-        }
-        if (lock < 0) {
-            fail_with_errno(path->shown, "write", error);
-            return -1;
-        }
-        if (flock(lock, LOCK_EX | LOCK_NB) != 0) {
-            if (errno == EWOULDBLOCK) {
-                error_write(error, TRN_BUSY, "%s: another writer has this world open", path->shown);
-            } else {
-                fail_with_errno(path->shown, "lock the world", error);
-            }
-            close(lock);
-            return -1;
-        }
-        // The last writer may have removed the file between our opening and our locking it.
-        struct stat held, named;
-        if (fstat(lock, &held) == 0 && stat(name.text, &named) == 0 &&
-            held.st_ino == named.st_ino) {
-            return lock;
-        }
-        close(lock);
+    int lock = platform_lock(disk_beside(path, "-lock").text);
+    if (lock < 0 && errno == EBUSY) {
+        error_write(error, TRN_BUSY, "%s: another writer has this world open", path->shown);
+    } else if (lock < 0) {
+        fail_with_errno(path->shown, errno == ENOLCK ? "lock the world" : "write", error);
     }
+    return lock;
 }
 
 void disk_unlock(const struct disk_path *path, int lock) {
     if (lock >= 0) {
-        unlink(disk_beside(path, "-lock").text);
-        close(lock);
+        platform_unlock(disk_beside(path, "-lock").text, lock);
     }
 }
 
@@ -210,19 +180,19 @@ static void remove_logs(const char *database) {
     for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
         char name[sizeof(struct disk_name) + 16];
         snprintf(name, sizeof name, "%s%s", database, suffixes[i]);
-        unlink(name);
+        platform_remove(name);
     }
 }
 
 void disk_remove_draft(const struct disk_path *path) {
     struct disk_name draft = disk_beside(path, DRAFT_SUFFIX);
-    unlink(draft.text);
+    platform_remove(draft.text);
     remove_logs(draft.text);
 }
 
 bool disk_publish_draft(const struct disk_path *path, trn_error *error) {
-    struct stat status;
-    if (lstat(path->real, &status) == 0) {
+    struct file_status status;
+    if (platform_name_status(path->real, &status)) {
         return fail_as_existing(path->shown, error);
     }
     // The log of a world that was moved away may hold the only copy of its latest edits.
@@ -231,10 +201,7 @@ bool disk_publish_draft(const struct disk_path *path, trn_error *error) {
         return false;
     }
     remove_logs(path->real);
-    // Neither call replaces a file, and most file systems have at least one of them.
-    struct disk_name draft = disk_beside(path, DRAFT_SUFFIX);
-    if (renameat2(AT_FDCWD, draft.text, AT_FDCWD, path->real, RENAME_NOREPLACE) != 0 &&
-        link(draft.text, path->real) != 0) {
+    if (!platform_move(disk_beside(path, DRAFT_SUFFIX).text, path->real)) {
         return errno == EEXIST ? fail_as_existing(path->shown, error)
                                : fail_with_errno(path->shown, "make the world", error);
     }

@@ -2,20 +2,18 @@
 #ifndef TERRANE_IO_WORLD_FILE_DISK_H
 #define TERRANE_IO_WORLD_FILE_DISK_H
 
-#include <limits.h>
-#include <stdio.h>
-#include <terrane/base.h>
+#include "io/platform.h"
 
 // A file as its user named it, and its absolute path with links followed, which is the same for
 // every process and which SQLite cannot mistake for a URI.
 struct disk_path {
-    char shown[PATH_MAX];
-    char real[PATH_MAX];
+    char shown[PATH_BYTES];
+    char real[PATH_BYTES];
 };
 
 // The path of a file that lies beside the world, such as "-wal".
 struct disk_name {
-    char text[PATH_MAX + 32];
+    char text[PATH_BYTES + 32];
 };
 struct disk_name disk_beside(const struct disk_path *path, const char *suffix);
 

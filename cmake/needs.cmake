@@ -1,0 +1,43 @@
+# terrane_find_needs(GROUP LIBRARY...) makes the target terrane::GROUP_needs, which links other
+# people's libraries. It looks for the files themselves, as CMAKE_PREFIX_PATH directs, so it needs
+# no pkg-config. The installed package includes this too, with TERRANE_NEEDS_ARE_OPTIONAL set.
+function(terrane_find_needs group)
+    # Each library's header, and then the names that its file may have.
+    set(cglm cglm/cglm.h)
+    set(cmocka cmocka.h cmocka)
+    set(epoxy epoxy/gl.h epoxy)
+    set(imgui imgui.h imgui)
+    set(jansson jansson.h jansson)
+    set(SDL2 SDL.h SDL2)
+    set(spng spng.h spng spng_static)
+    set(sqlite3 sqlite3.h sqlite3)
+    set(stb stb_truetype.h)
+    set(utf8proc utf8proc.h utf8proc utf8proc_static)
+    set(yaml yaml.h yaml)
+    set(zlib zlib.h z zlib)
+    set(zstd zstd.h zstd)
+
+    set(target terrane::${group}_needs)
+    if(TARGET ${target})
+        return()
+    endif()
+    add_library(${target} INTERFACE IMPORTED GLOBAL)
+    foreach(library IN LISTS ARGN)
+        set(names ${${library}})
+        list(POP_FRONT names header)
+        find_path(TERRANE_${library}_HEADERS ${header} PATH_SUFFIXES ${library})
+        if(names)
+            find_library(TERRANE_${library}_LIBRARY NAMES ${names})
+        endif()
+        if(TERRANE_${library}_HEADERS AND (TERRANE_${library}_LIBRARY OR NOT names))
+            target_include_directories(${target} INTERFACE ${TERRANE_${library}_HEADERS})
+            target_link_libraries(${target} INTERFACE ${TERRANE_${library}_LIBRARY})
+        elseif(NOT TERRANE_NEEDS_ARE_OPTIONAL)
+            message(FATAL_ERROR "Terrane needs ${library}, with its header ${header}. "
+                                "docs/platforms.md says where to get it.")
+        endif()
+    endforeach()
+endfunction()
+
+set(TERRANE_CORE_NEEDS yaml spng utf8proc zlib)
+set(TERRANE_IO_NEEDS spng sqlite3 zstd jansson zlib utf8proc)

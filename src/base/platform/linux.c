@@ -1,0 +1,30 @@
+// Where Linux differs from macOS. posix.c has the rest.
+#include "base/platform.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <time.h>
+#include <unistd.h>
+
+void condition_init(struct condition *condition) {
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init((pthread_cond_t *)condition, &attributes);
+    pthread_condattr_destroy(&attributes);
+}
+
+void condition_wait_until(struct condition *condition, struct mutex *mutex, double deadline) {
+    struct timespec time = {.tv_sec = (time_t)deadline};
+    time.tv_nsec = (long)((deadline - (double)time.tv_sec) * 1e9);
+    pthread_cond_timedwait((pthread_cond_t *)condition, (pthread_mutex_t *)mutex, &time);
+}
+
+int platform_core_count(void) {
+    cpu_set_t cores;
+    if (sched_getaffinity(0, sizeof cores, &cores) == 0) {
+        return CPU_COUNT(&cores);
+    }
+    long count = sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 0 ? (int)count : 1;
+}
