@@ -61,6 +61,23 @@ install(DIRECTORY include/terrane TYPE INCLUDE)
 install(DIRECTORY docs/ examples TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
+# The licences of what is built in. scripts/dependencies gathers those of the libraries that it built,
+# and Debian keeps one with each package.
+if(TERRANE_LICENSES)
+    install(DIRECTORY ${TERRANE_LICENSES}/ DESTINATION ${CMAKE_INSTALL_DOCDIR}/licenses
+            PATTERN cmocka.txt EXCLUDE)
+endif()
+set(packages fonts-dejavu-core)
+if(WIN32)
+    list(APPEND packages mingw-w64-common gcc-mingw-w64-base)
+elseif(NOT TERRANE_LICENSES)
+    list(APPEND packages libstb-dev libimgui-dev libcglm-dev)
+endif()
+foreach(package IN LISTS packages)
+    install(FILES /usr/share/doc/${package}/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR}/licenses
+            RENAME ${package}.txt OPTIONAL)
+endforeach()
+
 if(TERRANE_PROGRAM)
     terrane_install_library(terrane_io terrane-io io
                             terrane_shared terrane_helpers terrane::io_needs)

@@ -1,11 +1,10 @@
 // The history, and the file under an editor that others also write to.
 #include "editor/model/document.h"
 #include "editor/model/strings.h"
+#include "support/system.h"
 #include "support/testing.h"
 
-#include <signal.h>
 #include <stdio.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -160,12 +159,9 @@ TEST(a_copy_does_not_replace_a_file_unasked) {
 TEST(a_save_that_fails_halfway_leaves_the_old_file) {
     struct document *document = open_with("old");
     step(document, "more than the disk will take");
-    struct rlimit usual;
-    getrlimit(RLIMIT_FSIZE, &usual);
-    signal(SIGXFSZ, SIG_IGN);
-    setrlimit(RLIMIT_FSIZE, &(struct rlimit){8, usual.rlim_max});
+    limit_file_size(8);
     bool saved = document_save(document, "a.yaml", false, NULL);
-    setrlimit(RLIMIT_FSIZE, &usual);
+    limit_file_size(UINT64_MAX);
     assert_false(saved);
     assert_true(document_is_modified(document));
     expect_bytes("a.yaml", BYTES("old"));
@@ -174,7 +170,8 @@ TEST(a_save_that_fails_halfway_leaves_the_old_file) {
 
 TEST(saving_through_a_link_keeps_the_link_and_the_mode) {
     write_text("b.yaml", "old");
-    assert_true(chmod("b.yaml", 0640) == 0 && symlink("b.yaml", "a.yaml") == 0);
+    assert_int_equal(chmod("b.yaml", 0640), 0);
+    make_link("b.yaml", "a.yaml");
     struct document *document = document_open("a.yaml", "", NULL);
     step(document, "new");
     assert_true(document_save(document, "a.yaml", false, NULL));

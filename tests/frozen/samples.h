@@ -8,6 +8,7 @@
 
 #include "support/worlds.h"
 
+#include <dirent.h>
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -180,6 +181,18 @@ static inline uint64_t sample_digest(trn_world *world, const struct sample *samp
         digest_world(&digest, world);
     }
     return digest;
+}
+
+// Gives the name of the next recipe in the folder FROZEN_RECIPES, without its extension.
+static inline bool next_frozen_recipe(DIR *folder, char name[256]) {
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        const char *dot = strrchr(entry->d_name, '.');
+        if (dot && strcmp(dot, ".yaml") == 0) {
+            snprintf(name, 256, "%.*s", (int)(dot - entry->d_name), entry->d_name);
+            return true;
+        }
+    }
+    return false;
 }
 
 #endif

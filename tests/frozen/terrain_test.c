@@ -5,8 +5,6 @@
 #include "base/embedded.h"
 #include "base/simd.h"
 
-#include <glob.h>
-
 extern const trn_file embedded_models[];
 
 // Returns how many samples differ. Sets `has_block[id]` for the blocks that they hold.
@@ -45,15 +43,14 @@ static int count_changes_in(const char *name) {
 }
 
 TEST(every_frozen_recipe_generates_what_it_did_when_it_was_released) {
-    glob_t paths;
-    assert_int_equal(glob(FROZEN_RECIPES "*.yaml", 0, NULL, &paths), 0);
-    int changes = 0;
-    for (size_t i = 0; i < paths.gl_pathc; i++) {
-        char *name = strrchr(paths.gl_pathv[i], '/') + 1;
-        *strrchr(name, '.') = '\0';
+    DIR *folder = opendir(FROZEN_RECIPES);
+    expect(folder, "no frozen recipes");
+    int changes = 0, count = 0;
+    for (char name[256]; next_frozen_recipe(folder, name); count++) {
         changes += count_changes_in(name);
     }
-    globfree(&paths);
+    assert_true(count > 0);
+    closedir(folder);
     assert_int_equal(changes, 0);
 }
 

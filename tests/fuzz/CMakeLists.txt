@@ -2,7 +2,7 @@
 # replay.c does, on the files that it is given, and replay_test.sh gives it the seeds.
 file(GLOB targets CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_fuzz.c)
 list(TRANSFORM targets REPLACE "\\.c$" "")
-if(NOT TARGET terrane_io)
+if(NOT TARGET terrane_io OR WIN32)
     set(targets)
 endif()
 foreach(target IN LISTS targets)

@@ -1,5 +1,6 @@
 // The sections of a random recipe. The limits are those of the manual.
 #include "fuzz/recipe_writer.h"
+#include "support/text_stream.h"
 
 #define FIRM "stone|dirt|sand|glass"
 #define LIQUID "water|lava"
@@ -339,9 +340,7 @@ static void put_land(struct writer *writer) {
 }
 
 char *random_recipe(uint64_t seed) {
-    char *text = NULL;
-    size_t length;
-    struct writer writer = {open_memstream(&text, &length), {hash_mix(seed)}};
+    struct writer writer = {text_stream_open(), {hash_mix(seed)}};
     writer.wildness = (float[]){0.02f, 0.1f, 0.35f}[seed % 3];
     put(&writer, "{");
     put_land(&writer);
@@ -357,6 +356,5 @@ char *random_recipe(uint64_t seed) {
     put_many(&writer, "caves", "cave", 0, 3, put_cave);
     put_many(&writer, "cave_regions", "region", 0, 2, put_cave_region);
     put(&writer, "}\n");
-    fclose(writer.stream);
-    return text;
+    return text_stream_close(writer.stream);
 }

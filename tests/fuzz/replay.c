@@ -1,6 +1,7 @@
 // Stands in for libFuzzer: runs a target once on each file that is named.
 #include "fuzz/fuzz.h"
 
+#include "base/memory.h"
 #include "base/platform.h"
 
 #include <stdio.h>

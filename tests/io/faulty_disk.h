@@ -2,7 +2,8 @@
 #ifndef TERRANE_TESTS_FAULTY_DISK_H
 #define TERRANE_TESTS_FAULTY_DISK_H
 
-#include <signal.h>
+#include "support/system.h"
+
 #include <sqlite3.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -32,7 +33,8 @@ static inline int meet_fault(sqlite3_file *file, sqlite3_int64 end) {
     disk.real.xFileSize(file, &size);
     switch (disk.fault) {
     case FAULT_KILL:
-        return raise(SIGKILL);
+        child_kill_self();
+        return SQLITE_IOERR_WRITE;
     case FAULT_ONCE:
         return write == disk.faulty_write ? SQLITE_IOERR_WRITE : SQLITE_OK;
     case FAULT_FULL_DISK:

@@ -5,8 +5,7 @@
 #include "base/platform.h"
 #include "base/sanitizer.h"
 
-#include <signal.h>
-#include <sys/wait.h>
+#include <stdatomic.h>
 
 // Fill n makes row n, which crosses four chunks.
 enum { ROW_LENGTH = 66, ROWS_PER_LAYER = 32, ROW_LIMIT = 32 * 512 };
@@ -18,52 +17,61 @@ static trn_box row_box(int row) {
     return (trn_box){-33, row / ROWS_PER_LAYER, row % ROWS_PER_LAYER, ROW_LENGTH, 1, 1};
 }
 
-// Writes a byte to the pipe for each row that has been acknowledged. Now and then it closes the
-// file, so that kills land in opening and closing too.
-static void write_rows(int row, int pipe) {
-    while (row < ROW_LIMIT) {
+// What a child and the test share.
+struct progress {
+    int first_row;
+    atomic_int acknowledged_count;
+    atomic_bool has_started, has_failed;
+};
+
+// Now and then it closes the file, so that kills land in opening and closing too.
+static void write_rows(void *state) {
+    struct progress *progress = state;
+    progress->has_started = true;
+    for (int row = progress->first_row; row < ROW_LIMIT && !progress->has_failed;) {
         trn_world_file *file = try_open(PATH, TRN_ACCESS_WRITE, NULL);
-        for (int i = 0; i < 2; i++, row++) {
+        for (int i = 0; i < 2 && !progress->has_failed; i++, row++) {
             trn_box box = row_box(row);
-            if (!file || !trn_world_fill(trn_world_file_world(file), &box, GLASS, NULL, NULL) ||
-                !trn_world_file_flush(file, NULL) || write(pipe, "", 1) != 1) {
-                _exit(1);
-            }
+            progress->has_failed =
+                !file || !trn_world_fill(trn_world_file_world(file), &box, GLASS, NULL, NULL) ||
+                !trn_world_file_flush(file, NULL);
+            progress->acknowledged_count += !progress->has_failed;
         }
         trn_world_file_close(file, NULL);
     }
-    _exit(1);
+    progress->has_failed = true;
 }
 
-static void kill_child(pid_t child) {
-    int status;
-    kill(child, SIGKILL);
-    assert_int_equal(waitpid(child, &status, 0), child);
-    assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL);
+// Starts a child, and returns once it has come to its work.
+static struct child start(void (*run)(void *progress), int first_row) {
+    struct progress progress = {first_row};
+    struct child child = child_start(run, &progress, sizeof progress);
+    while (!((struct progress *)child.state)->has_started) {
+        usleep(50);
+    }
+    return child;
+}
+
+// Returns the rows that the child had acknowledged.
+static int kill_after(struct child child, double seconds) {
+    usleep((useconds_t)(seconds * 1e6));
+    child_kill(child);
+    struct progress progress;
+    assert_int_equal(child_wait(child, &progress), CHILD_WAS_KILLED);
+    assert_false(progress.has_failed);
+    return progress.acknowledged_count;
 }
 
 // Lets a writer run until its first row is acknowledged, and then for `share` of as long again, so
 // that the moments spread over its work on a machine of any speed. Returns its acknowledged rows.
 static int run_and_kill(int first_row, float share) {
-    int ends[2];
-    assert_int_equal(pipe(ends), 0);
-    pid_t child = fork();
-    assert_true(child >= 0);
-    if (child == 0) {
-        write_rows(first_row, ends[1]);
+    struct child child = start(write_rows, first_row);
+    const struct progress *progress = child.state;
+    double started = platform_seconds();
+    while (progress->acknowledged_count == 0 && !progress->has_failed) {
+        usleep(100);
     }
-    close(ends[1]);
-    double start = platform_seconds();
-    char byte;
-    assert_int_equal(read(ends[0], &byte, 1), 1);
-    usleep((useconds_t)(fmin(platform_seconds() - start, 0.05) * share * 1e6));
-    kill_child(child);
-    int count = 1;
-    while (read(ends[0], &byte, 1) == 1) {
-        count++;
-    }
-    close(ends[0]);
-    return count;
+    return kill_after(child, fmin(platform_seconds() - started, 0.05) * share);
 }
 
 // Checks that the first rows are whole and the rest absent, and counts the first.
@@ -86,7 +94,7 @@ TEST(a_killed_writer_leaves_every_acknowledged_fill_and_no_half_of_one) {
     create_file(PATH);
     struct random random = {1};
     int rows = 0;
-    for (int round = 0; round < KILL_COUNT; round++) {
+    for (int round = 0; round < KILL_COUNT / child_stride(); round++) {
         int acknowledged = rows + run_and_kill(rows, random_between(&random, 0, 1.5f));
         // A reader and a writer take turns to be the first to find the wreck.
         trn_world_file *file = open_file(round % 2 ? TRN_ACCESS_READ : TRN_ACCESS_WRITE);
@@ -108,21 +116,21 @@ TEST(a_new_world_takes_nothing_from_the_log_of_a_removed_one) {
     assert_int_equal(access(PATH "-wal-foreign-1", F_OK), 0);
 }
 
+static void create_and_wait(void *state) {
+    trn_world *world = sandbox_create_with((trn_world_options){.threads = TRN_NO_THREADS}, "");
+    ((struct progress *)state)->has_started = true;
+    trn_world_file_create(PATH, world, NULL);
+    sleep(600);
+}
+
 TEST(a_killed_creation_leaves_a_whole_world_or_none) {
     trn_world *world = sandbox_create_with((trn_world_options){.threads = TRN_NO_THREADS}, "");
-    double start = platform_seconds();
+    double started = platform_seconds();
     assert_true(trn_world_file_create(PATH, world, NULL));
-    double seconds = fmin(platform_seconds() - start, 0.05);
-    for (int round = 0; round < 40; round++) {
+    double seconds = fmin(platform_seconds() - started, 0.05);
+    for (int round = 0; round < 40; round += child_stride()) {
         assert_int_equal(unlink(PATH), 0);
-        pid_t child = fork();
-        assert_true(child >= 0);
-        if (child == 0) {
-            trn_world_file_create(PATH, world, NULL);
-            pause();
-        }
-        usleep((useconds_t)(seconds * round / 25 * 1e6));
-        kill_child(child);
+        kill_after(start(create_and_wait, 0), seconds * round / 25);
         assert_true(access(PATH, F_OK) == 0 || trn_world_file_create(PATH, world, NULL));
         assert_int_equal(saved_block(0, -1, 0), GRASS);
     }

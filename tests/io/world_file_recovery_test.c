@@ -4,10 +4,6 @@
 #include "base/hash.h"
 #include "io/faulty_disk.h"
 
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
-
 // The world under test is a few strips in the sky, each of one kind of block and many chunks long.
 // A strip that is not air has two records, on its first block and under a name, which hold its
 // block.
@@ -98,7 +94,8 @@ struct session {
     long write_count;
 };
 
-static void write_strips(struct session *session) {
+static void write_strips(void *state) {
+    struct session *session = state;
     plan_fault(session->fault, session->faulty_write);
     struct random random = {session->seed};
     struct strips strips = session->acknowledged;
@@ -118,7 +115,7 @@ static void write_strips(struct session *session) {
         }
     }
     if (session->ends_in_kill) {
-        raise(SIGKILL);
+        child_kill_self();
     }
     if (trn_world_file_close(file, NULL)) {
         session->acknowledged = strips;
@@ -126,27 +123,11 @@ static void write_strips(struct session *session) {
     }
     trn_world_file_close(reader, NULL);
     session->write_count = disk.writes;
-    _exit(0);
-}
-
-static void wait_for(pid_t child) {
-    int status;
-    assert_int_equal(waitpid(child, &status, 0), child);
-    assert_true(WIFSIGNALED(status) ? WTERMSIG(status) == SIGKILL : WEXITSTATUS(status) == 0);
 }
 
 static void run_writer(struct session *session) {
-    struct session *shared =
-        mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    assert_true(shared != MAP_FAILED);
-    *shared = *session;
-    pid_t child = fork();
-    if (child == 0) {
-        write_strips(shared);
-    }
-    wait_for(child);
-    *session = *shared;
-    munmap(shared, sizeof *shared);
+    enum child_end end = child_wait(child_start(write_strips, session, sizeof *session), session);
+    assert_true(end == CHILD_RETURNED || end == CHILD_WAS_KILLED);
 }
 
 static struct strips expect_recovery(const struct session *session, trn_file_access access) {
@@ -242,7 +223,7 @@ TEST(a_read_only_backup_is_read_without_the_foreign_log) {
     create_file(PATH);
     copy_file(PATH, "backup");
     run_writer(&(struct session){.fill_count = 2, .ends_in_kill = true});
-    assert_true(rename("backup", PATH) == 0 && chmod(PATH, 0444) == 0);
+    assert_true(unlink(PATH) == 0 && rename("backup", PATH) == 0 && chmod(PATH, 0444) == 0);
     bool had_notice;
     assert_true(is_same(read_strips(PATH, TRN_ACCESS_READ, &had_notice), (struct strips){0}));
     assert_true(had_notice);
@@ -276,19 +257,30 @@ TEST(a_backup_that_is_copied_over_an_open_world_is_not_written_to) {
     }
 }
 
+struct unstamped_write {
+    char source[16];
+    bool folds_log;
+};
+
 // Takes the chunks of another world as Terrane 0.1 would save them, with no stamp, and dies.
-static void kill_unstamped_writer(const char *source, bool folds_log) {
-    pid_t child = fork();
-    if (child == 0) {
-        sqlite3 *database;
-        sqlite3_open(PATH, &database);
-        char *sql = sqlite3_mprintf("PRAGMA wal_autocheckpoint = %d; ATTACH %Q AS source; BEGIN;"
-                                    "REPLACE INTO chunks SELECT * FROM source.chunks;"
-                                    "REPLACE INTO records SELECT * FROM source.records; COMMIT",
-                                    folds_log, source);
-        _exit(sqlite3_exec(database, sql, NULL, NULL, NULL));
+static void write_unstamped(void *state) {
+    const struct unstamped_write *write = state;
+    sqlite3 *database;
+    sqlite3_open(PATH, &database);
+    char *sql = sqlite3_mprintf("PRAGMA wal_autocheckpoint = %d; ATTACH %Q AS source; BEGIN;"
+                                "REPLACE INTO chunks SELECT * FROM source.chunks;"
+                                "REPLACE INTO records SELECT * FROM source.records; COMMIT",
+                                write->folds_log, write->source);
+    if (sqlite3_exec(database, sql, NULL, NULL, NULL) == SQLITE_OK) {
+        child_kill_self();
     }
-    wait_for(child);
+}
+
+static void kill_unstamped_writer(const char *source, bool folds_log) {
+    struct unstamped_write write = {.folds_log = folds_log};
+    snprintf(write.source, sizeof write.source, "%s", source);
+    assert_int_equal(child_wait(child_start(write_unstamped, &write, sizeof write), &write),
+                     CHILD_WAS_KILLED);
 }
 
 static void create_with_strips(const char *path, struct strips strips) {

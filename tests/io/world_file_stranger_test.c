@@ -72,7 +72,7 @@ TEST(a_recipe_reads_no_file_but_those_in_the_world) {
                              "structures: {rock: {model: '%s'}}",
                              names[i]) > 0);
         create_file(PATH);
-        assert_int_equal(symlink(names[1], names[0]), 0);
+        make_link(names[1], names[0]);
         run_sql("DELETE FROM settings");
         sqlite3_stmt *update = prepare("UPDATE world SET seed = 0, recipe = ?, checksum = ?,"
                                        " recipe_name = './mine.yaml'");
@@ -192,9 +192,10 @@ TEST(a_pipe_or_a_link_beside_a_world_is_not_opened) {
     const char *const names[] = {PATH "-wal", PATH "-shm", PATH "-journal", PATH "-lock"};
     create_file(PATH);
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        assert_int_equal(mkfifo(names[i], 0600), 0);
+        make_pipe(names[i]);
         expect_unopened("is not an ordinary file");
-        assert_true(unlink(names[i]) == 0 && symlink("other", names[i]) == 0);
+        assert_int_equal(unlink(names[i]), 0);
+        make_link("other", names[i]);
         expect_unopened("is not an ordinary file");
         assert_true(unlink(names[i]) == 0 && access("other", F_OK) != 0);
     }

@@ -2,11 +2,15 @@
 #ifndef TERRANE_TESTS_WORLD_FILE_SUPPORT_H
 #define TERRANE_TESTS_WORLD_FILE_SUPPORT_H
 
+#include "base/memory.h"
 #include "support/sandbox.h"
+#include "support/system.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <sqlite3.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <terrane/world_file.h>
 #include <unistd.h>
 
@@ -28,7 +32,10 @@ static inline int remove_files(void) {
     int count = 0;
     DIR *folder = opendir(".");
     for (const struct dirent *entry; folder && (entry = readdir(folder));) {
-        count += unlink(entry->d_name) == 0;
+        // Windows does not remove a file that is read-only.
+        count +=
+            unlink(entry->d_name) == 0 || (entry->d_name[0] != '.' && errno == EACCES &&
+                                           !chmod(entry->d_name, 0700) && !unlink(entry->d_name));
     }
     return folder && closedir(folder) == 0 ? count : -1;
 }

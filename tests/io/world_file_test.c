@@ -4,12 +4,9 @@
 #include "base/platform.h"
 #include "support/worlds.h"
 
-#include <fcntl.h>
 #include <malloc.h>
-#include <signal.h>
 #include <sqlite3.h>
 #include <stdatomic.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <zlib.h>
 #include <zstd.h>
@@ -183,9 +180,8 @@ TEST(edits_made_while_a_stream_runs_and_another_thread_flushes_are_all_kept) {
 TEST(a_second_writer_is_refused_and_a_reader_keeps_its_view) {
     create_with_glass();
     trn_world_file *reader = open_file(TRN_ACCESS_READ), *writer = open_file(TRN_ACCESS_WRITE);
-    assert_int_equal(symlink(PATH, "alias"), 0);
     trn_error error;
-    assert_null(try_open("alias", TRN_ACCESS_WRITE, &error));
+    assert_null(try_open("./" PATH, TRN_ACCESS_WRITE, &error));
     assert_int_equal(error.status, TRN_BUSY);
 
     sandbox_set(trn_world_file_world(writer), -1, -33, 40, DIRT);
@@ -195,13 +191,23 @@ TEST(a_second_writer_is_refused_and_a_reader_keeps_its_view) {
     close_file(writer);
     close_file(open_file(TRN_ACCESS_WRITE));
     close_file(reader);
-    assert_int_equal(remove_files(), 2);
+    assert_int_equal(remove_files(), 1);
+}
+
+TEST(a_symbolic_link_does_not_get_past_the_lock) {
+    create_file(PATH);
+    make_link(PATH, "alias");
+    trn_world_file *writer = open_file(TRN_ACCESS_WRITE);
+    trn_error error;
+    assert_null(try_open("alias", TRN_ACCESS_WRITE, &error));
+    assert_int_equal(error.status, TRN_BUSY);
+    close_file(writer);
 }
 
 TEST(a_hard_link_does_not_get_past_the_lock) {
     create_with_glass();
     trn_world_file *writer = open_file(TRN_ACCESS_WRITE);
-    assert_int_equal(link(PATH, "alias"), 0);
+    make_hard_link(PATH, "alias");
     trn_error error;
     assert_null(try_open("alias", TRN_ACCESS_WRITE, &error));
     expect_text(error.message, "hard link");
@@ -215,14 +221,7 @@ TEST(a_hard_link_does_not_get_past_the_lock) {
 TEST(the_lock_is_held_through_a_descriptor_that_may_write_as_nfs_requires) {
     create_file(PATH);
     trn_world_file *writer = open_file(TRN_ACCESS_WRITE);
-    struct stat lock, held;
-    assert_int_equal(stat(PATH "-lock", &lock), 0);
-    int descriptor = 0;
-    while (fstat(descriptor, &held) != 0 || held.st_ino != lock.st_ino ||
-           held.st_dev != lock.st_dev) {
-        assert_true(++descriptor < 1024);
-    }
-    assert_int_equal(fcntl(descriptor, F_GETFL) & O_ACCMODE, O_RDWR);
+    assert_true(is_open_to_write(PATH "-lock"));
     close_file(writer);
 }
 
@@ -312,25 +311,18 @@ TEST(a_large_fill_takes_little_memory_and_is_still_all_or_nothing) {
     assert_int_equal(saved_chunk_count(), 3);
 }
 
-static void limit_file_size(rlim_t bytes) {
-    signal(SIGXFSZ, SIG_IGN);
-    struct rlimit limit;
-    assert_int_equal(getrlimit(RLIMIT_FSIZE, &limit), 0);
-    limit.rlim_cur = bytes < limit.rlim_max ? bytes : limit.rlim_max;
-    assert_int_equal(setrlimit(RLIMIT_FSIZE, &limit), 0);
-}
-
 TEST(with_no_room_a_flush_fails_whole_and_the_edits_wait_in_memory) {
+    limit_file_size(UINT64_MAX);
     create_with_glass();
     trn_world_file *file = open_file(TRN_ACCESS_WRITE);
     trn_world *world = trn_world_file_world(file);
     sandbox_fill(world, (trn_box){-1, -33, 40, 3200, 1, 1}, WATER);
-    rlim_t room = 0;
+    uint64_t room = 0;
     for (;; room += 1500) {
         trn_error error, noted;
         limit_file_size(room);
         bool is_flushed = trn_world_file_flush(file, &error);
-        limit_file_size(RLIM_INFINITY);
+        limit_file_size(UINT64_MAX);
         assert_int_equal(trn_world_file_can_save(file, &noted), is_flushed);
         assert_int_equal(saved_block(-1, -33, 40), is_flushed ? WATER : GLASS);
         assert_int_equal(saved_block(3198, -33, 40), is_flushed ? WATER : STONE);
@@ -347,13 +339,14 @@ TEST(with_no_room_a_flush_fails_whole_and_the_edits_wait_in_memory) {
 }
 
 TEST(with_no_room_a_world_can_be_read_and_a_new_one_leaves_nothing) {
+    limit_file_size(UINT64_MAX);
     create_with_glass();
     trn_world *world = sandbox_create();
     trn_error error;
     limit_file_size(5000);
     bool is_made = trn_world_file_create("other", world, &error);
     trn_world_file *file = try_open(PATH, TRN_ACCESS_READ, NULL);
-    limit_file_size(RLIM_INFINITY);
+    limit_file_size(UINT64_MAX);
     assert_true(!is_made && error.status == TRN_FILE_ERROR && file);
     assert_int_equal(sandbox_get(trn_world_file_world(file), -1, -33, 40), GLASS);
     close_file(file);
@@ -499,6 +492,7 @@ TEST(foreign_newer_and_altered_files_are_refused_and_untouched) {
 }
 
 TEST(any_name_is_only_a_name) {
+    needs_posix("names with colons and quotes");
     const char *const names[] = {":memory:", "file:a?mode=memory", "100%41 'é\"#;.db"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         create_file(names[i]);
@@ -540,6 +534,7 @@ int main(void) {
         IN_FOLDER(edits_reach_the_disk_with_no_flush),
         IN_FOLDER(edits_made_while_a_stream_runs_and_another_thread_flushes_are_all_kept),
         IN_FOLDER(a_second_writer_is_refused_and_a_reader_keeps_its_view),
+        IN_FOLDER(a_symbolic_link_does_not_get_past_the_lock),
         IN_FOLDER(a_hard_link_does_not_get_past_the_lock),
         IN_FOLDER(the_lock_is_held_through_a_descriptor_that_may_write_as_nfs_requires),
         IN_FOLDER(a_chunk_whose_edits_are_all_undone_leaves_the_file),

@@ -5,7 +5,7 @@
 #include "io/faulty_disk.h"
 #include "world/edits/records.h"
 
-#include <sys/wait.h>
+#include <stdatomic.h>
 #include <zstd.h>
 
 // Flat land with its grass at y = HEIGHT - 1.
@@ -203,28 +203,37 @@ static void lower_the_land(void) {
     upgrade_to(RECIPE(5, USUAL_BLOCKS), (trn_upgrade){.allows_new_land = true}, NULL);
 }
 
-// Returns whether the work ended before it came to the faulty write.
-static bool run_with_fault(void (*work)(void), enum fault fault, long write) {
-    pid_t child = fork();
-    if (child == 0) {
-        plan_fault(fault, write);
-        work();
-        _exit(disk.writes < write);
-    }
-    int status;
-    assert_int_equal(waitpid(child, &status, 0), child);
-    assert_true(WIFEXITED(status) || WTERMSIG(status) == SIGKILL);
-    return WIFEXITED(status) && WEXITSTATUS(status) == 1;
+struct trial {
+    enum fault fault;
+    long write;
+    bool has_finished; // the work ended before it came to the faulty write
+};
+
+static void run_trial(struct trial *trial, void (*work)(void)) {
+    plan_fault(trial->fault, trial->write);
+    work();
+    trial->has_finished = disk.writes < trial->write;
+}
+
+static void try_to_lower_the_land(void *trial) {
+    run_trial(trial, lower_the_land);
+}
+
+static bool run_with_fault(void (*work)(void *trial), enum fault fault, long write) {
+    struct trial trial = {fault, write};
+    enum child_end end = child_wait(child_start(work, &trial, sizeof trial), &trial);
+    assert_true(end == CHILD_RETURNED || end == CHILD_WAS_KILLED);
+    return trial.has_finished;
 }
 
 // `verify` says whether the work is there. It fails the test if a part of it is.
-static void fail_each_write(void (*work)(void), bool (*verify)(void)) {
+static void fail_each_write(void (*work)(void *trial), bool (*verify)(void)) {
     static struct contents before;
     read_contents(&before);
     plan_fault(FAULT_ONCE, 0);
     for (enum fault fault = 0; fault < FAULT_COUNT; fault++) {
         bool has_finished = false;
-        for (long write = 1; !has_finished; write++) {
+        for (long write = 1; !has_finished; write += child_stride()) {
             remove_files();
             write_file(PATH, before.bytes, before.count);
             has_finished = run_with_fault(work, fault, write);
@@ -245,7 +254,7 @@ static bool is_lowered(void) {
 
 TEST(going_ahead_leaves_no_square_of_old_land_and_is_all_or_nothing) {
     create_home();
-    fail_each_write(lower_the_land, is_lowered);
+    fail_each_write(try_to_lower_the_land, is_lowered);
 }
 
 // As Terrane 0.1 would have left it.
@@ -263,6 +272,16 @@ static void place_chest(void) {
                        &(trn_edit){sizeof(trn_edit), &change, 1, &record, 1}, NULL);
     }
     trn_world_file_close(file, NULL);
+}
+
+static void try_to_place_chest(void *trial) {
+    run_trial(trial, place_chest);
+}
+
+static void place_chest_and_wait(void *has_started) {
+    *(atomic_bool *)has_started = true;
+    place_chest();
+    sleep(600);
 }
 
 static bool has_chest(void) {
@@ -291,7 +310,7 @@ TEST(a_file_of_format_1_is_unchanged_until_something_is_saved) {
 
 TEST(each_write_of_the_migration_may_fail_or_be_the_last) {
     create_format_1();
-    fail_each_write(place_chest, has_chest);
+    fail_each_write(try_to_place_chest, has_chest);
 }
 
 TEST(a_migration_may_be_killed_at_any_moment) {
@@ -302,18 +321,17 @@ TEST(a_migration_may_be_killed_at_any_moment) {
     place_chest();
     double seconds = fmin(platform_seconds() - start, 0.05);
     struct random random = {17};
-    for (int round = 0; round < 40; round++) {
+    for (int round = 0; round < 40; round += child_stride()) {
         remove_files();
         write_file(PATH, before.bytes, before.count);
-        pid_t child = fork();
-        assert_true(child >= 0);
-        if (child == 0) {
-            place_chest();
-            pause();
+        atomic_bool has_started = false;
+        struct child child = child_start(place_chest_and_wait, &has_started, sizeof has_started);
+        while (!*(atomic_bool *)child.state) {
+            usleep(50);
         }
         usleep((useconds_t)(seconds * random_between(&random, 0, 1.5f) * 1e6));
-        kill(child, SIGKILL);
-        assert_int_equal(waitpid(child, NULL, 0), child);
+        child_kill(child);
+        assert_int_equal(child_wait(child, &has_started), CHILD_WAS_KILLED);
         has_chest();
     }
     place_chest();

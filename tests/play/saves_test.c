@@ -2,7 +2,6 @@
 
 #include "play/saves.h"
 
-#include <sys/stat.h>
 #include <terrane/recipe.h>
 
 static const char original[] = "terrane: 1\n"
@@ -11,7 +10,7 @@ static const char original[] = "terrane: 1\n"
                                "blocks: {stone: {color: 100000}, brick: {}}\n"
                                "biomes: {land: {ground: [stone]}}\n";
 
-static char notices[4 * PATH_MAX];
+static char notices[4 * PATH_BYTES];
 
 static void keep_notice(void *context, const char *text) {
     (void)context;
@@ -19,8 +18,8 @@ static void keep_notice(void *context, const char *text) {
 }
 
 static int enter_data_folder(void **state) {
-    return enter_folder(state) || setenv("XDG_DATA_HOME", *state, 1) || mkdir("terrane", 0700) ||
-           chdir("terrane");
+    return enter_folder(state) || setenv("XDG_DATA_HOME", *state, 1) ||
+           setenv("APPDATA", *state, 1) || !platform_make_folder("terrane") || chdir("terrane");
 }
 
 static int leave_data_folder(void **state) {
@@ -55,8 +54,8 @@ static const char *find(trn_world_options options) {
     bool is_found =
         saves_find(world, &options, (struct save_listener){keep_notice}, &place, &error);
     trn_world_destroy(world);
-    assert_true(!is_found || place.is_new == (access(place.path, F_OK) != 0));
-    return is_found ? strrchr(place.path, '/') + 1 : error.message;
+    assert_true(!is_found || place.is_new == (!platform_exists(place.path)));
+    return is_found ? platform_last_part(place.path) : error.message;
 }
 
 #define RECIPE(name, text) .recipe = (&(trn_file){name, text, strlen(text)})
@@ -174,7 +173,8 @@ TEST(a_world_that_cannot_be_read_is_not_passed_over_for_a_new_one) {
 }
 
 TEST(a_relative_data_folder_is_ignored) {
-    char home[PATH_MAX];
+    needs_posix("XDG_DATA_HOME");
+    char home[PATH_BYTES];
     assert_non_null(getcwd(home, sizeof home));
     assert_true(setenv("HOME", home, 1) == 0 && setenv("XDG_DATA_HOME", "relative", 1) == 0);
     assert_string_equal(find((trn_world_options){.preset = "meadow"}), "meadow_0.terrane");

@@ -4,8 +4,6 @@
 #include "fuzz/recipe_writer.h"
 #include "recipe/migrate.h"
 
-#include <glob.h>
-
 static void expect_rewritten(const char *old, const char *wanted, const char *expected) {
     struct arena arena = arena_make(&memory_default, 4096);
     trn_error error;
@@ -110,13 +108,13 @@ static void expect_same_once_upgraded(trn_world *old, trn_world_options options)
 
 // The samples were recorded by the release that the recipes were written for.
 TEST(each_frozen_recipe_gives_its_recorded_blocks_once_upgraded) {
-    glob_t paths;
-    assert_int_equal(glob(FROZEN_RECIPES "*.yaml", 0, NULL, &paths), 0);
-    for (size_t i = 0; i < paths.gl_pathc; i++) {
-        trn_world_options options = {.recipe_path = paths.gl_pathv[i]};
-        char *text = upgraded(options), *name = strdup(strrchr(options.recipe_path, '/') + 1);
+    DIR *folder = opendir(FROZEN_RECIPES);
+    expect(folder, "no frozen recipes");
+    for (char name[256], recipe_path[1024]; next_frozen_recipe(folder, name);) {
+        snprintf(recipe_path, sizeof recipe_path, FROZEN_RECIPES "%s.yaml", name);
+        trn_world_options options = {.recipe_path = recipe_path};
+        char *text = upgraded(options);
         expect_text(text, "terrane: 2");
-        *strrchr(name, '.') = '\0';
         options.seed = trn_seed_from_text(name);
         trn_world *world = test_world_with(text, options);
         char path[1024];
@@ -135,10 +133,9 @@ TEST(each_frozen_recipe_gives_its_recorded_blocks_once_upgraded) {
         }
         fclose(file);
         trn_world_destroy(world);
-        free(name);
         free(text);
     }
-    globfree(&paths);
+    closedir(folder);
 }
 
 TEST(a_random_recipe_gives_the_same_blocks_once_upgraded) {

@@ -32,6 +32,11 @@ needs_plain_build() {
     fi
 }
 
+# Whether the program is the one for Windows, which a script beside it starts in Wine.
+on_windows() {
+    [[ -f $program.exe ]]
+}
+
 # expect_equal ACTUAL EXPECTED
 expect_equal() {
     [[ $1 == "$2" ]] || fail "\"$1\" is not \"$2\""
@@ -68,6 +73,9 @@ run_reader() {
 
 run_tests() {
     for name in $(compgen -A function test_); do
+        if on_windows && grep "^$name " "$tests/support/not_on_windows.txt" | sed 's/^/skipped: /'; then
+            continue
+        fi
         echo "$name"
         mkdir "$scratch/$name"
         (cd "$scratch/$name" && "$name")

@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "base/platform.h"
+#include "support/text_stream.h"
 
 #include <stdio.h>
 
@@ -26,12 +27,9 @@ static inline char *page_read(struct written_page page, struct arena *arena) {
 
 static inline void expect_page_current(struct written_page page) {
     struct arena arena = arena_make(&memory_default, 4096);
-    char *expected = NULL;
-    size_t length;
-    FILE *stream = open_memstream(&expected, &length);
-    expect(stream, "no stream");
+    FILE *stream = text_stream_open();
     page.write(stream);
-    fclose(stream);
+    char *expected = text_stream_close(stream);
     const char *written = strstr(page_read(page, &arena), page.marker) + strlen(page.marker);
     bool is_current = strcmp(written, expected) == 0;
     free(expected);
@@ -43,7 +41,7 @@ static inline void expect_page_current(struct written_page page) {
 static inline int page_rewrite(struct written_page page) {
     struct arena arena = arena_make(&memory_default, 4096);
     const char *text = page_read(page, &arena);
-    FILE *stream = fopen(page.path, "w");
+    FILE *stream = fopen(page.path, "wb");
     if (stream) {
         fprintf(stream, "%.*s%s", (int)(strstr(text, page.marker) - text), text, page.marker);
         page.write(stream);

@@ -3,12 +3,12 @@
 #include "support/worlds.h"
 
 #include "base/platform.h"
+#include "support/system.h"
+#include "support/text_stream.h"
 #include "terrain/stages.h"
 #include "world/world.h"
 
-#include <signal.h>
 #include <stdio.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #define PAGE SOURCE_FOLDER "/docs/architecture.md"
@@ -42,16 +42,13 @@ static void write_row(FILE *file, const struct stage *stage) {
 static char *updated_page(const char *page) {
     const char *start = strstr(page, HEADING), *end = start ? strstr(start, "\n\n") : NULL;
     expect(end, "the page has no table of stages");
-    char *text;
-    size_t length;
-    FILE *file = open_memstream(&text, &length);
+    FILE *file = text_stream_open();
     fprintf(file, "%.*s" HEADING "|---|---|---|---|---|\n", (int)(start - page), page);
     for (int i = 0; i < stage_count; i++) {
         write_row(file, &stages[i]);
     }
     fputs(end + 1, file);
-    fclose(file);
-    return text;
+    return text_stream_close(file);
 }
 
 static const char *read_page(struct arena *arena) {
@@ -96,27 +93,30 @@ TEST(the_profiler_times_every_stage_and_refuses_what_it_cannot) {
     trn_world_destroy(world);
 }
 
+struct reading {
+    int stage;
+    int64_t tile_x;
+};
+
+static void read_columns(void *state) {
+    const struct reading *reading = state;
+    close(STDERR_FILENO);
+    trn_world *world = test_world_with("terrane: 1\nfields: {height: 1}\n" TEST_BLOCKS TEST_BIOME,
+                                       (trn_world_options){.threads = TRN_NO_THREADS});
+    struct arena *scratch = jobs_enter(world->generator.jobs);
+    scratch->meter->scope =
+        (struct stage_scope){&world->generator.stages[reading->stage].caches, .side = CHUNK_SIZE};
+    columns_of_tile(&world->generator, reading->tile_x, 0, scratch);
+}
+
 // Whether a child process dies of an assertion when a stage at tile 0, 0 reads some columns.
 static bool is_caught(const char *name, int64_t tile_x) {
-    pid_t child = fork();
-    if (child == 0) {
-        close(STDERR_FILENO);
-        trn_world *world =
-            test_world_with("terrane: 1\nfields: {height: 1}\n" TEST_BLOCKS TEST_BIOME,
-                            (trn_world_options){.threads = TRN_NO_THREADS});
-        int index = 0;
-        while (strcmp(stages[index].info.name, name) != 0) {
-            index++;
-        }
-        struct arena *scratch = jobs_enter(world->generator.jobs);
-        scratch->meter->scope =
-            (struct stage_scope){&world->generator.stages[index].caches, .side = CHUNK_SIZE};
-        columns_of_tile(&world->generator, tile_x, 0, scratch);
-        _exit(0);
+    struct reading reading = {0, tile_x};
+    while (strcmp(stages[reading.stage].info.name, name) != 0) {
+        reading.stage++;
     }
-    int status;
-    assert_int_equal(waitpid(child, &status, 0), child);
-    return WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT;
+    return child_wait(child_start(read_columns, &reading, sizeof reading), &reading) ==
+           CHILD_ABORTED;
 }
 
 TEST(a_stage_that_reads_beyond_its_row_fails_an_assertion) {

@@ -1,9 +1,8 @@
 // A loop whose steps are shared out among threads.
 #include "cli/frame/call.h"
+#include "platform.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
-#include <unistd.h>
 
 struct step_queue {
     call_step *step;
@@ -26,9 +25,8 @@ static void take_steps(struct step_queue *queue, trn_progress progress) {
     }
 }
 
-static void *help(void *queue) {
+static void help(void *queue) {
     take_steps(queue, (trn_progress){0});
-    return NULL;
 }
 
 // A thread that cannot be started leaves its share to the others.
@@ -36,16 +34,16 @@ bool call_in_parallel(struct call *call, const char *activity, uint64_t count, c
                       void *context, trn_error *error) {
     struct step_queue queue = {step, context, count};
     int64_t wanted = call_value(call, "threads")->integers[0];
-    wanted = wanted ? wanted : sysconf(_SC_NPROCESSORS_ONLN);
-    pthread_t helpers[THREAD_LIMIT];
+    wanted = wanted ? wanted : platform_core_count();
+    struct thread helpers[THREAD_LIMIT];
     int started = 0;
     while (started + 1 < wanted && started < THREAD_LIMIT &&
-           pthread_create(&helpers[started], NULL, help, &queue) == 0) {
+           thread_start(&helpers[started], help, &queue)) {
         started++;
     }
     take_steps(&queue, call_progress(call, activity));
     while (started > 0) {
-        pthread_join(helpers[--started], NULL);
+        thread_join(&helpers[--started]);
     }
     *error = queue.error;
     return !queue.has_failed;

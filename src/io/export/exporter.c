@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <stdio.h>
-#include <unistd.h>
 
 bool export_report(struct export *export, double done) {
     const trn_progress *progress = &export->options.progress;
@@ -116,7 +115,7 @@ struct output *export_open(struct export *export, const char *path) {
 }
 
 bool export_remove_file(struct export *export, const char *path) {
-    return unlink(path) == 0 || errno == ENOENT ||
+    return platform_remove(path) || errno == ENOENT ||
            error_set(export->error, TRN_FILE_ERROR, "%s: cannot remove: %s", path, strerror(errno));
 }
 
