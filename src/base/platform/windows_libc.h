@@ -3,8 +3,20 @@
 #ifndef TERRANE_BASE_PLATFORM_WINDOWS_LIBC_H
 #define TERRANE_BASE_PLATFORM_WINDOWS_LIBC_H
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+// MinGW's own macros pass a double to the float function in a branch that is not taken, and gcc
+// warns of that.
+#undef isfinite
+#undef isinf
+#undef isnan
+#undef signbit
+#define isfinite __builtin_isfinite
+#define isinf __builtin_isinf
+#define isnan __builtin_isnan
+#define signbit __builtin_signbit
 
 static inline char *stpcpy(char *to, const char *from) {
     size_t length = strlen(from);
