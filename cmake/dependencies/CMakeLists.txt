@@ -36,7 +36,8 @@ endmacro()
 
 macro(build_zlib)
     library(z FILES adler32.c compress.c crc32.c deflate.c inf*.c trees.c uncompr.c zutil.c
-            HEADERS zlib.h zconf.h)
+            HEADERS zlib.h zconf.h
+            DEFINE fdopen=fdopen) # or zlib takes macOS for the classic Mac OS, which had none
 endmacro()
 
 macro(build_libspng)
