@@ -1,0 +1,258 @@
+// Runs ticks, each of which changes the blocks and the pending cells together or not at all.
+#include "world/flow/flow.h"
+
+#include "base/sized.h"
+#include "world/edits/edit.h"
+#include "world/flow/rules.h"
+#include "world/flow/tick.h"
+
+#include <terrane/flow.h>
+
+enum { USUAL_WORK_LIMIT = 65536, IDLE_TICK_LIMIT = 32, DROP_ALL_SITES = -1 };
+
+struct flow {
+    struct trait *traits;
+    bool has_liquid;
+
+    // The edits' `editing` lock guards these.
+    struct sites sites;
+    struct tick tick;
+    struct pending_chunk **taken; // from the queue, by the tick under way
+    size_t taken_count, taken_capacity;
+
+    atomic_int fetch_count; // of the tasks that fetch chunks for a tick that would not wait
+
+    struct mutex mutex; // guards the rest
+    trn_error fetch_error; // of a task, until a tick has told of it
+    struct pending pending;
+};
+
+struct flow *flow_create(trn_world *world, trn_error *error) {
+    const struct recipe *recipe = world->generator.recipe;
+    struct flow *flow = MEMORY_NEW(world->allocator, struct flow, 1);
+    if (!flow || !(flow->traits = traits_create(world->allocator, recipe))) {
+        memory_release(world->allocator, flow);
+        error_out_of_memory(error);
+        return NULL;
+    }
+    for (int block = 0; block < recipe->block_count; block++) {
+        flow->has_liquid |= recipe->blocks[block].reach > 0;
+    }
+    flow->sites.allocator = flow->pending.allocator = world->allocator;
+    flow->sites.table = world->edits->table;
+    flow->sites.traits = flow->traits;
+    mutex_init(&flow->mutex);
+    return flow;
+}
+
+void flow_destroy(struct flow *flow) {
+    if (flow) {
+        const trn_allocator *allocator = flow->sites.allocator;
+        sites_end_tick(&flow->sites, DROP_ALL_SITES);
+        hash_table_destroy(&flow->sites.by_position, NULL, NULL, allocator);
+        tick_release(&flow->tick, allocator);
+        pending_destroy(&flow->pending);
+        mutex_destroy(&flow->mutex);
+        memory_release(allocator, flow->taken);
+        memory_release(allocator, flow->traits);
+        memory_release(allocator, flow);
+    }
+}
+
+bool flow_stir(struct flow *flow, trn_position chunk, trn_box box, trn_error *error) {
+    box = box_overlap(box, chunk_box(chunk));
+    if (!flow->has_liquid || box_is_empty(box)) {
+        return true;
+    }
+    rules_forget_steering(&flow->sites, box);
+    mutex_lock(&flow->mutex);
+    struct pending_chunk *entry = pending_reserve(&flow->pending, chunk, false);
+    if (entry) {
+        pending_stir(&flow->pending, entry, box);
+    }
+    mutex_unlock(&flow->mutex);
+    return entry || error_out_of_memory(error);
+}
+
+// ---- Fetching chunks for a tick that would not wait.
+
+struct fetch {
+    trn_world *handle;
+    trn_position chunk;
+    bool wants_generated;
+};
+
+// The chunk's site has pinned it, so the table keeps what this finds.
+static void run_fetch(void *argument) {
+    struct fetch *fetch = argument;
+    trn_world *handle = fetch->handle, world = *handle;
+    world.never_waits = false;
+    struct flow *flow = world.flow;
+    trn_error error;
+    struct packed_chunk *packed = fetch->wants_generated
+                                      ? world_hold_generated(&world, fetch->chunk, &error)
+                                      : world_hold_chunk(&world, fetch->chunk, &error);
+    if (!packed) {
+        mutex_lock(&flow->mutex);
+        flow->fetch_error = error;
+        mutex_unlock(&flow->mutex);
+    }
+    packed_release(packed);
+    memory_release(world.allocator, fetch);
+    flow->fetch_count--;
+    world_release_handle(handle);
+}
+
+static void start_fetches(struct flow *flow, trn_world *world) {
+    if (flow->fetch_error.status != TRN_OK) {
+        flow->sites.error = flow->fetch_error;
+        flow->fetch_error.status = TRN_OK;
+        return;
+    }
+    for (const struct site *site = flow->sites.first; site; site = site->next) {
+        if (!site->lacks_blocks && !site->lacks_generated) {
+            continue;
+        }
+        struct fetch *fetch = MEMORY_NEW(world->allocator, struct fetch, 1);
+        if (!fetch) {
+            sites_out_of_memory(&flow->sites);
+            return;
+        }
+        *fetch = (struct fetch){world, site->position, site->lacks_generated};
+        world_hold_handle(world);
+        flow->fetch_count++;
+        if (!jobs_submit(world->generator.jobs, run_fetch, fetch)) {
+            flow->fetch_count--;
+            world_release_handle(world);
+            memory_release(world->allocator, fetch);
+            sites_out_of_memory(&flow->sites);
+            return;
+        }
+    }
+}
+
+// ---- A tick. These need both locks.
+
+static void take_chunks(struct flow *flow, uint64_t work_limit) {
+    flow->taken_count = 0;
+    for (uint64_t work = 0; work < work_limit && flow->pending.queued_count > 0;) {
+        struct pending_chunk **taken =
+            memory_reserve(flow->sites.allocator, flow->taken, &flow->taken_capacity,
+                           flow->taken_count + 1, sizeof(struct pending_chunk *));
+        if (!taken) {
+            sites_out_of_memory(&flow->sites);
+            return;
+        }
+        flow->taken = taken;
+        taken[flow->taken_count] = pending_take(&flow->pending);
+        work += tick_add(&flow->tick, taken[flow->taken_count++]);
+    }
+}
+
+static bool leaves_work(const struct site *site) {
+    return site->woken.layers || site->stirred.width > 0;
+}
+
+static void reserve_entries(struct flow *flow) {
+    for (struct site *site = flow->sites.first; site && !flow->sites.has_failed; site = site->next) {
+        if (leaves_work(site) &&
+            !pending_reserve(&flow->pending, site->position, site->woken.layers != 0)) {
+            sites_out_of_memory(&flow->sites);
+        }
+    }
+}
+
+static void replace_pending(struct flow *flow) {
+    struct pending *pending = &flow->pending;
+    for (size_t i = 0; i < flow->taken_count; i++) {
+        pending_clear(pending, flow->taken[i]);
+    }
+    for (struct site *site = flow->sites.first; site; site = site->next) {
+        if (!leaves_work(site)) {
+            continue;
+        }
+        struct pending_chunk *entry = pending_reserve(pending, site->position, false);
+        pending->clock = entry->is_queued ? pending->clock : flow->tick.number;
+        if (site->woken.layers) {
+            pending_wake(pending, entry, &site->woken);
+        }
+        if (site->stirred.width > 0) {
+            pending_stir(pending, entry, site->stirred);
+            rules_forget_steering(&flow->sites, site->stirred);
+        }
+    }
+    for (size_t i = 0; i < flow->taken_count; i++) {
+        pending_drop_if_idle(pending, flow->taken[i]->position);
+    }
+    pending->clock = pending->queued_count > 0 ? pending->clock : 0;
+}
+
+static void restore_pending(struct flow *flow) {
+    for (size_t i = 0; i < flow->taken_count; i++) {
+        pending_put_back(&flow->pending, flow->taken[i]);
+    }
+    for (const struct site *site = flow->sites.first; site; site = site->next) {
+        pending_drop_if_idle(&flow->pending, site->position);
+    }
+}
+
+static bool run_tick(struct flow *flow, trn_world *world, uint64_t work_limit,
+                     trn_flow_report *report, trn_error *error) {
+    struct sites *sites = &flow->sites;
+    struct tick *tick = &flow->tick;
+    // Read before any chunk is, or a fetch that ends meanwhile would be started again.
+    bool is_fetching = flow->fetch_count > 0;
+    sites_begin_tick(sites, world);
+    tick_begin(tick, sites, flow->pending.clock + 1);
+    take_chunks(flow, work_limit);
+    tick_run(tick, work_limit);
+    reserve_entries(flow);
+    if (sites->has_failed && sites->error.status == TRN_NOT_LOADED && !is_fetching) {
+        start_fetches(flow, world);
+    }
+    // The upper part of a stalk stays, so that the plant is whole again when the flow has drained.
+    struct edit edit = {.blocks = tick->changes,
+                        .block_count = tick->change_count,
+                        .keeps_plants = true,
+                        .is_flow = true};
+    bool is_done = sites->has_failed ? pass_on(error, &sites->error)
+                                     : edit.block_count == 0 || world_edit_locked(world, &edit, error);
+    if (is_done) {
+        replace_pending(flow);
+    } else {
+        restore_pending(flow);
+    }
+    report->changed_blocks = edit.block_count;
+    report->pending_chunks = flow->pending.queued_count;
+    bool is_at_rest = flow->pending.queued_count == 0;
+    sites_end_tick(sites, is_at_rest ? DROP_ALL_SITES : IDLE_TICK_LIMIT);
+    if (is_at_rest) {
+        tick_release(tick, world->allocator);
+    }
+    return is_done;
+}
+
+bool trn_world_flow(trn_world *world, uint32_t work_limit, trn_flow_report *report,
+                    trn_error *error) {
+    if (report && !sized_check(report, "trn_flow_report", error)) {
+        return false;
+    }
+    trn_world waiting;
+    if (world->never_waits && jobs_worker_count(world->generator.jobs) == 0) {
+        waiting = *world;
+        waiting.never_waits = false;
+        world = &waiting;
+    }
+    struct flow *flow = world->flow;
+    trn_flow_report own = {sizeof own};
+    mutex_lock(&world->edits->editing);
+    mutex_lock(&flow->mutex);
+    bool is_done = flow->pending.queued_count == 0 ||
+                   run_tick(flow, world, work_limit ? work_limit : USUAL_WORK_LIMIT, &own, error);
+    mutex_unlock(&flow->mutex);
+    mutex_unlock(&world->edits->editing);
+    if (is_done && report) {
+        sized_return(report, &own, sizeof own);
+    }
+    return is_done;
+}
