@@ -2,7 +2,7 @@
 #include "world/flow/flow.h"
 
 #include "base/sized.h"
-#include "world/edits/edit.h"
+#include "world/edits/records.h"
 #include "world/flow/rules.h"
 #include "world/flow/tick.h"
 
@@ -27,6 +27,30 @@ struct flow {
     struct pending pending;
 };
 
+static bool load_chunk(struct flow *flow, trn_world *world, struct record_key key,
+                       trn_error *error) {
+    struct record_value *value = NULL;
+    trn_error cause;
+    if (!world_hold_record(world, key, &value, &cause) && cause.status != TRN_DAMAGED) {
+        return pass_on(error, &cause);
+    }
+    bool is_done = pending_decode(&flow->pending, key.chunk, value ? value->bytes : NULL,
+                                  value ? value->byte_count : 0);
+    record_value_release(value);
+    return is_done || error_out_of_memory(error);
+}
+
+static bool load_pending(struct flow *flow, trn_world *world, trn_error *error) {
+    struct record_list list;
+    bool is_done = record_table_list(world->edits->records, RECORD_FLOW, NULL, &list) ||
+                   error_out_of_memory(error);
+    for (size_t i = 0; is_done && i < list.count; i++) {
+        is_done = load_chunk(flow, world, list.items[i].key, error);
+    }
+    record_list_release(&list);
+    return is_done;
+}
+
 struct flow *flow_create(trn_world *world, trn_error *error) {
     const struct recipe *recipe = world->generator.recipe;
     struct flow *flow = MEMORY_NEW(world->allocator, struct flow, 1);
@@ -41,7 +65,12 @@ struct flow *flow_create(trn_world *world, trn_error *error) {
     flow->sites.allocator = flow->pending.allocator = world->allocator;
     flow->sites.table = world->edits->table;
     flow->sites.traits = flow->traits;
+    flow->pending.is_saved = world->edits->store.save_record != NULL;
     mutex_init(&flow->mutex);
+    if (!load_pending(flow, world, error)) {
+        flow_destroy(flow);
+        return NULL;
+    }
     return flow;
 }
 
@@ -72,6 +101,47 @@ bool flow_stir(struct flow *flow, trn_position chunk, trn_box box, trn_error *er
     }
     mutex_unlock(&flow->mutex);
     return entry || error_out_of_memory(error);
+}
+
+// ---- Saving. The world's table of records is read only at the start, so these go past it.
+
+bool flow_begin_saving(struct flow *flow, struct record_list *list) {
+    const trn_allocator *allocator = flow->pending.allocator;
+    *list = (struct record_list){0};
+    mutex_lock(&flow->mutex);
+    while (flow->pending.first_unsaved) {
+        const struct pending_chunk *entry = flow->pending.first_unsaved;
+        struct listed_record *items =
+            memory_reserve(allocator, list->items, &list->capacity, list->count + 1, sizeof *items);
+        if (!items) {
+            return false;
+        }
+        list->items = items;
+        uint8_t bytes[PENDING_BYTE_LIMIT];
+        size_t count = pending_encode(entry, bytes);
+        struct record_value *value = count ? record_value_create(allocator, bytes, count) : NULL;
+        if (count && !value) {
+            return false;
+        }
+        items[list->count++] =
+            (struct listed_record){.key = {RECORD_FLOW, entry->position}, .value = value};
+        pending_begin_saving(&flow->pending);
+    }
+    return true;
+}
+
+void flow_resume(struct flow *flow) {
+    mutex_unlock(&flow->mutex);
+}
+
+void flow_end_saving(struct flow *flow, struct record_list *list, bool is_saved) {
+    mutex_lock(&flow->mutex);
+    for (size_t i = 0; i < list->count; i++) {
+        pending_end_saving(&flow->pending, list->items[i].key.chunk, is_saved);
+        record_value_release(list->items[i].value);
+    }
+    mutex_unlock(&flow->mutex);
+    memory_release(flow->pending.allocator, list->items);
 }
 
 // ---- Fetching chunks for a tick that would not wait.

@@ -1,10 +1,8 @@
 #include "world/flow/pending.h"
 
-#include "base/error.h"
 #include "base/hash.h"
 
 #include <assert.h>
-#include <inttypes.h>
 
 static void release_entry(void *context, void *item) {
     const struct pending *pending = context;
@@ -100,7 +98,7 @@ struct pending_chunk *pending_reserve(struct pending *pending, trn_position chun
 
 void pending_drop_if_idle(struct pending *pending, trn_position chunk) {
     struct pending_chunk *entry = find_entry(pending, chunk);
-    if (entry && !entry->is_queued && !entry->is_unsaved) {
+    if (entry && !entry->is_queued && !entry->is_unsaved && !entry->is_being_saved) {
         hash_table_remove(&pending->by_position, &entry->link);
         release_entry(pending, entry);
     }
@@ -112,6 +110,23 @@ static void note_change(struct pending *pending, struct pending_chunk *entry) {
         entry->next_unsaved = pending->first_unsaved;
         pending->first_unsaved = entry;
     }
+}
+
+void pending_begin_saving(struct pending *pending) {
+    struct pending_chunk *entry = pending->first_unsaved;
+    pending->first_unsaved = entry->next_unsaved;
+    entry->is_unsaved = false;
+    entry->is_being_saved = true;
+}
+
+void pending_end_saving(struct pending *pending, trn_position chunk, bool is_saved) {
+    struct pending_chunk *entry = find_entry(pending, chunk);
+    assert(entry && entry->is_being_saved);
+    entry->is_being_saved = false;
+    if (!is_saved) {
+        note_change(pending, entry);
+    }
+    pending_drop_if_idle(pending, chunk);
 }
 
 static void join_queue(struct pending *pending, struct pending_chunk *entry) {
@@ -218,17 +233,16 @@ static bool is_sound(const uint8_t *bytes, size_t count) {
     return true;
 }
 
-bool pending_decode(struct pending *pending, trn_position chunk, const uint8_t *bytes, size_t count,
-                    trn_error *error) {
-    if (!chunk_is_in_world(chunk) || find_entry(pending, chunk) || !is_sound(bytes, count)) {
-        return error_set(error, TRN_DAMAGED,
-                         "the pending flow of the chunk %" PRId64 ",%" PRId64 ",%" PRId64
-                         " is damaged",
-                         chunk.x, chunk.y, chunk.z);
+bool pending_decode(struct pending *pending, trn_position chunk, const uint8_t *bytes,
+                    size_t count) {
+    static const uint8_t whole_chunk[PENDING_HEAD_BYTES] = {[11] = CHUNK_SIZE, CHUNK_SIZE, CHUNK_SIZE};
+    if (!is_sound(bytes, count)) {
+        bytes = whole_chunk;
+        count = sizeof whole_chunk;
     }
     struct pending_chunk *entry = pending_reserve(pending, chunk, count > PENDING_HEAD_BYTES);
     if (!entry) {
-        return error_out_of_memory(error);
+        return false;
     }
     entry->turn = get_number(bytes, 8);
     memcpy(entry->low, bytes + 8, 3);

@@ -14,7 +14,7 @@ struct pending_chunk {
     uint32_t awake_count;
     struct cell_set *awake; // may be NULL
     bool is_queued;
-    bool is_unsaved;
+    bool is_unsaved, is_being_saved;
     struct pending_chunk *next_unsaved;
 };
 
@@ -41,8 +41,12 @@ void pending_wake(struct pending *pending, struct pending_chunk *entry,
                   const struct cell_set *cells);
 // Empties an entry that has been taken.
 void pending_clear(struct pending *pending, struct pending_chunk *entry);
-// Frees the chunk's entry if it is neither queued nor unsaved.
+// Frees the chunk's entry if neither the queue nor the store has any use for it.
 void pending_drop_if_idle(struct pending *pending, trn_position chunk);
+
+// Takes the first entry off the list of unsaved ones, and later says what became of it.
+void pending_begin_saving(struct pending *pending);
+void pending_end_saving(struct pending *pending, trn_position chunk, bool is_saved);
 
 // Takes the first of the queue, which must not be empty, and puts one back.
 struct pending_chunk *pending_take(struct pending *pending);
@@ -57,8 +61,9 @@ enum { PENDING_BYTE_LIMIT = PENDING_HEAD_BYTES + PENDING_ROW_BYTES * CHUNK_AREA 
 
 // Returns the count of bytes, which is 0 for an entry that is not queued.
 size_t pending_encode(const struct pending_chunk *entry, uint8_t *bytes);
-// Adds a saved entry, for a chunk that has none.
-bool pending_decode(struct pending *pending, trn_position chunk, const uint8_t *bytes, size_t count,
-                    trn_error *error);
+// Adds a saved entry, for a chunk that has none. What is pending follows from the blocks, so bytes
+// that are damaged just stir the whole chunk. False when out of memory.
+bool pending_decode(struct pending *pending, trn_position chunk, const uint8_t *bytes,
+                    size_t count);
 
 #endif
