@@ -82,11 +82,12 @@ TEST(a_flow_over_a_meadow_that_has_drained_leaves_nothing_in_the_file) {
     trn_world *meadow = test_world("terrane: 2\nfields: {height: x / 3}\n"
                                    "blocks: {stone: {}, fern: {class: plant}, "
                                    "water: {class: liquid}}\n"
-                                   "biomes: {land: {ground: stone, plants: {fern: 0.5}}}\n",
+                                   "plants: {fern: {}}\n"
+                                   "biomes: {land: {ground: stone, plants: {fern: 50}}}\n",
                                    1);
     struct saved_world saved = save(meadow);
     sandbox_set(saved.world, 0, 9, 0, test_block(meadow, "water"));
-    for (int tick = 0; tick < 200; tick++) {
+    for (int tick = 0; tick < 300; tick++) {
         test_tick(saved.world, 0);
     }
     assert_true(count_chunks(&saved) > 4);

@@ -190,7 +190,7 @@ TEST(a_body_is_wet_only_below_the_surface_of_running_water) {
 
 TEST(a_tick_that_would_wait_has_not_happened_and_has_its_chunks_fetched) {
     struct job_queue queue;
-    job_queue_init(&queue, 1);
+    job_queue_init(&queue);
     trn_world *world = sandbox_create_with((trn_world_options){.job_system = &queue.system}, "");
     trn_world *quick = trn_world_without_waiting(world, NULL), *twin = create("");
     const trn_box shaft = {0, -70, SHORE_Z - 1, 1, 70, 1};
