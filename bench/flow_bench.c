@@ -46,8 +46,8 @@ static int compare(const void *a, const void *b) {
 
 static void report_median(const char *work, struct timings *timings) {
     qsort(timings->seconds, timings->count, sizeof *timings->seconds, compare);
-    report((struct row){work, "ms", 1e3 * timings->seconds[timings->count / 2],
-                        .target = "under 2"});
+    report(
+        (struct row){work, "ms", 1e3 * timings->seconds[timings->count / 2], .target = "under 2"});
 }
 
 int main(void) {

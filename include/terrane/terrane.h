@@ -6,6 +6,7 @@
 #include "blocks.h"
 #include "budget.h"
 #include "find.h"
+#include "flow.h"
 #include "light.h"
 #include "materials.h"
 #include "mesh.h"

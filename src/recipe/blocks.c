@@ -35,6 +35,14 @@ trn_block blocks_add(struct entry cause, trn_block_info info) {
     return (trn_block)recipe->block_count++;
 }
 
+// A liquid that glows is taken for lava.
+static void read_flow(struct entry entry, struct block *block) {
+    struct entry reach = entry_key(entry, "reach"), pace = entry_key(entry, "pace");
+    bool glows = block->info.glow > 0;
+    block->reach = entry_exists(reach) ? entry_integer(reach) : glows ? 3 : 7;
+    block->pace = entry_exists(pace) ? entry_integer(pace) : glows ? 6 : 1;
+}
+
 static void read_block(struct entry entry, trn_block id) {
     struct block *block = &entry.reader->recipe->blocks[id];
     trn_block_info *info = &block->info;
@@ -49,6 +57,9 @@ static void read_block(struct entry entry, trn_block id) {
     info->luanti_name = entry_text(entry_key(entry, "luanti"));
     if (info->is_falling && info->block_class != TRN_CLASS_LIQUID) {
         entry_fail_at_key(entry_key(entry, "falling"), "only a liquid can be falling");
+    }
+    if (info->block_class == TRN_CLASS_LIQUID) {
+        read_flow(entry, block);
     }
     fill_space(info);
     material_read(entry, block);

@@ -46,7 +46,13 @@ struct block {
     trn_block_info info;
     const struct material *material; // NULL for a plain colour
     struct block_shape *shape; // NULL for all but solid and clear blocks that are no plain cube
+    int reach, pace; // of a liquid: the blocks that it runs, and the ticks that each takes
 };
+
+// How high a liquid stands in its block, in steps, if there is no liquid above it.
+static inline int liquid_height(const trn_block_info *info) {
+    return TRN_SHAPE_STEPS - info->level % TRN_LEVEL_FALLING * TRN_SHAPE_STEPS / TRN_LEVEL_FALLING;
+}
 
 extern const trn_shape_box whole_block;
 

@@ -4,6 +4,7 @@
 #include "base/platform.h"
 #include "base/scalar.h"
 #include "world/edits/edits.h"
+#include "world/flow/flow.h"
 #include "world/lighting/lighting.h"
 #include "world/query/fields.h"
 #include "world/seeds.h"
@@ -83,7 +84,7 @@ static bool start(struct handle *handle, const trn_world_options *options, trn_e
         return error_out_of_memory(error);
     }
     world->edits = edits_create(world, options->edit_store, error);
-    return world->edits &&
+    return world->edits && (world->flow = flow_create(world, error)) &&
            ((world->lighting = lighting_create(world)) || error_out_of_memory(error));
 }
 
@@ -175,6 +176,7 @@ void trn_world_destroy(trn_world *world) {
     jobs_destroy(last.edit_jobs);
     jobs_destroy(owner->jobs);
     lighting_destroy(last.lighting);
+    flow_destroy(last.flow);
     edits_destroy(last.edits);
     field_programs_destroy(last.field_programs);
     generator_destroy(&last.generator);

@@ -14,6 +14,7 @@ struct trn_world {
     size_t cache_bytes;
     struct edits *edits;
     struct lighting *lighting;
+    struct flow *flow;
     struct jobs *edit_jobs; // one more worker, so that remeshing never waits behind generation
     struct field_programs *field_programs;
     bool never_waits; // what is not in memory fails with TRN_NOT_LOADED

@@ -150,8 +150,14 @@ static void run_arena(uint64_t seed) {
     }
     for (int round = 0; round < 5; round++) {
         for (int edit = 0; edit < 20; edit++) {
-            const trn_block blocks[] = {NOTHING, NOTHING, NOTHING, STONE, STONE, WATER,
-                                        model->liquids[1].source, model->liquids[2].source};
+            const trn_block blocks[] = {NOTHING,
+                                        NOTHING,
+                                        NOTHING,
+                                        STONE,
+                                        STONE,
+                                        WATER,
+                                        model->liquids[1].source,
+                                        model->liquids[2].source};
             int index = random_below(&random, VOLUME);
             place(model, index, blocks[random_below(&random, 8)]);
             for (int ticks = random_below(&random, 4); ticks > 0; ticks--) {
@@ -214,7 +220,8 @@ static void try_river(uint64_t seed) {
     trn_position spawn;
     struct steepest river = {0};
     assert_true(trn_world_spawn(world, &spawn, NULL));
-    assert_true(trn_world_rivers(world, &(trn_box){spawn.x - 1500, 0, spawn.z - 1500, 3000, 1, 3000},
+    assert_true(trn_world_rivers(world,
+                                 &(trn_box){spawn.x - 1500, 0, spawn.z - 1500, 3000, 1, 3000},
                                  note_reach, &river, NULL));
     const trn_box near = box_around(river.at, 24, 24), wide = box_around(river.at, 64, 64);
     const uint64_t generated = test_digest(world, wide);
@@ -251,8 +258,10 @@ TEST(the_falls_of_earth_stay_as_generated_and_a_breach_that_is_mended_leaves_no_
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(any_order_of_edits_and_ticks_comes_to_the_rest_of_the_reference_and_drains_whole),
-        cmocka_unit_test(the_falls_of_earth_stay_as_generated_and_a_breach_that_is_mended_leaves_no_trace),
+        cmocka_unit_test(
+            any_order_of_edits_and_ticks_comes_to_the_rest_of_the_reference_and_drains_whole),
+        cmocka_unit_test(
+            the_falls_of_earth_stay_as_generated_and_a_breach_that_is_mended_leaves_no_trace),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -179,8 +179,8 @@ TEST(a_body_is_wet_only_below_the_surface_of_running_water) {
     sandbox_set(world, 0, 0, 0, WATER);
     test_settle(world);
     for (int x = 1; x <= 7; x += 6) {
-        trn_body body = {sizeof body, {x + 0.5, 0, 0.5}, .width = 0.6, .height = 0.9,
-                         .eye_height = 0.5};
+        trn_body body = {
+            sizeof body, {x + 0.5, 0, 0.5}, .width = 0.6, .height = 0.9, .eye_height = 0.5};
         assert_true(trn_world_move(world, &body, (trn_vector){0}, NULL));
         assert_true(body.has_feet_in_liquid);
         assert_int_equal(body.has_eyes_in_liquid, x == 1);

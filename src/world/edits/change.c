@@ -10,6 +10,7 @@
 #include "world/edits/edit.h"
 #include "world/edits/plants.h"
 #include "world/edits/records.h"
+#include "world/flow/flow.h"
 #include "world/sweep.h"
 
 #include <assert.h>
@@ -194,6 +195,7 @@ static bool fill_box(trn_world *world, trn_box box, trn_block block, trn_progres
                         .highest = box.y};
     mutex_init(&fill.mutex);
     drafts_start(&fill.drafts, world);
+    fill.drafts.stirred = box;
     bool is_done = drafts_end(&fill.drafts, draft_box(&fill, error), error);
     mutex_destroy(&fill.mutex);
     if (is_done && fill.drafts.count > 0) {
@@ -217,6 +219,9 @@ static bool set_block(trn_world *world, trn_position position, trn_block block, 
     }
     if (old == block) {
         return true;
+    }
+    if (!flow_stir(world->flow, chunk_holding(position), box_of_block(position), error)) {
+        return false;
     }
     bool may_lose_record =
         !is_same_kind(world, old, block) && world_has_bundle(world, chunk_holding(position));

@@ -26,6 +26,21 @@ static inline trn_box box_of_block(trn_position position) {
     return (trn_box){position.x, position.y, position.z, 1, 1, 1};
 }
 
+// `around` has no width if it holds nothing yet.
+static inline trn_box widen_box(trn_box around, trn_box box) {
+    if (around.width == 0) {
+        return box;
+    }
+    trn_position low = {min_int64(around.x, box.x), min_int64(around.y, box.y),
+                        min_int64(around.z, box.z)};
+    return (trn_box){low.x,
+                     low.y,
+                     low.z,
+                     max_int64(around.x + around.width, box.x + box.width) - low.x,
+                     max_int64(around.y + around.height, box.y + box.height) - low.y,
+                     max_int64(around.z + around.depth, box.z + box.depth) - low.z};
+}
+
 static inline const trn_block_info *info_of(const trn_world *world, trn_block block) {
     return &world->generator.recipe->blocks[block].info;
 }

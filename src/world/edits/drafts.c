@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "world/edits/records.h"
+#include "world/flow/flow.h"
 
 #include <assert.h>
 
@@ -87,13 +88,32 @@ static bool spill_records(struct drafts *drafts, trn_error *error) {
     return is_saved;
 }
 
+static bool stir_liquids(const struct drafts *drafts, trn_error *error) {
+    bool is_done = true;
+    for (size_t i = 0; is_done && drafts->stirred.width > 0 && i < drafts->count; i++) {
+        is_done = flow_stir(drafts->saving.world->flow, drafts->chunks[i].position, drafts->stirred,
+                            error);
+    }
+    return is_done;
+}
+
+static bool spill_flow(struct drafts *drafts, struct record_list *list, trn_error *error) {
+    struct flow *flow = drafts->saving.world->flow;
+    bool is_listed = flow_begin_saving(flow, list);
+    flow_resume(flow);
+    return is_listed ? saving_add_records(&drafts->saving, list, error)
+                     : error_out_of_memory(error);
+}
+
 bool drafts_end(struct drafts *drafts, bool is_complete, trn_error *error) {
+    struct record_list flow = {0};
     trn_world *world = drafts->saving.world;
     struct chunk_table *table = world->edits->table;
     // The table's room is taken before the commit, after which nothing may fail.
     is_complete =
-        is_complete &&
-        (!drafts->is_spilling || (spill(drafts, error) && spill_records(drafts, error))) &&
+        is_complete && stir_liquids(drafts, error) &&
+        (!drafts->is_spilling || (spill(drafts, error) && spill_records(drafts, error) &&
+                                  spill_flow(drafts, &flow, error))) &&
         (table_reserve(table, drafts->chunks, drafts->count) || error_out_of_memory(error));
     bool is_published = saving_end(&drafts->saving, is_complete, error);
     mutex_lock(&world->edits->publishing);
@@ -105,6 +125,7 @@ bool drafts_end(struct drafts *drafts, bool is_complete, trn_error *error) {
     record_table_end_drafts(world->edits->records, is_published);
     mutex_unlock(&world->edits->publishing);
     if (drafts->is_spilling) {
+        flow_end_saving(world->flow, &flow, is_published);
         mutex_unlock(&world->edits->flushing);
     }
     release_blocks(drafts);

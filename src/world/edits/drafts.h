@@ -8,6 +8,7 @@
 struct drafts {
     struct saving saving;
     bool is_spilling; // then it holds the edits' `flushing` lock
+    trn_box stirred;  // liquids must look at the drafts' blocks within it; empty unless it is set
 
     struct mutex mutex; // guards the rest during drafts_add
     struct held_chunk *chunks;

@@ -71,21 +71,6 @@ static void release_chunk(void *context, void *item) {
     memory_release(world->allocator, chunk);
 }
 
-// `around` has no width if it holds nothing yet.
-static inline trn_box widen_box(trn_box around, trn_box box) {
-    if (around.width == 0) {
-        return box;
-    }
-    trn_position low = {min_int64(around.x, box.x), min_int64(around.y, box.y),
-                        min_int64(around.z, box.z)};
-    return (trn_box){low.x,
-                     low.y,
-                     low.z,
-                     max_int64(around.x + around.width, box.x + box.width) - low.x,
-                     max_int64(around.y + around.height, box.y + box.height) - low.y,
-                     max_int64(around.z + around.depth, box.z + box.depth) - low.z};
-}
-
 // Gives the chunk's blocks, to be changed and then packed again. NULL on failure.
 static trn_block *expand(struct workspace *work, const struct working_chunk *chunk) {
     if (!work->expanded) {
@@ -243,6 +228,9 @@ static bool draft_blocks(struct workspace *work, const struct edit *edit, struct
         is_done = change_block(work, edit->blocks[i]);
     }
     for (struct working_chunk *chunk = work->first; is_done && chunk; chunk = chunk->next) {
+        if (!edit->is_flow && chunk->changed.width > 0) {
+            drafts->stirred = widen_box(drafts->stirred, chunk->changed);
+        }
         is_done = chunk->changed.width == 0 ||
                   drafts_take(drafts, chunk->position, packed_hold(chunk->packed), work->error);
     }

@@ -29,6 +29,7 @@ struct edit {
     size_t record_count;
 
     bool keeps_plants; // even those that lose their support, so that only the given blocks change
+    bool is_flow;      // a tick of the liquids, which knows itself what must be looked at next
 };
 
 // Checks the edit and makes it. The watchers then hear once, of the box around all that changed.

@@ -1,6 +1,7 @@
 #include "world/edits/saving.h"
 
 #include "base/error.h"
+#include "world/flow/flow.h"
 
 #include <assert.h>
 #include <string.h>
@@ -100,21 +101,25 @@ bool saving_flush(trn_world *world, trn_error *error) {
     struct edits *edits = world->edits;
     struct held_chunk *chunks;
     size_t count;
-    struct record_list records;
+    struct record_list records, flow;
+    bool has_flow = flow_begin_saving(world->flow, &flow);
     mutex_lock(&edits->publishing);
     bool has_chunks = table_hold_unsaved(edits->table, &chunks, &count);
     bool has_records = record_table_list_unsaved(edits->records, &records);
     mutex_unlock(&edits->publishing);
+    flow_resume(world->flow);
 
     struct saving saving = {.world = world};
-    bool is_complete = ((has_chunks && has_records) || error_out_of_memory(error)) &&
+    bool is_complete = ((has_chunks && has_records && has_flow) || error_out_of_memory(error)) &&
                        (count == 0 || saving_add(&saving, chunks, count, error)) &&
-                       saving_add_records(&saving, &records, error);
+                       saving_add_records(&saving, &records, error) &&
+                       saving_add_records(&saving, &flow, error);
     bool is_saved = saving_end(&saving, is_complete, error);
     if (is_saved) {
         record_table_mark_saved(edits->records, &records);
     }
     record_list_release(&records);
+    flow_end_saving(world->flow, &flow, is_saved);
     for (size_t i = 0; has_chunks && i < count; i++) {
         if (is_saved) {
             table_mark_saved(world->edits->table, chunks[i]);

@@ -22,7 +22,7 @@ struct flow {
 
     atomic_int fetch_count; // of the tasks that fetch chunks for a tick that would not wait
 
-    struct mutex mutex; // guards the rest
+    struct mutex mutex;    // guards the rest
     trn_error fetch_error; // of a task, until a tick has told of it
     struct pending pending;
 };
@@ -224,7 +224,8 @@ static bool leaves_work(const struct site *site) {
 }
 
 static void reserve_entries(struct flow *flow) {
-    for (struct site *site = flow->sites.first; site && !flow->sites.has_failed; site = site->next) {
+    for (struct site *site = flow->sites.first; site && !flow->sites.has_failed;
+         site = site->next) {
         if (leaves_work(site) &&
             !pending_reserve(&flow->pending, site->position, site->woken.layers != 0)) {
             sites_out_of_memory(&flow->sites);
@@ -285,8 +286,9 @@ static bool run_tick(struct flow *flow, trn_world *world, uint64_t work_limit,
                         .block_count = tick->change_count,
                         .keeps_plants = true,
                         .is_flow = true};
-    bool is_done = sites->has_failed ? pass_on(error, &sites->error)
-                                     : edit.block_count == 0 || world_edit_locked(world, &edit, error);
+    bool is_done = sites->has_failed
+                       ? pass_on(error, &sites->error)
+                       : edit.block_count == 0 || world_edit_locked(world, &edit, error);
     if (is_done) {
         replace_pending(flow);
     } else {

@@ -16,9 +16,9 @@ void flow_destroy(struct flow *flow);
 // blocks that did not change after all does no harm. Fails only when out of memory.
 bool flow_stir(struct flow *flow, trn_position chunk, trn_box box, trn_error *error);
 
-// Saving, with the `flushing` lock. From flow_begin_saving until flow_resume no tick runs, so chunks
-// that are taken between them agree with the list. It is false when out of memory. Either way, give
-// the list to flow_end_saving, which releases it.
+// Saving, with the `flushing` lock. From flow_begin_saving until flow_resume nothing is stirred and
+// no tick runs, so the list covers any chunks that are taken between them. It is false when out of
+// memory. Either way, give the list to flow_end_saving, which releases it.
 bool flow_begin_saving(struct flow *flow, struct record_list *list);
 void flow_resume(struct flow *flow);
 void flow_end_saving(struct flow *flow, struct record_list *list, bool is_saved);

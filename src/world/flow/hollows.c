@@ -6,8 +6,8 @@
 
 enum {
     HOLLOW_LIMIT = 32768, // cells in one search
-    NATURAL_LIMIT = 512,  // of a hollow's cells that nobody dug; any more are a cave or the outdoors
-    BODY_CELLS = 32,      // placed sources that make a body, so that a few buckets flood nothing
+    NATURAL_LIMIT = 512, // of a hollow's cells that nobody dug; any more are a cave or the outdoors
+    BODY_CELLS = 32,     // placed sources that make a body, so that a few buckets flood nothing
 };
 
 static bool add_cell(struct sites *sites, struct cell_list *list, struct cell cell) {

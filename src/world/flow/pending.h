@@ -9,7 +9,7 @@
 struct pending_chunk {
     struct hash_link link;
     trn_position position;
-    uint64_t turn;          // the clock when it joined the queue
+    uint64_t turn;           // the clock when it joined the queue
     uint8_t low[3], high[3]; // around the edited cells, with `high` beyond them; zero if none
     uint32_t awake_count;
     struct cell_set *awake; // may be NULL

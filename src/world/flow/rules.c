@@ -35,7 +35,7 @@ static void measure_distances(struct sites *sites, struct site *site, int y, uin
     }
     for (int done = 0; done < count && distances[queue[done]] < REACH_LIMIT; done++) {
         int at = queue[done], x = at % WINDOW, z = at / WINDOW;
-        const bool has_side[SIDE_COUNT] = {x > 0, x < WINDOW - 1, z > 0, z < WINDOW - 1};
+        const bool has_side[SIDE_COUNT] = {x > 0, x<WINDOW - 1, z> 0, z < WINDOW - 1};
         for (int side = 0; side < SIDE_COUNT; side++) {
             int next = at + window_step(side_face(side));
             if (has_side[side] && distances[next] == UNREACHED) {

@@ -43,7 +43,7 @@ struct site {
     struct site *beside[TRN_FACE_COUNT];
     struct site *next_awake;
     bool is_listed_awake;
-    uint64_t waited_since; // the tick in which its cells were woken
+    uint64_t waited_since;        // the tick in which its cells were woken
     struct cell_set awake, woken; // to be looked at in this tick, and in the next
     trn_box stirred;              // around the cells that became still; no width if none did
     struct cell_set seen, tried;  // see hollows.c

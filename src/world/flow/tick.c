@@ -184,8 +184,9 @@ static void add_inlet(struct tick *tick, struct inlet inlet) {
         wake_later(inlet.cell);
         return;
     }
-    struct inlet *inlets = memory_reserve(tick->sites->allocator, tick->inlets,
-                                          &tick->inlet_capacity, tick->inlet_count + 1, sizeof inlet);
+    struct inlet *inlets =
+        memory_reserve(tick->sites->allocator, tick->inlets, &tick->inlet_capacity,
+                       tick->inlet_count + 1, sizeof inlet);
     if (!inlets) {
         sites_out_of_memory(tick->sites);
         return;

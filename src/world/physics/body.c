@@ -218,7 +218,10 @@ static void sense(struct mover *mover, const struct body_extent *extent, trn_bod
     trn_position eyes = {to_units(body->feet.x) >> UNIT_BITS,
                          (extent->low[Y] + to_units(body->eye_height)) >> UNIT_BITS,
                          to_units(body->feet.z) >> UNIT_BITS};
-    body->has_eyes_in_liquid = is_wet(cursor, eyes);
+    int64_t eye_units = extent->low[Y] + to_units(body->eye_height) - eyes.y * (1 << UNIT_BITS);
+    int surface = liquid_height(info_of(cursor->world, cursor_read(cursor, eyes)));
+    body->has_eyes_in_liquid =
+        is_wet(cursor, eyes) && eye_units * TRN_SHAPE_STEPS < surface * (1 << UNIT_BITS);
 }
 
 // False for NaN.
