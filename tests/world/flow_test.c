@@ -3,6 +3,8 @@
 #include "support/liquids.h"
 #include "support/sandbox.h"
 
+#include <terrane/anchors.h>
+
 static trn_world *create(const char *more) {
     return sandbox_create_with((trn_world_options){.threads = TRN_NO_THREADS}, more);
 }
