@@ -70,6 +70,36 @@ static int run_fill(struct call *call) {
                                            (json_int_t)(box.width * box.height * box.depth)));
 }
 
+// Flushing as it goes lets the chunks leave memory, and lets a run that is stopped go on later.
+static int run_settle(struct call *call) {
+    enum { TICKS_PER_FLUSH = 64 };
+    int status;
+    trn_world_file *file = open_operand(call, TRN_ACCESS_WRITE, &status);
+    if (!file) {
+        return status;
+    }
+    trn_flow_report report = {.size = sizeof report};
+    uint64_t ticks = 0, changes = 0;
+    trn_error error;
+    for (uint64_t tick = 1; tick == 1 || report.pending_chunks > 0; tick++) {
+        if (!trn_world_flow(trn_world_file_world(file), 0, &report, &error) ||
+            ((tick % TICKS_PER_FLUSH == 0 || report.pending_chunks == 0) &&
+             !trn_world_file_flush(file, &error))) {
+            return call_fail(call, &error);
+        }
+        changes += report.changed_blocks;
+        ticks = report.changed_blocks > 0 ? tick : ticks;
+    }
+    if (call_wants_json(call)) {
+        return call_print_json(
+            call, json_pack("{sI sI}", "ticks", (json_int_t)ticks, "changes", (json_int_t)changes));
+    }
+    call_notice(call, "%s is at rest, after %" PRIu64 " change%s in %" PRIu64 " tick%s",
+                call_operand(call, 0), changes, changes == 1 ? "" : "s", ticks,
+                ticks == 1 ? "" : "s");
+    return EXIT_DONE;
+}
+
 static json_t *describe_player(trn_world_file *file) {
     trn_player player = {.size = sizeof player};
     if (!trn_world_file_player(file, &player)) {
@@ -268,6 +298,15 @@ const struct command world_commands[] = {
         .takes_world = true,
         .cache_bytes = 64 << 20, // a fill passes over each place once
         .run = run_fill,
+    },
+    {
+        .name = "world settle",
+        .operands = "FILE",
+        .summary = "let the liquids that edits have disturbed run to rest",
+        .details = "It saves as it goes, so a run that is stopped can be taken up again.",
+        .example = "home.terrane",
+        .takes_world = true,
+        .run = run_settle,
     },
     {
         .name = "world info",

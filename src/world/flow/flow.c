@@ -60,7 +60,7 @@ struct flow *flow_create(trn_world *world, trn_error *error) {
         return NULL;
     }
     for (int block = 0; block < recipe->block_count; block++) {
-        flow->has_liquid |= recipe->blocks[block].reach > 0;
+        flow->has_liquid |= flow->traits[block].reach > 0;
     }
     flow->sites.allocator = flow->pending.allocator = world->allocator;
     flow->sites.table = world->edits->table;

@@ -55,7 +55,7 @@ void pending_put_back(struct pending *pending, struct pending_chunk *entry);
 // In blocks. It has no width if nothing is stirred.
 trn_box pending_stirred_box(const struct pending_chunk *entry);
 
-// An entry as docs/world-format.md gives it.
+// An entry as docs/liquids.md gives it.
 enum { PENDING_HEAD_BYTES = 14, PENDING_ROW_BYTES = 6 };
 enum { PENDING_BYTE_LIMIT = PENDING_HEAD_BYTES + PENDING_ROW_BYTES * CHUNK_AREA };
 

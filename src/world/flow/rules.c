@@ -65,22 +65,32 @@ static void find_steering(struct sites *sites, struct site *site, int y, uint8_t
     }
 }
 
-int rules_steer(struct sites *sites, struct cell cell, int reach) {
-    uint8_t **layer = &cell.site->steering[cell_layer(cell)];
-    if (!*layer) {
-        uint8_t found[CHUNK_AREA];
-        find_steering(sites, cell.site, cell_layer(cell), found);
-        // What was worked out from chunks that could not be read must not outlast this tick.
-        if (sites->has_failed) {
-            return NO_FACE;
-        }
-        if (!(*layer = MEMORY_NEW(sites->allocator, uint8_t, CHUNK_AREA))) {
-            sites_out_of_memory(sites);
-            return NO_FACE;
-        }
-        memcpy(*layer, found, sizeof found);
+// What was worked out from chunks that could not be read must not outlast this tick. So after a
+// failure this only opens the chunks that it would read, and they are all fetched together.
+static bool keep_steering(struct sites *sites, struct site *site, int y) {
+    assert(site != &sites->nowhere);
+    for (int i = 0; i < 18; i++) {
+        cell_from(sites, site, (i % 3 - 1) * CHUNK_SIZE, y - i / 9, (i / 3 % 3 - 1) * CHUNK_SIZE);
     }
-    int way = (*layer)[cell.index % CHUNK_AREA];
+    if (sites->has_failed) {
+        return false;
+    }
+    site->steering[y] = MEMORY_NEW(sites->allocator, uint8_t, CHUNK_AREA);
+    if (!site->steering[y]) {
+        sites_out_of_memory(sites);
+        return false;
+    }
+    find_steering(sites, site, y, site->steering[y]);
+    assert(!sites->has_failed);
+    return true;
+}
+
+int rules_steer(struct sites *sites, struct cell cell, int reach) {
+    int y = cell_layer(cell);
+    if (!cell.site->steering[y] && !keep_steering(sites, cell.site, y)) {
+        return NO_FACE;
+    }
+    int way = cell.site->steering[y][cell.index & (CHUNK_AREA - 1)];
     return way >> 3 <= reach ? way & 7 : NO_FACE;
 }
 
@@ -106,13 +116,6 @@ void rules_forget_steering(struct sites *sites, trn_box box) {
 
 static const struct block *block_of(const struct sites *sites, trn_block block) {
     return &sites->world->generator.recipe->blocks[block];
-}
-
-// The level one block further on, which is past REACH_LIMIT where the liquid gives out. The levels
-// are spaced evenly over the reach, so lava's three are 2, 4 and 6.
-static int next_level(int level, int reach) {
-    int distance = (level % TRN_LEVEL_FALLING * (reach + 1) + REACH_LIMIT) / TRN_LEVEL_FALLING;
-    return (distance + 1) * TRN_LEVEL_FALLING / (reach + 1);
 }
 
 // Counting only where a fall enters a chunk keeps this cheap.
@@ -183,8 +186,7 @@ struct verdict rules_judge(struct sites *sites, struct cell cell) {
     for (int face = 0; face < TRN_FACE_COUNT; face++) {
         struct cell other = cell_beside(sites, cell, face);
         struct trait trait = cell_trait(sites, other);
-        int reach = trait.liquid == AIR ? 0 : block_of(sites, trait.liquid)->reach;
-        if (reach == 0) {
+        if (trait.reach == 0) {
             continue;
         }
         if (trait.medium == STILL) {
@@ -202,10 +204,11 @@ struct verdict rules_judge(struct sites *sites, struct cell cell) {
                 inlet_face = face;
             }
         }
-        struct feed feed = {face == ABOVE ? 0 : next_level(trait.level, reach), trait.liquid};
+        struct feed feed = {face == ABOVE ? 0 : trait.next_level, trait.liquid};
         if (face != BELOW && is_better(feed, best) &&
-            (face == ABOVE ? !has_fallen_too_far(sites, cell)
-                           : trait.medium == STILL || runs_toward(sites, other, face ^ 1, reach))) {
+            (face == ABOVE
+                 ? !has_fallen_too_far(sites, cell)
+                 : trait.medium == STILL || runs_toward(sites, other, face ^ 1, trait.reach))) {
             best = feed;
         }
     }

@@ -4,6 +4,14 @@
 #include "base/hash.h"
 #include "recipe/water.h"
 
+// The level one block further on, which is TRN_LEVEL_FALLING or more where the liquid gives out.
+// The levels are spaced evenly over the reach, so lava's three are 2, 4 and 6.
+static int next_level(int level, int reach) {
+    int distance =
+        (level % TRN_LEVEL_FALLING * (reach + 1) + TRN_LEVEL_FALLING - 1) / TRN_LEVEL_FALLING;
+    return (distance + 1) * TRN_LEVEL_FALLING / (reach + 1);
+}
+
 static struct trait trait_of(const struct recipe *recipe, const trn_block_info *info) {
     if (info->liquid == AIR) {
         return (struct trait){info->collides ? WALL : OPEN};
@@ -14,7 +22,11 @@ static struct trait trait_of(const struct recipe *recipe, const trn_block_info *
         source = recipe->water->still_block;
     }
     bool is_running = info->block_class == TRN_CLASS_LIQUID && info->level > 0;
-    return (struct trait){is_running ? RUNNING : STILL, is_running ? info->level : 0, source};
+    // A recipe that has used up its ids has none for levels, and its liquids cannot run.
+    int reach = recipe->blocks[source].info.states ? recipe->blocks[source].reach : 0;
+    uint8_t level = is_running ? info->level : 0;
+    return (struct trait){is_running ? RUNNING : STILL, level, (uint8_t)reach,
+                          (uint8_t)next_level(level, reach), source};
 }
 
 struct trait *traits_create(const trn_allocator *allocator, const struct recipe *recipe) {

@@ -21,7 +21,8 @@ enum medium {
 
 struct trait {
     uint8_t medium, level;
-    trn_block liquid; // the source block of its kind; air if it is dry
+    uint8_t reach, next_level; // of its liquid, and of the blocks that it feeds beside it
+    trn_block liquid;          // the source block of its kind; air if it is dry
 };
 
 static inline bool is_passable(struct trait trait) {
@@ -117,6 +118,10 @@ static inline struct cell cell_beside(struct sites *sites, struct cell cell, int
 
 static inline struct trait cell_trait(const struct sites *sites, struct cell cell) {
     const struct packed_chunk *packed = cell.site->packed;
+    if (packed && packed->bits == 4) { // by far the most common, and quicker as a constant
+        unsigned index = (unsigned)cell.index;
+        return sites->traits[packed->words[packed->indices[index / 2] >> index % 2 * 4 & 15]];
+    }
     return packed ? sites->traits[packed_get(packed, cell.index)] : (struct trait){WALL};
 }
 
