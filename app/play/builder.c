@@ -187,21 +187,11 @@ static bool change(struct builder *builder, trn_position position, trn_block blo
     return true;
 }
 
-// Still water above or beside a hole fills it, so that digging a sea bed leaves no bubbles.
 bool builder_remove(struct builder *builder, trn_error *error) {
     if (!builder->aim.is_found) {
         return true;
     }
-    const trn_position sides[] = {{0, 1, 0}, {1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}};
-    size_t side_count = is_plant(builder, builder->aim.block) ? 0 : sizeof sides / sizeof *sides;
     trn_block left = info_of(builder, builder->aim.block)->liquid;
-    for (size_t i = 0; i < side_count && !left; i++) {
-        trn_block neighbour;
-        if (!read_block(builder, offset(builder->aim.position, sides[i]), &neighbour, error)) {
-            return false;
-        }
-        left = info_of(builder, neighbour)->is_falling ? 0 : info_of(builder, neighbour)->liquid;
-    }
     return change(builder, builder->aim.position, left, NULL, error);
 }
 

@@ -85,6 +85,10 @@ bool game_start(struct game *game, trn_error *error) {
     if (!game->overlay) {
         return false;
     }
+    game->unwaiting = trn_world_without_waiting(game->world, error);
+    if (!game->unwaiting) {
+        return false;
+    }
     game->player = player_from_saved(&game->options.start);
     builder_start(&game->builder, game->world);
     game->column.size = sizeof game->column;

@@ -7,6 +7,8 @@
 #include "view/renderer.h"
 
 #include <SDL.h>
+#include <terrane/anchors.h>
+#include <terrane/flow.h>
 #include <terrane/world_file.h>
 
 struct play_options {
@@ -50,6 +52,8 @@ struct game {
 
     struct player player;
     struct builder builder;
+    trn_world *unwaiting; // the handle that ticks the liquids
+    double next_flow_at;
     struct game_input input;
     trn_column column; // the last one that the player stood in on loaded ground
     bool has_ground;

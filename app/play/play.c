@@ -72,6 +72,19 @@ static void move_player(struct game *game, struct controls controls, double seco
     trn_world_file_set_player(game->file, &saved);
 }
 
+// A tick whose chunks are still on their way is tried again at the next frame.
+static void move_liquids(struct game *game) {
+    if (game->seconds < game->next_flow_at) {
+        return;
+    }
+    trn_error error;
+    bool is_done = trn_world_flow(game->unwaiting, 0, NULL, &error);
+    if (is_done || error.status != TRN_NOT_LOADED) {
+        game->next_flow_at = game->seconds + 1.0 / TRN_FLOW_TICKS_A_SECOND;
+        game_report(game, is_done, &error);
+    }
+}
+
 static struct scene describe_scene(const struct game *game) {
     const struct player *player = &game->player;
     return (struct scene){
@@ -107,6 +120,7 @@ static bool run_frame(struct game *game, double seconds, bool is_hidden, trn_err
     game->seconds += seconds;
     game->frame_seconds += (seconds - game->frame_seconds) * fmin(1, seconds * 3);
     move_player(game, input_read(game, seconds), seconds);
+    move_liquids(game);
     // A warning holds only until saving works again.
     game->was_warned_unsaved &= !trn_world_file_can_save(game->file, NULL);
 
@@ -166,6 +180,7 @@ bool play(struct window *window, trn_world_file *file, const struct play_options
     overlay_destroy(game->overlay);
     renderer_destroy(game->renderer);
     trn_stream_destroy(game->stream);
+    trn_world_destroy(game->unwaiting);
     free(game);
     return is_played && is_saved;
 }

@@ -12,7 +12,7 @@ struct block_row {
     float layers[FACING_COUNT], tint;
     float color[3], glow;
     float width, height, shape, sway;
-    float is_submerged, unused[3];
+    float is_submerged, is_running, unused[2];
 };
 
 struct texture_stack {
@@ -87,6 +87,7 @@ static struct block_row paint_block(struct texture_stack *stack, trn_block block
         .shape = (float)material->shape,
         .sway = material->sway,
         .is_submerged = info->liquid ? 1 : 0,
+        .is_running = info->level > 0 ? 1 : 0,
     };
     for (int facing = 0; facing < FACING_COUNT; facing++) {
         row.layers[facing] = has_own_textures(stack->world, block)

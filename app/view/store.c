@@ -136,6 +136,28 @@ static bool upload_light(struct store *store, struct held_mesh *held, const trn_
     return true;
 }
 
+// A quad of running liquid is one block, with no depth to speak of, and its light comes from the
+// volume. So shaders/water.glsl finds the sags of its corners in those fields.
+static bool upload_sags(struct store *store, uint32_t first, const trn_mesh *mesh,
+                        trn_error *error) {
+    uint32_t start = mesh->quad_spans[TRN_PASS_LIQUID][0].first, count = mesh->quad_count - start;
+    trn_quad *quads = malloc(count * sizeof *quads);
+    if (!quads) {
+        return view_out_of_memory(error);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        trn_quad quad = quads[i] = mesh->quads[start + i];
+        uint32_t sags = mesh->liquid_sags[i];
+        if (trn_world_block_info(store->world, (trn_block)(quad.low >> 20))->level > 0) {
+            quads[i].low |= sags >> 12 << 15;
+            quads[i].high = (quad.high & 0x0fff00ff) | (sags & 255) << 8 | (sags >> 8 & 15) << 28;
+        }
+    }
+    pool_write(&store->quads, first + start, count, quads);
+    free(quads);
+    return true;
+}
+
 static bool upload_chunk(struct store *store, struct held_mesh *held, const trn_mesh *mesh,
                          trn_error *error) {
     held->tint_slot = upload_tints(store, mesh);
@@ -158,7 +180,8 @@ static bool upload_chunk(struct store *store, struct held_mesh *held, const trn_
     held->sees_daylight = mesh->sky_light != NULL;
     held->first_panel = held->first_plant + mesh->plant_count;
     memcpy(held->panel_spans, mesh->panel_spans, sizeof held->panel_spans);
-    return panels_upload(&store->quads, held->first_panel, mesh, error);
+    return (!mesh->liquid_sags || upload_sags(store, first, mesh, error)) &&
+           panels_upload(&store->quads, held->first_panel, mesh, error);
 }
 
 static bool upload_tile(struct store *store, struct held_mesh *held, const trn_mesh *mesh,

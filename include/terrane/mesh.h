@@ -122,6 +122,11 @@ typedef struct trn_mesh {
     trn_span sky_layers, block_layers;
     const uint8_t *sky_light;    // two blocks a byte, the first in the low bits; may be NULL
     const uint16_t *block_light; // each as trn_light's `color`; may be NULL
+
+    // For each quad of TRN_PASS_LIQUID, from its first: how far to lower its corners, in sixteenths
+    // of a block, 4 bits each with corner 0 lowest. NULL unless the chunk has running liquid, whose
+    // quads are of one block each.
+    const uint16_t *liquid_sags;
 } trn_mesh;
 
 // Reads those arrays at a block, counted from the mesh's origin. Gives no light beyond them.

@@ -1,6 +1,7 @@
 #include "mesh/chunk_mesh.h"
 
 #include "base/hash.h"
+#include "mesh/liquid.h"
 
 #include <string.h>
 
@@ -136,6 +137,20 @@ static bool add_panels(const struct mesher *mesher, const struct chunk_scene *sc
     return true;
 }
 
+static bool add_running(const struct mesher *mesher, const struct chunk_scene *scene,
+                        trn_mesh *draft, struct mesh_extent *extent, struct arena *scratch) {
+    if (!liquid_add_running(mesher->kinds.blocks, scene->blocks, scene->around, draft, scratch)) {
+        return false;
+    }
+    // A surface that sags lies within its block, and not on the block's side.
+    for (uint32_t i = draft->quad_spans[TRN_PASS_LIQUID][0].first; i < draft->quad_count; i++) {
+        const struct face_rectangle rectangle = quad_rectangle(draft->quads[i]);
+        const int *at = rectangle.at;
+        extent_add(extent, at, (int[]){at[0] + 1, at[1] + 1, at[2] + 1});
+    }
+    return true;
+}
+
 bool chunk_mesh_draft(const struct mesher *mesher, const struct chunk_scene *scene, trn_mesh *draft,
                       struct arena *scratch) {
     trn_box box = chunk_box(scene->position);
@@ -153,7 +168,9 @@ bool chunk_mesh_draft(const struct mesher *mesher, const struct chunk_scene *sce
     if (!add_quads(mesher, scene, masks, draft, &extent, scratch) ||
         (masks->present >> KIND_PLANT & 1 && !add_plants(scene, masks, draft, &extent, scratch)) ||
         (masks->present >> KIND_SHAPED & 1 &&
-         !add_panels(mesher, scene, draft, &extent, scratch))) {
+         !add_panels(mesher, scene, draft, &extent, scratch)) ||
+        (masks->present >> KIND_RUNNING & 1 &&
+         !add_running(mesher, scene, draft, &extent, scratch))) {
         return false;
     }
     if (draft->quad_count > 0 || draft->plant_count > 0 || draft->panel_count > 0) {

@@ -2,6 +2,7 @@
 
 #include "base/coordinates.h"
 #include "mesh/color.h"
+#include "mesh/liquid.h"
 #include "mesh/mesh_light.h"
 #include "mesh/panels.h"
 
@@ -197,17 +198,18 @@ static float quad_openness(trn_quad quad, const int at[3]) {
 }
 
 static void write_piece(const struct expansion *expansion, const struct section_writer *writer,
-                        trn_quad quad, const struct face_rectangle *piece) {
-    struct water_look look = quad_water_look(quad);
+                        const trn_quad *quad, const struct face_rectangle *piece) {
+    struct water_look look = quad_water_look(*quad);
     float openness[4];
     for (int i = 0; i < 4; i++) {
         int at[3];
         rectangle_corner(piece, i, at);
-        openness[i] = writer->section->pass == TRN_PASS_LIQUID ? 1 : quad_openness(quad, at);
+        openness[i] = writer->section->pass == TRN_PASS_LIQUID ? 1 : quad_openness(*quad, at);
+        double y = at[1] - (double)liquid_sag(expansion->mesh, quad, i);
         struct light light = block_light(expansion, piece->block, (float)at[0], (float)at[2],
                                          mesh_light_at_corner(expansion->mesh, piece, i));
         write_corner(expansion, writer,
-                     &(struct quad_corner){.position = {at[0], at[1], at[2]},
+                     &(struct quad_corner){.position = {at[0], y, at[2]},
                                            .normal = face_axes[piece->face][0],
                                            .flow = {.x = (double)look.flow_x / FLOW_STEPS_A_BLOCK,
                                                     .z = (double)look.flow_z / FLOW_STEPS_A_BLOCK},
@@ -220,9 +222,9 @@ static void write_piece(const struct expansion *expansion, const struct section_
 
 // Vertices can carry light only at corners, so a quad is cut where its light is uneven.
 static void write_quad(const struct expansion *expansion, const struct section_writer *writer,
-                       trn_quad quad) {
+                       const trn_quad *quad) {
     struct even_pieces pieces;
-    even_pieces_begin(&pieces, quad);
+    even_pieces_begin(&pieces, *quad);
     for (struct face_rectangle piece; even_pieces_next(&pieces, expansion->mesh, &piece);) {
         write_piece(expansion, writer, quad, &piece);
     }
@@ -304,7 +306,7 @@ static bool expand_pass(const struct expansion *expansion, trn_pass pass, trn_se
         const struct section_writer *writer =
             &tallies[material_of(expansion, mesh->quads[i])].writer;
         if (writer->section) {
-            write_quad(expansion, writer, mesh->quads[i]);
+            write_quad(expansion, writer, &mesh->quads[i]);
         }
     }
     for (uint32_t i = panels.first; i < panels.first + panels.count; i++) {

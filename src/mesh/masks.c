@@ -25,7 +25,8 @@ void block_kinds_init(struct block_kinds *kinds, const struct block *blocks, int
         int cube_pass = info->block_class == TRN_CLASS_SOLID ? TRN_PASS_OPAQUE : TRN_PASS_CUTOUT;
         kinds->bits[block] =
             (uint8_t)(info->is_cube << cube_pass | (blocks[block].shape != NULL) << KIND_SHAPED |
-                      is_wet << TRN_PASS_LIQUID | is_plant << KIND_PLANT);
+                      is_wet << TRN_PASS_LIQUID | is_plant << KIND_PLANT |
+                      (info->level > 0) << KIND_RUNNING);
     }
     fill_quick_table(kinds);
 }

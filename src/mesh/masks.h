@@ -13,7 +13,8 @@
 // The kinds of block: one for each pass, and plants. A plant under water is of two kinds.
 enum { KIND_PLANT = TRN_PASS_COUNT, KIND_COUNT };
 // Blocks that are drawn with panels have no mask, but are noted among the kinds that are present.
-enum { KIND_SHAPED = KIND_COUNT };
+// So is running liquid.
+enum { KIND_SHAPED = KIND_COUNT, KIND_RUNNING };
 
 enum { QUICK_BLOCK_LIMIT = 127 };
 

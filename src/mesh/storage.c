@@ -27,8 +27,12 @@ trn_mesh *mesh_store(const trn_allocator *allocator, const trn_mesh *draft) {
     size_t panel_bytes = draft->panel_count * sizeof *draft->panels;
     size_t block_light_bytes = draft->block_layers.count * sizeof(uint16_t[MESH_LIGHT_AREA]);
     size_t sky_light_bytes = draft->sky_layers.count * sizeof(uint8_t[MESH_LIGHT_AREA / 2]);
-    size_t bytes = block_light_bytes + sky_light_bytes + quad_bytes + vertex_bytes + index_bytes +
-                   plant_bytes + panel_bytes;
+    size_t sag_bytes = draft->liquid_sags
+                           ? (draft->quad_count - draft->quad_spans[TRN_PASS_LIQUID][0].first) *
+                                 sizeof *draft->liquid_sags
+                           : 0;
+    size_t bytes = sag_bytes + block_light_bytes + sky_light_bytes + quad_bytes + vertex_bytes +
+                   index_bytes + plant_bytes + panel_bytes;
     struct stored_mesh *stored = memory_allocate(allocator, 1, sizeof *stored + bytes);
     if (!stored) {
         return NULL;
@@ -43,6 +47,7 @@ trn_mesh *mesh_store(const trn_allocator *allocator, const trn_mesh *draft) {
     mesh->indices = append(&end, draft->indices, index_bytes);
     mesh->plants = append(&end, draft->plants, plant_bytes);
     mesh->panels = append(&end, draft->panels, panel_bytes);
+    mesh->liquid_sags = append(&end, draft->liquid_sags, sag_bytes);
     mesh->block_light = append(&end, draft->block_light, block_light_bytes);
     mesh->sky_light = append(&end, draft->sky_light, sky_light_bytes);
     return mesh;

@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # `world settle` finds the flow that earlier commands left pending.
-# shellcheck source=tests/support/program.bash
 source "$(dirname "$0")/../support/program.bash"
 needs jq
 

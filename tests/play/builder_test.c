@@ -1,3 +1,4 @@
+#include "support/liquids.h"
 #include "support/sandbox.h"
 
 #include "play/builder.h"
@@ -114,6 +115,7 @@ TEST(under_water_a_hole_fills_and_only_a_water_plant_grows) {
     for (int y = -SEA_DEPTH; y >= -SEA_DEPTH - 1; y--) {
         look(-SEA_DEPTH, SHORE_Z + 5, -30);
         assert_true(builder_remove(&builder, &error));
+        test_settle(world);
         assert_int_equal(sandbox_get(world, 3, y, SHORE_Z + 5), WATER);
     }
     trn_world_destroy(world);

@@ -190,6 +190,35 @@ TEST(a_body_is_wet_only_below_the_surface_of_running_water) {
     trn_world_destroy(world);
 }
 
+TEST(a_mesh_of_running_water_slopes_and_flows_away_from_its_source_under_a_ceiling_too) {
+    trn_world *world = create("");
+    sandbox_fill(world, (trn_box){28, -5, 4, 10, 1, 1}, NOTHING);
+    sandbox_set(world, 28, -5, 4, WATER);
+    test_settle(world);
+    int corner_count = 0;
+    for (int x = 0; x <= 32; x += 32) {
+        trn_mesh_options options = {.size = sizeof options, .at = {x, -5, 4}};
+        trn_mesh *mesh = trn_mesh_create(world, &options, NULL);
+        trn_geometry *geometry = trn_geometry_create(world, mesh, NULL, NULL);
+        const trn_section *water = &geometry->sections[geometry->section_count - 1];
+        assert_int_equal(water->pass, TRN_PASS_LIQUID);
+        for (size_t i = 0; i < water->vertex_count; i++) {
+            double along = geometry->origin.x + water->positions[3 * i] - 29;
+            double height = geometry->origin.y + water->positions[3 * i + 1] + 5;
+            if (water->normals[3 * i + 1] > 0.5f && along < 7) {
+                // Each corner lies half way between the levels on its two sides.
+                expect_near(height, along == 0 ? 1 : 1 - (along + 0.5) / 8, 1e-6);
+                assert_true(along == 6 || water->water[3 * i] > 0);
+                corner_count++;
+            }
+        }
+        trn_geometry_destroy(geometry);
+        trn_mesh_destroy(mesh);
+    }
+    assert_int_equal(corner_count, 6 * 4 + 2);
+    trn_world_destroy(world);
+}
+
 TEST(a_tick_that_would_wait_has_not_happened_and_has_its_chunks_fetched) {
     struct job_queue queue;
     job_queue_init(&queue);
@@ -231,6 +260,8 @@ int main(void) {
         cmocka_unit_test(liquid_stops_at_the_limits_of_the_world),
         cmocka_unit_test(a_tick_keeps_to_its_limit_on_work_and_leaves_no_chunk_out),
         cmocka_unit_test(a_body_is_wet_only_below_the_surface_of_running_water),
+        cmocka_unit_test(
+            a_mesh_of_running_water_slopes_and_flows_away_from_its_source_under_a_ceiling_too),
         cmocka_unit_test(a_tick_that_would_wait_has_not_happened_and_has_its_chunks_fetched),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -17,6 +17,7 @@ struct Block {
     int shape;
     float sway;
     bool is_submerged;
+    bool is_running;
 };
 
 Block read_block(int id) {
@@ -25,7 +26,7 @@ Block read_block(int id) {
     vec4 third = texelFetch(blocks, ivec2(2, id), 0);
     vec4 fourth = texelFetch(blocks, ivec2(3, id), 0);
     return Block(first.xyz, int(first.w), second.rgb, second.a, third.xy, int(third.z), third.w,
-                 fourth.x > 0.0);
+                 fourth.x > 0.0, fourth.y > 0.0);
 }
 
 // Close to the sRGB curve, and with no branch or power.

@@ -36,9 +36,16 @@ void main() {
 void main() {
     uvec2 quad = texelFetch(quads, gl_VertexID >> 2).xy;
     Owner owner = owner_of(gl_VertexID >> 2);
-    Corner corner = quad_corner(quad, owner);
     Block block = read_block(int(field(quad.x, 20, 12)));
-    position = corner.position - vec3(0.0, SINKING, 0.0);
+    uint sags = 0u;
+    if (block.is_running) { // store.c puts them in place of its depth, daylight and width
+        sags = field(quad.y, 8, 8) | field(quad.y, 28, 4) << 8 | field(quad.x, 15, 4) << 12;
+        quad = uvec2(quad.x & ~(31u << 15), (quad.y & 0x0fff00ffu) | 1u << 8);
+    }
+    Corner corner = quad_corner(quad, owner);
+    float sag = float(field(sags, 4 * int(corner.share.x + 2.0 * corner.share.y), 4)) / 16.0;
+    // The thinnest water must stay above the floor.
+    position = corner.position - vec3(0.0, mix(SINKING, 1.0, sag), 0.0);
     project(position);
     ivec2 quarters = ivec2(quad.y << 10, quad.y << 4) >> 26;
     color_and_depth = vec4(to_linear(block.color), field(quad.y, 8, 8));

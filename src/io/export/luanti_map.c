@@ -302,6 +302,14 @@ static bool write_bricks(struct luanti_map *map) {
     return true;
 }
 
+// A flowing liquid's counts up to 7 for the fullest, and has 8 added where it falls.
+static uint8_t param2_of(const trn_block_info *block) {
+    if (block->level > 0) {
+        return block->level == TRN_LEVEL_FALLING ? 15 : (uint8_t)(8 - block->level);
+    }
+    return block->block_class == TRN_CLASS_CLEAR ? NEVER_DECAYS : 0;
+}
+
 static bool take_memory(struct luanti_map *map) {
     struct export *export = map->export;
     int block_count = map->world->block_count, node_count = block_count + ROOTED_LIMIT;
@@ -310,7 +318,7 @@ static bool take_memory(struct luanti_map *map) {
         const trn_block_info *block = trn_world_block_info(export->world, (trn_block)i);
         map->roles[i] = (struct block_role){
             .liquid_around = block->block_class == TRN_CLASS_PLANT ? block->liquid : 0,
-            .param2 = block->block_class == TRN_CLASS_CLEAR ? NEVER_DECAYS : 0,
+            .param2 = param2_of(block),
             .is_solid = block->block_class == TRN_CLASS_SOLID};
     }
     map->param2 = EXPORT_NEW(export, uint8_t, BRICK_VOLUME);

@@ -111,6 +111,13 @@ static json_t *describe_block(const struct luanti_world *world, trn_block id, tr
         json_pack("{ss ss ss ss si ss sf sb}", "node", node, "name", block->name, "class",
                   classes[block->block_class], "color", hex, "glow", light_source(block), "shape",
                   shapes[material->shape], "height", material->height, "sways", material->sway > 0);
+    if (block->level > 0) {
+        // All levels of a liquid load as one node, whose param2 tells them apart.
+        luanti_node_name(world, block->states[1], node);
+        entry = json_with_member(entry, "flowing", json_string(node));
+        luanti_node_name(world, block->default_state, node);
+        entry = json_with_member(entry, "source", json_string(node));
+    }
     return block->luanti_name ? json_with_member(entry, "luanti", json_string(block->luanti_name))
                               : entry;
 }

@@ -64,6 +64,14 @@ function classes.liquid(node, block)
     local image = texture(block, "top") .. (block.glow == 0 and "^[opacity:192" or "")
     node.tiles = {{name = image, backface_culling = false}, image}
     node.use_texture_alpha = block.glow == 0 and "blend" or "opaque"
+    if block.flowing then
+        -- It is only drawn and swum in as a liquid, or the engine would dry it up.
+        node.liquidtype, node.liquid_range = "none", 8
+        node.liquid_move_physics, node.move_resistance = true, 1
+        node.drawtype, node.paramtype2 = "flowingliquid", "flowingliquid"
+        node.liquid_alternative_source = block.source
+        node.special_tiles = node.tiles
+    end
 end
 
 local function cube(block)
@@ -74,7 +82,11 @@ end
 for _, block in ipairs(world.blocks) do
     local node = cube(block)
     classes[block.class](node, block)
-    minetest.register_node(block.node, node)
+    if block.flowing and block.flowing ~= block.node then
+        minetest.register_alias(block.node, block.flowing)
+    else
+        minetest.register_node(block.node, node)
+    end
 end
 
 -- Ground that draws the water plant above it, as many sixteenths of a node tall as its param2.
