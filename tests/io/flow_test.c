@@ -79,7 +79,7 @@ TEST(every_tick_is_the_same_in_a_world_that_is_saved_and_reopened) {
 }
 
 TEST(a_flow_over_a_meadow_that_has_drained_leaves_nothing_in_the_file) {
-    trn_world *meadow = test_world("terrane: 2\nfields: {height: x / 3}\n"
+    trn_world *meadow = test_world("terrane: 2\nfields: {height: 'max(x / 3, -40)'}\n"
                                    "blocks: {stone: {}, fern: {class: plant}, "
                                    "water: {class: liquid}}\n"
                                    "plants: {fern: {}}\n"
