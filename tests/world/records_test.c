@@ -320,28 +320,23 @@ static trn_world *open_shelf(struct shelf *shelf, size_t store_bytes) {
 TEST(blocks_records_and_pending_flow_share_one_commit_and_are_tried_again) {
     static struct shelf shelf = {.refuses_commit = true};
     trn_world *world = open_shelf(&shelf, sizeof(trn_edit_store));
-    trn_block_change change = {{0, 0, 0}, GLASS};
+    trn_block_change change = {{-1, 64, 96}, GLASS};
     trn_record record = named("ann", "xx");
-    struct chunk_record flow = {RECORD_FLOW, {-1, 2, 3}, "fff", 3};
-    assert_true(world_edit(world,
-                           &(struct edit){.blocks = &change,
-                                          .block_count = 1,
-                                          .chunk_records = &flow,
-                                          .chunk_record_count = 1,
-                                          .records = &record,
-                                          .record_count = 1},
-                           NULL));
+    assert_true(world_edit(
+        world,
+        &(struct edit){.blocks = &change, .block_count = 1, .records = &record, .record_count = 1},
+        NULL));
     assert_false(trn_world_flush(world, NULL));
     shelf.refuses_commit = false;
     assert_true(trn_world_flush(world, NULL) && trn_world_flush(world, NULL));
     assert_true(shelf.commits == 2 && shelf.chunk_saves == 2 && shelf.record_saves == 4);
-    assert_string_equal(shelf.keys[0], "flow/-1,2,3");
+    assert_string_equal(shelf.keys[1], "flow/-1,2,3");
     trn_world_destroy(world);
 
     world = open_shelf(&shelf, sizeof(trn_edit_store));
     struct record_list flowing;
     assert_true(record_table_list(world->edits->records, RECORD_FLOW, NULL, &flowing));
-    assert_true(flowing.count == 1 && flowing.items[0].key.chunk.x == -1 && shelf.loads == 0);
+    assert_true(flowing.count == 1 && flowing.items[0].key.chunk.x == -1 && shelf.loads == 1);
     record_list_release(&flowing);
     expect_record(world, record);
     put(world, named("ann", ""));
