@@ -137,7 +137,8 @@ static bool upload_light(struct store *store, struct held_mesh *held, const trn_
 }
 
 // A quad of running liquid is one block, with no depth to speak of, and its light comes from the
-// volume. So shaders/water.glsl finds the sags of its corners in those fields.
+// volume. So shaders/water.glsl finds the sags of its corners in those fields, where the
+// lowest bit of its height says so.
 static bool upload_sags(struct store *store, uint32_t first, const trn_mesh *mesh,
                         trn_error *error) {
     uint32_t start = mesh->quad_spans[TRN_PASS_LIQUID][0].first, count = mesh->quad_count - start;
@@ -148,9 +149,10 @@ static bool upload_sags(struct store *store, uint32_t first, const trn_mesh *mes
     for (uint32_t i = 0; i < count; i++) {
         trn_quad quad = quads[i] = mesh->quads[start + i];
         uint32_t sags = mesh->liquid_sags[i];
-        if (trn_world_block_info(store->world, (trn_block)(quad.low >> 20))->level > 0) {
+        if (sags) {
             quads[i].low |= sags >> 12 << 15;
-            quads[i].high = (quad.high & 0x0fff00ff) | (sags & 255) << 8 | (sags >> 8 & 15) << 28;
+            quads[i].high =
+                (quad.high & 0x0fff00ff) | 1 | (sags & 255) << 8 | (sags >> 8 & 15) << 28;
         }
     }
     pool_write(&store->quads, first + start, count, quads);

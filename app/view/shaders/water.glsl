@@ -38,9 +38,10 @@ void main() {
     Owner owner = owner_of(gl_VertexID >> 2);
     Block block = read_block(int(field(quad.x, 20, 12)));
     uint sags = 0u;
-    if (block.is_running) { // store.c puts them in place of its depth, daylight and width
+    // store.c puts them in place of its depth, daylight and width.
+    if (block.is_running && field(quad.y, 0, 1) == 1u) {
         sags = field(quad.y, 8, 8) | field(quad.y, 28, 4) << 8 | field(quad.x, 15, 4) << 12;
-        quad = uvec2(quad.x & ~(31u << 15), (quad.y & 0x0fff00ffu) | 1u << 8);
+        quad = uvec2(quad.x & ~(31u << 15), (quad.y & 0x0fff00feu) | 1u << 8);
     }
     Corner corner = quad_corner(quad, owner);
     float sag = float(field(sags, 4 * int(corner.share.x + 2.0 * corner.share.y), 4)) / 16.0;
