@@ -17,7 +17,12 @@ static const struct command_option biome_options[] = {
     {0},
 };
 
-static const struct command_option structure_options[] = {OPTION_FROM, OPTION_RADIUS, {0}};
+static const struct command_option structure_options[] = {
+    OPTION_FROM,
+    {"radius", "BLOCKS", VALUE_INTEGERS, "how far to look (default: 30000, and 1024 in caves)",
+     .least = 1, .most = TRN_SEARCH_LIMIT},
+    {0},
+};
 
 static const struct command_option river_options[] = {
     OPTION_FROM,
@@ -97,12 +102,14 @@ static int find_any_structure(struct call *call, trn_world *world, trn_search se
             least = distance;
             best = box;
             best_name = name;
-            search.radius = (int64_t)fmin(distance + 1, (double)search.radius);
+            search.radius =
+                (int64_t)fmin(distance + 1, search.radius ? (double)search.radius : INFINITY);
         }
     }
+    const struct value *radius = call_value(call, "radius");
     return best_name ? print_structure(call, &search, best_name, best)
                      : call_fail_with(call, "there is no structure within %s blocks",
-                                      call_value(call, "radius")->text);
+                                      radius->given ? radius->text : "30000");
 }
 
 static int find_structure(struct call *call) {
@@ -164,7 +171,8 @@ const struct command find_commands[] = {
         .name = "find structure",
         .operands = "[NAME]",
         .summary = "find the nearest structure of one kind, or of any",
-        .details = "It gives the middle of the structure, and the box that it fills.",
+        .details = "It looks in caves too. It gives the middle of the structure, and the box that "
+                   "it fills.",
         .example = "cabin",
         .options = structure_options,
         .takes_world = true,

@@ -27,6 +27,30 @@ typedef struct trn_setting {
 // For `threads`: start none, and do all work inside the calls that need it.
 #define TRN_NO_THREADS (-1)
 
+// Adds a host's own things to each chunk as it is generated, under the edits.
+//
+// Both functions are called from several threads at once, and again whenever a chunk is wanted
+// anew, so what they give must depend only on the world and the place. They may ask `world` what it
+// defines, and for its columns, fields, features and spawn, none of which counts the decorator's
+// work. They must not read or edit its blocks, or ask for anything that counts edits.
+typedef struct trn_decorator {
+    size_t size;
+    void *context;
+
+    // Changes the blocks of one chunk, which fills `box` and is indexed [y][z][x]. To fail, fill in
+    // `error` and return false. A failure other than TRN_OUT_OF_MEMORY stops the budget with that
+    // error, and an id that the recipe does not have stops it with TRN_BAD_ARGUMENT.
+    bool (*decorate)(void *context, trn_world *world, const trn_box *box, trn_block *blocks,
+                     trn_error *error);
+
+    // Says how far the work reaches in the stack of chunks whose corner is at `x` and `z`. Chunks
+    // that begin at or above `*high` stay air, and are not decorated; it comes in as 32 above the
+    // highest ground, water or tree. All lower ones are decorated, but streams treat those under
+    // `*low`, which comes in as the lowest ground, as caves. NULL leaves both as they are.
+    void (*reach)(void *context, trn_world *world, int64_t x, int64_t z, int32_t *low,
+                  int32_t *high);
+} trn_decorator;
+
 // Nothing here needs to outlive trn_world_create but the contexts of the host's callbacks.
 typedef struct trn_world_options {
     size_t size;
@@ -56,6 +80,8 @@ typedef struct trn_world_options {
     // Limits trn_world_create and all calls on the world, and can cancel them: see budget.h. NULL
     // for the usual limits.
     trn_budget *budget;
+
+    const trn_decorator *decorator; // NULL for none
 } trn_world_options;
 
 // Reads and compiles the recipe. Generates nothing yet. NULL options give the default world. Fails

@@ -23,9 +23,9 @@ typedef enum trn_file_access {
 TRN_API bool trn_world_file_create(const char *path, const trn_world *world, trn_error *error);
 
 // Opens a file and makes its world. Of `options`, which may be NULL, only the threads, the cache,
-// the allocator and the job system are used. A missing file gives TRN_NOT_FOUND. A file that is not
-// a world, or is of a newer version, is refused and left untouched. Free the result with
-// trn_world_file_close.
+// the allocator, the job system and the decorator are used. A missing file gives TRN_NOT_FOUND. A
+// file that is not a world, or is of a newer version, is refused and left untouched. Free the
+// result with trn_world_file_close.
 TRN_API trn_world_file *trn_world_file_open(const char *path, trn_file_access access,
                                             const trn_world_options *options, trn_error *error);
 

@@ -73,6 +73,8 @@ static const trn_key image = {MAPPING(
     KEY("scale", NUMBER(1.0 / 64, 1024), USUAL(1), "The width of a pixel.", IN_BLOCKS),
     KEY("fade", NUMBER(0, 1e7), USUAL(0), "How far inward from its edges it blends into the terrain around it.", IN_BLOCKS),
     KEY("channel", WORD("gray", "red", "green", "blue", "alpha"), USUAL(gray), "The part of each pixel that is read."),
+    WHEN("channel", WORDS("alpha"),
+        KEY("check_alpha", FLAG, USUAL(true), "Refuses an image that is opaque all over.", .version_1 = "false")),
     KEY("encoding", WORD("brightness", "terrarium", "mapbox"), OPTIONAL,
         "How pixels hold heights. By default as brightness, if the image is grey or has a `channel`.", .version_1 = "brightness"),
     KEY("dequantize", FLAG, USUAL(true), "Recovers the slopes of an image of 8 bits.", .version_1 = "false"),
@@ -232,12 +234,20 @@ static const trn_key water = {MAPPING(
 
 // ---- Trees, plants and structures.
 
+static const trn_key marker = {MAPPING(
+    KEY("name", TEXT, REQUIRED, "Several markers may share one."),
+    KEY("color", INTEGER(1, 255), OPTIONAL, "Marks each voxel of the colour with this number."),
+    WITHOUT("color",
+        KEY("at", TUPLE(3, ITEM(INTEGER(0, SHAPE_SIZE_LIMIT - 1)), "three numbers, [x, y, z]"), REQUIRED,
+            "From the model's lowest corner, with y up.", IN_BLOCKS)))};
+
 static const trn_key model = {.name = "model", GROUP(
     KEY("model", FILE_NAME, REQUIRED, "A MagicaVoxel file, by its path from the recipe's folder, or `builtin:NAME`."),
     KEY("colors", NAMED(512, ITEM(BLOCK)), OPTIONAL,
         "A block for each colour, named by number (`7`), range (`9-16`), value (`5a8f3c`), or as `others`."),
     KEY("turn", FLAG, USUAL(true), "It takes random quarter turns."),
     KEY("mirror", FLAG, USUAL(true), "It may be mirrored. Turn this off for lettering."),
+    KEY("markers", LIST(256, &marker), OPTIONAL, "Named places in the model, which are listed with it, such as those of loot."),
     KEY("color_numbers", WORD("shown", "stored"), USUAL(shown),
         "The numbers in MagicaVoxel's palette, or those in the file. They differ once colours have been dragged about.", .version_1 = "stored"),
     KEY("stray_voxels", WORD("drop", "keep"), USUAL(drop), "For voxels outside the size that the file gives their model.", .version_1 = "keep"),
@@ -346,8 +356,8 @@ static const trn_key cave = {MAPPING(
     WHEN("kind", WORDS("cavern"), DENSITY("The cave"),
         KEY("detail", FIELD_3D, OPTIONAL, "Is added to the density. It costs nothing in chunks where its proven bound could not reach the threshold.")),
     WHEN("kind", WORDS("band", "cavern"), STEP,
-        KEY("surface_depth", INTEGER(1, WORLD_HEIGHT), USUAL(65536),
-            "Where it is open to the sky, the surface follows it about this far down. Lower it if a bottomless cave is slow.",
+        KEY("surface_depth", INTEGER(1, WORLD_HEIGHT), OPTIONAL,
+            "Where it is open to the sky, the surface follows it about this far down. By default, to its floor, or for 512 if it has none.",
             IN_BLOCKS, .version_1 = "512"),
         KEY("lake", MAPPING(
             KEY("block", BLOCK, REQUIRED, "A liquid."),
@@ -364,7 +374,9 @@ static const trn_key cave = {MAPPING(
         KEY("pitch", NUMBER(-90, 90), USUAL(0), "Its mean slope. A negative one goes down.", IN_DEGREES),
         KEY("climb", NUMBER(0, 90), USUAL(30), "How far the pitch swings.", IN_DEGREES),
         KEY("least_slope", NUMBER(0, 10), USUAL(0), "It starts only on land at least this steep, and heads into the hill."),
-        KEY("branches", NUMBER(0, 4), USUAL(0.5), "A worm has up to 11 in all.", .unit = "in 100 blocks"),
+        KEY("branches", NUMBER(0, 4), USUAL(0.5), "Of the worm, and of each branch in turn.", .unit = "in 100 blocks"),
+        KEY("most_branches", INTEGER(0, BRANCH_LIMIT), OPTIONAL,
+            "A worm stops branching after this many. Without it, one that is likely to pass 255 is refused.", .version_1 = "11"),
         KEY("rooms", NUMBER(0, 4), USUAL(0), "Places where it widens.", .unit = "in 100 blocks"),
         KEY("room_radius", RANGE(2, 32), USUAL([6, 12]), "Of each room.", IN_BLOCKS)),
     WHEN("kind", WORDS("ravine"), PATH("[80, 160]", "[3, 6]", 60),
@@ -392,6 +404,7 @@ static const trn_key cave_region = {MAPPING(
     KEY("standing", LIST(16, &formation), OPTIONAL, "Formations on the floor. The first that grows in a column is used."),
     KEY("hanging", LIST(16, &formation), OPTIONAL, "The same on the ceiling."),
     KEY("structures", LIST(16, ITEM(MAPPING(&model,
+        KEY("name", TEXT, OPTIONAL, "For finding and listing it. By default, the model's file name with no folder or extension."),
         KEY("tries", NUMBER(0, 64), USUAL(1), "It stands where a try finds a dry floor and room.", .unit = "in a chunk")))),
         OPTIONAL, "Models of up to 32 blocks each way."))};
 
@@ -454,6 +467,7 @@ static const trn_key recipe = {MAPPING(
         KEY("land", RANGE(0, 1), REQUIRED, "The share of it that must be land."),
         KEY("tries", INTEGER(1, 1000), USUAL(50), "How many seeds are tried before the recipe is refused.")),
         OPTIONAL, "Passes over seeds that have too much land or too little."),
+    KEY("exact_spawn", FLAG, USUAL(true), "The field `spawn` holds at the very column, and not only within 32 blocks. False in version 1."),
     KEY("trample_plants", FLAG, USUAL(false), "Plants go when they are walked over."))};
 
 // clang-format on

@@ -218,5 +218,10 @@ void recipe_migrate(struct entry root) {
     } else if (version == 1) {
         set_text(entry, "2");
         migrate(root);
+        // The table cannot say that this key matters only beside one in another section.
+        if (entry_is_mapping(entry_key(root, "fields")) &&
+            node_find(entry_key(root, "fields").node, "spawn")) {
+            add_old_default(&root, &(trn_key){.name = "exact_spawn", .version_1 = "false"});
+        }
     }
 }

@@ -1,6 +1,7 @@
 // Reading a model that a recipe names, and giving each of its colours a block.
 #include "recipe/model.h"
 
+#include "recipe/markers.h"
 #include "recipe/material.h"
 #include "recipe/sections.h"
 #include "recipe/states.h"
@@ -302,6 +303,7 @@ static void read_shape(struct entry mapping, struct model *model, struct arena *
     }
     const trn_model_info *info = &scene->info;
     struct voxel anchor = find_anchor(scene);
+    markers_read(entry_key(mapping, "markers"), scene, anchor, model);
     colored.layer = ARENA_TAKE(scratch, uint16_t, info->width * info->depth);
     struct shape_source source = {
         info->width, info->height, info->depth, anchor.x,

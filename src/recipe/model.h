@@ -7,12 +7,19 @@
 #include "recipe/model_shape.h"
 #include "recipe/vox.h"
 
+struct marker {
+    const char *name;
+    int x, y, z; // from the model's anchor
+};
+
 struct model {
     const struct shape *shape; // clear and plant blocks are its foliage
     const trn_block *blocks;   // each one that it holds
     int block_count;
     uint8_t turns[TURN_COUNT]; // the ways in which it may stand
     int turn_count;
+    const struct marker *markers;
+    int marker_count;
 };
 
 // Reads `model`, `colors` and the other keys of a mapping that concern a model. NULL after a

@@ -22,7 +22,7 @@ struct painting_reader {
     enum image_channel channel;
     enum image_encoding encoding;
     const char *encoding_name;
-    bool dequantizes, may_overshoot;
+    bool dequantizes, may_overshoot, checks_alpha;
     struct painting *painting;
 
     uint16_t *brightnesses; // or:
@@ -33,6 +33,7 @@ struct painting_reader {
     size_t visible_count, colored_count;
     int least_red, most_red;
     bool has_16_bits; // that 8 would not hold
+    bool has_transparency;
     float lowest, highest;
 };
 
@@ -66,6 +67,7 @@ static void survey_pixel(struct painting_reader *reading, struct image_pixel pix
     int most = max_int(pixel.red, max_int(pixel.green, pixel.blue));
     reading->visible_count++;
     reading->colored_count += most - least > GREY_TOLERANCE;
+    reading->has_transparency |= pixel.alpha != UINT16_MAX;
     reading->least_red = min_int(reading->least_red, pixel.red >> 8);
     reading->most_red = max_int(reading->most_red, pixel.red >> 8);
     reading->has_16_bits |= needs_16_bits(pixel.red) || needs_16_bits(pixel.green) ||
@@ -180,6 +182,12 @@ static void finish_painting(struct painting_reader *reading) {
         return;
     }
     check_is_grey(reading);
+    if (reading->checks_alpha && !reading->has_transparency) {
+        entry_fail(reading->image.entry,
+                   "\"%s\" is opaque all over, so its alpha is 1 everywhere: save it with its "
+                   "transparency, read another `channel`, or add `check_alpha: false`",
+                   reading->image.file->name);
+    }
     if (reading->dequantizes && !reading->has_16_bits) {
         dequantize(reading, &painting->smooth.values);
         dequantize(reading, &painting->smooth.alpha);
@@ -236,6 +244,7 @@ static struct painting_reader read_keys(struct entry entry) {
                           "the encoding %s reads all three colours, so it takes no channel",
                           reading.encoding_name);
     }
+    reading.checks_alpha = reading.channel == ALPHA && entry_flag(entry_key(entry, "check_alpha"));
     reading.dequantizes = entry_flag(entry_key(entry, "dequantize"));
     reading.may_overshoot = entry_choice(entry_key(entry, "spline"));
     reading.image = image_open(entry_key(entry, "file"), SIDE_LIMIT, TOTAL_IMAGE_PIXELS);

@@ -113,6 +113,7 @@ struct recipe {
     const field_id *fields; // in the order of info.field_names
     field_id height, temperature, moisture;
     field_id spawn; // above 0 where players should start
+    bool has_exact_spawn;
     trn_block sea_block;
     struct requirement requirement;
 

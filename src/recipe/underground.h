@@ -12,7 +12,7 @@ enum {
     REGION_LIMIT = 32,
     HOST_LIMIT = 16,
     BAND_LIMIT = 4,
-    BRANCH_LIMIT = 12, // to a worm, itself included
+    BRANCH_LIMIT = 255, // to a worm
     STEP_SHIFT_LIMIT = 4,
     VEIN_SIZE_LIMIT = 512,
     FORMATION_LENGTH_LIMIT = 24,
@@ -96,6 +96,7 @@ struct wandering {
     bool has_whole_segments;  // what is left of the length after the last whole one is dropped
     float turn, pitch, climb; // in turns
     float branches, rooms;    // for each block of length
+    int most_branches;
     struct range room_radius;
     uint64_t salt;
 };
@@ -110,7 +111,7 @@ struct cave {
     struct volume volume; // of band caves and caverns, as is the lake
     trn_block lake;       // air for none
     int32_t lake_level;
-    int surface_depth; // how far down the surface follows it; 0 for a kind that always has a floor
+    int surface_depth; // how far down the surface follows it; 0 for as far as its floor
 
     struct wandering wandering; // of worms and ravines
 };
@@ -132,6 +133,7 @@ struct formations {
 
 // A model that stands on a cave's floor.
 struct cave_structure {
+    const char *name;
     const struct model *model;
     float tries; // in a chunk's volume
     uint64_t salt;

@@ -3,6 +3,8 @@
 #include "recipe/sections.h"
 #include "recipe/underground_keys.h"
 
+#include <string.h>
+
 static const float DEGREE = 1.0f / 360;
 
 static struct volume read_bands(struct entry owner) {
@@ -49,6 +51,32 @@ static struct wandering read_path(struct entry entry) {
     return path;
 }
 
+// How many branches a worm is likely to have, counting those of its branches. Each takes from half
+// to all of the length that is left, so generation n has `direct`^n / n! times the mean of each
+// lower power of that share.
+static float expected_branches(float direct) {
+    float total = 0, generation = direct, half_power = 0.5f;
+    for (int n = 2; generation > 0.01f && total <= BRANCH_LIMIT; n++) {
+        total += generation;
+        half_power /= 2;
+        generation *= direct / (float)n * 2 * (1 - half_power) / (float)n;
+    }
+    return total;
+}
+
+static void read_branches(struct entry entry, struct wandering *worm) {
+    struct entry branches = entry_key(entry, "branches"), most = entry_key(entry, "most_branches");
+    worm->branches = entry_number(branches) / 100;
+    worm->most_branches = entry_exists(most) ? entry_integer(most) : BRANCH_LIMIT;
+    if (!entry_exists(most) &&
+        expected_branches(worm->branches * worm->length.high) > BRANCH_LIMIT) {
+        entry_fail(entry_exists(branches) ? branches : entry,
+                   "branches branch too, so a worm of this length would have more than %d; lower "
+                   "`branches` or `length`, or stop at `most_branches`",
+                   BRANCH_LIMIT);
+    }
+}
+
 static struct wandering read_worm(struct entry entry) {
     struct wandering worm = read_path(entry);
     worm.starts_at_any_y =
@@ -56,7 +84,7 @@ static struct wandering read_worm(struct entry entry) {
     worm.least_slope = entry_number(entry_key(entry, "least_slope"));
     worm.pitch = entry_number(entry_key(entry, "pitch")) * DEGREE;
     worm.climb = entry_number(entry_key(entry, "climb")) * DEGREE;
-    worm.branches = entry_number(entry_key(entry, "branches")) / 100;
+    read_branches(entry, &worm);
     worm.rooms = entry_number(entry_key(entry, "rooms")) / 100;
     worm.room_radius = entry_range(entry_key(entry, "room_radius"));
     return worm;
@@ -66,7 +94,7 @@ static struct wandering read_worm(struct entry entry) {
 // seconds a tile.
 static void check_crowding(struct entry entry, const struct wandering *path) {
     const float most_blocks = 1.5e6f, length = path->length.high, side = 2 * length + 300;
-    float branches = min_float(1 + path->branches * length, BRANCH_LIMIT);
+    float branches = 1 + min_float(path->branches * length, (float)path->most_branches);
     float least = ceilf(side * sqrtf(length * branches / most_blocks));
     if (entry_ok(entry) && path->per_block > 1 / (least * least)) {
         struct entry spacing = entry_key(entry, "spacing");
@@ -91,7 +119,8 @@ static void read_cave(struct entry entry, struct cave *cave) {
         return;
     }
     cave->volume = cave->kind == CAVE_BAND ? read_bands(entry) : read_cavern(entry);
-    cave->surface_depth = entry_integer(entry_key(entry, "surface_depth"));
+    struct entry depth = entry_key(entry, "surface_depth");
+    cave->surface_depth = entry_exists(depth) ? entry_integer(depth) : 0;
     read_lake(entry_key(entry, "lake"), cave);
 }
 
@@ -154,12 +183,29 @@ static const struct model *read_cave_model(struct entry entry) {
     return model;
 }
 
+static const char *read_structure_name(struct entry entry) {
+    const char *given = entry_text(entry_key(entry, "name"));
+    const char *path = entry_text(entry_key(entry, "model"));
+    if (given || !path) {
+        return given;
+    }
+    const char *start = path;
+    for (const char *at = path; *at; at++) {
+        start = strchr(":/\\", *at) ? at + 1 : start;
+    }
+    const char *dot = strrchr(start, '.');
+    size_t length = dot && dot > start ? (size_t)(dot - start) : strlen(start);
+    char *name = ENTRY_NEW(entry, char, length + 1);
+    return name ? memcpy(name, start, length) : NULL;
+}
+
 static void read_structures(struct entry list, struct region *region) {
     int count = entry_list(list);
     struct cave_structure *items = ENTRY_NEW(list, struct cave_structure, count);
     for (int i = 0; items && i < count; i++) {
         struct entry entry = entry_item(list, i);
         items[i].model = read_cave_model(entry);
+        items[i].name = read_structure_name(entry);
         items[i].tries = entry_number(entry_key(entry, "tries"));
         items[i].salt = entry_salt(entry);
     }

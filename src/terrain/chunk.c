@@ -1,5 +1,6 @@
 #include "terrain/chunk.h"
 
+#include "terrain/decorator.h"
 #include "terrain/flora/flora.h"
 #include "terrain/stages.h"
 
@@ -19,7 +20,7 @@ trn_block *chunk_blocks(struct chunk *chunk) {
     return blocks;
 }
 
-bool chunk_generate(const struct generator *generator, struct chunk *chunk, struct arena *scratch) {
+bool chunk_paint(const struct generator *generator, struct chunk *chunk, struct arena *scratch) {
     if (chunk->position.y >= TRN_VERTICAL_LIMIT / CHUNK_SIZE) {
         chunk->is_uniform = true;
         chunk->fill = AIR;
@@ -34,6 +35,10 @@ bool chunk_generate(const struct generator *generator, struct chunk *chunk, stru
     return generated;
 }
 
+bool chunk_generate(const struct generator *generator, struct chunk *chunk, struct arena *scratch) {
+    return chunk_paint(generator, chunk, scratch) && decorator_apply(generator, chunk, scratch);
+}
+
 bool chunk_stack_span(const struct generator *generator, int64_t tile_x, int64_t tile_z,
                       struct stack_span *span, struct arena *scratch) {
     struct tile tile;
@@ -46,5 +51,8 @@ bool chunk_stack_span(const struct generator *generator, int64_t tile_x, int64_t
         found = flora_widen_span(generator, &tile, span, scratch);
     }
     tile_release(&tile);
+    if (found) {
+        decorator_widen_span(generator, tile_x, tile_z, span);
+    }
     return found;
 }

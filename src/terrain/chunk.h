@@ -18,6 +18,8 @@ trn_block *chunk_blocks(struct chunk *chunk);
 
 // Set `position` and `blocks` first. Chunks above the world's limits are air.
 bool chunk_generate(const struct generator *generator, struct chunk *chunk, struct arena *scratch);
+// The same without the host's decorator.
+bool chunk_paint(const struct generator *generator, struct chunk *chunk, struct arena *scratch);
 
 // Where a tile's stack of chunks meets the sky.
 struct stack_span {

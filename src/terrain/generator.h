@@ -23,6 +23,9 @@ struct generator {
     // For tests: do the work that proven bounds would skip. The blocks must be the same.
     bool skips_nothing;
 
+    trn_decorator decorator; // all zero where there is none
+    trn_world *world;        // the handle that the decorator is given
+
     struct running_stage *stages; // one for each row in terrain/stages.c
 
     // The states of the stages that others call into.

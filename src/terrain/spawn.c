@@ -123,11 +123,11 @@ static struct spawn_candidate best_column(const struct tile_blocks *stack, const
 
 static bool generate_chunk(struct spawn_search *search, trn_position position, trn_block *blocks) {
     struct chunk chunk = {.position = position, .blocks = blocks};
-    return chunk_generate(search->generator, &chunk, search->scratch) && chunk_blocks(&chunk);
+    return chunk_paint(search->generator, &chunk, search->scratch) && chunk_blocks(&chunk);
 }
 
-// The recipe's `spawn` chooses the tile, and saved worlds rely on which of its columns then wins.
-// Only an area too small for the coarse grids chooses among the columns too.
+// Without `exact_spawn`, the recipe's `spawn` chooses among the tile's columns only in an area that
+// is too small for the coarse grids.
 static bool try_tile(struct spawn_search *search, int64_t tile_x, int64_t tile_z, bool is_fine) {
     struct arena *scratch = search->scratch;
     struct arena_mark mark = arena_mark(scratch);
@@ -147,8 +147,9 @@ static bool try_tile(struct spawn_search *search, int64_t tile_x, int64_t tile_z
     }
     if (tried) {
         // Tiles come nearest first, so a later one must be of a better sort to win.
-        struct spawn_candidate found =
-            best_column(&stack, search->heeds_recipe && is_fine ? wish : NULL);
+        struct spawn_candidate found = best_column(
+            &stack,
+            search->heeds_recipe && (is_fine || stack.recipe->has_exact_spawn) ? wish : NULL);
         search->best = found.rating > search->best.rating ? found : search->best;
     }
     tile_release(&stack.tile);

@@ -7,6 +7,9 @@
 #include <assert.h>
 #include <string.h>
 
+// A cave with no floor is followed only this far, since the rest takes a thousand chunks a tile.
+enum { BOTTOMLESS_DEPTH = 512 };
+
 struct surface_stage {
     struct cache *tiles;
     uint8_t plain[CHUNK_AREA]; // SURFACE_PLAIN throughout
@@ -84,7 +87,6 @@ static int sink_tops(const struct cave_mask *caves, int y, int32_t *tops) {
     return next;
 }
 
-// Following a bottomless cave takes a thousand chunks a tile, so a recipe may set a depth for it.
 static bool is_too_deep(const struct underground_recipe *recipe, int y, int depth) {
     bool is_deep = false;
     for (const struct cave *cave = recipe->caves; cave < recipe->caves + recipe->cave_count;
@@ -94,12 +96,40 @@ static bool is_too_deep(const struct underground_recipe *recipe, int y, int dept
     return is_deep;
 }
 
+// Whether a column that is still open at `top` is also open at the bottom of the world, in a recipe
+// that leaves the depth to us.
+static bool find_whether_bottomless(const struct stage_work *work,
+                                    const struct underground_site *site, const int32_t *tops,
+                                    int top, bool *is_bottomless) {
+    const struct underground_recipe *recipe = work->generator->recipe->underground;
+    for (int i = 0; i < recipe->cave_count; i++) {
+        if (recipe->caves[i].surface_depth > BOTTOMLESS_DEPTH) {
+            return true;
+        }
+    }
+    struct cache_hold hold =
+        cave_mask_of_chunk(work->generator, site, chunk_of(-TRN_VERTICAL_LIMIT), work->scratch);
+    const struct cave_mask *caves = hold.value;
+    for (int i = 0; caves && i < CHUNK_AREA; i++) {
+        *is_bottomless |=
+            tops[i] <= top && caves->open[ring_index(i % CHUNK_SIZE, i / CHUNK_SIZE)] & 1;
+    }
+    cache_release(hold);
+    return caves;
+}
+
 // Follows the caves that open to the sky down to their floors, from one chunk that holds a top to
 // the next.
 static bool find_floors(const struct stage_work *work, const struct underground_site *site,
                         const struct columns *columns, int32_t *tops) {
     for (int top = columns->highest_top; top > -TRN_VERTICAL_LIMIT;) {
-        if (is_too_deep(work->generator->recipe->underground, top - 1, columns->lowest_top - top)) {
+        int depth = columns->lowest_top - top;
+        bool ends = is_too_deep(work->generator->recipe->underground, top - 1, depth);
+        if (!ends && depth >= BOTTOMLESS_DEPTH && depth < BOTTOMLESS_DEPTH + CHUNK_SIZE &&
+            !find_whether_bottomless(work, site, tops, top, &ends)) {
+            return false;
+        }
+        if (ends) {
             break;
         }
         int chunk_y = (int)chunk_of(top - 1);

@@ -45,7 +45,10 @@ static bool start_generator(struct handle *handle, const trn_world_options *opti
     struct world_owner *owner = world->owner;
     struct generator *generator = &world->generator;
     generator->allocator = world->allocator;
-    if (!simd_choose(&generator->simd, error) ||
+    generator->world = world;
+    if (!memory_copy_sized(&generator->decorator, sizeof generator->decorator, options->decorator,
+                           "trn_decorator", error) ||
+        !simd_choose(&generator->simd, error) ||
         !seeds_load_recipe(&owner->arena, options, generator, &world->info, error)) {
         return false;
     }
@@ -146,6 +149,7 @@ trn_world *trn_world_with_budget(trn_world *world, trn_budget *budget, trn_error
     *handle = (struct handle){*world, *world->generator.jobs, 1};
     handle->jobs.metering.budget = budget_hold(budget);
     handle->world.generator.jobs = &handle->jobs;
+    handle->world.generator.world = &handle->world;
     world->owner->handle_count++;
     return &handle->world;
 }

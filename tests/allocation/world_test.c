@@ -73,6 +73,11 @@ static void follow_rivers(struct trial *trial) {
     trn_world_destroy(world);
 }
 
+static bool take_feature(void *context, const trn_feature *feature) {
+    (void)context;
+    return feature->kind != NULL;
+}
+
 static void search(struct trial *trial) {
     trn_world *world = subject_create(trial);
     trn_search nearby = {.size = sizeof nearby, .radius = 400, .margin = 2};
@@ -82,6 +87,8 @@ static void search(struct trial *trial) {
     trn_box box;
     SURVIVE(trial, trn_world_nearest_structure(world, "boulder", &nearby, &box, &trial->error));
     NOTE(trial, box);
+    trn_listing listing = {sizeof listing, {0, -40, 0, 32, 80, 32}, .receive = take_feature};
+    SURVIVE(trial, trn_world_features(world, &listing, &trial->error));
     trn_world_destroy(world);
 }
 
@@ -93,6 +100,11 @@ static void edit(struct trial *trial) {
     SURVIVE(trial, trn_world_set(world, (trn_position){0, -1, 0}, NOTHING, error));
     SURVIVE(trial, trn_world_fill(world, &(trn_box){30, -2, 1, 4, 3, 2}, GLASS, NULL, error));
     note_columns(trial, world, 1, true);
+    trn_mesh *tile;
+    trn_mesh_options afar = {sizeof afar, .level = 3};
+    SURVIVE(trial, (tile = trn_mesh_create(world, &afar, error)) != NULL);
+    NOTE(trial, tile->vertex_count);
+    trn_mesh_destroy(tile);
     note_blocks(trial, world, (trn_box){0, -3, 0, 36, 5, 4});
 
     trn_block block;

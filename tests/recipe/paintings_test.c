@@ -289,6 +289,14 @@ TEST(a_coloured_image_must_say_how_it_is_read) {
                    0.01);
 }
 
+TEST(the_alpha_of_an_opaque_image_is_refused_but_in_version_1) {
+    struct png opaque = {1, 1, 8, SPNG_COLOR_TYPE_TRUECOLOR_ALPHA, mapbox_pixels, 4};
+    expect_image_refused(opaque, "channel: alpha", "opaque all over");
+    trn_world *world = try_painted(1, opaque, "channel: alpha", "map()" REST, NULL);
+    assert_non_null(world);
+    trn_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(
@@ -303,6 +311,7 @@ int main(void) {
         cmocka_unit_test(a_cliff_has_level_ground_on_both_sides_with_no_moat_or_rim),
         cmocka_unit_test(encoded_heights_are_exact_metres),
         cmocka_unit_test(a_coloured_image_must_say_how_it_is_read),
+        cmocka_unit_test(the_alpha_of_an_opaque_image_is_refused_but_in_version_1),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

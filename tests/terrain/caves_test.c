@@ -416,6 +416,45 @@ TEST(a_region_thinner_than_its_lattice_still_lines_its_cave) {
     sample_free(&sample);
 }
 
+TEST(a_shaft_with_no_floor_is_not_followed_to_the_bottom_of_the_world) {
+    trn_world *world =
+        test_world("terrane: 2\nfields: {height: 0}\nblocks: {stone: {}}\n" TEST_BIOME
+                   "caves: {a: {kind: cavern, roof: 0, density: 'min(8 - abs(x), y + 900.5 + 40000 "
+                   "* (z > 500))'}}\n",
+                   1);
+    expect_near(test_column(world, 0, 0).y, -900, 1);
+    assert_int_equal(test_column(world, 0, 1000).y, -512);
+    trn_world_destroy(world);
+}
+
+TEST(a_region_of_a_narrow_depth_is_not_missed) {
+    trn_world *world =
+        test_world(FLAT_RECIPE "caves: {a: {kind: cavern, density: 6 - abs(x), y: [-60, -8]}}\n"
+                               "cave_regions: {b: {depth: [25, 27], wall: red}}\n",
+                   1);
+    struct sample sample = sample_of(world, (trn_box){-16, -34, 0, 32, 16, 32});
+    assert_true(count_of(&sample, "red") > 2 * 3 * 32);
+    sample_free(&sample);
+}
+
+#define WORMS(version, keys)                                                                       \
+    "terrane: " version "\nfields: {height: 0}\nblocks: {stone: {}}\n" TEST_BIOME                  \
+    "caves: {a: {kind: worm, depth: 30, climb: 0, whole_segments: true,\n  " keys "}}\n"
+
+static int air_of(const char *recipe) {
+    struct sample sample = sample_of(test_world(recipe, 1), (trn_box){0, -30, 0, 512, 1, 512});
+    int air = count_of(&sample, "air");
+    sample_free(&sample);
+    return air;
+}
+
+TEST(a_worm_has_all_its_branches_or_is_refused) {
+    int stopped = air_of(WORMS("1", "length: 300, branches: 2"));
+    assert_int_equal(air_of(WORMS("2", "length: 300, branches: 2, most_branches: 11")), stopped);
+    assert_true(air_of(WORMS("2", "length: 300, branches: 2")) > stopped);
+    expect_refused(WORMS("2", "branches: 4"), 6, 13, "more than 255");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_band_cave_is_air_where_its_interpolated_field_is_between_its_thresholds),
@@ -437,6 +476,9 @@ int main(void) {
         cmocka_unit_test(the_surface_follows_a_shaft_to_any_depth_but_in_version_1),
         cmocka_unit_test(a_worm_has_its_whole_length_whatever_its_segment),
         cmocka_unit_test(a_region_thinner_than_its_lattice_still_lines_its_cave),
+        cmocka_unit_test(a_shaft_with_no_floor_is_not_followed_to_the_bottom_of_the_world),
+        cmocka_unit_test(a_region_of_a_narrow_depth_is_not_missed),
+        cmocka_unit_test(a_worm_has_all_its_branches_or_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -116,6 +116,12 @@ TEST(a_released_recipe_keeps_a_spawn_that_was_sound) {
     trn_world_destroy(world);
 }
 
+TEST(the_field_spawn_holds_at_the_very_column) {
+    trn_position spawn =
+        spawn_of("terrane: 2\nfields: {height: 10 + x / 4, spawn: x < 8}\n" TEST_BLOCKS TEST_BIOME);
+    assert_in_range(spawn.x, 0, 7);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_preset_starts_on_ground_under_open_sky),
@@ -127,6 +133,7 @@ int main(void) {
         cmocka_unit_test(under_a_closed_canopy_the_spawn_is_on_the_nearest_land_with_headroom),
         cmocka_unit_test(with_no_land_the_player_does_not_start_in_a_wading_tree),
         cmocka_unit_test(a_released_recipe_keeps_a_spawn_that_was_sound),
+        cmocka_unit_test(the_field_spawn_holds_at_the_very_column),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

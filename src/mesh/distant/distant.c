@@ -20,7 +20,8 @@ static trn_box bounds_of(const struct tile_builder *builder, trn_position origin
 }
 
 bool distant_tile_draft(const struct generator *generator, struct far_palette *palette,
-                        struct tile_place place, trn_mesh *draft, struct arena *scratch) {
+                        struct tile_place place, struct edit_finder finder, trn_mesh *draft,
+                        struct arena *scratch) {
     int step = 1 << place.level;
     struct tile_samples samples = {
         .generator = generator,
@@ -28,7 +29,9 @@ bool distant_tile_draft(const struct generator *generator, struct far_palette *p
         .level = place.level,
         .step = step,
         .origin = {place.x * TILE_CELLS * step, 0, place.z * TILE_CELLS * step}};
-    if (!tile_samples_take(&samples, scratch)) {
+    if (!tile_samples_take(&samples, scratch) ||
+        !finder.find(finder.context, &samples, &samples.edits, scratch) ||
+        !edits_dig(&samples, scratch)) {
         return false;
     }
     struct tile_builder builder = {.samples = &samples, .scratch = scratch};
@@ -37,6 +40,7 @@ bool distant_tile_draft(const struct generator *generator, struct far_palette *p
         trees_draw(&builder);
     }
     (is_blocky ? blocky_draw_land : smooth_draw_land)(&builder);
+    edits_draw_boxes(&builder);
     uint32_t land_count = (uint32_t)builder.index_count;
     (is_blocky ? blocky_draw_water : smooth_draw_water)(&builder);
     if (builder.has_failed) {

@@ -4,28 +4,23 @@
 #include "terrain/flora/flora.h"
 #include "terrain/underground/rock.h"
 
-enum {
-    SPOT_COUNT = SAMPLES_ACROSS * SAMPLES_ACROSS,
-    CROWN_WIDTH = 8, // of a typical tree
-};
+enum { CROWN_WIDTH = 8 }; // of a typical tree
 
 // Beside that of its leaves.
 static const float crown_brightness = 0.75f, gap_brightness = 0.35f;
 
 struct readings {
-    const struct columns *columns;
     struct surface surface;
     struct column_colors *tints;
     struct canopy *canopies; // NULL where trees are drawn one by one
 };
 
 // The block `depth` below the highest one of a mass.
-static trn_block block_under(const struct tile_samples *samples, const struct readings *readings,
-                             int index, float top, int depth) {
+static trn_block block_under(const struct tile_samples *samples, int index, float top, int depth) {
     const struct generator *generator = samples->generator;
-    trn_block block = columns_ground_block(generator->recipe, readings->columns, index, depth);
+    trn_block block = columns_ground_block(generator->recipe, samples->columns, index, depth);
     return generator->recipe->underground
-               ? strata_block(generator->underground, readings->columns, index,
+               ? strata_block(generator->underground, samples->columns, index,
                               floor_to_int(top) - 1 - depth, block)
                : block;
 }
@@ -44,10 +39,13 @@ static int drop_at(const int32_t *tops, int index) {
 static struct mass mass_of(const struct tile_samples *samples, const struct readings *readings,
                            int index, trn_block top_block, float top, int bare_depth) {
     const struct column_colors *tints = &readings->tints[index];
-    trn_block deep_block = block_under(samples, readings, index, top, max_int(bare_depth, 1));
+    trn_block deep_block = block_under(samples, index, top, max_int(bare_depth, 1));
+    struct light top_color = palette_top(samples->palette, top_block, tints);
     return (struct mass){.exists = true,
                          .top = top,
-                         .top_color = palette_top(samples->palette, top_block, tints),
+                         .bare_top = top,
+                         .top_color = top_color,
+                         .bare_color = top_color,
                          .side_color = palette_side(samples->palette, top_block, tints),
                          .deep_color = palette_side(samples->palette, deep_block, tints)};
 }
@@ -76,7 +74,7 @@ static void add_forest(const struct tile_samples *samples, const struct readings
     if (canopy.leaves == AIR) {
         return;
     }
-    const trn_grid *grid = &readings->columns->grid;
+    const trn_grid *grid = &samples->columns->grid;
     struct random random = {hash_cell2(0, grid->x + (int64_t)(index % grid->width) * grid->step,
                                        grid->z + (int64_t)(index / grid->width) * grid->step)};
     float grain = min_float((float)CROWN_WIDTH / (float)samples->step, 1);
@@ -91,15 +89,29 @@ static void add_forest(const struct tile_samples *samples, const struct readings
     leaves = light_scaled(leaves, brightness * (1 + 0.4f * (random_unit(&random) - 0.5f)));
     // Seen from the side, trees hide more of the ground than they do from above.
     float open = 1 - max_float(cover, canopy.cover);
+    mass->cover = canopy.cover;
     mass->foliage = 1 - open * open * open;
     mass->top_color = light_mix(mass->top_color, leaves, mass->foliage);
     mass->side_color = light_mix(mass->side_color, leaves, mass->foliage);
 }
 
+struct light tile_samples_rock(const struct tile_samples *samples, const struct tile_sample *sample,
+                               int depth) {
+    int index = (int)(sample - samples->grid);
+    trn_block block = block_under(samples, index, (float)samples->columns->top[index], depth);
+    return palette_top(samples->palette, block, &sample->tints);
+}
+
+struct light tile_samples_water(const struct tile_samples *samples,
+                                const struct tile_sample *sample) {
+    return palette_top(samples->palette, water_still_block(samples->generator->water),
+                       &sample->tints);
+}
+
 static struct tile_sample read_spot(const struct tile_samples *samples,
                                     const struct readings *readings, int index) {
     const struct generator *generator = samples->generator;
-    const struct columns *columns = readings->columns;
+    const struct columns *columns = samples->columns;
     const struct surface *surface = &readings->surface;
     struct tile_sample sample = {.tints = readings->tints[index]};
 
@@ -111,8 +123,8 @@ static struct tile_sample read_spot(const struct tile_samples *samples,
     struct mass *highest = &sample.masses[floats ? ISLAND : GROUND];
     if (floats || (!is_raised && !is_blocky)) {
         sample.masses[GROUND] =
-            mass_of(samples, readings, index, block_under(samples, readings, index, height, 0),
-                    height, drop_at(columns->top, index) / samples->step);
+            mass_of(samples, readings, index, block_under(samples, index, height, 0), height,
+                    drop_at(columns->top, index) / samples->step);
     }
     if (is_raised || is_blocky) {
         int top = surface->top[index], bottom = floats ? surface->bottom[index] : top;
@@ -127,8 +139,7 @@ static struct tile_sample read_spot(const struct tile_samples *samples,
                     (float)columns->water_top[index] > sample.masses[GROUND].top;
     if (sample.is_wet) {
         sample.water_level = (float)columns->water_top[index];
-        sample.water_color =
-            palette_top(samples->palette, water_still_block(generator->water), &sample.tints);
+        sample.water_color = tile_samples_water(samples, &sample);
     }
     if (readings->canopies) {
         add_forest(samples, readings, index, highest);
@@ -147,18 +158,18 @@ bool tile_samples_take(struct tile_samples *samples, struct arena *scratch) {
                      .depth = SAMPLES_ACROSS,
                      .step = samples->step};
     samples->grid = ARENA_TAKE(scratch, struct tile_sample, SPOT_COUNT);
+    samples->columns = columns_sample(generator, grid, WATER_ROUGH, scratch);
     struct arena_mark mark = arena_mark(scratch);
-    struct readings readings = {.columns = columns_sample(generator, grid, WATER_ROUGH, scratch)};
-    readings.tints = ARENA_TAKE(scratch, struct column_colors, SPOT_COUNT);
-    if (!samples->grid || !readings.columns || !readings.tints ||
-        !surface_sample(generator, readings.columns, &readings.surface, scratch) ||
-        !colors_of_columns(generator, readings.columns, readings.tints, scratch)) {
+    struct readings readings = {.tints = ARENA_TAKE(scratch, struct column_colors, SPOT_COUNT)};
+    if (!samples->grid || !samples->columns || !readings.tints ||
+        !surface_sample(generator, samples->columns, &readings.surface, scratch) ||
+        !colors_of_columns(generator, samples->columns, readings.tints, scratch)) {
         return false;
     }
     if (samples->level > LAST_TREE_LEVEL) {
         readings.canopies = ARENA_TAKE(scratch, struct canopy, SPOT_COUNT);
         if (!readings.canopies ||
-            !flora_canopy(generator, readings.columns, NULL, readings.canopies, scratch)) {
+            !flora_canopy(generator, samples->columns, NULL, readings.canopies, scratch)) {
             return false;
         }
     }

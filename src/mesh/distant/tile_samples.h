@@ -10,6 +10,7 @@ enum {
     TILE_CELLS = TRN_CHUNK_SIZE,
     SAMPLES_MARGIN = 2,
     SAMPLES_ACROSS = TILE_CELLS + 1 + 2 * SAMPLES_MARGIN,
+    SPOT_COUNT = SAMPLES_ACROSS * SAMPLES_ACROSS,
     LAST_BLOCKY_LEVEL = 1,
     LAST_TREE_LEVEL = 2, // beyond it, forests are part of the ground
 };
@@ -18,8 +19,10 @@ enum {
 struct mass {
     bool exists;
     float top, bottom;
-    float foliage; // the share of it that is hidden by trees
-    struct light top_color;
+    float foliage;  // the share of it that is hidden by trees
+    float cover;    // the same, as seen from above
+    float bare_top; // without the trees, as is `bare_color`
+    struct light top_color, bare_color;
     struct light side_color; // of its top block
     struct light deep_color; // of what lies under that
 };
@@ -41,6 +44,8 @@ struct tile_samples {
     int level, step;
     trn_position origin;
     struct tile_sample *grid;
+    const struct columns *columns; // that the grid was made from
+    struct tile_edits edits;
 };
 
 // Fills in the grid, which is left in the scratch. False when out of memory.
@@ -52,6 +57,12 @@ static inline const struct tile_sample *tile_samples_at(const struct tile_sample
     assert(min_int(x, z) >= -SAMPLES_MARGIN && max_int(x, z) <= TILE_CELLS + SAMPLES_MARGIN);
     return &samples->grid[(z + SAMPLES_MARGIN) * SAMPLES_ACROSS + x + SAMPLES_MARGIN];
 }
+
+// The colour of what was generated `depth` below a sample's ground, and that of water on it.
+struct light tile_samples_rock(const struct tile_samples *samples, const struct tile_sample *sample,
+                               int depth);
+struct light tile_samples_water(const struct tile_samples *samples,
+                                const struct tile_sample *sample);
 
 // How far down a skirt at the tile's edge must hang to pass any neighbour's ground.
 float tile_samples_skirt_bottom(const struct tile_samples *samples, int x, int z);

@@ -135,7 +135,8 @@ void trees_draw(struct tile_builder *builder) {
     for (int i = 0; i < across * across; i++) {
         if (!flora_standing(samples->generator, chunk_of(samples->origin.x) + i % across,
                             chunk_of(samples->origin.z) + i / across, &tiles[i],
-                            builder->scratch)) {
+                            builder->scratch) ||
+            !edits_fell(&samples->edits, &tiles[i], builder->scratch)) {
             builder->has_failed = true;
             return;
         }

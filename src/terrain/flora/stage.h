@@ -30,6 +30,7 @@ struct placement {
     const struct shape *shape;
     struct pose pose;
     trn_block swap_from, swap_to; // its biome's choice of leaves
+    uint16_t tree_kind;           // of a tree: its place in the recipe's list
 };
 
 // The index of one of `count` weights, for a roll from 0 up to 1. Negative weights count as 0, and

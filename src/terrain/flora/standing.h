@@ -7,7 +7,7 @@
 struct placements {
     trn_position tile;
     const struct placement *items;
-    int count;
+    int count, tree_count; // the trees come first
 };
 
 // Lists all that reaches into a tile. The list is left in the scratch.

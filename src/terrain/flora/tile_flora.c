@@ -284,6 +284,7 @@ bool flora_standing(const struct generator *generator, int64_t tile_x, int64_t t
     for (int i = 0; items && i < standing->tree_count; i++) {
         items[placements->count++] = standing->trees[i].placement;
     }
+    placements->tree_count = placements->count;
     for (size_t i = 0; items && i < list.count; i++) {
         items[placements->count++] = list.items[i].placement;
     }

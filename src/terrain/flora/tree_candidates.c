@@ -95,6 +95,7 @@ static bool add_candidate(struct scatter *scatter, int index, int column, uint64
     placement->pose.anchor =
         (trn_position){scatter->position.x * CHUNK_SIZE + column % CHUNK_SIZE, top - kind->sink,
                        scatter->position.z * CHUNK_SIZE + column / CHUNK_SIZE};
+    placement->tree_kind = (uint16_t)stand->kinds[picked];
     float leaf_roll = random_unit(&random);
     if (kind->model) {
         placement->shape = kind->model->shape;

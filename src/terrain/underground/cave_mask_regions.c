@@ -12,6 +12,11 @@ static void lay_region(const struct region *region, int index,
     if ((zone.y.high & -REGION_STEP) < zone.y.low) {
         zone.y.low = zone.y.high = (zone.y.low + zone.y.high + REGION_STEP) >> 1 & -REGION_STEP;
     }
+    // So does a range of depths, in each column: it is widened to one step of the lattice.
+    if (zone.depth.high - zone.depth.low < REGION_STEP - 1) {
+        zone.depth.low -= (REGION_STEP - 1 - (zone.depth.high - zone.depth.low)) / 2;
+        zone.depth.high = zone.depth.low + REGION_STEP - 1;
+    }
     int32_t in_biome[REGION_AREA], any = 0;
     for (int i = 0; i < REGION_COUNT; i++) {
         any |= where[i] > 0;

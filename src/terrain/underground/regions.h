@@ -4,6 +4,7 @@
 
 #include "terrain/surface.h"
 #include "terrain/underground/cave_mask.h"
+#include "terrain/underground/underground.h"
 
 #include <assert.h>
 
@@ -104,6 +105,8 @@ static inline bool is_sheltered(const struct cave_chunk *cave, int x, int y, int
 void linings_lay(const struct cave_chunk *cave);
 // Leaves `under_models` in the scratch.
 bool structures_stamp(struct cave_chunk *cave);
+// Adds those whose rock is in the chunk.
+bool structures_list(const struct cave_chunk *cave, struct cave_placements *list);
 void formations_grow(const struct cave_chunk *cave);
 
 #endif

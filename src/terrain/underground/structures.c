@@ -18,6 +18,7 @@ static const float BURIED_SHARE = 0.12f;
 
 // x and z count from the tile's corner, and y from the chunk's lowest block.
 struct cave_model {
+    const struct cave_structure *kind;
     const struct shape *shape;
     int turn, x, y, z;
     trn_box box; // in the world
@@ -109,9 +110,10 @@ static struct pose pose_of(const struct cave_chunk *cave, const struct cave_mode
 
 // Adds the model to the list if it finds a place. Fails only when out of memory.
 static bool try_model(const struct cave_chunk *cave, const struct region *region,
-                      const struct model *source, int base, struct random random,
+                      const struct cave_structure *kind, int base, struct random random,
                       struct cave_models *models) {
-    struct cave_model model = {.shape = source->shape, .turn = model_random_turn(source, &random)};
+    struct cave_model model = {kind, kind->model->shape,
+                               .turn = model_random_turn(kind->model, &random)};
     trn_box box = shape_box(model.shape, (struct pose){.turn = model.turn});
     model.x = random_below(&random, CHUNK_SIZE + 1 - (int)box.width) - (int)box.x;
     model.z = random_below(&random, CHUNK_SIZE + 1 - (int)box.depth) - (int)box.z;
@@ -167,8 +169,8 @@ static bool list_models(const struct cave_chunk *cave, int base, struct cave_mod
             for (int left = floor_to_int(structure->tries + random_unit(&random)); left; left--) {
                 if (!recipe_spend(cave->recipe, part, WORK_OF_TRY + (int64_t)models->count,
                                   cave->work.scratch) ||
-                    !try_model(cave, region, structure->model, base,
-                               (struct random){random_next(&random)}, models)) {
+                    !try_model(cave, region, structure, base, (struct random){random_next(&random)},
+                               models)) {
                     return false;
                 }
             }
@@ -263,4 +265,25 @@ bool structures_stamp(struct cave_chunk *cave) {
     }
     return (!any_reaches || list_deeper_models(cave, &deeper)) &&
            stamp_all(cave, &lower, &deeper) && stamp_all(cave, &own, &lower);
+}
+
+// ---- Listing.
+
+bool structures_list(const struct cave_chunk *cave, struct cave_placements *list) {
+    struct cave_models lower = {0}, own = {0};
+    if (!list_models(cave, 0, &own) || (own.count && !list_models(cave, -CHUNK_SIZE, &lower))) {
+        return false;
+    }
+    for (const struct cave_model *model = own.items; own.count--; model++) {
+        if (runs_into(model, &lower)) {
+            continue;
+        }
+        list->items = arena_reserve(cave->work.scratch, list->items, &list->capacity,
+                                    list->count + 1, sizeof *list->items);
+        if (!list->items) {
+            return false;
+        }
+        list->items[list->count++] = (struct cave_placement){model->kind, pose_of(cave, model)};
+    }
+    return true;
 }

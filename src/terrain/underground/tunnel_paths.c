@@ -22,7 +22,7 @@ struct path_walk {
     const struct cave *cave;
     struct path_cell *path_cell;
     struct arena *scratch;
-    struct path_start heads[BRANCH_LIMIT];
+    struct path_start heads[1 + BRANCH_LIMIT];
     int head_count;
 };
 
@@ -131,7 +131,7 @@ static void maybe_widen(const struct wandering *path, struct random *random,
 static void maybe_branch(struct path_walk *walk, struct random *random, struct path_start ahead) {
     const struct wandering *path = &walk->cave->wandering;
     if (random_unit(random) >= path->branches * path->segment || ahead.length < 24 ||
-        walk->head_count == BRANCH_LIMIT) {
+        walk->head_count > path->most_branches) {
         return;
     }
     float side = random_below(random, 2) ? 1 : -1;

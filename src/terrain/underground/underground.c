@@ -6,6 +6,8 @@
 #include "terrain/underground/rock.h"
 #include "terrain/underground/tunnel_paths.h"
 
+#include <string.h>
+
 static float wall_noise_octave(uint64_t salt, int x, int z, int wavelength) {
     int cells = WALL_NOISE_SIZE / wavelength;
     float corners[2][2];
@@ -116,7 +118,8 @@ static void paint_masks(const struct cave_chunk *cave, const uint32_t *masks, tr
     cave->stage->kernels->paint(masks, block, chunk_blocks(cave->chunk));
 }
 
-static bool open_caves(struct cave_chunk *cave) {
+static bool open_caves(struct cave_chunk *cave, void *chunk) {
+    cave->chunk = chunk;
     const struct cave_mask *own = cave->cave_masks[1];
     if (!own->is_empty) {
         paint_masks(cave, own->open, AIR);
@@ -136,26 +139,23 @@ static bool open_caves(struct cave_chunk *cave) {
     return stamped;
 }
 
-static bool apply_caves(const struct generator *generator, const struct tile *tile,
-                        const struct underground_site *site, struct chunk *chunk,
-                        struct arena *scratch) {
-    struct cave_chunk cave = {.work = {generator, scratch},
-                              .stage = generator->underground,
-                              .recipe = generator->recipe,
-                              .tile = tile,
-                              .site = site,
-                              .chunk = chunk,
-                              .y = (int)chunk->position.y * CHUNK_SIZE};
+// Runs `use` on the chunk at `chunk_y`, with its cave masks held.
+static bool with_caves(struct cave_chunk cave, int64_t chunk_y,
+                       bool (*use)(struct cave_chunk *cave, void *context), void *context) {
+    const struct generator *generator = cave.work.generator;
+    cave.stage = generator->underground;
+    cave.recipe = generator->recipe;
+    cave.y = (int)chunk_y * CHUNK_SIZE;
     struct cache_hold holds[3] = {0};
     bool found = true;
     for (int i = 0; i < 3 && found; i++) {
         // Only regions look above and below.
         int up = generator->underground->regions ? i - 1 : 0;
-        holds[i] = cave_mask_of_chunk(generator, site, chunk->position.y + up, scratch);
+        holds[i] = cave_mask_of_chunk(generator, cave.site, chunk_y + up, cave.work.scratch);
         cave.cave_masks[i] = holds[i].value;
         found = holds[i].value;
     }
-    found = found && open_caves(&cave);
+    found = found && use(&cave, context);
     for (int i = 0; i < 3; i++) {
         cache_release(holds[i]);
     }
@@ -178,7 +178,57 @@ bool underground_apply(const struct generator *generator, const struct tile *til
     overhangs_paint(generator->recipe, tile->columns, &site->raised, chunk);
     strata_paint(generator, tile->columns, site->folds, chunk);
     ores_paint(generator, tile, chunk);
-    bool made = recipe->cave_count == 0 || apply_caves(generator, tile, site, chunk, scratch);
+    struct cave_chunk cave = {.work = {generator, scratch}, .tile = tile, .site = site};
+    bool made = recipe->cave_count == 0 || with_caves(cave, chunk->position.y, open_caves, chunk);
     cache_release(hold);
     return made;
+}
+
+// ---- Listing structures.
+
+// The heights at which the regions that have such structures may lie. Empty if there are none.
+static struct interval heights_of_structures(const struct underground_recipe *recipe,
+                                             const char *name) {
+    struct interval heights = {INT32_MAX, INT32_MIN};
+    for (int i = 0; recipe && recipe->cave_count && i < recipe->region_count; i++) {
+        const struct region *region = &recipe->regions[i];
+        for (int j = 0; j < region->structure_count; j++) {
+            if (!name || strcmp(name, region->structures[j].name) == 0) {
+                // A region's border is moved by its lattice, and again by noise.
+                heights.low = min_int(heights.low, region->zone.y.low - 2 * REGION_STEP);
+                heights.high = max_int(heights.high, region->zone.y.high + 2 * REGION_STEP);
+            }
+        }
+    }
+    return heights;
+}
+
+static bool list_structures(struct cave_chunk *cave, void *list) {
+    return structures_list(cave, list);
+}
+
+bool underground_structures(const struct generator *generator, trn_position tile, trn_box box,
+                            const char *name, struct cave_placements *list, struct arena *scratch) {
+    *list = (struct cave_placements){0};
+    struct interval heights = heights_of_structures(generator->recipe->underground, name);
+    // A structure is at most a chunk tall, and belongs to the chunk of the rock under it.
+    int64_t low = max_int64(max_int64(heights.low, box.y - CHUNK_SIZE), -TRN_VERTICAL_LIMIT);
+    int64_t high = min_int64(heights.high, box.y + box.height - 1);
+    if (low > high) {
+        return true;
+    }
+    struct tile ground;
+    if (!tile_get(generator, tile.x, tile.z, &ground, scratch)) {
+        return false;
+    }
+    struct cache_hold site = site_of_tile(generator, tile.x, tile.z, scratch);
+    struct cave_chunk cave = {.work = {generator, scratch}, .tile = &ground, .site = site.value};
+    bool listed = site.value;
+    high = min_int64(high, ground.columns->highest_top - 1);
+    for (int64_t y = chunk_of(high); listed && y >= chunk_of(low); y--) {
+        listed = meter_next_piece(scratch->meter) && with_caves(cave, y, list_structures, list);
+    }
+    cache_release(site);
+    tile_release(&ground);
+    return listed;
 }

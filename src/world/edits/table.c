@@ -6,6 +6,10 @@
 
 #include <assert.h>
 
+// To find the edits of an area, chunks are listed by district: a square of 8 x 8 stacks. The lists
+// form a grid that wraps around, so that adding to one never needs memory.
+enum { DISTRICT_SHIFT = 3, DISTRICTS_ACROSS = 64 };
+
 struct entry {
     struct hash_link link; // a tile's whole stack shares a hash, so that one walk finds its span
     trn_position position;
@@ -20,8 +24,9 @@ struct entry {
     struct chunk_light *light;      // likewise
     double lit_at;                  // when the work on `light` began
 
-    uint64_t changed_at;           // by the table's clock; 0 if it has never been edited
-    struct entry *earlier, *later; // in the ring of changes, unless `changed_at` is 0
+    uint64_t changed_at;            // by the table's clock; 0 if it has never been edited
+    struct entry *earlier, *later;  // in the ring of changes, unless `changed_at` is 0
+    struct entry *next_in_district; // likewise
 };
 
 struct chunk_table {
@@ -35,6 +40,7 @@ struct chunk_table {
     size_t unsaved_count;
     bool has_edits;
     size_t droppable_bytes, budget_bytes;
+    struct entry *districts[DISTRICTS_ACROSS][DISTRICTS_ACROSS];
 };
 
 struct chunk_table *table_create(const trn_allocator *allocator, size_t budget_bytes) {
@@ -145,10 +151,19 @@ static void keep_budget(struct chunk_table *table) {
     }
 }
 
+static struct entry **district_at(struct chunk_table *table, int64_t x, int64_t z) {
+    return &table->districts[z & (DISTRICTS_ACROSS - 1)][x & (DISTRICTS_ACROSS - 1)];
+}
+
 static void note_change(struct chunk_table *table, struct entry *entry) {
     if (entry->changed_at > 0) {
         entry->earlier->later = entry->later;
         entry->later->earlier = entry->earlier;
+    } else {
+        struct entry **district = district_at(table, entry->position.x >> DISTRICT_SHIFT,
+                                              entry->position.z >> DISTRICT_SHIFT);
+        entry->next_in_district = *district;
+        *district = entry;
     }
     entry->changed_at = ++table->clock;
     entry->later = &table->changes;
@@ -303,6 +318,44 @@ bool table_has_edits(struct chunk_table *table) {
     bool has_edits = table->has_edits;
     mutex_unlock(&table->mutex);
     return has_edits;
+}
+
+static bool list_district(const struct entry *entry, trn_box tiles, struct edited_chunks *list,
+                          struct arena *scratch) {
+    for (; entry; entry = entry->next_in_district) {
+        int64_t x = entry->position.x - tiles.x, z = entry->position.z - tiles.z;
+        if (!entry->is_edited || x < 0 || x >= tiles.width || z < 0 || z >= tiles.depth) {
+            continue;
+        }
+        list->items = arena_reserve(scratch, list->items, &list->capacity, list->count + 1,
+                                    sizeof *list->items);
+        if (!list->items) {
+            return false;
+        }
+        list->items[list->count++] = (struct edited_chunk){(int16_t)x, (int16_t)entry->position.y,
+                                                           (int16_t)z, (uint32_t)entry->revision};
+    }
+    return true;
+}
+
+bool table_list_edited(struct chunk_table *table, trn_box tiles, struct edited_chunks *list,
+                       struct arena *scratch) {
+    assert(tiles.width <= INT16_MAX && tiles.depth <= INT16_MAX);
+    *list = (struct edited_chunks){0};
+    int64_t x = tiles.x >> DISTRICT_SHIFT, z = tiles.z >> DISTRICT_SHIFT;
+    int64_t width =
+        min_int64(((tiles.x + tiles.width - 1) >> DISTRICT_SHIFT) + 1 - x, DISTRICTS_ACROSS);
+    int64_t depth =
+        min_int64(((tiles.z + tiles.depth - 1) >> DISTRICT_SHIFT) + 1 - z, DISTRICTS_ACROSS);
+    int64_t count = table_has_edits(table) ? width * depth : 0;
+    bool is_listed = true;
+    for (int64_t i = 0; is_listed && i < count; i++) {
+        mutex_lock(&table->mutex);
+        is_listed =
+            list_district(*district_at(table, x + i % width, z + i / width), tiles, list, scratch);
+        mutex_unlock(&table->mutex);
+    }
+    return is_listed;
 }
 
 void table_widen_span(struct chunk_table *table, int64_t tile_x, int64_t tile_z,

@@ -61,6 +61,20 @@ void table_mark_saved(struct chunk_table *table, struct held_chunk chunk);
 
 bool table_has_edits(struct chunk_table *table);
 
+struct edited_chunk {
+    int16_t x, y, z; // x and z count from the corner of the tiles that were asked for
+    uint32_t revision;
+};
+
+struct edited_chunks {
+    struct edited_chunk *items;
+    size_t count, capacity;
+};
+
+// Lists the edited chunks of a box of tiles in the scratch, in no order. False when out of memory.
+bool table_list_edited(struct chunk_table *table, trn_box tiles, struct edited_chunks *list,
+                       struct arena *scratch);
+
 // Widens a span to hold a tile's edited chunks.
 void table_widen_span(struct chunk_table *table, int64_t tile_x, int64_t tile_z,
                       struct stack_span *span);

@@ -6,6 +6,7 @@
 #include "light/volume.h"
 #include "mesh/chunk_mesh.h"
 #include "mesh/storage.h"
+#include "world/afar/afar.h"
 #include "world/edits/cursor.h"
 #include "world/lighting/lighting.h"
 
@@ -25,6 +26,7 @@ struct mesh_source {
     bool is_clipped;
     struct mesher mesher;
     struct far_palette palette;
+    struct cache *far_edits;
     struct cache *rims, *shadings;
     struct rim uniform_rims[UNIFORM_RIM_COUNT];
     // A rim's key in the cache includes a count of its chunk's edits, so an old rim is never found
@@ -164,7 +166,8 @@ struct mesh_source *mesh_source_create(trn_world *world, const trn_allocator *al
     }
     source->rims = cache_create(allocator, cache_bytes / 4 * 3, make_rim);
     source->shadings = cache_create(allocator, cache_bytes / 4, make_shading);
-    if (!source->rims || !source->shadings) {
+    source->far_edits = afar_cache_create(allocator, cache_bytes / 2);
+    if (!source->far_edits || !source->rims || !source->shadings) {
         mesh_source_destroy(source);
         return NULL;
     }
@@ -173,6 +176,7 @@ struct mesh_source *mesh_source_create(trn_world *world, const trn_allocator *al
 
 void mesh_source_destroy(struct mesh_source *source) {
     if (source) {
+        cache_destroy(source->far_edits);
         cache_destroy(source->rims);
         cache_destroy(source->shadings);
         memory_release(source->allocator, source);
@@ -331,10 +335,9 @@ trn_mesh *mesh_source_tile(struct mesh_source *source, struct tile_place place,
                            struct arena *scratch, trn_error *error) {
     struct arena_mark mark = arena_mark(scratch);
     trn_mesh draft, *mesh = NULL;
-    if (distant_tile_draft(&source->world->generator, &source->palette, place, &draft, scratch)) {
-        mesh = mesh_store(source->allocator, &draft);
-    }
-    if (!mesh) {
+    if (afar_draft(source->world, source->far_edits, &source->palette, place, &draft, scratch,
+                   error) &&
+        !(mesh = mesh_store(source->allocator, &draft))) {
         generator_failure(&source->world->generator, error);
     }
     arena_rewind(scratch, mark);

@@ -1,7 +1,9 @@
 // Finds the nearest structure of a kind, in circular bands of cells, each cell's try in order of
-// distance.
+// distance. Those in caves have no tries that a hash can tell, so the tiles are looked through.
 #include "base/text.h"
+#include "recipe/underground.h"
 #include "terrain/flora/structures.h"
+#include "terrain/underground/underground.h"
 #include "world/query/search.h"
 
 #include <stdlib.h>
@@ -91,9 +93,127 @@ static bool search_structure(struct search *search, int index, trn_box *found) {
     return ok;
 }
 
+// ---- In caves.
+
+// Every chunk under a tile must have its caves cut, so the usual radius would take hours.
+enum { USUAL_CAVE_RADIUS = 1024 };
+
+struct cave_search {
+    struct search *search;
+    const char *name;
+    int64_t nearest_squared; // only a structure that is nearer than this will do
+    trn_box *found;
+};
+
+static bool search_tile(struct cave_search *caves, trn_position tile) {
+    struct search *search = caves->search;
+    trn_box box = chunk_box(tile);
+    int64_t x = min_int64(max_int64(search->asked.x, box.x), box.x + CHUNK_SIZE - 1);
+    int64_t z = min_int64(max_int64(search->asked.z, box.z), box.z + CHUNK_SIZE - 1);
+    if (!search_reaches(search, x, z) ||
+        search_distance_squared(search, x, z) >= caves->nearest_squared) {
+        return true;
+    }
+    double radius = (double)search->asked.radius;
+    if (!search_report(&search->asked,
+                       (double)search_distance_squared(search, x, z) / (radius * radius),
+                       search->error)) {
+        return false;
+    }
+    struct arena_mark mark = arena_mark(search->scratch);
+    struct cave_placements list;
+    if (!underground_structures(search->generator, tile, world_box(), caves->name, &list,
+                                search->scratch)) {
+        return generator_failure(search->generator, search->error);
+    }
+    for (size_t i = 0; i < list.count; i++) {
+        struct cave_placement placed = list.items[i];
+        int64_t squared =
+            search_distance_squared(search, placed.pose.anchor.x, placed.pose.anchor.z);
+        if (squared < caves->nearest_squared && strcmp(placed.kind->name, caves->name) == 0) {
+            caves->nearest_squared = squared;
+            *caves->found = shape_box(placed.kind->model->shape, placed.pose);
+            search->has_found = true;
+        }
+    }
+    arena_rewind(search->scratch, mark);
+    return true;
+}
+
+// Goes outward in square rings of tiles. What the surface gave stands unless a cave has a nearer.
+static bool search_caves(struct search *search, const char *name, trn_box *found) {
+    struct cave_search caves = {search, name, search->asked.radius * search->asked.radius + 1,
+                                found};
+    if (search->has_found) {
+        caves.nearest_squared = min_int64(
+            caves.nearest_squared, search_distance_squared(search, found->x + found->width / 2,
+                                                           found->z + found->depth / 2));
+    }
+    for (int64_t ring = 0, gap = 0; gap * gap < caves.nearest_squared; gap = ring++ * CHUNK_SIZE) {
+        for (int64_t z = -ring; z <= ring; z++) {
+            for (int64_t x = -ring; x <= ring; x += llabs(z) == ring ? 1 : 2 * ring) {
+                trn_position tile = {.x = chunk_of(search->asked.x) + x,
+                                     .z = chunk_of(search->asked.z) + z};
+                if (!search_tile(&caves, tile)) {
+                    return false;
+                }
+            }
+        }
+    }
+    return true;
+}
+
+// ---- By name.
+
+static size_t surface_kind_count(const struct recipe *recipe) {
+    return recipe->flora ? (size_t)recipe->flora->structure_count : 0;
+}
+
+// The names of the surface's kinds, then those of each region's, which may repeat. Then NULL.
+static const char *kind_name(const struct recipe *recipe, size_t index) {
+    if (index < surface_kind_count(recipe)) {
+        return recipe->flora->structures[index].name;
+    }
+    index -= surface_kind_count(recipe);
+    for (int i = 0; recipe->underground && i < recipe->underground->region_count; i++) {
+        const struct region *region = &recipe->underground->regions[i];
+        if (index < (size_t)region->structure_count) {
+            return region->structures[index].name;
+        }
+        index -= (size_t)region->structure_count;
+    }
+    return NULL;
+}
+
+// The first kind from `index` on that has the name, or SIZE_MAX.
+static size_t find_kind(const struct recipe *recipe, const char *name, size_t index) {
+    for (const char *own; (own = kind_name(recipe, index)); index++) {
+        if (strcmp(own, name) == 0) {
+            return index;
+        }
+    }
+    return SIZE_MAX;
+}
+
 const char *trn_world_structure_name(const trn_world *world, size_t index) {
-    const struct flora_recipe *flora = world->generator.recipe->flora;
-    return flora && index < (size_t)flora->structure_count ? flora->structures[index].name : NULL;
+    const struct recipe *recipe = world->generator.recipe;
+    const char *name;
+    for (size_t kind = 0; (name = kind_name(recipe, kind)); kind++) {
+        if (find_kind(recipe, name, 0) == kind && index-- == 0) {
+            break;
+        }
+    }
+    return name;
+}
+
+static bool refuse_name(const struct recipe *recipe, const char *name, trn_error *error) {
+    struct suggestion suggestion = suggestion_for(name);
+    const char *own;
+    for (size_t kind = 0; (own = kind_name(recipe, kind)); kind++) {
+        suggestion_offer(&suggestion, own);
+    }
+    return error_set(error, TRN_BAD_ARGUMENT, "the recipe has no structure \"%s\"%s", name,
+                     suggestion.hint);
 }
 
 bool trn_world_nearest_structure(trn_world *world, const char *name, const trn_search *search,
@@ -101,16 +221,19 @@ bool trn_world_nearest_structure(trn_world *world, const char *name, const trn_s
     if (!world || !name || !found) {
         return error_set(error, TRN_BAD_ARGUMENT, "a search needs a world, a name and a result");
     }
-    struct suggestion suggestion = suggestion_for(name);
-    const char *own_name;
-    for (int index = 0; (own_name = trn_world_structure_name(world, (size_t)index)); index++) {
-        if (strcmp(own_name, name) == 0) {
-            struct search own;
-            return search_begin(&own, world, search, error) &&
-                   search_end(&own, search_structure(&own, index, found), name);
-        }
-        suggestion_offer(&suggestion, own_name);
+    const struct recipe *recipe = world->generator.recipe;
+    size_t kind = find_kind(recipe, name, 0), surface_count = surface_kind_count(recipe);
+    if (kind == SIZE_MAX) {
+        return refuse_name(recipe, name, error);
     }
-    return error_set(error, TRN_BAD_ARGUMENT, "the recipe has no structure \"%s\"%s", name,
-                     suggestion.hint);
+    struct search own;
+    if (!search_begin(&own, world, search, error)) {
+        return false;
+    }
+    bool ok = kind >= surface_count || search_structure(&own, (int)kind, found);
+    if (ok && find_kind(recipe, name, surface_count) != SIZE_MAX) {
+        own.asked.radius = own.has_usual_radius ? USUAL_CAVE_RADIUS : own.asked.radius;
+        ok = search_caves(&own, name, found);
+    }
+    return search_end(&own, ok, name);
 }

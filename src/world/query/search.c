@@ -39,6 +39,9 @@ bool search_begin(struct search *search, trn_world *world, const trn_search *ask
     if (!search_read(&search->asked, asked, error)) {
         return false;
     }
+    trn_search given;
+    memory_copy_sized(&given, sizeof given, asked, "trn_search", NULL);
+    search->has_usual_radius = given.radius == 0;
     search->scratch = jobs_enter(world->generator.jobs);
     return search->scratch || error_out_of_memory(error);
 }

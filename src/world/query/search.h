@@ -18,6 +18,7 @@ struct search {
     const struct generator *generator;
     struct arena *scratch;
     trn_error *error;
+    bool has_usual_radius; // the caller gave none
     bool has_found;
 };
 

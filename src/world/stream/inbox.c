@@ -79,6 +79,7 @@ bool inbox_deliver(struct inbox *inbox, struct tree *tree) {
     mutex_unlock(&inbox->mutex);
     for (int i = 0; i < changed.count; i++) {
         tree_invalidate(tree, changed.boxes[i]);
+        tree_invalidate_tiles(tree, changed.boxes[i]);
     }
     for (int i = 0; i < relit.count; i++) {
         tree_doubt_light(tree, relit.boxes[i]);

@@ -86,14 +86,16 @@ static void retry(struct tree *tree, struct stream_node *node) {
     }
 }
 
-enum need { NEEDS_NOTHING, NEEDS_CAVES, NEEDS_BUILDING, NEEDS_REMESHING };
+enum need { NEEDS_NOTHING, NEEDS_CAVES, NEEDS_BUILDING, NEEDS_REMESHING, NEEDS_REDRAWING };
 
 static enum need need_of(const struct stream_node *node) {
     if (node->has_failed) {
         return NEEDS_NOTHING;
     }
     if (is_stale(node->freshness)) {
-        return node_is_built(node) ? NEEDS_REMESHING : NEEDS_BUILDING;
+        return !node_is_built(node) ? NEEDS_BUILDING
+               : node->level        ? NEEDS_REDRAWING
+                                    : NEEDS_REMESHING;
     }
     enum need need = NEEDS_NOTHING;
     for (size_t i = 0; i < node->part_count && need != NEEDS_REMESHING; i++) {
@@ -124,8 +126,10 @@ static void request(struct plan *plan, struct tree *tree, struct stream_node *no
         double due = split_distance(plan, node->level);
         distance = 2 * due * due / (distance_to(plan, node) + 1);
     }
-    int rank = need == NEEDS_REMESHING
-                   ? URGENT_RANK
+    // A tile that was edited comes last, or players who keep building would hold up the loading.
+    int rank = need == NEEDS_REMESHING ? URGENT_RANK
+               : need == NEEDS_REDRAWING
+                   ? RANK_COUNT - 1
                    : rank_of(distance * (need == NEEDS_CAVES ? cave_factor : 1));
     node->next_in_rank = plan->ranks[rank];
     plan->ranks[rank] = node;

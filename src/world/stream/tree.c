@@ -282,3 +282,28 @@ void tree_invalidate(struct tree *tree, trn_box chunks) {
         invalidate_below(root, chunks, tree->clock);
     }
 }
+
+static void invalidate_tiles_below(struct stream_node *node, trn_box chunks, uint64_t clock) {
+    if (!node || node->level == 0) {
+        return;
+    }
+    int64_t across = INT64_C(1) << node->level;
+    int64_t margin = chunk_of(EDIT_MARGIN_CELLS * across + CHUNK_SIZE - 1);
+    trn_box own = {node->x * across - margin, chunks.y,      node->z * across - margin,
+                   across + 2 * margin,       chunks.height, across + 2 * margin};
+    if (box_is_empty(box_overlap(own, chunks))) {
+        return;
+    }
+    node->is_quiet = false;
+    node->freshness.changed_at = clock;
+    for (int i = 0; i < 4; i++) {
+        invalidate_tiles_below(node->children[i], chunks, clock);
+    }
+}
+
+void tree_invalidate_tiles(struct tree *tree, trn_box chunks) {
+    tree->clock++;
+    for (struct stream_node *root = tree->roots; root; root = root->next) {
+        invalidate_tiles_below(root, chunks, tree->clock);
+    }
+}

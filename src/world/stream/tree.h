@@ -110,6 +110,8 @@ bool tree_accept(struct tree *tree, struct stream_node *node, struct stream_task
 
 // Notes that the meshes of a box of chunks are out of date.
 void tree_invalidate(struct tree *tree, trn_box chunks);
+// The same for the distant tiles that show them.
+void tree_invalidate_tiles(struct tree *tree, trn_box chunks);
 // Notes that their light may be.
 void tree_doubt_light(struct tree *tree, trn_box chunks);
 

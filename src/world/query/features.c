@@ -1,0 +1,162 @@
+// Lists structures and trees a tile at a time, from the same placements that chunks are stamped
+// from. A feature may reach into several tiles, and is listed by the one that holds its first block
+// that counts.
+#include "recipe/underground.h"
+#include "terrain/flora/standing.h"
+#include "terrain/flora/structures.h"
+#include "terrain/underground/underground.h"
+#include "world/query/search.h"
+
+#include <terrane/blocks.h>
+
+enum { ALL_CLASSES = TRN_FEATURE_STRUCTURE | TRN_FEATURE_CAVE_STRUCTURE | TRN_FEATURE_TREE };
+
+struct listing {
+    trn_listing asked;
+    struct stage_work work;
+    trn_position tile;
+    trn_error *error;
+};
+
+static bool fail(const struct listing *listing) {
+    return generator_failure(listing->work.generator, listing->error);
+}
+
+static bool is_listed_here(const struct listing *listing, const trn_feature *feature) {
+    trn_position at = feature->position;
+    trn_box part = box_overlap(listing->asked.box, listing->asked.overlapping
+                                                       ? feature->box
+                                                       : (trn_box){at.x, at.y, at.z, 1, 1, 1});
+    return !box_is_empty(part) && chunk_of(part.x) == listing->tile.x &&
+           chunk_of(part.z) == listing->tile.z;
+}
+
+static trn_marker place_marker(struct marker marker, struct pose pose) {
+    int x = pose.turn & TURN_SWAP ? marker.z : marker.x;
+    int z = pose.turn & TURN_SWAP ? marker.x : marker.z;
+    return (trn_marker){marker.name,
+                        {pose.anchor.x + (pose.turn & TURN_FLIP_X ? -x : x),
+                         pose.anchor.y + marker.y,
+                         pose.anchor.z + (pose.turn & TURN_FLIP_Z ? -z : z)}};
+}
+
+static int quarter_turns(int turn) {
+    return turn & TURN_SWAP ? (turn & TURN_FLIP_X ? 3 : 1) : (turn & TURN_FLIP_Z ? 2 : 0);
+}
+
+// `feature` has its class and its kind. `model` is NULL for a grown tree.
+static bool offer(const struct listing *listing, trn_feature feature, const struct model *model,
+                  struct placement placement) {
+    struct pose pose = placement.pose;
+    feature.position = pose.anchor;
+    feature.box = shape_box(placement.shape, pose);
+    if (!is_listed_here(listing, &feature)) {
+        return true;
+    }
+    feature.is_mirrored = __builtin_parity(pose.turn);
+    feature.turn = quarter_turns(pose.turn);
+    feature.marker_count = model ? (size_t)model->marker_count : 0;
+    struct arena_mark mark = arena_mark(listing->work.scratch);
+    trn_marker *markers = ARENA_TAKE(listing->work.scratch, trn_marker, feature.marker_count + 1);
+    if (!markers) {
+        return fail(listing);
+    }
+    for (size_t i = 0; i < feature.marker_count; i++) {
+        markers[i] = place_marker(model->markers[i], pose);
+    }
+    feature.markers = markers;
+    bool goes_on = listing->asked.receive(listing->asked.context, &feature);
+    arena_rewind(listing->work.scratch, mark);
+    return goes_on || error_set(listing->error, TRN_CANCELLED, "cancelled");
+}
+
+static bool list_structures(const struct listing *listing) {
+    struct structure_list list = {0};
+    bool ok = !listing->work.generator->recipe->flora ||
+              structures_meeting(listing->work, chunk_box(listing->tile), false, &list) ||
+              fail(listing);
+    for (size_t i = 0; ok && i < list.count; i++) {
+        const struct structure *structure = &list.items[i];
+        ok = offer(listing, (trn_feature){TRN_FEATURE_STRUCTURE, .kind = structure->kind->name},
+                   structure->model, structure->placement);
+    }
+    return ok;
+}
+
+static bool list_cave_structures(const struct listing *listing) {
+    struct cave_placements list;
+    bool ok = underground_structures(listing->work.generator, listing->tile, listing->asked.box,
+                                     NULL, &list, listing->work.scratch) ||
+              fail(listing);
+    for (size_t i = 0; ok && i < list.count; i++) {
+        const struct cave_structure *kind = list.items[i].kind;
+        ok = offer(listing, (trn_feature){TRN_FEATURE_CAVE_STRUCTURE, .kind = kind->name},
+                   kind->model,
+                   (struct placement){.shape = kind->model->shape, .pose = list.items[i].pose});
+    }
+    return ok;
+}
+
+static bool list_trees(const struct listing *listing) {
+    const struct generator *generator = listing->work.generator;
+    struct placements list;
+    bool ok =
+        flora_standing(generator, listing->tile.x, listing->tile.z, &list, listing->work.scratch) ||
+        fail(listing);
+    for (int i = 0; ok && i < list.tree_count; i++) {
+        const struct tree_kind *kind = &generator->recipe->flora->trees[list.items[i].tree_kind];
+        ok = offer(listing, (trn_feature){TRN_FEATURE_TREE, .kind = kind->name}, kind->model,
+                   list.items[i]);
+    }
+    return ok;
+}
+
+static bool list_tile(const struct listing *listing) {
+    uint32_t classes = listing->asked.classes ? listing->asked.classes : ALL_CLASSES;
+    struct arena_mark mark = arena_mark(listing->work.scratch);
+    bool ok = (meter_next_piece(listing->work.scratch->meter) || fail(listing)) &&
+              (!(classes & TRN_FEATURE_STRUCTURE) || list_structures(listing)) &&
+              (!(classes & TRN_FEATURE_CAVE_STRUCTURE) || list_cave_structures(listing)) &&
+              (!(classes & TRN_FEATURE_TREE) || list_trees(listing));
+    arena_rewind(listing->work.scratch, mark);
+    return ok;
+}
+
+static bool list_box(struct listing *listing) {
+    trn_box tiles = box_chunks(listing->asked.box);
+    trn_search reporter = {.progress = listing->asked.progress};
+    for (int64_t z = 0; z < tiles.depth; z++) {
+        for (int64_t x = 0; x < tiles.width; x++) {
+            listing->tile = (trn_position){.x = tiles.x + x, .z = tiles.z + z};
+            double done = ((double)z + (double)x / (double)tiles.width) / (double)tiles.depth;
+            if (!search_report(&reporter, done, listing->error) || !list_tile(listing)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+bool trn_world_features(trn_world *world, const trn_listing *listing, trn_error *error) {
+    struct listing own = {.error = error};
+    if (!memory_copy_sized(&own.asked, sizeof own.asked, listing, "trn_listing", error)) {
+        return false;
+    }
+    if (!world || !own.asked.receive) {
+        return error_set(error, TRN_BAD_ARGUMENT, "a listing needs a world and `receive`");
+    }
+    if (own.asked.classes > ALL_CLASSES) {
+        return error_set(error, TRN_BAD_ARGUMENT, "`classes` is %u, which is no sum of classes",
+                         own.asked.classes);
+    }
+    if (!trn_box_check(&own.asked.box, error)) {
+        return false;
+    }
+    own.work = (struct stage_work){&world->generator, jobs_enter(world->generator.jobs)};
+    if (!own.work.scratch) {
+        return error_out_of_memory(error);
+    }
+    bool listed = list_box(&own);
+    jobs_leave(world->generator.jobs, own.work.scratch);
+    return listed;
+}
