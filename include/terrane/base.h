@@ -56,7 +56,7 @@ typedef enum trn_status {
     TRN_NOT_FOUND,
     TRN_CANCELLED,  // by a callback of the caller's, or by trn_budget_cancel
     TRN_NOT_LOADED, // a handle that never waits would have had to
-    TRN_MISMATCH,   // a peer's world is not the same as this one
+    TRN_MISMATCH,   // a peer's world, or a file's, is not the same as this one
 } trn_status;
 
 #ifdef __cplusplus

@@ -49,6 +49,9 @@ typedef struct trn_decorator {
     // `*low`, which comes in as the lowest ground, as caves. NULL leaves both as they are.
     void (*reach)(void *context, trn_world *world, int64_t x, int64_t z, int32_t *low,
                   int32_t *high);
+
+    // The game's own number for what the decorator does. Peers' fingerprints must agree on it.
+    uint64_t version;
 } trn_decorator;
 
 // Nothing here needs to outlive trn_world_create but the contexts of the host's callbacks.

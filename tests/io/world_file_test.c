@@ -526,10 +526,33 @@ TEST(any_allocation_may_fail_while_a_file_is_opened_and_edited) {
     assert_int_equal(saved_block(-1, -33, 40), DIRT);
 }
 
+static bool leave_as_it_is(void *context, trn_world *world, const trn_box *box,
+                           trn_block *blocks, // NOLINT(readability-non-const-parameter)
+                           trn_error *error) {
+    (void)context, (void)world, (void)box, (void)blocks, (void)error;
+    return true;
+}
+
+TEST(a_decorated_world_cannot_be_edited_without_its_decorator) {
+    create_file(PATH);
+    trn_decorator decorator = {.size = sizeof decorator, .decorate = leave_as_it_is};
+    trn_world_options options = {.size = sizeof options, .decorator = &decorator};
+    trn_error error;
+    for (int turn = 0; turn < 2; turn++) {
+        trn_world_file *file = trn_world_file_open(PATH, TRN_ACCESS_WRITE, &options, &error);
+        expect(file, "%s", error.message);
+        close_file(file);
+        assert_null(try_open(PATH, TRN_ACCESS_WRITE, &error));
+        assert_int_equal(error.status, TRN_MISMATCH);
+        close_file(open_file(TRN_ACCESS_READ));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(a_world_comes_back_with_its_seed_settings_edits_and_player),
         IN_FOLDER(a_world_keeps_the_built_in_models_that_it_began_with),
+        IN_FOLDER(a_decorated_world_cannot_be_edited_without_its_decorator),
         IN_FOLDER(a_chunk_is_stored_as_the_format_page_says),
         IN_FOLDER(edits_reach_the_disk_with_no_flush),
         IN_FOLDER(edits_made_while_a_stream_runs_and_another_thread_flushes_are_all_kept),

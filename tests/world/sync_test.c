@@ -316,6 +316,25 @@ TEST(fingerprints_ignore_comments_and_name_what_differs) {
     trn_world_destroy(world);
 }
 
+static bool add_stone(void *context, trn_world *world, const trn_box *box, trn_block *blocks,
+                      trn_error *error) {
+    (void)context, (void)world, (void)box, (void)error;
+    blocks[0] = 1;
+    return true;
+}
+
+TEST(fingerprints_cover_the_decorator) {
+    const char *recipe = HEAD LAND "blocks: {stone: {}}\n";
+    trn_decorator decorator = {.size = sizeof decorator, .decorate = add_stone};
+    trn_world_options options = {.decorator = &decorator};
+    trn_world *world = test_world_with(recipe, options);
+    expect_peer(world, test_world_with(recipe, options), NULL);
+    expect_peer(world, test_world_with(recipe, (trn_world_options){0}), "another decorator");
+    decorator.version++;
+    expect_peer(world, test_world_with(recipe, options), "another decorator");
+    trn_world_destroy(world);
+}
+
 TEST(fingerprints_cover_the_recipes_files) {
     trn_world *earth = test_world("earth", 1);
     const trn_world_info *info = trn_world_describe(earth);
@@ -344,6 +363,7 @@ int main(void) {
         cmocka_unit_test(edits_for_other_land_are_refused),
         cmocka_unit_test(each_reader_hears_of_a_changed_chunk_once_and_in_order),
         cmocka_unit_test(the_edited_chunks_of_a_small_box_and_of_a_huge_one_are_listed),
+        cmocka_unit_test(fingerprints_cover_the_decorator),
         cmocka_unit_test(fingerprints_ignore_comments_and_name_what_differs),
         cmocka_unit_test(fingerprints_cover_the_recipes_files),
     };

@@ -5,6 +5,7 @@
 #include "io/world_file/sources.h"
 
 #include <math.h>
+#include <terrane/records.h>
 
 // Half of the second within which an edit is to be on the disk. The rest is for the writing.
 #define SAVE_INTERVAL_SECONDS 0.5
@@ -131,6 +132,29 @@ static bool make_world(trn_world_file *file, trn_world_options options, trn_erro
     return file->world && store_start(&file->store, file->world, error) && load_player(file, error);
 }
 
+// An edited chunk is saved whole. So one that was first edited without the game's decorator would
+// lose the decorator's blocks for good, and a file remembers that it has one.
+static bool check_decorator(trn_world_file *file, const trn_world_options *options,
+                            const char *path, trn_error *error) {
+    static const trn_record mark = {.name = "terrane/decorated", .bytes = "1", .byte_count = 1};
+    if (file->access != TRN_ACCESS_WRITE) {
+        return true;
+    }
+    size_t marked;
+    if (!trn_world_named_record(file->world, mark.name, NULL, 0, &marked, error)) {
+        return false;
+    }
+    if (options->decorator && options->decorator->decorate) {
+        trn_edit edit = {.size = sizeof edit, .records = &mark, .record_count = 1};
+        return marked || trn_world_edit(file->world, &edit, error);
+    }
+    return !marked ||
+           error_set(
+               error, TRN_MISMATCH,
+               "%s belongs to a game that decorates its chunks, so only that game can edit it",
+               path);
+}
+
 static bool start_saver(trn_world_file *file, const trn_world_options *options, trn_error *error) {
     if (file->access != TRN_ACCESS_WRITE || options->threads == TRN_NO_THREADS) {
         return true;
@@ -163,7 +187,8 @@ trn_world_file *trn_world_file_open(const char *path, trn_file_access access,
     mutex_init(&file->mutex);
     condition_init(&file->closing);
     if (!store_open(&file->store, &file->path, access, &file->allocator, error) ||
-        !make_world(file, ours, error) || !start_saver(file, &ours, error)) {
+        !make_world(file, ours, error) || !check_decorator(file, &ours, path, error) ||
+        !start_saver(file, &ours, error)) {
         destroy(file);
         return NULL;
     }

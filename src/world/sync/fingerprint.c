@@ -62,8 +62,10 @@ static uint64_t hash_parameters(const trn_world_info *info) {
 }
 
 void trn_world_fingerprint(const trn_world *world, uint8_t *fingerprint) {
+    const trn_decorator *decorator = &world->generator.decorator;
+    uint64_t decoration = decorator->decorate ? hash_combine(1, decorator->version) : 0;
     const uint64_t parts[PART_COUNT] = {
-        [GENERATOR] = hash_text(0, trn_version()),
+        [GENERATOR] = hash_text(decoration, trn_version()),
         [RECIPE] = hash_node(trn_recipe_keys(), world->generator.recipe->document),
         [FILES] = hash_files(&world->info),
         [PARAMETERS] = hash_parameters(&world->info),
@@ -77,7 +79,7 @@ void trn_world_fingerprint(const trn_world *world, uint8_t *fingerprint) {
 bool trn_world_check_fingerprint(const trn_world *world, const void *bytes, size_t byte_count,
                                  trn_error *error) {
     static const char *const differences[PART_COUNT] = {
-        [GENERATOR] = "another version of Terrane",
+        [GENERATOR] = "another version of Terrane, or another decorator",
         [RECIPE] = "another recipe",
         [FILES] = "other models or images",
         [PARAMETERS] = "other values for the recipe's parameters",
