@@ -144,11 +144,11 @@ static bool choose(const struct save_search *search, const struct candidate *can
                              other->error.message);
         }
         if (other->chunk_count > 0 && (place->is_new ? other->has_name : other->matches)) {
-            char text[PATH_BYTES + 128];
+            char text[PATH_BYTES + 256];
             snprintf(text, sizeof text,
-                     "what you built with %s is in %s; name that file to play it",
+                     "what you built with %s is in %s; name that file to play it%s",
                      other->matches ? "another copy of this recipe" : "another recipe or settings",
-                     other->path);
+                     other->path, other->matches ? "" : ", or give it to `terrane world upgrade`");
             search->listener.notice(search->listener.context, text);
         }
     }
