@@ -54,9 +54,10 @@ static bool check_recipe(struct call *call, const char *path, const trn_world_in
     bool same = trn_recipe_is_same(world, call->world);
     trn_world_destroy(world);
     if (!same) {
-        call_fail_with(call, "%s keeps its own recipe (%s), which --recipe %s contradicts; "
-"`terrane world upgrade` moves a world to a new recipe", path,
-                       kept->recipe.name, call_value(call, "recipe")->text);
+        call_fail_with(call,
+                       "%s keeps its own recipe (%s), which --recipe %s contradicts; "
+                       "`terrane world upgrade` moves a world to a new recipe",
+                       path, kept->recipe.name, call_value(call, "recipe")->text);
     }
     return same;
 }

@@ -45,7 +45,7 @@ static void bound_band(const struct sampled_volume *sampled, int band, struct ba
 }
 
 // The columns of the square between four columns of the lattice.
-struct cell {
+struct lattice_box {
     int corners[4];         // near left, near right, far left, far right
     int corner_x, corner_z; // of the first, as a column of the square
     int from_x, to_x, from_z, to_z;
@@ -74,7 +74,8 @@ struct volume_layout {
 };
 
 LANES_INLINE void find_corners(const struct sampled_volume *sampled, int band,
-                               const struct cell *cell, int shift, int y, float_lanes corners[4]) {
+                               const struct lattice_box *cell, int shift, int y,
+                               float_lanes corners[4]) {
     const int stride = sampled->lattice.points * sampled->lattice.points;
     float_lanes along_y = lanes_to_float((lanes_to_int(lanes_counting()) + y) & ((1 << shift) - 1));
     along_y *= 1.0f / (float)(1 << shift);
@@ -104,7 +105,7 @@ LANES_INLINE bool may_meet(const struct line *lines, const struct band *bands,
 }
 
 // Marks one vector's worth of heights in a cell.
-LANES_INLINE void mark_heights(const struct sampled_volume *sampled, struct cell cell,
+LANES_INLINE void mark_heights(const struct sampled_volume *sampled, struct lattice_box cell,
                                struct volume_layout layout, int y, uint32_t *restrict masks) {
     const float step = 1.0f / (float)(1 << layout.shift);
     const int size = sampled->lattice.size;
@@ -139,8 +140,8 @@ LANES_INLINE void mark_heights(const struct sampled_volume *sampled, struct cell
     }
 }
 
-static void mark_cell(const struct sampled_volume *sampled, struct cell cell, uint32_t possible,
-                      uint32_t *masks) {
+static void mark_cell(const struct sampled_volume *sampled, struct lattice_box cell,
+                      uint32_t possible, uint32_t *masks) {
     int shift = sampled->lattice.shift, size = sampled->lattice.size;
     int band_count = sampled->volume->band_count;
     cell.from_x = max_int(cell.corner_x, 0);
@@ -176,9 +177,9 @@ static bool mark_volume(const struct sampled_volume *sampled, uint32_t *masks) {
             // Where the square ends on a lattice point, that point has all the weight.
             int first = z * lattice.points + x, right = x + 1 < lattice.points;
             int far = first + (z + 1 < lattice.points ? lattice.points : 0);
-            struct cell cell = {.corners = {first, first + right, far, far + right},
-                                .corner_x = (x << lattice.shift) - lattice.offset,
-                                .corner_z = (z << lattice.shift) - lattice.offset};
+            struct lattice_box cell = {.corners = {first, first + right, far, far + right},
+                                       .corner_x = (x << lattice.shift) - lattice.offset,
+                                       .corner_z = (z << lattice.shift) - lattice.offset};
             uint32_t possible = UINT32_MAX;
             for (int band = 0; band < band_count && !sampled->skips_nothing; band++) {
                 possible &= at_any_corner(bounds[band].above_low, cell.corners) &

@@ -18,7 +18,7 @@ enum {
     DRY = INT32_MIN,
 };
 
-struct survey {
+struct stack_survey {
     const struct stack_request *request;
     trn_position corner; // in blocks
     struct tile tile;
@@ -35,13 +35,13 @@ struct survey {
     size_t last_boxes[MOST_CELLS]; // in each pile of cells, counted from 1
 };
 
-static bool collides(const struct survey *survey, trn_block block) {
+static bool collides(const struct stack_survey *survey, trn_block block) {
     return is_of_classes(survey->request->world, block, COLLIDING_CLASSES);
 }
 
 // ---- What was dug and felled.
 
-static void sink_floors(struct survey *survey, int bottom) {
+static void sink_floors(struct stack_survey *survey, int bottom) {
     const trn_block *blocks = survey->edited.blocks;
     for (int column = 0; column < CHUNK_AREA; column++) {
         int32_t *floor = &survey->floor[column], *water = &survey->water[column];
@@ -57,7 +57,7 @@ static void sink_floors(struct survey *survey, int bottom) {
 }
 
 // The strips of a shape that begin in the stack: all of them, or those that the chunk has lost.
-static int count_strips(const struct survey *survey, const struct placement *placement,
+static int count_strips(const struct stack_survey *survey, const struct placement *placement,
                         const struct chunk *chunk) {
     struct pose pose = placement->pose;
     int bottom = chunk ? (int)(chunk->position.y * CHUNK_SIZE - pose.anchor.y) : 0, count = 0;
@@ -82,13 +82,13 @@ static int count_strips(const struct survey *survey, const struct placement *pla
 
 // ---- What was built.
 
-static int ground_of(const struct survey *survey, int column) {
+static int ground_of(const struct stack_survey *survey, int column) {
     return min_int(survey->floor[column], survey->tile.columns->top[column]);
 }
 
 // Sets a bit for each block that was placed at or above the ground's highest block, and notes the
 // columns that have lost something that stood on them.
-static void find_placed(struct survey *survey, int bottom, uint32_t placed[CHUNK_AREA]) {
+static void find_placed(struct stack_survey *survey, int bottom, uint32_t placed[CHUNK_AREA]) {
     const trn_block *before = survey->generated.blocks, *after = survey->edited.blocks;
     for (int row = 0; row < CHUNK_AREA; row++) {
         int first = row * CHUNK_SIZE, y = bottom + row / CHUNK_SIZE;
@@ -120,7 +120,7 @@ static void drop_lone_blocks(uint32_t placed[CHUNK_AREA]) {
 }
 
 // Its block is chosen by Boyer and Moore's majority vote. It has none if the cell is empty.
-static struct built_box box_of_cell(const struct survey *survey, const uint32_t *placed,
+static struct built_box box_of_cell(const struct stack_survey *survey, const uint32_t *placed,
                                     const int corner[3]) {
     struct built_box box = {{CHUNK_SIZE, CHUNK_SIZE, CHUNK_SIZE}, .ground = INT32_MIN};
     uint32_t mask = (uint32_t)((UINT64_C(1) << survey->cell) - 1) << corner[0];
@@ -158,7 +158,7 @@ static bool join(struct built_box *box, const struct built_box *other, int axis)
     return continues;
 }
 
-static bool add_boxes(struct survey *survey, int bottom, const uint32_t *placed) {
+static bool add_boxes(struct stack_survey *survey, int bottom, const uint32_t *placed) {
     int across = CHUNK_SIZE / survey->cell, piles = across * across;
     for (int i = 0; i < piles * across; i++) {
         const int corner[3] = {i % across * survey->cell, (across - 1 - i / piles) * survey->cell,
@@ -196,7 +196,7 @@ static int compare_along_z(const void *a, const void *b) {
     return compare_boxes(a, b, 2);
 }
 
-static void join_boxes(struct survey *survey) {
+static void join_boxes(struct stack_survey *survey) {
     for (int axis = 0; axis < 3 && survey->box_count > 1; axis += 2) {
         struct built_box *boxes = survey->boxes;
         qsort(boxes, survey->box_count, sizeof *boxes, axis ? compare_along_z : compare_along_x);
@@ -210,7 +210,7 @@ static void join_boxes(struct survey *survey) {
     }
 }
 
-static void drop_small_boxes(struct survey *survey) {
+static void drop_small_boxes(struct stack_survey *survey) {
     int least = min_int((1 << survey->request->level) / 4, ALWAYS_SEEN);
     size_t kept = 0;
     for (size_t i = 0; i < survey->box_count; i++) {
@@ -225,7 +225,7 @@ static void drop_small_boxes(struct survey *survey) {
 
 // ---- The whole.
 
-static bool survey_chunk(struct survey *survey, int y) {
+static bool survey_chunk(struct stack_survey *survey, int y) {
     const struct stack_request *request = survey->request;
     trn_position position = {chunk_of(survey->corner.x), y, chunk_of(survey->corner.z)};
     survey->generated.position = survey->edited.position = position;
@@ -254,7 +254,7 @@ static bool survey_chunk(struct survey *survey, int y) {
     return add_boxes(survey, y * CHUNK_SIZE, placed);
 }
 
-static bool is_buried(const struct survey *survey, int y) {
+static bool is_buried(const struct stack_survey *survey, int y) {
     int lowest = INT32_MAX;
     for (int column = 0; column < CHUNK_AREA; column++) {
         lowest = min_int(lowest, ground_of(survey, column));
@@ -262,7 +262,7 @@ static bool is_buried(const struct survey *survey, int y) {
     return (y + 1) * CHUNK_SIZE < lowest;
 }
 
-static bool survey_chunks(struct survey *survey) {
+static bool survey_chunks(struct stack_survey *survey) {
     const struct stack_request *request = survey->request;
     memcpy(survey->floor, survey->tile.surface.top, sizeof survey->floor);
     for (int column = 0; column < CHUNK_AREA; column++) {
@@ -286,7 +286,7 @@ static bool survey_chunks(struct survey *survey) {
 }
 
 // Takes larger cells until the boxes are few enough for a tile that is built over everywhere.
-static bool survey_stack(struct survey *survey) {
+static bool survey_stack(struct stack_survey *survey) {
     int level = survey->request->level;
     size_t most_boxes = (size_t)max_int(LOOSE_BOX_LIMIT >> 2 * min_int(level, 6), 8);
     for (survey->cell = clamp_int(1 << level, FINEST_CELL, CHUNK_SIZE); survey_chunks(survey);
@@ -298,7 +298,7 @@ static bool survey_stack(struct survey *survey) {
     return false;
 }
 
-static struct dug_patch sum_patch(const struct survey *survey, int x, int z, int side) {
+static struct dug_patch sum_patch(const struct stack_survey *survey, int x, int z, int side) {
     struct dug_patch patch = {.x = x, .z = z};
     for (int i = 0; i < side * side; i++) {
         int column = tile_index(x + i % side, z + i / side);
@@ -320,7 +320,7 @@ static const void *copy_of(const void *items, size_t count, size_t bytes, struct
     return copy && count ? memcpy(copy, items, count * bytes) : copy;
 }
 
-static const struct stack_edits *keep(const struct survey *survey, struct arena *storage) {
+static const struct stack_edits *keep(const struct stack_survey *survey, struct arena *storage) {
     struct stack_edits edits = {.corner = survey->corner, .box_count = survey->box_count};
     // A smooth tile's sample stands for the half cell on each side of it.
     int side = clamp_int((1 << survey->request->level) / 2, FINEST_CELL, CHUNK_SIZE);
@@ -348,7 +348,7 @@ static const struct stack_edits *keep(const struct survey *survey, struct arena 
                : NULL;
 }
 
-static bool prepare(struct survey *survey, trn_position tile) {
+static bool prepare(struct stack_survey *survey, trn_position tile) {
     const struct generator *generator = &survey->request->world->generator;
     struct arena *scratch = survey->request->scratch;
     survey->corner = (trn_position){.x = tile.x * CHUNK_SIZE, .z = tile.z * CHUNK_SIZE};
@@ -364,7 +364,7 @@ static bool prepare(struct survey *survey, trn_position tile) {
 const void *stack_edits_make(void *context, trn_position key, struct arena *storage) {
     const struct stack_request *request = context;
     struct arena_mark mark = arena_mark(request->scratch);
-    struct survey survey = {.request = request};
+    struct stack_survey survey = {.request = request};
     const struct stack_edits *edits =
         prepare(&survey, key) && survey_stack(&survey) ? keep(&survey, storage) : NULL;
     tile_release(&survey.tile);

@@ -8,7 +8,7 @@
 
 enum { LIST_PAGE_BYTES = 4096 };
 
-struct entry {
+struct record_entry {
     struct hash_link link;
     struct record_key key;
     size_t byte_count;          // 0 if it has been removed, or is only drafted so far
@@ -16,9 +16,10 @@ struct entry {
     uint64_t revision;
     bool is_unsaved, is_drafted;
     int pin_count;
-    struct entry *older, *newer; // in one of the table's rings, while it is unsaved or droppable
+    struct record_entry *older,
+        *newer; // in one of the table's rings, while it is unsaved or droppable
     struct record_value *draft;
-    struct entry *next_drafted;
+    struct record_entry *next_drafted;
 };
 
 struct record_table {
@@ -26,10 +27,10 @@ struct record_table {
     bool is_saved;
     struct mutex mutex;
     struct hash_table entries;
-    struct entry unsaved, droppable; // the rings' heads: `newer` is the least recently used
+    struct record_entry unsaved, droppable; // the rings' heads: `newer` is the least recently used
     size_t droppable_bytes, budget_bytes;
     uint64_t latest_revision;
-    struct entry *drafted;
+    struct record_entry *drafted;
     bool is_committing_drafts; // so the store may be ahead of the table
 };
 
@@ -78,7 +79,7 @@ struct record_table *record_table_create(const trn_allocator *allocator, size_t 
 
 static void release_entry(void *context, void *item) {
     const struct record_table *table = context;
-    struct entry *entry = item;
+    struct record_entry *entry = item;
     assert(!entry->is_drafted);
     record_value_release(entry->value);
     memory_release(table->allocator, entry);
@@ -110,16 +111,16 @@ static uint64_t hash_key(struct record_key key) {
                     : hash_cell3(key.kind, key.chunk.x, key.chunk.y, key.chunk.z);
 }
 
-static struct entry *find_entry(struct record_table *table, struct record_key key) {
-    struct entry *entry = hash_table_first(&table->entries, hash_key(key));
+static struct record_entry *find_entry(struct record_table *table, struct record_key key) {
+    struct record_entry *entry = hash_table_first(&table->entries, hash_key(key));
     while (entry && compare_keys(&entry->key, &key) != 0) {
         entry = hash_table_next(&entry->link);
     }
     return entry;
 }
 
-static struct entry *find_or_add(struct record_table *table, struct record_key key) {
-    struct entry *entry = find_entry(table, key);
+static struct record_entry *find_or_add(struct record_table *table, struct record_key key) {
+    struct record_entry *entry = find_entry(table, key);
     if (entry) {
         return entry;
     }
@@ -134,7 +135,7 @@ static struct entry *find_or_add(struct record_table *table, struct record_key k
     return entry;
 }
 
-static void remove_if_empty(struct record_table *table, struct entry *entry) {
+static void remove_if_empty(struct record_table *table, struct record_entry *entry) {
     if (entry->byte_count == 0 && !entry->is_unsaved && !entry->is_drafted &&
         entry->pin_count == 0) {
         assert(!entry->newer);
@@ -143,7 +144,7 @@ static void remove_if_empty(struct record_table *table, struct entry *entry) {
     }
 }
 
-static void leave_ring(struct record_table *table, struct entry *entry) {
+static void leave_ring(struct record_table *table, struct record_entry *entry) {
     if (entry->newer) {
         entry->older->newer = entry->newer;
         entry->newer->older = entry->older;
@@ -153,8 +154,8 @@ static void leave_ring(struct record_table *table, struct entry *entry) {
     entry->is_unsaved = false;
 }
 
-static void join_ring(struct record_table *table, struct entry *entry, bool is_unsaved) {
-    struct entry *head = is_unsaved ? &table->unsaved : &table->droppable;
+static void join_ring(struct record_table *table, struct record_entry *entry, bool is_unsaved) {
+    struct record_entry *head = is_unsaved ? &table->unsaved : &table->droppable;
     entry->is_unsaved = is_unsaved;
     entry->newer = head;
     entry->older = head->older;
@@ -163,13 +164,13 @@ static void join_ring(struct record_table *table, struct entry *entry, bool is_u
 }
 
 // Marks a value that the store has as the latest to be used, and drops the oldest ones.
-static void touch(struct record_table *table, struct entry *entry) {
+static void touch(struct record_table *table, struct record_entry *entry) {
     leave_ring(table, entry);
     if (entry->pin_count == 0) {
         join_ring(table, entry, false);
     }
     while (table->droppable_bytes > table->budget_bytes) {
-        struct entry *oldest = table->droppable.newer;
+        struct record_entry *oldest = table->droppable.newer;
         leave_ring(table, oldest);
         record_value_release(oldest->value);
         oldest->value = NULL;
@@ -179,7 +180,7 @@ static void touch(struct record_table *table, struct entry *entry) {
 bool record_table_add_stored(struct record_table *table, struct record_key key, size_t byte_count) {
     assert(byte_count > 0);
     mutex_lock(&table->mutex);
-    struct entry *entry = find_or_add(table, key);
+    struct record_entry *entry = find_or_add(table, key);
     if (entry) {
         entry->byte_count = byte_count;
     }
@@ -187,7 +188,7 @@ bool record_table_add_stored(struct record_table *table, struct record_key key, 
     return entry != NULL;
 }
 
-static void add_pins(struct record_table *table, struct entry *entry, int count) {
+static void add_pins(struct record_table *table, struct record_entry *entry, int count) {
     entry->pin_count += count;
     assert(entry->pin_count >= 0);
     if (table->is_saved && entry->value && !entry->is_unsaved) {
@@ -198,7 +199,7 @@ static void add_pins(struct record_table *table, struct entry *entry, int count)
 
 bool record_table_pin(struct record_table *table, struct record_key key) {
     mutex_lock(&table->mutex);
-    struct entry *entry = find_or_add(table, key);
+    struct record_entry *entry = find_or_add(table, key);
     bool is_pinned = entry != NULL;
     if (is_pinned) {
         add_pins(table, entry, 1);
@@ -209,7 +210,7 @@ bool record_table_pin(struct record_table *table, struct record_key key) {
 
 void record_table_unpin(struct record_table *table, struct record_key key) {
     mutex_lock(&table->mutex);
-    struct entry *entry = find_entry(table, key);
+    struct record_entry *entry = find_entry(table, key);
     assert(entry);
     add_pins(table, entry, -1);
     mutex_unlock(&table->mutex);
@@ -218,7 +219,7 @@ void record_table_unpin(struct record_table *table, struct record_key key) {
 struct record_answer record_table_find(struct record_table *table, struct record_key key,
                                        bool sees_drafts) {
     mutex_lock(&table->mutex);
-    struct entry *entry = find_entry(table, key);
+    struct record_entry *entry = find_entry(table, key);
     struct record_answer answer = {0};
     if (entry && entry->is_drafted && sees_drafts) {
         answer.value = hold(entry->draft);
@@ -236,7 +237,7 @@ struct record_answer record_table_find(struct record_table *table, struct record
 bool record_table_offer(struct record_table *table, struct record_key key, uint64_t revision,
                         struct record_value *value) {
     mutex_lock(&table->mutex);
-    struct entry *entry = find_entry(table, key);
+    struct record_entry *entry = find_entry(table, key);
     bool is_current = entry && entry->revision == revision &&
                       (value || !entry->is_drafted || !table->is_committing_drafts);
     if (is_current && value && !entry->value) {
@@ -250,7 +251,7 @@ bool record_table_offer(struct record_table *table, struct record_key key, uint6
 bool record_table_draft(struct record_table *table, struct record_key key,
                         struct record_value *value) {
     mutex_lock(&table->mutex);
-    struct entry *entry = value ? find_or_add(table, key) : find_entry(table, key);
+    struct record_entry *entry = value ? find_or_add(table, key) : find_entry(table, key);
     bool is_done = entry || !value;
     if (entry && !entry->is_drafted) {
         entry->is_drafted = true;
@@ -265,7 +266,7 @@ bool record_table_draft(struct record_table *table, struct record_key key,
     return is_done;
 }
 
-static void publish(struct record_table *table, struct entry *entry) {
+static void publish(struct record_table *table, struct record_entry *entry) {
     leave_ring(table, entry);
     record_value_release(entry->value);
     entry->value = hold(entry->draft);
@@ -279,7 +280,7 @@ static void publish(struct record_table *table, struct entry *entry) {
 void record_table_end_drafts(struct record_table *table, bool is_published) {
     mutex_lock(&table->mutex);
     while (table->drafted) {
-        struct entry *entry = table->drafted;
+        struct record_entry *entry = table->drafted;
         table->drafted = entry->next_drafted;
         if (is_published) {
             publish(table, entry);
@@ -298,7 +299,7 @@ static void start_list(struct record_table *table, struct record_list *list) {
     mutex_lock(&table->mutex);
 }
 
-static bool add_to_list(struct record_list *list, const struct entry *entry,
+static bool add_to_list(struct record_list *list, const struct record_entry *entry,
                         struct record_value *value) {
     struct listed_record *items =
         arena_reserve(&list->arena, list->items, &list->capacity, list->count + 1, sizeof *items);
@@ -333,7 +334,7 @@ static bool list_by_chunk(struct record_table *table, enum record_kind kind, trn
         int64_t stack = i / chunks.height;
         trn_position chunk = {chunks.x + stack % chunks.width, chunks.y + i % chunks.height,
                               chunks.z + stack / chunks.width};
-        const struct entry *entry = find_entry(table, (struct record_key){kind, chunk});
+        const struct record_entry *entry = find_entry(table, (struct record_key){kind, chunk});
         if (entry && entry->byte_count > 0 && !add_to_list(list, entry, NULL)) {
             return false;
         }
@@ -345,7 +346,7 @@ static bool list_by_entry(struct record_table *table, enum record_kind kind, con
                           struct record_list *list) {
     for (size_t i = 0; i < table->entries.bucket_count; i++) {
         for (const struct hash_link *link = table->entries.buckets[i]; link; link = link->next) {
-            const struct entry *entry = (const struct entry *)link;
+            const struct record_entry *entry = (const struct record_entry *)link;
             trn_box own = {entry->key.chunk.x, entry->key.chunk.y, entry->key.chunk.z, 1, 1, 1};
             if (entry->key.kind == kind && entry->byte_count > 0 &&
                 !(chunks && box_is_empty(box_overlap(*chunks, own))) &&
@@ -369,7 +370,7 @@ bool record_table_list(struct record_table *table, enum record_kind kind, const 
 
 bool record_table_list_unsaved(struct record_table *table, struct record_list *list) {
     start_list(table, list);
-    const struct entry *entry = table->unsaved.newer;
+    const struct record_entry *entry = table->unsaved.newer;
     while (entry != &table->unsaved && add_to_list(list, entry, entry->value)) {
         entry = entry->newer;
     }
@@ -379,7 +380,7 @@ bool record_table_list_unsaved(struct record_table *table, struct record_list *l
 bool record_table_list_drafts(struct record_table *table, struct record_list *list) {
     start_list(table, list);
     table->is_committing_drafts = true;
-    const struct entry *entry = table->is_saved ? table->drafted : NULL;
+    const struct record_entry *entry = table->is_saved ? table->drafted : NULL;
     while (entry && add_to_list(list, entry, entry->draft)) {
         entry = entry->next_drafted;
     }
@@ -396,7 +397,7 @@ void record_list_release(struct record_list *list) {
 void record_table_mark_saved(struct record_table *table, const struct record_list *list) {
     mutex_lock(&table->mutex);
     for (size_t i = 0; i < list->count; i++) {
-        struct entry *entry = find_entry(table, list->items[i].key);
+        struct record_entry *entry = find_entry(table, list->items[i].key);
         assert(entry && entry->is_unsaved);
         if (entry->revision == list->items[i].revision && entry->value) {
             touch(table, entry);

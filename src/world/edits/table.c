@@ -10,37 +10,38 @@
 // form a grid that wraps around, so that adding to one never needs memory.
 enum { DISTRICT_SHIFT = 3, DISTRICTS_ACROSS = 64 };
 
-struct entry {
+struct chunk_entry {
     struct hash_link link; // a tile's whole stack shares a hash, so that one walk finds its span
     trn_position position;
     struct packed_chunk *packed; // NULL while only the store has it
     uint64_t revision;
     bool is_edited, may_be_undone, is_unsaved;
-    bool is_reserved;            // a fill is about to replace it
-    struct entry *older, *newer; // in one of the table's rings, while it has blocks
+    bool is_reserved;                  // a fill is about to replace it
+    struct chunk_entry *older, *newer; // in one of the table's rings, while it has blocks
 
     int pin_count;
     struct packed_chunk *generated; // its blocks before any edit; kept only while it is pinned
     struct chunk_light *light;      // likewise
     double lit_at;                  // when the work on `light` began
 
-    uint64_t changed_at;            // by the table's clock; 0 if it has never been edited
-    struct entry *earlier, *later;  // in the ring of changes, unless `changed_at` is 0
-    struct entry *next_in_district; // likewise
+    uint64_t changed_at;                  // by the table's clock; 0 if it has never been edited
+    struct chunk_entry *earlier, *later;  // in the ring of changes, unless `changed_at` is 0
+    struct chunk_entry *next_in_district; // likewise
 };
 
 struct chunk_table {
     const trn_allocator *allocator;
     struct mutex mutex;
     struct hash_table entries;
-    struct entry unsaved, pinned, droppable; // the rings' heads: `newer` is the least recently used
-    struct entry changes;                    // this ring's head: `later` was changed longest ago
-    const struct entry *last_polled;         // saves a search when the next poll goes on from it
-    uint64_t clock;                          // counts changes
+    struct chunk_entry unsaved, pinned,
+        droppable;                         // the rings' heads: `newer` is the least recently used
+    struct chunk_entry changes;            // this ring's head: `later` was changed longest ago
+    const struct chunk_entry *last_polled; // saves a search when the next poll goes on from it
+    uint64_t clock;                        // counts changes
     size_t unsaved_count;
     bool has_edits;
     size_t droppable_bytes, budget_bytes;
-    struct entry *districts[DISTRICTS_ACROSS][DISTRICTS_ACROSS];
+    struct chunk_entry *districts[DISTRICTS_ACROSS][DISTRICTS_ACROSS];
 };
 
 struct chunk_table *table_create(const trn_allocator *allocator, size_t budget_bytes) {
@@ -60,7 +61,7 @@ struct chunk_table *table_create(const trn_allocator *allocator, size_t budget_b
 
 static void release_entry(void *context, void *item) {
     const struct chunk_table *table = context;
-    struct entry *entry = item;
+    struct chunk_entry *entry = item;
     packed_release(entry->packed);
     packed_release(entry->generated);
     memory_release(table->allocator, entry->light);
@@ -76,8 +77,9 @@ void table_destroy(struct chunk_table *table) {
     memory_release(table->allocator, table);
 }
 
-static struct entry *find_entry(struct chunk_table *table, trn_position position) {
-    struct entry *entry = hash_table_first(&table->entries, hash_cell2(0, position.x, position.z));
+static struct chunk_entry *find_entry(struct chunk_table *table, trn_position position) {
+    struct chunk_entry *entry =
+        hash_table_first(&table->entries, hash_cell2(0, position.x, position.z));
     while (entry && (entry->position.y != position.y || entry->position.x != position.x ||
                      entry->position.z != position.z)) {
         entry = hash_table_next(&entry->link);
@@ -85,12 +87,12 @@ static struct entry *find_entry(struct chunk_table *table, trn_position position
     return entry;
 }
 
-static struct entry *find_or_add(struct chunk_table *table, trn_position position) {
-    struct entry *entry = find_entry(table, position);
+static struct chunk_entry *find_or_add(struct chunk_table *table, trn_position position) {
+    struct chunk_entry *entry = find_entry(table, position);
     if (entry) {
         return entry;
     }
-    entry = MEMORY_NEW(table->allocator, struct entry, 1);
+    entry = MEMORY_NEW(table->allocator, struct chunk_entry, 1);
     uint64_t hash = hash_cell2(0, position.x, position.z);
     if (!entry || !hash_table_add(&table->entries, &entry->link, hash, table->allocator)) {
         memory_release(table->allocator, entry);
@@ -102,7 +104,7 @@ static struct entry *find_or_add(struct chunk_table *table, trn_position positio
 
 // An entry with no blocks and no edits says nothing.
 static void remove_if_empty(struct chunk_table *table, trn_position position) {
-    struct entry *entry = find_entry(table, position);
+    struct chunk_entry *entry = find_entry(table, position);
     if (entry && !entry->packed && entry->changed_at == 0 && !entry->is_reserved &&
         entry->pin_count == 0) {
         hash_table_remove(&table->entries, &entry->link);
@@ -110,11 +112,11 @@ static void remove_if_empty(struct chunk_table *table, trn_position position) {
     }
 }
 
-static size_t entry_bytes(const struct entry *entry) {
+static size_t entry_bytes(const struct chunk_entry *entry) {
     return sizeof *entry + packed_bytes(entry->packed);
 }
 
-static void leave_ring(struct chunk_table *table, struct entry *entry) {
+static void leave_ring(struct chunk_table *table, struct chunk_entry *entry) {
     entry->older->newer = entry->newer;
     entry->newer->older = entry->older;
     if (entry->is_unsaved) {
@@ -124,10 +126,10 @@ static void leave_ring(struct chunk_table *table, struct entry *entry) {
     }
 }
 
-static void join_ring(struct chunk_table *table, struct entry *entry, bool is_unsaved) {
-    struct entry *head = is_unsaved             ? &table->unsaved
-                         : entry->pin_count > 0 ? &table->pinned
-                                                : &table->droppable;
+static void join_ring(struct chunk_table *table, struct chunk_entry *entry, bool is_unsaved) {
+    struct chunk_entry *head = is_unsaved             ? &table->unsaved
+                               : entry->pin_count > 0 ? &table->pinned
+                                                      : &table->droppable;
     entry->is_unsaved = is_unsaved;
     entry->newer = head;
     entry->older = head->older;
@@ -140,9 +142,9 @@ static void join_ring(struct chunk_table *table, struct entry *entry, bool is_un
 }
 
 static void keep_budget(struct chunk_table *table) {
-    struct entry *oldest = table->droppable.newer;
+    struct chunk_entry *oldest = table->droppable.newer;
     while (table->droppable_bytes > table->budget_bytes) {
-        struct entry *next = oldest->newer;
+        struct chunk_entry *next = oldest->newer;
         leave_ring(table, oldest);
         packed_release(oldest->packed);
         oldest->packed = NULL;
@@ -151,17 +153,17 @@ static void keep_budget(struct chunk_table *table) {
     }
 }
 
-static struct entry **district_at(struct chunk_table *table, int64_t x, int64_t z) {
+static struct chunk_entry **district_at(struct chunk_table *table, int64_t x, int64_t z) {
     return &table->districts[z & (DISTRICTS_ACROSS - 1)][x & (DISTRICTS_ACROSS - 1)];
 }
 
-static void note_change(struct chunk_table *table, struct entry *entry) {
+static void note_change(struct chunk_table *table, struct chunk_entry *entry) {
     if (entry->changed_at > 0) {
         entry->earlier->later = entry->later;
         entry->later->earlier = entry->earlier;
     } else {
-        struct entry **district = district_at(table, entry->position.x >> DISTRICT_SHIFT,
-                                              entry->position.z >> DISTRICT_SHIFT);
+        struct chunk_entry **district = district_at(table, entry->position.x >> DISTRICT_SHIFT,
+                                                    entry->position.z >> DISTRICT_SHIFT);
         entry->next_in_district = *district;
         *district = entry;
     }
@@ -171,7 +173,7 @@ static void note_change(struct chunk_table *table, struct entry *entry) {
     entry->earlier->later = table->changes.earlier = entry;
 }
 
-static void note_edit(struct chunk_table *table, struct entry *entry) {
+static void note_edit(struct chunk_table *table, struct chunk_entry *entry) {
     note_change(table, entry);
     entry->revision++;
     entry->may_be_undone = entry->is_edited;
@@ -181,7 +183,7 @@ static void note_edit(struct chunk_table *table, struct entry *entry) {
 
 bool table_add_stored(struct chunk_table *table, trn_position position) {
     mutex_lock(&table->mutex);
-    struct entry *entry = find_or_add(table, position);
+    struct chunk_entry *entry = find_or_add(table, position);
     if (entry) {
         note_edit(table, entry);
     }
@@ -191,7 +193,7 @@ bool table_add_stored(struct chunk_table *table, trn_position position) {
 
 struct table_answer table_find(struct chunk_table *table, trn_position position) {
     mutex_lock(&table->mutex);
-    struct entry *entry = find_entry(table, position);
+    struct chunk_entry *entry = find_entry(table, position);
     struct table_answer answer = {.revision = entry ? entry->revision : 0,
                                   .is_edited = entry && entry->is_edited};
     if (entry && entry->packed) {
@@ -207,7 +209,7 @@ struct table_answer table_find(struct chunk_table *table, trn_position position)
 
 bool table_offer(struct chunk_table *table, struct held_chunk chunk, uint64_t revision) {
     mutex_lock(&table->mutex);
-    struct entry *entry = find_or_add(table, chunk.position);
+    struct chunk_entry *entry = find_or_add(table, chunk.position);
     bool is_current = !entry || entry->revision == revision;
     if (entry && is_current && !entry->packed) {
         entry->packed = packed_hold(chunk.packed);
@@ -220,7 +222,7 @@ bool table_offer(struct chunk_table *table, struct held_chunk chunk, uint64_t re
 
 bool table_try_set(struct chunk_table *table, trn_position position, int index, trn_block block) {
     mutex_lock(&table->mutex);
-    struct entry *entry = find_entry(table, position);
+    struct chunk_entry *entry = find_entry(table, position);
     bool is_set = entry && entry->packed && packed_try_set(entry->packed, index, block);
     if (is_set) {
         note_edit(table, entry);
@@ -235,7 +237,7 @@ bool table_try_set(struct chunk_table *table, trn_position position, int index, 
 
 bool table_is_unchanged(struct chunk_table *table, trn_position position, uint64_t revision) {
     mutex_lock(&table->mutex);
-    const struct entry *entry = find_entry(table, position);
+    const struct chunk_entry *entry = find_entry(table, position);
     bool is_unchanged = !entry || (entry->revision == revision && !entry->is_reserved);
     mutex_unlock(&table->mutex);
     return is_unchanged;
@@ -244,8 +246,8 @@ bool table_is_unchanged(struct chunk_table *table, trn_position position, uint64
 bool table_reserve(struct chunk_table *table, const struct held_chunk *chunks, size_t count) {
     mutex_lock(&table->mutex);
     size_t done = 0;
-    for (struct entry *entry; done < count && (entry = find_or_add(table, chunks[done].position));
-         done++) {
+    for (struct chunk_entry *entry;
+         done < count && (entry = find_or_add(table, chunks[done].position)); done++) {
         assert(!entry->is_reserved);
         entry->is_reserved = true;
     }
@@ -256,7 +258,7 @@ bool table_reserve(struct chunk_table *table, const struct held_chunk *chunks, s
 void table_replace(struct chunk_table *table, const struct held_chunk *chunks, size_t count) {
     mutex_lock(&table->mutex);
     for (size_t i = 0; i < count; i++) {
-        struct entry *entry = find_entry(table, chunks[i].position);
+        struct chunk_entry *entry = find_entry(table, chunks[i].position);
         assert(entry && entry->is_reserved);
         entry->is_reserved = false;
         if (entry->packed) {
@@ -277,7 +279,7 @@ void table_replace(struct chunk_table *table, const struct held_chunk *chunks, s
 void table_cancel(struct chunk_table *table, const struct held_chunk *chunks, size_t count) {
     mutex_lock(&table->mutex);
     for (size_t i = 0; i < count; i++) {
-        struct entry *entry = find_entry(table, chunks[i].position);
+        struct chunk_entry *entry = find_entry(table, chunks[i].position);
         if (entry) {
             entry->is_reserved = false;
             remove_if_empty(table, chunks[i].position);
@@ -290,7 +292,7 @@ bool table_hold_unsaved(struct chunk_table *table, struct held_chunk **chunks, s
     mutex_lock(&table->mutex);
     *count = table->unsaved_count;
     *chunks = *count ? MEMORY_NEW(table->allocator, struct held_chunk, *count) : NULL;
-    const struct entry *entry = table->unsaved.newer;
+    const struct chunk_entry *entry = table->unsaved.newer;
     for (size_t i = 0; *chunks && i < *count; i++, entry = entry->newer) {
         (*chunks)[i] = (struct held_chunk){.position = entry->position,
                                            .packed = packed_hold(entry->packed),
@@ -303,7 +305,7 @@ bool table_hold_unsaved(struct chunk_table *table, struct held_chunk **chunks, s
 void table_mark_saved(struct chunk_table *table, struct held_chunk chunk) {
     mutex_lock(&table->mutex);
     // The caller's hold has kept edits from changing these blocks in place.
-    struct entry *entry = find_entry(table, chunk.position);
+    struct chunk_entry *entry = find_entry(table, chunk.position);
     if (entry && entry->packed == chunk.packed) {
         entry->is_edited = !chunk.is_undone;
         leave_ring(table, entry);
@@ -320,8 +322,8 @@ bool table_has_edits(struct chunk_table *table) {
     return has_edits;
 }
 
-static bool list_district(const struct entry *entry, trn_box tiles, struct edited_chunks *list,
-                          struct arena *scratch) {
+static bool list_district(const struct chunk_entry *entry, trn_box tiles,
+                          struct edited_chunks *list, struct arena *scratch) {
     for (; entry; entry = entry->next_in_district) {
         int64_t x = entry->position.x - tiles.x, z = entry->position.z - tiles.z;
         if (!entry->is_edited || x < 0 || x >= tiles.width || z < 0 || z >= tiles.depth) {
@@ -361,7 +363,8 @@ bool table_list_edited(struct chunk_table *table, trn_box tiles, struct edited_c
 void table_widen_span(struct chunk_table *table, int64_t tile_x, int64_t tile_z,
                       struct stack_span *span) {
     mutex_lock(&table->mutex);
-    const struct entry *entry = hash_table_first(&table->entries, hash_cell2(0, tile_x, tile_z));
+    const struct chunk_entry *entry =
+        hash_table_first(&table->entries, hash_cell2(0, tile_x, tile_z));
     for (; entry; entry = hash_table_next(&entry->link)) {
         if (entry->is_edited && entry->position.x == tile_x && entry->position.z == tile_z) {
             int bottom = (int)entry->position.y * CHUNK_SIZE;
@@ -373,7 +376,7 @@ void table_widen_span(struct chunk_table *table, int64_t tile_x, int64_t tile_z,
 }
 
 // The count of pins decides which ring a saved chunk belongs in.
-static void add_pins(struct chunk_table *table, struct entry *entry, int count) {
+static void add_pins(struct chunk_table *table, struct chunk_entry *entry, int count) {
     if (entry->packed) {
         leave_ring(table, entry);
     }
@@ -386,7 +389,7 @@ static void add_pins(struct chunk_table *table, struct entry *entry, int count) 
 
 bool table_pin(struct chunk_table *table, trn_position position) {
     mutex_lock(&table->mutex);
-    struct entry *entry = find_or_add(table, position);
+    struct chunk_entry *entry = find_or_add(table, position);
     if (entry) {
         add_pins(table, entry, 1);
     }
@@ -396,7 +399,7 @@ bool table_pin(struct chunk_table *table, trn_position position) {
 
 void table_unpin(struct chunk_table *table, trn_position position) {
     mutex_lock(&table->mutex);
-    struct entry *entry = find_entry(table, position);
+    struct chunk_entry *entry = find_entry(table, position);
     assert(entry);
     add_pins(table, entry, -1);
     if (entry->pin_count == 0) {
@@ -412,7 +415,7 @@ void table_unpin(struct chunk_table *table, trn_position position) {
 
 struct packed_chunk *table_find_generated(struct chunk_table *table, trn_position position) {
     mutex_lock(&table->mutex);
-    const struct entry *entry = find_entry(table, position);
+    const struct chunk_entry *entry = find_entry(table, position);
     struct packed_chunk *found = entry ? entry->generated : NULL;
     if (entry && !found && !entry->is_edited) {
         found = entry->packed;
@@ -427,7 +430,7 @@ struct packed_chunk *table_find_generated(struct chunk_table *table, trn_positio
 void table_offer_generated(struct chunk_table *table, trn_position position,
                            struct packed_chunk *packed) {
     mutex_lock(&table->mutex);
-    struct entry *entry = find_entry(table, position);
+    struct chunk_entry *entry = find_entry(table, position);
     if (entry && entry->pin_count > 0 && !entry->generated) {
         entry->generated = packed_hold(packed);
     }
@@ -437,7 +440,7 @@ void table_offer_generated(struct chunk_table *table, trn_position position,
 void table_offer_light(struct chunk_table *table, trn_position position, struct chunk_light *light,
                        double begun_at) {
     mutex_lock(&table->mutex);
-    struct entry *entry = find_entry(table, position);
+    struct chunk_entry *entry = find_entry(table, position);
     struct chunk_light *unwanted = light;
     if (entry && entry->pin_count > 0 && begun_at >= entry->lit_at) {
         unwanted = entry->light;
@@ -451,7 +454,7 @@ void table_offer_light(struct chunk_table *table, trn_position position, struct 
 bool table_visit_light(struct chunk_table *table, trn_position position, light_visitor *visit,
                        void *context) {
     mutex_lock(&table->mutex);
-    const struct entry *entry = find_entry(table, position);
+    const struct chunk_entry *entry = find_entry(table, position);
     bool is_lit = entry && entry->light;
     if (is_lit) {
         visit(context, entry->light);
@@ -463,7 +466,7 @@ bool table_visit_light(struct chunk_table *table, trn_position position, light_v
 size_t table_poll_changes(struct chunk_table *table, uint64_t *since, trn_position *chunks,
                           size_t capacity) {
     mutex_lock(&table->mutex);
-    const struct entry *entry = table->last_polled;
+    const struct chunk_entry *entry = table->last_polled;
     if (entry->changed_at != *since) {
         // The ring's head has the time 0, so it ends this walk.
         for (entry = table->changes.earlier; entry->changed_at > *since;) {
@@ -480,13 +483,13 @@ size_t table_poll_changes(struct chunk_table *table, uint64_t *since, trn_positi
     return count;
 }
 
-struct listing {
+struct chunk_listing {
     trn_box box;
     trn_position *chunks;
     size_t capacity, count;
 };
 
-static void list_if_within(struct listing *listing, const struct entry *entry) {
+static void list_if_within(struct chunk_listing *listing, const struct chunk_entry *entry) {
     trn_position at = entry->position;
     if (entry->changed_at > 0 &&
         !box_is_empty(box_overlap(listing->box, (trn_box){at.x, at.y, at.z, 1, 1, 1}))) {
@@ -497,8 +500,9 @@ static void list_if_within(struct listing *listing, const struct entry *entry) {
     }
 }
 
-static void list_stack(struct chunk_table *table, int64_t x, int64_t z, struct listing *listing) {
-    const struct entry *entry = hash_table_first(&table->entries, hash_cell2(0, x, z));
+static void list_stack(struct chunk_table *table, int64_t x, int64_t z,
+                       struct chunk_listing *listing) {
+    const struct chunk_entry *entry = hash_table_first(&table->entries, hash_cell2(0, x, z));
     for (; entry; entry = hash_table_next(&entry->link)) {
         if (entry->position.x == x && entry->position.z == z) {
             list_if_within(listing, entry);
@@ -508,7 +512,7 @@ static void list_stack(struct chunk_table *table, int64_t x, int64_t z, struct l
 
 size_t table_list_changed(struct chunk_table *table, trn_box box, trn_position *chunks,
                           size_t capacity) {
-    struct listing listing = {box, chunks, capacity, 0};
+    struct chunk_listing listing = {box, chunks, capacity, 0};
     mutex_lock(&table->mutex);
     // Goes through the box's stacks or through all changes, whichever is likely to be less.
     if (box.width <= (int64_t)table->entries.count / box.depth) {
@@ -516,7 +520,8 @@ size_t table_list_changed(struct chunk_table *table, trn_box box, trn_position *
             list_stack(table, box.x + i % box.width, box.z + i / box.width, &listing);
         }
     } else {
-        for (const struct entry *at = table->changes.later; at->changed_at > 0; at = at->later) {
+        for (const struct chunk_entry *at = table->changes.later; at->changed_at > 0;
+             at = at->later) {
             list_if_within(&listing, at);
         }
     }

@@ -11,18 +11,18 @@
 
 enum { ALL_CLASSES = TRN_FEATURE_STRUCTURE | TRN_FEATURE_CAVE_STRUCTURE | TRN_FEATURE_TREE };
 
-struct listing {
+struct feature_listing {
     trn_listing asked;
     struct stage_work work;
     trn_position tile;
     trn_error *error;
 };
 
-static bool fail(const struct listing *listing) {
+static bool fail(const struct feature_listing *listing) {
     return generator_failure(listing->work.generator, listing->error);
 }
 
-static bool is_listed_here(const struct listing *listing, const trn_feature *feature) {
+static bool is_listed_here(const struct feature_listing *listing, const trn_feature *feature) {
     trn_position at = feature->position;
     trn_box part = box_overlap(listing->asked.box, listing->asked.overlapping
                                                        ? feature->box
@@ -45,8 +45,8 @@ static int quarter_turns(int turn) {
 }
 
 // `feature` has its class and its kind. `model` is NULL for a grown tree.
-static bool offer(const struct listing *listing, trn_feature feature, const struct model *model,
-                  struct placement placement) {
+static bool offer(const struct feature_listing *listing, trn_feature feature,
+                  const struct model *model, struct placement placement) {
     struct pose pose = placement.pose;
     feature.position = pose.anchor;
     feature.box = shape_box(placement.shape, pose);
@@ -70,7 +70,7 @@ static bool offer(const struct listing *listing, trn_feature feature, const stru
     return goes_on || error_set(listing->error, TRN_CANCELLED, "cancelled");
 }
 
-static bool list_structures(const struct listing *listing) {
+static bool list_structures(const struct feature_listing *listing) {
     struct structure_list list = {0};
     bool ok = !listing->work.generator->recipe->flora ||
               structures_meeting(listing->work, chunk_box(listing->tile), false, &list) ||
@@ -83,7 +83,7 @@ static bool list_structures(const struct listing *listing) {
     return ok;
 }
 
-static bool list_cave_structures(const struct listing *listing) {
+static bool list_cave_structures(const struct feature_listing *listing) {
     struct cave_placements list;
     bool ok = underground_structures(listing->work.generator, listing->tile, listing->asked.box,
                                      NULL, &list, listing->work.scratch) ||
@@ -97,7 +97,7 @@ static bool list_cave_structures(const struct listing *listing) {
     return ok;
 }
 
-static bool list_trees(const struct listing *listing) {
+static bool list_trees(const struct feature_listing *listing) {
     const struct generator *generator = listing->work.generator;
     struct placements list;
     bool ok =
@@ -111,7 +111,7 @@ static bool list_trees(const struct listing *listing) {
     return ok;
 }
 
-static bool list_tile(const struct listing *listing) {
+static bool list_tile(const struct feature_listing *listing) {
     uint32_t classes = listing->asked.classes ? listing->asked.classes : ALL_CLASSES;
     struct arena_mark mark = arena_mark(listing->work.scratch);
     bool ok = (meter_next_piece(listing->work.scratch->meter) || fail(listing)) &&
@@ -122,7 +122,7 @@ static bool list_tile(const struct listing *listing) {
     return ok;
 }
 
-static bool list_box(struct listing *listing) {
+static bool list_box(struct feature_listing *listing) {
     trn_box tiles = box_chunks(listing->asked.box);
     trn_search reporter = {.progress = listing->asked.progress};
     for (int64_t z = 0; z < tiles.depth; z++) {
@@ -138,7 +138,7 @@ static bool list_box(struct listing *listing) {
 }
 
 bool trn_world_features(trn_world *world, const trn_listing *listing, trn_error *error) {
-    struct listing own = {.error = error};
+    struct feature_listing own = {.error = error};
     if (!memory_copy_sized(&own.asked, sizeof own.asked, listing, "trn_listing", error)) {
         return false;
     }
