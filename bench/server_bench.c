@@ -2,7 +2,7 @@
 // Usage: server_bench [SECONDS]   of game time; 3600 shows whether an hour is flat
 //
 // A tick moves each player and its anchor, casts its ray, reads its light, and makes its edit if it
-// is due. It then encodes every chunk that has changed. The workers run
+// is due. It then lets liquids flow, and encodes every chunk that has changed. The workers run
 // beside it. Game time goes as fast as they can follow: between ticks, and untimed, the benchmark
 // waits whenever they are more than one anchor's chunks behind.
 #include "report.h"
@@ -119,6 +119,9 @@ static void tick(struct server *server, int number) {
         build(server, &server->players[id], number + id);
     }
     trn_error error;
+    if (number % (TICKS_A_SECOND / TRN_FLOW_TICKS_A_SECOND) == 0) {
+        allow_not_loaded(server, trn_world_flow(server->world, 0, NULL, &error), &error);
+    }
     require(trn_anchors_update(server->anchors, &error), &error);
     static uint8_t bytes[TRN_EDITS_BYTE_LIMIT];
     for (trn_position chunk; trn_world_poll_changes(server->world, &server->since, &chunk, 1);) {

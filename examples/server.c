@@ -7,6 +7,7 @@
 #include <time.h>
 
 enum { PLAYER_LIMIT = 64, TICK_NANOSECONDS = 1000000000 / 20 };
+enum { TICKS_A_FLOW = 20 / TRN_FLOW_TICKS_A_SECOND };
 
 struct player {
     enum { ABSENT, GREETING, LOADING, PLAYING, WAITING } state;
@@ -20,6 +21,7 @@ struct server {
     trn_anchors *anchors;
     int listener;
     uint64_t changes_since;
+    bool is_flowing;
     struct player players[PLAYER_LIMIT]; // a player's index is its anchor's id
 };
 
@@ -76,6 +78,7 @@ static bool hear(struct server *server, struct player *player) {
                trn_box_check(&box, NULL) &&
                trn_anchors_place(server->anchors, id_of(server, player), &box, NULL);
     case SET:
+        server->is_flowing = true;
         return is_near(message.place, player->place, RANGE / 2) && message.number <= UINT16_MAX &&
                trn_world_set(server->world, message.place, (trn_block)message.number, NULL);
     case WAIT:
@@ -112,7 +115,7 @@ static bool spans_meet(int64_t chunk, int64_t start, int64_t length) {
     return (chunk + 1) * TRN_CHUNK_SIZE > start && chunk * TRN_CHUNK_SIZE < start + length;
 }
 
-// However a chunk has changed, those who see it get its edits.
+// However a chunk has changed, by a player or by flowing water, those who see it get its edits.
 static void send_changes(struct server *server) {
     trn_position chunk;
     while (trn_world_poll_changes(server->world, &server->changes_since, &chunk, 1)) {
@@ -126,12 +129,20 @@ static void send_changes(struct server *server) {
     }
 }
 
+static void flow(struct server *server) {
+    trn_flow_report report = {.size = sizeof report};
+    trn_error error;
+    bool has_run = trn_world_flow(server->world, 0, &report, &error);
+    require(has_run || error.status == TRN_NOT_LOADED, &error);
+    server->is_flowing = !has_run || report.pending_chunks > 0;
+}
+
 // The file saves by itself, on its own thread. This flush, which makes the answer a promise, is the
 // one call here that waits for the disk.
 static void answer_if_at_rest(struct server *server, struct player *player) {
     trn_anchors_statistics statistics = {.size = sizeof statistics};
     trn_anchors_measure(server->anchors, &statistics);
-    if (statistics.queued_chunks > 0) {
+    if (server->is_flowing || statistics.queued_chunks > 0) {
         return;
     }
     trn_error error;
@@ -159,9 +170,12 @@ static void serve(struct server *server, struct player *player) {
     }
 }
 
-static void tick(struct server *server) {
+static void tick(struct server *server, uint64_t number) {
     for (int i = 0; i < PLAYER_LIMIT; i++) {
         serve(server, &server->players[i]);
+    }
+    if (number % TICKS_A_FLOW == 0) {
+        flow(server);
     }
     trn_error error;
     require(trn_anchors_update(server->anchors, &error), &error);
@@ -193,7 +207,7 @@ int main(int count, char **arguments) {
         fputs("Usage: server FILE\n", stderr);
         return 2;
     }
-    static struct server server;
+    static struct server server = {.is_flowing = true};
     trn_error error;
     server.file = trn_world_file_open(arguments[1], TRN_ACCESS_WRITE, NULL, &error);
     require(server.file, &error);
@@ -202,8 +216,8 @@ int main(int count, char **arguments) {
     server.anchors = trn_anchors_create(server.world, NULL, &error);
     require(server.anchors, &error);
     server.listener = listen_on_loopback();
-    for (;;) {
-        tick(&server);
+    for (uint64_t number = 0;; number++) {
+        tick(&server, number);
         nanosleep(&(struct timespec){.tv_nsec = TICK_NANOSECONDS}, NULL);
     }
 }

@@ -19,6 +19,7 @@
 #include "rivers.h"
 #include "shapes.h"
 #include "stream.h"
+#include "sync.h"
 #include "terrain.h"
 #include "world.h"
 

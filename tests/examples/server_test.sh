@@ -88,6 +88,7 @@ test_builders_a_latecomer_and_a_restarted_server_end_with_the_same_blocks_and_li
     expect_saved 6,9,0 block air
     expect_saved -8,8,8 block sand
     expect_saved 5,14,8 block_light 12
+    expect_saved -12,-5,0 'block[:5]' water
 }
 
 test_a_client_with_another_seed_is_told_so_and_the_server_goes_on() {
