@@ -19,7 +19,7 @@ TRN_API void trn_world_fingerprint(const trn_world *world, uint8_t *fingerprint)
 TRN_API bool trn_world_check_fingerprint(const trn_world *world, const void *bytes,
                                          size_t byte_count, trn_error *error);
 
-// Writes up to `capacity` chunks whose blocks have changed after the moment `*since`,
+// Writes up to `capacity` chunks whose blocks or records have changed after the moment `*since`,
 // each once and the oldest change first. Returns how many, and moves `*since` past them. Begin with
 // 0, which gives the stored chunks too. The world keeps no queue, so any number of readers may
 // poll, as seldom as they like, and none misses a chunk. Never waits, and cannot fail.

@@ -46,6 +46,8 @@ static void serve(struct trial *trial) {
         trial_note(trial, bytes, count);
     }
     note_blocks(trial, client, subject_box(trial));
+    trn_position changes[4];
+    assert_int_equal(trn_world_poll_changes(client, &(uint64_t){0}, changes, 4), 2);
 
     trn_anchors_destroy(anchors);
     job_queue_run_all(&queue);

@@ -347,6 +347,8 @@ TEST(an_anchor_keeps_its_blocks_records_in_memory) {
     size_t count;
     trn_error error;
     const trn_position chest = {32, 0, 0};
+    assert_true(trn_world_edited_chunks(server.loaded, &home, NULL, 0, &count, NULL));
+    assert_int_equal(count, 2);
     expect_not_loaded(trn_world_block_record(server.loaded, chest, NULL, 0, &count, &error));
     for (int is_anchored = 1; is_anchored >= 0; is_anchored--) {
         place(server, 7, (trn_box){is_anchored ? 32 : -32, 0, 0, 1, 1, 1});

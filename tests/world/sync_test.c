@@ -138,10 +138,11 @@ static void expect_record(trn_world *world, int64_t x, const char *text) {
     assert_string_equal(found, text);
 }
 
-TEST(records_cross_only_if_the_host_says_so) {
+TEST(records_are_a_change_and_cross_only_if_the_host_says_so) {
     trn_world *server = sandbox_create(), *client = sandbox_create();
-    uint64_t on_client = 0;
+    uint64_t on_server = 0, on_client = 0;
     set_record(server, 1, "gold");
+    assert_int_equal(count_changes(server, &on_server), 1);
     set_record(client, 2, "mine");
     assert_int_equal(carry(server, client, ground, false), 6);
     expect_record(client, 1, "");
@@ -159,7 +160,9 @@ TEST(records_cross_only_if_the_host_says_so) {
     carry(server, client, ground, true);
     assert_int_equal(count_changes(client, &on_client), 0);
 
+    count_changes(server, &on_server);
     set_record(server, 1, "");
+    assert_int_equal(count_changes(server, &on_server), 1);
     carry(server, client, ground, true);
     expect_record(client, 1, "");
     trn_world_destroy(server);
@@ -357,7 +360,7 @@ int main(void) {
         cmocka_unit_test(a_chunk_of_noise_crosses_whole),
         cmocka_unit_test(a_block_or_a_wall_is_a_few_bytes_laid_out_as_the_manual_says),
         cmocka_unit_test(applying_replaces_the_receivers_own_edits_and_a_second_time_does_nothing),
-        cmocka_unit_test(records_cross_only_if_the_host_says_so),
+        cmocka_unit_test(records_are_a_change_and_cross_only_if_the_host_says_so),
         cmocka_unit_test(chunks_may_come_in_any_order_without_felling_plants),
         cmocka_unit_test(bad_bytes_are_refused_with_the_cause_and_change_nothing),
         cmocka_unit_test(edits_for_other_land_are_refused),

@@ -34,7 +34,8 @@ bool records_list_stored(struct edits *edits, trn_error *error) {
                              records[i].key);
         }
         if (records[i].byte_count > 0 &&
-            !record_table_add_stored(edits->records, key, records[i].byte_count)) {
+            (!record_table_add_stored(edits->records, key, records[i].byte_count) ||
+             (key.kind == RECORD_BLOCKS && !table_note_change(edits->table, key.chunk)))) {
             return error_out_of_memory(error);
         }
     }
@@ -136,6 +137,10 @@ static bool draft_value(trn_world *world, struct record_key key, const void *byt
     if (byte_count > 0 && key.kind != RECORD_FLOW && store->save && !store->save_record) {
         return error_set(error, TRN_BAD_ARGUMENT,
                          "the world's edit store has no `save_record`, so it cannot keep records");
+    }
+    // Once now, so that noting the change when it is announced cannot fail.
+    if (key.kind == RECORD_BLOCKS && !table_note_change(world->edits->table, key.chunk)) {
+        return error_out_of_memory(error);
     }
     struct record_value *value =
         byte_count ? record_value_create(world->allocator, bytes, byte_count) : NULL;
@@ -317,11 +322,13 @@ bool records_draft(trn_world *world, const struct edit *edit, trn_error *error) 
 void records_announce(trn_world *world, const struct edit *edit) {
     for (size_t i = 0; i < edit->chunk_record_count; i++) {
         if (edit->chunk_records[i].kind == RECORD_BLOCKS) {
+            table_note_change(world->edits->table, edit->chunk_records[i].chunk);
             edits_announce_records(world->edits, chunk_box(edit->chunk_records[i].chunk));
         }
     }
     for (size_t i = 0; i < edit->record_count; i++) {
         if (!edit->records[i].name) {
+            table_note_change(world->edits->table, chunk_holding(edit->records[i].position));
             edits_announce_records(world->edits, box_of_block(edit->records[i].position));
         }
     }

@@ -191,6 +191,16 @@ bool table_add_stored(struct chunk_table *table, trn_position position) {
     return entry != NULL;
 }
 
+bool table_note_change(struct chunk_table *table, trn_position position) {
+    mutex_lock(&table->mutex);
+    struct entry *entry = find_or_add(table, position);
+    if (entry) {
+        note_change(table, entry);
+    }
+    mutex_unlock(&table->mutex);
+    return entry != NULL;
+}
+
 struct table_answer table_find(struct chunk_table *table, trn_position position) {
     mutex_lock(&table->mutex);
     struct chunk_entry *entry = find_entry(table, position);

@@ -99,6 +99,10 @@ typedef void light_visitor(void *context, const struct chunk_light *light);
 bool table_visit_light(struct chunk_table *table, trn_position position, light_visitor *visit,
                        void *context);
 
+// Counts a chunk as changed for the two calls below, though its blocks have not. False when out of
+// memory, which it can be only the first time for a chunk.
+bool table_note_change(struct chunk_table *table, trn_position position);
+
 // Writes up to `capacity` chunks that have changed after `*since`, oldest change first. Returns how
 // many, and moves `*since` past them.
 size_t table_poll_changes(struct chunk_table *table, uint64_t *since, trn_position *chunks,
