@@ -2,6 +2,7 @@
 #ifndef TERRANE_TERRANE_H
 #define TERRANE_TERRANE_H
 
+#include "anchors.h"
 #include "base.h"
 #include "blocks.h"
 #include "budget.h"
