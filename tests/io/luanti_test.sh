@@ -92,6 +92,54 @@ minetest.after(0, minetest.emerge_area, {x = -38, y = -21, z = -36}, {x = 53, y 
 END
 }
 
+# The server's rays meet node boxes as it has turned and connected them.
+test_shapes_lie_as_they_did() {
+    sed '/^blocks:/a\
+  stairs: {shape: stairs}\
+  fence: {shape: fence}\
+  door: {shape: door}\
+  beam: {shape: log, boxes: [[4, 0, 4, 12, 16, 12]]}' "$ramp" >shapes.yaml
+    terrane world new shapes.world --recipe shapes.yaml
+    local x=0 name
+    for name in 'stairs[facing='{north,east,south,west}',half='{bottom,top}']' 'beam[axis='{x,z}']' \
+        'door[facing=east,open=true]' fence; do
+        terrane world fill shapes.world --box $x,40,0,1,1,1 "$name"
+        x=$((x + 2))
+    done
+    terrane world fill shapes.world --box 22,40,-1,1,1,1 stone
+    terrane export --world shapes.world --box 0,38,-2,24,4,4 -o land.luanti
+    sed -i 's/^gameid = .*/gameid = not_installed/' land.luanti/world.mt
+    ask_server land.luanti <<'END'
+-- Whether a place in the nth block is filled. It counts from the block's middle, in Terrane's axes.
+local function fills(n, x, y, z)
+    local at = vector.new(2 * n + x, 40 + y, -1 - z)
+    return minetest.raycast(at, vector.offset(at, 0.001, 0.001, 0.001), false, false)() ~= nil
+end
+
+local function check()
+    for i, way in ipairs({{0, -0.3}, {0.3, 0}, {0, 0.3}, {-0.3, 0}}) do
+        for half, y in ipairs({0.3, -0.3}) do
+            local n = 2 * i + half - 3
+            assert(minetest.get_node(vector.new(2 * n, 40, -1)).name == "terrane:stairs", "node " .. n)
+            assert(fills(n, way[1], y, way[2]) and not fills(n, -way[1], y, -way[2]), "stairs " .. n)
+        end
+    end
+    assert(fills(8, 0.4, 0, 0) and not fills(8, 0, 0.4, 0), "axis x")
+    assert(fills(9, 0, 0, 0.4) and not fills(9, 0, 0.4, 0), "axis z")
+    assert(fills(10, 0, 0, -0.4) and not fills(10, 0, 0, 0.4), "door")
+    assert(fills(11, 0, 0, -0.4) and not fills(11, 0, 0, 0.4), "fence")
+end
+
+minetest.after(0, minetest.emerge_area, {x = -1, y = 38, z = -3}, {x = 25, y = 42, z = 3},
+    function(_, _, remaining)
+        if remaining > 0 then return end
+        local sound, fault = pcall(check)
+        minetest.log("action", "verdict: " .. (sound and "sound" or fault))
+        minetest.request_shutdown()
+    end)
+END
+}
+
 # A sea that the box cuts on three sides, a stream that steps down the slope, a tree and some kelp.
 export_shore() {
     sed '/^blocks:/a\

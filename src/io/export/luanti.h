@@ -3,7 +3,7 @@
 #ifndef TERRANE_IO_EXPORT_LUANTI_H
 #define TERRANE_IO_EXPORT_LUANTI_H
 
-#include "io/export/exporter.h"
+#include "io/export/luanti_shapes.h"
 
 enum { ROOTED_LIMIT = 4096, NODE_NAME_BYTES = 160 };
 
@@ -20,6 +20,7 @@ struct luanti_world {
     // moved by this whole number of chunks.
     trn_position shift;
     int block_count, rooted_count;
+    const struct block_node *nodes; // by block; luanti_write_map finds them
     struct rooted_node rooted[ROOTED_LIMIT];
 };
 

@@ -29,6 +29,7 @@ enum {
 
 // What turning a block into a node needs to know of it.
 struct block_role {
+    trn_block node;
     trn_block liquid_around; // for a water plant; otherwise air
     uint8_t param2;
     bool is_solid;
@@ -107,6 +108,7 @@ static bool blocks_to_nodes(struct luanti_map *map) {
         for (int64_t i = 0; i < area; i++) {
             struct block_role role = roles[blocks[i]];
             param2[i] = role.param2;
+            blocks[i] = role.node;
             if (role.liquid_around) {
                 stems[i] = (struct stem){blocks[i], stems[i].height + 1};
                 blocks[i] = role.liquid_around;
@@ -303,23 +305,25 @@ static bool write_bricks(struct luanti_map *map) {
 }
 
 // A flowing liquid's counts up to 7 for the fullest, and has 8 added where it falls.
-static uint8_t param2_of(const trn_block_info *block) {
+static uint8_t param2_of(const trn_block_info *block, struct block_node node) {
     if (block->level > 0) {
         return block->level == TRN_LEVEL_FALLING ? 15 : (uint8_t)(8 - block->level);
     }
-    return block->block_class == TRN_CLASS_CLEAR ? NEVER_DECAYS : 0;
+    return block->block_class == TRN_CLASS_CLEAR && !block->states ? NEVER_DECAYS : node.param2;
 }
 
 static bool take_memory(struct luanti_map *map) {
     struct export *export = map->export;
     int block_count = map->world->block_count, node_count = block_count + ROOTED_LIMIT;
-    map->roles = EXPORT_NEW(export, struct block_role, block_count);
+    const struct block_node *nodes = map->world->nodes = luanti_find_nodes(export);
+    map->roles = nodes ? EXPORT_NEW(export, struct block_role, block_count) : NULL;
     for (int i = 0; map->roles && i < block_count; i++) {
         const trn_block_info *block = trn_world_block_info(export->world, (trn_block)i);
         map->roles[i] = (struct block_role){
+            .node = nodes[i].node,
             .liquid_around = block->block_class == TRN_CLASS_PLANT ? block->liquid : 0,
-            .param2 = param2_of(block),
-            .is_solid = block->block_class == TRN_CLASS_SOLID};
+            .param2 = param2_of(block, nodes[i]),
+            .is_solid = block->block_class == TRN_CLASS_SOLID && block->is_cube};
     }
     map->param2 = EXPORT_NEW(export, uint8_t, BRICK_VOLUME);
     map->stems = EXPORT_NEW(export, struct stem, BRICK_AREA);

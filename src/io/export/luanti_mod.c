@@ -118,8 +118,14 @@ static json_t *describe_block(const struct luanti_world *world, trn_block id, tr
         luanti_node_name(world, block->default_state, node);
         entry = json_with_member(entry, "source", json_string(node));
     }
-    return block->luanti_name ? json_with_member(entry, "luanti", json_string(block->luanti_name))
-                              : entry;
+    entry = luanti_describe_shape(entry, world->export->world, world->nodes, id);
+    const char *theirs = luanti_name_in_game(world->export->world, id);
+    return theirs ? json_with_member(entry, "luanti", json_string(theirs)) : entry;
+}
+
+// A state that shares another's node is never written under its own id.
+static bool is_node(const struct luanti_world *world, int id) {
+    return id >= world->block_count || world->nodes[id].node == id;
 }
 
 // Air is left out, so a block's id is its index in Lua, which counts from 1.
@@ -131,7 +137,9 @@ static bool write_description(const struct luanti_world *world, const char *fold
     }
     json_t *blocks = json_array(), *rooted = json_array();
     for (int i = 1; i < world->block_count; i++) {
-        blocks = json_with_item(blocks, describe_block(world, (trn_block)i, colors[i]));
+        blocks = json_with_item(blocks, is_node(world, i)
+                                            ? describe_block(world, (trn_block)i, colors[i])
+                                            : json_false());
     }
     for (int i = 0; i < world->rooted_count; i++) {
         char node[NODE_NAME_BYTES];
@@ -159,7 +167,8 @@ static bool write_colors(const struct luanti_world *world, const char *folder,
         luanti_node_name(world, i, node);
         trn_color color =
             colors[i < world->block_count ? i : world->rooted[i - world->block_count].plant];
-        written = output_print(output, "%s %d %d %d\n", node, color.red, color.green, color.blue);
+        written = !is_node(world, i) ||
+                  output_print(output, "%s %d %d %d\n", node, color.red, color.green, color.blue);
     }
     return output_finish(output, written, world->export->error);
 }
@@ -172,6 +181,9 @@ static bool write_textures(const struct luanti_world *world, const char *folder)
     for (int i = FACING_COUNT; written && i < world->block_count * FACING_COUNT; i++) {
         trn_block block = (trn_block)(i / FACING_COUNT);
         trn_facing facing = (trn_facing)(i % FACING_COUNT);
+        if (!is_node(world, block)) {
+            continue;
+        }
         char word[WORD_BYTES], name[NODE_NAME_BYTES];
         snprintf(name, sizeof name, "textures/terrane_%s_%s.png", block_word(world, block, word),
                  sides[facing]);

@@ -79,9 +79,32 @@ local function cube(block)
             groups = {dig_immediate = 2}, is_ground_content = false}
 end
 
+-- Fences and panes reach for the mod's own nodes, and for those of a game that stand in for them.
+local joined_groups = {"group:terrane_joined", "group:fence", "group:pane", "group:stone",
+                       "group:wood", "group:tree"}
+
+local function add_shape(node, block)
+    node.paramtype2 = block.facedir and "facedir" or nil
+    node.walkable = block.collides
+    node.groups.terrane_joined = block.takes_arms and 1 or nil
+    if block.node_box then
+        node.drawtype, node.node_box = "nodebox", block.node_box
+        node.paramtype = "light"
+        node.sunlight_propagates = block.passes_sun
+        node.connects_to = block.node_box.type == "connected" and joined_groups or nil
+    end
+end
+
+-- A state that shares another's node is listed as false.
+local nodes = {}
 for _, block in ipairs(world.blocks) do
+    nodes[#nodes + 1] = block or nil
+end
+
+for _, block in ipairs(nodes) do
     local node = cube(block)
     classes[block.class](node, block)
+    add_shape(node, block)
     if block.flowing and block.flowing ~= block.node then
         minetest.register_alias(block.node, block.flowing)
     else
@@ -103,7 +126,7 @@ end
 -- Where the game has the node that the recipe names, the map loads as that node. Liquids stay as
 -- they are, since the game's own would flow.
 local function use_nodes_of_game()
-    for _, block in ipairs(world.blocks) do
+    for _, block in ipairs(nodes) do
         local theirs = minetest.registered_nodes[block.luanti or ""]
         if theirs and theirs.liquidtype == "none" and block.class ~= "liquid"
                 and theirs.mod_origin ~= "terrane" then
