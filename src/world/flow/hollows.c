@@ -10,10 +10,10 @@ enum {
     BODY_CELLS = 32,     // placed sources that make a body, so that a few buckets flood nothing
 };
 
-static bool add_cell(struct sites *sites, struct cell_list *list, struct cell cell) {
+static bool add_cell(struct sites *sites, struct cell_list *list, struct flow_cell cell) {
     if (list->count == list->capacity) {
-        struct cell *cells = memory_reserve(sites->allocator, list->cells, &list->capacity,
-                                            list->count + 1, sizeof *cells);
+        struct flow_cell *cells = memory_reserve(sites->allocator, list->cells, &list->capacity,
+                                                 list->count + 1, sizeof *cells);
         if (!cells) {
             sites_out_of_memory(sites);
             return false;
@@ -32,12 +32,13 @@ static void end_search(struct hollows *hollows, const struct cell_list *list) {
     hollows->work += list->count;
 }
 
-static bool is_still(const struct sites *sites, struct cell cell, trn_block liquid) {
+static bool is_still(const struct sites *sites, struct flow_cell cell, trn_block liquid) {
     struct trait trait = cell_trait(sites, cell);
     return trait.medium == STILL && trait.liquid == liquid;
 }
 
-static bool column_reaches(struct sites *sites, struct cell cell, trn_block liquid, int64_t y) {
+static bool column_reaches(struct sites *sites, struct flow_cell cell, trn_block liquid,
+                           int64_t y) {
     while (is_still(sites, cell, liquid) && cell_position(cell).y < y) {
         cell = cell_beside(sites, cell, ABOVE);
     }
@@ -47,14 +48,14 @@ static bool column_reaches(struct sites *sites, struct cell cell, trn_block liqu
 // Whether a body that stands as high as `y` is joined to a still cell by cells no lower than it or
 // than `y`, or by any if it `may_dive`. Generated liquid is judged by its own column alone, since a
 // search along a river would find higher water upstream.
-static bool search_body(struct sites *sites, struct cell_list *list, struct cell start, int64_t y,
-                        bool may_dive) {
+static bool search_body(struct sites *sites, struct cell_list *list, struct flow_cell start,
+                        int64_t y, bool may_dive) {
     trn_block liquid = cell_trait(sites, start).liquid;
     int high_count = 0;
     list->count = 0;
     bool goes_on = add_cell(sites, list, start);
     for (size_t i = 0; goes_on && i < list->count; i++) {
-        struct cell cell = list->cells[i];
+        struct flow_cell cell = list->cells[i];
         if (cell_was_still(sites, cell, liquid)) {
             if (column_reaches(sites, cell, liquid, y)) {
                 return true;
@@ -65,7 +66,7 @@ static bool search_body(struct sites *sites, struct cell_list *list, struct cell
             return true;
         }
         for (int face = 0; goes_on && face < TRN_FACE_COUNT; face++) {
-            struct cell next = cell_beside(sites, cell, face);
+            struct flow_cell next = cell_beside(sites, cell, face);
             if (is_still(sites, next, liquid) && !cell_set_has(&next.site->seen, next.index) &&
                 (may_dive || cell_position(next).y >= y)) {
                 goes_on = add_cell(sites, list, next);
@@ -75,7 +76,8 @@ static bool search_body(struct sites *sites, struct cell_list *list, struct cell
     return false;
 }
 
-static bool has_body(struct hollows *hollows, struct sites *sites, struct cell inlet, int face) {
+static bool has_body(struct hollows *hollows, struct sites *sites, struct flow_cell inlet,
+                     int face) {
     bool is_found = search_body(sites, &hollows->body, cell_beside(sites, inlet, face),
                                 cell_position(inlet).y, face == BELOW);
     end_search(hollows, &hollows->body);
@@ -84,14 +86,15 @@ static bool has_body(struct hollows *hollows, struct sites *sites, struct cell i
 
 // The last dug cell on the way that liquid takes from an inlet. Starting there lets the bottom of a
 // pit fill even if its top is open to one side, and keeps each search to about one layer.
-static struct cell follow_stream(struct hollows *hollows, struct sites *sites, struct cell cell) {
+static struct flow_cell follow_stream(struct hollows *hollows, struct sites *sites,
+                                      struct flow_cell cell) {
     for (;; hollows->work++) {
         struct trait under = cell_trait(sites, cell_beside(sites, cell, BELOW));
         int face = under.medium == WALL ? rules_steer(sites, cell, REACH_LIMIT) : BELOW;
         if (face == NO_FACE || under.medium == STILL) {
             return cell;
         }
-        struct cell next = cell_beside(sites, cell, face);
+        struct flow_cell next = cell_beside(sites, cell, face);
         if (!is_passable(cell_trait(sites, next)) || cell_was_open(sites, next)) {
             return cell;
         }
@@ -101,13 +104,13 @@ static struct cell follow_stream(struct hollows *hollows, struct sites *sites, s
 
 // Lists the passable cells that are joined to `start` and are no higher. False if they are too
 // many, or lie beside a generated fall: filling there would raise a river.
-static bool search_hollow(struct sites *sites, struct cell_list *list, struct cell start) {
+static bool search_hollow(struct sites *sites, struct cell_list *list, struct flow_cell start) {
     const int64_t top = cell_position(start).y;
     int natural_count = 0;
     list->count = 0;
     bool is_closed = add_cell(sites, list, start);
     for (size_t i = 0; is_closed && i < list->count; i++) {
-        struct cell cell = list->cells[i];
+        struct flow_cell cell = list->cells[i];
         bool is_top = cell_position(cell).y == top, is_natural = cell_was_open(sites, cell);
         if ((is_natural && ++natural_count > NATURAL_LIMIT) ||
             (is_top && cell_set_has(&cell.site->tried, cell.index))) {
@@ -120,7 +123,7 @@ static bool search_hollow(struct sites *sites, struct cell_list *list, struct ce
             if (face == ABOVE && is_top) {
                 continue;
             }
-            struct cell next = cell_beside(sites, cell, face);
+            struct flow_cell next = cell_beside(sites, cell, face);
             struct trait trait = cell_trait(sites, next);
             if (is_passable(trait) && !cell_set_has(&next.site->seen, next.index)) {
                 is_closed = add_cell(sites, list, next);
@@ -146,7 +149,8 @@ static void keep_lowest_layer(struct cell_list *list) {
     list->count = kept;
 }
 
-bool hollows_find_layer(struct hollows *hollows, struct sites *sites, struct cell inlet, int face) {
+bool hollows_find_layer(struct hollows *hollows, struct sites *sites, struct flow_cell inlet,
+                        int face) {
     // The search for a body is short from beside or above. From below it may cross a whole flooded
     // hall, so then it comes last, when it is made once for each hollow.
     if (face != BELOW && !has_body(hollows, sites, inlet, face)) {

@@ -6,7 +6,7 @@
 #include "world/flow/sites.h"
 
 struct cell_list {
-    struct cell *cells;
+    struct flow_cell *cells;
     size_t count, capacity;
 };
 
@@ -18,6 +18,7 @@ struct hollows {
 
 // Whether the still liquid past `face` of a passable cell floods a layer, which is then in `layer`.
 // A hollow is found once in a tick, however many inlets it has.
-bool hollows_find_layer(struct hollows *hollows, struct sites *sites, struct cell inlet, int face);
+bool hollows_find_layer(struct hollows *hollows, struct sites *sites, struct flow_cell inlet,
+                        int face);
 
 #endif

@@ -22,7 +22,7 @@ static void measure_distances(struct sites *sites, struct site *site, int y, uin
     int16_t queue[WINDOW * WINDOW];
     int count = 0;
     for (int z = 0; z < WINDOW; z++) {
-        struct cell cell = cell_from(sites, site, -REACH_LIMIT, y, z - REACH_LIMIT);
+        struct flow_cell cell = cell_from(sites, site, -REACH_LIMIT, y, z - REACH_LIMIT);
         for (int at = z * WINDOW; at < (z + 1) * WINDOW; at++) {
             distances[at] = is_passable(cell_trait(sites, cell)) ? UNREACHED : BLOCKED;
             if (distances[at] == UNREACHED &&
@@ -55,7 +55,7 @@ static void find_steering(struct sites *sites, struct site *site, int y, uint8_t
         steering[i] = UNREACHED << 3;
         if (*own > 0 && *own < UNREACHED) {
             // The place decides between equal ways, so that a stream winds and favours no side.
-            trn_position at = cell_position((struct cell){site, y * CHUNK_AREA + i});
+            trn_position at = cell_position((struct flow_cell){site, y * CHUNK_AREA + i});
             int side = (int)(hash_cell3(0, at.x, at.y, at.z) % SIDE_COUNT);
             while (own[window_step(side_face(side))] != *own - 1) {
                 side = (side + 1) % SIDE_COUNT;
@@ -85,7 +85,7 @@ static bool keep_steering(struct sites *sites, struct site *site, int y) {
     return true;
 }
 
-int rules_steer(struct sites *sites, struct cell cell, int reach) {
+int rules_steer(struct sites *sites, struct flow_cell cell, int reach) {
     int y = cell_layer(cell);
     if (!cell.site->steering[y] && !keep_steering(sites, cell.site, y)) {
         return NO_FACE;
@@ -119,7 +119,7 @@ static const struct block *block_of(const struct sites *sites, trn_block block) 
 }
 
 // Counting only where a fall enters a chunk keeps this cheap.
-static bool has_fallen_too_far(struct sites *sites, struct cell cell) {
+static bool has_fallen_too_far(struct sites *sites, struct flow_cell cell) {
     if (cell_layer(cell) != CHUNK_SIZE - 1) {
         return false;
     }
@@ -134,13 +134,13 @@ static bool has_fallen_too_far(struct sites *sites, struct cell cell) {
 
 // A plant that was washed away comes back, if it has something to grow from. Then a flood that has
 // drained leaves the chunk as it was generated, with nothing to save.
-static trn_block block_after_draining(struct sites *sites, struct cell cell) {
+static trn_block block_after_draining(struct sites *sites, struct flow_cell cell) {
     trn_block plant = cell_generated(sites, cell);
     if (!is_plant(sites->world, plant) || sites->traits[plant].medium != OPEN) {
         return AIR;
     }
     int face = is_plant_that(sites->world, plant, HANGS) ? ABOVE : BELOW;
-    struct cell root = cell_beside(sites, cell, face);
+    struct flow_cell root = cell_beside(sites, cell, face);
     for (; cell_generated(sites, root) == plant; root = cell_beside(sites, root, face)) {
         if (cell_block(root) != plant && cell_trait(sites, root).medium != RUNNING) {
             return AIR;
@@ -152,7 +152,7 @@ static trn_block block_after_draining(struct sites *sites, struct cell cell) {
                : AIR;
 }
 
-trn_block rules_still_block(struct sites *sites, struct cell cell, trn_block liquid) {
+trn_block rules_still_block(struct sites *sites, struct flow_cell cell, trn_block liquid) {
     return cell_was_still(sites, cell, liquid)
                ? block_of(sites, cell_generated(sites, cell))->info.liquid
                : liquid;
@@ -168,7 +168,7 @@ static inline bool is_better(struct feed feed, struct feed best) {
     return feed.rank < best.rank || (feed.rank == best.rank && feed.liquid < best.liquid);
 }
 
-static inline bool runs_toward(struct sites *sites, struct cell from, int face, int reach) {
+static inline bool runs_toward(struct sites *sites, struct flow_cell from, int face, int reach) {
     if (cell_trait(sites, cell_beside(sites, from, BELOW)).medium != WALL) {
         return false;
     }
@@ -176,7 +176,7 @@ static inline bool runs_toward(struct sites *sites, struct cell from, int face, 
     return way == NO_FACE || way == face;
 }
 
-struct verdict rules_judge(struct sites *sites, struct cell cell) {
+struct flow_verdict rules_judge(struct sites *sites, struct flow_cell cell) {
     const trn_block block = cell_block(cell);
     const struct trait own = sites->traits[block];
     assert(is_passable(own));
@@ -184,7 +184,7 @@ struct verdict rules_judge(struct sites *sites, struct cell cell) {
     int inlet_face = NO_FACE;
 #pragma GCC unroll 6
     for (int face = 0; face < TRN_FACE_COUNT; face++) {
-        struct cell other = cell_beside(sites, cell, face);
+        struct flow_cell other = cell_beside(sites, cell, face);
         struct trait trait = cell_trait(sites, other);
         if (trait.reach == 0) {
             continue;
@@ -193,8 +193,8 @@ struct verdict rules_judge(struct sites *sites, struct cell cell) {
             if (cell_was_still(sites, other, trait.liquid)) {
                 // A gap in generated liquid closes, and what was generated dry beside it stays dry.
                 if (cell_was_still(sites, cell, trait.liquid)) {
-                    return (struct verdict){rules_still_block(sites, cell, trait.liquid),
-                                            trait.liquid, NO_FACE};
+                    return (struct flow_verdict){rules_still_block(sites, cell, trait.liquid),
+                                                 trait.liquid, NO_FACE};
                 }
                 if (cell_was_open(sites, cell)) {
                     continue;
@@ -213,10 +213,11 @@ struct verdict rules_judge(struct sites *sites, struct cell cell) {
         }
     }
     if (best.liquid == AIR) {
-        return (struct verdict){own.medium == RUNNING ? block_after_draining(sites, cell) : block,
-                                own.liquid, inlet_face};
+        return (struct flow_verdict){own.medium == RUNNING ? block_after_draining(sites, cell)
+                                                           : block,
+                                     own.liquid, inlet_face};
     }
     int level = best.rank == 0 ? TRN_LEVEL_FALLING : best.rank;
-    return (struct verdict){block_of(sites, best.liquid)->info.states[level], best.liquid,
-                            inlet_face};
+    return (struct flow_verdict){block_of(sites, best.liquid)->info.states[level], best.liquid,
+                                 inlet_face};
 }

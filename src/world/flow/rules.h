@@ -16,22 +16,22 @@ static inline int side_face(int side) {
     return side < 2 ? side : side + 2;
 }
 
-struct verdict {
+struct flow_verdict {
     trn_block block;
     trn_block liquid; // whose pace a change goes at
     int inlet_face;   // toward still liquid that may flood the cell, or NO_FACE
 };
 
 // For a passable cell.
-struct verdict rules_judge(struct sites *sites, struct cell cell);
+struct flow_verdict rules_judge(struct sites *sites, struct flow_cell cell);
 
 // The face by which liquid on a floor heads for a drop at most `reach` blocks away, or NO_FACE.
-int rules_steer(struct sites *sites, struct cell cell, int reach);
+int rules_steer(struct sites *sites, struct flow_cell cell, int reach);
 
 // Call this when walls or sources in a box change.
 void rules_forget_steering(struct sites *sites, trn_box box);
 
 // The still block that fills a cell: the one that was generated there, if it is of this kind.
-trn_block rules_still_block(struct sites *sites, struct cell cell, trn_block liquid);
+trn_block rules_still_block(struct sites *sites, struct flow_cell cell, trn_block liquid);
 
 #endif

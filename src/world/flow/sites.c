@@ -133,7 +133,7 @@ bool site_hold_generated(struct sites *sites, struct site *site) {
     return site->generated != NULL;
 }
 
-struct cell cell_from(struct sites *sites, struct site *site, int x, int y, int z) {
+struct flow_cell cell_from(struct sites *sites, struct site *site, int x, int y, int z) {
     const int at[3] = {x, y, z};
     for (int axis = 0; axis < 3; axis++) {
         int face = 2 * axis + (at[axis] > 0);
@@ -141,7 +141,7 @@ struct cell cell_from(struct sites *sites, struct site *site, int x, int y, int 
             site = site->beside[face] ? site->beside[face] : site_open_beside(sites, site, face);
         }
     }
-    return (struct cell){site, chunk_index(within_chunk(x), within_chunk(y), within_chunk(z))};
+    return (struct flow_cell){site, chunk_index(within_chunk(x), within_chunk(y), within_chunk(z))};
 }
 
 void sites_begin_tick(struct sites *sites, trn_world *world) {

@@ -86,37 +86,37 @@ static inline trn_position place_in_box(trn_box box, int64_t i) {
                           box.z + i / box.width % box.depth};
 }
 
-struct cell {
+struct flow_cell {
     struct site *site;
     int index;
 };
 
 // Any cell, counted from the lowest corner of a site.
-struct cell cell_from(struct sites *sites, struct site *site, int x, int y, int z);
+struct flow_cell cell_from(struct sites *sites, struct site *site, int x, int y, int z);
 
-static inline int cell_layer(struct cell cell) {
+static inline int cell_layer(struct flow_cell cell) {
     return cell.index >> 10;
 }
 
-static inline trn_position cell_position(struct cell cell) {
+static inline trn_position cell_position(struct flow_cell cell) {
     trn_position chunk = cell.site->position;
     return (trn_position){chunk.x * CHUNK_SIZE + (cell.index & 31),
                           chunk.y * CHUNK_SIZE + cell_layer(cell),
                           chunk.z * CHUNK_SIZE + (cell.index >> 5 & 31)};
 }
 
-static inline struct cell cell_beside(struct sites *sites, struct cell cell, int face) {
+static inline struct flow_cell cell_beside(struct sites *sites, struct flow_cell cell, int face) {
     int shift = face / 2 == 0 ? 0 : face / 2 == 1 ? 10 : 5;
     int step = face & 1 ? 1 << shift : -(1 << shift), edge = face & 1 ? CHUNK_SIZE - 1 : 0;
     if ((cell.index >> shift & 31) != edge) {
-        return (struct cell){cell.site, cell.index + step};
+        return (struct flow_cell){cell.site, cell.index + step};
     }
     struct site *site = cell.site->beside[face];
-    return (struct cell){site ? site : site_open_beside(sites, cell.site, face),
-                         cell.index - step * (CHUNK_SIZE - 1)};
+    return (struct flow_cell){site ? site : site_open_beside(sites, cell.site, face),
+                              cell.index - step * (CHUNK_SIZE - 1)};
 }
 
-static inline struct trait cell_trait(const struct sites *sites, struct cell cell) {
+static inline struct trait cell_trait(const struct sites *sites, struct flow_cell cell) {
     const struct packed_chunk *packed = cell.site->packed;
     if (packed && packed->bits == 4) { // by far the most common, and quicker as a constant
         unsigned index = (unsigned)cell.index;
@@ -125,24 +125,24 @@ static inline struct trait cell_trait(const struct sites *sites, struct cell cel
     return packed ? sites->traits[packed_get(packed, cell.index)] : (struct trait){WALL};
 }
 
-static inline trn_block cell_block(struct cell cell) {
+static inline trn_block cell_block(struct flow_cell cell) {
     return cell.site->packed ? packed_get(cell.site->packed, cell.index) : AIR;
 }
 
 // The block that was there before any edit.
-static inline trn_block cell_generated(struct sites *sites, struct cell cell) {
+static inline trn_block cell_generated(struct sites *sites, struct flow_cell cell) {
     return cell.site->generated || site_hold_generated(sites, cell.site)
                ? packed_get(cell.site->generated, cell.index)
                : AIR;
 }
 
 // Whether it was open before any edit, as against dug.
-static inline bool cell_was_open(struct sites *sites, struct cell cell) {
+static inline bool cell_was_open(struct sites *sites, struct flow_cell cell) {
     return is_passable(sites->traits[cell_generated(sites, cell)]);
 }
 
 // Whether this liquid lay still there before any edit.
-static inline bool cell_was_still(struct sites *sites, struct cell cell, trn_block liquid) {
+static inline bool cell_was_still(struct sites *sites, struct flow_cell cell, trn_block liquid) {
     struct trait trait = sites->traits[cell_generated(sites, cell)];
     return trait.medium == STILL && trait.liquid == liquid;
 }

@@ -41,7 +41,7 @@ static void list_site(struct tick *tick, struct site *site) {
     }
 }
 
-static void wake_now(struct tick *tick, struct cell cell) {
+static void wake_now(struct tick *tick, struct flow_cell cell) {
     if (is_passable(cell_trait(tick->sites, cell))) {
         list_site(tick, cell.site);
         cell_set_add(&cell.site->awake, cell.index);
@@ -49,15 +49,15 @@ static void wake_now(struct tick *tick, struct cell cell) {
 }
 
 // An edit may have closed the leak in a hollow, and only the inlet can find that out.
-static void wake_inlet_upstream(struct tick *tick, struct cell cell) {
+static void wake_inlet_upstream(struct tick *tick, struct flow_cell cell) {
     for (int step = 0; step < TRACE_LIMIT; step++) {
-        struct cell from = cell;
+        struct flow_cell from = cell;
         int level = cell_trait(tick->sites, cell).level;
         if (level == TRN_LEVEL_FALLING) {
             from = cell_beside(tick->sites, cell, ABOVE);
         }
         for (int side = 0; level < TRN_LEVEL_FALLING && side < SIDE_COUNT; side++) {
-            struct cell other = cell_beside(tick->sites, cell, side_face(side));
+            struct flow_cell other = cell_beside(tick->sites, cell, side_face(side));
             struct trait trait = cell_trait(tick->sites, other);
             if (trait.liquid != AIR && trait.level % TRN_LEVEL_FALLING < level) {
                 level = trait.level % TRN_LEVEL_FALLING;
@@ -83,9 +83,9 @@ static bool may_hold(const struct sites *sites, const struct site *site, enum me
 }
 
 // Wakes the cells of one medium in a box, and those around them. Gives the last that it finds.
-static struct cell wake_around(struct tick *tick, trn_box box, enum medium medium) {
+static struct flow_cell wake_around(struct tick *tick, trn_box box, enum medium medium) {
     struct sites *sites = tick->sites;
-    struct cell last = {0};
+    struct flow_cell last = {0};
     trn_box chunks = box_chunks(box);
     for (int64_t i = 0; i < chunks.width * chunks.height * chunks.depth; i++) {
         trn_position chunk = place_in_box(chunks, i);
@@ -94,7 +94,8 @@ static struct cell wake_around(struct tick *tick, trn_box box, enum medium mediu
         int row_count = may_hold(sites, site, medium) ? (int)(part.height * part.depth) : 0;
         for (int row = 0; row < row_count; row++) {
             int first = index_within_chunk(place_in_box(part, row * part.width));
-            for (struct cell cell = {site, first}; cell.index < first + part.width; cell.index++) {
+            for (struct flow_cell cell = {site, first}; cell.index < first + part.width;
+                 cell.index++) {
                 if (cell_trait(sites, cell).medium != medium) {
                     continue;
                 }
@@ -126,7 +127,7 @@ uint64_t tick_add(struct tick *tick, const struct pending_chunk *entry) {
         // Still liquid feeds only its neighbours, but running liquid steers by all in its reach.
         trn_box near = grown(box, REACH_LIMIT);
         wake_around(tick, grown(box, 1), STILL);
-        struct cell running = wake_around(tick, near, RUNNING);
+        struct flow_cell running = wake_around(tick, near, RUNNING);
         if (running.site) {
             wake_inlet_upstream(tick, running);
         }
@@ -138,17 +139,17 @@ uint64_t tick_add(struct tick *tick, const struct pending_chunk *entry) {
 // ---- Judging them.
 
 // Under a heavy load a chunk is not seen in every tick, so this asks whether a beat has passed.
-static bool is_due(const struct tick *tick, struct cell cell, trn_block liquid, int slowness) {
+static bool is_due(const struct tick *tick, struct flow_cell cell, trn_block liquid, int slowness) {
     const struct block *block = &tick->sites->world->generator.recipe->blocks[liquid];
     uint64_t period = (uint64_t)block->pace * (uint64_t)slowness;
     return period == 1 || tick->number / period > cell.site->waited_since / period;
 }
 
-static void wake_later(struct cell cell) {
+static void wake_later(struct flow_cell cell) {
     cell_set_add(&cell.site->woken, cell.index);
 }
 
-static void change(struct tick *tick, struct cell cell, trn_block block) {
+static void change(struct tick *tick, struct flow_cell cell, trn_block block) {
     struct sites *sites = tick->sites;
     if (tick->change_count == tick->change_capacity) {
         trn_block_change *changes =
@@ -168,7 +169,7 @@ static void change(struct tick *tick, struct cell cell, trn_block block) {
     }
 #pragma GCC unroll 6
     for (int face = 0; face < TRN_FACE_COUNT; face++) {
-        struct cell next = face == ABOVE ? cell : cell_beside(sites, cell, face);
+        struct flow_cell next = face == ABOVE ? cell : cell_beside(sites, cell, face);
         if (face != ABOVE && is_passable(cell_trait(sites, next))) {
             wake_later(next);
         }
@@ -195,11 +196,11 @@ static void add_inlet(struct tick *tick, struct inlet inlet) {
     inlets[tick->inlet_count++] = inlet;
 }
 
-static void judge_cell(struct tick *tick, struct cell cell) {
+static void judge_cell(struct tick *tick, struct flow_cell cell) {
     if (!is_passable(cell_trait(tick->sites, cell))) {
         return;
     }
-    struct verdict verdict = rules_judge(tick->sites, cell);
+    struct flow_verdict verdict = rules_judge(tick->sites, cell);
     if (verdict.block != cell_block(cell)) {
         if (is_due(tick, cell, verdict.liquid, 1)) {
             change(tick, cell, verdict.block);
@@ -217,7 +218,7 @@ static void judge_site(struct tick *tick, struct site *site) {
         int first = __builtin_ctz(layers) * CHUNK_SIZE;
         for (int row = first; row < first + CHUNK_SIZE; row++) {
             for (uint32_t bits = site->awake.rows[row]; bits; bits &= bits - 1) {
-                judge_cell(tick, (struct cell){site, row * CHUNK_SIZE + __builtin_ctz(bits)});
+                judge_cell(tick, (struct flow_cell){site, row * CHUNK_SIZE + __builtin_ctz(bits)});
             }
         }
     }

@@ -6,7 +6,7 @@
 #include "world/flow/pending.h"
 
 struct inlet {
-    struct cell cell;
+    struct flow_cell cell;
     int face;
 };
 
