@@ -18,7 +18,7 @@ struct finding {
 };
 
 // A stack with edits.
-struct edit_lead {
+struct edited_stack {
     const struct edited_chunk *chunks;
     int count;
     int promise; // of showing from afar
@@ -30,7 +30,7 @@ static int compare_chunks(const void *left, const void *right) {
 }
 
 static int compare_leads(const void *left, const void *right) {
-    const struct edit_lead *a = left, *b = right;
+    const struct edited_stack *a = left, *b = right;
     return a->promise != b->promise ? b->promise - a->promise
                                     : compare_chunks(a->chunks, b->chunks);
 }
@@ -44,7 +44,7 @@ static float lowest_ground_near(const struct tile_samples *samples, int64_t x, i
 
 // Towers and pits go through several chunks in a row, and a quarry or a town has stacks side by
 // side, where a stray block has neither.
-static int promise_of(struct edit_lead lead, const struct edited_chunk *first,
+static int promise_of(struct edited_stack lead, const struct edited_chunk *first,
                       const struct edited_chunk *end, float lowest_ground) {
     int longest = 0;
     for (int i = 0, run = 0; i < lead.count; i++) {
@@ -61,13 +61,13 @@ static int promise_of(struct edit_lead lead, const struct edited_chunk *first,
 
 // The most promising come first. The list is left in the scratch.
 static bool list_leads(const struct tile_samples *samples, trn_box tiles,
-                       struct edited_chunks chunks, struct edit_lead **leads, size_t *count,
+                       struct edited_chunks chunks, struct edited_stack **leads, size_t *count,
                        struct arena *scratch) {
     qsort(chunks.items, chunks.count, sizeof *chunks.items, compare_chunks);
-    *leads = ARENA_TAKE(scratch, struct edit_lead, chunks.count);
+    *leads = ARENA_TAKE(scratch, struct edited_stack, chunks.count);
     const struct edited_chunk *end = chunks.items + chunks.count;
     for (const struct edited_chunk *chunk = chunks.items; *leads && chunk < end;) {
-        struct edit_lead lead = {.chunks = chunk};
+        struct edited_stack lead = {.chunks = chunk};
         for (; chunk < end && chunk->x == lead.chunks->x && chunk->z == lead.chunks->z; chunk++) {
             lead.count++;
         }
@@ -84,7 +84,7 @@ static bool list_leads(const struct tile_samples *samples, trn_box tiles,
 
 // The key's y stands for the level and for every edit so far, so an old value is never found again.
 static const struct stack_edits *hold_stack(struct finding *finding, int level, trn_box tiles,
-                                            struct edit_lead lead, struct arena *scratch) {
+                                            struct edited_stack lead, struct arena *scratch) {
     uint64_t version = hash_mix((uint64_t)level);
     for (int i = 0; i < lead.count; i++) {
         version = hash_cell2(version, lead.chunks[i].y, lead.chunks[i].revision);
@@ -112,7 +112,7 @@ static bool find_edits(void *context, const struct tile_samples *samples, struct
     if (chunks.count == 0) {
         return true;
     }
-    struct edit_lead *leads;
+    struct edited_stack *leads;
     size_t count = 0, unseen = 0, boxes = 0;
     if (!list_leads(samples, tiles, chunks, &leads, &count, scratch)) {
         return false;

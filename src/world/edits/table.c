@@ -193,7 +193,7 @@ bool table_add_stored(struct chunk_table *table, trn_position position) {
 
 bool table_note_change(struct chunk_table *table, trn_position position) {
     mutex_lock(&table->mutex);
-    struct entry *entry = find_or_add(table, position);
+    struct chunk_entry *entry = find_or_add(table, position);
     if (entry) {
         note_change(table, entry);
     }
