@@ -23,7 +23,8 @@ target_sources(recipe_upgrade_test PRIVATE random_recipe.c recipe_writer.c)
 if(TERRANE_FUZZ)
     set(src ${PROJECT_SOURCE_DIR}/src)
     file(GLOB readers CONFIGURE_DEPENDS
-         ${src}/base/text.c ${src}/field/*.c ${src}/recipe/*.c ${src}/io/world_file/*.c)
+         ${src}/base/text.c ${src}/field/*.c ${src}/recipe/*.c ${src}/io/world_file/*.c
+         ${src}/world/sync/*.c)
     list(FILTER readers EXCLUDE REGEX "_simd\\.c$")
     set_source_files_properties(${readers} TARGET_DIRECTORY terrane terrane_io
                                 PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
