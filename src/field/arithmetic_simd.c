@@ -185,7 +185,7 @@ static void fill_ramp(struct ramp ramp, float *values) {
     float_lanes row = ramp.first + lanes_counting() * ramp.step_x;
     for (int z = 0; z < ramp.depth; z++, values += ramp.width, row += ramp.step_z) {
         float_lanes lanes = row;
-        for (int x = 0; x < ramp.width; x += LANES, lanes += LANES * ramp.step_x) {
+        for (int x = 0; x < ramp.width; x += LANES, lanes += (float)LANES * ramp.step_x) {
             lanes_store(values + x, lanes);
         }
     }

@@ -78,7 +78,7 @@ static int count_wanted(const char *shape, const char *text) {
     return count_parts(fits_other ? other + 1 : shape, separator);
 }
 
-// Takes 1e12 as well as 1000000000000. A long double holds every 64-bit integer exactly.
+// Takes 1e12 as well as 1000000000000.
 static bool read_number(const char *text, size_t length, long double *number) {
     char copy[64], *end;
     if (length >= sizeof copy || strspn(text, " +-.0123456789eE") < length) {
@@ -87,6 +87,16 @@ static bool read_number(const char *text, size_t length, long double *number) {
     snprintf(copy, sizeof copy, "%.*s", (int)length, text);
     *number = strtold(copy, &end);
     return end != copy && !end[strspn(end, " ")] && isfinite((double)*number);
+}
+
+// On Apple's processors a long double is only a double, which would round a large seed.
+static int64_t exact_integer(const char *text, const char *end, long double number) {
+    char *rest;
+    int64_t digits = strtoll(text, &rest, 10);
+    if (rest + strspn(rest, " ") >= end) {
+        return digits;
+    }
+    return number < (long double)INT64_MAX ? (int64_t)number : INT64_MAX;
 }
 
 // Whether a number reads as if it had a mark between thousands. 1,000 would otherwise pass for the
@@ -129,7 +139,7 @@ static bool read_parts(const struct command_option *option, const char *text, st
             return refuse(error, "--%s %s: %.*s is beyond the limits, %.15Lg to %.15Lg",
                           option->name, value->text, (int)(end - text), text, least, most);
         }
-        value->integers[i] = is_whole ? (int64_t)number : 0;
+        value->integers[i] = is_whole ? exact_integer(text, end, number) : 0;
         text = *end ? end + strlen(separator) : end;
     }
     return true;

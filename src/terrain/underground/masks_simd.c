@@ -59,7 +59,7 @@ static uint32_t at_any_corner(const uint32_t *bits, const int *corners) {
 LANES_INLINE float_lanes values_under(const float *column, int stride, int shift, int y) {
     float_lanes values = lanes_of(column[(y >> shift) * stride]);
     if (2 << shift == LANES) {
-        values = lanes_select(lanes_counting() < LANES / 2.0f, values,
+        values = lanes_select(lanes_counting() < (float)LANES / 2.0f, values,
                               lanes_of(column[((y >> shift) + 1) * stride]));
     }
     for (int lane = 1; 2 << shift < LANES && lane < LANES; lane++) {
