@@ -14,6 +14,7 @@ add_compile_definitions(_GNU_SOURCE)
 add_compile_options(
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wformat=2 -Wvla
     -Wno-missing-field-initializers # members that are left out are meant to be zero
+    $<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-enum-float-conversion> # enums name our numbers too
     "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
     $<$<BOOL:${TERRANE_WERROR}>:-Werror>)
 

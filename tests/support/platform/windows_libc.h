@@ -4,10 +4,13 @@
 
 #include <errno.h>
 #include <io.h>
+#include <malloc.h>
 #include <process.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define malloc_usable_size _msize
 
 static inline int setenv(const char *name, const char *value, int replaces) {
     return replaces || !getenv(name) ? _putenv_s(name, value) : 0;
