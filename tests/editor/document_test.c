@@ -221,5 +221,5 @@ int main(void) {
     }
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     // Only an empty folder can be removed, so this also finds a file left half written.
-    return failures + (rmdir(folder) != 0);
+    return failures + (chdir("/") != 0 || rmdir(folder) != 0);
 }
