@@ -52,7 +52,8 @@ endmacro()
 macro(build_sqlite3)
     library(sqlite3 FILES sqlite3.c HEADERS sqlite3.h
             DEFINE SQLITE_OMIT_LOAD_EXTENSION SQLITE_OMIT_DEPRECATED SQLITE_OMIT_JSON
-                   SQLITE_OMIT_SHARED_CACHE SQLITE_ENABLE_LOCKING_STYLE=0 HAVE_USLEEP)
+                   SQLITE_OMIT_SHARED_CACHE SQLITE_ENABLE_LOCKING_STYLE=0 HAVE_USLEEP
+                   SQLITE_ENABLE_DBSTAT_VTAB) # the tests need some virtual table
 endmacro()
 
 macro(build_libzstd)

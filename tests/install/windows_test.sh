@@ -92,6 +92,20 @@ test_a_killed_export_leaves_nothing() {
     expect_no_files
 }
 
+# The program that holds the map open stands in for Luanti, and takes no lock, like an idle server.
+test_a_luanti_map_that_is_open_is_not_replaced() {
+    local job=(export --recipe "$ramp" --box '0,0,0,8,8,8' -o land.luanti --overwrite)
+    terrane "${job[@]}"
+    echo '#include <stdio.h>
+          int main(void) { fopen("land.luanti/map.sqlite", "r+b"); fopen("ready", "w"); getchar(); }' |
+        x86_64-w64-mingw32-gcc-posix -x c - -o server.exe
+    {
+        until [[ -e ready ]]; do sleep 0.05; done
+        expect_refusal 1 'is open in Luanti' "${job[@]}"
+    } | wine server.exe
+    terrane "${job[@]}"
+}
+
 test_a_world_goes_to_linux_and_back() {
     [[ -x $linux ]] || { echo 'skipped: run scripts/build' && return; }
     local box=(--box '-40,60,-40,80,80,80')
