@@ -21,8 +21,10 @@ if(WIN32)
     file(STRINGS support/not_on_windows.txt skipped REGEX "^[a-z]")
     if(CMAKE_CROSSCOMPILING AND TARGET terrane_program)
         set(script_program ${PROJECT_BINARY_DIR}/terrane)
+        # Some tests clear or change the variables that say where Wine's drive is.
+        set(place "export HOME='$ENV{HOME}' XDG_CACHE_HOME='$ENV{XDG_CACHE_HOME}' PATH='$ENV{PATH}'")
         file(GENERATE OUTPUT ${script_program} CONTENT
-             "#!/bin/sh\nexec '${CMAKE_CROSSCOMPILING_EMULATOR}' '$<TARGET_FILE:terrane_program>' \"$@\"\n"
+             "#!/bin/sh\n${place}\nexec '${CMAKE_CROSSCOMPILING_EMULATOR}' '$<TARGET_FILE:terrane_program>' \"$@\"\n"
              FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
     endif()
 endif()

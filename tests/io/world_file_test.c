@@ -377,6 +377,7 @@ TEST(a_read_only_file_is_read_and_never_written) {
 }
 
 TEST(a_file_that_was_removed_acknowledges_nothing) {
+    needs_posix("to remove a file that is open");
     create_file(PATH);
     trn_world_file *file = open_file(TRN_ACCESS_WRITE);
     sandbox_set(trn_world_file_world(file), 0, 0, 0, GLASS);
