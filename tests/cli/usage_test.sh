@@ -104,7 +104,7 @@ test_a_value_means_the_same_however_it_is_spelt() {
 test_an_unclear_value_is_refused_with_the_cause() {
     expect_refusal 2 thousands probe --seed 1.000
     expect_refusal 2 spreadsheet probe --seed 1.23457E+18
-    expect_refusal 2 'not UTF-8' probe --seed $'caf\xe9'
+    on_windows || expect_refusal 2 'not UTF-8' probe --seed $'caf\xe9'
     expect_refusal 2 thousands probe --at 1,000
     expect_refusal 2 thousands find river --radius 30.000
     expect_refusal 2 'two hyphens' world new $'\xe2\x80\x93json'

@@ -331,8 +331,9 @@ TEST(a_backup_is_kept_when_a_log_with_no_stamps_fits_it) {
     assert_true(is_same(read_strips(PATH, TRN_ACCESS_READ, NULL), (struct strips){{DIRT}}));
     assert_true(is_same(read_strips(PATH "-before_log_1", TRN_ACCESS_READ, NULL),
                         (struct strips){{STONE}}));
-    struct stat status;
-    assert_true(stat(PATH "-before_log_1", &status) == 0 && (status.st_mode & 0777) == 0600);
+    struct stat status, world;
+    assert_int_equal(stat(PATH, &world), 0);
+    assert_true(stat(PATH "-before_log_1", &status) == 0 && status.st_mode == world.st_mode);
 }
 
 TEST(a_check_passes_only_when_the_one_file_is_the_world) {
