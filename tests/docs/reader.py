@@ -15,6 +15,8 @@ HERE = Path(__file__).resolve().parent
 REPOSITORY = HERE.parent.parent
 # A shell command, with the lines that it continues over, that ends in the mark.
 MARKED_COMMAND = re.compile(r"^(?:.*\\\n)*.*# not run: .+\n", re.MULTILINE)
+# Formulas, and the examples that each binding's own tests run.
+LEFT_ALONE = ("text", "pycon", "csharp")
 # What a piece of C must have outside any function: includes, types and its own functions.
 FILE_SCOPE = re.compile(
     r"^#.*\n|^(?:static|typedef|struct) [^;=]*?\{\n(?:.*\n)*?\}.*\n", re.MULTILINE
@@ -54,7 +56,7 @@ class Reader:
             raise Fault("an output follows this block, which prints nothing")
         elif block.language == "json":
             json.loads(block.text)
-        elif block.language != "text" and not (block.file_name and commands_follow):
+        elif block.language not in LEFT_ALONE and not (block.file_name and commands_follow):
             raise Fault("this block is neither run nor marked; see docs/contributing.md")
 
     def run(self, command: list[str], output: str | None = None) -> None:

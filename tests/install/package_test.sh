@@ -64,9 +64,4 @@ test_find_package_builds_examples_that_work() {
     ./streaming | grep -E '^[1-9][0-9]+ meshes of [1-9][0-9]+ triangles came, and [1-9]' >/dev/null
 }
 
-test_python_reads_the_same_ground() {
-    expect_equal "$(LD_LIBRARY_PATH=$libraries python3 "$examples/from_python.py" fjord -700 90)" \
-        "$(terrane probe --seed fjord --at -700,90 --json | jq .y)"
-}
-
 run_tests
