@@ -34,7 +34,7 @@ struct record_key_text {
 
 static inline struct record_key_text record_key_format(struct record_key key) {
     struct record_key_text result;
-    if (key.kind == RECORD_NAMED) {
+    if (key.name) {
         snprintf(result.text, sizeof result.text, "%s%s", record_prefix(key.kind), key.name);
     } else {
         snprintf(result.text, sizeof result.text, "%s%" PRId64 ",%" PRId64 ",%" PRId64,
