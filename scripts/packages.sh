@@ -23,6 +23,24 @@ python_packages=(gcc libc6-dev python3 python3-numpy python3-pip)
 # For what is built once and serves every checkout.
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/terrane
 
+# Brings the shared libraries in build/ up to date, without the program.
+build_libraries() {
+    [[ -f build/CMakeCache.txt ]] || scripts/build
+    cmake --build build --target terrane_io_shared | { grep -v '^\[\|^ninja: no work' || true; }
+}
+
+# Version 8 of the SDK comes with .NET Standard 2.1, which later ones fetch from NuGet.
+use_dotnet() {
+    install_packages python3
+    PATH=$PATH:$cache/dotnet/lib/dotnet
+    if ! command -v dotnet >/dev/null; then
+        command -v micromamba >/dev/null || { echo "Put dotnet or micromamba on the path." >&2 && exit 1; }
+        micromamba create --quiet --yes --prefix "$cache/dotnet" --channel conda-forge dotnet-sdk=8 >&2
+    fi
+    export DOTNET_NOLOGO=1 DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 \
+        DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1 DOTNET_GENERATE_ASPNET_CERTIFICATE=0
+}
+
 as_root() {
     if ((EUID == 0)); then
         "$@"
@@ -58,22 +76,4 @@ install_packages() {
         as_root env DEBIAN_FRONTEND=noninteractive \
             apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
     fi
-}
-
-# Brings the shared libraries in build/ up to date, without the program.
-build_libraries() {
-    [[ -f build/CMakeCache.txt ]] || scripts/build
-    cmake --build build --target terrane_io_shared | { grep -v '^\[\|^ninja: no work' || true; }
-}
-
-# Version 8 of the SDK comes with .NET Standard 2.1, which later ones fetch from NuGet.
-use_dotnet() {
-    install_packages python3
-    PATH=$PATH:$cache/dotnet/lib/dotnet
-    if ! command -v dotnet >/dev/null; then
-        command -v micromamba >/dev/null || { echo "Put dotnet or micromamba on the path." >&2 && exit 1; }
-        micromamba create --quiet --yes --prefix "$cache/dotnet" --channel conda-forge dotnet-sdk=8 >&2
-    fi
-    export DOTNET_NOLOGO=1 DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 \
-        DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1 DOTNET_GENERATE_ASPNET_CERTIFICATE=0
 }
