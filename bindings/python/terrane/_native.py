@@ -74,7 +74,7 @@ def integer(name: str, value: Any) -> int:
 def convert(name: str, kind: str, value: Any) -> Any:
     """Checks a Python value for the C parameter or member `name`."""
     if kind in INTERFACE["enums"]:
-        if value not in words(kind):
+        if not isinstance(value, str) or value not in words(kind):
             raise ArgumentError(f"{name} must be one of {', '.join(words(kind))}, not {value!r}")
         return words(kind)[value]
     if kind in INTEGERS:
@@ -108,19 +108,18 @@ def convert(name: str, kind: str, value: Any) -> Any:
 
 
 def struct(kind: str, /, **members: Any) -> Any:
-    """Makes a struct, with its `size` set. Members that are left out or None are zero."""
+    """Makes a struct, with its `size` set. Members that are left out are zero."""
     made = c_type(kind)()
     kinds = {each["name"]: each["type"] for each in INTERFACE["structs"][kind]}
     if next(iter(kinds)) == "size":
         made.size = ctypes.sizeof(made)
     made.kept = []  # what its pointers lead to
     for name, value in members.items():
-        if value is not None:
-            converted = convert(name, kinds[name], value)
-            made.kept += [value, converted]
-            is_address = c_type(kinds[name]) is ctypes.c_void_p
-            setattr(made, name, ctypes.cast(converted, ctypes.c_void_p).value if is_address
-                    else converted)
+        converted = convert(name, kinds[name], value)
+        made.kept += [value, converted]
+        is_address = c_type(kinds[name]) is ctypes.c_void_p
+        setattr(made, name, ctypes.cast(converted, ctypes.c_void_p).value if is_address
+                else converted)
     return made
 
 
@@ -133,8 +132,7 @@ def array(kind: str, items: list[Any]) -> Any:
 def unpack(name: str, value: Any, parts: list[str]) -> list[Any]:
     try:
         if len(value) == len(parts) and not isinstance(value, (str, bytes, set, dict)):
-            if not any(each is None for each in value):
-                return list(value)
+            return list(value)
     except TypeError:
         pass
     raise TypeError(f"{name} must be ({', '.join(parts)}), not {value!r:.80}")

@@ -64,8 +64,9 @@ class World(Base):
             recipe in presets() or recipe.isidentifier() and not os.path.exists(recipe))
         if text is not None and not isinstance(text, str):
             raise TypeError(f"text must be a str, not {type(text).__name__}")
-        source = {"preset" if is_preset else "recipe_path": recipe,
-                  "recipe": None if text is None else c_file("recipe", text.encode())}
+        source = {} if text is None else {"recipe": c_file("recipe", text.encode())}
+        if recipe is not None:
+            source["preset" if is_preset else "recipe_path"] = recipe
         self._adopt(create(files or {}, params or {}, seed=read_seed(seed), threads=threads,
                            allow_outside_files=allow_outside_files, cache_bytes=cache_bytes,
                            **source), cache_bytes)
@@ -377,9 +378,9 @@ def map_options(center: Integers, size: Integers, scale: float, layer: Optional[
                 limits: tuple[float, float], legend: bool, exact: bool) -> Any:
     width, height = c.unpack("size", size, ["width", "height"])
     low, high = c.unpack("limits", limits, ["low", "high"])
-    return c.struct("trn_map_options", center=center, width=width, height=height, layer=layer,
+    return c.struct("trn_map_options", center=center, width=width, height=height,
                     blocks_per_pixel=scale, view=view, low=low, high=high, no_legend=not legend,
-                    exact=exact)
+                    exact=exact, **({} if layer is None else {"layer": layer}))
 
 
 def format_named(name: str) -> int:

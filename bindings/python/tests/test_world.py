@@ -115,7 +115,9 @@ class Refusals(Case):
         for kind, cause, mistake in [
             (TypeError, "width, height, depth", lambda: world.blocks((0, 0, 0))),
             (TypeError, "box must be", lambda: world.blocks(None)),
-            (TypeError, "box must be", lambda: world.blocks((None, 0, 0, 1, 1, 1))),
+            (TypeError, "x must be", lambda: world.blocks((None, 0, 0, 1, 1, 1))),
+            (TypeError, "name must be", lambda: terrane.World(params={None: 1})),
+            (TypeError, "name must be", lambda: terrane.World(files={None: b""})),
             (TypeError, "y must be a whole", lambda: world.block((0, 1.5, 0))),
             (TypeError, "must be a str", lambda: world.field(None, box)),
             (TypeError, "whole numbers", lambda: world.write((0, 0, 0), np.ones((1, 1, 1)))),
