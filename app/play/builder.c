@@ -257,6 +257,26 @@ bool builder_place(struct builder *builder, const struct player *player, trn_err
            change(builder, position, block, player, error);
 }
 
+trn_bounds builder_aimed_bounds(const struct builder *builder) {
+    const trn_block_info *info = info_of(builder, builder->aim.block);
+    trn_shape_box all =
+        info->box_count
+            ? info->boxes[0]
+            : (trn_shape_box){.high = {TRN_SHAPE_STEPS, TRN_SHAPE_STEPS, TRN_SHAPE_STEPS}};
+    for (uint32_t i = 1; i < info->box_count; i++) {
+        for (int axis = 0; axis < 3; axis++) {
+            const trn_shape_box *box = &info->boxes[i];
+            all.low[axis] = box->low[axis] < all.low[axis] ? box->low[axis] : all.low[axis];
+            all.high[axis] = box->high[axis] > all.high[axis] ? box->high[axis] : all.high[axis];
+        }
+    }
+    const double step = 1.0 / TRN_SHAPE_STEPS;
+    trn_position at = builder->aim.position;
+    double x = (double)at.x, y = (double)at.y, z = (double)at.z;
+    return (trn_bounds){{x + all.low[0] * step, y + all.low[1] * step, z + all.low[2] * step},
+                        {x + all.high[0] * step, y + all.high[1] * step, z + all.high[2] * step}};
+}
+
 bool builder_aims_at_door(const struct builder *builder) {
     return builder->aim.is_found && placing_swung(builder->world, builder->aim.block);
 }

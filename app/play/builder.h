@@ -51,6 +51,8 @@ void builder_start(struct builder *builder, trn_world *world);
 
 // Finds the block that the player looks at, which the actions below work on.
 bool builder_aim(struct builder *builder, const struct player *player, trn_error *error);
+// The box around the aimed block's shape.
+trn_bounds builder_aimed_bounds(const struct builder *builder);
 
 // An action that is not allowed fails with TRN_BAD_ARGUMENT and a message for the player. One with
 // nothing to aim at does nothing.

@@ -97,7 +97,7 @@ static struct scene describe_scene(const struct game *game) {
         .underwater = player->body.has_eyes_in_liquid,
         .lamp = game->has_lamp,
         .has_outline = game->builder.aim.is_found,
-        .outline = game->builder.aim.position,
+        .outline = builder_aimed_bounds(&game->builder),
     };
 }
 

@@ -65,7 +65,7 @@ trn_vector player_eyes(const struct player *player) {
     double share = player->unspent_seconds / STEP_SECONDS;
     trn_vector from = player->last_feet, to = player->body.feet;
     return (trn_vector){from.x + (to.x - from.x) * share,
-                        from.y + (to.y - from.y) * share + EYE_HEIGHT,
+                        from.y + (to.y - from.y) * share + EYE_HEIGHT - player->eye_lag,
                         from.z + (to.z - from.z) * share};
 }
 
@@ -170,6 +170,16 @@ static bool choose_velocity(struct player *player, trn_world *world, struct cont
     return player->is_swimming || leap_steps(player, world, controls, error);
 }
 
+// The body mounts a stair at once. The eyes glide after it, or each stair would jolt the view.
+static void lag_eyes(struct player *player, double intended_rise) {
+    double stepped_up = player->body.feet.y - player->last_feet.y - fmax(intended_rise, 0);
+    if (stepped_up > 0.01) {
+        player->eye_lag += stepped_up;
+        player->last_feet.y += stepped_up;
+    }
+    player->eye_lag = fmax(0, player->eye_lag - (1 + 12 * player->eye_lag) * STEP_SECONDS);
+}
+
 static bool step(struct player *player, trn_world *world, struct controls controls,
                  trn_error *error) {
     trn_body *body = &player->body;
@@ -190,6 +200,7 @@ static bool step(struct player *player, trn_world *world, struct controls contro
     if (!trn_world_move(world, body, motion, error)) {
         return false;
     }
+    lag_eyes(player, motion.y);
     *velocity =
         (trn_vector){body->is_blocked_x ? 0 : velocity->x, body->is_blocked_y ? 0 : velocity->y,
                      body->is_blocked_z ? 0 : velocity->z};

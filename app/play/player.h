@@ -22,6 +22,7 @@ struct player {
     bool is_flying, is_swimming;
 
     trn_vector last_feet;   // before the latest step
+    double eye_lag;         // blocks by which the eyes have yet to follow the feet up a stair
     double unspent_seconds; // less than a step
     uint64_t step_count;
 };

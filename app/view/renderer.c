@@ -197,10 +197,12 @@ static void draw_water(struct renderer *renderer) {
     batches_draw_tiles(&renderer->batches, &renderer->store, &renderer->seen, TRN_PASS_LIQUID);
 }
 
-static void draw_outline(struct renderer *renderer, trn_position block, trn_vector eye) {
-    glUniform3f(glGetUniformLocation(use(renderer, PROGRAM_OUTLINE), "corner"),
-                (float)((double)block.x - eye.x), (float)((double)block.y - eye.y),
-                (float)((double)block.z - eye.z));
+static void draw_outline(struct renderer *renderer, trn_bounds box, trn_vector eye) {
+    GLuint program = use(renderer, PROGRAM_OUTLINE);
+    glUniform3f(glGetUniformLocation(program, "corner"), (float)(box.low.x - eye.x),
+                (float)(box.low.y - eye.y), (float)(box.low.z - eye.z));
+    glUniform3f(glGetUniformLocation(program, "size"), (float)(box.high.x - box.low.x),
+                (float)(box.high.y - box.low.y), (float)(box.high.z - box.low.z));
     batches_draw_generated(&renderer->batches, GL_TRIANGLES, 6 * TRN_FACE_COUNT);
 }
 

@@ -4,6 +4,7 @@
 
 #include "view/window.h"
 
+#include <terrane/physics.h>
 #include <terrane/terrane.h>
 
 struct renderer;
@@ -40,7 +41,7 @@ struct scene {
     bool lamp; // lights dark places near the camera
 
     bool has_outline;
-    trn_position outline; // a block to draw a frame around
+    trn_bounds outline; // a box to draw a frame around
 };
 
 struct render_statistics {

@@ -62,6 +62,20 @@ TEST(a_jump_or_a_sprint_climbs_one_block_but_not_two) {
     trn_world_destroy(world);
 }
 
+TEST(the_view_glides_up_a_slab) {
+    trn_world *world = sandbox_create_with((trn_world_options){0}, "  slab: {shape: slab}\n");
+    sandbox_fill(world, (trn_box){2, 0, -2, 20, 1, 5}, SANDBOX_BLOCK_COUNT);
+    struct player player = player_at(0.5, 0, 0.5, EAST);
+    double start = player_eyes(&player).y;
+    for (int frame = 0; frame < 128; frame++) {
+        double before = player_eyes(&player).y;
+        run(&player, world, ahead, 1.0 / 64);
+        expect_near(player_eyes(&player).y, before + 0.06, 0.061);
+    }
+    expect_near(player_eyes(&player).y, start + 0.5, 0.001);
+    trn_world_destroy(world);
+}
+
 TEST(a_swimmer_floats_dives_and_climbs_out_on_a_bank) {
     trn_world *world = sandbox_create();
     sandbox_fill(world, (trn_box){-5, 0, SHORE_Z - 30, 10, 1, 30}, STONE);
@@ -141,6 +155,7 @@ TEST(walking_at_a_trillion_is_as_smooth_as_at_zero) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_keys_move_the_way_that_the_player_faces_and_no_faster_on_a_diagonal),
+        cmocka_unit_test(the_view_glides_up_a_slab),
         cmocka_unit_test(a_jump_or_a_sprint_climbs_one_block_but_not_two),
         cmocka_unit_test(a_swimmer_floats_dives_and_climbs_out_on_a_bank),
         cmocka_unit_test(a_flier_hovers_and_falls_when_flight_ends),

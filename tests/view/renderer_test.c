@@ -163,7 +163,8 @@ TEST(an_image_stands_upright_and_unmirrored_on_each_block_of_every_wall) {
 TEST(the_outline_frames_the_aimed_block) {
     struct stage *stage = *state;
     // The block's top fills the middle half of the picture's height.
-    struct scene scene = {{{3000.5, 1, 0.5}, 0, -90, 90}, .hour = 12, .outline = {3000, -1, 0}};
+    struct scene scene = {
+        {{3000.5, 1, 0.5}, 0, -90, 90}, .hour = 12, .outline = {{3000, -1, 0}, {3001, 0, 1}}};
     scene.has_outline = true;
     photograph(stage, scene);
     assert_true(brightness(stage, 80, 30) + 50 < brightness(stage, 80, 24));

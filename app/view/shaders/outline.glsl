@@ -1,10 +1,10 @@
-// A frame around one block: a cube whose faces are cut away but for their edges.
+// A frame around one block: a box whose faces are cut away but for their edges.
 #include "frame.glsl"
 
 varies vec2 share;
 
 #ifdef VERTEX
-uniform vec3 corner;
+uniform vec3 corner, size;
 
 void main() {
     const int corners[6] = int[](0, 1, 2, 2, 1, 3);
@@ -12,7 +12,7 @@ void main() {
     share = vec2(index & 1, index >> 1);
     vec3 point = vec3(face & 1, share);
     point = face < 2 ? point : face < 4 ? point.yxz : point.yzx;
-    project(corner + 0.5 + (point - 0.5) * 1.008);
+    project(corner + point * size + (point - 0.5) * 0.008);
 }
 #else
 out vec4 result;
