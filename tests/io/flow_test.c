@@ -1,9 +1,11 @@
 // Liquids in a world file: saving and reopening changes no tick, and drained flow leaves the file.
 #include "base/hash.h"
+#include "support/job_queue.h"
 #include "support/liquids.h"
 #include "support/sandbox.h"
 
 #include <stdio.h>
+#include <terrane/anchors.h>
 #include <terrane/world_file.h>
 #include <unistd.h>
 
@@ -101,10 +103,43 @@ TEST(a_flow_over_a_meadow_that_has_drained_leaves_nothing_in_the_file) {
     trn_world_destroy(meadow);
 }
 
+TEST(ticks_that_never_wait_fetch_the_records_of_the_chunks_that_they_change) {
+    trn_world *land = sandbox_create();
+    struct saved_world saved = save(land);
+    const trn_record chest = {NULL, {20, 5, 20}, "gold", 4};
+    const trn_block_change changes[] = {{chest.position, STONE}, {{8, 0, 8}, WATER}};
+    assert_true(
+        trn_world_edit(saved.world, &(trn_edit){sizeof(trn_edit), changes, 2, &chest, 1}, NULL));
+    assert_true(trn_world_file_close(saved.file, NULL));
+
+    struct job_queue queue;
+    job_queue_init(&queue);
+    trn_world_options options = {.size = sizeof options, .job_system = &queue.system};
+    saved.file = trn_world_file_open(saved.path, TRN_ACCESS_READ, &options, NULL);
+    trn_world *quick = trn_world_without_waiting(trn_world_file_world(saved.file), NULL);
+    uint64_t changed = 0;
+    int refusals = 0;
+    for (trn_flow_report report = {sizeof report, .pending_chunks = 1}; report.pending_chunks;) {
+        trn_error error;
+        if (trn_world_flow(quick, 0, &report, &error)) {
+            changed += report.changed_blocks;
+        } else {
+            expect(error.status == TRN_NOT_LOADED && ++refusals < 100, "%s", error.message);
+            job_queue_run_all(&queue);
+        }
+    }
+    assert_int_equal(changed, 2 * 7 * 8); // all within 7 steps of the source
+    job_queue_run_all(&queue);
+    trn_world_destroy(quick);
+    discard(&saved);
+    trn_world_destroy(land);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_tick_is_the_same_in_a_world_that_is_saved_and_reopened),
         cmocka_unit_test(a_flow_over_a_meadow_that_has_drained_leaves_nothing_in_the_file),
+        cmocka_unit_test(ticks_that_never_wait_fetch_the_records_of_the_chunks_that_they_change),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -105,30 +105,17 @@ static struct anchored_chunk *find_chunk(struct loader *loader, trn_position at)
     return chunk;
 }
 
-static bool pin(struct edits *edits, trn_position at) {
-    if (!table_pin(edits->table, at)) {
-        return false;
-    }
-    if (!record_table_pin(edits->records, (struct record_key){RECORD_BLOCKS, at})) {
-        table_unpin(edits->table, at);
-        return false;
-    }
-    return true;
-}
-
 static void free_chunk(void *context, void *item) {
     const struct loader *loader = context;
     struct anchored_chunk *chunk = item;
-    table_unpin(loader->world.edits->table, chunk->position);
-    record_table_unpin(loader->world.edits->records,
-                       (struct record_key){RECORD_BLOCKS, chunk->position});
+    edits_unpin(loader->world.edits, chunk->position);
     memory_release(loader->world.allocator, chunk);
 }
 
 static struct anchored_chunk *add_chunk(struct loader *loader, trn_position at) {
     const trn_allocator *allocator = loader->world.allocator;
     struct anchored_chunk *chunk = MEMORY_NEW(allocator, struct anchored_chunk, 1);
-    if (!chunk || !pin(loader->world.edits, at)) {
+    if (!chunk || !edits_pin(loader->world.edits, at)) {
         memory_release(allocator, chunk);
         return NULL;
     }
@@ -280,13 +267,9 @@ static void hear_edit(void *context, trn_box box) {
 static bool load_blocks(trn_world *world, trn_position position, trn_error *error) {
     struct packed_chunk *now = world_hold_chunk(world, position, error);
     struct packed_chunk *generated = now ? world_hold_generated(world, position, error) : NULL;
-    struct record_value *bundle = NULL;
-    bool is_loaded =
-        generated &&
-        world_hold_record(world, (struct record_key){RECORD_BLOCKS, position}, &bundle, error);
+    bool is_loaded = generated && world_load_bundle(world, position, error);
     packed_release(now);
     packed_release(generated);
-    record_value_release(bundle);
     return is_loaded;
 }
 

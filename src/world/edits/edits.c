@@ -75,6 +75,22 @@ void edits_destroy(struct edits *edits) {
     }
 }
 
+bool edits_pin(struct edits *edits, trn_position chunk) {
+    if (!table_pin(edits->table, chunk)) {
+        return false;
+    }
+    if (!record_table_pin(edits->records, (struct record_key){RECORD_BLOCKS, chunk})) {
+        table_unpin(edits->table, chunk);
+        return false;
+    }
+    return true;
+}
+
+void edits_unpin(struct edits *edits, trn_position chunk) {
+    table_unpin(edits->table, chunk);
+    record_table_unpin(edits->records, (struct record_key){RECORD_BLOCKS, chunk});
+}
+
 static bool load_stored(trn_world *world, struct chunk *chunk, trn_error *error) {
     const trn_edit_store *store = &world->edits->store;
     trn_error cause = STORE_GAVE_NO_REASON;

@@ -38,6 +38,11 @@ struct edits *edits_create(trn_world *world, const trn_edit_store *store, trn_er
 // Accepts NULL.
 void edits_destroy(struct edits *edits);
 
+// Keeps a chunk's blocks and their records, once they are in memory, until it has been unpinned as
+// often. False when out of memory.
+bool edits_pin(struct edits *edits, trn_position chunk);
+void edits_unpin(struct edits *edits, trn_position chunk);
+
 // A chunk as it is now: the edited one, or else the generated one. Any thread. Set the chunk's
 // `position` and `blocks` first.
 bool world_chunk(trn_world *world, struct chunk *chunk, struct arena *scratch, trn_error *error);

@@ -104,6 +104,13 @@ bool world_has_bundle(trn_world *world, trn_position chunk) {
     return answer.byte_count > 0;
 }
 
+bool world_load_bundle(trn_world *world, trn_position chunk, trn_error *error) {
+    struct record_value *bundle;
+    bool is_loaded = world_hold_record(world, bundle_key(chunk), &bundle, error);
+    record_value_release(bundle);
+    return is_loaded;
+}
+
 static struct bundle_reader read_bundle(const struct record_value *bundle) {
     return bundle ? (struct bundle_reader){bundle->bytes, bundle->byte_count}
                   : (struct bundle_reader){0};

@@ -13,6 +13,9 @@ bool world_hold_record(trn_world *world, struct record_key key, struct record_va
 // Whether any block of a chunk has a record.
 bool world_has_bundle(trn_world *world, trn_position chunk);
 
+// Brings the records of a chunk's blocks into memory, where they stay while it is pinned.
+bool world_load_bundle(trn_world *world, trn_position chunk, trn_error *error);
+
 // Tells a new world's table which records its store has.
 bool records_list_stored(struct edits *edits, trn_error *error);
 

@@ -63,7 +63,7 @@ struct flow *flow_create(trn_world *world, trn_error *error) {
         flow->has_liquid |= flow->traits[block].reach > 0;
     }
     flow->sites.allocator = flow->pending.allocator = world->allocator;
-    flow->sites.table = world->edits->table;
+    flow->sites.edits = world->edits;
     flow->sites.traits = flow->traits;
     flow->pending.is_saved = world->edits->store.save_record != NULL;
     mutex_init(&flow->mutex);
@@ -149,7 +149,7 @@ void flow_end_saving(struct flow *flow, struct record_list *list, bool is_saved)
 struct fetch {
     trn_world *handle;
     trn_position chunk;
-    bool wants_generated;
+    bool wants_generated, wants_records;
 };
 
 // The chunk's site has pinned it, so the table keeps what this finds.
@@ -162,7 +162,7 @@ static void run_fetch(void *argument) {
     struct packed_chunk *packed = fetch->wants_generated
                                       ? world_hold_generated(&world, fetch->chunk, &error)
                                       : world_hold_chunk(&world, fetch->chunk, &error);
-    if (!packed) {
+    if (!packed || (fetch->wants_records && !world_load_bundle(&world, fetch->chunk, &error))) {
         mutex_lock(&flow->mutex);
         flow->fetch_error = error;
         mutex_unlock(&flow->mutex);
@@ -180,7 +180,7 @@ static void start_fetches(struct flow *flow, trn_world *world) {
         return;
     }
     for (const struct site *site = flow->sites.first; site; site = site->next) {
-        if (!site->lacks_blocks && !site->lacks_generated) {
+        if (!site->lacks_blocks && !site->lacks_generated && !site->lacks_records) {
             continue;
         }
         struct fetch *fetch = MEMORY_NEW(world->allocator, struct fetch, 1);
@@ -188,7 +188,7 @@ static void start_fetches(struct flow *flow, trn_world *world) {
             sites_out_of_memory(&flow->sites);
             return;
         }
-        *fetch = (struct fetch){world, site->position, site->lacks_generated};
+        *fetch = (struct fetch){world, site->position, site->lacks_generated, site->lacks_records};
         world_hold_handle(world);
         flow->fetch_count++;
         if (!jobs_submit(world->generator.jobs, run_fetch, fetch)) {

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "recipe/water.h"
+#include "world/edits/records.h"
 
 // The level one block further on, which is TRN_LEVEL_FALLING or more where the liquid gives out.
 // The levels are spaced evenly over the reach, so lava's three are 2, 4 and 6.
@@ -66,13 +67,13 @@ struct site *site_find(const struct sites *sites, trn_position chunk) {
 // Its chunk is pinned, so that what a worker fetches for it is still there at the next tick.
 static struct site *add_site(struct sites *sites, trn_position chunk) {
     struct site *site = MEMORY_NEW(sites->allocator, struct site, 1);
-    if (site && table_pin(sites->table, chunk)) {
+    if (site && edits_pin(sites->edits, chunk)) {
         if (hash_table_add(&sites->by_position, &site->link, hash_of(chunk), sites->allocator)) {
             site->position = chunk;
             site->next = sites->first;
             return sites->first = site;
         }
-        table_unpin(sites->table, chunk);
+        edits_unpin(sites->edits, chunk);
     }
     memory_release(sites->allocator, site);
     sites_out_of_memory(sites);
@@ -81,7 +82,7 @@ static struct site *add_site(struct sites *sites, trn_position chunk) {
 
 static void drop_site(struct sites *sites, struct site *site) {
     hash_table_remove(&sites->by_position, &site->link);
-    table_unpin(sites->table, site->position);
+    edits_unpin(sites->edits, site->position);
     packed_release(site->generated);
     for (int y = 0; y < CHUNK_SIZE; y++) {
         memory_release(sites->allocator, site->steering[y]);
@@ -107,7 +108,7 @@ struct site *site_open(struct sites *sites, trn_position chunk) {
             note_failure(sites, &error);
         } else if (!site->generated) {
             // This is free while the chunk is unedited, and costs a generation afterwards.
-            site->generated = table_find_generated(sites->table, chunk);
+            site->generated = table_find_generated(sites->edits->table, chunk);
         }
     }
     return site;
@@ -133,6 +134,17 @@ bool site_hold_generated(struct sites *sites, struct site *site) {
     return site->generated != NULL;
 }
 
+void site_load_records(struct sites *sites, struct site *site) {
+    if (!site->has_records && !site->lacks_records) {
+        trn_error error;
+        site->has_records = world_load_bundle(sites->world, site->position, &error);
+        site->lacks_records = !site->has_records;
+        if (site->lacks_records) {
+            note_failure(sites, &error);
+        }
+    }
+}
+
 struct flow_cell cell_from(struct sites *sites, struct site *site, int x, int y, int z) {
     const int at[3] = {x, y, z};
     for (int axis = 0; axis < 3; axis++) {
@@ -153,6 +165,7 @@ static void close_site(struct site *site) {
     packed_release(site->packed);
     site->packed = NULL;
     site->is_open = site->is_listed_awake = site->lacks_blocks = site->lacks_generated = false;
+    site->has_records = site->lacks_records = false;
     site->idle_ticks = 0;
     site->stirred = (trn_box){0};
     memset(site->beside, 0, sizeof site->beside);

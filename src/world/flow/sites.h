@@ -39,7 +39,7 @@ struct site {
 
     // The rest is for one tick.
     bool is_open;
-    bool lacks_blocks, lacks_generated;
+    bool lacks_blocks, lacks_generated, lacks_records, has_records;
     struct packed_chunk *packed; // NULL if it cannot be read, and then it is all wall
     struct site *beside[TRN_FACE_COUNT];
     struct site *next_awake;
@@ -52,7 +52,7 @@ struct site {
 
 struct sites {
     const trn_allocator *allocator;
-    struct chunk_table *table;
+    struct edits *edits;
     const struct trait *traits; // by block
     struct hash_table by_position;
     struct site *first;
@@ -79,6 +79,8 @@ struct site *site_open(struct sites *sites, trn_position chunk);
 struct site *site_open_beside(struct sites *sites, struct site *site, int face);
 // False if it cannot be had.
 bool site_hold_generated(struct sites *sites, struct site *site);
+// Call this for a site whose blocks will change, since the edit reads its records.
+void site_load_records(struct sites *sites, struct site *site);
 
 // Goes through a box by y, then z, then x.
 static inline trn_position place_in_box(trn_box box, int64_t i) {

@@ -161,6 +161,7 @@ static void change(struct tick *tick, struct flow_cell cell, trn_block block) {
         }
         tick->changes = changes;
     }
+    site_load_records(sites, cell.site);
     trn_position position = cell_position(cell);
     tick->changes[tick->change_count++] = (trn_block_change){position, block};
     if (sites->traits[block].medium == STILL) {
