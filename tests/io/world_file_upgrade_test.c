@@ -356,6 +356,26 @@ TEST(a_fill_too_large_for_memory_takes_the_records_in_its_own_transaction) {
     close_file(file);
 }
 
+static bool leave_as_it_is(void *context, trn_world *world, const trn_box *box, trn_block *blocks,
+                           trn_error *error) {
+    (void)context, (void)world, (void)box, (void)blocks, (void)error;
+    return true;
+}
+
+TEST(a_decorated_world_is_upgraded_only_with_a_decorator) {
+    static const char text[] = RECIPE(8, "copper: {}, " USUAL_BLOCKS);
+    create_home();
+    trn_file recipe = {"new.yaml", text, strlen(text)};
+    trn_world_options options = options_for(&recipe);
+    options.decorator = &(trn_decorator){sizeof(trn_decorator), .decorate = leave_as_it_is};
+    trn_world_file *file = trn_world_file_open(PATH, TRN_ACCESS_WRITE, &options, NULL);
+    assert_non_null(file);
+    close_file(file);
+    expect_no_upgrade(text, (trn_upgrade){.allows_new_land = true}, "decorates its chunks");
+    assert_true(
+        trn_world_file_upgrade(PATH, &(trn_upgrade){sizeof(trn_upgrade), &options}, NULL, NULL));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(a_damaged_record_is_reported_and_only_what_needs_it_fails),
@@ -368,6 +388,7 @@ int main(void) {
         IN_FOLDER(each_write_of_the_migration_may_fail_or_be_the_last),
         IN_FOLDER(a_migration_may_be_killed_at_any_moment),
         IN_FOLDER(a_fill_too_large_for_memory_takes_the_records_in_its_own_transaction),
+        IN_FOLDER(a_decorated_world_is_upgraded_only_with_a_decorator),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

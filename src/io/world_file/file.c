@@ -132,11 +132,17 @@ static bool make_world(trn_world_file *file, trn_world_options options, trn_erro
     return file->world && store_start(&file->store, file->world, error) && load_player(file, error);
 }
 
-// An edited chunk is saved whole. So one that was first edited without the game's decorator would
-// lose the decorator's blocks for good, and a file remembers that it has one.
+bool file_demand_decorator(const trn_world_options *options, const char *path, trn_error *error) {
+    return (options->decorator && options->decorator->decorate) ||
+           error_set(
+               error, TRN_MISMATCH,
+               "%s belongs to a game that decorates its chunks, so only that game can edit it",
+               path);
+}
+
 static bool check_decorator(trn_world_file *file, const trn_world_options *options,
                             const char *path, trn_error *error) {
-    static const trn_record mark = {.name = "terrane/decorated", .bytes = "1", .byte_count = 1};
+    static const trn_record mark = {.name = DECORATED_RECORD, .bytes = "1", .byte_count = 1};
     if (file->access != TRN_ACCESS_WRITE) {
         return true;
     }
@@ -148,11 +154,7 @@ static bool check_decorator(trn_world_file *file, const trn_world_options *optio
         trn_edit edit = {.size = sizeof edit, .records = &mark, .record_count = 1};
         return marked || trn_world_edit(file->world, &edit, error);
     }
-    return !marked ||
-           error_set(
-               error, TRN_MISMATCH,
-               "%s belongs to a game that decorates its chunks, so only that game can edit it",
-               path);
+    return !marked || file_demand_decorator(options, path, error);
 }
 
 static bool start_saver(trn_world_file *file, const trn_world_options *options, trn_error *error) {

@@ -23,4 +23,11 @@ struct trn_world_file {
     trn_error last_failure; // its status is TRN_OK after a flush that succeeded
 };
 
+// An edited chunk is saved whole. So one that was written without the game's decorator would lose
+// the decorator's blocks for good, and a file remembers in this named record that it has one.
+#define DECORATED_RECORD "terrane/decorated"
+
+// For a writer of a file that has that record. Fails unless the options have a decorator.
+bool file_demand_decorator(const trn_world_options *options, const char *path, trn_error *error);
+
 #endif

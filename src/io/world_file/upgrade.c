@@ -5,9 +5,9 @@
 // through the chunks twice: once to judge, which writes nothing, and once in a single transaction.
 #include "base/error.h"
 #include "base/sized.h"
+#include "io/world_file/file.h"
 #include "io/world_file/land.h"
 #include "io/world_file/sources.h"
-#include "io/world_file/store.h"
 #include "world/edits/record_format.h"
 
 #include <assert.h>
@@ -186,7 +186,12 @@ static bool list_chunks(struct upgrader *upgrader, trn_error *error) {
     }
     for (size_t i = 0; is_listed && i < record_count; i++) {
         struct record_key key;
-        if (record_key_parse(records[i].key, &key) && key.kind == RECORD_BLOCKS) {
+        if (!record_key_parse(records[i].key, &key)) {
+            continue;
+        }
+        if (key.name && strcmp(key.name, DECORATED_RECORD) == 0) {
+            is_listed = file_demand_decorator(&upgrader->options, upgrader->path.shown, error);
+        } else if (key.kind == RECORD_BLOCKS) {
             struct used_chunk chunk = {key.chunk, .bundle_bytes = records[i].byte_count};
             is_listed = add_chunk(upgrader, chunk, error);
         }
