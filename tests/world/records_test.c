@@ -378,6 +378,23 @@ TEST(a_store_that_cannot_keep_records_refuses_them_and_still_saves_blocks) {
     trn_world_destroy(world);
 }
 
+TEST(a_block_that_is_broken_and_put_back_in_one_edit_loses_its_record) {
+    trn_world *world = sandbox_create();
+    const trn_record records[] = {on_block(1, 5, 1, "gold"), on_block(2, 5, 1, "axe"),
+                                  on_block(3, 5, 1, "old")};
+    sandbox_fill(world, (trn_box){1, 5, 1, 3, 1, 1}, GLASS);
+    assert_true(try_records(world, records, 3, NULL));
+    const trn_block_change changes[] = {{{1, 5, 1}, NOTHING},
+                                        {{1, 5, 1}, GLASS},
+                                        {{2, 5, 1}, GLASS},
+                                        {{3, 5, 1}, STONE},
+                                        {{3, 5, 1}, GLASS}};
+    const trn_record fresh = on_block(3, 5, 1, "new");
+    assert_true(trn_world_edit(world, &(trn_edit){sizeof(trn_edit), changes, 5, &fresh, 1}, NULL));
+    expect_listing(world, &(trn_box){0, 0, 0, 8, 8, 8}, "(2,5,1)axe (3,5,1)new ");
+    trn_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scattered_changes_and_arrays_equal_single_sets),
@@ -391,6 +408,7 @@ int main(void) {
         cmocka_unit_test(blocks_records_and_pending_flow_share_one_commit_and_are_tried_again),
         cmocka_unit_test(saved_records_leave_memory_and_come_back),
         cmocka_unit_test(a_store_that_cannot_keep_records_refuses_them_and_still_saves_blocks),
+        cmocka_unit_test(a_block_that_is_broken_and_put_back_in_one_edit_loses_its_record),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -237,6 +237,21 @@ static bool draft_blocks(struct workspace *work, const struct edit *edit, struct
     return is_done;
 }
 
+// Comparing a chunk before and after misses a block that was broken and then put back. A tick of
+// the liquids leaves no such block.
+static bool draft_passing_changes(struct workspace *work, const struct edit *edit) {
+    bool is_done = true;
+    for (size_t i = 0; is_done && !edit->is_flow && i < edit->block_count; i++) {
+        trn_block_change change = edit->blocks[i];
+        const struct working_chunk *chunk = find_chunk(work, chunk_holding(change.position));
+        assert(chunk);
+        trn_block last = packed_get(chunk->packed, index_within_chunk(change.position));
+        is_done = is_same_kind(work->world, change.block, last) ||
+                  records_draft_removal(work->world, change.position, work->error);
+    }
+    return is_done;
+}
+
 static void announce_blocks(const struct workspace *work, size_t changed_count) {
     trn_box around = {0};
     for (const struct working_chunk *chunk = work->first; chunk; chunk = chunk->next) {
@@ -300,7 +315,8 @@ bool world_edit_locked(trn_world *world, const struct edit *edit, trn_error *err
     struct workspace work = {.world = world, .error = error, .keeps_plants = edit->keeps_plants};
     struct drafts drafts;
     drafts_start(&drafts, world);
-    bool is_drafted = draft_blocks(&work, edit, &drafts) && records_draft(world, edit, error);
+    bool is_drafted = draft_blocks(&work, edit, &drafts) && draft_passing_changes(&work, edit) &&
+                      records_draft(world, edit, error);
     bool is_done = drafts_end(&drafts, is_drafted, error);
     if (is_done && drafts.count > 0) {
         announce_blocks(&work, drafts.count);

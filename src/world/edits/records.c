@@ -246,6 +246,12 @@ static bool draft_bundle(trn_world *world, const struct placed_record *changes, 
     return is_done;
 }
 
+bool records_draft_removal(trn_world *world, trn_position position, trn_error *error) {
+    struct placed_record removal = {chunk_holding(position), index_within_chunk(position),
+                                    &(trn_record){.position = position}};
+    return !world_has_bundle(world, removal.chunk) || draft_bundle(world, &removal, 1, error);
+}
+
 static bool draft_bundles(trn_world *world, const struct edit *edit, trn_error *error) {
     struct placed_record *changes =
         MEMORY_NEW(world->allocator, struct placed_record, edit->record_count);

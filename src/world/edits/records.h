@@ -24,6 +24,8 @@ bool records_list_stored(struct edits *edits, trn_error *error);
 // Drafts the removal of the records whose blocks are of another kind in `after`.
 bool records_draft_replaced(trn_world *world, trn_position chunk, const struct packed_chunk *after,
                             trn_error *error);
+// Drafts the removal of one block's record, if it has one. Call it after records_draft_replaced.
+bool records_draft_removal(trn_world *world, trn_position position, trn_error *error);
 // Checks and drafts those that the edit itself sets.
 bool records_draft(trn_world *world, const struct edit *edit, trn_error *error);
 // Tells the watchers of them.
