@@ -383,6 +383,25 @@ TEST(where_a_stream_has_ground_its_viewers_blocks_are_in_memory) {
     }
 }
 
+TEST(light_goes_with_the_last_anchor_that_keeps_it_though_the_blocks_stay) {
+    struct server server = start_plain();
+    const trn_box spot = {5, 5, 5, 1, 1, 1};
+    trn_anchors *unlit = trn_anchors_create(
+        server.world, &(trn_anchors_options){sizeof(trn_anchors_options), .no_light = true}, NULL);
+    assert_true(trn_anchors_place(unlit, 1, &spot, NULL));
+    place(server, 1, spot);
+    finish(server);
+    assert_int_equal(light_at(server.loaded, 5, 5, 5).block, 0);
+    trn_anchors_remove(server.anchors, 1);
+    sandbox_set(server.loaded, 6, 5, 5, LAMP);
+    trn_light light;
+    trn_error error;
+    assert_false(trn_world_light(server.loaded, (trn_position){5, 5, 5}, &light, &error));
+    assert_int_equal(error.status, TRN_NOT_LOADED);
+    trn_anchors_destroy(unlit);
+    stop(server);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(calls_on_ground_that_is_not_loaded_say_so_and_generate_nothing),
@@ -397,6 +416,7 @@ int main(void) {
         cmocka_unit_test(chunks_that_a_large_fill_left_in_the_store_are_loaded_again),
         cmocka_unit_test(an_anchor_keeps_its_blocks_records_in_memory),
         cmocka_unit_test(where_a_stream_has_ground_its_viewers_blocks_are_in_memory),
+        cmocka_unit_test(light_goes_with_the_last_anchor_that_keeps_it_though_the_blocks_stay),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -108,6 +108,9 @@ static struct anchored_chunk *find_chunk(struct loader *loader, trn_position at)
 static void free_chunk(void *context, void *item) {
     const struct loader *loader = context;
     struct anchored_chunk *chunk = item;
+    if (loader->keeps_light) {
+        table_add_light_pins(loader->world.edits->table, chunk->position, -1);
+    }
     edits_unpin(loader->world.edits, chunk->position);
     memory_release(loader->world.allocator, chunk);
 }
@@ -118,6 +121,9 @@ static struct anchored_chunk *add_chunk(struct loader *loader, trn_position at) 
     if (!chunk || !edits_pin(loader->world.edits, at)) {
         memory_release(allocator, chunk);
         return NULL;
+    }
+    if (loader->keeps_light) {
+        table_add_light_pins(loader->world.edits->table, at, 1);
     }
     *chunk = (struct anchored_chunk){.position = at,
                                      .distance = DISTANCE_COUNT,

@@ -21,7 +21,8 @@ struct chunk_entry {
 
     int pin_count;
     struct packed_chunk *generated; // its blocks before any edit; kept only while it is pinned
-    struct chunk_light *light;      // likewise
+    int light_pin_count;            // of its pins, those whose holders keep its light up to date
+    struct chunk_light *light;      // kept only while it has any of those
     double lit_at;                  // when the work on `light` began
 
     uint64_t changed_at;                  // by the table's clock; 0 if it has never been edited
@@ -414,9 +415,8 @@ void table_unpin(struct chunk_table *table, trn_position position) {
     add_pins(table, entry, -1);
     if (entry->pin_count == 0) {
         packed_release(entry->generated);
-        memory_release(table->allocator, entry->light);
+        assert(entry->light_pin_count == 0);
         entry->generated = NULL;
-        entry->light = NULL;
         remove_if_empty(table, position);
         keep_budget(table);
     }
@@ -447,12 +447,24 @@ void table_offer_generated(struct chunk_table *table, trn_position position,
     mutex_unlock(&table->mutex);
 }
 
+void table_add_light_pins(struct chunk_table *table, trn_position position, int count) {
+    mutex_lock(&table->mutex);
+    struct chunk_entry *entry = find_entry(table, position);
+    assert(entry && entry->pin_count > 0);
+    entry->light_pin_count += count;
+    if (entry->light_pin_count == 0) {
+        memory_release(table->allocator, entry->light);
+        entry->light = NULL;
+    }
+    mutex_unlock(&table->mutex);
+}
+
 void table_offer_light(struct chunk_table *table, trn_position position, struct chunk_light *light,
                        double begun_at) {
     mutex_lock(&table->mutex);
     struct chunk_entry *entry = find_entry(table, position);
     struct chunk_light *unwanted = light;
-    if (entry && entry->pin_count > 0 && begun_at >= entry->lit_at) {
+    if (entry && entry->light_pin_count > 0 && begun_at >= entry->lit_at) {
         unwanted = entry->light;
         entry->light = light;
         entry->lit_at = begun_at;

@@ -90,8 +90,11 @@ struct packed_chunk *table_find_generated(struct chunk_table *table, trn_positio
 void table_offer_generated(struct chunk_table *table, trn_position position,
                            struct packed_chunk *packed);
 
-// Takes over a chunk's light, which is from the table's allocator. Keeps it if the chunk is pinned
-// and has none that was begun later, by platform_seconds.
+// Counts, by 1 or -1, those who have pinned a chunk and light it again after each edit. Its light
+// goes with the last of them, since it would grow stale.
+void table_add_light_pins(struct chunk_table *table, trn_position position, int count);
+// Takes over a chunk's light, which is from the table's allocator. Keeps it if the chunk has such a
+// pin and has none that was begun later, by platform_seconds.
 void table_offer_light(struct chunk_table *table, trn_position position, struct chunk_light *light,
                        double begun_at);
 // Shows such light to `visit`, with the table's lock held. False if there is none.
