@@ -402,6 +402,37 @@ TEST(light_goes_with_the_last_anchor_that_keeps_it_though_the_blocks_stay) {
     stop(server);
 }
 
+struct walker {
+    trn_anchors *anchors;
+    int step_count;
+};
+
+// A decorator, so that the anchor moves twice while its first chunk is being loaded.
+static bool walk_on(void *context, trn_world *world, const trn_box *box, trn_block *blocks,
+                    trn_error *error) {
+    (void)world, (void)box, (void)blocks, (void)error;
+    struct walker *walker = context;
+    for (int x = 32; walker->anchors && x <= 64; x += 32) {
+        walker->step_count +=
+            trn_anchors_place(walker->anchors, 1, &(trn_box){x, -1, 0, 1, 1, 1}, NULL);
+    }
+    walker->anchors = NULL;
+    return true;
+}
+
+TEST(a_chunk_that_was_left_while_it_loaded_does_not_count_against_the_limit) {
+    struct walker walker = {0};
+    trn_decorator decorator = {sizeof decorator, &walker, walk_on};
+    struct server server =
+        start((trn_world_options){.threads = TRN_NO_THREADS, .decorator = &decorator},
+              (trn_anchors_options){.chunk_limit = 1, .no_light = true});
+    place(server, 1, (trn_box){0, -1, 0, 1, 1, 1});
+    walker.anchors = server.anchors;
+    finish(server);
+    assert_int_equal(walker.step_count, 2);
+    stop(server);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(calls_on_ground_that_is_not_loaded_say_so_and_generate_nothing),
@@ -417,6 +448,7 @@ int main(void) {
         cmocka_unit_test(an_anchor_keeps_its_blocks_records_in_memory),
         cmocka_unit_test(where_a_stream_has_ground_its_viewers_blocks_are_in_memory),
         cmocka_unit_test(light_goes_with_the_last_anchor_that_keeps_it_though_the_blocks_stay),
+        cmocka_unit_test(a_chunk_that_was_left_while_it_loaded_does_not_count_against_the_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

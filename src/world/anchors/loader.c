@@ -41,6 +41,7 @@ struct loader {
     struct condition chunk_ended;
     struct hash_table chunks;
     struct anchored_chunk queues[QUEUE_COUNT]; // the rings' heads: `after` is the next to be taken
+    size_t held_count; // of the chunks, leaving out those that only a worker still has
     size_t queued_count;
     int running_count;
     int worker_count; // submitted to the jobs, and not ended
@@ -170,7 +171,7 @@ static int64_t hold_chunks(struct loader *loader, trn_box box) {
         if (!chunk && !(chunk = add_chunk(loader, at))) {
             return i;
         }
-        chunk->holder_count++;
+        loader->held_count += chunk->holder_count++ == 0;
         int distance = distance_from_middle(box, at);
         if (distance < chunk->distance) {
             chunk->distance = distance;
@@ -184,14 +185,14 @@ static void release_chunks(struct loader *loader, trn_box box, int64_t count) {
     for (int64_t i = 0; i < count; i++) {
         struct anchored_chunk *chunk = find_chunk(loader, nth_chunk(box, i));
         assert(chunk && chunk->holder_count > 0);
-        chunk->holder_count--;
+        loader->held_count -= --chunk->holder_count == 0;
         drop_if_unused(loader, chunk);
     }
 }
 
 // Whether the limit will be kept once a box has been released.
 static bool fits_without(struct loader *loader, trn_box box) {
-    size_t count = loader->chunks.count;
+    size_t count = loader->held_count;
     for (int64_t i = 0; i < count_of(box) && count > loader->chunk_limit; i++) {
         count -= find_chunk(loader, nth_chunk(box, i))->holder_count == 1;
     }
@@ -413,7 +414,7 @@ enum blocks_state loader_blocks_in(struct loader *loader, trn_box box) {
 
 struct loader_counts loader_count(struct loader *loader) {
     mutex_lock(&loader->mutex);
-    struct loader_counts counts = {loader->chunks.count,
+    struct loader_counts counts = {loader->held_count,
                                    loader->queued_count + (size_t)loader->running_count};
     mutex_unlock(&loader->mutex);
     return counts;
