@@ -395,6 +395,27 @@ TEST(a_block_that_is_broken_and_put_back_in_one_edit_loses_its_record) {
     trn_world_destroy(world);
 }
 
+TEST(a_slow_load_does_not_bring_back_a_record_that_has_been_removed) {
+    struct record_table *table = record_table_create(&memory_default, 1 << 20, true);
+    const struct record_key key = {RECORD_BLOCKS};
+    assert_true(record_table_add_stored(table, key, 3));
+    uint64_t revision = record_table_find(table, key, false).revision;
+    struct record_value *loaded = record_value_create(&memory_default, "old", 3);
+
+    struct record_list unsaved;
+    assert_true(record_table_draft(table, key, NULL));
+    record_table_end_drafts(table, true);
+    assert_true(record_table_list_unsaved(table, &unsaved));
+    record_table_mark_saved(table, &unsaved);
+    record_list_release(&unsaved);
+    assert_true(record_table_pin(table, key));
+
+    assert_false(record_table_offer(table, key, revision, loaded));
+    assert_null(record_table_find(table, key, false).value);
+    record_value_release(loaded);
+    record_table_destroy(table);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scattered_changes_and_arrays_equal_single_sets),
@@ -409,6 +430,7 @@ int main(void) {
         cmocka_unit_test(saved_records_leave_memory_and_come_back),
         cmocka_unit_test(a_store_that_cannot_keep_records_refuses_them_and_still_saves_blocks),
         cmocka_unit_test(a_block_that_is_broken_and_put_back_in_one_edit_loses_its_record),
+        cmocka_unit_test(a_slow_load_does_not_bring_back_a_record_that_has_been_removed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -238,7 +238,8 @@ bool record_table_offer(struct record_table *table, struct record_key key, uint6
                         struct record_value *value) {
     mutex_lock(&table->mutex);
     struct record_entry *entry = find_entry(table, key);
-    bool is_current = entry && entry->revision == revision &&
+    // An entry that was removed and made again, as a pin does, is back at revision 0.
+    bool is_current = entry && entry->byte_count > 0 && entry->revision == revision &&
                       (value || !entry->is_drafted || !table->is_committing_drafts);
     if (is_current && value && !entry->value) {
         entry->value = hold(value);
