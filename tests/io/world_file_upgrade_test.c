@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "io/faulty_disk.h"
+#include "support/liquids.h"
 #include "world/edits/records.h"
 
 #include <stdatomic.h>
@@ -376,6 +377,31 @@ TEST(a_decorated_world_is_upgraded_only_with_a_decorator) {
         trn_world_file_upgrade(PATH, &(trn_upgrade){sizeof(trn_upgrade), &options}, NULL, NULL));
 }
 
+TEST(liquid_runs_where_an_upgrade_takes_its_wall_away) {
+    static const char text[] = RECIPE(8, USUAL_BLOCKS ", water: {class: liquid}");
+    trn_world *world = test_world(text, 1);
+    assert_true(trn_world_file_create(PATH, world, NULL));
+    trn_world_destroy(world);
+    trn_world_file *file = open_file(TRN_ACCESS_WRITE);
+    world = trn_world_file_world(file);
+    sandbox_fill(world, (trn_box){4, 8, 4, 3, 1, 3}, test_block(world, "marble"));
+    set_named(world, (trn_position){5, 8, 5}, "water");
+    test_settle(world);
+    close_file(file);
+
+    assert_true(upgrade_to(text, (trn_upgrade){0}, NULL));
+    file = open_file(TRN_ACCESS_READ);
+    assert_int_equal(describe(file).flowing_chunk_count, 0);
+    close_file(file);
+
+    trn_upgrade upgrade = {.mappings = &(trn_block_mapping){"marble", "air"}, .mapping_count = 1};
+    assert_true(upgrade_to(text, upgrade, NULL));
+    file = open_file(TRN_ACCESS_WRITE);
+    test_settle(trn_world_file_world(file));
+    expect_named(trn_world_file_world(file), (trn_position){7, 8, 5}, "water[level=2]");
+    close_file(file);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(a_damaged_record_is_reported_and_only_what_needs_it_fails),
@@ -389,6 +415,7 @@ int main(void) {
         IN_FOLDER(a_migration_may_be_killed_at_any_moment),
         IN_FOLDER(a_fill_too_large_for_memory_takes_the_records_in_its_own_transaction),
         IN_FOLDER(a_decorated_world_is_upgraded_only_with_a_decorator),
+        IN_FOLDER(liquid_runs_where_an_upgrade_takes_its_wall_away),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,6 +9,7 @@
 #include "io/world_file/land.h"
 #include "io/world_file/sources.h"
 #include "world/edits/record_format.h"
+#include "world/flow/pending.h"
 
 #include <assert.h>
 #include <math.h>
@@ -26,6 +27,7 @@ struct used_chunk {
     size_t bundle_bytes; // 0 if it has no records
     size_t order;        // in which it was listed
     bool must_be_written;
+    bool has_other_blocks; // after the upgrade, and not just other ids or names
 };
 
 // The first place where an edit holds a kind of block that has no counterpart.
@@ -256,6 +258,7 @@ static bool merge_chunk(struct upgrader *upgrader, struct used_chunk *chunk, trn
         }
         chunk->must_be_written |=
             upgrader->merged[i] != (chunk->is_saved ? counterpart->saved_alike : now);
+        chunk->has_other_blocks |= upgrader->merged[i] != counterpart->namesake;
     }
     return true;
 }
@@ -341,16 +344,35 @@ static bool write_chunk(struct upgrader *upgrader, struct used_chunk *chunk, trn
                : rows->save(rows->context, chunk->position, upgrader->merged, error);
 }
 
+static bool has_running_liquid(const trn_world *world) {
+    bool is_found = false;
+    for (size_t block = 0; block < trn_world_describe(world)->block_count; block++) {
+        const trn_block_info *info = trn_world_block_info(world, (trn_block)block);
+        is_found |= info->block_class == TRN_CLASS_LIQUID && info->level > 0;
+    }
+    return is_found;
+}
+
+// As after any edit, liquids must look at the chunk. That covers whatever was pending in it.
+static bool stir_chunk(const trn_edit_store *rows, trn_position chunk, trn_error *error) {
+    struct record_key_text key = record_key_format((struct record_key){RECORD_FLOW, chunk});
+    return rows->save_record(rows->context, key.text, pending_whole_chunk(), PENDING_HEAD_BYTES,
+                             error);
+}
+
 // Loads go on giving what was last committed, which is the old world.
 static bool write_world(struct upgrader *upgrader, trn_error *error) {
     struct file_store *store = &upgrader->store;
     const trn_world *world = upgrader->land.new_world;
     uint64_t written_count = 0;
+    bool has_flow = has_running_liquid(world);
     bool is_written = store_begin_saving_as(store, world, error);
     for (size_t i = 0; is_written && i < upgrader->chunk_count; i++) {
         struct used_chunk *chunk = &upgrader->chunks[i];
         written_count += chunk->must_be_written;
         is_written = (!chunk->must_be_written || write_chunk(upgrader, chunk, error)) &&
+                     (!has_flow || !chunk->is_saved || !chunk->has_other_blocks ||
+                      stir_chunk(&upgrader->rows, chunk->position, error)) &&
                      report(upgrader, 1, i + 1, error);
     }
     is_written = is_written &&

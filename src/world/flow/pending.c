@@ -235,11 +235,9 @@ static bool is_sound(const uint8_t *bytes, size_t count) {
 
 bool pending_decode(struct pending *pending, trn_position chunk, const uint8_t *bytes,
                     size_t count) {
-    static const uint8_t whole_chunk[PENDING_HEAD_BYTES] = {
-        [11] = CHUNK_SIZE, CHUNK_SIZE, CHUNK_SIZE};
     if (!is_sound(bytes, count)) {
-        bytes = whole_chunk;
-        count = sizeof whole_chunk;
+        bytes = pending_whole_chunk();
+        count = PENDING_HEAD_BYTES;
     }
     struct pending_chunk *entry = pending_reserve(pending, chunk, count > PENDING_HEAD_BYTES);
     if (!entry) {

@@ -59,6 +59,13 @@ trn_box pending_stirred_box(const struct pending_chunk *entry);
 enum { PENDING_HEAD_BYTES = 14, PENDING_ROW_BYTES = 6 };
 enum { PENDING_BYTE_LIMIT = PENDING_HEAD_BYTES + PENDING_ROW_BYTES * CHUNK_AREA };
 
+// The PENDING_HEAD_BYTES of an entry that stirs all of its chunk. World files write it too, from
+// another library, so it is inline.
+static inline const uint8_t *pending_whole_chunk(void) {
+    static const uint8_t bytes[PENDING_HEAD_BYTES] = {[11] = CHUNK_SIZE, CHUNK_SIZE, CHUNK_SIZE};
+    return bytes;
+}
+
 // Returns the count of bytes, which is 0 for an entry that is not queued.
 size_t pending_encode(const struct pending_chunk *entry, uint8_t *bytes);
 // Adds a saved entry, for a chunk that has none. What is pending follows from the blocks, so bytes
