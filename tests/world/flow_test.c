@@ -31,6 +31,43 @@ TEST(a_source_spreads_a_block_a_tick_and_drains_when_it_is_removed) {
     trn_world_destroy(world);
 }
 
+static bool list_one_chunk(void *context, const trn_position **chunks, size_t *count,
+                           trn_error *error) {
+    (void)error;
+    *chunks = context;
+    *count = 1;
+    return true;
+}
+
+static bool load_damaged(void *context, trn_position chunk,
+                         trn_block *blocks, // NOLINT(readability-non-const-parameter)
+                         trn_error *error) {
+    (void)context, (void)chunk, (void)blocks;
+    *error = (trn_error){.status = TRN_DAMAGED, .message = "lost"};
+    return false;
+}
+
+TEST(a_damaged_chunk_is_a_wall_and_stops_no_other_liquid) {
+    for (int waits = 0; waits < 2; waits++) {
+        trn_edit_store store = {sizeof store, &(trn_position){1, 0, 0}, list_one_chunk,
+                                load_damaged};
+        trn_world *world =
+            sandbox_create_with((trn_world_options){.threads = 1, .edit_store = &store}, "");
+        trn_world *ticker = waits ? world : trn_world_without_waiting(world, NULL);
+        sandbox_set(world, 29, 0, 16, WATER);
+        trn_flow_report report = {.size = sizeof report, .pending_chunks = 1};
+        while (report.pending_chunks > 0) {
+            trn_error error;
+            expect(trn_world_flow(ticker, 0, &report, &error) || error.status == TRN_NOT_LOADED,
+                   "%s", error.message);
+        }
+        assert_int_equal(level_at(world, 31, 0, 16), 2);
+        assert_int_equal(level_at(world, 22, 0, 16), 7);
+        trn_world_destroy(waits ? NULL : ticker);
+        trn_world_destroy(world);
+    }
+}
+
 TEST(the_recipe_sets_reach_and_pace_and_a_glowing_liquid_is_slow_by_default) {
     const struct {
         const char *name;
@@ -249,6 +286,7 @@ TEST(a_tick_that_would_wait_has_not_happened_and_has_its_chunks_fetched) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_source_spreads_a_block_a_tick_and_drains_when_it_is_removed),
+        cmocka_unit_test(a_damaged_chunk_is_a_wall_and_stops_no_other_liquid),
         cmocka_unit_test(the_recipe_sets_reach_and_pace_and_a_glowing_liquid_is_slow_by_default),
         cmocka_unit_test(a_hole_beside_the_sea_fills_to_its_level_and_no_higher),
         cmocka_unit_test(a_cellar_under_the_sea_fills_to_its_ceiling_and_up_its_far_shaft),

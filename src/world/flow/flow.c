@@ -24,6 +24,7 @@ struct flow {
 
     struct mutex mutex;    // guards the rest
     trn_error fetch_error; // of a task, until a tick has told of it
+    trn_position fetch_error_chunk;
     struct pending pending;
 };
 
@@ -165,6 +166,7 @@ static void run_fetch(void *argument) {
     if (!packed || (fetch->wants_records && !world_load_bundle(&world, fetch->chunk, &error))) {
         mutex_lock(&flow->mutex);
         flow->fetch_error = error;
+        flow->fetch_error_chunk = fetch->chunk;
         mutex_unlock(&flow->mutex);
     }
     packed_release(packed);
@@ -175,7 +177,12 @@ static void run_fetch(void *argument) {
 
 static void start_fetches(struct flow *flow, trn_world *world) {
     if (flow->fetch_error.status != TRN_OK) {
-        flow->sites.error = flow->fetch_error;
+        struct site *site = site_find(&flow->sites, flow->fetch_error_chunk);
+        if (site && flow->fetch_error.status == TRN_DAMAGED) {
+            site->is_damaged = true;
+        } else {
+            flow->sites.error = flow->fetch_error;
+        }
         flow->fetch_error.status = TRN_OK;
         return;
     }

@@ -102,11 +102,14 @@ struct site *site_open(struct sites *sites, trn_position chunk) {
     if (!site->is_open) {
         trn_error error;
         site->is_open = true;
-        site->packed = world_hold_chunk(sites->world, chunk, &error);
-        site->lacks_blocks = !site->packed;
+        if (!site->is_damaged) {
+            site->packed = world_hold_chunk(sites->world, chunk, &error);
+            site->is_damaged = !site->packed && error.status == TRN_DAMAGED;
+        }
+        site->lacks_blocks = !site->packed && !site->is_damaged;
         if (site->lacks_blocks) {
             note_failure(sites, &error);
-        } else if (!site->generated) {
+        } else if (site->packed && !site->generated) {
             // This is free while the chunk is unedited, and costs a generation afterwards.
             site->generated = table_find_generated(sites->edits->table, chunk);
         }

@@ -34,6 +34,7 @@ struct site {
     struct site *next;
     trn_position position;
     int idle_ticks;
+    bool is_damaged; // so it is a wall, or one lost chunk would stop every liquid in the world
     struct packed_chunk *generated; // NULL until it is needed
     uint8_t *steering[CHUNK_SIZE];  // by layer; NULL until it is needed
 
