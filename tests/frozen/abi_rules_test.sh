@@ -27,7 +27,7 @@ test_additions_pass() {
     expect_verdict passes 's/^TRN_API void trn_mesh_destroy.*/& TRN_API int trn_more(trn_box box);/'
     expect_verdict passes 's/^} trn_world_options;/bool more; &/'
     expect_verdict passes 's/^} trn_event;/uint64_t more; bool yet_more; &/'
-    expect_verdict passes 's/^} trn_block_info;/float more; &/'
+    expect_verdict passes 's/^} trn_block_info;/double more; &/'
     expect_verdict passes 's/^} trn_status;/TRN_MORE, &/'
 }
 
