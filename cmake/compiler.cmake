@@ -35,6 +35,9 @@ else()
 endif()
 set(TERRANE_SIMD_FLAGS_avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
 set(TERRANE_SIMD_FLAGS_avx512 -mavx512f -mavx512dq)
+if(CMAKE_C_COMPILER MATCHES "zig$")
+    list(APPEND TERRANE_SIMD_FLAGS_avx512 -mevex512) # zig turns off each feature that is not named
+endif()
 
 if(TERRANE_SANITIZE)
     add_compile_options(-O1 -gline-tables-only -fsanitize=${TERRANE_SANITIZE} -fno-sanitize-recover=all)
