@@ -60,8 +60,9 @@ TEST(exports_and_maps_are_the_same_bytes) {
 
 TEST(messages_keep_their_decimal_points) {
     assert_non_null(setlocale(LC_ALL, GERMAN));
-    expect_refused("terrane: 1\nparams: {a: {value: 2.5, min: 0.5, max: 1.5}}", 2, 21,
-                   "is 2.5, and must be from 0.5 to 1.5");
+    expect_refused("terrane: 1\nparams: {a: {value: 2.5, min: 0.5, max: 1.5}}\n"
+                   "fields: {height: 1}\nblocks: {stone: {}}\nbiomes: {land: {ground: stone}}\n",
+                   2, 21, "is 2.5, and must be from 0.5 to 1.5");
 }
 
 static int enter_folder_with_locale(void **state) {
