@@ -119,8 +119,11 @@ TEST(every_block_of_every_preset_has_a_name_in_minecraft_and_in_luanti) {
         trn_world *world = test_world(trn_preset_at(i)->name, 1);
         const trn_block_info *info;
         for (trn_block block = 0; (info = trn_world_block_info(world, block)); block++) {
-            expect(info->minecraft_name && info->luanti_name, "%s of %s lacks a name", info->name,
-                   trn_preset_at(i)->name);
+            // Minetest Game's doors are not built as ours are, so the export keeps its own nodes.
+            trn_block opened;
+            bool is_door = trn_world_block_with(world, block, "open=true", &opened, NULL);
+            expect(info->minecraft_name && (info->luanti_name || is_door), "%s of %s lacks a name",
+                   info->name, trn_preset_at(i)->name);
         }
         trn_world_destroy(world);
     }
