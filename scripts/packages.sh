@@ -77,3 +77,14 @@ install_packages() {
             apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
     fi
 }
+
+# Puts emcc on the path, from conda-forge unless it is there already.
+use_emscripten() {
+    local folder=$cache/emscripten-4.0.9
+    command -v emcc >/dev/null && return
+    if [[ ! -x $folder/bin/emcc ]]; then
+        command -v micromamba >/dev/null || { echo "Put emcc or micromamba on the path." >&2 && exit 1; }
+        micromamba create --quiet --yes --prefix "$folder" --channel conda-forge emscripten=4.0.9 >&2
+    fi
+    PATH=$PATH:$folder/bin
+}

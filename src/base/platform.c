@@ -32,6 +32,15 @@ uint64_t platform_float_enter(void) {
 void platform_float_leave(uint64_t saved) {
     __asm__ volatile("msr fpcr, %0" : : "r"(saved) : "memory");
 }
+#elif defined(__wasm__)
+// WebAssembly has only the IEEE defaults.
+uint64_t platform_float_enter(void) {
+    return 0;
+}
+
+void platform_float_leave(uint64_t saved) {
+    (void)saved;
+}
 #else
 #error "Terrane needs platform_float_enter and platform_float_leave for this processor"
 #endif

@@ -1,8 +1,8 @@
 // Choosing an instruction set at run time.
 //
 // The build compiles each file named *_simd.c once for every instruction set of the target, with
-// SIMD_SET defined as generic, sse2, avx2 or neon. Such a file exports its entry points under
-// SIMD_NAME(name). Other files declare them with SIMD_DECLARE and pick one with SIMD_PICK.
+// SIMD_SET defined as generic, sse2, avx2, neon or simd128. Such a file exports its entry points
+// under SIMD_NAME(name). Other files declare them with SIMD_DECLARE and pick one with SIMD_PICK.
 //
 // The files that src/CMakeLists.txt lists as wide are built for avx512 too, and use the _WIDE
 // forms. On such a processor the others run their avx2 code.
@@ -30,6 +30,13 @@ bool simd_choose(enum simd_set *set, trn_error *error);
     ((set) >= SIMD_AVX2 ? &name##_avx2 : (set) == SIMD_SSE2 ? &name##_sse2 : &name##_generic)
 #define SIMD_DECLARE_WIDE(type, name) SIMD_DECLARE(type, name), name##_avx512
 #define SIMD_PICK_WIDE(set, name) ((set) == SIMD_AVX512 ? &name##_avx512 : SIMD_PICK(set, name))
+#elif defined(__wasm__)
+// An engine takes a whole module or none of it, so there is nothing to choose: all sets are
+// simd128.
+#define SIMD_DECLARE(type, name) extern type name##_simd128
+#define SIMD_PICK(set, name) ((void)(set), &name##_simd128)
+#define SIMD_DECLARE_WIDE SIMD_DECLARE
+#define SIMD_PICK_WIDE SIMD_PICK
 #else
 #define SIMD_DECLARE(type, name) extern type name##_generic, name##_neon
 #define SIMD_PICK(set, name) ((set) == SIMD_NEON ? &name##_neon : &name##_generic)

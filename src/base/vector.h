@@ -13,6 +13,8 @@
 #include <immintrin.h>
 #elif defined(SIMD_IS_NEON)
 #include <arm_neon.h>
+#elif defined(SIMD_IS_SIMD128)
+#include <wasm_simd128.h>
 #endif
 
 #if defined(SIMD_IS_AVX512)
@@ -103,6 +105,8 @@ LANES_INLINE float_lanes lanes_min(float_lanes a, float_lanes b) {
     return _mm256_min_ps(a, b);
 #elif defined(SIMD_IS_SSE2)
     return _mm_min_ps(a, b);
+#elif defined(SIMD_IS_SIMD128)
+    return (float_lanes)wasm_f32x4_pmin((v128_t)b, (v128_t)a);
 #else
     return lanes_select(a < b, a, b);
 #endif
@@ -115,6 +119,8 @@ LANES_INLINE float_lanes lanes_max(float_lanes a, float_lanes b) {
     return _mm256_max_ps(a, b);
 #elif defined(SIMD_IS_SSE2)
     return _mm_max_ps(a, b);
+#elif defined(SIMD_IS_SIMD128)
+    return (float_lanes)wasm_f32x4_pmax((v128_t)b, (v128_t)a);
 #else
     return lanes_select(a > b, a, b);
 #endif
@@ -142,6 +148,8 @@ LANES_INLINE float_lanes lanes_floor_small(float_lanes values) {
     return _mm256_floor_ps(values);
 #elif defined(SIMD_IS_NEON)
     return vrndmq_f32(values);
+#elif defined(SIMD_IS_SIMD128)
+    return (float_lanes)wasm_f32x4_floor((v128_t)values);
 #else
     float_lanes whole = lanes_to_float(lanes_to_int(values));
     whole -= lanes_where(values < whole, lanes_of(1));
@@ -164,6 +172,8 @@ LANES_INLINE float_lanes lanes_sqrt(float_lanes values) {
     return _mm_sqrt_ps(values);
 #elif defined(SIMD_IS_NEON)
     return vsqrtq_f32(values);
+#elif defined(SIMD_IS_SIMD128)
+    return (float_lanes)wasm_f32x4_sqrt((v128_t)values);
 #else
     return (float_lanes){sqrtf(values[0]), sqrtf(values[1]), sqrtf(values[2]), sqrtf(values[3])};
 #endif
@@ -175,6 +185,12 @@ LANES_INLINE float_lanes lanes_pick(bit_lanes index, float a, float b, float c, 
     return _mm512_permutevar_ps(_mm512_setr4_ps(a, b, c, d), (__m512i)index);
 #elif defined(SIMD_IS_AVX2)
     return _mm256_permutevar_ps((float_lanes){a, b, c, d, a, b, c, d}, (__m256i)index);
+#elif defined(SIMD_IS_SIMD128)
+    // Each lane's four bytes become the places of the chosen number's bytes.
+    v128_t first = (v128_t)(index << 2 & 12);
+    v128_t bytes =
+        wasm_i8x16_shuffle(first, first, 0, 0, 0, 0, 4, 4, 4, 4, 8, 8, 8, 8, 12, 12, 12, 12);
+    return (float_lanes)wasm_i8x16_swizzle(wasm_f32x4_make(a, b, c, d), bytes | 0x03020100);
 #else
     int_lanes odd = (int_lanes)(index << 31) >> 31;
     int_lanes upper = (int_lanes)(index << 30) >> 31;

@@ -25,7 +25,7 @@ float operation_apply(enum operation operation, const float operands[OPERAND_LIM
         }
         call.operands[i].values = lanes[i];
     }
-    arithmetic_kernels_generic.run[operation](&call);
+    SIMD_PICK_WIDE(SIMD_GENERIC, arithmetic_kernels)->run[operation](&call);
     return results[0];
 }
 

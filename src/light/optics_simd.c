@@ -13,6 +13,8 @@ static inline uint32_t quick_rock(const struct light_rules *rules, const trn_blo
     __m256i bits = _mm256_shuffle_epi8(_mm256_set1_epi64x((int64_t)0x8040201008040201), sixteens);
     __m256i found = _mm256_and_si256(_mm256_shuffle_epi8(table, ids), bits);
     return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(found, bits));
+#elif defined(SIMD_IS_SIMD128)
+    return row_in_table(row, rules->quick_rock);
 #else
     (void)rules, (void)row;
     return 0;

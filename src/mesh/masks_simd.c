@@ -18,6 +18,8 @@ static inline struct glance glance_at(const struct block_kinds *kinds, const trn
     return (struct glance){
         .opaque = (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(found, bits)),
         .air = (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(ids, _mm256_setzero_si256()))};
+#elif defined(SIMD_IS_SIMD128)
+    return (struct glance){row_in_table(row, kinds->quick_opaque), row_holding(row, AIR)};
 #else
     (void)kinds;
     return (struct glance){.air = row_holding(row, AIR)};

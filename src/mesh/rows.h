@@ -8,6 +8,8 @@
 
 #if defined(SIMD_IS_AVX2) || defined(SIMD_IS_SSE2)
 #include <immintrin.h>
+#elif defined(SIMD_IS_SIMD128)
+#include <wasm_simd128.h>
 #endif
 
 // For functions whose arguments are constants that should fold away.
@@ -45,6 +47,8 @@ static inline uint32_t rows_top_bits(row_vector vector) {
     return (uint32_t)_mm256_movemask_ps((__m256)vector);
 #elif defined(SIMD_IS_SSE2)
     return (uint32_t)_mm_movemask_ps((__m128)vector);
+#elif defined(SIMD_IS_SIMD128)
+    return wasm_i32x4_bitmask((v128_t)vector);
 #else
     vector = vector >> 31 << (row_vector){0, 1, 2, 3};
     return vector[0] | vector[1] | vector[2] | vector[3];
@@ -90,6 +94,8 @@ static inline uint32_t blocks_true_bits(block_vector first, block_vector second)
     return (uint32_t)_mm256_movemask_epi8(_mm256_permute4x64_epi64(bytes, 0xd8));
 #elif defined(SIMD_IS_SSE2)
     return (uint32_t)_mm_movemask_epi8(_mm_packs_epi16((__m128i)first, (__m128i)second));
+#elif defined(SIMD_IS_SIMD128)
+    return wasm_i8x16_bitmask(wasm_i8x16_narrow_i16x8((v128_t)first, (v128_t)second));
 #else
     const block_vector weights = {1, 2, 4, 8, 16, 32, 64, 128};
     row_vector pairs = (row_vector)((first & weights) | (second & weights << 8));
@@ -123,5 +129,21 @@ static inline uint32_t row_holding(const trn_block *row, trn_block block) {
     }
     return same;
 }
+
+#ifdef SIMD_IS_SIMD128
+// Bit x is set where a row's block is in a table that has bit id / 16 of byte id % 16 set for it.
+// Narrowing turns every id from 127 up into 127, which such a table leaves out.
+static inline uint32_t row_in_table(const trn_block *row, const uint8_t table[16]) {
+    uint32_t members = 0;
+    for (int x = 0; x < CHUNK_SIZE; x += 16) {
+        v128_t ids = wasm_i8x16_narrow_i16x8(wasm_v128_load(row + x), wasm_v128_load(row + x + 8));
+        v128_t bits =
+            wasm_i8x16_swizzle(wasm_u64x2_splat(0x8040201008040201), wasm_u8x16_shr(ids, 4));
+        v128_t bytes = wasm_i8x16_swizzle(wasm_v128_load(table), ids & wasm_i8x16_splat(15));
+        members |= wasm_i8x16_bitmask(wasm_i8x16_eq(bytes & bits, bits)) << x;
+    }
+    return members;
+}
+#endif
 
 #endif

@@ -20,7 +20,7 @@ static struct vox_cursor take(struct vox_cursor *cursor, uint64_t bytes) {
         cursor->is_broken = true;
         return (struct vox_cursor){.at = cursor->at, .is_broken = true};
     }
-    struct vox_cursor piece = {.at = cursor->at, .left = bytes};
+    struct vox_cursor piece = {.at = cursor->at, .left = (size_t)bytes};
     cursor->at += bytes;
     cursor->left -= bytes;
     return piece;

@@ -16,7 +16,9 @@ static void fill_row(trn_block *row, int64_t length, trn_block block) {
 
 static void copy_row(trn_block *row, const trn_block *from, int length) {
     if (length == CHUNK_SIZE) {
-        memcpy(row, from, CHUNK_SIZE * sizeof *row); // a known size is copied without a call
+        // In WebAssembly, even a memcpy of this known size would be a call into the engine.
+        typedef trn_block whole_row __attribute__((vector_size(2 * CHUNK_SIZE), aligned(2)));
+        *(whole_row *)row = *(const whole_row *)from;
     } else {
         memcpy(row, from, (size_t)length * sizeof *row);
     }

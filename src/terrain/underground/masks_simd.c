@@ -9,6 +9,8 @@ LANES_INLINE uint32_t bits_of(int_lanes lanes) {
     return (uint32_t)_mm256_movemask_ps((__m256)lanes);
 #elif defined(SIMD_IS_SSE2)
     return (uint32_t)_mm_movemask_ps((__m128)lanes);
+#elif defined(SIMD_IS_SIMD128)
+    return wasm_i32x4_bitmask((v128_t)lanes);
 #else
     int_lanes weighted = lanes & (int_lanes){1, 2, 4, 8};
     return (uint32_t)(weighted[0] | weighted[1] | weighted[2] | weighted[3]);

@@ -1,0 +1,42 @@
+# The two files of the npm package that are built: the module, and the description of its API. Both
+# go to generated/ in this folder, so that the package runs from the checkout too.
+set(generated ${CMAKE_CURRENT_SOURCE_DIR}/generated)
+
+add_executable(terrane_wasm callbacks.c)
+target_link_libraries(terrane_wasm PRIVATE -Wl,--whole-archive terrane -Wl,--no-whole-archive)
+set_target_properties(terrane_wasm PROPERTIES
+                      OUTPUT_NAME terrane SUFFIX .wasm RUNTIME_OUTPUT_DIRECTORY ${generated})
+# The module stands alone, with none of Emscripten's JavaScript. Its stack comes first in memory, so
+# an overflow traps, and 2 GB keeps every address positive. Linking at -O1 leaves out wasm-opt, whose
+# version in conda-forge does not match Emscripten's. ASSERTIONS chooses the C library that
+# conda-forge has built already, which saves minutes.
+target_link_options(terrane_wasm PRIVATE
+                    -O1 -sASSERTIONS --no-entry -sSTANDALONE_WASM -sFILESYSTEM=0 -Wl,--strip-all,--stack-first,--compress-relocations
+                    -sSTACK_SIZE=8MB -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=2GB
+                    -sEXPORTED_FUNCTIONS=_malloc,_free)
+
+# The module has only the functions that the JavaScript names.
+file(GLOB scripts CONFIGURE_DEPENDS src/*.js)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scripts})
+foreach(script IN LISTS scripts)
+    file(READ ${script} text)
+    string(REGEX MATCHALL "'trn_[a-z0-9_]+" names "${text}")
+    list(TRANSFORM names REPLACE "^'" "-Wl,--export-if-defined=")
+    target_link_options(terrane_wasm PRIVATE ${names})
+endforeach()
+
+# What runs once for a world, or once for an edit, is compiled for size.
+get_target_property(seldom_run terrane SOURCES)
+list(FILTER seldom_run INCLUDE REGEX "/src/(recipe|field|mesh/texture|world/(afar|anchors|edits|flow|physics|query|stream|sync))/")
+list(FILTER seldom_run EXCLUDE REGEX "/field/(run|bounds|rasters)\\.c$")
+set_source_files_properties(${seldom_run} TARGET_DIRECTORY terrane PROPERTIES COMPILE_OPTIONS -Os)
+list(FILTER seldom_run INCLUDE REGEX "/src/recipe/")
+set_source_files_properties(${seldom_run} TARGET_DIRECTORY terrane PROPERTIES COMPILE_OPTIONS -Oz)
+
+file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/terrane/*.h)
+add_custom_command(
+    OUTPUT ${generated}/api.js
+    COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/tools/describe-api.js ${CMAKE_C_COMPILER} ${generated}/api.js
+    DEPENDS tools/describe-api.js ${headers}
+    VERBATIM)
+add_custom_target(terrane_installed DEPENDS terrane_wasm ${generated}/api.js)

@@ -1,0 +1,233 @@
+// A trn_world with the module's instance that it lives in. A World has one, and so has each
+// stream's worker, which makes its own from a snapshot and is then sent each edit.
+import { EditStore } from './edit-store.js';
+import { expect, expectObject } from './error.js';
+import { Library } from './library.js';
+
+/** @import { Block, GeometryOptions, Mesh, Position, Snapshot, WorldOptions } from './types.js' */
+
+const NO_THREADS = -1;
+
+/**
+ * @param {Library} library
+ * @param {unknown} seed
+ */
+function readSeed(library, seed) {
+  if (typeof seed === 'string') return library.ask('BigUint64', 'trn_seed_read', seed);
+  expect(
+    typeof seed === 'number' || typeof seed === 'bigint',
+    'seed',
+    'a number, a BigInt or a string',
+    seed,
+  );
+  const isExact =
+    typeof seed === 'bigint'
+      ? seed >= -(2n ** 63n) && seed < 2n ** 64n
+      : Number.isSafeInteger(seed);
+  expect(isExact, 'seed', 'a safe integer or a BigInt of 64 bits', seed, RangeError);
+  return BigInt.asUintN(64, BigInt(seed));
+}
+
+/**
+ * @param {unknown} value
+ * @param {string} label
+ */
+function entriesOf(value, label) {
+  expect(
+    Object.prototype.toString.call(value) === '[object Object]',
+    label,
+    'a plain object',
+    value,
+  );
+  return Object.entries(/** @type {object} */ (value));
+}
+
+export class Core {
+  /**
+   * @param {WebAssembly.Module} module
+   * @param {WorldOptions} options
+   * @param {Partial<Snapshot>} [edits]
+   */
+  static async create(module, options, { chunks, records } = {}) {
+    return new Core(module, await Library.create(module), options, new EditStore(chunks, records));
+  }
+
+  /**
+   * @param {WebAssembly.Module} module
+   * @param {Library} library
+   * @param {WorldOptions} options
+   * @param {EditStore} store
+   */
+  constructor(module, library, options, store) {
+    expectObject(options, 'options', ['seed', 'preset', 'recipe', 'files', 'params', 'cacheBytes']);
+    const { seed = 0, preset, recipe, files = {}, params = {}, cacheBytes } = options;
+    this.module = module;
+    this.library = library;
+    this.store = store;
+    this.cacheBytes = cacheBytes;
+    /** @type {number} */
+    this.handle = library.scope(() => {
+      const file = (/** @type {string} */ name, /** @type {unknown} */ data) => ({
+        name,
+        ...library.putBytes(data, name),
+      });
+      const named = entriesOf(files, 'files').map(([name, data]) => file(name, data));
+      const settings = entriesOf(params, 'params').map(([name, value]) => ({ name, value }));
+      const lowered = {
+        seed: readSeed(library, seed),
+        preset,
+        recipe:
+          recipe === undefined ? 0 : library.put('trn_file', file('recipe', recipe), 'recipe'),
+        files: library.putList('trn_file', named, 'files'),
+        fileCount: named.length,
+        settings: library.putList('trn_setting', settings, 'params'),
+        settingCount: settings.length,
+        threads: NO_THREADS,
+        cacheBytes,
+        editStore: store.attach(library, {
+          nameOf: (block) => this.blockTypes[block].name,
+          idOf: (name) => this.blockId(name),
+        }),
+      };
+      return library.call('trn_world_create', library.put('trn_world_options', lowered, 'options'));
+    });
+    this.info = library.read('trn_world_info', library.call('trn_world_describe', this.handle));
+    this.blockTypes = Array.from({ length: this.info.blockCount }, (_, block) =>
+      library.read('trn_block_info', library.call('trn_world_block_info', this.handle, block)),
+    );
+  }
+
+  /** @param {Block} block */
+  blockId(block) {
+    if (typeof block === 'number') return block;
+    expect(typeof block === 'string', 'block', 'an id or a name', block);
+    return this.library.ask('Uint16', 'trn_world_block_named', this.handle, block);
+  }
+
+  /** Brings the store up to date. */
+  flush() {
+    this.library.call('trn_world_flush', this.handle);
+  }
+
+  /** @returns {Snapshot} */
+  snapshot() {
+    this.flush();
+    const { library, info } = this;
+    const copy = (/** @type {typeof info.recipe} */ file) =>
+      library.array('Uint8', file.bytes, file.byteCount).slice();
+    const files = library.readList('trn_file', info.files, info.fileCount);
+    const settings = library.readList('trn_setting', info.settings, info.settingCount);
+    return {
+      source: {
+        seed: info.seed,
+        recipe: copy(info.recipe),
+        files: Object.fromEntries(files.map((file) => [file.name, copy(file)])),
+        params: Object.fromEntries(settings.map(({ name, value }) => [name, value])),
+      },
+      chunks: new Map(this.store.chunks),
+      records: new Map(this.store.records),
+    };
+  }
+
+  /**
+   * The chunks that have changed after a moment, and the moment that it is now.
+   * @param {bigint} since
+   */
+  changesSince(since) {
+    const { library } = this;
+    const BATCH = 256;
+    return library.scope(() => {
+      const [moment, room] = [
+        library.put('BigUint64', since, 'since'),
+        library.blank('trn_position', BATCH),
+      ];
+      const chunks = [];
+      for (
+        let count;
+        (count = library.call('trn_world_poll_changes', this.handle, moment, room, BATCH));
+      ) {
+        chunks.push(...library.readList('trn_position', room, count));
+      }
+      return { chunks, moment: library.read('BigUint64', moment) };
+    });
+  }
+
+  /**
+   * Calls a function that ends with an array, its capacity and the count that it needs: once to
+   * learn that count, and again to fill it.
+   * @param {string} type
+   * @param {import('./library.js').FunctionName} name
+   * @param {...unknown} values
+   */
+  measureAndFill(type, name, ...values) {
+    const count = this.library.ask('Uint32', name, this.handle, ...values, 0, 0);
+    const address = this.library.blank(type, count);
+    this.library.ask('Uint32', name, this.handle, ...values, address, count);
+    return { address, count };
+  }
+
+  /**
+   * @param {import('./library.js').FunctionName} name
+   * @param {...unknown} values
+   */
+  fetchBytes(name, ...values) {
+    return this.library.scope(() => {
+      const { address, count } = this.measureAndFill('Uint8', name, ...values);
+      return this.library.array('Uint8', address, count).slice();
+    });
+  }
+
+  /**
+   * @param {Position} chunk
+   * @param {Uint8Array} edits from trn_world_encode_edits
+   */
+  applyEdits(chunk, edits) {
+    this.library.scope(() => {
+      const { bytes, byteCount } = this.library.putBytes(edits, 'edits');
+      this.library.call('trn_world_apply_edits', this.handle, chunk, bytes, byteCount);
+    });
+  }
+
+  /**
+   * Copies a trn_mesh out as triangles.
+   * @param {number} mesh
+   * @param {GeometryOptions} options
+   * @returns {Mesh}
+   */
+  copyMesh(mesh, options) {
+    const { library } = this;
+    const address = library.scope(() =>
+      library.call(
+        'trn_geometry_create',
+        this.handle,
+        mesh,
+        library.put('trn_geometry_options', options, 'options'),
+      ),
+    );
+    try {
+      const { level, bounds, skyColor, sight } = library.read('trn_mesh', mesh);
+      const geometry = library.read('trn_geometry', address);
+      const sections = library
+        .readList('trn_section', geometry.sections, geometry.sectionCount)
+        .map((section) => {
+          const floats = (/** @type {number} */ from, /** @type {number} */ width) =>
+            library.array('Float32', from, width * section.vertexCount).slice();
+          return {
+            pass: section.pass,
+            block: section.block,
+            facing: section.facing,
+            positions: floats(section.positions, 3),
+            normals: floats(section.normals, 3),
+            uvs: floats(section.uvs, 2),
+            colors: floats(section.colors, 4),
+            water: section.water ? floats(section.water, 3) : null,
+            indices: library.array('Uint32', section.indices, section.indexCount).slice(),
+          };
+        });
+      const plants = library.readByMember('trn_instance', geometry.plants, geometry.plantCount);
+      return { level, bounds, skyColor, sight, origin: geometry.origin, sections, plants };
+    } finally {
+      library.call('trn_geometry_destroy', address);
+    }
+  }
+}
