@@ -49,7 +49,8 @@ static void apply_facedir(int cell[3], int facedir) {
 
 // Flips the bit of each cell that a block fills.
 static void flip_cells(const trn_block_info *info, int facedir, uint16_t rows[STEPS][STEPS]) {
-    for (const trn_shape_box *box = info->boxes; box < info->boxes + info->box_count; box++) {
+    for (uint32_t n = 0; n < info->box_count; n++) {
+        const trn_shape_box *box = &info->boxes[n];
         int low[3] = {box->low[X], box->low[Y], box->low[Z]};
         int high[3] = {box->high[X] - 1, box->high[Y] - 1, box->high[Z] - 1};
         apply_facedir(low, facedir);
@@ -119,7 +120,8 @@ const struct block_node *luanti_find_nodes(struct export *export) {
 static json_t *describe_boxes(const trn_block_info *info) {
     const double step = 1.0 / STEPS;
     json_t *boxes = json_array();
-    for (const trn_shape_box *box = info->boxes; box < info->boxes + info->box_count; box++) {
+    for (uint32_t n = 0; n < info->box_count; n++) {
+        const trn_shape_box *box = &info->boxes[n];
         boxes = json_with_item(
             boxes, json_pack("[ffffff]", box->low[X] * step - 0.5, box->low[Y] * step - 0.5,
                              0.5 - box->high[Z] * step, box->high[X] * step - 0.5,

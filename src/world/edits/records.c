@@ -151,11 +151,13 @@ static bool draft_value(trn_world *world, struct record_key key, const void *byt
     }
     struct record_value *value =
         byte_count ? record_value_create(world->allocator, bytes, byte_count) : NULL;
+    if ((!value && byte_count > 0) || !record_table_draft(world->edits->records, key, value)) {
+        return error_out_of_memory(error);
+    }
     if (room) {
         *room = value ? value->bytes : NULL;
     }
-    return ((value || byte_count == 0) && record_table_draft(world->edits->records, key, value)) ||
-           error_out_of_memory(error);
+    return true;
 }
 
 static void write_survivors(const trn_world *world, const struct record_value *bundle,
