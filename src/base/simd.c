@@ -10,14 +10,30 @@ const char *simd_name(enum simd_set set) {
     return names[set];
 }
 
+#ifdef __x86_64__
+#include <cpuid.h>
+
+// The processor must have the instructions, and the system must save their registers when it
+// switches threads. __builtin_cpu_supports would tell, but it needs a library that zig lacks.
+static bool can_use(unsigned instructions, unsigned registers) {
+    unsigned eax, ebx, ecx, edx;
+    if (!__get_cpuid(1, &eax, &ebx, &ecx, &edx) || !(ecx & bit_OSXSAVE) || !(ecx & bit_AVX)) {
+        return false;
+    }
+    __asm__ volatile("xgetbv" : "=a"(eax), "=d"(edx) : "c"(0));
+    return (eax & registers) == registers && __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) &&
+           (ebx & instructions) == instructions;
+}
+#endif
+
 bool simd_is_available(enum simd_set set) {
 #ifdef __x86_64__
-    bool has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-                    __builtin_cpu_supports("bmi2");
+    const unsigned avx2 = bit_AVX2 | bit_BMI | bit_BMI2;
+    const unsigned ymm_registers = 0x06, zmm_and_mask_registers = 0xe0; // bits of XCR0
     if (set == SIMD_AVX512) {
-        return has_avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq");
+        return can_use(avx2 | bit_AVX512F | bit_AVX512DQ, ymm_registers | zmm_and_mask_registers);
     }
-    return set == SIMD_AVX2 ? has_avx2 : set != SIMD_NEON;
+    return set == SIMD_AVX2 ? can_use(avx2, ymm_registers) : set != SIMD_NEON;
 #else
     return set == SIMD_GENERIC || set == SIMD_NEON;
 #endif
