@@ -106,9 +106,11 @@ static bool read_option(struct call *call, int found, const char *word) {
     }
     const struct command_option *option = call->list.options[index];
     if (is_faulty) {
+        // Not every C library's getopt_long tells a missing value from an unwanted one.
+        bool takes_value = option->type != VALUE_NONE;
         call_misuse(call, "--%s %s%s", option->name,
-                    found == ':' ? "needs a value: " : "takes no value",
-                    found == ':' ? option->shape : "");
+                    takes_value ? "needs a value: " : "takes no value",
+                    takes_value ? option->shape : "");
         return false;
     }
     call->values[index].given = true;
