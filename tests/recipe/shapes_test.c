@@ -11,7 +11,8 @@ static const trn_block_info *info_named(const trn_world *world, const char *name
 }
 
 static bool fills(const trn_block_info *info, int x, int y, int z) {
-    for (const trn_shape_box *box = info->boxes; box < info->boxes + info->box_count; box++) {
+    for (uint32_t n = 0; n < info->box_count; n++) {
+        const trn_shape_box *box = &info->boxes[n];
         if (x >= box->low[0] && x < box->high[0] && y >= box->low[1] && y < box->high[1] &&
             z >= box->low[2] && z < box->high[2]) {
             return true;
