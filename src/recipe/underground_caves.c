@@ -1,4 +1,5 @@
 // Reads the sections `caves` and `cave_regions`.
+#include "base/error.h"
 #include "recipe/model.h"
 #include "recipe/sections.h"
 #include "recipe/underground_keys.h"
@@ -195,8 +196,9 @@ static const char *read_structure_name(struct entry entry) {
     }
     const char *dot = strrchr(start, '.');
     size_t length = dot && dot > start ? (size_t)(dot - start) : strlen(start);
-    char *name = ENTRY_NEW(entry, char, length + 1);
-    return name ? memcpy(name, start, length) : NULL;
+    const char *name = arena_copy_text(entry.reader->arena, start, length);
+    entry_note(entry, name || error_out_of_memory(entry.reader->error));
+    return name;
 }
 
 static void read_structures(struct entry list, struct region *region) {

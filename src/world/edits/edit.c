@@ -257,7 +257,10 @@ static void announce_blocks(const struct workspace *work, size_t changed_count) 
     for (const struct working_chunk *chunk = work->first; chunk; chunk = chunk->next) {
         around = chunk->changed.width ? widen_box(around, chunk->changed) : around;
     }
-    assert(around.width > 0);
+    assert((around.width > 0) == (changed_count > 0));
+    if (around.width == 0) {
+        return;
+    }
     trn_box chunks = box_chunks(around);
     if (chunks.width * chunks.height <=
         NOTICE_CHUNKS_PER_CHANGED * (int64_t)changed_count / chunks.depth) {
@@ -318,10 +321,8 @@ bool world_edit_locked(trn_world *world, const struct edit *edit, trn_error *err
     bool is_drafted = draft_blocks(&work, edit, &drafts) && draft_passing_changes(&work, edit) &&
                       records_draft(world, edit, error);
     bool is_done = drafts_end(&drafts, is_drafted, error);
-    if (is_done && drafts.count > 0) {
-        announce_blocks(&work, drafts.count);
-    }
     if (is_done) {
+        announce_blocks(&work, drafts.count);
         records_announce(world, edit);
     }
     hash_table_destroy(&work.by_position, release_chunk, world, world->allocator);

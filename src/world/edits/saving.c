@@ -52,8 +52,8 @@ bool saving_add(struct saving *saving, struct held_chunk *chunks, size_t count, 
     bool is_saved = true;
     for (size_t i = 0; i < count && is_saved; i++) {
         saving->has_begun = true;
-        if (chunks[i].is_undone) {
-            assert(store->remove);
+        assert(store->remove || !chunks[i].is_undone);
+        if (store->remove && chunks[i].is_undone) {
             is_saved = store->remove(store->context, chunks[i].position, &cause);
         } else {
             packed_expand(chunks[i].packed, &chunk);
