@@ -167,6 +167,8 @@ static int lay_out(struct call *call, struct sheet *sheet) {
     } else if (sheet->map_count > 5) {
         sheet->columns = (int)lround(sqrt(1.6 * sheet->map_count));
     }
+    // read_axes succeeds only with an axis, but the analyser cannot see that call_misuse fails.
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero)
     int rows = (sheet->map_count + sheet->columns - 1) / sheet->columns;
     sheet->cell_width = sheet->map.width + GAP;
     sheet->cell_height = sheet->map.height + sheet->axes.count * LINE_HEIGHT + 2 * GAP;
