@@ -56,8 +56,9 @@ int main(void) {
                                  .recipe = &(trn_file){"plain.yaml", recipe, strlen(recipe)},
                                  .threads = TRN_NO_THREADS};
     trn_world *world = trn_world_create(&options, &error);
+    require(world, &error);
     trn_block water;
-    require(world && trn_world_block_named(world, "water", &water, &error), &error);
+    require(trn_world_block_named(world, "water", &water, &error), &error);
     struct timings spreading = {0}, draining = {0};
     for (int round = 0; round < ROUNDS; round++) {
         set_springs(world, water);

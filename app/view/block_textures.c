@@ -136,6 +136,7 @@ bool block_textures_create(struct block_textures *textures, const trn_world *wor
     size_t count = (size_t)stack.size * (size_t)stack.size;
     trn_color *pixels = calloc((FACING_COUNT + 1) * count, sizeof *pixels);
     uint8_t *masks = calloc(FACING_COUNT, count);
+    // NOLINTNEXTLINE(clang-analyzer-optin.portability.UnixAPI): every world has a block, air
     struct block_row *rows = calloc((size_t)block_count, sizeof *rows);
     bool has_memory = pixels && masks && rows;
     if (has_memory) {
