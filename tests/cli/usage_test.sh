@@ -132,7 +132,7 @@ test_no_option_is_ignored_or_clamped() {
     expect_refusal 2 'varies a' sheet --sweep a=1..2:1 --set a=3 -o a.png
     expect_refusal 2 'varies a' sheet --sweep a=1..2:1 --against a=1..2:1 -o a.png
     expect_refusal 2 'give both' find seeds --radius 9
-    if terrane --help | grep -q '^ *play'; then
+    if terrane --help | grep '^ *play' >/dev/null; then
         expect_refusal 2 'chooses the height' shot --vista --at 0,90,0 -o a.png
         expect_refusal 2 pitch play --look 0,120
         expect_refusal 2 'at least 800x500' edit --size 600x600
@@ -154,7 +154,7 @@ test_a_recipe_in_the_wrong_place_is_pointed_to_the_right_one() {
     cp "$ramp" desert.yaml
     expect_refusal 1 'did you mean "desert.yaml"' recipe check desert
     expect_refusal 1 'did you mean "desert.yaml"' probe --recipe desert
-    if terrane --help | grep -q '^ *play'; then
+    if terrane --help | grep '^ *play' >/dev/null; then
         expect_refusal 2 'use --recipe island' play island
         expect_refusal 2 'use --recipe desert.yaml' play desert.yaml
     fi
