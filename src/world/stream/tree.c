@@ -216,7 +216,11 @@ bool tree_accept(struct tree *tree, struct stream_node *node, struct stream_task
     return true;
 }
 
-static void invalidate_below(struct stream_node *node, trn_box chunks, uint64_t clock) {
+typedef void stack_marker(struct stream_node *stack, struct chunk_span changed, uint64_t clock);
+
+// Calls `mark` for each stack that a box of chunks touches, and wakes the nodes above those.
+static void mark_stacks_below(struct stream_node *node, trn_box chunks, uint64_t clock,
+                              stack_marker *mark) {
     int64_t across = INT64_C(1) << node->level;
     trn_box own = {node->x * across, chunks.y, node->z * across, across, chunks.height, across};
     if (box_is_empty(box_overlap(own, chunks))) {
@@ -225,62 +229,49 @@ static void invalidate_below(struct stream_node *node, trn_box chunks, uint64_t 
     node->is_quiet = false;
     for (int i = 0; i < 4; i++) {
         if (node->children[i]) {
-            invalidate_below(node->children[i], chunks, clock);
+            mark_stacks_below(node->children[i], chunks, clock, mark);
         }
     }
-    if (node->level > 0) {
-        return;
+    if (node->level == 0) {
+        node->edited_at = clock;
+        mark(node, (struct chunk_span){(int)chunks.y, (int)(chunks.y + chunks.height)}, clock);
     }
-    struct chunk_span changed = {(int)chunks.y, (int)(chunks.y + chunks.height)};
-    node->edited_at = clock;
-    if (changed.high > node->surface.high || !node_is_built(node)) {
-        node->freshness.changed_at = clock;
+}
+
+static void mark_stacks(struct tree *tree, trn_box chunks, stack_marker *mark) {
+    tree->clock++;
+    for (struct stream_node *root = tree->roots; root; root = root->next) {
+        mark_stacks_below(root, chunks, tree->clock, mark);
     }
-    for (size_t i = 0; i < node->part_count; i++) {
-        if (chunk_span_has(changed, node->parts[i].y)) {
-            node->parts[i].freshness.changed_at = node->parts[i].blocks_changed_at = clock;
+}
+
+static void mark_blocks(struct stream_node *stack, struct chunk_span changed, uint64_t clock) {
+    if (changed.high > stack->surface.high || !node_is_built(stack)) {
+        stack->freshness.changed_at = clock;
+    }
+    for (size_t i = 0; i < stack->part_count; i++) {
+        if (chunk_span_has(changed, stack->parts[i].y)) {
+            stack->parts[i].freshness.changed_at = stack->parts[i].blocks_changed_at = clock;
         }
     }
 }
 
-static void doubt_light_below(struct stream_node *node, trn_box chunks, uint64_t clock) {
-    int64_t across = INT64_C(1) << node->level;
-    trn_box own = {node->x * across, chunks.y, node->z * across, across, chunks.height, across};
-    if (box_is_empty(box_overlap(own, chunks))) {
-        return;
-    }
-    node->is_quiet = false;
-    for (int i = 0; i < 4; i++) {
-        if (node->children[i]) {
-            doubt_light_below(node->children[i], chunks, clock);
-        }
-    }
-    if (node->level > 0) {
-        return;
-    }
-    node->edited_at = clock;
-    for (size_t i = 0; i < node->part_count; i++) {
-        struct part *part = &node->parts[i];
+static void mark_light(struct stream_node *stack, struct chunk_span changed, uint64_t clock) {
+    for (size_t i = 0; i < stack->part_count; i++) {
+        struct part *part = &stack->parts[i];
         // A part with nothing to draw has no light, but a stale one may be getting both just now.
-        if (part->y >= chunks.y && part->y < chunks.y + chunks.height &&
-            (part->light_hash || is_stale(part->freshness))) {
+        if (chunk_span_has(changed, part->y) && (part->light_hash || is_stale(part->freshness))) {
             part->freshness.changed_at = clock;
         }
     }
 }
 
 void tree_doubt_light(struct tree *tree, trn_box chunks) {
-    tree->clock++;
-    for (struct stream_node *root = tree->roots; root; root = root->next) {
-        doubt_light_below(root, chunks, tree->clock);
-    }
+    mark_stacks(tree, chunks, mark_light);
 }
 
 void tree_invalidate(struct tree *tree, trn_box chunks) {
-    tree->clock++;
-    for (struct stream_node *root = tree->roots; root; root = root->next) {
-        invalidate_below(root, chunks, tree->clock);
-    }
+    mark_stacks(tree, chunks, mark_blocks);
 }
 
 static void invalidate_tiles_below(struct stream_node *node, trn_box chunks, uint64_t clock) {
